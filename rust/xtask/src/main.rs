@@ -1,2 +1,74 @@
-//! Tasks.
-fn main() {}
+//! `cargo xtask`: builds, runs, tests and lints Voxel Arena.
+
+mod demo;
+mod files;
+mod godot;
+mod library;
+mod lint;
+mod process;
+mod project;
+mod test;
+mod workspace;
+
+use std::process::ExitCode;
+
+use anyhow::Result;
+
+use crate::flags::{Xtask, XtaskCmd};
+
+mod flags {
+    use std::path::PathBuf;
+
+    xflags::xflags! {
+        /// Builds, runs, tests and lints Voxel Arena.
+        cmd xtask {
+            /// Put an optimised library into addons/voxel_arena.
+            cmd build {}
+
+            /// Open the sandbox, or with no display play a scripted round of it.
+            cmd demo {
+                /// A MagicaVoxel file to load instead of the hills.
+                optional model: PathBuf
+                /// Use the library that is already in the addon.
+                optional --no-build
+            }
+
+            /// Run the Rust tests, then the GDScript suites in Godot.
+            cmd test {
+                /// Part of a suite's or a test's name, or of both as `suite::test`.
+                optional filter: String
+                /// Leave out the Rust tests.
+                optional --godot-only
+                /// Use the library that is already in the addon.
+                optional --no-build
+                /// Show all that Godot prints, also for tests that pass.
+                optional -v, --verbose
+            }
+
+            /// Check the formatting, lints and types of all Rust and GDScript.
+            cmd lint {
+                /// Check only the GDScript.
+                optional --godot-only
+                /// Use the library that is already in the addon.
+                optional --no-build
+            }
+        }
+    }
+}
+
+fn main() -> ExitCode {
+    run(Xtask::from_env_or_exit().subcommand).unwrap_or_else(|error| {
+        eprintln!("error: {error:#}");
+        ExitCode::FAILURE
+    })
+}
+
+fn run(command: XtaskCmd) -> Result<ExitCode> {
+    match command {
+        XtaskCmd::Build(_) => library::build()?,
+        XtaskCmd::Demo(flags) => demo::run(&flags)?,
+        XtaskCmd::Lint(flags) => lint::run(&flags)?,
+        XtaskCmd::Test(flags) => return test::run(&flags),
+    }
+    Ok(ExitCode::SUCCESS)
+}

@@ -1,0 +1,95 @@
+//! `cargo xtask test`: the Rust tests, the GDScript suites and the demo's scripted round.
+
+mod filter;
+mod judge;
+mod marker;
+mod report;
+mod runner;
+mod rust;
+mod suite;
+
+use std::path::PathBuf;
+use std::process::ExitCode;
+
+use anyhow::Result;
+
+use self::filter::Filter;
+use self::report::Report;
+use self::runner::Runner;
+use self::suite::{Kind, Suite};
+use crate::godot::display::Display;
+use crate::godot::{Godot, Sandbox};
+use crate::project::Project;
+use crate::{demo, flags, library};
+
+pub fn run(flags: &flags::Test) -> Result<ExitCode> {
+    let mut report = Report::default();
+    if !flags.godot_only {
+        rust::run(flags.filter.as_deref(), &mut report)?;
+    }
+    if let Err(error) = run_in_godot(flags, &mut report) {
+        report.record("running Godot", &[format!("{error:#}")], &[]);
+    }
+    Ok(report.close())
+}
+
+fn run_in_godot(flags: &flags::Test, report: &mut Report) -> Result<()> {
+    let filter = Filter::new(flags.filter.as_deref().unwrap_or_default());
+    let suites = suite::discover(Project::tests().dir(), &filter)?;
+    let plays_demo = Project::demo().exists() && filter.matches("demo", "scripted_round");
+    if suites.is_empty() && !plays_demo {
+        return Ok(());
+    }
+    let godot = Godot::find_or_fetch()?;
+    library::provide(flags.no_build)?;
+    let sandbox = Sandbox::new()?;
+
+    if !suites.is_empty() {
+        run_suites(&suites, &godot, &sandbox, flags.verbose, report)?;
+    }
+    if plays_demo {
+        let project = stage(&Project::demo(), &godot, &sandbox, report)?;
+        let problems = demo::play_scripted(sandbox.command(&godot, &project), None, flags.verbose)?;
+        report.record("demo::scripted_round", &problems, &[]);
+    }
+    Ok(())
+}
+
+fn run_suites(
+    suites: &[Suite],
+    godot: &Godot,
+    sandbox: &Sandbox,
+    verbose: bool,
+    report: &mut Report,
+) -> Result<()> {
+    let needs_display = suites.iter().any(|suite| suite.kind == Kind::Pixels);
+    let runner = Runner {
+        godot,
+        sandbox,
+        project: stage(&Project::tests(), godot, sandbox, report)?,
+        display: if needs_display {
+            Display::open()?
+        } else {
+            None
+        },
+        verbose,
+    };
+    suites
+        .iter()
+        .try_for_each(|suite| runner.run(suite, report))
+}
+
+/// Returns this run's own copy of `project`. A bad import fails the run, but does not end it.
+fn stage(
+    project: &Project,
+    godot: &Godot,
+    sandbox: &Sandbox,
+    report: &mut Report,
+) -> Result<PathBuf> {
+    let imported = project.import(godot)?;
+    if !imported.problems.is_empty() {
+        let name = format!("importing {}", project.dir().display());
+        report.record(&name, &imported.problems, &[]);
+    }
+    imported.copy_into(sandbox)
+}

@@ -1,0 +1,125 @@
+//! Finds the GDScript suites, and says what each runs under.
+
+use std::fs;
+use std::path::Path;
+
+use anyhow::Result;
+
+use super::filter::Filter;
+use crate::files;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Kind {
+    Headless,
+    Pixels,
+    Editor,
+}
+
+/// One of the ways in which Godot is started for a suite.
+#[derive(Clone, Copy)]
+pub enum Setup {
+    Headless { physics: &'static str },
+    Window { renderer: &'static str },
+    Editor,
+}
+
+impl Kind {
+    const ALL: [Self; 3] = [Self::Headless, Self::Pixels, Self::Editor];
+
+    fn folder(self) -> &'static str {
+        match self {
+            Self::Headless => "suites",
+            Self::Pixels => "pixels",
+            Self::Editor => "editor",
+        }
+    }
+
+    pub fn setups(self) -> Vec<Setup> {
+        match self {
+            Self::Headless => ["jolt", "godot"]
+                .map(|physics| Setup::Headless { physics })
+                .into(),
+            Self::Pixels => ["gl_compatibility", "forward_plus"]
+                .map(|renderer| Setup::Window { renderer })
+                .into(),
+            Self::Editor => vec![Setup::Editor],
+        }
+    }
+}
+
+impl Setup {
+    pub fn label(self) -> &'static str {
+        match self {
+            Self::Headless { physics } => physics,
+            Self::Window { renderer } => renderer,
+            Self::Editor => "editor",
+        }
+    }
+}
+
+pub struct Suite {
+    /// The script's path in the project, without `.gd`.
+    pub name: String,
+    pub kind: Kind,
+    pub tests: Vec<String>,
+    pub fixed_fps: Option<u32>,
+}
+
+/// The suites with only the tests that `filter` accepts. A suite that declares no test is
+/// returned too, so that it can be reported.
+pub fn discover(project: &Path, filter: &Filter) -> Result<Vec<Suite>> {
+    let mut suites = Vec::new();
+    for kind in Kind::ALL {
+        let folder = project.join(kind.folder());
+        for file in files::list(&folder)? {
+            let path = file.to_string_lossy().replace('\\', "/");
+            let Some(stem) = path.strip_suffix("_test.gd") else {
+                continue;
+            };
+            let name = format!("{}/{stem}_test", kind.folder());
+            let mut suite = Suite::parse(name, kind, &fs::read_to_string(folder.join(file))?);
+            let is_wanted_but_empty = suite.tests.is_empty() && filter.matches(&suite.name, "");
+            suite.tests.retain(|test| filter.matches(&suite.name, test));
+            if !suite.tests.is_empty() || is_wanted_but_empty {
+                suites.push(suite);
+            }
+        }
+    }
+    Ok(suites)
+}
+
+impl Suite {
+    /// Reads the text, since asking Godot would cost a start for each suite that is not wanted.
+    fn parse(name: String, kind: Kind, source: &str) -> Self {
+        let tests = source
+            .lines()
+            .filter_map(|line| line.strip_prefix("func ")?.split_once('('))
+            .map(|(function, _)| function.trim().to_owned())
+            .filter(|function| function.starts_with("test_"))
+            .collect();
+        let fixed_fps = source.lines().find_map(|line| {
+            let (_, value) = line.strip_prefix("const FIXED_FPS")?.split_once('=')?;
+            value.split_whitespace().next()?.parse().ok()
+        });
+        Self {
+            name,
+            kind,
+            tests,
+            fixed_fps,
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_top_level_test_methods_count() {
+        let source = "const FIXED_FPS := 60  # Why.\nfunc test_a():\nfunc helper():\n\
+                      #func test_off():\n\tfunc test_inner():\nfunc test_b() -> void:";
+        let suite = Suite::parse(String::new(), Kind::Headless, source);
+        assert_eq!(suite.tests, ["test_a", "test_b"]);
+        assert_eq!(suite.fixed_fps, Some(60));
+    }
+}
