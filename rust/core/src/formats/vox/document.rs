@@ -94,10 +94,7 @@ impl<'a> Document<'a> {
     /// Sets all but the colour. MagicaVoxel also writes an index 256, which no voxel can use.
     fn set_finish(&mut self, (index, finish): (u32, VoxMaterial)) {
         if let Some(material) = self.materials.get_mut(index as usize) {
-            *material = VoxMaterial {
-                color: material.color,
-                ..finish
-            };
+            *material = VoxMaterial { color: material.color, ..finish };
         }
     }
 }

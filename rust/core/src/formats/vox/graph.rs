@@ -26,17 +26,8 @@ pub(super) struct Instance {
 
 /// The visible instances, ordered so that the winner of an overlap comes last.
 pub(super) fn flatten(document: &Document) -> Result<Vec<Instance>, VoxError> {
-    let mut walk = Walk {
-        document,
-        instances: Vec::new(),
-        path: Vec::new(),
-        visits: 0,
-        voxels: 0,
-    };
-    let root = Placement {
-        transform: Transform::TO_GODOT,
-        layer: LayerId::default(),
-    };
+    let mut walk = Walk { document, instances: Vec::new(), path: Vec::new(), visits: 0, voxels: 0 };
+    let root = Placement { transform: Transform::TO_GODOT, layer: LayerId::default() };
     if document.nodes.is_empty() {
         // Without a graph, further models are the later frames of an animation.
         walk.place(0, root)?;
@@ -67,11 +58,7 @@ struct Walk<'a> {
 
 impl Walk<'_> {
     fn visit(&mut self, id: NodeId, placement: Placement) -> Result<(), VoxError> {
-        let node = self
-            .document
-            .nodes
-            .get(&id)
-            .ok_or(VoxError::MissingNode(id.0))?;
+        let node = self.document.nodes.get(&id).ok_or(VoxError::MissingNode(id.0))?;
         self.enter(id)?;
         if !node.hidden {
             self.expand(&node.kind, placement)?;
@@ -88,11 +75,7 @@ impl Walk<'_> {
         // A cycle soon reaches the depth limit, so the path needs searching only there.
         if self.path.len() == MAX_DEPTH {
             let is_cycle = self.path.contains(&id);
-            return Err(if is_cycle {
-                VoxError::Cycle(id.0)
-            } else {
-                VoxError::TooDeep
-            });
+            return Err(if is_cycle { VoxError::Cycle(id.0) } else { VoxError::TooDeep });
         }
         self.path.push(id);
         Ok(())
@@ -100,38 +83,26 @@ impl Walk<'_> {
 
     fn expand(&mut self, kind: &NodeKind, parent: Placement) -> Result<(), VoxError> {
         match *kind {
-            NodeKind::Transform {
-                layer: Some(layer), ..
-            } if self.is_hidden(layer) => Ok(()),
-            NodeKind::Transform {
-                child,
-                layer,
-                transform,
-            } => {
+            NodeKind::Transform { layer: Some(layer), .. } if self.is_hidden(layer) => Ok(()),
+            NodeKind::Transform { child, layer, transform } => {
                 let transform = parent.transform.after(transform);
                 let layer = layer.unwrap_or(parent.layer);
                 self.visit(child, Placement { transform, layer })
             }
-            NodeKind::Group { ref children } => children
-                .iter()
-                .try_for_each(|&child| self.visit(child, parent)),
+            NodeKind::Group { ref children } => {
+                children.iter().try_for_each(|&child| self.visit(child, parent))
+            }
             NodeKind::Shape { model } => model.map_or(Ok(()), |model| self.place(model, parent)),
         }
     }
 
     fn is_hidden(&self, layer: LayerId) -> bool {
-        self.document
-            .layers
-            .get(&layer)
-            .is_some_and(|layer| layer.hidden)
+        self.document.layers.get(&layer).is_some_and(|layer| layer.hidden)
     }
 
     fn place(&mut self, index: u32, placement: Placement) -> Result<(), VoxError> {
-        let model = self
-            .document
-            .models
-            .get(index as usize)
-            .ok_or(VoxError::MissingModel(index))?;
+        let model =
+            self.document.models.get(index as usize).ok_or(VoxError::MissingModel(index))?;
         let Some(bounds) = model.bounds else {
             return Ok(());
         };
@@ -142,9 +113,7 @@ impl Walk<'_> {
         if self.instances.len() == MAX_INSTANCES {
             return Err(VoxError::TooManyObjects);
         }
-        let transform = placement
-            .transform
-            .after(Transform::shift(-pivot(model.size)));
+        let transform = placement.transform.after(Transform::shift(-pivot(model.size)));
         self.instances.push(Instance {
             model: index as usize,
             layer: placement.layer,

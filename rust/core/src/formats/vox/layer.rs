@@ -44,10 +44,7 @@ pub(super) fn unique_names(ids: &[LayerId], layers: &BTreeMap<LayerId, Layer>) -
 }
 
 fn readable_name(id: LayerId, stored: &[u8]) -> String {
-    match String::from_utf8_lossy(stored)
-        .replace(char::is_control, " ")
-        .trim()
-    {
+    match String::from_utf8_lossy(stored).replace(char::is_control, " ").trim() {
         "" => format!("Layer {}", id.0),
         name => name.to_owned(),
     }

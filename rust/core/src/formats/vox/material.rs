@@ -20,13 +20,7 @@ pub struct VoxMaterial {
 impl VoxMaterial {
     /// An opaque, diffuse material.
     pub const fn plain(color: [u8; 3]) -> Self {
-        Self {
-            color,
-            opacity: 1.0,
-            roughness: 1.0,
-            metallic: 0.0,
-            emission: 0.0,
-        }
+        Self { color, opacity: 1.0, roughness: 1.0, metallic: 0.0, emission: 0.0 }
     }
 
     pub(super) fn is_see_through(self) -> bool {
@@ -41,11 +35,7 @@ impl VoxMaterial {
     pub(super) fn clamped(self) -> Self {
         // `abs` turns -0 into 0, so that equal materials have equal bits.
         let clamp = |value: f32, max: f32, plain: f32| {
-            if value.is_nan() {
-                plain
-            } else {
-                value.clamp(0.0, max).abs()
-            }
+            if value.is_nan() { plain } else { value.clamp(0.0, max).abs() }
         };
         Self {
             color: self.color,

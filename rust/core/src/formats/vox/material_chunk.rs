@@ -32,20 +32,9 @@ pub(super) fn parse_legacy(mut fields: Fields) -> Option<(u32, VoxMaterial)> {
     let (_plastic, roughness) = (property(0), property(1).unwrap_or(DEFAULT_ROUGHNESS as f32));
     let opacity = (1.0 - weight).max(MIN_REFRACTING_OPACITY);
     let finish = match kind {
-        1 => VoxMaterial {
-            metallic: weight,
-            roughness,
-            ..PLAIN
-        },
-        2 => VoxMaterial {
-            opacity,
-            roughness,
-            ..PLAIN
-        },
-        3 => VoxMaterial {
-            emission: weight,
-            ..PLAIN
-        },
+        1 => VoxMaterial { metallic: weight, roughness, ..PLAIN },
+        2 => VoxMaterial { opacity, roughness, ..PLAIN },
+        3 => VoxMaterial { emission: weight, ..PLAIN },
         _ => PLAIN,
     };
     Some((index, finish.clamped()))
@@ -74,10 +63,7 @@ pub(super) fn properties(material: VoxMaterial) -> dot_vox::Dict {
             add(COMBINED, 1.0);
         }
     }
-    entries
-        .into_iter()
-        .map(|(key, value)| (key.to_owned(), value))
-        .collect()
+    entries.into_iter().map(|(key, value)| (key.to_owned(), value)).collect()
 }
 
 fn type_name(material: VoxMaterial) -> &'static str {
@@ -103,30 +89,14 @@ impl Properties<'_> {
         let roughness = self.number("_rough").unwrap_or(DEFAULT_ROUGHNESS) as f32;
         let metallic = self.strength(&["_metal"]) as f32;
         let (opacity, emission) = (self.glass_opacity(), self.emission());
-        let blend = VoxMaterial {
-            opacity,
-            roughness,
-            metallic,
-            ..PLAIN
-        };
+        let blend = VoxMaterial { opacity, roughness, metallic, ..PLAIN };
         match self.0.get("_type").unwrap_or_default() {
-            b"_metal" => VoxMaterial {
-                metallic,
-                roughness,
-                ..PLAIN
-            },
-            b"_glass" => VoxMaterial {
-                opacity,
-                roughness,
-                ..PLAIN
-            },
+            b"_metal" => VoxMaterial { metallic, roughness, ..PLAIN },
+            b"_glass" => VoxMaterial { opacity, roughness, ..PLAIN },
             b"_blend" => blend,
             b"_emit" if self.0.flag(COMBINED) => VoxMaterial { emission, ..blend },
             b"_emit" => VoxMaterial { emission, ..PLAIN },
-            b"_media" => VoxMaterial {
-                opacity: self.cloud_opacity(),
-                ..PLAIN
-            },
+            b"_media" => VoxMaterial { opacity: self.cloud_opacity(), ..PLAIN },
             _ => PLAIN,
         }
     }
@@ -135,11 +105,7 @@ impl Properties<'_> {
         let opacity = (1.0 - self.strength(&["_trans", "_alpha"])) as f32;
         // `_ior` is the refractive index minus one.
         let refracts = self.number("_ior") != Some(0.0);
-        if refracts {
-            opacity.max(MIN_REFRACTING_OPACITY)
-        } else {
-            opacity
-        }
+        if refracts { opacity.max(MIN_REFRACTING_OPACITY) } else { opacity }
     }
 
     /// Only a cloud's surface is drawn, so the default density is made to cover half.
@@ -155,10 +121,7 @@ impl Properties<'_> {
 
     /// A type's main slider, which older files call `_weight` whatever the type.
     fn strength(self, keys: &[&str]) -> f64 {
-        keys.iter()
-            .chain(&["_weight"])
-            .find_map(|key| self.number(key))
-            .unwrap_or(0.0)
+        keys.iter().chain(&["_weight"]).find_map(|key| self.number(key)).unwrap_or(0.0)
     }
 
     fn number(self, key: &str) -> Option<f64> {

@@ -27,21 +27,14 @@ impl Model {
         }
         let voxels: Vec<_> = stored
             .iter()
-            .map(|&[x, y, z, color_index]| Voxel {
-                cell: U8Vec3::new(x, y, z),
-                color_index,
-            })
+            .map(|&[x, y, z, color_index]| Voxel { cell: U8Vec3::new(x, y, z), color_index })
             .filter(|voxel| voxel.color_index != 0)
             .collect();
         let bounds = bounds(voxels.iter().map(|voxel| voxel.cell));
         if bounds.is_some_and(|(_, max)| max.as_uvec3().cmpge(size).any()) {
             return Err(VoxError::VoxelOutsideModel);
         }
-        Ok(Self {
-            size,
-            voxels,
-            bounds,
-        })
+        Ok(Self { size, voxels, bounds })
     }
 }
 
@@ -52,9 +45,7 @@ pub(super) fn pivot(size: UVec3) -> I64Vec3 {
 
 /// The least and greatest coordinates, unless there are no cells.
 pub(super) fn bounds(cells: impl Iterator<Item = U8Vec3>) -> Option<(U8Vec3, U8Vec3)> {
-    cells
-        .map(|cell| (cell, cell))
-        .reduce(|(min, max), (cell, _)| (min.min(cell), max.max(cell)))
+    cells.map(|cell| (cell, cell)).reduce(|(min, max), (cell, _)| (min.min(cell), max.max(cell)))
 }
 
 pub(super) fn parse_size(mut fields: Fields) -> Option<UVec3> {

@@ -19,17 +19,9 @@ pub(super) struct Node {
 }
 
 pub(super) enum NodeKind {
-    Transform {
-        child: NodeId,
-        layer: Option<LayerId>,
-        transform: Transform,
-    },
-    Group {
-        children: Box<[NodeId]>,
-    },
-    Shape {
-        model: Option<u32>,
-    },
+    Transform { child: NodeId, layer: Option<LayerId>, transform: Transform },
+    Group { children: Box<[NodeId]> },
+    Shape { model: Option<u32> },
 }
 
 impl Node {
@@ -89,12 +81,8 @@ fn first_frame<'a, T>(
 
 fn frame_transform(frame: Dict) -> Option<Transform> {
     Some(Transform {
-        rotation: frame
-            .get("_r")
-            .map_or(Some(Rotation::IDENTITY), parse_rotation)?,
-        translation: frame
-            .get("_t")
-            .map_or(Some(I64Vec3::ZERO), parse_translation)?,
+        rotation: frame.get("_r").map_or(Some(Rotation::IDENTITY), parse_rotation)?,
+        translation: frame.get("_t").map_or(Some(I64Vec3::ZERO), parse_translation)?,
     })
 }
 

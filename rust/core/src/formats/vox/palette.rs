@@ -31,11 +31,7 @@ impl Palette {
             }
         }
         let entries = groups.into_iter().map(average).collect();
-        Self {
-            entries,
-            entry_of,
-            distinct_count,
-        }
+        Self { entries, entry_of, distinct_count }
     }
 }
 
@@ -56,16 +52,10 @@ fn distinct_swatches(materials: &[VoxMaterial], uses: &[u32]) -> Vec<Swatch> {
             continue;
         }
         let material = material.clamped();
-        let place = *places
-            .entry(coordinates(material).map(f32::to_bits))
-            .or_insert_with(|| {
-                swatches.push(Swatch {
-                    material,
-                    weight: 0.0,
-                    sources: Vec::new(),
-                });
-                swatches.len() - 1
-            });
+        let place = *places.entry(coordinates(material).map(f32::to_bits)).or_insert_with(|| {
+            swatches.push(Swatch { material, weight: 0.0, sources: Vec::new() });
+            swatches.len() - 1
+        });
         swatches[place].weight += f64::from(count);
         swatches[place].sources.push(source);
     }
@@ -79,15 +69,7 @@ const AXIS_SCALES: [f64; AXES] = [1.0, 1.0, 1.0, 255.0, 64.0, 128.0, 32.0];
 
 fn coordinates(material: VoxMaterial) -> [f32; AXES] {
     let [r, g, b] = material.color.map(f32::from);
-    [
-        r,
-        g,
-        b,
-        material.opacity,
-        material.roughness,
-        material.metallic,
-        material.emission,
-    ]
+    [r, g, b, material.opacity, material.roughness, material.metallic, material.emission]
 }
 
 /// Median cut's variance form: keeps cutting the group that an average would serve worst.
@@ -96,10 +78,8 @@ fn reduce(swatches: &mut [Swatch]) -> Vec<&[Swatch]> {
     // The kinds start apart, so that no wall ever turns see-through or begins to glow.
     let kind = |swatch: &Swatch| (swatch.material.is_see_through(), swatch.material.glows());
     swatches.sort_by_key(kind);
-    let mut groups: Vec<_> = swatches
-        .chunk_by_mut(|a, b| kind(a) == kind(b))
-        .map(Group::new)
-        .collect();
+    let mut groups: Vec<_> =
+        swatches.chunk_by_mut(|a, b| kind(a) == kind(b)).map(Group::new).collect();
     while groups.len() < MAX_MATERIALS
         && let Some(worst) = worst_divisible(&groups)
     {
@@ -127,15 +107,8 @@ impl<'a> Group<'a> {
     fn new(swatches: &'a mut [Swatch]) -> Self {
         let (axis, error) = (0..AXES)
             .map(|axis| (axis, squared_error(swatches, axis)))
-            .fold(
-                (0, 0.0),
-                |worst, next| if next.1 > worst.1 { next } else { worst },
-            );
-        Self {
-            swatches,
-            axis,
-            error,
-        }
+            .fold((0, 0.0), |worst, next| if next.1 > worst.1 { next } else { worst });
+        Self { swatches, axis, error }
     }
 
     /// Cuts two or more swatches at their mean, leaving neither side empty.
@@ -154,20 +127,14 @@ fn position(swatch: &Swatch, axis: usize) -> f64 {
 }
 
 fn mean(swatches: &[Swatch], axis: usize) -> f64 {
-    let sum: f64 = swatches
-        .iter()
-        .map(|swatch| swatch.weight * position(swatch, axis))
-        .sum();
+    let sum: f64 = swatches.iter().map(|swatch| swatch.weight * position(swatch, axis)).sum();
     sum / swatches.iter().map(|swatch| swatch.weight).sum::<f64>()
 }
 
 fn squared_error(swatches: &[Swatch], axis: usize) -> f64 {
     let mean = mean(swatches, axis);
     let distance = |swatch| (position(swatch, axis) - mean) * AXIS_SCALES[axis];
-    swatches
-        .iter()
-        .map(|swatch| swatch.weight * distance(swatch).powi(2))
-        .sum()
+    swatches.iter().map(|swatch| swatch.weight * distance(swatch).powi(2)).sum()
 }
 
 /// Exact for one swatch, because the mean has far more precision than a material.
@@ -175,11 +142,5 @@ fn average(swatches: &[Swatch]) -> VoxMaterial {
     let [r, g, b, opacity, roughness, metallic, emission] =
         std::array::from_fn(|axis| mean(swatches, axis) as f32);
     let color = [r, g, b].map(|channel| channel.round() as u8);
-    VoxMaterial {
-        color,
-        opacity,
-        roughness,
-        metallic,
-        emission,
-    }
+    VoxMaterial { color, opacity, roughness, metallic, emission }
 }

@@ -26,14 +26,7 @@ impl Tile {
         }
         let size = (max - min).as_uvec3() + 1;
         Self {
-            model: Model {
-                size: Size {
-                    x: size.x,
-                    y: size.y,
-                    z: size.z,
-                },
-                voxels,
-            },
+            model: Model { size: Size { x: size.x, y: size.y, z: size.z }, voxels },
             translation: corner.as_i64vec3() + min.as_i64vec3() + pivot(size),
         }
     }
@@ -55,10 +48,8 @@ pub(super) fn split(cells: Vec<(IVec3, u32)>, entry_of: &[u8]) -> Result<Vec<Til
             return Err(VoxError::TooManyObjects);
         }
     }
-    let mut tiles: Vec<_> = buckets
-        .into_iter()
-        .map(|(key, voxels)| Tile::new(origin + key * SIDE, voxels))
-        .collect();
+    let mut tiles: Vec<_> =
+        buckets.into_iter().map(|(key, voxels)| Tile::new(origin + key * SIDE, voxels)).collect();
     tiles.sort_unstable_by_key(|tile| tile.translation.to_array());
     Ok(tiles)
 }

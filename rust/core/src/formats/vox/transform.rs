@@ -12,10 +12,7 @@ pub(super) struct Rotation {
 }
 
 impl Rotation {
-    pub const IDENTITY: Self = Self {
-        columns: [0, 1, 2],
-        signs: [1, 1, 1],
-    };
+    pub const IDENTITY: Self = Self { columns: [0, 1, 2], signs: [1, 1, 1] };
 
     /// Bits 0-1 and 2-3 are the columns of the first two rows; bits 4-6 negate the three rows.
     pub fn from_byte(byte: u8) -> Option<Self> {
@@ -53,28 +50,16 @@ pub(super) struct Transform {
 
 impl Transform {
     /// From MagicaVoxel's axes to Godot's. It is a turn: swapping Y and Z would be a mirror.
-    pub const TO_GODOT: Self = Self::turn(Rotation {
-        columns: [0, 2, 1],
-        signs: [1, 1, -1],
-    });
+    pub const TO_GODOT: Self = Self::turn(Rotation { columns: [0, 2, 1], signs: [1, 1, -1] });
     /// From Godot's axes to MagicaVoxel's.
-    pub const FROM_GODOT: Self = Self::turn(Rotation {
-        columns: [0, 2, 1],
-        signs: [1, -1, 1],
-    });
+    pub const FROM_GODOT: Self = Self::turn(Rotation { columns: [0, 2, 1], signs: [1, -1, 1] });
 
     const fn turn(rotation: Rotation) -> Self {
-        Self {
-            rotation,
-            translation: I64Vec3::ZERO,
-        }
+        Self { rotation, translation: I64Vec3::ZERO }
     }
 
     pub fn shift(translation: I64Vec3) -> Self {
-        Self {
-            rotation: Rotation::IDENTITY,
-            translation,
-        }
+        Self { rotation: Rotation::IDENTITY, translation }
     }
 
     /// The transform that applies `inner` first and then this one.

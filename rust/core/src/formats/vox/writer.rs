@@ -40,13 +40,8 @@ pub fn write(
     let palette = Palette::fit(materials, &count_uses(&cells, materials.len())?);
     let tiles = tile::split(cells, &palette.entry_of)?;
     let mut bytes = Vec::new();
-    document(tiles, &palette.entries)
-        .write_vox(&mut bytes)
-        .expect("writing to a Vec cannot fail");
-    Ok(VoxExport {
-        bytes,
-        material_count: palette.distinct_count,
-    })
+    document(tiles, &palette.entries).write_vox(&mut bytes).expect("writing to a Vec cannot fail");
+    Ok(VoxExport { bytes, material_count: palette.distinct_count })
 }
 
 fn in_file_axes(voxels: impl Iterator<Item = (IVec3, u32)>) -> Result<Vec<(IVec3, u32)>, VoxError> {
@@ -63,9 +58,7 @@ fn in_file_axes(voxels: impl Iterator<Item = (IVec3, u32)>) -> Result<Vec<(IVec3
 fn count_uses(cells: &[(IVec3, u32)], material_count: usize) -> Result<Vec<u32>, VoxError> {
     let mut uses = vec![0; material_count];
     for &(_, material) in cells {
-        *uses
-            .get_mut(material as usize)
-            .ok_or(VoxError::MissingMaterial(material))? += 1;
+        *uses.get_mut(material as usize).ok_or(VoxError::MissingMaterial(material))? += 1;
     }
     Ok(uses)
 }
@@ -79,14 +72,9 @@ fn document(tiles: Vec<Tile>, entries: &[VoxMaterial]) -> DotVoxData {
         palette: colors(entries),
         materials: (1..)
             .zip(entries)
-            .map(|(id, &entry)| Material {
-                id,
-                properties: material_chunk::properties(entry),
-            })
+            .map(|(id, &entry)| Material { id, properties: material_chunk::properties(entry) })
             .collect(),
-        layers: vec![Layer {
-            attributes: Dict::default(),
-        }],
+        layers: vec![Layer { attributes: Dict::default() }],
     }
 }
 
@@ -95,12 +83,7 @@ fn colors(entries: &[VoxMaterial]) -> Vec<Color> {
     let mut colors = dot_vox::DEFAULT_PALETTE.clone();
     for (color, entry) in colors.iter_mut().zip(entries) {
         let [r, g, b] = entry.color;
-        *color = Color {
-            r,
-            g,
-            b,
-            a: u8::MAX,
-        };
+        *color = Color { r, g, b, a: u8::MAX };
     }
     colors
 }
@@ -111,10 +94,7 @@ fn scene_nodes(tiles: &[Tile]) -> Vec<SceneNode> {
     let children = transform_ids.clone().collect();
     let mut nodes = vec![
         transform_node(1, NO_LAYER, Frame::default()),
-        SceneNode::Group {
-            attributes: Dict::default(),
-            children,
-        },
+        SceneNode::Group { attributes: Dict::default(), children },
     ];
     for ((model_id, tile), id) in (0..).zip(tiles).zip(transform_ids) {
         nodes.push(transform_node(id + 1, 0, frame_at(tile.translation)));
@@ -124,23 +104,12 @@ fn scene_nodes(tiles: &[Tile]) -> Vec<SceneNode> {
 }
 
 fn transform_node(child: u32, layer_id: u32, frame: Frame) -> SceneNode {
-    SceneNode::Transform {
-        attributes: Dict::default(),
-        frames: vec![frame],
-        child,
-        layer_id,
-    }
+    SceneNode::Transform { attributes: Dict::default(), frames: vec![frame], child, layer_id }
 }
 
 fn shape_node(model_id: u32) -> SceneNode {
-    let models = vec![ShapeModel {
-        model_id,
-        attributes: Dict::default(),
-    }];
-    SceneNode::Shape {
-        attributes: Dict::default(),
-        models,
-    }
+    let models = vec![ShapeModel { model_id, attributes: Dict::default() }];
+    SceneNode::Shape { attributes: Dict::default(), models }
 }
 
 fn frame_at(I64Vec3 { x, y, z }: I64Vec3) -> Frame {

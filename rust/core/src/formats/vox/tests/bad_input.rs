@@ -29,9 +29,7 @@ fn valid_file() -> Bytes {
 
 /// Nodes 0 to `levels - 1`, each holding the next one `copies` times.
 fn nested_groups(levels: u32, copies: usize) -> Bytes {
-    (0..levels)
-        .flat_map(|id| group(id, &vec![id + 1; copies]))
-        .collect()
+    (0..levels).flat_map(|id| group(id, &vec![id + 1; copies])).collect()
 }
 
 #[test]
@@ -53,10 +51,7 @@ fn every_truncation() {
 #[test]
 fn chunk_sizes_that_lie() {
     for sizes in [[u32::MAX, 0], [0, u32::MAX], [u32::MAX; 2]] {
-        assert_eq!(
-            refusal(&[dot(1), b"NOTE".to_vec(), words(&sizes)]),
-            VoxError::Truncated
-        );
+        assert_eq!(refusal(&[dot(1), b"NOTE".to_vec(), words(&sizes)]), VoxError::Truncated);
     }
     let understated = [file(&[dot(1)]), palette()].concat();
     assert_eq!(error(&understated), VoxError::DamagedChunk(*b"MAIN"));
@@ -88,18 +83,9 @@ fn counts_that_lie() {
 #[test]
 fn model_sizes_that_lie() {
     assert_eq!(refusal(&[model([1, 257, 1], &[])]), VoxError::ModelTooLarge);
-    assert_eq!(
-        refusal(&[model([u32::MAX; 3], &[])]),
-        VoxError::ModelTooLarge
-    );
-    assert_eq!(
-        refusal(&[model([2; 3], &[[0, 0, 2, 1]])]),
-        VoxError::VoxelOutsideModel
-    );
-    assert_eq!(
-        refusal(&[chunk(b"XYZI", &[words(&[0])])]),
-        VoxError::DamagedChunk(*b"XYZI")
-    );
+    assert_eq!(refusal(&[model([u32::MAX; 3], &[])]), VoxError::ModelTooLarge);
+    assert_eq!(refusal(&[model([2; 3], &[[0, 0, 2, 1]])]), VoxError::VoxelOutsideModel);
+    assert_eq!(refusal(&[chunk(b"XYZI", &[words(&[0])])]), VoxError::DamagedChunk(*b"XYZI"));
 }
 
 #[test]
@@ -115,25 +101,14 @@ fn no_ordinary_voxel_data() {
 fn broken_references() {
     assert_eq!(refusal(&[dot(1), shape(1, &[0])]), VoxError::MissingNode(0));
     assert_eq!(refusal(&[dot(1), group(0, &[4])]), VoxError::MissingNode(4));
-    assert_eq!(
-        refusal(&[dot(1), shape(0, &[1])]),
-        VoxError::MissingModel(1)
-    );
-    assert_eq!(
-        refusal(&[dot(1), shape(0, &[0]), group(0, &[])]),
-        VoxError::DuplicateNode(0)
-    );
+    assert_eq!(refusal(&[dot(1), shape(0, &[1])]), VoxError::MissingModel(1));
+    assert_eq!(refusal(&[dot(1), shape(0, &[0]), group(0, &[])]), VoxError::DuplicateNode(0));
 }
 
 #[test]
 fn cycles() {
     assert_eq!(refusal(&[dot(1), transform(0, 0, &[])]), VoxError::Cycle(0));
-    let longer = refusal(&[
-        dot(1),
-        transform(0, 1, &[]),
-        group(1, &[2]),
-        transform(2, 1, &[]),
-    ]);
+    let longer = refusal(&[dot(1), transform(0, 1, &[]), group(1, &[2]), transform(2, 1, &[])]);
     assert!(matches!(longer, VoxError::Cycle(1 | 2)));
 }
 
@@ -149,10 +124,7 @@ fn instancing_bombs() {
     let bomb = |model, leaf| refusal(&[model, nested_groups(10, 64), leaf]);
     assert_eq!(bomb(dot(1), shape(10, &[0])), VoxError::TooManyObjects);
     assert_eq!(bomb(dot(1), group(10, &[])), VoxError::TooManyObjects);
-    assert_eq!(
-        bomb(model([2; 3], &[[1; 4]; 4096]), shape(10, &[0])),
-        VoxError::TooManyVoxels
-    );
+    assert_eq!(bomb(model([2; 3], &[[1; 4]; 4096]), shape(10, &[0])), VoxError::TooManyVoxels);
 }
 
 #[test]
@@ -161,21 +133,14 @@ fn transforms_that_make_no_sense() {
     let translations = ["", "1 2", "1 2 3 4", "a b c", "2147483648 0 0"].map(|value| ("_t", value));
     for frame in rotations.into_iter().chain(translations) {
         let chunks = [dot(1), transform(0, 1, &[frame]), shape(1, &[0])];
-        assert_eq!(
-            refusal(&chunks),
-            VoxError::DamagedChunk(*b"nTRN"),
-            "{frame:?}"
-        );
+        assert_eq!(refusal(&chunks), VoxError::DamagedChunk(*b"nTRN"), "{frame:?}");
     }
 }
 
 #[test]
 fn voxels_out_of_range() {
     let moved = |outer, inner| {
-        let moves = [
-            transform(0, 1, &[("_t", outer)]),
-            transform(1, 2, &[("_t", inner)]),
-        ];
+        let moves = [transform(0, 1, &[("_t", outer)]), transform(1, 2, &[("_t", inner)])];
         file(&[dot(1), moves.concat(), shape(2, &[0])])
     };
     read(&moved("8388607 8388606 -8388607", "0 0 0"));

@@ -7,10 +7,7 @@ pub const NO_LAYER: u32 = u32::MAX;
 pub const HIDDEN: Pairs = &[("_hidden", "1")];
 
 pub fn words(values: &[u32]) -> Bytes {
-    values
-        .iter()
-        .flat_map(|value| value.to_le_bytes())
-        .collect()
+    values.iter().flat_map(|value| value.to_le_bytes()).collect()
 }
 
 pub fn string(text: &[u8]) -> Bytes {
@@ -32,14 +29,7 @@ pub fn chunk(id: &[u8; 4], parts: &[Bytes]) -> Bytes {
 pub fn versioned_file(version: u32, chunks: &[Bytes]) -> Bytes {
     let body = chunks.concat();
     let sizes = words(&[0, body.len() as u32]);
-    [
-        b"VOX ".to_vec(),
-        words(&[version]),
-        b"MAIN".to_vec(),
-        sizes,
-        body,
-    ]
-    .concat()
+    [b"VOX ".to_vec(), words(&[version]), b"MAIN".to_vec(), sizes, body].concat()
 }
 
 pub fn file(chunks: &[Bytes]) -> Bytes {
@@ -51,11 +41,7 @@ pub fn size(size: [u32; 3]) -> Bytes {
 }
 
 pub fn model(sides: [u32; 3], voxels: &[[u8; 4]]) -> Bytes {
-    [
-        size(sides),
-        chunk(b"XYZI", &[words(&[voxels.len() as u32]), voxels.concat()]),
-    ]
-    .concat()
+    [size(sides), chunk(b"XYZI", &[words(&[voxels.len() as u32]), voxels.concat()])].concat()
 }
 
 /// A model of one voxel.
@@ -78,25 +64,16 @@ pub fn on_layer(id: u32, child: u32, layer: u32) -> Bytes {
 }
 
 pub fn group(id: u32, children: &[u32]) -> Bytes {
-    chunk(
-        b"nGRP",
-        &[words(&[id, 0, children.len() as u32]), words(children)],
-    )
+    chunk(b"nGRP", &[words(&[id, 0, children.len() as u32]), words(children)])
 }
 
 pub fn shape(id: u32, models: &[u32]) -> Bytes {
-    let frames = models
-        .iter()
-        .flat_map(|&model| words(&[model, 0]))
-        .collect();
+    let frames = models.iter().flat_map(|&model| words(&[model, 0])).collect();
     chunk(b"nSHP", &[words(&[id, 0, models.len() as u32]), frames])
 }
 
 pub fn layer(id: u32, attributes: Pairs) -> Bytes {
-    chunk(
-        b"LAYR",
-        &[words(&[id]), dict(attributes), words(&[u32::MAX])],
-    )
+    chunk(b"LAYR", &[words(&[id]), dict(attributes), words(&[u32::MAX])])
 }
 
 pub fn material(index: u32, properties: Pairs) -> Bytes {

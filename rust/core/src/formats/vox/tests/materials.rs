@@ -11,13 +11,8 @@ const PLAIN: Finish = [1.0, 1.0, 0.0, 0.0];
 
 /// The finish of colour index 1.
 fn finish_from(material: Bytes) -> Finish {
-    let VoxMaterial {
-        color,
-        opacity,
-        roughness,
-        metallic,
-        emission,
-    } = read(&file(&[dot(1), palette(), material])).material(1);
+    let VoxMaterial { color, opacity, roughness, metallic, emission } =
+        read(&file(&[dot(1), palette(), material])).material(1);
     assert_eq!(color, [0, 1, 2]);
     [opacity, roughness, metallic, emission]
 }
@@ -63,10 +58,7 @@ fn the_type_decides_which_sliders_count() {
 
 #[test]
 fn clear_glass_stays_visible() {
-    assert_eq!(
-        finish("_glass", &[("_alpha", "1"), ("_ior", "0.3")])[0],
-        0.2
-    );
+    assert_eq!(finish("_glass", &[("_alpha", "1"), ("_ior", "0.3")])[0], 0.2);
 }
 
 #[test]
@@ -80,12 +72,7 @@ fn older_files_call_the_main_slider_weight() {
 #[test]
 fn the_oldest_material_chunk_is_read() {
     let [weight, plastic, roughness] = [0.25, 1.0, 0.5].map(f32::to_bits);
-    let legacy = |kind| {
-        chunk(
-            b"MATT",
-            &[words(&[1, kind, weight, 0b11, plastic, roughness])],
-        )
-    };
+    let legacy = |kind| chunk(b"MATT", &[words(&[1, kind, weight, 0b11, plastic, roughness])]);
     assert_eq!(finish_from(legacy(0)), PLAIN);
     assert_eq!(finish_from(legacy(1)), [1.0, 0.5, 0.25, 0.0]);
     assert_eq!(finish_from(legacy(2)), [0.75, 0.5, 0.0, 0.0]);
@@ -94,20 +81,8 @@ fn the_oldest_material_chunk_is_read() {
 
 #[test]
 fn wild_values_end_up_in_range() {
-    assert_eq!(
-        finish("_emit", &[("_emit", "1"), ("_flux", "1e300")])[3],
-        16.0
-    );
-    assert_eq!(
-        finish("_emit", &[("_emit", "0"), ("_flux", "1e300")]),
-        PLAIN
-    );
-    assert_eq!(
-        finish(
-            "_blend",
-            &[("_rough", "9"), ("_metal", "-1"), ("_trans", "NaN")]
-        ),
-        PLAIN
-    );
+    assert_eq!(finish("_emit", &[("_emit", "1"), ("_flux", "1e300")])[3], 16.0);
+    assert_eq!(finish("_emit", &[("_emit", "0"), ("_flux", "1e300")]), PLAIN);
+    assert_eq!(finish("_blend", &[("_rough", "9"), ("_metal", "-1"), ("_trans", "NaN")]), PLAIN);
     assert_eq!(finish_from(material(257, &[("_type", "_metal")])), PLAIN);
 }

@@ -30,17 +30,9 @@ fn colors(scene: &VoxScene) -> Vec<u8> {
 /// The box around all of the scene's voxels, found without `instance_boxes`.
 fn extent(scene: &VoxScene) -> Option<(IVec3, IVec3)> {
     let cells = voxels(scene).into_iter().map(|(cell, _)| IVec3::from(cell));
-    cells
-        .clone()
-        .reduce(IVec3::min)
-        .zip(cells.reduce(IVec3::max))
+    cells.clone().reduce(IVec3::min).zip(cells.reduce(IVec3::max))
 }
 
 fn seeded(cases: u32) -> Config {
-    Config {
-        cases,
-        rng_seed: RngSeed::Fixed(150),
-        failure_persistence: None,
-        ..Config::default()
-    }
+    Config { cases, rng_seed: RngSeed::Fixed(150), failure_persistence: None, ..Config::default() }
 }

@@ -8,16 +8,8 @@ use super::{colors, extent, read, seeded, voxels};
 
 #[test]
 fn z_up_becomes_y_up_without_a_mirror() {
-    let axes = model(
-        [3; 3],
-        &[[1, 1, 1, 1], [2, 1, 1, 2], [1, 2, 1, 3], [1, 1, 2, 4]],
-    );
-    let expected = [
-        ([0, 0, -1], 1),
-        ([1, 0, -1], 2),
-        ([0, 0, -2], 3),
-        ([0, 1, -1], 4),
-    ];
+    let axes = model([3; 3], &[[1, 1, 1, 1], [2, 1, 1, 2], [1, 2, 1, 3], [1, 1, 2, 4]]);
+    let expected = [([0, 0, -1], 1), ([1, 0, -1], 2), ([0, 0, -2], 3), ([0, 1, -1], 4)];
     assert_eq!(voxels(&read(&file(&[axes]))), expected);
 }
 
@@ -31,11 +23,7 @@ fn the_pivot_is_half_the_size_rounded_down_even_without_a_graph() {
 fn the_rotation_byte_names_rows_not_columns() {
     // Rows (0, 1, 0), (0, 0, -1) and (-1, 0, 0) send the centre (1.5, 2.5, 3.5) to (2.5, -3.5, -1.5).
     let turned = transform(0, 1, &[("_r", "105")]);
-    let scene = read(&file(&[
-        model([8; 3], &[[5, 6, 7, 1]]),
-        turned,
-        shape(1, &[0]),
-    ]));
+    let scene = read(&file(&[model([8; 3], &[[5, 6, 7, 1]]), turned, shape(1, &[0])]));
     assert_eq!(voxels(&scene), [([2, -2, 3], 1)]);
 }
 
@@ -53,24 +41,13 @@ fn a_shared_shape_is_placed_each_time_and_may_span_more_than_256() {
 
 #[test]
 fn nodes_are_found_by_id_not_by_position() {
-    let scene = read(&file(&[
-        dot(1),
-        dot(2),
-        shape(70, &[1]),
-        transform(0, 70, &[]),
-    ]));
+    let scene = read(&file(&[dot(1), dot(2), shape(70, &[1]), transform(0, 70, &[])]));
     assert_eq!(colors(&scene), [2]);
 }
 
 #[test]
 fn the_overlap_winner_comes_last_in_both_versions() {
-    let chunks = [
-        dot(1),
-        dot(2),
-        group(0, &[1, 2]),
-        shape(1, &[0]),
-        shape(2, &[1]),
-    ];
+    let chunks = [dot(1), dot(2), group(0, &[1, 2]), shape(1, &[0]), shape(2, &[1])];
     assert_eq!(colors(&read(&versioned_file(150, &chunks))), [1, 2]);
     assert_eq!(colors(&read(&versioned_file(200, &chunks))), [2, 1]);
 }
@@ -78,23 +55,13 @@ fn the_overlap_winner_comes_last_in_both_versions() {
 #[test]
 fn only_the_first_frame_of_models_is_read() {
     assert_eq!(colors(&read(&file(&[dot(1), dot(2)]))), [1]);
-    assert_eq!(
-        colors(&read(&file(&[dot(1), dot(2), shape(0, &[1, 0])]))),
-        [2]
-    );
+    assert_eq!(colors(&read(&file(&[dot(1), dot(2), shape(0, &[1, 0])]))), [2]);
 }
 
 #[test]
 fn the_earliest_keyframe_places_the_model() {
-    let frames: [Pairs; 2] = [
-        &[("_f", "9"), ("_t", "9 0 0")],
-        &[("_f", "7"), ("_t", "7 0 0")],
-    ];
-    let scene = read(&file(&[
-        dot(1),
-        animated(0, &[], 1, 0, &frames),
-        shape(1, &[0]),
-    ]));
+    let frames: [Pairs; 2] = [&[("_f", "9"), ("_t", "9 0 0")], &[("_f", "7"), ("_t", "7 0 0")]];
+    let scene = read(&file(&[dot(1), animated(0, &[], 1, 0, &frames), shape(1, &[0])]));
     assert_eq!(voxels(&scene), [([7, 0, -1], 1)]);
 }
 

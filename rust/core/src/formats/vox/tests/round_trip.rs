@@ -14,10 +14,7 @@ const STONE: VoxMaterial = VoxMaterial::plain([90; 3]);
 
 fn read_back(export: &VoxExport) -> BTreeMap<[i32; 3], VoxMaterial> {
     let scene = read(&export.bytes);
-    voxels(&scene)
-        .into_iter()
-        .map(|(cell, index)| (cell, scene.material(index)))
-        .collect()
+    voxels(&scene).into_iter().map(|(cell, index)| (cell, scene.material(index))).collect()
 }
 
 /// Writes a row of voxels with these materials, and reads it back with the count of materials.
@@ -26,10 +23,7 @@ fn row(
     materials: &[VoxMaterial],
 ) -> (Vec<VoxMaterial>, usize) {
     let export = write((0..).map(|x| IVec3::X * x).zip(indices), materials).unwrap();
-    (
-        read_back(&export).into_values().collect(),
-        export.material_count,
-    )
+    (read_back(&export).into_values().collect(), export.material_count)
 }
 
 /// A thousand colours, spread evenly.
@@ -39,10 +33,7 @@ fn color_cube() -> Vec<VoxMaterial> {
 }
 
 fn color_distance(a: VoxMaterial, b: VoxMaterial) -> u8 {
-    (0..3)
-        .map(|channel| a.color[channel].abs_diff(b.color[channel]))
-        .max()
-        .unwrap()
+    (0..3).map(|channel| a.color[channel].abs_diff(b.color[channel])).max().unwrap()
 }
 
 #[test]
@@ -63,16 +54,9 @@ fn a_world_is_split_only_when_wider_than_256() {
 #[test]
 fn the_file_is_laid_out_as_the_editor_does_it() {
     use SceneNode::{Group, Shape, Transform};
-    let export = write(
-        [(IVec3::ZERO, 0), (IVec3::X * 300, 0)].into_iter(),
-        &[STONE],
-    )
-    .unwrap();
+    let export = write([(IVec3::ZERO, 0), (IVec3::X * 300, 0)].into_iter(), &[STONE]).unwrap();
     let data = dot_vox::load_bytes(&export.bytes).unwrap();
-    assert_eq!(
-        (data.models.len(), data.palette.len(), data.layers.len()),
-        (2, 256, 1)
-    );
+    assert_eq!((data.models.len(), data.palette.len(), data.layers.len()), (2, 256, 1));
     assert_eq!(data.materials[0].material_type(), Some("_diffuse"));
     assert!(matches!(
         &data.scenes[..],
@@ -102,17 +86,8 @@ fn reduction_keeps_colours_close_and_kinds_apart() {
     let (reduced, count) = row(0..1000, &materials);
     assert_eq!(count, 1000);
     for (before, after) in materials.into_iter().zip(reduced) {
-        assert!(
-            color_distance(before, after) <= 28,
-            "{before:?} became {after:?}"
-        );
-        assert_eq!(
-            VoxMaterial {
-                color: before.color,
-                ..after
-            },
-            before
-        );
+        assert!(color_distance(before, after) <= 28, "{before:?} became {after:?}");
+        assert_eq!(VoxMaterial { color: before.color, ..after }, before);
     }
 }
 
@@ -125,13 +100,8 @@ fn reduction_favours_the_most_used() {
 
 #[test]
 fn wild_material_values_are_clamped() {
-    let wild = VoxMaterial {
-        opacity: f32::NAN,
-        roughness: 7.0,
-        metallic: -0.0,
-        emission: -1.0,
-        ..STONE
-    };
+    let wild =
+        VoxMaterial { opacity: f32::NAN, roughness: 7.0, metallic: -0.0, emission: -1.0, ..STONE };
     assert_eq!(row(0..2, &[wild, STONE]), (vec![STONE; 2], 1));
 }
 
@@ -143,10 +113,7 @@ fn what_could_not_be_read_back_is_refused() {
     assert_eq!(refusal(IVec3::MIN, 0), VoxError::OutOfRange);
 
     let scattered = (0..=MAX_INSTANCES as i32).map(|n| (IVec3::new(n % 999, n / 999, 0) * 256, 0));
-    assert_eq!(
-        write(scattered, &[STONE]).unwrap_err(),
-        VoxError::TooManyObjects
-    );
+    assert_eq!(write(scattered, &[STONE]).unwrap_err(), VoxError::TooManyObjects);
 }
 
 fn materials() -> impl Strategy<Value = VoxMaterial> {
