@@ -1,1 +1,20 @@
-//! Core.
+//! Everything in Voxel Arena that needs no engine.
+//!
+//! Each module depends only on those before it:
+//!
+//! 1. [`voxel`]: what one cell holds, and the geometry of the grid.
+//! 2. [`blocks`]: what a block id looks like, and its shape.
+//! 3. [`world`]: chunks and layers, with every edit and read.
+//! 4. [`meshing`]: pure functions from cells to triangles.
+//! 5. [`pipeline`]: the ring and the workers that keep meshes up to date.
+//!
+//! [`formats`] stands beside the last two and turns [`world`]'s types into bytes.
+
+pub mod blocks;
+pub mod formats;
+pub mod meshing;
+pub mod pipeline;
+pub mod voxel;
+pub mod world;
+
+pub use glam;

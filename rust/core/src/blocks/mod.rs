@@ -1,0 +1,12 @@
+//! What a block id looks like, and its shape.
+
+mod built_in;
+mod coverage;
+mod shape;
+mod table;
+mod volume;
+
+pub use built_in::BuiltInShape;
+pub use coverage::Coverage;
+pub use shape::{Facet, OrientedShape, Plane, Polygon, Shape, ShapeVertex};
+pub use table::{AlphaMode, Block, BlockTable, MaterialId, ShapeId};

@@ -1,0 +1,179 @@
+use std::sync::Arc;
+
+use rustc_hash::FxHashMap;
+
+use super::{BuiltInShape, OrientedShape, Shape};
+use crate::voxel::{BlockId, Cell, Face, PackedVoxel, Tile, Word};
+
+/// How a block treats alpha. Only opaque blocks hide their neighbours.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub enum AlphaMode {
+    /// Ignores it.
+    #[default]
+    Opaque,
+    /// Has holes, like leaves.
+    Cutout,
+    /// Blends, like glass.
+    Blend,
+}
+
+impl AlphaMode {
+    /// In the order of their numbers in scripts and files.
+    pub const ALL: [Self; 3] = [Self::Opaque, Self::Cutout, Self::Blend];
+}
+
+/// Stands for a material that the engine keeps.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub struct MaterialId(pub usize);
+
+/// Which shape a block has.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum ShapeId {
+    /// One of ours.
+    BuiltIn(BuiltInShape),
+    /// A user's mesh, as numbered by [`BlockTable::add_mesh`].
+    Mesh(usize),
+}
+
+/// All that meshing needs to know about a block.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Block {
+    /// sRGB, with the opacity in alpha.
+    pub color: [u8; 4],
+    /// The tile of faces that have none of their own.
+    pub tile: Option<Tile>,
+    /// In the order of [`Face::ALL`], before the voxel's transform.
+    pub face_tiles: [Option<Tile>; 6],
+    /// Its geometry.
+    pub shape: ShapeId,
+    /// How it treats alpha.
+    pub alpha_mode: AlphaMode,
+    /// Whether faces are also seen from behind.
+    pub double_sided: bool,
+    /// 0 to 1.
+    pub roughness: f32,
+    /// 0 to 1.
+    pub metallic: f32,
+    /// 0 to [`Self::MAX_EMISSION`].
+    pub emission: f32,
+    /// Whether it is part of colliders.
+    pub collidable: bool,
+    /// Replaces our material, and those of a mesh.
+    pub material: Option<MaterialId>,
+}
+
+impl Default for Block {
+    fn default() -> Self {
+        Self {
+            color: [255; 4],
+            tile: None,
+            face_tiles: [None; 6],
+            shape: ShapeId::BuiltIn(BuiltInShape::CUBE),
+            alpha_mode: AlphaMode::Opaque,
+            double_sided: false,
+            roughness: 1.0,
+            metallic: 0.0,
+            emission: 0.0,
+            collidable: true,
+            material: None,
+        }
+    }
+}
+
+impl Block {
+    /// The brightest glow.
+    pub const MAX_EMISSION: f32 = 16.0;
+
+    /// What an id with no definition is: a solid cube in a colour of its own.
+    pub fn undefined(id: BlockId) -> Self {
+        // Steps of the golden ratio keep the hues of nearby ids far apart, and block 1 is green.
+        let hue = (f64::from(id.get()) * 0.618_033_988_749_895 + 0.68).fract();
+        let channel = |phase: f64| {
+            let ramp = (((hue + phase).fract() * 6.0 - 3.0).abs() - 1.0).clamp(0.0, 1.0);
+            (90.0 + 100.0 * ramp) as u8
+        };
+        Self {
+            color: [channel(0.0), channel(2.0 / 3.0), channel(1.0 / 3.0), 255],
+            ..Self::default()
+        }
+    }
+
+    /// Whether it fills its cell as the built-in cube.
+    pub fn is_cube(&self) -> bool {
+        self.shape == ShapeId::BuiltIn(BuiltInShape::CUBE)
+    }
+
+    /// Whether nothing behind it can be seen.
+    pub fn is_opaque(&self) -> bool {
+        self.alpha_mode == AlphaMode::Opaque
+    }
+
+    /// Whether it hides what lower layers have in its cell.
+    pub fn is_opaque_cube(&self) -> bool {
+        self.is_cube() && self.is_opaque()
+    }
+
+    /// Whether its shape grows an arm towards a neighbouring `other`.
+    pub fn joins(&self, other: &Self) -> bool {
+        other.is_cube() || other.shape == self.shape
+    }
+
+    /// The tile on a face of the unturned block.
+    pub fn tile_of(&self, face: Face) -> Option<Tile> {
+        self.face_tiles[face.index()].or(self.tile)
+    }
+}
+
+/// The blocks of a world. Jobs share one, so it never changes once it is in use.
+#[derive(Clone, Debug, Default)]
+pub struct BlockTable {
+    blocks: FxHashMap<BlockId, Block>,
+    meshes: Vec<Arc<Shape>>,
+}
+
+impl BlockTable {
+    /// Defines `id`, unless it is defined already.
+    pub fn define(&mut self, id: BlockId, block: Block) {
+        self.blocks.entry(id).or_insert(block);
+    }
+
+    /// Makes a user's mesh available to blocks.
+    pub fn add_mesh(&mut self, mesh: Arc<Shape>) -> ShapeId {
+        self.meshes.push(mesh);
+        ShapeId::Mesh(self.meshes.len() - 1)
+    }
+
+    /// The definition of `id`, or [`Block::undefined`].
+    pub fn block(&self, id: BlockId) -> Block {
+        self.blocks.get(&id).copied().unwrap_or_else(|| Block::undefined(id))
+    }
+
+    /// The arena word of `cell`, with no face visible yet.
+    pub fn word(&self, cell: Cell) -> Word {
+        let Some(id) = cell.block() else { return Word::EMPTY };
+        cell.attributes().word(self.blocks.get(&id).and_then(|block| block.tile))
+    }
+
+    /// The geometry of `voxel`, whose block is `block`. A joining shape asks `joined` about its
+    /// neighbours, in world directions.
+    pub fn shape(
+        &self,
+        block: &Block,
+        voxel: PackedVoxel,
+        joined: impl Fn(Face) -> bool,
+    ) -> &OrientedShape {
+        let transform = voxel.transform();
+        match block.shape {
+            ShapeId::BuiltIn(shape) => shape.geometry(|arm| joined(transform.face(arm))),
+            ShapeId::Mesh(index) => &self.meshes[index],
+        }
+        .oriented(transform)
+    }
+
+    /// Whether `cell` holds exactly one shape, and `voxel` would not overlap it.
+    pub fn can_merge(&self, cell: Cell, voxel: PackedVoxel) -> bool {
+        let shape = |voxel: PackedVoxel| self.shape(&self.block(voxel.block()), voxel, |_| false);
+        cell.partner().is_none()
+            && cell.first().is_some_and(|held| !shape(held).overlaps(shape(voxel)))
+    }
+}

@@ -1,0 +1,16 @@
+//! Stored data. `docs/formats.md` specifies each format byte by byte.
+
+mod container;
+mod error;
+pub mod file;
+mod grid;
+pub mod layer;
+pub mod patch;
+pub mod pattern;
+pub mod record;
+pub mod save;
+pub mod vox;
+pub mod vox_world;
+mod wire;
+
+pub use error::FormatError;

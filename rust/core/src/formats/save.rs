@@ -1,0 +1,170 @@
+//! Save files: all layers of a world, and the plain fields of its blocks.
+
+use std::collections::HashSet;
+
+use super::container::Container;
+use super::error::ensure;
+use super::wire::{Reader, Writer};
+use super::{FormatError, grid};
+use crate::blocks::AlphaMode;
+use crate::voxel::limits::MAX_COORDINATE;
+use crate::voxel::{BlockId, Tile};
+use crate::world::{Compositing, Grid, Placement};
+
+const SAVE: Container = Container { name: "save", magic: b"VXAS", version: 1 };
+const LAYER: u8 = 1;
+const BLOCK: u8 = 2;
+/// Within a layer.
+const VOXELS: u8 = 1;
+
+/// The most layers in one file.
+pub const MAX_LAYERS: usize = 1024;
+
+/// What a save file holds.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Save {
+    /// From the bottom up, each with a name of its own.
+    pub layers: Vec<SavedLayer>,
+    /// In the order of their block set.
+    pub blocks: Vec<SavedBlock>,
+}
+
+/// One layer of a save.
+#[derive(Clone, Debug, PartialEq)]
+pub struct SavedLayer {
+    /// Its node's name.
+    pub name: String,
+    /// How it takes part in its world.
+    pub placement: Placement,
+    /// In its own cells.
+    pub grid: Grid,
+}
+
+/// The fields of a `VoxelBlock` that are no objects, under the same names.
+#[derive(Clone, Debug, PartialEq)]
+#[allow(missing_docs, reason = "`VoxelBlock` documents them")]
+pub struct SavedBlock {
+    pub id: BlockId,
+    pub name: String,
+    pub color: [f32; 4],
+    pub tile: Option<Tile>,
+    pub face_tiles: [Option<Tile>; 6],
+    pub shape: String,
+    pub alpha_mode: AlphaMode,
+    pub double_sided: bool,
+    pub collidable: bool,
+    pub roughness: f32,
+    pub metallic: f32,
+    pub emission_energy: f32,
+}
+
+impl Save {
+    /// Refuses what [`Self::decode`] would refuse.
+    pub fn encode(&self) -> Result<Vec<u8>, FormatError> {
+        check_layer_names(self.layers.iter().map(|layer| layer.name.as_str()))?;
+        Ok(SAVE.write(|save| {
+            self.layers.iter().for_each(|layer| save.part(LAYER, |part| layer.write(part)));
+            self.blocks.iter().for_each(|block| save.part(BLOCK, |part| block.write(part)));
+        }))
+    }
+
+    /// Refuses a file by its first bytes, before the rest is read.
+    pub fn check_start(bytes: &[u8]) -> Result<(), FormatError> {
+        SAVE.check_start(bytes)
+    }
+
+    /// The inverse of [`Self::encode`].
+    pub fn decode(bytes: &[u8]) -> Result<Self, FormatError> {
+        let mut save = Self::default();
+        SAVE.open(bytes)?.parts(&[LAYER, BLOCK], |tag, part| {
+            match tag {
+                LAYER => save.layers.push(SavedLayer::read(part)?),
+                _ => save.blocks.push(SavedBlock::read(part)?),
+            }
+            Ok(())
+        })?;
+        check_layer_names(save.layers.iter().map(|layer| layer.name.as_str()))?;
+        Ok(save)
+    }
+}
+
+/// Layers go by name, so each needs one that a node can have, and that no other has.
+pub(super) fn check_layer_names<'a>(
+    mut names: impl ExactSizeIterator<Item = &'a str>,
+) -> Result<(), FormatError> {
+    if names.len() > MAX_LAYERS {
+        return Err(FormatError::TooLarge("it has more than 1024 layers"));
+    }
+    let mut seen = HashSet::new();
+    ensure(
+        names.all(|name| !name.is_empty() && seen.insert(name)),
+        "its layers lack names of their own",
+    )
+}
+
+impl SavedLayer {
+    fn write(&self, writer: &mut Writer) {
+        writer.bytes(self.name.as_bytes());
+        writer.vector(self.placement.position);
+        writer.byte(self.placement.visible.into());
+        writer.byte(self.placement.compositing as u8);
+        writer.part(VOXELS, |part| grid::write(part, &self.grid));
+    }
+
+    fn read(reader: &mut Reader<'_>) -> Result<Self, FormatError> {
+        let name = reader.text()?;
+        let placement = Placement {
+            position: reader.vector(MAX_COORDINATE)?,
+            visible: reader.choice(&[false, true])?,
+            compositing: reader.choice(&Compositing::ALL)?,
+        };
+        let [voxels] = reader.single_parts([VOXELS])?;
+        Ok(Self { name, placement, grid: grid::read(voxels)? })
+    }
+}
+
+impl SavedBlock {
+    fn write(&self, writer: &mut Writer) {
+        writer.number(self.id.get());
+        writer.bytes(self.name.as_bytes());
+        self.color.into_iter().for_each(|channel| writer.float(channel));
+        for tile in [self.tile].into_iter().chain(self.face_tiles) {
+            writer.number((Tile::to_script(tile) + 1).cast_unsigned());
+        }
+        writer.bytes(self.shape.as_bytes());
+        writer.raw(&[self.alpha_mode as u8, self.double_sided.into(), self.collidable.into()]);
+        [self.roughness, self.metallic, self.emission_energy]
+            .into_iter()
+            .for_each(|value| writer.float(value));
+    }
+
+    fn read(reader: &mut Reader<'_>) -> Result<Self, FormatError> {
+        let out_of_range = |_| FormatError::Damaged("a block's id or tile is out of range");
+        let tile = |reader: &mut Reader<'_>| {
+            Tile::or_none("", i64::from(reader.number()?) - 1).map_err(out_of_range)
+        };
+        let block = Self {
+            id: BlockId::new("", reader.number()?.into()).map_err(out_of_range)?,
+            name: reader.text()?,
+            color: [reader.float()?, reader.float()?, reader.float()?, reader.float()?],
+            tile: tile(reader)?,
+            face_tiles: [
+                tile(reader)?,
+                tile(reader)?,
+                tile(reader)?,
+                tile(reader)?,
+                tile(reader)?,
+                tile(reader)?,
+            ],
+            shape: reader.text()?,
+            alpha_mode: reader.choice(&AlphaMode::ALL)?,
+            double_sided: reader.choice(&[false, true])?,
+            collidable: reader.choice(&[false, true])?,
+            roughness: reader.float()?,
+            metallic: reader.float()?,
+            emission_energy: reader.float()?,
+        };
+        reader.single_parts([])?;
+        Ok(block)
+    }
+}

@@ -1,0 +1,90 @@
+use bitvec::vec::BitVec;
+
+use crate::blocks::BlockTable;
+use crate::voxel::{Attributes, Cell, PackedVoxel, Word};
+use crate::world::{Chunk, ChunkBuilder, ChunkSize};
+
+/// A chunk as a flat array of one word a cell, which is what commands change.
+///
+/// The words hold their blocks' tiles, so an arena is valid for one block table only.
+#[derive(Debug)]
+pub struct Arena {
+    size: ChunkSize,
+    words: Vec<Word>,
+    /// What the word has no room for: the cell's voxel and its partner,
+    shapes: Vec<[Option<PackedVoxel>; 2]>,
+    /// and whether its tile was painted or is the block's.
+    painted: BitVec,
+}
+
+impl Arena {
+    /// Expands `chunk`.
+    pub fn new(chunk: &Chunk, blocks: &BlockTable) -> Self {
+        let cells = || chunk.table().iter().map(|slot| slot.0);
+        let words: Vec<Word> = cells().map(|cell| blocks.word(cell)).collect();
+        let shapes: Vec<_> = cells().map(|cell| [cell.first(), cell.partner()]).collect();
+        let volume = chunk.size().volume();
+        let slots = || (0..volume).map(|index| chunk.indices().get(index));
+        let painted = match cells().any(|cell| cell.attributes().tile().is_some()) {
+            true => {
+                (0..volume).map(|index| chunk.get(index).attributes().tile().is_some()).collect()
+            }
+            false => BitVec::repeat(false, volume),
+        };
+        Self {
+            size: chunk.size(),
+            words: slots().map(|slot| words[slot]).collect(),
+            shapes: slots().map(|slot| shapes[slot]).collect(),
+            painted,
+        }
+    }
+
+    /// The memory that an arena of `size` takes.
+    pub fn bytes(size: ChunkSize) -> usize {
+        size.volume() * size_of::<(Word, [Option<PackedVoxel>; 2])>() + size.volume() / 8
+    }
+
+    /// Its side.
+    pub fn size(&self) -> ChunkSize {
+        self.size
+    }
+
+    /// The word at a linear index. Visible faces are found later, in a job's own copy.
+    pub fn word(&self, index: usize) -> Word {
+        self.words[index]
+    }
+
+    /// The cell at a linear index.
+    pub fn get(&self, index: usize) -> Cell {
+        let attributes = Attributes::from_word(self.words[index], self.painted[index]);
+        Cell::new(self.shapes[index], attributes)
+    }
+
+    /// Whether the cells at two linear indices are equal.
+    #[inline]
+    pub(super) fn same(&self, a: usize, b: usize) -> bool {
+        self.words[a] == self.words[b]
+            && self.shapes[a] == self.shapes[b]
+            && self.painted[a] == self.painted[b]
+    }
+
+    /// Replaces the cell at a linear index.
+    pub fn set(&mut self, index: usize, cell: Cell, blocks: &BlockTable) {
+        self.words[index] = blocks.word(cell);
+        self.shapes[index] = [cell.first(), cell.partner()];
+        self.painted.set(index, cell.attributes().tile().is_some());
+    }
+
+    /// The same cells at rest.
+    pub fn pack(&self) -> Chunk {
+        let mut builder = ChunkBuilder::new(self.size);
+        let mut start = 0;
+        for index in 1..=self.words.len() {
+            if index == self.words.len() || !self.same(start, index) {
+                builder.push(self.get(start), index - start);
+                start = index;
+            }
+        }
+        builder.finish()
+    }
+}

@@ -1,0 +1,98 @@
+//! A whole world as surfaces that ordinary materials can draw.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use glam::{IVec3, Vec3};
+use rustc_hash::FxHashMap;
+
+use super::surface::SurfaceBuilder;
+use super::{Finish, Material, MeshSettings, Mesher, Section, Surface, VertexAttributes};
+use crate::world::{Layer, stack};
+
+/// How baked vertex colours are encoded.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum ColorSpace {
+    /// As blocks have them.
+    Srgb,
+    /// As glTF wants them.
+    Linear,
+}
+
+/// What one ordinary material must show.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Look {
+    /// A user's material, or else the alpha mode and the sides of ours.
+    pub material: Material,
+    /// The default for a user's material, which is used as it is.
+    pub finish: Finish,
+    /// The sRGB colour of a glowing block, which vertex colours cannot give to a glow.
+    pub glow: [u8; 3],
+}
+
+impl Look {
+    fn of(material: Material, vertex: &VertexAttributes) -> Self {
+        let finish = match material {
+            Material::Standard { .. } => vertex.finish.without_user_data(),
+            Material::Custom(_) => Finish::default(),
+        };
+        let [red, green, blue, _] = vertex.color;
+        Self {
+            material,
+            finish,
+            glow: if finish.emission() > 0.0 { [red, green, blue] } else { [0; 3] },
+        }
+    }
+}
+
+/// Meshes all visible layers, listed from the bottom up, in the world's own space. Ambient
+/// occlusion darkens the vertex colours, except under a user's material.
+pub fn bake(
+    layers: &[&Layer],
+    settings: &MeshSettings,
+    colors: ColorSpace,
+) -> Vec<(Look, Surface)> {
+    let settings = MeshSettings { collision: false, ..settings.clone() };
+    let sections: BTreeSet<_> =
+        stack::visible_chunks(layers).flat_map(Section::touching).map(|s| s.0.to_array()).collect();
+    let mut mesher = Mesher::default();
+    let mut builders: BTreeMap<Look, SurfaceBuilder> = BTreeMap::new();
+    for section in sections.into_iter().map(|coords| Section(IVec3::from(coords))) {
+        let anchor = section.anchor().as_vec3() * settings.cell_size;
+        for surface in mesher.mesh(layers, section, &settings).surfaces {
+            // A vertex belongs to one face, and so to one look.
+            let mut moved = FxHashMap::default();
+            for triangle in surface.triangles() {
+                let look = Look::of(surface.material, &surface.attributes[triangle[0]]);
+                let builder = builders.entry(look).or_default();
+                let corners = triangle.map(|vertex| {
+                    *moved.entry(vertex).or_insert_with(|| {
+                        let mut attributes = surface.attributes[vertex];
+                        if matches!(look.material, Material::Standard { .. }) {
+                            attributes.color = shaded(attributes.color, colors);
+                        }
+                        builder.push_vertex(
+                            anchor + Vec3::from(surface.positions[vertex]),
+                            surface.frames[vertex],
+                            attributes,
+                        );
+                        builder.next_index() - 1
+                    })
+                });
+                builder.triangles.push(corners);
+            }
+        }
+    }
+    builders.into_iter().map(|(look, mut builder)| (look, builder.finish(look.material))).collect()
+}
+
+/// The colour with the occlusion in its alpha multiplied in.
+fn shaded([red, green, blue, light]: [u8; 4], colors: ColorSpace) -> [u8; 4] {
+    const GAMMA: f32 = 2.2;
+    let channel = |srgb: u8| {
+        let linear = (f32::from(srgb) / 255.0).powf(GAMMA) * f32::from(light) / 255.0;
+        let encoded =
+            if colors == ColorSpace::Linear { linear } else { linear.powf(GAMMA.recip()) };
+        (encoded * 255.0 + 0.5) as u8
+    };
+    [channel(red), channel(green), channel(blue), 255]
+}

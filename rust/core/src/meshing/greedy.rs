@@ -1,0 +1,58 @@
+//! Merging equal coplanar faces.
+
+use super::culling::{FaceRows, Slice};
+use super::section::SIDE;
+
+/// A rectangle of faces in one slice.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) struct Quad {
+    pub slice: Slice,
+    /// The lowest `u` and `v`.
+    pub min: [u8; 2],
+    /// One past the highest.
+    pub max: [u8; 2],
+    /// What its faces have in common.
+    pub key: u32,
+}
+
+impl Quad {
+    /// In the order `min`, then along `u`, `max`, and back along `u`.
+    pub fn corners(&self) -> [[u8; 2]; 4] {
+        [self.min, [self.max[0], self.min[1]], self.max, [self.min[0], self.max[1]]]
+    }
+}
+
+/// Covers `rows` with quads, each as wide and then as tall as equal keys allow.
+#[inline]
+pub(super) fn merge(
+    slice: Slice,
+    mut rows: FaceRows,
+    key: impl Fn(usize, usize) -> u32,
+    quads: &mut Vec<Quad>,
+) {
+    for v in 0..SIDE {
+        while rows[v] != 0 {
+            let u = rows[v].trailing_zeros() as usize;
+            let wanted = key(u, v);
+            let run_end = u + (rows[v] >> u).trailing_ones() as usize;
+            let u_end = (u + 1..run_end).find(|&next| key(next, v) != wanted).unwrap_or(run_end);
+            let span = (1 << u_end) - (1 << u);
+            rows[v] &= !span;
+
+            let mut v_end = v + 1;
+            while v_end < SIDE
+                && rows[v_end] & span == span
+                && (u..u_end).all(|u| key(u, v_end) == wanted)
+            {
+                rows[v_end] &= !span;
+                v_end += 1;
+            }
+            quads.push(Quad {
+                slice,
+                min: [u as u8, v as u8],
+                max: [u_end as u8, v_end as u8],
+                key: wanted,
+            });
+        }
+    }
+}

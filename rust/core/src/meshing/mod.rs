@@ -1,0 +1,32 @@
+//! Pure functions from cells to triangles.
+//!
+//! A *section* is a cube of the world's grid, made from all visible layers together. Meshing one
+//! gathers its words with a border of one cell, culls faces with bit masks, merges them into
+//! quads, welds those so that they have no T-junctions, and packs vertices as Godot wants them.
+
+mod arena;
+mod bake;
+mod collider;
+mod contents;
+mod culling;
+mod greedy;
+mod occlusion;
+mod occupancy;
+mod padded;
+mod raycast;
+mod render;
+mod section;
+mod smoothing;
+mod source;
+mod surface;
+mod weld;
+mod words;
+
+pub use arena::Arena;
+pub use bake::{ColorSpace, Look, bake};
+pub use collider::Collider;
+pub use raycast::{RayHit, raycast};
+pub use section::{MeshSettings, Mesher, Section, SectionMesh};
+pub use source::{CellSource, ChunkRef};
+pub use surface::{Finish, IndexBuffer, Material, Surface, VertexAttributes};
+pub use words::words;

@@ -1,0 +1,61 @@
+//! Ambient occlusion from the eight cells around the one in front of a face.
+
+use glam::Vec2;
+
+use super::occupancy::Rows;
+
+/// How shaded each corner of a face is, from 0 to 3, in the order of `Quad::corners`.
+///
+/// Neighbouring faces agree on the corners that they share. So faces with equal values can merge:
+/// their shade is constant along the way.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(super) struct Occlusion(pub u8);
+
+/// By the 3x3 cells in front of a face, with bit `u + 3 * v`.
+const TABLE: [u8; 512] = {
+    const CORNER_BITS: [[usize; 3]; 4] = [[1, 3, 0], [1, 5, 2], [7, 5, 8], [7, 3, 6]];
+    let mut table = [0; 512];
+    let mut entry = 0;
+    while entry < 512 * 4 {
+        let (around, corner) = (entry / 4, entry % 4);
+        let [first, second, diagonal] = CORNER_BITS[corner];
+        let sides = (around >> first & 1) + (around >> second & 1);
+        let shade = if sides == 2 { 3 } else { sides + (around >> diagonal & 1) };
+        table[around] |= (shade as u8) << (2 * corner);
+        entry += 1;
+    }
+    table
+};
+
+impl Occlusion {
+    /// For the face at a section's `u` and `v`, given the opaque cells in front of it.
+    #[inline]
+    pub fn at(front: &Rows, u: usize, v: usize) -> Self {
+        let three = |row: usize| (front[v + row] >> u & 7) << (3 * row);
+        Self(TABLE[(three(0) | three(1) | three(2)) as usize])
+    }
+
+    #[inline]
+    pub fn corner(self, corner: usize) -> u8 {
+        self.0 >> (2 * corner) & 3
+    }
+
+    /// The shade at a point of the face, whose coordinates run from 0 to 1.
+    pub fn within(self, point: Vec2) -> f32 {
+        let [a, b, c, d] = [0, 1, 2, 3].map(|corner| f32::from(self.corner(corner)));
+        let (near, far) = (a + (b - a) * point.x, d + (c - d) * point.x);
+        near + (far - near) * point.y
+    }
+
+    /// Whether the diagonal from the first corner is the brighter one. Cutting along that keeps a
+    /// dark corner's shade the same whichever way it points.
+    #[inline]
+    pub fn cuts_from_first_corner(self) -> bool {
+        self.corner(0) + self.corner(2) < self.corner(1) + self.corner(3)
+    }
+}
+
+/// The vertex alpha for a shade from 0 to 3, at a strength from 0 to 1.
+pub(super) fn brightness(shade: f32, strength: f32) -> u8 {
+    (255.5 - 255.0 * strength * shade / 3.0) as u8
+}

@@ -1,0 +1,171 @@
+//! Rays against the true shapes of voxels, with no mesh and no physics.
+
+mod ray;
+
+use glam::{DVec3, IVec3, Vec3};
+use ray::{Ray, Walk};
+
+use super::Section;
+use super::smoothing::{fold, shift_of};
+use crate::blocks::BlockTable;
+use crate::voxel::{BlockId, CellBox, Face, PackedVoxel, PointType};
+use crate::world::{Layer, stack};
+
+/// Where a ray met a voxel. All is in world cells.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct RayHit {
+    /// The voxel's cell.
+    pub cell: IVec3,
+    /// The side of that cell on which a voxel would be placed against the hit.
+    pub side: Face,
+    /// The point that was hit.
+    pub position: DVec3,
+    /// Of unit length, away from the voxel.
+    pub normal: DVec3,
+    /// The place of the voxel's layer in the list.
+    pub layer: usize,
+    /// The shape that was hit.
+    pub voxel: PackedVoxel,
+}
+
+/// The first face that the segment meets from its front. So a ray that starts inside a voxel
+/// does not hit that one. Layers are listed from the bottom up.
+pub fn raycast(
+    layers: &[&Layer],
+    blocks: &BlockTable,
+    [from, to]: [DVec3; 2],
+    excluded: &[BlockId],
+) -> Option<RayHit> {
+    let visible = || layers.iter().filter(|layer| layer.placement().visible);
+    let reach = CellBox::around(
+        visible().filter_map(|l| Some(l.grid().reach()?.translated(l.placement().position))),
+    )?;
+    let ray = Ray::clipped(from, to, reach.grown(2))?;
+    let scene = Scene { layers, blocks, excluded, ray };
+
+    let mut walk = Walk::new(ray);
+    let mut section = None;
+    let mut is_smooth = false;
+    while walk.entry() <= ray.length {
+        let current = Section::of(walk.cell());
+        if section.replace(current) != Some(current) {
+            let Some(smooth) = scene.survey(current.cells().grown(1)) else {
+                walk.leave(current.cells());
+                continue;
+            };
+            is_smooth = smooth;
+        }
+        let hit =
+            if is_smooth { scene.hit_near(&walk) } else { scene.hit_in(walk.cell(), &walk, false) };
+        if let Some((_, hit)) = hit {
+            return Some(hit);
+        }
+        walk.leave(CellBox::single(walk.cell()));
+    }
+    None
+}
+
+/// A hit, after how far along the ray it is.
+type Found = Option<(f64, RayHit)>;
+
+fn nearest(hits: impl Iterator<Item = (f64, RayHit)>) -> Found {
+    hits.reduce(|best, next| if next.0 < best.0 - 1e-9 { next } else { best })
+}
+
+struct Scene<'a> {
+    layers: &'a [&'a Layer],
+    blocks: &'a BlockTable,
+    excluded: &'a [BlockId],
+    ray: Ray,
+}
+
+impl Scene<'_> {
+    /// None if no chunk touches `cells`; else whether any that does has a smooth voxel.
+    fn survey(&self, cells: CellBox) -> Option<bool> {
+        let visible = self.layers.iter().filter(|layer| layer.placement().visible);
+        let chunks = visible.flat_map(|layer| {
+            let range = cells
+                .translated(-layer.placement().position)
+                .coarsened(layer.grid().size().shift());
+            range.cells().filter_map(|coords| layer.grid().chunk(coords))
+        });
+        let smooth = chunks.map(|c| {
+            c.distinct_cells().any(|s| s.0.attributes().point_type() != PointType::NORMAL)
+        });
+        smooth.reduce(|a, b| a | b)
+    }
+
+    /// The shapes shown at `cell`, top first, each with its layer and its point type.
+    fn shapes(&self, cell: IVec3) -> impl Iterator<Item = (usize, PackedVoxel, PointType)> {
+        stack::composite(self.layers, self.blocks, cell).flat_map(|(layer, held)| {
+            held.shapes().map(move |voxel| (layer, voxel, held.attributes().point_type()))
+        })
+    }
+
+    /// Smoothing bends faces into the neighbouring cells, so all of those are tried.
+    fn hit_near(&self, walk: &Walk) -> Found {
+        let around = CellBox::single(walk.cell()).grown(1).cells();
+        nearest(
+            around
+                .filter_map(|cell| self.hit_in(cell, walk, true))
+                .filter(|hit| hit.0 <= walk.exit() + 1e-9),
+        )
+    }
+
+    fn hit_in(&self, cell: IVec3, walk: &Walk, may_be_smooth: bool) -> Found {
+        let shapes =
+            self.shapes(cell).filter(|(_, voxel, _)| !self.excluded.contains(&voxel.block()));
+        nearest(shapes.filter_map(|(layer, voxel, point_type)| {
+            let block = self.blocks.block(voxel.block());
+            let (distance, normal, side) =
+                if may_be_smooth && block.is_cube() && point_type != PointType::NORMAL {
+                    self.hit_smooth_cube(cell)?
+                } else if cell != walk.cell() {
+                    return None;
+                } else if block.is_cube() {
+                    walk.entry_side().map(|side| (walk.entry(), side.normal().as_dvec3(), side))?
+                } else {
+                    let joined = |side: Face| {
+                        self.shapes(cell + side.normal())
+                            .any(|(_, other, _)| block.joins(&self.blocks.block(other.block())))
+                    };
+                    let (distance, normal) = self
+                        .ray
+                        .first_hit(cell, self.blocks.shape(&block, voxel, joined).triangles())?;
+                    // On a slope, a new voxel goes above or below rather than beside.
+                    let axis = (normal.abs() + DVec3::Y * 1e-3).max_position();
+                    (distance, normal, Face::on_axis(axis, normal[axis] > 0.0))
+                };
+            Some((
+                distance,
+                RayHit { cell, side, position: self.ray.at(distance), normal, layer, voxel },
+            ))
+        }))
+    }
+
+    fn hit_smooth_cube(&self, cell: IVec3) -> Option<(f64, DVec3, Face)> {
+        let around = CellBox::single(cell).grown(1);
+        let allowed: Vec<_> = around.cells().map(|at| self.smoothing_at(at)).collect();
+        let offset = |corner: IVec3| {
+            shift_of(cell + corner, |at| allowed[around.index_of(at)])
+                .map_or(Vec3::ZERO, |shift| shift.offset)
+        };
+        let hits = Face::ALL.into_iter().filter_map(|side| {
+            let (points, offsets) = (side.corners(), side.corners().map(offset));
+            let triangles = fold(points, offsets)
+                .map(|t| t.map(|corner| points[corner].as_vec3() + offsets[corner]));
+            self.ray
+                .first_hit(cell, triangles.into_iter())
+                .map(|(distance, normal)| (distance, normal, side))
+        });
+        hits.min_by(|a, b| a.0.total_cmp(&b.0))
+    }
+
+    /// None for air; else the axes along which the cell lets its corners move.
+    fn smoothing_at(&self, cell: IVec3) -> Option<PointType> {
+        let mut shapes = self.shapes(cell);
+        let (_, voxel, point_type) = shapes.next()?;
+        let is_plain = shapes.next().is_none() && self.blocks.block(voxel.block()).is_cube();
+        Some(if is_plain { point_type } else { PointType::NORMAL })
+    }
+}

@@ -1,0 +1,277 @@
+//! The surfaces of a section: what each face looks like, as vertices.
+
+use glam::{IVec3, Vec2, Vec3};
+
+use super::contents::{Content, Piece};
+use super::culling::{Culling, Slice};
+use super::greedy::Quad;
+use super::occlusion::{Occlusion, brightness};
+use super::padded::{STRIDES, index_of};
+use super::section::{CubeFaces, SIDE, Space};
+use super::smoothing::{Smoothing, fold};
+use super::surface::{Frame, SurfaceBuilder, frame};
+use super::weld::{Outline, halves, wound};
+use super::{Finish, Material, Surface, VertexAttributes};
+use crate::blocks::{Facet, MaterialId, ShapeId};
+use crate::voxel::{Face, Transform};
+
+/// Turns a section's lattice points into the UVs of a face, which repeat every cell.
+#[derive(Clone, Copy, Debug)]
+struct Projection {
+    right: Vec3,
+    down: Vec3,
+    /// Keeps UVs positive.
+    origin: Vec2,
+}
+
+impl Projection {
+    /// For the side `face` of a block, before its `transform`.
+    fn new(face: Face, transform: Transform) -> Self {
+        let axes = face.texture_axes().map(|axis| transform.face(axis));
+        let [right, down] = axes.map(|axis| axis.normal().as_vec3());
+        let origin = axes.map(|axis| if axis.is_positive() { 0.0 } else { SIDE as f32 });
+        Self { right, down, origin: origin.into() }
+    }
+
+    #[inline]
+    fn uv(self, point: Vec3) -> Vec2 {
+        self.origin + Vec2::new(self.right.dot(point), self.down.dot(point))
+    }
+}
+
+/// What the vertices of one side of one kind of cube share.
+#[derive(Clone, Copy, Debug)]
+struct Style {
+    surface: usize,
+    frame: Frame,
+    mirrored: bool,
+    projection: Projection,
+    color: [u8; 4],
+    finish: Finish,
+}
+
+impl Style {
+    #[inline]
+    fn attributes(&self, point: Vec3, alpha: u8) -> VertexAttributes {
+        let [red, green, blue, _] = self.color;
+        VertexAttributes {
+            color: [red, green, blue, alpha],
+            uv: self.projection.uv(point).into(),
+            finish: self.finish,
+        }
+    }
+}
+
+/// The surfaces in the making, and what has been worked out about their faces.
+#[derive(Debug, Default)]
+pub(super) struct Painter {
+    /// Those in use, each with the builder of the same index.
+    materials: Vec<Material>,
+    builders: Vec<SurfaceBuilder>,
+    /// Six for each content.
+    styles: Vec<Option<Style>>,
+    outline: Outline,
+}
+
+impl Painter {
+    fn surface(&mut self, piece: &Piece, mesh_material: Option<MaterialId>) -> usize {
+        let material = Material::of(&piece.block, mesh_material);
+        self.materials.iter().position(|&known| known == material).unwrap_or_else(|| {
+            self.materials.push(material);
+            self.builders
+                .resize_with(self.builders.len().max(self.materials.len()), Default::default);
+            self.materials.len() - 1
+        })
+    }
+
+    #[inline]
+    fn style(&mut self, job: &Job<'_>, quad: &Quad) -> Style {
+        let (content, face) = (Content(quad.key), quad.slice.face);
+        let slot = content.index() * 6 + face.index();
+        self.styles[slot].unwrap_or_else(|| {
+            let style = self.new_style(job.culling.padded.contents.pieces(content), face);
+            *self.styles[slot].insert(style)
+        })
+    }
+
+    #[cold]
+    fn new_style(&mut self, pieces: &[Piece], face: Face) -> Style {
+        let piece = pieces.iter().find(|piece| piece.is_drawn).unwrap_or(&pieces[0]);
+        let transform = piece.voxel.transform();
+        let tile_face = transform.source_face(face);
+        let (projection, mirrored) =
+            (Projection::new(tile_face, transform), transform.is_mirrored());
+        Style {
+            surface: self.surface(piece, None),
+            frame: frame(face.normal().as_vec3(), projection.right, mirrored),
+            mirrored,
+            projection,
+            color: piece.block.color,
+            finish: finish_of(piece, tile_face),
+        }
+    }
+}
+
+fn finish_of(piece: &Piece, tile_face: Face) -> Finish {
+    let tile = piece.attributes.tile().or(piece.block.tile_of(tile_face));
+    Finish::new(&piece.block, tile, piece.attributes.user_data())
+}
+
+/// A quad's key is its content, with the occlusion in place of the flags.
+fn occlusion_of(quad: &Quad) -> Occlusion {
+    Occlusion(quad.key as u8)
+}
+
+/// Drawing one gathered section.
+pub(super) struct Job<'a> {
+    pub culling: Culling<'a>,
+    pub smoothing: &'a Smoothing,
+    pub space: Space,
+    /// Of ambient occlusion.
+    pub strength: f32,
+}
+
+impl Job<'_> {
+    pub fn run(&self, faces: &mut CubeFaces, painter: &mut Painter) -> Vec<Surface> {
+        faces.refill(self.culling, self.smoothing, |slice| self.keys(slice));
+        painter.styles.clear();
+        painter.styles.resize(self.culling.padded.contents.len() * 6, None);
+
+        let alphas = [0.0, 1.0, 2.0, 3.0].map(|shade| brightness(shade, self.strength));
+        for quad in &faces.quads {
+            faces.joints.trace(quad, &mut painter.outline);
+            self.add_quad(quad, alphas, painter);
+        }
+        for quad in &faces.bent {
+            self.add_bent_face(quad, alphas, painter);
+        }
+        self.culling.for_each_shaped_cell(|cell| {
+            self.culling
+                .for_each_facet(cell, |piece, facet| self.add_facet(cell, piece, facet, painter));
+        });
+
+        let built = painter.materials.drain(..).zip(&mut painter.builders);
+        let mut surfaces: Vec<_> =
+            built.map(|(material, builder)| builder.finish(material)).collect();
+        surfaces.sort_unstable_by_key(|surface| surface.material);
+        surfaces
+    }
+
+    #[inline]
+    fn keys(&self, slice: Slice) -> impl Fn(usize, usize) -> u32 {
+        let front =
+            self.culling.masks.with(Content::OPAQUE).plane(slice.face.axis(), slice.front());
+        let occlusion_mask = if self.strength > 0.0 { 0xFF } else { 0 };
+        let (first, [du, dv]) =
+            (index_of(slice.cell(0, 0)), slice.face.plane_axes().map(|axis| STRIDES[axis]));
+        let cells = &self.culling.padded.cells;
+        move |u, v| {
+            cells[first + u * du + v * dv].0 & !0xFF
+                | u32::from(Occlusion::at(front, u, v).0) & occlusion_mask
+        }
+    }
+
+    #[inline]
+    fn add_quad(&self, quad: &Quad, alphas: [u8; 4], painter: &mut Painter) {
+        let (style, occlusion) = (painter.style(self, quad), occlusion_of(quad));
+        let (builder, outline) = (&mut painter.builders[style.surface], &painter.outline);
+        let first = builder.next_index();
+        for at in outline.points() {
+            let point = quad.slice.point(at.u.into(), at.v.into());
+            let alpha = alphas[usize::from(occlusion.corner(at.side.into()))];
+            builder.push_vertex(
+                self.space.position(point, Vec3::ZERO),
+                style.frame,
+                style.attributes(point.as_vec3(), alpha),
+            );
+        }
+        let mut push =
+            |triangle| builder.push_triangle(first, wound(triangle, quad.slice.is_clockwise()));
+        match outline.points().len() {
+            4 => halves(occlusion.cuts_from_first_corner()).into_iter().for_each(push),
+            _ => outline.triangulate(&mut push),
+        }
+    }
+
+    fn add_bent_face(&self, quad: &Quad, alphas: [u8; 4], painter: &mut Painter) {
+        let (style, occlusion) = (painter.style(self, quad), occlusion_of(quad));
+        let builder = &mut painter.builders[style.surface];
+        let first = builder.next_index();
+        let points = quad.corners().map(|[u, v]| quad.slice.point(u.into(), v.into()));
+        let shifts = points.map(|point| self.smoothing.shift(point));
+        let facing = quad.slice.face.normal().as_vec3();
+        for (corner, (point, shift)) in points.into_iter().zip(shifts).enumerate() {
+            // Where a corner has moved, the step that shaded it is gone.
+            let shade = if shift.offset == Vec3::ZERO { occlusion.corner(corner) } else { 0 };
+            let frame = match shift.normal.dot(facing) > 0.0 {
+                true => self.scaled_frame(
+                    shift.normal,
+                    style.projection.right.reject_from_normalized(shift.normal),
+                    style.mirrored,
+                ),
+                false => style.frame,
+            };
+            let attributes =
+                style.attributes(point.as_vec3() + shift.offset, alphas[usize::from(shade)]);
+            builder.push_vertex(self.space.position(point, shift.offset), frame, attributes);
+        }
+        for triangle in fold(points, shifts.map(|shift| shift.offset)) {
+            builder.push_triangle(first, wound(triangle, quad.slice.is_clockwise()));
+        }
+    }
+
+    fn add_facet(&self, cell: IVec3, piece: &Piece, facet: &Facet, painter: &mut Painter) {
+        let surface = painter.surface(piece, facet.polygon.material);
+        let builder = &mut painter.builders[surface];
+        let (first, vertices) = (builder.next_index(), &facet.polygon.vertices);
+        let finish = finish_of(piece, facet.tile_face);
+        let face = piece.voxel.transform().face(facet.tile_face);
+        let (occlusion, [u, v]) = (self.facet_occlusion(cell, face, facet), face.plane_axes());
+        let frame_of = |index: usize| {
+            self.scaled_frame(
+                vertices[index].normal,
+                vertices[index].tangent,
+                vertices[index].mirrored,
+            )
+        };
+        // Our shapes are flat-shaded, and their UVs run on from the neighbouring cubes'.
+        let is_mesh = matches!(piece.block.shape, ShapeId::Mesh(_));
+        let flat_frame = (!is_mesh).then(|| frame_of(0));
+        let projection = Projection::new(facet.tile_face, piece.voxel.transform());
+        for (index, vertex) in vertices.iter().enumerate() {
+            let uv =
+                if is_mesh { vertex.uv } else { projection.uv(cell.as_vec3() + vertex.position) };
+            let tint = |channel: usize| {
+                (u16::from(piece.block.color[channel]) * u16::from(vertex.color[channel]) / 255)
+                    as u8
+            };
+            let shade = occlusion.within(
+                Vec2::new(vertex.position[u], vertex.position[v]).clamp(Vec2::ZERO, Vec2::ONE),
+            );
+            let color = [tint(0), tint(1), tint(2), brightness(shade, self.strength)];
+            let frame = flat_frame.unwrap_or_else(|| frame_of(index));
+            builder.push_vertex(
+                self.space.position(cell, vertex.position),
+                frame,
+                VertexAttributes { color, uv: uv.into(), finish },
+            );
+        }
+        (2..vertices.len()).for_each(|last| builder.push_triangle(first, [0, last, last - 1]));
+    }
+
+    /// A facet that looks along an axis is shaded by the cells around it; others are not.
+    fn facet_occlusion(&self, cell: IVec3, face: Face, facet: &Facet) -> Occlusion {
+        let axis = face.axis();
+        if facet.polygon.vertices[0].normal[axis].abs() < 0.99 {
+            return Occlusion::default();
+        }
+        let level = cell[axis] + 1 + facet.side.map_or(0, |side| side.normal()[axis]);
+        let [u, v] = face.plane_axes().map(|axis| cell[axis] as usize);
+        Occlusion::at(self.culling.masks.with(Content::OPAQUE).plane(axis, level as usize), u, v)
+    }
+
+    #[inline]
+    fn scaled_frame(&self, normal: Vec3, tangent: Vec3, mirrored: bool) -> Frame {
+        frame(normal / self.space.cell_size, tangent * self.space.cell_size, mirrored)
+    }
+}

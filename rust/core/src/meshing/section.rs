@@ -1,0 +1,214 @@
+//! Meshing one section, from its cells to its surfaces and its collider.
+
+use std::sync::Arc;
+
+use glam::{IVec3, Vec3};
+
+use super::collider::{self, Collider};
+use super::culling::{Culling, Purpose, Slice};
+use super::greedy::{Quad, merge};
+use super::occupancy::{Masks, ones};
+use super::padded::{Padded, is_featureless};
+use super::render::{self, Painter};
+use super::smoothing::Smoothing;
+use super::weld::Joints;
+use super::{CellSource, Surface};
+use crate::blocks::BlockTable;
+use crate::voxel::CellBox;
+
+const SHIFT: u32 = 4;
+pub(super) const SIDE: usize = 1 << SHIFT;
+const ANCHOR_SHIFT: u32 = 10;
+
+/// A cube of the world's grid that is meshed as one, by its coordinates.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Section(pub IVec3);
+
+impl Section {
+    /// Those that touch some world cells.
+    pub fn touching(cells: CellBox) -> impl Iterator<Item = Self> {
+        cells.coarsened(SHIFT).cells().map(Self)
+    }
+
+    /// The one that holds a world cell.
+    pub fn of(cell: IVec3) -> Self {
+        Self(cell >> SHIFT)
+    }
+
+    /// Its world cells.
+    pub fn cells(self) -> CellBox {
+        CellBox::cube(self.0 << SHIFT, SIDE as i32)
+    }
+
+    /// The world cell from whose corner its vertices are measured.
+    ///
+    /// Sections share an anchor over 1,024 cells. Their common vertices then go through the same
+    /// arithmetic on the GPU and in the physics engine, so rounding cannot open a crack.
+    pub fn anchor(self) -> IVec3 {
+        (self.cells().min + (1 << (ANCHOR_SHIFT - 1))) >> ANCHOR_SHIFT << ANCHOR_SHIFT
+    }
+}
+
+/// All that a mesh depends on besides the cells.
+#[derive(Clone, Debug)]
+pub struct MeshSettings {
+    /// What the blocks are.
+    pub blocks: Arc<BlockTable>,
+    /// Baked into the vertices.
+    pub cell_size: Vec3,
+    /// 0 for none, up to 1.
+    pub ambient_occlusion: f32,
+    /// Whether to make colliders.
+    pub collision: bool,
+}
+
+impl Default for MeshSettings {
+    fn default() -> Self {
+        Self {
+            blocks: Arc::default(),
+            cell_size: Vec3::ONE,
+            ambient_occlusion: 0.7,
+            collision: true,
+        }
+    }
+}
+
+/// What a section looks like and collides as, measured from its anchor.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct SectionMesh {
+    /// One for each material, in the order of the materials.
+    pub surfaces: Vec<Surface>,
+    /// Empty unless the settings ask for it.
+    pub collider: Collider,
+}
+
+impl SectionMesh {
+    /// Whether there is nothing to draw or to collide with.
+    pub fn is_empty(&self) -> bool {
+        self.surfaces.is_empty() && self.collider.triangles.is_empty()
+    }
+
+    /// The size of its buffers.
+    pub fn bytes(&self) -> usize {
+        self.surfaces.iter().map(Surface::bytes).sum::<usize>()
+            + size_of_val(&self.collider.triangles[..])
+    }
+}
+
+/// Turns a section's lattice points into vertex positions.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Space {
+    from_anchor: IVec3,
+    pub cell_size: Vec3,
+}
+
+impl Space {
+    #[inline]
+    pub fn position(self, point: IVec3, offset: Vec3) -> Vec3 {
+        ((self.from_anchor + point).as_vec3() + offset) * self.cell_size
+    }
+}
+
+/// The cube faces of a section, for drawing or for collision.
+#[derive(Debug, Default)]
+pub(super) struct CubeFaces {
+    /// Merged, and flat.
+    pub quads: Vec<Quad>,
+    /// Single faces with a corner that smoothing moves.
+    pub bent: Vec<Quad>,
+    pub joints: Joints,
+}
+
+impl CubeFaces {
+    /// Faces merge where the function that `keys` gives for their slice has equal values.
+    #[inline]
+    pub fn refill<K: Fn(usize, usize) -> u32>(
+        &mut self,
+        culling: Culling<'_>,
+        smoothing: &Smoothing,
+        keys: impl Fn(Slice) -> K,
+    ) {
+        self.quads.clear();
+        self.bent.clear();
+        let mut table = [[0; SIDE]; SIDE];
+        for slice in Slice::all() {
+            let mut rows = culling.cube_faces(slice);
+            if rows.iter().fold(0, |any, row| any | row) == 0 {
+                continue;
+            }
+            let key = keys(slice);
+            smoothing.take_moved(slice, &mut rows, |u, v| {
+                let min = [u as u8, v as u8];
+                self.bent.push(Quad { slice, min, max: min.map(|at| at + 1), key: key(u, v) });
+            });
+            for (v, &row) in rows.iter().enumerate() {
+                ones(row).for_each(|u| table[v][u % SIDE] = key(u % SIDE, v));
+            }
+            merge(slice, rows, |u, v| table[v % SIDE][u % SIDE], &mut self.quads);
+        }
+        self.joints.clear();
+        self.joints.add_quads(&self.quads);
+        self.joints.add_quads(&self.bent);
+        culling.for_each_shaped_cell(|cell| self.joints.add_cell(cell));
+    }
+}
+
+/// The buffers that meshing works in. Results do not depend on what it meshed before.
+#[derive(Debug, Default)]
+pub struct Mesher {
+    padded: Padded,
+    masks: Masks,
+    smoothing: Smoothing,
+    faces: CubeFaces,
+    painter: Painter,
+    triangles: Vec<[[f32; 3]; 3]>,
+}
+
+impl Mesher {
+    /// Meshes `section` of some layers, which are listed from the bottom up.
+    pub fn mesh(
+        &mut self,
+        layers: &[impl CellSource],
+        section: Section,
+        settings: &MeshSettings,
+    ) -> SectionMesh {
+        let cells = section.cells();
+        if is_featureless(layers, &settings.blocks, cells) {
+            return SectionMesh::default();
+        }
+        self.gather(layers, &settings.blocks, cells.min, cells.grown(1));
+        self.smoothing.refill(&self.padded, &self.masks);
+        let space =
+            Space { from_anchor: cells.min - section.anchor(), cell_size: settings.cell_size };
+        let Self { padded, masks, smoothing, faces, painter, triangles } = self;
+        let culling = |purpose| Culling { padded, masks, blocks: &settings.blocks, purpose };
+
+        let drawing = render::Job {
+            culling: culling(Purpose::Drawing),
+            smoothing,
+            space,
+            strength: settings.ambient_occlusion,
+        };
+        let surfaces = drawing.run(faces, painter);
+        let collider = match settings.collision {
+            true => {
+                collider::build(culling(Purpose::Collision), smoothing, space, faces, triangles)
+            }
+            false => Collider::default(),
+        };
+        SectionMesh { surfaces, collider }
+    }
+
+    /// Copies the world cells `wanted`, around the section-sized cube at `origin`.
+    pub(super) fn gather<'a>(
+        &'a mut self,
+        layers: &[impl CellSource],
+        blocks: &'a BlockTable,
+        origin: IVec3,
+        wanted: CellBox,
+    ) -> Culling<'a> {
+        self.padded.gather(layers, blocks, origin, wanted);
+        self.masks.refill(&self.padded);
+        Culling { padded: &self.padded, masks: &self.masks, blocks, purpose: Purpose::Drawing }
+    }
+}

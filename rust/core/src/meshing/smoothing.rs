@@ -1,0 +1,153 @@
+//! Moving lattice corners, which turns steps into slopes.
+
+use std::sync::LazyLock;
+
+use glam::{IVec3, Vec3};
+
+use super::contents::Content;
+use super::culling::{FaceRows, Slice};
+use super::occupancy::{Masks, Occupancy, ones};
+use super::padded::{Padded, index_of};
+use super::weld::{LATTICE, POINTS, halves, point_index};
+use crate::voxel::PointType;
+
+/// Where a lattice corner goes.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(super) struct Shift {
+    pub offset: Vec3,
+    /// Away from the filled cells; zero where they balance.
+    pub normal: Vec3,
+}
+
+/// One of the eight cells around a corner, from 0 to 1 on each axis.
+fn octant(index: usize) -> IVec3 {
+    IVec3::splat(index as i32) >> IVec3::new(0, 1, 2) & 1
+}
+
+/// By which octants are filled: the mean of the midpoints between each and its empty neighbours.
+static SHIFTS: LazyLock<[Shift; 256]> = LazyLock::new(|| {
+    std::array::from_fn(|filled| {
+        let centre = |index| octant(index).as_vec3() - 0.5;
+        let (mut sum, mut outward, mut count) = (Vec3::ZERO, Vec3::ZERO, 0.0_f32);
+        for inside in ones(filled as u32) {
+            for outside in
+                [1, 2, 4].map(|axis| inside ^ axis).into_iter().filter(|o| filled >> o & 1 == 0)
+            {
+                sum += centre(inside).midpoint(centre(outside));
+                outward += centre(outside) - centre(inside);
+                count += 1.0;
+            }
+        }
+        Shift { offset: sum / count.max(1.0), normal: outward.normalize_or_zero() }
+    })
+});
+
+/// How the corner at the low end of cell `point` moves, if it does. `allowed` gives none for an
+/// empty cell, and for a filled one the axes that it allows.
+#[inline]
+pub(super) fn shift_of(
+    point: IVec3,
+    allowed: impl Fn(IVec3) -> Option<PointType>,
+) -> Option<Shift> {
+    let (mut filled, mut axes) = (0, PointType::SMOOTH_XYZ);
+    for index in 0..8 {
+        if let Some(point_type) = allowed(point - 1 + octant(index)) {
+            filled |= 1 << index;
+            axes = axes.shared_with(point_type);
+        }
+    }
+    let Shift { offset, normal } = SHIFTS[filled];
+    let offset = Vec3::select([0, 1, 2].map(|axis| axes.allows(axis)).into(), offset, Vec3::ZERO);
+    (offset != Vec3::ZERO).then_some(Shift { offset, normal })
+}
+
+/// The two triangles of a face whose corners have moved: it folds along its shorter diagonal, or
+/// else the one that passes the lowest lattice point, so that all who ask agree.
+#[inline]
+pub(super) fn fold(points: [IVec3; 4], offsets: [Vec3; 4]) -> [[usize; 3]; 2] {
+    let diagonal = |a: usize| {
+        ((points[a + 2] - points[a]).as_vec3() + (offsets[a + 2] - offsets[a])).length_squared()
+    };
+    let starts_lowest = points[0].element_sum() != points[2].element_sum();
+    let difference = diagonal(1) - diagonal(0);
+    halves(if difference.abs() < 1e-4 { starts_lowest } else { difference > 0.0 })
+}
+
+/// The corners of one section that move.
+#[derive(Debug)]
+pub(super) struct Smoothing {
+    is_active: bool,
+    /// By lattice coordinates.
+    moved: Occupancy,
+    /// Zero where nothing moved.
+    shifts: Vec<Shift>,
+    touched: Vec<usize>,
+}
+
+impl Default for Smoothing {
+    fn default() -> Self {
+        let shifts = vec![Shift::default(); LATTICE];
+        Self { is_active: false, moved: Occupancy::default(), shifts, touched: Vec::new() }
+    }
+}
+
+impl Smoothing {
+    pub fn refill(&mut self, padded: &Padded, masks: &Masks) {
+        self.touched.drain(..).for_each(|index| self.shifts[index] = Shift::default());
+        self.is_active = padded.contents.any_has(Content::SMOOTH);
+        if !self.is_active {
+            return;
+        }
+        let allowed = |cell: IVec3| {
+            let word = padded.words[index_of(cell)];
+            word.is_filled().then(|| word.point_type())
+        };
+        self.moved.refill(|y, z| {
+            let candidates = if y < POINTS && z < POINTS { movable(masks, y, z) } else { 0 };
+            ones(candidates).fold(0, |row, x| {
+                let point = IVec3::new(x as i32, y as i32, z as i32);
+                let Some(shift) = shift_of(point, allowed) else { return row };
+                self.shifts[point_index(point)] = shift;
+                self.touched.push(point_index(point));
+                row | 1 << x
+            })
+        });
+    }
+
+    #[inline]
+    pub fn shift(&self, point: IVec3) -> Shift {
+        self.shifts[point_index(point)]
+    }
+
+    /// Removes from `rows` the faces with a corner that moves, and visits each one's `u` and `v`.
+    #[inline]
+    pub fn take_moved(
+        &self,
+        slice: Slice,
+        rows: &mut FaceRows,
+        mut visit: impl FnMut(usize, usize),
+    ) {
+        if self.is_active {
+            let moved = self.moved.plane(slice.face.axis(), slice.plane());
+            for (v, row) in rows.iter_mut().enumerate() {
+                let corners = moved[v] | moved[v + 1];
+                let taken = *row & (corners | corners >> 1);
+                *row &= !taken;
+                ones(taken).for_each(|u| visit(u, v));
+            }
+        }
+    }
+}
+
+/// The lattice points along X that lie on the surface and touch only smooth cubes.
+fn movable(masks: &Masks, y: usize, z: usize) -> u32 {
+    let (mut some_filled, mut all_filled, mut some_blocky) = (0, u32::MAX, 0);
+    for (y, z) in [(y, z), (y + 1, z), (y, z + 1), (y + 1, z + 1)] {
+        let filled = masks.filled().plane(2, z)[y];
+        some_filled |= filled;
+        all_filled &= filled;
+        some_blocky |= filled & !masks.with(Content::SMOOTH).plane(2, z)[y];
+    }
+    let on_surface = (some_filled | some_filled >> 1) & !(all_filled & all_filled >> 1);
+    on_surface & !(some_blocky | some_blocky >> 1) & ((1 << POINTS) - 1)
+}

@@ -1,0 +1,37 @@
+use glam::IVec3;
+
+use super::Arena;
+use crate::world::{Chunk, ChunkSize, Layer, Placement};
+
+/// A chunk in either of its forms.
+#[derive(Clone, Copy, Debug)]
+pub enum ChunkRef<'a> {
+    /// At rest.
+    Packed(&'a Chunk),
+    /// Being edited on the worker.
+    Expanded(&'a Arena),
+}
+
+/// A layer as the mesher reads it, on either side of the ring.
+pub trait CellSource {
+    /// How it takes part in its world.
+    fn placement(&self) -> Placement;
+    /// The side of its chunks.
+    fn chunk_size(&self) -> ChunkSize;
+    /// The chunk at `coords`, or none if that is all air.
+    fn chunk(&self, coords: IVec3) -> Option<ChunkRef<'_>>;
+}
+
+impl CellSource for &Layer {
+    fn placement(&self) -> Placement {
+        Layer::placement(self)
+    }
+
+    fn chunk_size(&self) -> ChunkSize {
+        self.grid().size()
+    }
+
+    fn chunk(&self, coords: IVec3) -> Option<ChunkRef<'_>> {
+        self.grid().chunk(coords).map(|chunk| ChunkRef::Packed(chunk))
+    }
+}

@@ -1,0 +1,254 @@
+//! Vertices, byte for byte as Godot's `ArrayMesh` stores them.
+
+use bytemuck::{Pod, Zeroable};
+use glam::{Vec2, Vec3, Vec3Swizzles};
+
+use crate::blocks::{AlphaMode, Block, MaterialId};
+use crate::voxel::Tile;
+
+/// What a surface is drawn with.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub enum Material {
+    /// One of our shaders.
+    Standard {
+        /// How it treats alpha.
+        alpha_mode: AlphaMode,
+        /// Whether faces are also seen from behind.
+        double_sided: bool,
+    },
+    /// A user's.
+    Custom(MaterialId),
+}
+
+impl Material {
+    pub(super) fn of(block: &Block, mesh_material: Option<MaterialId>) -> Self {
+        let standard =
+            Self::Standard { alpha_mode: block.alpha_mode, double_sided: block.double_sided };
+        block.material.or(mesh_material).map_or(standard, Self::Custom)
+    }
+}
+
+/// What reaches shaders through `CUSTOM0` and `CUSTOM1`. `voxel.gdshaderinc` unpacks it.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord, Pod, Zeroable)]
+#[repr(C)]
+pub struct Finish {
+    /// The slot plus one, or 0 for none; low byte first.
+    tile: [u8; 2],
+    user_data: u8,
+    unused: u8,
+    opacity: u8,
+    roughness: u8,
+    metallic: u8,
+    /// The square root of the fraction of [`Block::MAX_EMISSION`], for finer steps when dim.
+    emission: u8,
+}
+
+impl Finish {
+    pub(super) fn new(block: &Block, tile: Option<Tile>, user_data: u8) -> Self {
+        let byte = |fraction: f32| (fraction * 255.0 + 0.5) as u8;
+        Self {
+            tile: tile.map_or(0, |tile| tile.get() + 1).to_le_bytes(),
+            user_data,
+            unused: 0,
+            opacity: block.color[3],
+            roughness: byte(block.roughness),
+            metallic: byte(block.metallic),
+            emission: byte((block.emission / Block::MAX_EMISSION).sqrt()),
+        }
+    }
+
+    pub(super) fn without_user_data(self) -> Self {
+        Self { user_data: 0, ..self }
+    }
+
+    /// The face's tile.
+    pub fn tile(self) -> Option<Tile> {
+        u16::from_le_bytes(self.tile).checked_sub(1).map(|slot| Tile::from_bits(slot.into()))
+    }
+
+    /// The cell's user byte.
+    pub fn user_data(self) -> u8 {
+        self.user_data
+    }
+
+    /// 0 to 1.
+    pub fn opacity(self) -> f32 {
+        f32::from(self.opacity) / 255.0
+    }
+
+    /// 0 to 1.
+    pub fn roughness(self) -> f32 {
+        f32::from(self.roughness) / 255.0
+    }
+
+    /// 0 to 1.
+    pub fn metallic(self) -> f32 {
+        f32::from(self.metallic) / 255.0
+    }
+
+    /// 0 to [`Block::MAX_EMISSION`].
+    pub fn emission(self) -> f32 {
+        (f32::from(self.emission) / 255.0).powi(2) * Block::MAX_EMISSION
+    }
+}
+
+/// One vertex of a surface's `attribute_data`.
+#[derive(Clone, Copy, Debug, PartialEq, Pod, Zeroable)]
+#[repr(C)]
+pub struct VertexAttributes {
+    /// The block's sRGB colour, with ambient occlusion in alpha.
+    pub color: [u8; 4],
+    /// In cells, turned with the block.
+    pub uv: [f32; 2],
+    /// All else.
+    pub finish: Finish,
+}
+
+/// A normal and a tangent, both octahedral.
+pub(super) type Frame = [u16; 4];
+
+#[inline]
+fn octahedral(direction: Vec3) -> Vec2 {
+    let n = direction / direction.abs().element_sum();
+    let signs = Vec2::select(n.xy().cmpge(Vec2::ZERO), Vec2::ONE, Vec2::NEG_ONE);
+    (if n.z >= 0.0 { n.xy() } else { (1.0 - n.yx().abs()) * signs }) * 0.5 + 0.5
+}
+
+/// Neither vector needs unit length. The tangent's second number also holds `mirrored`.
+#[inline]
+pub(super) fn frame(normal: Vec3, tangent: Vec3, mirrored: bool) -> Frame {
+    let (normal, tangent) = (octahedral(normal), octahedral(tangent));
+    let upper_half = tangent.y.max(1.0 / 32767.0) * 0.5 + 0.5;
+    let signed = if mirrored { 1.0 - upper_half } else { upper_half };
+    match [normal.x, normal.y, tangent.x, signed].map(|value| (value * 65535.0) as u16) {
+        // Godot reads this tangent as the mark of a compressed mesh; the other one is the same.
+        [x, y, 0, u16::MAX] => [x, y, u16::MAX, u16::MAX],
+        frame => frame,
+    }
+}
+
+/// A surface's `index_data`, whose width Godot infers from the number of vertices.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum IndexBuffer {
+    /// Up to 65,536 vertices.
+    Narrow(Vec<u16>),
+    /// More.
+    Wide(Vec<u32>),
+}
+
+/// The triangles of one material, clockwise seen from the front.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Surface {
+    /// What it is drawn with.
+    pub material: Material,
+    /// The first part of `vertex_data`.
+    pub positions: Vec<[f32; 3]>,
+    /// The second: each vertex's octahedral normal and tangent.
+    pub frames: Vec<[u16; 4]>,
+    /// The `attribute_data`.
+    pub attributes: Vec<VertexAttributes>,
+    /// The `index_data`.
+    pub indices: IndexBuffer,
+    /// The lowest and the highest corner of a box around the positions.
+    pub bounds: [Vec3; 2],
+}
+
+impl Surface {
+    /// The two parts of `vertex_data`.
+    pub fn vertex_bytes(&self) -> [&[u8]; 2] {
+        [bytemuck::cast_slice(&self.positions), bytemuck::cast_slice(&self.frames)]
+    }
+
+    /// The `attribute_data`.
+    pub fn attribute_bytes(&self) -> &[u8] {
+        bytemuck::cast_slice(&self.attributes)
+    }
+
+    /// The `index_data`.
+    pub fn index_bytes(&self) -> &[u8] {
+        match &self.indices {
+            IndexBuffer::Narrow(indices) => bytemuck::cast_slice(indices),
+            IndexBuffer::Wide(indices) => bytemuck::cast_slice(indices),
+        }
+    }
+
+    /// How many triangles it has.
+    pub fn triangle_count(&self) -> usize {
+        match &self.indices {
+            IndexBuffer::Narrow(indices) => indices.len() / 3,
+            IndexBuffer::Wide(indices) => indices.len() / 3,
+        }
+    }
+
+    /// Each triangle's vertices.
+    pub fn triangles(&self) -> impl Iterator<Item = [usize; 3]> {
+        (0..self.triangle_count()).map(|triangle| {
+            [0, 1, 2].map(|corner| match &self.indices {
+                IndexBuffer::Narrow(indices) => usize::from(indices[3 * triangle + corner]),
+                IndexBuffer::Wide(indices) => indices[3 * triangle + corner] as usize,
+            })
+        })
+    }
+
+    /// The size of its buffers.
+    pub fn bytes(&self) -> usize {
+        let [positions, frames] = self.vertex_bytes();
+        positions.len() + frames.len() + self.attribute_bytes().len() + self.index_bytes().len()
+    }
+}
+
+/// A surface in the making. It keeps its buffers, so a warm one allocates only its result.
+#[derive(Debug, Default)]
+pub(super) struct SurfaceBuilder {
+    pub positions: Vec<[f32; 3]>,
+    pub frames: Vec<Frame>,
+    pub attributes: Vec<VertexAttributes>,
+    pub triangles: Vec<[u32; 3]>,
+}
+
+impl SurfaceBuilder {
+    /// The index that the next vertex gets.
+    #[inline]
+    pub fn next_index(&self) -> u32 {
+        self.positions.len() as u32
+    }
+
+    #[inline]
+    pub fn push_vertex(&mut self, position: Vec3, frame: Frame, attributes: VertexAttributes) {
+        self.positions.push(position.into());
+        self.frames.push(frame);
+        self.attributes.push(attributes);
+    }
+
+    /// Takes the corners as offsets from the vertex `first`.
+    #[inline]
+    pub fn push_triangle(&mut self, first: u32, corners: [usize; 3]) {
+        self.triangles.push(corners.map(|corner| first + corner as u32));
+    }
+
+    /// The surface so far, which leaves the builder empty.
+    pub fn finish(&mut self, material: Material) -> Surface {
+        let indices = self.triangles.as_flattened();
+        let widest = [glam::Vec3A::INFINITY, glam::Vec3A::NEG_INFINITY];
+        let bounds = self
+            .positions
+            .iter()
+            .fold(widest, |[low, high], &p| [low.min(p.into()), high.max(p.into())]);
+        let surface = Surface {
+            material,
+            positions: self.positions.clone(),
+            frames: self.frames.clone(),
+            attributes: self.attributes.clone(),
+            indices: match self.positions.len() <= 1 << 16 {
+                true => IndexBuffer::Narrow(indices.iter().map(|&index| index as u16).collect()),
+                false => IndexBuffer::Wide(indices.to_vec()),
+            },
+            bounds: bounds.map(Vec3::from),
+        };
+        self.positions.clear();
+        self.frames.clear();
+        self.attributes.clear();
+        self.triangles.clear();
+        surface
+    }
+}

@@ -1,0 +1,65 @@
+//! The words that scripts read.
+
+use std::cell::RefCell;
+
+use glam::IVec3;
+
+use super::culling::Slice;
+use super::occupancy::ones;
+use super::padded::index_of;
+use super::{CellSource, ChunkRef, Mesher, Section};
+use crate::blocks::BlockTable;
+use crate::voxel::{CellBox, Face, VisibleFaces, Word};
+use crate::world::{ChunkSize, Grid, Placement};
+
+/// A grid as the only layer of a world.
+struct Alone<'a>(&'a Grid);
+
+impl CellSource for Alone<'_> {
+    fn placement(&self) -> Placement {
+        Placement::default()
+    }
+
+    fn chunk_size(&self) -> ChunkSize {
+        self.0.size()
+    }
+
+    fn chunk(&self, coords: IVec3) -> Option<ChunkRef<'_>> {
+        self.0.chunk(coords).map(|chunk| ChunkRef::Packed(chunk))
+    }
+}
+
+thread_local! {
+    static MESHER: RefCell<Mesher> = RefCell::default();
+}
+
+/// The word of each cell of `region`, in the order of its cells, with the faces that the mesher
+/// finds visible when `grid` is taken alone.
+pub fn words(grid: &Grid, blocks: &BlockTable, region: CellBox) -> Vec<Word> {
+    let mut words = vec![Word::EMPTY; region.volume() as usize];
+    MESHER.with_borrow_mut(|mesher| {
+        for section in Section::touching(region) {
+            let Some(part) = section.cells().intersection(region) else { continue };
+            let origin = section.cells().min;
+            let culling = mesher.gather(&[Alone(grid)], blocks, origin, part.grown(1));
+            for cell in part.cells() {
+                words[region.index_of(cell)] = culling.padded.words[index_of(cell - origin)];
+            }
+            let mut show = |cell: IVec3, side: Option<Face>| {
+                if part.contains(origin + cell) {
+                    let word = &mut words[region.index_of(origin + cell)];
+                    *word = word.showing(VisibleFaces::default().with(side));
+                }
+            };
+            for slice in Slice::all() {
+                for (v, row) in culling.cube_faces(slice).into_iter().enumerate() {
+                    ones(row).for_each(|u| show(slice.cell(u, v), Some(slice.face)));
+                }
+            }
+            culling.for_each_shaped_cell(|cell| {
+                culling.for_each_facet(cell, |_, facet| show(cell, facet.side))
+            });
+        }
+    });
+    words
+}

@@ -1,0 +1,114 @@
+//! Which sections need meshing, and in what order.
+
+use std::cmp::Reverse;
+use std::collections::{BinaryHeap, VecDeque};
+
+use glam::IVec3;
+
+use crate::meshing::Section;
+use crate::voxel::{CellBox, CellSet, Face};
+
+/// Up to this many touching sections are one small edit, and appear in one frame. That is enough
+/// for any sphere of radius 15.
+const SMALL_EDIT: usize = 27;
+/// Of the backlog, one section in this many is the oldest rather than the nearest, so that steady
+/// work nearby starves none.
+const OLDEST_EVERY: usize = 4;
+
+/// The sets say what is dirty. The queues only give an order, and may hold sections that are not.
+#[derive(Default)]
+pub(super) struct Dirty {
+    /// Not yet sorted into small edits and backlog.
+    fresh: CellSet,
+    fresh_order: VecDeque<IVec3>,
+    backlog: CellSet,
+    oldest: VecDeque<IVec3>,
+    nearest: BinaryHeap<Reverse<(i64, [i32; 3])>>,
+    focus: IVec3,
+    taken: usize,
+}
+
+impl Dirty {
+    /// Marks every section whose mesh may depend on the world cells `changed`.
+    pub fn mark(&mut self, changed: CellBox) {
+        for Section(coords) in Section::touching(changed.grown(1)) {
+            if self.fresh.insert(coords) {
+                self.fresh_order.push_back(coords);
+            }
+        }
+    }
+
+    pub fn len(&self) -> usize {
+        self.fresh.len() + self.backlog.len()
+    }
+
+    pub fn has_edits(&self) -> bool {
+        !self.fresh.is_empty()
+    }
+
+    pub fn set_focus(&mut self, Section(focus): Section) {
+        if std::mem::replace(&mut self.focus, focus) != focus {
+            self.requeue();
+        }
+    }
+
+    fn distance(&self, coords: IVec3) -> i64 {
+        (coords - self.focus).as_i64vec3().length_squared()
+    }
+
+    fn requeue(&mut self) {
+        self.nearest =
+            self.backlog.iter().map(|c| Reverse((self.distance(c), c.to_array()))).collect();
+        let mut left = self.backlog.clone();
+        self.oldest.retain(|&coords| left.remove(coords));
+    }
+
+    /// The sections of the oldest small edit. Larger ones met on the way join the backlog.
+    pub fn take_edit(&mut self) -> Option<Vec<Section>> {
+        while let Some(seed) = self.fresh_order.pop_front() {
+            let mut group = self.take_touching(seed);
+            if group.len() > SMALL_EDIT {
+                group.retain(|&coords| self.backlog.insert(coords));
+                group.sort_unstable_by_key(|&coords| self.distance(coords));
+                for &coords in &group {
+                    self.nearest.push(Reverse((self.distance(coords), coords.to_array())));
+                }
+                self.oldest.extend(group);
+            } else if !group.is_empty() {
+                group.iter().for_each(|&coords| _ = self.backlog.remove(coords));
+                return Some(group.into_iter().map(Section).collect());
+            }
+        }
+        None
+    }
+
+    /// Removes and gives the fresh sections that are joined to `seed`. An edit dirties a box of
+    /// sections, so joining by faces keeps each edit in one piece.
+    fn take_touching(&mut self, seed: IVec3) -> Vec<IVec3> {
+        let mut group = Vec::from_iter(self.fresh.remove(seed).then_some(seed));
+        let mut next = 0;
+        while let Some(&coords) = group.get(next) {
+            let neighbours = Face::ALL.map(|face| coords + face.normal());
+            group.extend(neighbours.into_iter().filter(|&neighbour| self.fresh.remove(neighbour)));
+            next += 1;
+        }
+        group
+    }
+
+    /// The next section of the backlog.
+    pub fn take_backlog(&mut self) -> Option<Section> {
+        if self.nearest.len().max(self.oldest.len()) > 4 * self.backlog.len() {
+            self.requeue();
+        }
+        self.taken += 1;
+        loop {
+            let coords = match self.taken.is_multiple_of(OLDEST_EVERY) {
+                true => self.oldest.pop_front()?,
+                false => self.nearest.pop()?.0.1.into(),
+            };
+            if self.backlog.remove(coords) {
+                return Some(Section(coords));
+            }
+        }
+    }
+}

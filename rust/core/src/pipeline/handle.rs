@@ -1,0 +1,143 @@
+//! One world's end of the pipeline.
+
+use std::sync::Arc;
+use std::sync::atomic::Ordering::SeqCst;
+use std::sync::mpsc::{Receiver, channel};
+use std::time::Duration;
+
+use glam::IVec3;
+
+use super::feeder::Feeder;
+use super::inbox::{Delivery, Inbox, Report};
+use super::ring::ring;
+use super::task::Task;
+use super::workers::Workers;
+use crate::meshing::{MeshSettings, Section};
+use crate::world::Layer;
+
+/// The sizes of a pipeline's queues.
+#[derive(Clone, Copy, Debug)]
+pub struct PipelineOptions {
+    /// At least 2.
+    pub ring_slots: usize,
+    /// Meshing pauses while results of this size wait for the main thread.
+    pub max_waiting_bytes: usize,
+}
+
+impl Default for PipelineOptions {
+    fn default() -> Self {
+        Self { ring_slots: 1024, max_waiting_bytes: 8 << 20 }
+    }
+}
+
+/// Sends a world's edits to the workers and receives its meshes. Only [`Self::wait`] blocks.
+pub struct Pipeline {
+    workers: Workers,
+    task: Arc<Task>,
+    feeder: Feeder,
+    reports: Receiver<Report>,
+    inbox: Inbox,
+    epoch: u32,
+    /// The worker's latest report, less its results, and with every panic not yet taken.
+    latest: Report,
+}
+
+impl Pipeline {
+    /// For a world with no layers yet.
+    pub fn new(workers: Workers, settings: MeshSettings, options: PipelineOptions) -> Self {
+        let (producer, consumer) = ring(options.ring_slots);
+        let ((parcel_sender, parcels), (report_sender, reports)) = (channel(), channel());
+        let mut pipeline = Self {
+            workers,
+            task: Arc::new(Task::new(consumer, parcels, report_sender, options.max_waiting_bytes)),
+            feeder: Feeder::new(producer, parcel_sender),
+            reports,
+            inbox: Inbox::default(),
+            epoch: 0,
+            latest: Report::default(),
+        };
+        pipeline.set_settings(settings);
+        pipeline
+    }
+
+    /// Begins a new epoch: everything is meshed again, and results of the old settings are dropped.
+    pub fn set_settings(&mut self, settings: MeshSettings) {
+        self.epoch = self.epoch.wrapping_add(1);
+        self.feeder.settings = Some((self.epoch, settings));
+    }
+
+    /// Has the backlog meshed nearest to a world cell first.
+    pub fn set_focus(&self, cell: IVec3) {
+        for (axis, value) in self.task.focus.iter().zip(Section::of(cell).0.to_array()) {
+            axis.store(value, SeqCst);
+        }
+    }
+
+    /// Sends the edits so far. `layers` are all of the world's, from the bottom up.
+    pub fn commit(&mut self, layers: &mut [&mut Layer]) {
+        if self.feeder.commit(layers) {
+            self.task.wake(&self.workers);
+        }
+    }
+
+    /// The next results to show: small edits first, unless `backlog_first`.
+    pub fn next_delivery(&mut self, backlog_first: bool) -> Option<Delivery> {
+        while let Ok(report) = self.reports.try_recv() {
+            self.accept(report);
+        }
+        let delivery = self.inbox.take(self.epoch, backlog_first);
+        let released = std::mem::take(&mut self.inbox.released_bytes);
+        if released > 0
+            && self.task.is_congested(self.task.waiting_bytes.fetch_sub(released, SeqCst))
+        {
+            self.task.wake(&self.workers);
+        }
+        delivery
+    }
+
+    fn accept(&mut self, mut report: Report) {
+        self.inbox.add(std::mem::take(&mut report.edits), std::mem::take(&mut report.backlog));
+        report.panics.append(&mut self.latest.panics);
+        self.latest = report;
+    }
+
+    /// Blocks until the worker has news, and says whether it has. To be called only when not
+    /// idle, after a commit, and with every delivery taken.
+    pub fn wait(&mut self) -> bool {
+        while self.workers.is_running() {
+            if let Ok(report) = self.reports.recv_timeout(Duration::from_millis(100)) {
+                self.accept(report);
+                return true;
+            }
+        }
+        false
+    }
+
+    /// Whether every edit of `layers` has been meshed and delivered.
+    pub fn is_idle<'a>(&self, layers: impl Iterator<Item = &'a Layer>) -> bool {
+        self.latest.serial == self.feeder.serial
+            && self.pending() == 0
+            && self.feeder.is_current(layers)
+    }
+
+    /// How many sections are known to wait for meshing or for delivery.
+    pub fn pending(&self) -> usize {
+        self.latest.pending + self.inbox.len()
+    }
+
+    /// The messages of the jobs that have panicked since the last call.
+    pub fn take_panics(&mut self) -> Vec<String> {
+        std::mem::take(&mut self.latest.panics)
+    }
+
+    /// The memory of the ring and of the replica, less what that shares with the layers.
+    pub fn bytes(&self) -> usize {
+        self.feeder.bytes() + self.latest.replica_bytes
+    }
+}
+
+impl Drop for Pipeline {
+    fn drop(&mut self) {
+        self.task.is_closed.store(true, SeqCst);
+    }
+}

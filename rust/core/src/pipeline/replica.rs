@@ -1,0 +1,231 @@
+//! The worker's own copy of a world's layers.
+
+use std::collections::VecDeque;
+use std::sync::Arc;
+
+use glam::IVec3;
+use rustc_hash::FxHashMap;
+
+use super::command::{ChunkId, LayerInfo, Shipment, Write};
+use crate::blocks::BlockTable;
+use crate::meshing::{Arena, CellSource, ChunkRef};
+use crate::voxel::{Cell, CellBox};
+use crate::world::{Chunk, ChunkSize, LayerKey, Placement};
+
+/// The most memory in arenas, though one is always allowed.
+const ARENA_POOL_BYTES: usize = 4 << 20;
+
+enum Form {
+    /// The main thread's own chunk.
+    Shared(Arc<Chunk>),
+    Expanded(Box<Arena>),
+    /// An arena that was packed again.
+    Repacked(Box<Chunk>),
+}
+
+impl Form {
+    fn view(&self) -> ChunkRef<'_> {
+        match self {
+            Self::Shared(chunk) => ChunkRef::Packed(chunk),
+            Self::Repacked(chunk) => ChunkRef::Packed(chunk),
+            Self::Expanded(arena) => ChunkRef::Expanded(arena),
+        }
+    }
+
+    /// The memory that the main thread does not count.
+    fn own_bytes(&self) -> usize {
+        match self {
+            Self::Shared(_) => 0,
+            Self::Repacked(chunk) => chunk.bytes(),
+            Self::Expanded(arena) => Arena::bytes(arena.size()),
+        }
+    }
+}
+
+pub(super) struct ReplicaLayer {
+    info: LayerInfo,
+    chunks: FxHashMap<IVec3, Form>,
+}
+
+impl ReplicaLayer {
+    /// Reports the layer's own cells `local` as changed, in world cells, if it shows them.
+    fn report(&self, local: CellBox, changed: &mut impl FnMut(CellBox)) {
+        if self.info.placement.visible {
+            changed(local.translated(self.info.placement.position));
+        }
+    }
+
+    fn report_all(&self, changed: &mut impl FnMut(CellBox)) {
+        self.chunks
+            .keys()
+            .for_each(|&coords| self.report(self.info.size.cells_of(coords), changed));
+    }
+
+    /// The cells of a chunk that may be filled.
+    fn occupied(&self, coords: IVec3, form: &Form) -> Option<CellBox> {
+        let cells = self.info.size.cells_of(coords);
+        match form.view() {
+            ChunkRef::Packed(chunk) => chunk.bounds().map(|bounds| bounds.translated(cells.min)),
+            ChunkRef::Expanded(_) => Some(cells),
+        }
+    }
+}
+
+impl CellSource for ReplicaLayer {
+    fn placement(&self) -> Placement {
+        self.info.placement
+    }
+
+    fn chunk_size(&self) -> ChunkSize {
+        self.info.size
+    }
+
+    fn chunk(&self, coords: IVec3) -> Option<ChunkRef<'_>> {
+        self.chunks.get(&coords).map(Form::view)
+    }
+}
+
+/// Each method that changes it reports the world cells that may look different to `changed`.
+#[derive(Default)]
+pub(super) struct Replica {
+    layers: Vec<ReplicaLayer>,
+    /// By chunk id.
+    addresses: Vec<Option<(LayerKey, IVec3)>>,
+    /// The expanded chunks, the one unused for longest first.
+    arenas: VecDeque<ChunkId>,
+    own_bytes: usize,
+}
+
+impl Replica {
+    /// From the bottom up.
+    pub fn layers(&self) -> &[ReplicaLayer] {
+        &self.layers
+    }
+
+    pub fn bytes(&self) -> usize {
+        let maps =
+            self.layers.iter().map(|layer| layer.chunks.capacity() * size_of::<(IVec3, Form)>());
+        self.own_bytes + size_of_val(&self.addresses[..]) + maps.sum::<usize>()
+    }
+
+    pub fn report_all(&self, changed: &mut impl FnMut(CellBox)) {
+        self.layers.iter().for_each(|layer| layer.report_all(changed));
+    }
+
+    pub fn set_layers(&mut self, infos: Vec<LayerInfo>, changed: &mut impl FnMut(CellBox)) {
+        let mut old = std::mem::take(&mut self.layers);
+        for gone in old.extract_if(.., |layer| infos.iter().all(|info| info.key != layer.info.key))
+        {
+            gone.report_all(changed);
+            self.own_bytes -= gone.chunks.values().map(Form::own_bytes).sum::<usize>();
+            self.addresses
+                .iter_mut()
+                .for_each(|address| _ = address.take_if(|a| a.0 == gone.info.key));
+            self.arenas.retain(|id| self.addresses[id.0 as usize].is_some());
+        }
+        for info in infos {
+            let place = old.iter().position(|layer| layer.info.key == info.key);
+            let mut layer = place
+                .map_or(ReplicaLayer { info, chunks: FxHashMap::default() }, |i| old.remove(i));
+            // One that is not the lowest of those left has sunk below another.
+            if layer.info != info || place != Some(0) {
+                layer.report_all(changed);
+                layer.info = info;
+                layer.report_all(changed);
+            }
+            self.layers.push(layer);
+        }
+    }
+
+    fn locate(&mut self, id: ChunkId) -> (&mut ReplicaLayer, IVec3) {
+        let (key, coords) =
+            self.addresses[id.0 as usize].expect("a chunk is handed over before it is used");
+        let layer = self.layers.iter_mut().find(|layer| layer.info.key == key);
+        (layer.expect("a layer is announced before its chunks"), coords)
+    }
+
+    /// Replaces the form of a chunk, or with none removes it, and gives the old one.
+    fn swap(&mut self, id: ChunkId, form: Option<Form>) -> Option<Form> {
+        self.own_bytes += form.as_ref().map_or(0, Form::own_bytes);
+        let (layer, coords) = self.locate(id);
+        let old = match form {
+            Some(form) => layer.chunks.insert(coords, form),
+            None => layer.chunks.remove(&coords),
+        };
+        self.own_bytes -= old.as_ref().map_or(0, Form::own_bytes);
+        if matches!(old, Some(Form::Expanded(_))) {
+            self.arenas.retain(|&other| other != id);
+        }
+        old
+    }
+
+    pub fn receive(&mut self, shipment: Shipment, changed: &mut impl FnMut(CellBox)) {
+        let Shipment { id, layer, coords, chunk, changed: cells } = shipment;
+        let Some(chunk) = chunk else { return self.drop_chunk(id, changed) };
+        let index = id.0 as usize;
+        self.addresses.resize(self.addresses.len().max(index + 1), None);
+        self.addresses[index] = Some((layer, coords));
+        self.swap(id, Some(Form::Shared(chunk)));
+        self.locate(id).0.report(cells, changed);
+    }
+
+    pub fn drop_chunk(&mut self, id: ChunkId, changed: &mut impl FnMut(CellBox)) {
+        let old = self.swap(id, None);
+        let (layer, coords) = self.locate(id);
+        if let Some(cells) = old.and_then(|old| layer.occupied(coords, &old)) {
+            layer.report(cells, changed);
+        }
+        self.addresses[id.0 as usize] = None;
+    }
+
+    pub fn write(
+        &mut self,
+        id: ChunkId,
+        index: usize,
+        write: Write,
+        blocks: &BlockTable,
+        changed: &mut impl FnMut(CellBox),
+    ) {
+        self.expand(id, blocks);
+        let (layer, coords) = self.locate(id);
+        if let Some(Form::Expanded(arena)) = layer.chunks.get_mut(&coords) {
+            let old = arena.get(index);
+            let cell = match write {
+                Write::Voxel(voxel) => Cell::plain(voxel),
+                Write::Partner(partner) => Cell::new([old.first(), partner], old.attributes()),
+                Write::Attributes(attributes) => old.with_attributes(attributes),
+            };
+            arena.set(index, cell, blocks);
+        }
+        let size = layer.info.size;
+        layer.report(CellBox::single(size.cells_of(coords).min + size.local_at(index)), changed);
+    }
+
+    /// Makes the chunk the most recently used arena.
+    fn expand(&mut self, id: ChunkId, blocks: &BlockTable) {
+        if self.arenas.back() == Some(&id) {
+            return;
+        }
+        let (layer, coords) = self.locate(id);
+        if let Some(ChunkRef::Packed(chunk)) = layer.chunk(coords) {
+            let arena = Box::new(Arena::new(chunk, blocks));
+            self.pack_arenas((ARENA_POOL_BYTES / Arena::bytes(arena.size())).saturating_sub(1));
+            self.swap(id, Some(Form::Expanded(arena)));
+        }
+        self.arenas.retain(|&other| other != id);
+        self.arenas.push_back(id);
+    }
+
+    /// Packs the arenas unused for longest, until at most `keep` are left.
+    pub fn pack_arenas(&mut self, keep: usize) {
+        while self.arenas.len() > keep
+            && let Some(id) = self.arenas.pop_front()
+        {
+            let (layer, coords) = self.locate(id);
+            if let Some(ChunkRef::Expanded(arena)) = layer.chunk(coords) {
+                let chunk = Box::new(arena.pack());
+                self.swap(id, Some(Form::Repacked(chunk)));
+            }
+        }
+    }
+}

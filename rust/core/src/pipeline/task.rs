@@ -1,0 +1,237 @@
+//! The worker's half: draining the ring, and meshing what that made dirty.
+
+use std::any::Any;
+use std::cell::Cell;
+use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::sync::atomic::Ordering::SeqCst;
+use std::sync::atomic::{AtomicBool, AtomicI32, AtomicUsize};
+use std::sync::mpsc::{Receiver, Sender};
+use std::sync::{Arc, Mutex, PoisonError};
+
+use glam::IVec3;
+use rayon::prelude::*;
+
+use super::command::{Command, Parcel};
+use super::dirty::Dirty;
+use super::inbox::{Report, SectionResult};
+use super::replica::Replica;
+use super::ring::Consumer;
+use super::workers::Workers;
+use crate::meshing::{MeshSettings, Mesher, Section, SectionMesh};
+use crate::voxel::CellSet;
+
+/// A new edit waits for at most one batch, and threads wait for each other once a batch.
+const BATCH_PER_THREAD: usize = 16;
+
+thread_local! {
+    static MESHER: Cell<Option<Box<Mesher>>> = const { Cell::new(None) };
+}
+
+/// One world's work. Whoever raises `wakes` from 0 schedules it, so only one step runs at a time.
+pub(super) struct Task {
+    wakes: AtomicUsize,
+    /// Never contended, and never taken by the main thread.
+    worker: Mutex<Worker>,
+    max_waiting_bytes: usize,
+    /// Of results that the main thread has not taken yet.
+    pub waiting_bytes: AtomicUsize,
+    pub is_closed: AtomicBool,
+    /// The section around which the backlog is meshed first.
+    pub focus: [AtomicI32; 3],
+}
+
+impl Task {
+    pub fn new(
+        ring: Consumer,
+        parcels: Receiver<Parcel>,
+        reports: Sender<Report>,
+        max_waiting_bytes: usize,
+    ) -> Self {
+        let worker = Worker {
+            ring,
+            parcels,
+            reports,
+            uncommitted: Vec::new(),
+            serial: 0,
+            epoch: 0,
+            settings: MeshSettings::default(),
+            replica: Replica::default(),
+            dirty: Dirty::default(),
+            shown: CellSet::default(),
+        };
+        Self {
+            wakes: AtomicUsize::new(0),
+            worker: Mutex::new(worker),
+            max_waiting_bytes,
+            waiting_bytes: AtomicUsize::new(0),
+            is_closed: AtomicBool::new(false),
+            focus: Default::default(),
+        }
+    }
+
+    pub fn wake(self: &Arc<Self>, workers: &Workers) {
+        if self.wakes.fetch_add(1, SeqCst) == 0 {
+            workers.schedule(self.clone());
+        }
+    }
+
+    /// Whether results have piled up so far that the backlog waits.
+    pub fn is_congested(&self, waiting_bytes: usize) -> bool {
+        waiting_bytes >= self.max_waiting_bytes
+    }
+
+    /// Drains the ring and meshes one batch, then queues up again if there is more to do.
+    pub fn step(self: Arc<Self>, workers: &Workers) {
+        if self.is_closed.load(SeqCst) {
+            return;
+        }
+        let wakes = self.wakes.load(SeqCst);
+        let mut worker = self.worker.lock().unwrap_or_else(PoisonError::into_inner);
+        let has_more = worker.step(&self, workers.count() * BATCH_PER_THREAD);
+        drop(worker);
+        if has_more || self.wakes.fetch_sub(wakes, SeqCst) != wakes {
+            workers.schedule(self);
+        }
+    }
+}
+
+struct Worker {
+    ring: Consumer,
+    parcels: Receiver<Parcel>,
+    reports: Sender<Report>,
+    uncommitted: Vec<Command>,
+    serial: u32,
+    epoch: u32,
+    settings: MeshSettings,
+    replica: Replica,
+    dirty: Dirty,
+    /// The sections whose last result was not empty. No other needs to hear that it is empty.
+    shown: CellSet,
+}
+
+fn message_of(panic: &(dyn Any + Send)) -> String {
+    let text = panic.downcast_ref::<&str>().copied();
+    text.or(panic.downcast_ref::<String>().map(String::as_str))
+        .unwrap_or("unknown cause")
+        .to_owned()
+}
+
+impl Worker {
+    /// Says whether it could go on at once.
+    fn step(&mut self, task: &Task, batch: usize) -> bool {
+        let mut report = Report::default();
+        self.drain(&mut report);
+        self.dirty
+            .set_focus(Section(IVec3::from(task.focus.each_ref().map(|axis| axis.load(SeqCst)))));
+
+        // Edits may use twice the room, so that a congested backlog does not hold them up.
+        let waiting = task.waiting_bytes.load(SeqCst);
+        let (takes_edits, takes_backlog) =
+            (!task.is_congested(waiting / 2), !task.is_congested(waiting));
+        let mut jobs = Vec::new();
+        let mut edit_ends = Vec::new();
+        while takes_edits
+            && jobs.len() < batch
+            && let Some(edit) = self.dirty.take_edit()
+        {
+            jobs.extend(edit);
+            edit_ends.push(jobs.len());
+        }
+        if takes_backlog {
+            // A share of each batch goes to the backlog, but a small one beside edits, which are awaited.
+            let share = if jobs.is_empty() { batch } else { batch.div_ceil(BATCH_PER_THREAD) };
+            jobs.extend(std::iter::from_fn(|| self.dirty.take_backlog()).take(share));
+        }
+
+        let meshes: Vec<_> = jobs.par_iter().with_max_len(1).copied().map(self.mesher()).collect();
+        let mut results = jobs
+            .into_iter()
+            .zip(meshes)
+            .map(|(section, mesh)| self.result(section, mesh, &mut report.panics));
+        let mut start = 0;
+        for end in edit_ends {
+            report.edits.push(results.by_ref().take(end - start).flatten().collect());
+            start = end;
+        }
+        report.backlog = results.flatten().collect();
+
+        let is_done = self.dirty.len() == 0;
+        if is_done {
+            // The last one stays, since the next edit is likely to be near.
+            self.replica.pack_arenas(1);
+        }
+        (report.serial, report.pending, report.replica_bytes) =
+            (self.serial, self.dirty.len(), self.replica.bytes());
+        task.waiting_bytes.fetch_add(report.bytes(), SeqCst);
+        // The world may have been freed meanwhile.
+        _ = self.reports.send(report);
+        !is_done && (takes_backlog || takes_edits && self.dirty.has_edits())
+    }
+
+    fn drain(&mut self, report: &mut Report) {
+        let mut commands = std::mem::take(&mut self.uncommitted);
+        commands.extend(self.ring.drain().map(Command::from_slot));
+        let committed =
+            commands.iter().rposition(|command| matches!(command, Command::Commit { .. }));
+        for command in commands.drain(..committed.map_or(0, |last| last + 1)) {
+            if let Err(panic) = catch_unwind(AssertUnwindSafe(|| self.apply(command))) {
+                report.panics.push(message_of(&*panic));
+            }
+        }
+        self.uncommitted = commands;
+    }
+
+    fn apply(&mut self, command: Command) {
+        let changed = &mut |cells| self.dirty.mark(cells);
+        match command {
+            Command::Write { chunk, index, write } => {
+                self.replica.write(chunk, index as usize, write, &self.settings.blocks, changed);
+            }
+            Command::Drop { chunk } => self.replica.drop_chunk(chunk, changed),
+            Command::Commit { serial } => self.serial = serial,
+            Command::HandOver { ticket } => {
+                let parcel = self.parcels.try_iter().find(|parcel| parcel.ticket == ticket);
+                let parcel = parcel.expect("a parcel is sent before its ticket");
+                if let Some((epoch, settings)) = parcel.settings {
+                    self.replica.pack_arenas(0);
+                    (self.epoch, self.settings) = (epoch, settings);
+                    self.replica.report_all(changed);
+                }
+                if let Some(layers) = parcel.layers {
+                    self.replica.set_layers(layers, changed);
+                }
+                parcel
+                    .chunks
+                    .into_iter()
+                    .for_each(|shipment| self.replica.receive(shipment, changed));
+            }
+        }
+    }
+
+    /// Gives a function that threads can share, which `self` as a whole is not.
+    fn mesher(&self) -> impl Fn(Section) -> Result<SectionMesh, String> + Sync {
+        let (layers, settings) = (self.replica.layers(), &self.settings);
+        move |section| {
+            // A mesher that panicked is not put back, since its buffers may be half written.
+            let mut mesher = MESHER.take().unwrap_or_default();
+            let mesh = catch_unwind(AssertUnwindSafe(|| mesher.mesh(layers, section, settings)));
+            mesh.inspect(|_| MESHER.set(Some(mesher))).map_err(|panic| message_of(&*panic))
+        }
+    }
+
+    /// None if the main thread needs no news of `section`.
+    fn result(
+        &mut self,
+        section: Section,
+        mesh: Result<SectionMesh, String>,
+        panics: &mut Vec<String>,
+    ) -> Option<SectionResult> {
+        let mesh = mesh.map_err(|message| panics.push(message)).ok()?;
+        if !mesh.is_empty() {
+            self.shown.insert(section.0);
+        } else if !self.shown.remove(section.0) {
+            return None;
+        }
+        Some(SectionResult { section, mesh, epoch: self.epoch })
+    }
+}

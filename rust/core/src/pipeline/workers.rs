@@ -1,0 +1,75 @@
+//! The threads that all worlds share.
+
+use std::sync::{Arc, Mutex, PoisonError, RwLock};
+use std::thread::JoinHandle;
+
+use crossbeam_queue::SegQueue;
+use rayon::{ThreadPool, ThreadPoolBuildError, ThreadPoolBuilder};
+
+use super::task::Task;
+
+/// A rayon pool of our own, because the global one cannot be stopped when the library unloads.
+#[derive(Clone)]
+pub struct Workers(Arc<Shared>);
+
+struct Shared {
+    pool: RwLock<Option<ThreadPool>>,
+    threads: Mutex<Vec<JoinHandle<()>>>,
+    count: usize,
+    /// Worlds take turns through this queue. Rayon's own would let a busy one keep its thread.
+    ready: SegQueue<Arc<Task>>,
+}
+
+impl Workers {
+    /// Starts `count` threads, which sleep while there is no work.
+    pub fn new(count: usize) -> Result<Self, ThreadPoolBuildError> {
+        let mut threads = Vec::new();
+        let pool = ThreadPoolBuilder::new()
+            .num_threads(count)
+            .spawn_handler(|worker| {
+                let builder =
+                    std::thread::Builder::new().name(format!("voxel-arena-{}", worker.index()));
+                threads.push(builder.spawn(|| worker.run())?);
+                Ok(())
+            })
+            .build()?;
+        let (pool, threads) = (RwLock::new(Some(pool)), Mutex::new(threads));
+        Ok(Self(Arc::new(Shared { pool, threads, count, ready: SegQueue::new() })))
+    }
+
+    /// Leaves a core for the main thread, on machines that have one to spare.
+    pub fn default_count() -> usize {
+        let cores = std::thread::available_parallelism().map_or(1, usize::from);
+        (cores - 1).clamp(cores.min(2), 12)
+    }
+
+    /// How many threads there are.
+    pub fn count(&self) -> usize {
+        self.0.count
+    }
+
+    /// Lets each task finish its batch, and joins the threads.
+    pub fn shut_down(&self) {
+        drop(self.0.pool.write().unwrap_or_else(PoisonError::into_inner).take());
+        for thread in self.0.threads.lock().unwrap_or_else(PoisonError::into_inner).drain(..) {
+            _ = thread.join();
+        }
+    }
+
+    pub(super) fn is_running(&self) -> bool {
+        self.0.pool.read().is_ok_and(|pool| pool.is_some())
+    }
+
+    /// Has `task` take one step, after the tasks that are waiting already.
+    pub(super) fn schedule(&self, task: Arc<Task>) {
+        if let Ok(Some(pool)) = self.0.pool.read().as_deref() {
+            self.0.ready.push(task);
+            let workers = self.clone();
+            pool.spawn(move || {
+                if let Some(task) = workers.0.ready.pop() {
+                    task.step(&workers);
+                }
+            });
+        }
+    }
+}

@@ -1,0 +1,26 @@
+//! Chunks and layers: the truth that answers every read, takes every edit and gets saved.
+
+mod chunk;
+mod chunk_size;
+mod fill;
+mod grid;
+mod indices;
+mod journal;
+mod layer;
+mod palette;
+mod patch;
+mod pattern;
+mod search;
+mod solids;
+pub mod stack;
+
+pub use chunk::{Chunk, ChunkBuilder};
+pub use chunk_size::ChunkSize;
+pub use fill::KEEP;
+pub use grid::Grid;
+pub use indices::Indices;
+pub use journal::{ChunkChange, Journal};
+pub use layer::{Compositing, Layer, LayerKey, Placement};
+pub use patch::{Direction, LayerPatch, Patch};
+pub use pattern::Pattern;
+pub use solids::{Line, Sphere};
