@@ -1,4 +1,7 @@
-//! The frame around every format: its magic, its version, its parts and a checksum.
+//! The frame around every format: its magic, a checksum, its version and its parts.
+//!
+//! The checksum comes first because frames nest. A CRC over bytes that end in their own CRC is the
+//! same whatever they hold, so an outer frame would not notice one record in place of another.
 
 use super::FormatError;
 use super::wire::{Reader, Writer};
@@ -15,9 +18,11 @@ impl Container {
     pub fn write(&self, parts: impl FnOnce(&mut Writer)) -> Vec<u8> {
         let mut writer = Writer::default();
         writer.raw(self.magic);
+        writer.raw(&[0; 4]);
         writer.byte(self.version);
         parts(&mut writer);
-        writer.raw(&crc32fast::hash(&writer.0).to_le_bytes());
+        let (sum, body) = writer.0[self.magic.len()..].split_at_mut(4);
+        sum.copy_from_slice(&crc32fast::hash(body).to_le_bytes());
         writer.0
     }
 
@@ -33,11 +38,9 @@ impl Container {
     /// The parts. The checksum is tested before the version, so damage is never taken for news.
     pub fn open<'a>(&self, bytes: &'a [u8]) -> Result<Reader<'a>, FormatError> {
         self.check_start(bytes)?;
-        let framed = bytes
-            .split_last_chunk()
-            .filter(|(body, sum)| crc32fast::hash(body).to_le_bytes() == **sum);
-        let mut reader = Reader(framed.ok_or(FormatError::Checksum)?.0);
-        reader.raw(self.magic.len())?;
+        let framed = (bytes.get(self.magic.len()..).and_then(<[u8]>::split_first_chunk))
+            .filter(|(sum, body)| crc32fast::hash(body).to_le_bytes() == **sum);
+        let mut reader = Reader(framed.ok_or(FormatError::Checksum)?.1);
         match reader.byte()? {
             0 => Err(FormatError::Damaged("its version is 0")),
             version if version > self.version => Err(FormatError::NewerVersion(version)),

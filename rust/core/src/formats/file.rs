@@ -15,12 +15,17 @@ pub fn write_atomically(path: &Path, bytes: &[u8]) -> io::Result<()> {
     if old.as_ref().is_some_and(|old| !old.is_file()) {
         return Err(io::Error::new(io::ErrorKind::InvalidInput, "it is not a regular file"));
     }
+    // A rename would replace it on Unix, and fail on Windows.
+    if old.as_ref().is_some_and(|old| old.permissions().readonly()) {
+        return Err(io::Error::new(io::ErrorKind::PermissionDenied, "it is read-only"));
+    }
     let mut temporary =
         tempfile::Builder::new().suffix(".tmp").make_in(folder, |path| File::create_new(path))?;
-    temporary.as_file_mut().write_all(bytes)?;
     if let Some(old) = old {
-        temporary.as_file().set_permissions(old.permissions())?;
+        // Memory cards and network shares can refuse this, which is no reason not to save.
+        _ = temporary.as_file().set_permissions(old.permissions());
     }
+    temporary.as_file_mut().write_all(bytes)?;
     temporary.as_file().sync_all()?;
     temporary.persist(&path)?;
     // The rename is in the folder. Not every system can sync one, and the file is whole either way.

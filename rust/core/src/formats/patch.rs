@@ -4,9 +4,9 @@ use glam::IVec3;
 
 use super::container::Container;
 use super::error::ensure;
-use super::save::check_layer_names;
+use super::save::LayerNames;
 use super::wire::Reader;
-use super::{FormatError, grid, record};
+use super::{FormatError, grid};
 use crate::voxel::limits::MAX_COORDINATE;
 use crate::world::{LayerPatch, Patch};
 
@@ -17,7 +17,7 @@ const POSITION: u8 = 1;
 const BEFORE: u8 = 2;
 const AFTER: u8 = 3;
 
-/// The patch as bytes.
+/// The patch as bytes. One that is past the limits is written too, but [`decode`] refuses it.
 pub fn encode(patch: &Patch) -> Vec<u8> {
     PATCH.write(|writer| {
         for (name, layer) in &patch.layers {
@@ -38,22 +38,20 @@ pub fn encode(patch: &Patch) -> Vec<u8> {
 
 /// The inverse of [`encode`].
 pub fn decode(bytes: &[u8]) -> Result<Patch, FormatError> {
-    let mut patch = Patch::default();
+    let (mut patch, mut names) = (Patch::default(), LayerNames::default());
     PATCH.open(bytes)?.parts(&[LAYER], |_, part| {
-        patch.layers.push((part.text()?, read_layer(part)?));
+        let name = part.text()?;
+        names.add(&name)?;
+        patch.layers.push((name, read_layer(part)?));
         Ok(())
     })?;
-    check_layer_names(patch.layers.iter().map(|layer| layer.0.as_str()))?;
     Ok(patch)
 }
 
 fn read_layer(reader: &mut Reader<'_>) -> Result<LayerPatch, FormatError> {
     let [position, before, after] = reader.single_parts([POSITION, BEFORE, AFTER])?;
-    let position = position.map_or(Ok(IVec3::ZERO), |mut part| part.vector(MAX_COORDINATE))?;
-    let (before, after) = (grid::read(before)?, grid::read(after)?);
+    let position = position.map_or(Ok(IVec3::ZERO), |part| part.only_vector(MAX_COORDINATE))?;
+    let (before, after) = (grid::read_edit(before)?, grid::read_edit(after)?);
     ensure(!before.is_empty() || !after.is_empty(), "a layer has no changes")?;
-    if before.check_as_edit(record::SIZE).and(after.check_as_edit(record::SIZE)).is_err() {
-        return Err(FormatError::TooLarge("it changes more chunks than one edit may"));
-    }
     Ok(LayerPatch { position, before, after })
 }

@@ -19,7 +19,7 @@ pub fn encode(pattern: &Pattern) -> Vec<u8> {
 /// The inverse of [`encode`].
 pub fn decode(bytes: &[u8]) -> Result<Pattern, FormatError> {
     let [size, voxels] = PATTERN.open(bytes)?.single_parts([SIZE, VOXELS])?;
-    let size = size.ok_or(FormatError::Damaged("it has no size"))?.vector(i32::MAX)?;
-    Pattern::new(size, grid::read(voxels)?)
+    let size = size.ok_or(FormatError::Damaged("it has no size"))?.only_vector(i32::MAX)?;
+    Pattern::new(size, grid::read_edit(voxels)?)
         .ok_or(FormatError::Damaged("its size does not fit its voxels"))
 }

@@ -63,12 +63,25 @@ fn write_cells(chunk: &Chunk) -> Vec<u8> {
     }
     let place = |slot: &(Cell, u32)| table.binary_search(&slot.0).unwrap_or_default() as u32;
     let places: Vec<u32> = chunk.table().iter().map(place).collect();
-    let indices =
-        chunk
-            .indices()
-            .remapped(SIZE.volume(), Indices::width_for(table.len()), |slot| places[slot]);
-    indices.words().iter().for_each(|word| writer.raw(&word.to_le_bytes()));
+    write_indices(&mut writer, chunk.indices(), &places, Indices::width_for(table.len()));
     writer.0
+}
+
+/// Writes the place of each of `indices` in `width` bits.
+fn write_indices(writer: &mut Writer, indices: &Indices, places: &[u32], width: u32) {
+    if width == indices.width() && (1..=8).contains(&width) {
+        // The usual case, in which whole bytes can be looked up.
+        let place = |slot| places.get(slot & ((1 << width) - 1)).map_or(0, |&place| place as u8);
+        let mapped: [u8; 256] = std::array::from_fn(|byte| {
+            (0..8).step_by(width as usize).fold(0, |all, bit| all | place(byte >> bit) << bit)
+        });
+        for word in indices.words() {
+            writer.raw(&word.to_le_bytes().map(|byte| mapped[usize::from(byte)]));
+        }
+    } else {
+        let indices = indices.remapped(SIZE.volume(), width, |slot| places[slot]);
+        indices.words().iter().for_each(|word| writer.raw(&word.to_le_bytes()));
+    }
 }
 
 /// Reads records. Making one is slow, so keep it for many.
@@ -90,7 +103,11 @@ impl Decoder {
         let deflated = cells.ok_or(FormatError::Damaged("a record has no cells"))?.0;
         self.inflate.reset(false);
         let status = self.inflate.decompress(deflated, &mut self.cells, FlushDecompress::Finish);
-        ensure(matches!(status, Ok(Status::StreamEnd)), "a record's cells do not unpack")?;
+        let is_used_up = self.inflate.total_in() == deflated.len() as u64;
+        ensure(
+            matches!(status, Ok(Status::StreamEnd)) && is_used_up,
+            "a record's cells do not unpack",
+        )?;
         let mut chunk = read_cells(Reader(&self.cells[..self.inflate.total_out() as usize]))?;
         if let Some(metadata) = metadata {
             read_metadata(metadata, &mut chunk)?;

@@ -7,8 +7,8 @@ use super::error::ensure;
 use super::wire::{Reader, Writer};
 use super::{FormatError, grid};
 use crate::blocks::AlphaMode;
-use crate::voxel::limits::MAX_COORDINATE;
-use crate::voxel::{BlockId, Tile};
+use crate::voxel::limits::{MAX_COORDINATE, check_cell};
+use crate::voxel::{BlockId, CellBox, Tile};
 use crate::world::{Compositing, Grid, Placement};
 
 const SAVE: Container = Container { name: "save", magic: b"VXAS", version: 1 };
@@ -61,11 +61,21 @@ pub struct SavedBlock {
 impl Save {
     /// Refuses what [`Self::decode`] would refuse.
     pub fn encode(&self) -> Result<Vec<u8>, FormatError> {
-        check_layer_names(self.layers.iter().map(|layer| layer.name.as_str()))?;
-        Ok(SAVE.write(|save| {
+        let mut names = LayerNames::default();
+        for layer in &self.layers {
+            names.add(&layer.name)?;
+            layer.check_extent()?;
+        }
+        self.blocks.iter().try_for_each(SavedBlock::check)?;
+        let bytes = SAVE.write(|save| {
             self.layers.iter().for_each(|layer| save.part(LAYER, |part| layer.write(part)));
             self.blocks.iter().for_each(|block| save.part(BLOCK, |part| block.write(part)));
-        }))
+        });
+        // No part is longer than the whole, so each one's length has fitted in its number.
+        match u32::try_from(bytes.len()) {
+            Ok(_) => Ok(bytes),
+            Err(_) => Err(FormatError::TooLarge("it takes 4 GiB or more")),
+        }
     }
 
     /// Refuses a file by its first bytes, before the rest is read.
@@ -75,34 +85,44 @@ impl Save {
 
     /// The inverse of [`Self::encode`].
     pub fn decode(bytes: &[u8]) -> Result<Self, FormatError> {
-        let mut save = Self::default();
+        let (mut save, mut names) = (Self::default(), LayerNames::default());
         SAVE.open(bytes)?.parts(&[LAYER, BLOCK], |tag, part| {
             match tag {
-                LAYER => save.layers.push(SavedLayer::read(part)?),
+                LAYER => save.layers.push(SavedLayer::read(part, &mut names)?),
                 _ => save.blocks.push(SavedBlock::read(part)?),
             }
             Ok(())
         })?;
-        check_layer_names(save.layers.iter().map(|layer| layer.name.as_str()))?;
         Ok(save)
     }
 }
 
-/// Layers go by name, so each needs one that a node can have, and that no other has.
-pub(super) fn check_layer_names<'a>(
-    mut names: impl ExactSizeIterator<Item = &'a str>,
-) -> Result<(), FormatError> {
-    if names.len() > MAX_LAYERS {
-        return Err(FormatError::TooLarge("it has more than 1024 layers"));
+/// The layers of one file so far. They go by name, so each needs one that no other has.
+#[derive(Default)]
+pub(super) struct LayerNames(HashSet<String>);
+
+impl LayerNames {
+    pub fn add(&mut self, name: &str) -> Result<(), FormatError> {
+        if self.0.len() == MAX_LAYERS {
+            return Err(FormatError::TooLarge("it has more than 1024 layers"));
+        }
+        ensure(
+            !name.is_empty() && !name.contains('\0') && self.0.insert(name.to_owned()),
+            "its layers lack names of their own",
+        )
     }
-    let mut seen = HashSet::new();
-    ensure(
-        names.all(|name| !name.is_empty() && seen.insert(name)),
-        "its layers lack names of their own",
-    )
 }
 
 impl SavedLayer {
+    fn check_extent(&self) -> Result<(), FormatError> {
+        let position = self.placement.position;
+        let fits = |cells: CellBox| cells.translated(position).within_limits("").is_ok();
+        // The reach costs nothing, and nearly always settles it.
+        let is_within = check_cell("", position).is_ok()
+            && (self.grid.reach().is_none_or(fits) || self.grid.bounds().is_none_or(fits));
+        ensure(is_within, "a layer reaches past the coordinate limit")
+    }
+
     fn write(&self, writer: &mut Writer) {
         writer.bytes(self.name.as_bytes());
         writer.vector(self.placement.position);
@@ -111,19 +131,28 @@ impl SavedLayer {
         writer.part(VOXELS, |part| grid::write(part, &self.grid));
     }
 
-    fn read(reader: &mut Reader<'_>) -> Result<Self, FormatError> {
+    fn read(reader: &mut Reader<'_>, names: &mut LayerNames) -> Result<Self, FormatError> {
         let name = reader.text()?;
+        names.add(&name)?;
         let placement = Placement {
             position: reader.vector(MAX_COORDINATE)?,
             visible: reader.choice(&[false, true])?,
             compositing: reader.choice(&Compositing::ALL)?,
         };
         let [voxels] = reader.single_parts([VOXELS])?;
-        Ok(Self { name, placement, grid: grid::read(voxels)? })
+        let layer = Self { name, placement, grid: grid::read(voxels)? };
+        layer.check_extent().map(|()| layer)
     }
 }
 
 impl SavedBlock {
+    /// Refuses a block that would make its file unreadable, such as one with a NaN.
+    fn check(&self) -> Result<(), FormatError> {
+        let mut writer = Writer::default();
+        self.write(&mut writer);
+        Self::read(&mut Reader(&writer.0)).map(drop)
+    }
+
     fn write(&self, writer: &mut Writer) {
         writer.number(self.id.get());
         writer.bytes(self.name.as_bytes());

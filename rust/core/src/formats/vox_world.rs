@@ -5,7 +5,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::vox::{self, VoxError, VoxExport, VoxMaterial, VoxScene};
 use crate::blocks::{AlphaMode, Block, BlockTable};
-use crate::voxel::limits::MAX_EDIT_CHUNKS;
+use crate::voxel::limits::{MAX_ARRAY_CELLS, MAX_EDIT_CHUNKS};
 use crate::voxel::{BlockId, Cell, CellBox, InputError};
 use crate::world::{ChunkSize, Grid, Layer, stack};
 
@@ -29,7 +29,8 @@ pub fn import(
     separate: bool,
     is_free: impl Fn(BlockId) -> bool,
 ) -> Result<Imported, InputError> {
-    check_size(scene, size)?;
+    let layer_count = scene.layer_names().len().min(if separate { MAX_SEPARATE_LAYERS } else { 1 });
+    check_size(scene, size, layer_count)?;
     let mut is_used = [false; 256];
     scene.for_each_voxel(|_, _, index| is_used[usize::from(index)] = true);
     let (mut cells, mut blocks, mut next_id) = ([Cell::AIR; 256], Vec::new(), 1);
@@ -46,13 +47,13 @@ pub fn import(
         blocks.push((id, index, scene.material(index)));
     }
 
-    let names = scene.layer_names().iter().take(if separate { MAX_SEPARATE_LAYERS } else { 1 });
+    let names = scene.layer_names().iter().take(layer_count);
     let mut layers: Vec<_> = names.map(|name| (name.clone(), Grid::new(size))).collect();
     // Where instances overlap, the last one wins whichever layer it is on.
     let mut owners = Grid::new(size);
     scene.for_each_voxel(|layer, at, index| {
-        let layer = layer.min(layers.len() - 1);
-        if separate {
+        let layer = layer.min(layer_count - 1);
+        if layer_count > 1 {
             if let Some(owner) = owners.get(at).block() {
                 layers[owner.get() as usize - 1].1.set(at, Cell::AIR, None);
             }
@@ -64,7 +65,8 @@ pub fn import(
     Ok(Imported { layers, blocks })
 }
 
-fn check_size(scene: &VoxScene, size: ChunkSize) -> Result<(), InputError> {
+/// A chunk counts once for each layer that it will be made in.
+fn check_size(scene: &VoxScene, size: ChunkSize, layer_count: usize) -> Result<(), InputError> {
     let by_boxes = |size: ChunkSize| {
         scene
             .instance_boxes()
@@ -75,9 +77,9 @@ fn check_size(scene: &VoxScene, size: ChunkSize) -> Result<(), InputError> {
     size.check_edit(by_boxes).or_else(|_| {
         size.check_edit(|size| {
             let mut chunks = FxHashSet::default();
-            scene.for_each_voxel(|_, at, _| {
+            scene.for_each_voxel(|layer, at, _| {
                 if chunks.len() as u64 <= MAX_EDIT_CHUNKS {
-                    chunks.insert(size.chunk_of(at));
+                    chunks.insert((layer.min(layer_count - 1), size.chunk_of(at)));
                 }
             });
             chunks.len() as u64
@@ -92,6 +94,10 @@ pub fn export(
     blocks: &BlockTable,
     tint: impl Fn(&Block) -> [u8; 3],
 ) -> Result<VoxExport, VoxError> {
+    // The writer would refuse as many too, but only after gathering gigabytes of them.
+    if layers.iter().any(|l| l.placement().visible && l.grid().voxel_count() > MAX_ARRAY_CELLS) {
+        return Err(VoxError::TooManyVoxels);
+    }
     let (mut materials, mut places) = (Vec::new(), FxHashMap::default());
     for id in layers.iter().flat_map(|layer| layer.grid().count_blocks().into_keys()) {
         places.entry(id).or_insert_with(|| {

@@ -81,7 +81,7 @@ impl<'a> Reader<'a> {
             let byte = self.byte()?;
             number |= u64::from(byte & 0x7F) << shift;
             if let (0..0x80, Ok(number)) = (byte, u32::try_from(number)) {
-                return Ok(number);
+                return ensure(byte != 0 || shift == 0, "a number is padded").map(|()| number);
             }
         }
         Err(FormatError::Damaged("a number is too long"))
@@ -96,6 +96,16 @@ impl<'a> Reader<'a> {
             "a position is past the limit",
         )?;
         Ok(values.into())
+    }
+
+    /// The vector that is all of this part.
+    pub fn only_vector(mut self, limit: i32) -> Result<IVec3, FormatError> {
+        let vector = self.vector(limit)?;
+        self.finish().map(|()| vector)
+    }
+
+    fn finish(self) -> Result<(), FormatError> {
+        ensure(self.is_empty(), "a part is too long")
     }
 
     /// A finite one.
@@ -132,7 +142,7 @@ impl<'a> Reader<'a> {
             let (tag, mut payload) = (self.byte()?, Self(self.bytes()?));
             if known.contains(&tag) {
                 read(tag, &mut payload)?;
-                ensure(payload.is_empty(), "a part is too long")?;
+                payload.finish()?;
             } else if tag & SKIPPABLE == 0 {
                 return Err(FormatError::NewerPart(tag));
             }

@@ -1,0 +1,53 @@
+//! Files that version 1 wrote. They must stay readable, so they are never written again.
+
+use voxel_arena_core::formats::record::Decoder;
+use voxel_arena_core::formats::save::Save;
+use voxel_arena_core::formats::{FormatError, layer, patch, pattern};
+
+use crate::samples;
+
+/// A format, and its fixture.
+pub struct Format {
+    pub name: &'static str,
+    pub magic: &'static [u8],
+    pub fixture: &'static [u8],
+    /// Reads bytes, and says whether they hold what the fixture does.
+    pub read: fn(&[u8]) -> Result<bool, FormatError>,
+}
+
+impl Format {
+    /// The fixture's parts.
+    pub fn parts(&self) -> &'static [u8] {
+        &self.fixture[self.magic.len() + 5..]
+    }
+}
+
+macro_rules! format_of {
+    ($name:ident, $magic:literal, $decode:expr) => {
+        Format {
+            name: stringify!($name),
+            magic: $magic,
+            fixture: include_bytes!(concat!(
+                "../../../../tests/fixtures/formats/",
+                stringify!($name),
+                "_v1.vxa"
+            )),
+            read: |bytes| $decode(bytes).map(|read| read == samples::$name()),
+        }
+    };
+}
+
+pub const FORMATS: [Format; 5] = [
+    format_of!(record, b"", |bytes| Decoder::default().decode(bytes)),
+    format_of!(layer, b"VXAL", layer::decode),
+    format_of!(save, b"VXAS", Save::decode),
+    format_of!(patch, b"VXAP", patch::decode),
+    format_of!(pattern, b"VXAT", pattern::decode),
+];
+
+#[test]
+fn each_fixture_holds_exactly_its_sample() {
+    for format in FORMATS {
+        assert_eq!((format.read)(format.fixture), Ok(true), "{}", format.name);
+    }
+}

@@ -1,0 +1,12 @@
+//! The stored formats, against `docs/formats.md`.
+
+mod bad_input;
+mod bytes;
+mod compatibility;
+mod files;
+mod fixtures;
+mod limits;
+mod round_trip;
+mod samples;
+mod sizes;
+mod vox_world;
