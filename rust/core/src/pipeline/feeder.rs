@@ -12,7 +12,7 @@ use crate::voxel::{Attributes, Cell};
 use crate::world::{ChunkChange, Layer, LayerKey};
 
 /// Kept free for a commit's last two commands: its parcel's ticket, and the commit itself.
-const RESERVED_SLOTS: usize = 2;
+pub(super) const RESERVED_SLOTS: usize = 2;
 
 pub(super) struct Feeder {
     ring: Producer,
@@ -24,6 +24,8 @@ pub(super) struct Feeder {
     /// Dropped in the current commit, and so not free yet.
     retired_ids: Vec<ChunkId>,
     next_id: u32,
+    /// Whether the last call to commit found the ring full.
+    was_refused: bool,
     /// With their epoch, until they are sent.
     pub settings: Option<(u32, MeshSettings)>,
     /// Of the last commit.
@@ -53,6 +55,7 @@ impl Feeder {
             free_ids: Vec::new(),
             retired_ids: Vec::new(),
             next_id: 0,
+            was_refused: false,
             settings: None,
             serial: 0,
         }
@@ -64,12 +67,22 @@ impl Feeder {
         self.settings.is_none() && layers.map(|layer| (info(layer), layer.has_journal())).eq(known)
     }
 
+    /// Whether the last commit found the ring full, and another would not.
+    pub fn can_retry(&self) -> bool {
+        self.was_refused && self.has_room(0)
+    }
+
     /// Sends what changed, and says whether there was anything. If the ring has no room at all,
     /// the changes stay in the journals for the next call.
     pub fn commit(&mut self, layers: &mut [&mut Layer]) -> bool {
-        if self.is_current(layers.iter().map(|layer| &**layer)) || self.ring.room() < RESERVED_SLOTS
-        {
+        let is_current = self.is_current(layers.iter().map(|layer| &**layer));
+        self.was_refused = !is_current && !self.has_room(0);
+        if is_current || self.was_refused {
             return false;
+        }
+        for layer in layers.iter_mut().filter(|layer| !self.ids.contains_key(&layer.key())) {
+            // A world that had the layer before must not trust its replica if it gets it back.
+            layer.renew_key();
         }
         self.serial = self.serial.wrapping_add(1);
         let mut parcel =

@@ -7,7 +7,7 @@ use std::time::Duration;
 
 use glam::IVec3;
 
-use super::feeder::Feeder;
+use super::feeder::{Feeder, RESERVED_SLOTS};
 use super::inbox::{Delivery, Inbox, Report};
 use super::ring::ring;
 use super::task::Task;
@@ -18,9 +18,9 @@ use crate::world::Layer;
 /// The sizes of a pipeline's queues.
 #[derive(Clone, Copy, Debug)]
 pub struct PipelineOptions {
-    /// At least 2.
+    /// Fewer than 2 count as 2.
     pub ring_slots: usize,
-    /// Meshing pauses while results of this size wait for the main thread.
+    /// Meshing pauses while results of more than this size wait for the main thread.
     pub max_waiting_bytes: usize,
 }
 
@@ -45,7 +45,7 @@ pub struct Pipeline {
 impl Pipeline {
     /// For a world with no layers yet.
     pub fn new(workers: Workers, settings: MeshSettings, options: PipelineOptions) -> Self {
-        let (producer, consumer) = ring(options.ring_slots);
+        let (producer, consumer) = ring(options.ring_slots.max(RESERVED_SLOTS));
         let ((parcel_sender, parcels), (report_sender, reports)) = (channel(), channel());
         let mut pipeline = Self {
             workers,
@@ -101,10 +101,15 @@ impl Pipeline {
         self.latest = report;
     }
 
-    /// Blocks until the worker has news, and says whether it has. To be called only when not
-    /// idle, after a commit, and with every delivery taken.
+    /// Blocks until the worker has news, or room for a commit that found the ring full; false once
+    /// the workers are shut down. To be called only when not idle, after a commit, and with every
+    /// delivery taken.
     pub fn wait(&mut self) -> bool {
         while self.workers.is_running() {
+            // The report of the step that made room may have been taken already.
+            if self.feeder.can_retry() {
+                return true;
+            }
             if let Ok(report) = self.reports.recv_timeout(Duration::from_millis(100)) {
                 self.accept(report);
                 return true;

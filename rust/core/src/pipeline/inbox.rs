@@ -2,7 +2,7 @@
 
 use std::collections::VecDeque;
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::meshing::{Section, SectionMesh};
 
@@ -45,12 +45,14 @@ pub struct Delivery {
     pub is_edit: bool,
 }
 
-/// Keeps only the newest result of each section. The queues give an order, and may name sections
-/// whose result is gone.
+/// Keeps only the newest result of each section.
 #[derive(Default)]
 pub(super) struct Inbox {
     results: FxHashMap<Section, SectionResult>,
     edits: VecDeque<Vec<Section>>,
+    /// The sections of `edits`. Each is in one of them, and leaves only with it.
+    edited: FxHashSet<Section>,
+    /// May name sections whose result is gone, or has become part of an edit.
     backlog: VecDeque<Section>,
     /// Of results that were given out or thrown away, until the worker is told.
     pub released_bytes: usize,
@@ -63,19 +65,7 @@ impl Inbox {
 
     pub fn add(&mut self, edits: Vec<Vec<SectionResult>>, backlog: Vec<SectionResult>) {
         for edit in edits {
-            let mut sections: Vec<_> = edit.iter().map(|result| result.section).collect();
-            // An edit that shares a section with a waiting one must appear with it.
-            if sections.iter().any(|section| self.results.contains_key(section)) {
-                let own = sections.clone();
-                self.edits.retain(|waiting| {
-                    let overlaps = waiting.iter().any(|section| own.contains(section));
-                    if overlaps {
-                        sections.extend(waiting.iter().filter(|section| !own.contains(section)));
-                    }
-                    !overlaps
-                });
-            }
-            self.edits.push_back(sections);
+            self.queue_edit(edit.iter().map(|result| result.section));
             edit.into_iter().for_each(|result| _ = self.keep(result));
         }
         for result in backlog {
@@ -84,6 +74,21 @@ impl Inbox {
                 self.backlog.push_back(section);
             }
         }
+    }
+
+    /// An edit that shares a section with waiting ones must appear with them. It takes the place
+    /// of the oldest, or else steady editing would keep sending that to the back.
+    fn queue_edit(&mut self, sections: impl Iterator<Item = Section>) {
+        let (mut joined, shared): (Vec<_>, Vec<_>) =
+            sections.partition(|&section| self.edited.insert(section));
+        let mut place = self.edits.len();
+        for section in shared {
+            if let Some(index) = self.edits.iter().position(|edit| edit.contains(&section)) {
+                joined.extend(self.edits.remove(index).into_iter().flatten());
+                place = place.min(index);
+            }
+        }
+        self.edits.insert(place, joined);
     }
 
     /// Says whether the section had no result waiting.
@@ -98,8 +103,13 @@ impl Inbox {
     pub fn take(&mut self, epoch: u32, backlog_first: bool) -> Option<Delivery> {
         loop {
             let is_edit = !self.edits.is_empty() && (!backlog_first || self.backlog.is_empty());
-            let sections =
+            let mut sections =
                 if is_edit { self.edits.pop_front()? } else { vec![self.backlog.pop_front()?] };
+            if is_edit {
+                sections.iter().for_each(|section| _ = self.edited.remove(section));
+            } else {
+                sections.retain(|section| !self.edited.contains(section));
+            }
             let mut results: Vec<_> =
                 sections.iter().filter_map(|section| self.results.remove(section)).collect();
             self.released_bytes += results.iter().map(|result| result.mesh.bytes()).sum::<usize>();

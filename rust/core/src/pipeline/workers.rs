@@ -21,8 +21,9 @@ struct Shared {
 }
 
 impl Workers {
-    /// Starts `count` threads, which sleep while there is no work.
+    /// Starts `count` threads, but at least one. They sleep while there is no work.
     pub fn new(count: usize) -> Result<Self, ThreadPoolBuildError> {
+        let count = count.max(1);
         let mut threads = Vec::new();
         let pool = ThreadPoolBuilder::new()
             .num_threads(count)

@@ -40,7 +40,8 @@ impl Default for Placement {
     }
 }
 
-/// Names a layer's grid. It changes when the grid is replaced, which no journal describes.
+/// Names a layer's grid. It changes when the grid is replaced, which no journal describes, and when
+/// another pipeline begins to take the journal.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct LayerKey(u64);
 
@@ -136,6 +137,11 @@ impl Layer {
 
     fn swap_grid(&mut self, grid: Grid) {
         self.grid = grid;
+        self.renew_key();
+    }
+
+    /// Makes it a stranger to whoever has followed its journal so far.
+    pub(crate) fn renew_key(&mut self) {
         self.key = LayerKey::default();
         self.journal = Journal::default();
     }
