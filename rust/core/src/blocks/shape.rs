@@ -38,7 +38,7 @@ impl Polygon {
     pub fn tiled(corners: &[Vec3]) -> Self {
         let normal = area_normal(corners.iter().copied()).normalize();
         let [right, down] = nearest_face(normal).texture_axes().map(|axis| axis.normal().as_vec3());
-        let tangent = right.reject_from_normalized(normal).normalize();
+        let tangent = normal.cross(down).normalize();
         let vertex = |&position: &Vec3| {
             let uv = Vec2::new(right.dot(position - 0.5), down.dot(position - 0.5)) + 0.5;
             ShapeVertex { position, normal, tangent, mirrored: false, uv, color: [255; 4] }

@@ -204,11 +204,11 @@ impl Job<'_> {
             // Where a corner has moved, the step that shaded it is gone.
             let shade = if shift.offset == Vec3::ZERO { occlusion.corner(corner) } else { 0 };
             let frame = match shift.normal.dot(facing) > 0.0 {
-                true => self.scaled_frame(
-                    shift.normal,
-                    style.projection.right.reject_from_normalized(shift.normal),
-                    style.mirrored,
-                ),
+                true => {
+                    let across = shift.normal.cross(style.projection.down);
+                    let tangent = if style.mirrored { -across } else { across };
+                    self.scaled_frame(shift.normal, tangent, style.mirrored)
+                }
                 false => style.frame,
             };
             let attributes =

@@ -7,7 +7,7 @@ use ray::{Ray, Walk};
 
 use super::Section;
 use super::smoothing::{fold, shift_of};
-use crate::blocks::BlockTable;
+use crate::blocks::{BlockTable, Facet, OrientedShape};
 use crate::voxel::{BlockId, CellBox, Face, PackedVoxel, PointType};
 use crate::world::{Layer, stack};
 
@@ -129,9 +129,8 @@ impl Scene<'_> {
                         self.shapes(cell + side.normal())
                             .any(|(_, other, _)| block.joins(&self.blocks.block(other.block())))
                     };
-                    let (distance, normal) = self
-                        .ray
-                        .first_hit(cell, self.blocks.shape(&block, voxel, joined).triangles())?;
+                    let (distance, normal) =
+                        self.hit_shape(self.blocks.shape(&block, voxel, joined), walk)?;
                     // On a slope, a new voxel goes above or below rather than beside.
                     let axis = (normal.abs() + DVec3::Y * 1e-3).max_position();
                     (distance, normal, Face::on_axis(axis, normal[axis] > 0.0))
@@ -141,6 +140,14 @@ impl Scene<'_> {
                 RayHit { cell, side, position: self.ray.at(distance), normal, layer, voxel },
             ))
         }))
+    }
+
+    /// On an edge of the cell the side that the ray came through wins, since others may be buried.
+    fn hit_shape(&self, shape: &OrientedShape, walk: &Walk) -> Option<(f64, DVec3)> {
+        let is_open = |facet: &&Facet| facet.side.is_none() || facet.side == walk.entry_side();
+        let open = shape.facets.iter().filter(is_open);
+        let facets = open.chain(shape.facets.iter().filter(|facet| !is_open(facet)));
+        self.ray.first_hit(walk.cell(), facets.flat_map(|facet| facet.polygon.triangles()))
     }
 
     fn hit_smooth_cube(&self, cell: IVec3) -> Option<(f64, DVec3, Face)> {
@@ -154,9 +161,10 @@ impl Scene<'_> {
             let (points, offsets) = (side.corners(), side.corners().map(offset));
             let triangles = fold(points, offsets)
                 .map(|t| t.map(|corner| points[corner].as_vec3() + offsets[corner]));
-            self.ray
-                .first_hit(cell, triangles.into_iter())
-                .map(|(distance, normal)| (distance, normal, side))
+            let (distance, normal) = self.ray.first_hit(cell, triangles.into_iter())?;
+            // On a seam, a side that lies against a neighbour must lose to the surface.
+            let is_buried = allowed[around.index_of(cell + side.normal())].is_some();
+            Some((distance + if is_buried { 1e-6 } else { 0.0 }, normal, side))
         });
         hits.min_by(|a, b| a.0.total_cmp(&b.0))
     }

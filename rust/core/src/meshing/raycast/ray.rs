@@ -41,8 +41,8 @@ impl Ray {
         self.origin + self.direction * distance
     }
 
-    /// The distance and the normal of the nearest triangle that it meets from the front. They are
-    /// anticlockwise, and measured from the corner of `cell`.
+    /// The distance and the normal of the nearest triangle that it meets from the front, or on an
+    /// edge the first. They are anticlockwise, and measured from the corner of `cell`.
     pub fn first_hit(
         self,
         cell: IVec3,
@@ -61,7 +61,7 @@ impl Ray {
             let is_reached = (-TOLERANCE..=self.length + TOLERANCE).contains(&distance);
             (approach < 0.0 && is_inside && is_reached).then_some((distance.max(0.0), normal))
         });
-        hits.min_by(|a, b| a.0.total_cmp(&b.0))
+        hits.reduce(|best, next| if next.0 < best.0 - TOLERANCE { next } else { best })
     }
 }
 
