@@ -24,7 +24,7 @@ impl AlphaMode {
 
 /// Stands for a material that the engine keeps.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
-pub struct MaterialId(pub usize);
+pub struct MaterialId(pub u64);
 
 /// Which shape a block has.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -99,6 +99,8 @@ pub(super) struct Culling<'a> {
     pub masks: &'a Masks,
     pub blocks: &'a BlockTable,
     pub purpose: Purpose,
+    /// Only this many cells along each axis have faces: all, unless a smaller chunk is meshed.
+    pub extent: usize,
 }
 
 impl<'a> Culling<'a> {
@@ -110,6 +112,11 @@ impl<'a> Culling<'a> {
         let walls = self.masks.with(wall).plane(axis, slice.front());
         let mut rows: FaceRows =
             std::array::from_fn(|v| (cubes[v + 1] & !walls[v + 1]) >> 1 & SECTION_BITS);
+        if self.extent < SIDE {
+            let kept = if slice.level < self.extent { self.extent } else { 0 };
+            rows[..kept].iter_mut().for_each(|row| *row &= (1 << kept) - 1);
+            rows[kept..].fill(0);
+        }
         if !self.padded.contents.all_have(wall) {
             self.cull_by_shapes(slice, &mut rows);
         }
@@ -159,11 +166,11 @@ impl<'a> Culling<'a> {
         if self.padded.contents.all_have(cube) {
             return;
         }
-        for z in 0..SIDE {
+        for z in 0..self.extent {
             let filled = self.masks.filled().plane(2, z + 1);
             let cubes = self.masks.with(cube).plane(2, z + 1);
-            for y in 0..SIDE {
-                for x in ones((filled[y + 1] & !cubes[y + 1]) >> 1 & SECTION_BITS) {
+            for y in 0..self.extent {
+                for x in ones((filled[y + 1] & !cubes[y + 1]) >> 1 & ((1 << self.extent) - 1)) {
                     visit(IVec3::new(x as i32, y as i32, z as i32));
                 }
             }

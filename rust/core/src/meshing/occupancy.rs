@@ -25,9 +25,9 @@ impl Occupancy {
     /// Refills it from `row(y, z)`, whose bits run along X.
     pub fn refill(&mut self, mut row: impl FnMut(usize, usize) -> u32) {
         let [across_x, across_y, across_z] = &mut self.0;
-        for z in 0..PADDED {
+        for (z, plane) in across_z.iter_mut().enumerate() {
             let rows: Rows = std::array::from_fn(|y| row(y, z));
-            across_z[z].data = rows;
+            plane.data = rows;
             for (level, column) in transposed(&rows).into_iter().enumerate() {
                 across_x[level].data[z] = column;
                 across_y[level].data[z] = rows[level];

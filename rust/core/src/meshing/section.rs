@@ -146,7 +146,7 @@ impl CubeFaces {
             }
             merge(slice, rows, |u, v| table[v % SIDE][u % SIDE], &mut self.quads);
         }
-        self.joints.clear();
+        self.joints.clear(culling.extent);
         self.joints.add_quads(&self.quads);
         self.joints.add_quads(&self.bent);
         culling.for_each_shaped_cell(|cell| self.joints.add_cell(cell));
@@ -181,7 +181,7 @@ impl Mesher {
         let space =
             Space { from_anchor: cells.min - section.anchor(), cell_size: settings.cell_size };
         let Self { padded, masks, smoothing, faces, painter, triangles } = self;
-        let culling = |purpose| Culling { padded, masks, blocks: &settings.blocks, purpose };
+        let culling = |purpose| Culling { padded, masks, blocks: &settings.blocks, purpose, extent: SIDE };
 
         let drawing = render::Job {
             culling: culling(Purpose::Drawing),
@@ -199,6 +199,29 @@ impl Mesher {
         SectionMesh { surfaces, collider }
     }
 
+    /// The collision triangles of a chunk's world cells `cube`, measured from its lowest corner.
+    pub fn chunk_collider(
+        &mut self,
+        layers: &[impl CellSource],
+        cube: CellBox,
+        settings: &MeshSettings,
+    ) -> Vec<[[f32; 3]; 3]> {
+        let mut all = Vec::new();
+        for section in Section::touching(cube.translated(-cube.min)) {
+            let from_anchor = section.cells().min;
+            let extent = SIDE.min(cube.size().x as usize);
+            let cells = CellBox::cube(cube.min + from_anchor, extent as i32);
+            self.gather(layers, &settings.blocks, cells.min, cells.grown(1));
+            self.smoothing.refill(&self.padded, &self.masks);
+            let Self { padded, masks, smoothing, faces, triangles, .. } = self;
+            let (blocks, purpose) = (&*settings.blocks, Purpose::Collision);
+            let culling = Culling { padded, masks, blocks, purpose, extent };
+            let space = Space { from_anchor, cell_size: settings.cell_size };
+            all.extend(collider::build(culling, smoothing, space, faces, triangles).triangles);
+        }
+        all
+    }
+
     /// Copies the world cells `wanted`, around the section-sized cube at `origin`.
     pub(super) fn gather<'a>(
         &'a mut self,
@@ -209,6 +232,6 @@ impl Mesher {
     ) -> Culling<'a> {
         self.padded.gather(layers, blocks, origin, wanted);
         self.masks.refill(&self.padded);
-        Culling { padded: &self.padded, masks: &self.masks, blocks, purpose: Purpose::Drawing }
+        Culling { padded: &self.padded, masks: &self.masks, blocks, purpose: Purpose::Drawing, extent: SIDE }
     }
 }

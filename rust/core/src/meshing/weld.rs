@@ -48,8 +48,14 @@ fn addressing(quad: &Quad) -> (usize, [usize; 2]) {
 }
 
 impl Joints {
-    pub fn clear(&mut self) {
+    /// Leaves those on the border of a cube of side `extent`.
+    pub fn clear(&mut self, extent: usize) {
         *self.0 = BORDER;
+        if extent < SIDE {
+            let points = CellBox::cube(IVec3::ZERO, extent as i32 + 1).cells();
+            let far = points.filter(|point| point.max_element() == extent as i32);
+            far.for_each(|point| self.0[point_index(point)] = true);
+        }
     }
 
     pub fn add_quads(&mut self, quads: &[Quad]) {

@@ -156,6 +156,11 @@ impl Layer {
         !self.journal.chunks.is_empty()
     }
 
+    /// The edits that [`Self::take_journal`] would give.
+    pub fn journal(&self) -> &Journal {
+        &self.journal
+    }
+
     /// The edits since the last call.
     pub fn take_journal(&mut self) -> Journal {
         std::mem::take(&mut self.journal)

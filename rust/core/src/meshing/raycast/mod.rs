@@ -8,6 +8,7 @@ use ray::{Ray, Walk};
 use super::Section;
 use super::smoothing::{fold, shift_of};
 use crate::blocks::{BlockTable, Facet, OrientedShape};
+use crate::voxel::limits::MAX_COORDINATE;
 use crate::voxel::{BlockId, CellBox, Face, PackedVoxel, PointType};
 use crate::world::{Layer, stack};
 
@@ -63,6 +64,24 @@ pub fn raycast(
         walk.leave(CellBox::single(walk.cell()));
     }
     None
+}
+
+/// The collidable voxel that a physics hit at `point`, in cells, belongs to.
+///
+/// That is the cell just behind the surface, unless the hit is on an edge or smoothing has bent
+/// the surface into a neighbour. Then it is the nearest one.
+pub fn cell_behind(layers: &[&Layer], blocks: &BlockTable, point: DVec3, normal: DVec3) -> IVec3 {
+    let inside = point - normal.normalize_or_zero() * 0.01;
+    let limit = DVec3::splat(MAX_COORDINATE.into());
+    let cell = inside.clamp(-limit, limit).floor().as_ivec3();
+    let is_solid = |at: &IVec3| {
+        let mut shapes = stack::composite(layers, blocks, *at).flat_map(|(_, held)| held.shapes());
+        shapes.any(|voxel| blocks.block(voxel.block()).collidable)
+    };
+    let distance = |at: &IVec3| inside.distance(inside.clamp(at.as_dvec3(), at.as_dvec3() + 1.0));
+    let around = || CellBox::single(cell).grown(1).cells().filter(is_solid);
+    let nearest = || around().min_by(|a, b| distance(a).total_cmp(&distance(b)));
+    Some(cell).filter(is_solid).or_else(nearest).unwrap_or(cell)
 }
 
 /// A hit, after how far along the ray it is.
