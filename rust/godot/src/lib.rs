@@ -1,1 +1,38 @@
-//! Ext.
+//! The Godot classes of Voxel Arena: they check arguments, call the core and talk to the servers.
+//!
+//! Doc comments on classes and their members are the editor's help, so they are written for game
+//! developers and use Godot's `[method name]` links.
+
+mod blocks;
+mod collision;
+mod convert;
+mod editor;
+mod files;
+mod helpers;
+mod layer;
+mod patch;
+mod pattern;
+mod registry;
+mod report;
+mod scene;
+mod watch;
+mod workers;
+mod world;
+
+#[allow(unsafe_code, reason = "gdext declares the entry point unsafe")]
+mod entry {
+    use godot::init::{ExtensionLibrary, InitStage, gdextension};
+
+    struct VoxelArena;
+
+    // SAFETY: The library touches Godot only through gdext's safe API, and joins its threads
+    // before it unloads.
+    #[gdextension]
+    unsafe impl ExtensionLibrary for VoxelArena {
+        fn on_stage_deinit(stage: InitStage) {
+            if stage == InitStage::Scene {
+                crate::workers::shut_down();
+            }
+        }
+    }
+}

@@ -73,11 +73,14 @@ impl Pipeline {
         }
     }
 
-    /// Sends the edits so far. `layers` are all of the world's, from the bottom up.
-    pub fn commit(&mut self, layers: &mut [&mut Layer]) {
-        if self.feeder.commit(layers) {
+    /// Sends the edits so far, and says whether there were any. `layers` are all of the world's,
+    /// from the bottom up.
+    pub fn commit(&mut self, layers: &mut [&mut Layer]) -> bool {
+        let has_sent = self.feeder.commit(layers);
+        if has_sent {
             self.task.wake(&self.workers);
         }
+        has_sent
     }
 
     /// The next results to show: small edits first, unless `backlog_first`.
@@ -101,13 +104,13 @@ impl Pipeline {
         self.latest = report;
     }
 
-    /// Blocks until the worker has news, or room for a commit that found the ring full; false once
-    /// the workers are shut down. To be called only when not idle, after a commit, and with every
-    /// delivery taken.
+    /// Blocks until the worker has news, owes none, or has room for a commit that found the ring
+    /// full; false once the workers are shut down. Every delivery must be taken first, since the
+    /// worker may be waiting for that.
     pub fn wait(&mut self) -> bool {
         while self.workers.is_running() {
             // The report of the step that made room may have been taken already.
-            if self.feeder.can_retry() {
+            if self.feeder.can_retry() || self.is_worker_done() {
                 return true;
             }
             if let Ok(report) = self.reports.recv_timeout(Duration::from_millis(100)) {
@@ -118,10 +121,13 @@ impl Pipeline {
         false
     }
 
+    fn is_worker_done(&self) -> bool {
+        self.latest.serial == self.feeder.serial && self.latest.pending == 0
+    }
+
     /// Whether every edit of `layers` has been meshed and delivered.
     pub fn is_idle<'a>(&self, layers: impl Iterator<Item = &'a Layer>) -> bool {
-        self.latest.serial == self.feeder.serial
-            && self.pending() == 0
+        self.is_worker_done() && self.pending() == 0
             && self.feeder.is_current(layers)
     }
 

@@ -1,0 +1,106 @@
+// What a spatial shader can read from Voxel Arena's meshes. Use only these functions: how the
+// values are packed may change.
+//
+//     #include "res://addons/voxel_arena/shaders/voxel.gdshaderinc"
+//
+//     void vertex() {
+//         VOXEL_VERTEX
+//     }
+//
+//     void fragment() {
+//         ALBEDO = voxel_albedo(UV, COLOR).rgb * voxel_ambient_occlusion(COLOR);
+//     }
+
+// The world sets these. Each array holds up to 2048 tiles, the most that many GPUs allow.
+group_uniforms set_by_voxel_world;
+uniform sampler2DArray voxel_tiles_low : source_color, filter_nearest_mipmap, repeat_enable;
+uniform sampler2DArray voxel_tiles_high : source_color, filter_nearest_mipmap, repeat_enable;
+uniform sampler2DArray voxel_normals_low : filter_nearest_mipmap, repeat_enable;
+uniform sampler2DArray voxel_normals_high : filter_nearest_mipmap, repeat_enable;
+group_uniforms;
+
+varying flat vec4 voxel_packed_cell;
+varying flat vec4 voxel_packed_finish;
+
+// Put this in vertex(). It passes the face's data on to the functions below.
+#define VOXEL_VERTEX voxel_packed_cell = CUSTOM0; voxel_packed_finish = CUSTOM1;
+
+// The face's atlas slot, or -1 if it has none.
+int voxel_tile() {
+	return int(dot(round(voxel_packed_cell.xy * 255.0), vec2(1.0, 256.0))) - 1;
+}
+
+// The cell's user byte, from 0 to 255.
+int voxel_user_data() {
+	return int(round(voxel_packed_cell.z * 255.0));
+}
+
+// The alpha of the block's colour.
+float voxel_opacity() {
+	return voxel_packed_finish.x;
+}
+
+float voxel_roughness() {
+	return voxel_packed_finish.y;
+}
+
+float voxel_metallic() {
+	return voxel_packed_finish.z;
+}
+
+// The block's emission energy, from 0 to 16.
+float voxel_emission() {
+	return voxel_packed_finish.w * voxel_packed_finish.w * 16.0;
+}
+
+// What to multiply ALBEDO by: 1 in the open, and less in corners. Pass COLOR.
+float voxel_ambient_occlusion(vec4 color) {
+#if CURRENT_RENDERER == RENDERER_COMPATIBILITY
+	return pow(clamp(color.a, 0.0, 1.0), 1.0 / 2.2);
+#else
+	return clamp(color.a, 0.0, 1.0);
+#endif
+}
+
+// The block's colour as ALBEDO takes it. Pass COLOR.
+vec3 voxel_color(vec4 color) {
+	vec3 srgb = clamp(color.rgb, 0.0, 1.0);
+#if CURRENT_RENDERER == RENDERER_COMPATIBILITY
+	return srgb;
+#else
+	return mix(pow((srgb + 0.055) / 1.055, vec3(2.4)), srgb / 12.92, lessThan(srgb, vec3(0.04045)));
+#endif
+}
+
+// A texel of any atlas slot; white for -1 or a slot outside the atlas. Pass UV.
+vec4 voxel_sample_tile(int slot, vec2 uv) {
+	vec2 dx = dFdx(uv);
+	vec2 dy = dFdy(uv);
+	if (slot >= 0 && slot < textureSize(voxel_tiles_low, 0).z) {
+		return textureGrad(voxel_tiles_low, vec3(uv, float(slot)), dx, dy);
+	}
+	if (slot >= 2048 && slot - 2048 < textureSize(voxel_tiles_high, 0).z) {
+		return textureGrad(voxel_tiles_high, vec3(uv, float(slot - 2048)), dx, dy);
+	}
+	return vec4(1.0);
+}
+
+// The face's tile times the block's colour, with the opacity in alpha. Pass UV and COLOR.
+vec4 voxel_albedo(vec2 uv, vec4 color) {
+	return voxel_sample_tile(voxel_tile(), uv) * vec4(voxel_color(color), voxel_opacity());
+}
+
+// The face's tile of the normal atlas as NORMAL_MAP takes it; flat if there is none. Pass UV.
+vec3 voxel_normal_map(vec2 uv) {
+	int slot = voxel_tile();
+	vec2 dx = dFdx(uv);
+	vec2 dy = dFdy(uv);
+	vec2 tilt = vec2(1.0);
+	if (slot >= 0 && slot < textureSize(voxel_normals_low, 0).z) {
+		tilt = textureGrad(voxel_normals_low, vec3(uv, float(slot)), dx, dy).xy;
+	} else if (slot >= 2048 && slot - 2048 < textureSize(voxel_normals_high, 0).z) {
+		tilt = textureGrad(voxel_normals_high, vec3(uv, float(slot - 2048)), dx, dy).xy;
+	}
+	// An unset texture is white, which no normal is.
+	return vec3(min(tilt.x, tilt.y) > 0.99 ? vec2(0.5) : tilt, 1.0);
+}

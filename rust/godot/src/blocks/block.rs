@@ -1,0 +1,353 @@
+use godot::classes::{IResource, Material, Mesh};
+use godot::prelude::*;
+use godot::register::info::{PropertyHint, PropertyInfo};
+use voxel_arena_core::blocks::{AlphaMode, Block, BlockTable, BuiltInShape, ShapeId};
+use voxel_arena_core::formats::save::SavedBlock;
+use voxel_arena_core::formats::vox::VoxMaterial;
+use voxel_arena_core::voxel::limits::{check_number, check_range};
+use voxel_arena_core::voxel::{BlockId, InputError, Tile};
+
+use super::materials::material_id;
+use super::mesh_shape::MeshShape;
+use crate::report::{self, Report};
+
+/// What one block id looks like and how it collides.
+///
+/// Blocks belong to a [VoxelBlockSet], and their name is [member Resource.resource_name]. Changing
+/// one updates every world that uses it. Extend this class in a script to add your game's own
+/// fields, such as hardness.
+#[derive(GodotClass)]
+#[class(tool, init, base = Resource)]
+pub struct VoxelBlock {
+    /// The number that voxels store, from 1 to 8388607. While it is 0 the block has none yet, and
+    /// [method VoxelBlockSet.add_block] gives it one.
+    #[export(range = (0.0, 8_388_607.0, hide_slider))]
+    #[var(set)]
+    id: i64,
+    /// Multiplies the tile, if there is one. Its alpha is the opacity, unless the block is opaque.
+    #[export]
+    #[var(set)]
+    #[init(val = Color::WHITE)]
+    color: Color,
+    /// The atlas slot of every face, or -1 for none.
+    #[export(range = (-1.0, 4095.0))]
+    #[var(set)]
+    #[init(val = -1)]
+    tile: i64,
+    /// Empty, or six atlas slots: +X, -X, +Y, -Y, +Z, -Z of the unturned block. A face with -1
+    /// shows [member tile].
+    #[export]
+    #[var(set)]
+    face_tiles: PackedInt32Array,
+    /// One of [method get_shape_names]. Slopes rise towards +Z, and their corners towards +X+Z.
+    #[export]
+    #[var(set)]
+    #[init(val = StringName::from(BuiltInShape::CUBE.name()))]
+    shape: StringName,
+    /// Replaces [member shape]. It lies in a unit cell centred on its origin, keeps its UVs, vertex
+    /// colours and materials, and collides as its triangles.
+    #[export]
+    #[var(set)]
+    custom_mesh: Option<Gd<Mesh>>,
+    /// If `false`, bodies pass through. [method VoxelWorld.raycast] still hits it.
+    #[export]
+    #[var(set)]
+    #[init(val = true)]
+    collidable: bool,
+
+    /// [constant ALPHA_OPAQUE], [constant ALPHA_CUTOUT] or [constant ALPHA_BLEND]. Only opaque
+    /// blocks hide their neighbours' faces; others hide only those of the same block.
+    #[export_group(name = "Surface")]
+    #[export(enum = (Opaque, Cutout, Blend))]
+    #[var(set)]
+    alpha_mode: i64,
+    /// If `true`, faces are also seen from behind, as water is from below.
+    #[export]
+    #[var(set)]
+    double_sided: bool,
+    /// From 0, like a mirror, to 1.
+    #[export(range = (0.0, 1.0, 0.01))]
+    #[var(set)]
+    #[init(val = 1.0)]
+    roughness: f64,
+    /// From 0 to 1.
+    #[export(range = (0.0, 1.0, 0.01))]
+    #[var(set)]
+    metallic: f64,
+    /// How brightly the block glows in its own colours, from 0 to 16.
+    #[export(range = (0.0, 16.0, 0.01))]
+    #[var(set)]
+    emission_energy: f64,
+    /// Replaces the built-in material. A shader can include `voxel.gdshaderinc` to read the tile,
+    /// the ambient occlusion and the cell's user byte. If the material is see-through, set
+    /// [member alpha_mode] too.
+    #[export]
+    #[var(set)]
+    material: Option<Gd<Material>>,
+
+    mesh_shape: Option<MeshShape>,
+    base: Base<Resource>,
+}
+
+#[godot_api]
+impl IResource for VoxelBlock {
+    fn on_validate_property(&self, property: &mut PropertyInfo) {
+        if property.property_name == "shape" {
+            property.hint_info.hint = PropertyHint::ENUM;
+            property.hint_info.hint_string = GString::from(&shape_names(","));
+        }
+    }
+}
+
+fn shape_names(separator: &str) -> String {
+    BuiltInShape::all().map(BuiltInShape::name).collect::<Vec<_>>().join(separator)
+}
+
+fn tile_of(slot: i64) -> Option<Tile> {
+    Tile::or_none("", slot).unwrap_or_default()
+}
+
+impl VoxelBlock {
+    fn set<T>(
+        &mut self,
+        member: &str,
+        field: fn(&mut Self) -> &mut T,
+        value: Result<T, InputError>,
+    ) {
+        if let Some(value) = value.or_report(member) {
+            *field(self) = value;
+            self.base_mut().emit_changed();
+        }
+    }
+
+    pub fn block_id(&self) -> Option<BlockId> {
+        BlockId::new("", self.id).ok()
+    }
+
+    /// How messages name it.
+    pub fn label(&self) -> String {
+        format!("{} '{}'", self.id, self.base().get_name())
+    }
+
+    fn tiles(&self) -> (Option<Tile>, [Option<Tile>; 6]) {
+        let face = |index| self.face_tiles.get(index).and_then(|slot| tile_of(slot.into()));
+        (tile_of(self.tile), std::array::from_fn(face))
+    }
+
+    /// The block as the mesher takes it, and whether its mesh had to be passed over as empty.
+    pub(super) fn compile(&mut self, table: &mut BlockTable) -> (Block, bool) {
+        let owner = self.base().instance_id();
+        self.mesh_shape.take_if(|shape| shape.is_stale());
+        if self.mesh_shape.is_none() {
+            self.mesh_shape = self.custom_mesh.as_ref().map(|mesh| MeshShape::new(mesh, owner));
+        }
+        let mesh = self.mesh_shape.as_ref().filter(|mesh| !mesh.shape.is_empty());
+        let built_in = BuiltInShape::named(&self.shape.to_string()).unwrap_or(BuiltInShape::CUBE);
+        let (tile, face_tiles) = self.tiles();
+        let block = Block {
+            color: [self.color.r8(), self.color.g8(), self.color.b8(), self.color.a8()],
+            tile,
+            face_tiles,
+            shape: mesh
+                .map_or(ShapeId::BuiltIn(built_in), |mesh| table.add_mesh(mesh.shape.clone())),
+            alpha_mode: AlphaMode::ALL[self.alpha_mode as usize],
+            double_sided: self.double_sided,
+            roughness: self.roughness as f32,
+            metallic: self.metallic as f32,
+            emission: self.emission_energy as f32,
+            collidable: self.collidable,
+            material: self.material.as_ref().map(material_id),
+        };
+        (block, self.mesh_shape.is_some() && mesh.is_none())
+    }
+
+    /// Those that the last [`Self::compile`] named.
+    pub(super) fn materials(&self) -> impl Iterator<Item = &Gd<Material>> {
+        self.material.iter().chain(self.mesh_shape.iter().flat_map(|mesh| &mesh.materials))
+    }
+
+    pub fn to_saved(&self) -> Option<SavedBlock> {
+        let (tile, face_tiles) = self.tiles();
+        Some(SavedBlock {
+            id: self.block_id()?,
+            name: self.base().get_name().to_string(),
+            color: [self.color.r, self.color.g, self.color.b, self.color.a],
+            tile,
+            face_tiles,
+            shape: self.shape.to_string(),
+            alpha_mode: AlphaMode::ALL[self.alpha_mode as usize],
+            double_sided: self.double_sided,
+            collidable: self.collidable,
+            roughness: self.roughness as f32,
+            metallic: self.metallic as f32,
+            emission_energy: self.emission_energy as f32,
+        })
+    }
+
+    fn make(id: BlockId, name: &str, fill: impl FnOnce(&mut Self)) -> Gd<Self> {
+        let mut block = Self::new_gd();
+        block.set_name(name);
+        let mut fields = block.bind_mut();
+        fields.id = id.get().into();
+        fill(&mut fields);
+        drop(fields);
+        block
+    }
+
+    fn set_finish(&mut self, roughness: f32, metallic: f32, emission: f32) {
+        self.roughness = roughness.clamp(0.0, 1.0).into();
+        self.metallic = metallic.clamp(0.0, 1.0).into();
+        self.emission_energy = emission.clamp(0.0, Block::MAX_EMISSION).into();
+    }
+
+    /// A shape that this version does not know is kept by name, and drawn as a cube.
+    pub fn from_saved(saved: &SavedBlock) -> Gd<Self> {
+        Self::make(saved.id, &saved.name, |block| {
+            let [red, green, blue, alpha] = saved.color;
+            block.color = Color::from_rgba(red, green, blue, alpha);
+            block.tile = Tile::to_script(saved.tile).into();
+            if saved.face_tiles.iter().any(Option::is_some) {
+                block.face_tiles = saved.face_tiles.map(Tile::to_script).into();
+            }
+            block.shape = StringName::from(&saved.shape);
+            block.alpha_mode = saved.alpha_mode as i64;
+            (block.double_sided, block.collidable) = (saved.double_sided, saved.collidable);
+            block.set_finish(saved.roughness, saved.metallic, saved.emission_energy);
+        })
+    }
+
+    pub fn from_vox(id: BlockId, name: &str, material: VoxMaterial) -> Gd<Self> {
+        Self::make(id, name, |block| {
+            let [red, green, blue] = material.color;
+            block.color = Color::from_rgba8(red, green, blue, 255).with_alpha(material.opacity);
+            block.alpha_mode =
+                if material.opacity < 1.0 { AlphaMode::Blend } else { AlphaMode::Opaque } as i64;
+            block.set_finish(material.roughness, material.metallic, material.emission);
+        })
+    }
+}
+
+#[godot_api]
+impl VoxelBlock {
+    /// Alpha is ignored.
+    #[constant]
+    const ALPHA_OPAQUE: i32 = AlphaMode::Opaque as i32;
+    /// Texels with less than half alpha are holes, as in leaves.
+    #[constant]
+    const ALPHA_CUTOUT: i32 = AlphaMode::Cutout as i32;
+    /// What lies behind shows through, as with glass and water.
+    #[constant]
+    const ALPHA_BLEND: i32 = AlphaMode::Blend as i32;
+
+    /// Returns the names that [member shape] can take.
+    #[func]
+    fn get_shape_names() -> PackedStringArray {
+        BuiltInShape::all().map(|shape| GString::from(shape.name())).collect()
+    }
+
+    #[func]
+    pub(super) fn set_id(&mut self, id: i64) {
+        self.set("VoxelBlock.id", |block| &mut block.id, BlockId::or_air("id", id).map(|_| id));
+    }
+
+    #[func]
+    fn set_color(&mut self, color: Color) {
+        let is_number = |channel: f32| check_number("color", channel.into(), -1e6..=1e6).map(drop);
+        let checked = [color.r, color.g, color.b, color.a].into_iter().try_for_each(is_number);
+        self.set("VoxelBlock.color", |block| &mut block.color, checked.map(|()| color));
+    }
+
+    #[func]
+    fn set_tile(&mut self, tile: i64) {
+        self.set(
+            "VoxelBlock.tile",
+            |block| &mut block.tile,
+            Tile::or_none("tile", tile).map(|_| tile),
+        );
+    }
+
+    #[func]
+    fn set_face_tiles(&mut self, face_tiles: PackedInt32Array) {
+        // Fewer than six are allowed, since the inspector adds them one by one.
+        let checked =
+            check_range::<usize>("the size of face_tiles", face_tiles.len() as i64, 0..=6)
+                .and_then(|_| {
+                    face_tiles
+                        .as_slice()
+                        .iter()
+                        .try_for_each(|&slot| Tile::or_none("a face's tile", slot.into()).map(drop))
+                });
+        self.set(
+            "VoxelBlock.face_tiles",
+            |block| &mut block.face_tiles,
+            checked.map(|()| face_tiles),
+        );
+    }
+
+    #[func]
+    fn set_shape(&mut self, shape: StringName) {
+        const MEMBER: &str = "VoxelBlock.shape";
+        match BuiltInShape::named(&shape.to_string()) {
+            Some(_) => self.set(MEMBER, |block| &mut block.shape, Ok(shape)),
+            None => report::error(
+                MEMBER,
+                format_args!("'{shape}' is no shape; use one of {}", shape_names(", ")),
+            ),
+        }
+    }
+
+    #[func]
+    fn set_custom_mesh(&mut self, custom_mesh: Option<Gd<Mesh>>) {
+        self.mesh_shape = None;
+        self.set("VoxelBlock.custom_mesh", |block| &mut block.custom_mesh, Ok(custom_mesh));
+    }
+
+    #[func]
+    fn set_collidable(&mut self, collidable: bool) {
+        self.set("VoxelBlock.collidable", |block| &mut block.collidable, Ok(collidable));
+    }
+
+    #[func]
+    fn set_alpha_mode(&mut self, alpha_mode: i64) {
+        self.set(
+            "VoxelBlock.alpha_mode",
+            |block| &mut block.alpha_mode,
+            check_range("alpha_mode", alpha_mode, 0..=2),
+        );
+    }
+
+    #[func]
+    fn set_double_sided(&mut self, double_sided: bool) {
+        self.set("VoxelBlock.double_sided", |block| &mut block.double_sided, Ok(double_sided));
+    }
+
+    #[func]
+    fn set_roughness(&mut self, roughness: f64) {
+        self.set(
+            "VoxelBlock.roughness",
+            |block| &mut block.roughness,
+            check_number("roughness", roughness, 0.0..=1.0),
+        );
+    }
+
+    #[func]
+    fn set_metallic(&mut self, metallic: f64) {
+        self.set(
+            "VoxelBlock.metallic",
+            |block| &mut block.metallic,
+            check_number("metallic", metallic, 0.0..=1.0),
+        );
+    }
+
+    #[func]
+    fn set_emission_energy(&mut self, emission_energy: f64) {
+        let checked =
+            check_number("emission_energy", emission_energy, 0.0..=Block::MAX_EMISSION.into());
+        self.set("VoxelBlock.emission_energy", |block| &mut block.emission_energy, checked);
+    }
+
+    #[func]
+    fn set_material(&mut self, material: Option<Gd<Material>>) {
+        self.set("VoxelBlock.material", |block| &mut block.material, Ok(material));
+    }
+}

@@ -1,0 +1,244 @@
+use std::collections::{HashMap, HashSet};
+use std::rc::Rc;
+use std::sync::Arc;
+use std::sync::atomic::AtomicBool;
+use std::sync::atomic::Ordering::Relaxed;
+
+use godot::classes::{Engine, Texture2D};
+use godot::prelude::*;
+use voxel_arena_core::voxel::limits::check_range;
+use voxel_arena_core::voxel::{BlockId, Tile};
+
+use super::atlas::{Atlas, Layout};
+use super::materials::Materials;
+use super::{CompiledBlocks, VoxelBlock};
+use crate::report::{self, Report};
+use crate::watch::{self, Watch};
+
+/// The blocks of a [VoxelWorld], and the atlas of their tiles.
+///
+/// Any number of worlds can share one. An id that has no block here is drawn as a solid cube in a
+/// colour of its own.
+#[derive(GodotClass)]
+#[class(tool, init, base = Resource)]
+pub struct VoxelBlockSet {
+    /// The blocks, in any order. After changing the array in place rather than with
+    /// [method add_block], call [method Resource.emit_changed].
+    #[export]
+    #[var(set)]
+    blocks: Array<Option<Gd<VoxelBlock>>>,
+    /// The tiles, with no space between them. Up to 4096 slots count along its rows from the top
+    /// left. It may have any import settings.
+    #[export]
+    #[var(set)]
+    atlas: Option<Gd<Texture2D>>,
+    /// Normal maps in the same places as in [member atlas], and of the same size.
+    #[export]
+    #[var(set)]
+    normal_atlas: Option<Gd<Texture2D>>,
+    /// The size of one tile in pixels.
+    #[export]
+    #[var(set)]
+    #[init(val = Vector2i::new(16, 16))]
+    tile_size: Vector2i,
+
+    compiled: Option<Cache<CompiledBlocks>>,
+    /// Outlasts changes to the blocks, since cutting an atlas is slow.
+    materials: Option<Cache<Materials>>,
+    /// Where each id was last seen in `blocks`.
+    places: HashMap<BlockId, usize>,
+    reported: HashSet<String>,
+    base: Base<Resource>,
+}
+
+/// A value that holds until one of the watches marks it.
+struct Cache<T> {
+    value: Rc<T>,
+    is_stale: Arc<AtomicBool>,
+    _watches: Vec<Watch>,
+}
+
+impl<T> Cache<T> {
+    fn fresh(cache: &Option<Self>) -> Option<Rc<T>> {
+        cache
+            .as_ref()
+            .filter(|cache| !cache.is_stale.load(Relaxed))
+            .map(|cache| cache.value.clone())
+    }
+}
+
+impl VoxelBlockSet {
+    pub fn all_blocks(&self) -> Vec<Gd<VoxelBlock>> {
+        self.blocks.iter_shared().flatten().collect()
+    }
+
+    pub fn ids(&self) -> HashSet<BlockId> {
+        self.all_blocks().iter().filter_map(|block| block.bind().block_id()).collect()
+    }
+
+    /// Adds blocks whose ids are known to be free.
+    pub fn extend(&mut self, blocks: impl IntoIterator<Item = Gd<VoxelBlock>>) {
+        // A shallow copy of the resource shares the array, and must not gain these blocks.
+        self.blocks = self.blocks.iter_shared().chain(blocks.into_iter().map(Some)).collect();
+        self.base_mut().emit_changed();
+    }
+
+    pub fn compiled(&mut self) -> Rc<CompiledBlocks> {
+        if let Some(compiled) = Cache::fresh(&self.compiled) {
+            return compiled;
+        }
+        let (blocks, owner) = (self.all_blocks(), self.base().instance_id());
+        let value = Rc::new(CompiledBlocks::new(&blocks, self.materials(), self.atlas_problems()));
+        let is_stale = Arc::new(AtomicBool::new(false));
+        let flag = is_stale.clone();
+        let own = Watch::new(&self.to_gd(), move || flag.store(true, Relaxed));
+        let watches =
+            blocks.iter().map(|block| Watch::forward(block, owner)).chain([own]).collect();
+        self.compiled = Some(Cache { value: value.clone(), is_stale, _watches: watches });
+        self.report_new(&value.problems);
+        value
+    }
+
+    /// The editor shows them as the worlds' configuration warnings instead.
+    fn report_new(&mut self, problems: &[String]) {
+        let old = std::mem::replace(&mut self.reported, problems.iter().cloned().collect());
+        if !Engine::singleton().is_editor_hint() {
+            problems
+                .iter()
+                .filter(|problem| !old.contains(*problem))
+                .for_each(|problem| godot_error!("VoxelBlockSet: {problem}"));
+        }
+    }
+
+    fn materials(&mut self) -> Rc<Materials> {
+        Cache::fresh(&self.materials).unwrap_or_else(|| {
+            let cut = |texture: &Gd<Texture2D>, is_normal_map| {
+                Atlas::new(texture, Layout::new(texture, self.tile_size), is_normal_map)
+            };
+            let normals = self.normal_atlas.as_ref().filter(|_| self.normal_atlas_fits());
+            let value = Rc::new(Materials::new(
+                self.atlas.as_ref().map(|t| cut(t, false)),
+                normals.map(|t| cut(t, true)),
+            ));
+            let (is_stale, owner) = (Arc::new(AtomicBool::new(false)), self.base().instance_id());
+            let watch = |texture: &Gd<Texture2D>| {
+                let flag = is_stale.clone();
+                Watch::new(texture, move || {
+                    flag.store(true, Relaxed);
+                    watch::emit_changed(owner);
+                })
+            };
+            let watches = self.atlas.iter().chain(&self.normal_atlas).map(watch).collect();
+            self.materials = Some(Cache { value: value.clone(), is_stale, _watches: watches });
+            value
+        })
+    }
+
+    fn normal_atlas_fits(&self) -> bool {
+        self.atlas
+            .as_ref()
+            .zip(self.normal_atlas.as_ref())
+            .is_none_or(|(a, b)| a.get_size() == b.get_size())
+    }
+
+    fn atlas_problems(&self) -> Vec<String> {
+        let Some(atlas) = &self.atlas else { return Vec::new() };
+        let ((width, height), Vector2i { x, y }) =
+            ((atlas.get_width(), atlas.get_height()), self.tile_size);
+        let mut problems = Vec::new();
+        if width % x != 0 || height % y != 0 {
+            problems.push(format!("The tile_size {x}x{y} does not divide the {width}x{height} atlas. Set it to the size of one tile, and leave no space between tiles."));
+        }
+        if i64::from(width / x) * i64::from(height / y) > Tile::COUNT.into() {
+            problems.push(format!("The atlas has more than {} slots, and the rest cannot be used. Check tile_size, or use a smaller atlas.", Tile::COUNT));
+        }
+        if !self.normal_atlas_fits() {
+            problems.push(format!("The normal_atlas is not used, since it is not {width}x{height} like the atlas. Give both the same size."));
+        }
+        problems
+    }
+
+    fn atlas_changed(&mut self) {
+        self.materials = None;
+        self.base_mut().emit_changed();
+    }
+
+    fn block_at(&self, id: BlockId) -> Option<Gd<VoxelBlock>> {
+        self.blocks.get(*self.places.get(&id)?)?.filter(|block| block.bind().block_id() == Some(id))
+    }
+}
+
+#[godot_api]
+impl VoxelBlockSet {
+    /// Adds a block, and returns its id. A block whose id is 0 gets the lowest that is free. One
+    /// whose id is taken logs an error, is not added, and gives 0.
+    #[func(gd_self)]
+    fn add_block(mut this: Gd<Self>, block: Option<Gd<VoxelBlock>>) -> i64 {
+        const MEMBER: &str = "VoxelBlockSet.add_block";
+        let Some(mut block) = block.ok_or("block is null").or_report(MEMBER) else { return 0 };
+        let (taken, wanted) = (this.bind().ids(), block.bind().block_id());
+        let free =
+            || (1..).map_while(|id| BlockId::new("id", id).ok()).find(|id| !taken.contains(id));
+        let Some(id) = wanted.or_else(free).filter(|id| !taken.contains(id)) else {
+            let cause = format!(
+                "block {} has the id of another; give it a free one, or 0 to get one",
+                block.bind().label()
+            );
+            report::error(MEMBER, cause);
+            return 0;
+        };
+        if wanted.is_none() {
+            block.bind_mut().set_id(id.get().into());
+        }
+        this.bind_mut().extend([block]);
+        id.get().into()
+    }
+
+    /// Returns the block with an id, or `null`.
+    #[func]
+    fn get_block(&mut self, id: i64) -> Option<Gd<VoxelBlock>> {
+        let id = BlockId::or_air("id", id).or_report("VoxelBlockSet.get_block")??;
+        self.block_at(id).or_else(|| {
+            let places = self.blocks.iter_shared().enumerate();
+            let places: Vec<_> = places
+                .filter_map(|(place, block)| Some((block?.bind().block_id()?, place)))
+                .collect();
+            self.places = places.into_iter().rev().collect();
+            self.block_at(id)
+        })
+    }
+
+    /// Returns the first block whose [member Resource.resource_name] is [param name], or `null`.
+    #[func]
+    fn find_block(&self, name: GString) -> Option<Gd<VoxelBlock>> {
+        self.blocks.iter_shared().flatten().find(|block| block.get_name() == name)
+    }
+
+    #[func]
+    fn set_blocks(&mut self, blocks: Array<Option<Gd<VoxelBlock>>>) {
+        self.blocks = blocks;
+        self.base_mut().emit_changed();
+    }
+
+    #[func]
+    fn set_atlas(&mut self, atlas: Option<Gd<Texture2D>>) {
+        self.atlas = atlas;
+        self.atlas_changed();
+    }
+
+    #[func]
+    fn set_normal_atlas(&mut self, normal_atlas: Option<Gd<Texture2D>>) {
+        self.normal_atlas = normal_atlas;
+        self.atlas_changed();
+    }
+
+    #[func]
+    fn set_tile_size(&mut self, tile_size: Vector2i) {
+        let check = |side: i32| check_range::<i32>("a side of tile_size", side.into(), 1..=16384);
+        if check(tile_size.x).and(check(tile_size.y)).or_report("VoxelBlockSet.tile_size").is_some()
+        {
+            self.tile_size = tile_size;
+            self.atlas_changed();
+        }
+    }
+}

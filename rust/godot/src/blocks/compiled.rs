@@ -1,0 +1,110 @@
+//! A block set as worlds use it.
+
+use std::cell::OnceCell;
+use std::collections::HashSet;
+use std::rc::Rc;
+use std::sync::Arc;
+
+use godot::classes::Material;
+use godot::prelude::*;
+use voxel_arena_core::blocks::{Block, BlockTable};
+use voxel_arena_core::meshing;
+use voxel_arena_core::voxel::Face;
+
+use super::VoxelBlock;
+use super::materials::{Materials, material_by_id};
+
+/// One state of a block set, shared by all worlds that use it.
+#[derive(Default)]
+pub struct CompiledBlocks {
+    pub table: Arc<BlockTable>,
+    /// What is wrong with the set, and how to mend it.
+    pub problems: Vec<String>,
+    pub(super) materials: Rc<Materials>,
+    /// Holds the users' materials that the table names.
+    custom: Vec<Gd<Material>>,
+    are_custom_supplied: OnceCell<()>,
+}
+
+impl CompiledBlocks {
+    pub(super) fn new(
+        blocks: &[Gd<VoxelBlock>],
+        materials: Rc<Materials>,
+        mut problems: Vec<String>,
+    ) -> Self {
+        let (mut table, mut custom, mut ids) = (BlockTable::default(), Vec::new(), HashSet::new());
+        for mut resource in blocks.iter().cloned() {
+            let mut block = resource.bind_mut();
+            let mut complain = |block: &VoxelBlock, problem: &str| {
+                problems.push(format!("Block {} {problem}", block.label()))
+            };
+            let Some(id) = block.block_id() else {
+                complain(&block, "has no id yet. Give it one that no other block has.");
+                continue;
+            };
+            if !ids.insert(id) {
+                complain(
+                    &block,
+                    "has the id of an earlier block, which is used instead. Give it an id of its own.",
+                );
+                continue;
+            }
+            let (compiled, is_mesh_empty) = block.compile(&mut table);
+            if is_mesh_empty {
+                complain(
+                    &block,
+                    "has a custom_mesh with no triangles, so its shape is drawn instead. Add a surface to the mesh, or clear custom_mesh.",
+                );
+            }
+            let highest = compiled.face_tiles.into_iter().chain([compiled.tile]).flatten().max();
+            if let (Some(tile), Some(atlas)) = (highest, &materials.colors)
+                && usize::from(tile.get()) >= atlas.layout.slots
+            {
+                let (slot, slots) = (tile.get(), atlas.layout.slots);
+                complain(
+                    &block,
+                    &format!(
+                        "uses tile {slot}, but the atlas has only {slots} slots, so it is drawn without. Choose a lower slot, or check tile_size."
+                    ),
+                );
+            }
+            table.define(id, compiled);
+            custom.extend(block.materials().cloned());
+        }
+        Self {
+            table: Arc::new(table),
+            problems,
+            materials,
+            custom,
+            are_custom_supplied: OnceCell::new(),
+        }
+    }
+
+    /// What to draw a surface with. The first call makes textures and shaders.
+    pub fn material(&self, material: meshing::Material) -> Option<Gd<Material>> {
+        match material {
+            meshing::Material::Standard { alpha_mode, double_sided } => {
+                Some(self.materials.standard(alpha_mode, double_sided))
+            }
+            meshing::Material::Custom(id) => {
+                self.are_custom_supplied
+                    .get_or_init(|| self.custom.iter().for_each(|custom| self.supply(custom)));
+                material_by_id(id)
+            }
+        }
+    }
+
+    /// Gives the tiles to a user's shader.
+    pub fn supply(&self, material: &Gd<Material>) {
+        self.materials.supply(material);
+    }
+
+    /// The one sRGB colour that a block has from afar.
+    pub fn overall_color(&self, block: &Block) -> [u8; 3] {
+        let tile = block.tile_of(Face::PosY).zip(self.materials.colors.as_ref());
+        let mean =
+            tile.and_then(|(tile, atlas)| atlas.mean_color(tile.get().into())).unwrap_or([255; 3]);
+        [0, 1, 2]
+            .map(|channel| (u16::from(mean[channel]) * u16::from(block.color[channel]) / 255) as u8)
+    }
+}

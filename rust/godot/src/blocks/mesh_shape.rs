@@ -1,0 +1,143 @@
+//! A user's mesh as a block's shape.
+
+use std::sync::Arc;
+use std::sync::atomic::AtomicBool;
+use std::sync::atomic::Ordering::Relaxed;
+
+use godot::classes::mesh::{ArrayType, PrimitiveType};
+use godot::classes::{ArrayMesh, Material, Mesh, PrimitiveMesh};
+use godot::prelude::*;
+use voxel_arena_core::blocks::{MaterialId, Polygon, Shape, ShapeVertex};
+use voxel_arena_core::glam::{Vec2, Vec3};
+
+use super::materials::material_id;
+use crate::convert::ToCore;
+use crate::watch::{self, Watch};
+
+pub struct MeshShape {
+    pub shape: Arc<Shape>,
+    pub materials: Vec<Gd<Material>>,
+    is_stale: Arc<AtomicBool>,
+    _watch: Watch,
+}
+
+impl MeshShape {
+    /// The resource `owner` counts as changed whenever the mesh does.
+    pub fn new(mesh: &Gd<Mesh>, owner: InstanceId) -> Self {
+        let (mut polygons, mut materials) = (Vec::new(), Vec::new());
+        for surface in 0..mesh.get_surface_count() {
+            let material = mesh.surface_get_material(surface);
+            let arrays = SurfaceArrays::read(&mesh.surface_get_arrays(surface));
+            let id = material.as_ref().map(material_id);
+            polygons.extend(
+                arrays.triangles(primitive_of(mesh, surface)).filter_map(|t| arrays.polygon(t, id)),
+            );
+            materials.extend(material);
+        }
+        // Connected last, since reading a primitive mesh can build it and announce a change.
+        let is_stale = Arc::new(AtomicBool::new(false));
+        let flag = is_stale.clone();
+        let watch = Watch::new(mesh, move || {
+            flag.store(true, Relaxed);
+            watch::emit_changed(owner);
+        });
+        Self { shape: Arc::new(Shape::from_polygons(polygons)), materials, is_stale, _watch: watch }
+    }
+
+    pub fn is_stale(&self) -> bool {
+        self.is_stale.load(Relaxed)
+    }
+}
+
+fn primitive_of(mesh: &Gd<Mesh>, surface: i32) -> PrimitiveType {
+    match mesh.clone().try_cast::<ArrayMesh>() {
+        Ok(mesh) => mesh.surface_get_primitive_type(surface),
+        Err(mesh) if mesh.clone().try_cast::<PrimitiveMesh>().is_ok() => PrimitiveType::TRIANGLES,
+        // No other mesh tells scripts, but its data on the server does.
+        Err(mesh) => {
+            let data = godot::classes::RenderingServer::singleton()
+                .mesh_get_surface(mesh.get_rid(), surface);
+            data.get("primitive")
+                .and_then(|primitive| primitive.try_to().ok())
+                .unwrap_or(PrimitiveType::TRIANGLES)
+        }
+    }
+}
+
+struct SurfaceArrays {
+    positions: PackedVector3Array,
+    normals: PackedVector3Array,
+    tangents: PackedFloat32Array,
+    uvs: PackedVector2Array,
+    colors: PackedColorArray,
+    indices: PackedInt32Array,
+}
+
+impl SurfaceArrays {
+    fn read(arrays: &VarArray) -> Self {
+        fn array<T: FromGodot + Default>(arrays: &VarArray, kind: ArrayType) -> T {
+            arrays
+                .get(kind.ord() as usize)
+                .and_then(|array| array.try_to().ok())
+                .unwrap_or_default()
+        }
+        Self {
+            positions: array(arrays, ArrayType::VERTEX),
+            normals: array(arrays, ArrayType::NORMAL),
+            tangents: array(arrays, ArrayType::TANGENT),
+            uvs: array(arrays, ArrayType::TEX_UV),
+            colors: array(arrays, ArrayType::COLOR),
+            indices: array(arrays, ArrayType::INDEX),
+        }
+    }
+
+    /// Their vertices, turned anticlockwise. Points and lines have none.
+    fn triangles(&self, primitive: PrimitiveType) -> impl Iterator<Item = [usize; 3]> {
+        let corners =
+            if self.indices.is_empty() { self.positions.len() } else { self.indices.len() };
+        let (end, step) = match primitive {
+            PrimitiveType::TRIANGLES => (corners, 3),
+            PrimitiveType::TRIANGLE_STRIP => (corners, 1),
+            _ => (0, 1),
+        };
+        (0..end.saturating_sub(2)).step_by(step).map(move |first| {
+            let order = if step == 1 && first % 2 == 1 { [0, 1, 2] } else { [0, 2, 1] };
+            order.map(|corner| {
+                self.indices.get(first + corner).map_or(first + corner, |index| index as usize)
+            })
+        })
+    }
+
+    fn polygon(&self, triangle: [usize; 3], material: Option<MaterialId>) -> Option<Polygon> {
+        let [a, b, c] =
+            triangle.map(|index| self.positions.get(index).map(|position| position.core() + 0.5));
+        let corners = [a?, b?, c?];
+        (corners[1] - corners[0]).cross(corners[2] - corners[0]).try_normalize()?;
+        // What the mesh lacks stays as a built-in shape would have it.
+        let mut polygon = Polygon { material, ..Polygon::tiled(&corners) };
+        polygon
+            .vertices
+            .iter_mut()
+            .zip(triangle)
+            .for_each(|(vertex, index)| self.fill(vertex, index));
+        Some(polygon)
+    }
+
+    fn fill(&self, vertex: &mut ShapeVertex, index: usize) {
+        if let Some(normal) =
+            self.normals.get(index).and_then(|normal| normal.core().try_normalize())
+        {
+            vertex.normal = normal;
+        }
+        if let Some(&[x, y, z, sign]) = self.tangents.as_slice().get(4 * index..4 * index + 4) {
+            (vertex.tangent, vertex.mirrored) =
+                (Vec3::new(x, y, z).normalize_or(vertex.tangent), sign < 0.0);
+        }
+        if let Some(uv) = self.uvs.get(index) {
+            vertex.uv = Vec2::new(uv.x, uv.y);
+        }
+        if let Some(color) = self.colors.get(index) {
+            vertex.color = [color.r8(), color.g8(), color.b8(), color.a8()];
+        }
+    }
+}

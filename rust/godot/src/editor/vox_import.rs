@@ -1,0 +1,186 @@
+//! Importing `.vox` files through the FileSystem dock.
+
+use godot::builtin::AnyDictionary;
+use godot::classes::resource_saver::SaverFlags;
+use godot::classes::{IEditorImportPlugin, ResourceSaver};
+use godot::global::Error;
+use godot::prelude::*;
+use godot::register::info::PropertyHint;
+use voxel_arena_core::glam::IVec3;
+use voxel_arena_core::voxel::CellBox;
+use voxel_arena_core::world::{Placement, stack};
+
+use crate::files;
+use crate::report::{self, Failure};
+use crate::world::{SharedWorld, VoxelWorld};
+
+/// What a file becomes. Godot fixes an importer's resource type, so "Import As" chooses.
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+pub enum Product {
+    #[default]
+    Scene,
+    Mesh,
+}
+
+const PIVOTS: &str = "As in MagicaVoxel,Bottom Center,Center,Lowest Corner";
+
+/// The cell corner that becomes the origin, by its place in [`PIVOTS`].
+fn pivot(choice: i64, bounds: CellBox) -> IVec3 {
+    let center = bounds.min + bounds.size() / 2;
+    match choice {
+        1 => center.with_y(bounds.min.y),
+        2 => center,
+        3 => bounds.min,
+        _ => IVec3::ZERO,
+    }
+}
+
+/// Makes a scene or a mesh of a `.vox` file.
+#[derive(GodotClass)]
+#[class(tool, init, internal, base = EditorImportPlugin)]
+pub struct VoxelArenaVoxImporter {
+    product: Product,
+}
+
+impl VoxelArenaVoxImporter {
+    pub fn making(product: Product) -> Gd<Self> {
+        Gd::from_object(Self { product })
+    }
+
+    fn either(&self, scene: &str, mesh: &str) -> GString {
+        (if self.product == Product::Scene { scene } else { mesh }).into()
+    }
+
+    fn convert(
+        &self,
+        world: &mut Gd<VoxelWorld>,
+        source: &GString,
+        options: &VarDictionary,
+    ) -> Result<Gd<Resource>, Failure> {
+        fn option<T: FromGodot>(options: &VarDictionary, name: &str, default: T) -> T {
+            options.get(name).and_then(|value| value.try_to_relaxed().ok()).unwrap_or(default)
+        }
+        let name = source.get_file().get_basename().validate_node_name();
+        world.set_name(&if name.is_empty() { "VoxelWorld".into() } else { name });
+        world.bind_mut().set_cell_size(Vector3::splat(option(options, "cell_size", 1.0)));
+        world.bind_mut().set_collision_enabled(option(options, "collision", true));
+        VoxelWorld::import(world, source, option(options, "separate_layers", false))?;
+
+        let shared = SharedWorld::of(world);
+        let origin = shared
+            .read_layers(stack::visible_bounds)
+            .map(|bounds| pivot(option(options, "pivot", 0), bounds));
+        let placement = Placement { position: -origin.unwrap_or_default(), ..Placement::default() };
+        shared.layers().iter().try_for_each(|layer| layer.lock().layer.set_placement(placement))?;
+
+        if self.product == Product::Mesh {
+            let mesh = world.bind_mut().bake_mesh();
+            return mesh.map(Gd::upcast).ok_or_else(|| files::failure_of(Error::ERR_CANT_CREATE));
+        }
+        let mut scene = PackedScene::new_gd();
+        files::check(scene.pack(&*world))?;
+        Ok(scene.upcast())
+    }
+}
+
+#[godot_api]
+impl IEditorImportPlugin for VoxelArenaVoxImporter {
+    fn get_importer_name(&self) -> GString {
+        self.either("voxel_arena.vox_scene", "voxel_arena.vox_mesh")
+    }
+
+    fn get_visible_name(&self) -> GString {
+        self.either("Voxel World", "Voxel Mesh")
+    }
+
+    fn get_resource_type(&self) -> GString {
+        self.either("PackedScene", "ArrayMesh")
+    }
+
+    fn get_save_extension(&self) -> GString {
+        self.either("scn", "mesh")
+    }
+
+    fn get_recognized_extensions(&self) -> PackedStringArray {
+        [GString::from("vox")].into()
+    }
+
+    fn get_priority(&self) -> f32 {
+        if self.product == Product::Scene { 2.0 } else { 1.0 }
+    }
+
+    fn get_import_order(&self) -> i32 {
+        0
+    }
+
+    fn get_preset_count(&self) -> i32 {
+        0
+    }
+
+    fn get_preset_name(&self, _preset: i32) -> GString {
+        GString::new()
+    }
+
+    fn can_import_threaded(&self) -> bool {
+        false
+    }
+
+    fn get_import_options(&self, _path: GString, _preset: i32) -> Array<AnyDictionary> {
+        let plain =
+            |name: &str, default: Variant| vdict! { "name" => name, "default_value" => &default };
+        let hinted = |name, default, hint: PropertyHint, text: &str| {
+            let mut option: VarDictionary = plain(name, default);
+            option.set("property_hint", hint.ord());
+            option.set("hint_string", text);
+            option
+        };
+        let mut options = vec![
+            hinted(
+                "cell_size",
+                1.0.to_variant(),
+                PropertyHint::RANGE,
+                "0.001,10,0.001,or_greater,suffix:m",
+            ),
+            hinted("pivot", 0.to_variant(), PropertyHint::ENUM, PIVOTS),
+        ];
+        if self.product == Product::Scene {
+            options.extend([
+                plain("collision", true.to_variant()),
+                plain("separate_layers", false.to_variant()),
+            ]);
+        }
+        options.into_iter().map(VarDictionary::upcast_any_dictionary).collect()
+    }
+
+    fn get_option_visibility(
+        &self,
+        _path: GString,
+        _name: StringName,
+        _options: VarDictionary,
+    ) -> bool {
+        true
+    }
+
+    fn import(
+        &mut self,
+        source: GString,
+        save_path: GString,
+        options: VarDictionary,
+        _platform_variants: Array<GString>,
+        _generated_files: Array<GString>,
+    ) -> Error {
+        let mut world = VoxelWorld::new_alloc();
+        let saved = self.convert(&mut world, &source, &options).and_then(|resource| {
+            let path = format!("{save_path}.{}", self.get_save_extension());
+            files::check(
+                ResourceSaver::singleton()
+                    .save_ex(&resource)
+                    .path(&path)
+                    .flags(SaverFlags::COMPRESS)
+                    .done(),
+            )
+        });
+        world.free();
+        report::code("Voxel Arena", saved.map_err(|failure| failure.about("import", &source)))
+    }
+}

@@ -1,0 +1,217 @@
+//! The layer's calls on single cells. None of them binds the node; see `registry`.
+
+use godot::prelude::*;
+use voxel_arena_core::meshing;
+use voxel_arena_core::voxel::limits::{check_cell, check_range};
+use voxel_arena_core::voxel::{
+    Attributes, BlockId, Cell, CellBox, InputError, PackedVoxel, PointType, Tile, Transform,
+};
+
+use super::{SharedLayer, VoxelLayer, metadata};
+use crate::convert::{self, ToCore};
+use crate::report::Report;
+
+#[inline]
+fn voxel_or_air(block_id: i64, transform: i64) -> Result<Option<PackedVoxel>, InputError> {
+    let (block, transform) =
+        (BlockId::or_air("block_id", block_id)?, Transform::new("transform", transform)?);
+    Ok(block.map(|block| PackedVoxel::new(block, transform)))
+}
+
+#[inline]
+fn get(this: &Gd<VoxelLayer>, member: &str, cell: Vector3i) -> Cell {
+    SharedLayer::of(this).read(member, |layer| layer.get(cell.core())).unwrap_or_default()
+}
+
+#[inline]
+fn write(
+    this: &Gd<VoxelLayer>,
+    member: &str,
+    cell: Vector3i,
+    voxel: Result<Option<PackedVoxel>, InputError>,
+) {
+    SharedLayer::of(this).edit(member, |layer| layer.write(cell.core(), Cell::plain(voxel?)));
+}
+
+fn update<T>(
+    this: &Gd<VoxelLayer>,
+    member: &str,
+    cell: Vector3i,
+    value: Result<T, InputError>,
+    change: impl FnOnce(Cell, T) -> Cell,
+) {
+    SharedLayer::of(this).edit(member, |layer| {
+        value.and_then(|value| layer.update(cell.core(), |old| change(old, value)))
+    });
+}
+
+fn attribute<T>(with: fn(Attributes, T) -> Attributes) -> impl FnOnce(Cell, T) -> Cell {
+    move |cell, value| cell.with_attributes(with(cell.attributes(), value))
+}
+
+#[godot_api(secondary)]
+impl VoxelLayer {
+    /// Writes a block, in an orientation from [VoxelTransform]. It replaces all that the cell
+    /// held: both shapes, the attributes and the metadata.
+    #[func(gd_self)]
+    fn set_voxel(
+        this: Gd<Self>,
+        cell: Vector3i,
+        block_id: i64,
+        #[opt(default = 0)] transform: i64,
+    ) {
+        write(&this, "VoxelLayer.set_voxel", cell, voxel_or_air(block_id, transform));
+    }
+
+    /// Removes all that the cell holds.
+    #[func(gd_self)]
+    fn erase_voxel(this: Gd<Self>, cell: Vector3i) {
+        write(&this, "VoxelLayer.erase_voxel", cell, Ok(None));
+    }
+
+    /// Returns the cell's block id, or 0 for air. For a merged cell it is the first shape's.
+    #[func(gd_self)]
+    fn get_voxel(this: Gd<Self>, cell: Vector3i) -> i64 {
+        convert::block_id(get(&this, "VoxelLayer.get_voxel", cell))
+    }
+
+    /// Like [method set_voxel], for a value from [PackedVoxel]. A negative one, or one of block 0,
+    /// erases.
+    #[func(gd_self)]
+    fn set_packed(this: Gd<Self>, cell: Vector3i, packed: i64) {
+        write(&this, "VoxelLayer.set_packed", cell, PackedVoxel::from_script(packed));
+    }
+
+    /// Returns the cell's packed voxel, or -1. For a merged cell it is the smaller of the two.
+    #[func(gd_self)]
+    fn get_packed(this: Gd<Self>, cell: Vector3i) -> i32 {
+        PackedVoxel::to_script(get(&this, "VoxelLayer.get_packed", cell).first())
+    }
+
+    /// Returns the second packed voxel of a merged cell, or -1.
+    #[func(gd_self)]
+    fn get_partner(this: Gd<Self>, cell: Vector3i) -> i32 {
+        PackedVoxel::to_script(get(&this, "VoxelLayer.get_partner", cell).partner())
+    }
+
+    /// Adds a second shape to a cell, and keeps its attributes and metadata. In air, or in a cell
+    /// that is merged already, it leaves just the new voxel. Any pair can be stored, even one that
+    /// overlaps; see [method can_merge].
+    #[func(gd_self)]
+    fn merge_voxel(
+        this: Gd<Self>,
+        cell: Vector3i,
+        block_id: i64,
+        #[opt(default = 0)] transform: i64,
+    ) {
+        let merge =
+            |old: Cell, voxel: Option<_>| voxel.map_or(Cell::AIR, |voxel| old.merged_with(voxel));
+        update(&this, "VoxelLayer.merge_voxel", cell, voxel_or_air(block_id, transform), merge);
+    }
+
+    /// Returns `true` if the cell holds exactly one shape, and this one would not overlap it.
+    #[func(gd_self)]
+    fn can_merge(
+        this: Gd<Self>,
+        cell: Vector3i,
+        block_id: i64,
+        #[opt(default = 0)] transform: i64,
+    ) -> bool {
+        let fits =
+            SharedLayer::of(&this).read_with_blocks("VoxelLayer.can_merge", |layer, blocks| {
+                let held = layer.get(cell.core())?;
+                Ok(voxel_or_air(block_id, transform)?
+                    .is_some_and(|voxel| blocks.can_merge(held, voxel)))
+            });
+        fits.unwrap_or_default()
+    }
+
+    /// Removes the shape [param packed] from the cell and keeps the other, if there is one.
+    #[func(gd_self)]
+    fn unmerge_voxel(this: Gd<Self>, cell: Vector3i, packed: i64) {
+        let remove = |old: Cell, voxel: Option<_>| voxel.map_or(old, |voxel| old.without(voxel));
+        update(&this, "VoxelLayer.unmerge_voxel", cell, PackedVoxel::from_script(packed), remove);
+    }
+
+    /// Sets the axes along which the voxel is smoothed, from [constant VoxelWord.POINT_NORMAL] to
+    /// [constant VoxelWord.POINT_SMOOTH_XYZ]. On air it does nothing.
+    #[func(gd_self)]
+    fn set_point_type(this: Gd<Self>, cell: Vector3i, point_type: i64) {
+        let set = attribute(Attributes::with_point_type);
+        update(&this, "VoxelLayer.set_point_type", cell, PointType::new(point_type), set);
+    }
+
+    /// Returns what [method set_point_type] set, or 0.
+    #[func(gd_self)]
+    fn get_point_type(this: Gd<Self>, cell: Vector3i) -> i64 {
+        get(&this, "VoxelLayer.get_point_type", cell).attributes().point_type().get().into()
+    }
+
+    /// Paints an atlas slot, from 0 to 4095, on every face of the voxel. Slot -1 gives it its
+    /// block's tiles again. On air it does nothing.
+    #[func(gd_self)]
+    fn set_tile(this: Gd<Self>, cell: Vector3i, slot: i64) {
+        update(
+            &this,
+            "VoxelLayer.set_tile",
+            cell,
+            Tile::or_none("slot", slot),
+            attribute(Attributes::with_tile),
+        );
+    }
+
+    /// Returns the slot painted on the voxel, or -1.
+    #[func(gd_self)]
+    fn get_tile(this: Gd<Self>, cell: Vector3i) -> i32 {
+        Tile::to_script(get(&this, "VoxelLayer.get_tile", cell).attributes().tile())
+    }
+
+    /// Sets the game's own byte of the voxel, from 0 to 255. It is saved, and shaders can read it.
+    /// On air it does nothing.
+    #[func(gd_self)]
+    fn set_user_data(this: Gd<Self>, cell: Vector3i, byte: i64) {
+        let set = attribute(Attributes::with_user_data);
+        update(&this, "VoxelLayer.set_user_data", cell, check_range("byte", byte, 0..=255), set);
+    }
+
+    /// Returns what [method set_user_data] set, or 0.
+    #[func(gd_self)]
+    fn get_user_data(this: Gd<Self>, cell: Vector3i) -> i64 {
+        get(&this, "VoxelLayer.get_user_data", cell).attributes().user_data().into()
+    }
+
+    /// Attaches a copy of any value without objects to the voxel, such as a chest's contents, or
+    /// with `null` removes it. It may take 64 KiB, and travels with scenes, saves, patches and
+    /// patterns. On air it does nothing.
+    #[func(gd_self)]
+    fn set_cell_metadata(this: Gd<Self>, cell: Vector3i, value: Variant) {
+        const MEMBER: &str = "VoxelLayer.set_cell_metadata";
+        if let Some(metadata) = metadata::encode(&value).or_report(MEMBER) {
+            SharedLayer::of(&this).edit(MEMBER, |layer| layer.set_metadata(cell.core(), metadata));
+        }
+    }
+
+    /// Returns a copy of the voxel's metadata, or `null`.
+    #[func(gd_self)]
+    fn get_cell_metadata(this: Gd<Self>, cell: Vector3i) -> Variant {
+        const MEMBER: &str = "VoxelLayer.get_cell_metadata";
+        let stored =
+            SharedLayer::of(&this).read(MEMBER, |layer| Ok(layer.metadata(cell.core())?.cloned()));
+        stored
+            .flatten()
+            .and_then(|stored| metadata::decode(&stored).or_report(MEMBER))
+            .unwrap_or_default()
+    }
+
+    /// Returns the cell's arena word, from 0 to 2^32 - 1, with the faces that would be visible if
+    /// this were the only layer. See [VoxelWord].
+    #[func(gd_self)]
+    fn get_word(this: Gd<Self>, cell: Vector3i) -> i64 {
+        let words =
+            SharedLayer::of(&this).read_with_blocks("VoxelLayer.get_word", |layer, blocks| {
+                let at = check_cell("cell", cell.core())? - layer.placement().position;
+                Ok(meshing::words(layer.grid(), blocks, CellBox::single(at)))
+            });
+        words.map_or(0, |words| words[0].0.into())
+    }
+}

@@ -1,0 +1,55 @@
+use godot::prelude::*;
+use voxel_arena_core::formats;
+use voxel_arena_core::voxel::PackedVoxel;
+use voxel_arena_core::world::Patch;
+
+use crate::convert::ToEngine;
+use crate::report::Report;
+
+/// The cells that some edits changed, with what they held before and after.
+///
+/// [method VoxelWorld.end_patch] makes one, and [method VoxelWorld.apply_patch] and
+/// [method VoxelWorld.revert_patch] play it. It never changes.
+#[derive(GodotClass)]
+#[class(tool, init, base = RefCounted)]
+pub struct VoxelPatch {
+    pub patch: Patch,
+}
+
+#[godot_api]
+impl VoxelPatch {
+    /// Returns `true` if no cell changed.
+    #[func]
+    fn is_empty(&self) -> bool {
+        self.patch.layers.is_empty()
+    }
+
+    /// Returns the changes to one layer: each cell maps to `Vector2i(old packed, new packed)`,
+    /// with -1 for air. The two are equal if only a partner, an attribute or metadata changed.
+    #[func]
+    fn get_changes(&self, layer_name: GString) -> VarDictionary {
+        let name = layer_name.to_string();
+        let layer = self.patch.layers.iter().find(|layer| layer.0 == name);
+        let changes = layer.and_then(|layer| layer.1.changes().or_report("VoxelPatch.get_changes"));
+        let mut dictionary = VarDictionary::new();
+        for (cell, old, new) in changes.unwrap_or_default() {
+            let [old, new] = [old, new].map(|held| PackedVoxel::to_script(held.first()));
+            dictionary.set(cell.engine(), Vector2i::new(old, new));
+        }
+        dictionary
+    }
+
+    /// Returns the patch as compact bytes, to store or to send.
+    #[func]
+    fn to_bytes(&self) -> PackedByteArray {
+        formats::patch::encode(&self.patch).into()
+    }
+
+    /// Reads what [method to_bytes] wrote. Damaged bytes log an error and give `null`.
+    #[func]
+    fn from_bytes(bytes: PackedByteArray) -> Option<Gd<Self>> {
+        let patch = formats::patch::decode(bytes.as_slice())
+            .map_err(|cause| format!("cannot read the patch: {cause}"));
+        patch.or_report("VoxelPatch.from_bytes").map(|patch| Gd::from_object(Self { patch }))
+    }
+}

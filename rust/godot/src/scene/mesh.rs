@@ -1,0 +1,67 @@
+//! Handing packed vertex bytes to an `ArrayMesh`.
+
+use godot::classes::mesh::{ArrayCustomFormat, ArrayFormat, PrimitiveType};
+use godot::classes::{ArrayMesh, Material};
+use godot::prelude::*;
+use voxel_arena_core::meshing::Surface;
+
+use crate::convert::ToEngine;
+
+/// Without this flag Godot converts the bytes as if they were from 4.1.
+const FORMAT_VERSION_2: u64 = 1 << 35;
+
+fn format() -> u64 {
+    use ArrayFormat as F;
+    let arrays = F::VERTEX
+        | F::NORMAL
+        | F::TANGENT
+        | F::COLOR
+        | F::TEX_UV
+        | F::CUSTOM0
+        | F::CUSTOM1
+        | F::INDEX;
+    let custom = ArrayCustomFormat::RGBA8_UNORM.ord() as u64;
+    arrays.ord()
+        | custom << F::CUSTOM0_SHIFT.ord()
+        | custom << F::CUSTOM1_SHIFT.ord()
+        | FORMAT_VERSION_2
+}
+
+/// It sets the property that scenes load meshes through, since `add_surface_from_arrays` would
+/// pack every vertex again on this thread.
+pub fn array_mesh<'a>(
+    surfaces: impl IntoIterator<Item = (&'a Surface, Option<Gd<Material>>)>,
+) -> Gd<ArrayMesh> {
+    let surfaces: VarArray = surfaces
+        .into_iter()
+        .map(|(surface, material)| entry(surface, material).to_variant())
+        .collect();
+    let mut mesh = ArrayMesh::new_gd();
+    mesh.set("_surfaces", &surfaces.to_variant());
+    mesh
+}
+
+fn entry(surface: &Surface, material: Option<Gd<Material>>) -> VarDictionary {
+    let [positions, frames] = surface.vertex_bytes();
+    let mut vertex_data = PackedByteArray::new();
+    vertex_data.resize(positions.len() + frames.len());
+    let (first, second) = vertex_data.as_mut_slice().split_at_mut(positions.len());
+    first.copy_from_slice(positions);
+    second.copy_from_slice(frames);
+
+    let [low, high] = surface.bounds;
+    let mut entry = vdict! {
+        "format" => format().cast_signed(),
+        "primitive" => PrimitiveType::TRIANGLES.ord(),
+        "vertex_data" => &vertex_data,
+        "vertex_count" => surface.positions.len() as i64,
+        "attribute_data" => &PackedByteArray::from(surface.attribute_bytes()),
+        "index_data" => &PackedByteArray::from(surface.index_bytes()),
+        "index_count" => 3 * surface.triangle_count() as i64,
+        "aabb" => Aabb::new(low.engine(), (high - low).engine()),
+    };
+    if let Some(material) = material {
+        entry.set("material", &material);
+    }
+    entry
+}

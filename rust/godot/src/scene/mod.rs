@@ -1,0 +1,29 @@
+//! A world's meshes and bodies on Godot's servers.
+
+mod bodies;
+mod instances;
+mod mesh;
+mod wake;
+
+use godot::classes::World3D;
+use godot::prelude::*;
+use voxel_arena_core::meshing::Section;
+
+pub use bodies::{Bodies, BodySettings};
+pub use instances::{DrawSettings, Instances};
+pub use mesh::array_mesh;
+
+use crate::convert::ToEngine;
+
+/// Where a world is shown.
+#[derive(Clone, Default, PartialEq)]
+pub struct Stage {
+    /// None while it is outside the tree or hidden.
+    pub world: Option<Gd<World3D>>,
+    pub transform: Transform3D,
+}
+
+/// From a section's vertices to its world's own space.
+fn anchor_transform(section: Section, cell_size: Vector3) -> Transform3D {
+    Transform3D::new(Basis::IDENTITY, section.anchor().as_vec3().engine() * cell_size)
+}

@@ -1,0 +1,71 @@
+//! Waking the bodies that slept on ground which has changed. Neither physics engine does.
+
+use std::sync::Mutex;
+
+use godot::classes::object::ConnectFlags;
+use godot::classes::physics_server_3d::{BodyMode, BodyState};
+use godot::classes::{BoxShape3D, Engine, PhysicsServer3D, PhysicsShapeQueryParameters3D, World3D};
+use godot::prelude::*;
+
+use crate::registry::lock;
+
+/// The most shapes that one query finds.
+const MAX_RESULTS: i32 = 2048;
+/// Past this many, boxes are merged: fewer, larger queries are cheaper.
+const MAX_BOXES: usize = 16;
+
+struct Request {
+    world: InstanceId,
+    bounds: Aabb,
+    ignored: Vec<Rid>,
+}
+
+static REQUESTS: Mutex<Vec<Request>> = Mutex::new(Vec::new());
+
+/// Wakes the bodies in a global box before the next physics step, the only time at which every
+/// project may query a space.
+pub fn soon(world: &Gd<World3D>, bounds: Aabb, ignored: impl Iterator<Item = Rid>) {
+    let engine = Engine::singleton();
+    let Some(mut tree) = engine.get_main_loop().filter(|_| !engine.is_editor_hint()) else {
+        return;
+    };
+    let mut requests = lock(&REQUESTS);
+    if requests.is_empty() {
+        tree.connect_flags(
+            "physics_frame",
+            &Callable::from_fn("VoxelArena.wake_bodies", |_| run()),
+            ConnectFlags::ONE_SHOT,
+        );
+    }
+    let request = Request { world: world.instance_id(), bounds, ignored: ignored.collect() };
+    let is_full = requests.len() >= MAX_BOXES;
+    match requests.last_mut() {
+        Some(last) if is_full && last.world == request.world && last.ignored == request.ignored => {
+            last.bounds = last.bounds.merge(bounds)
+        }
+        _ => requests.push(request),
+    }
+}
+
+fn run() {
+    let mut server = PhysicsServer3D::singleton();
+    let requests = std::mem::take(&mut *lock(&REQUESTS));
+    for Request { world, bounds, ignored } in requests {
+        let space = Gd::<World3D>::try_from_instance_id(world)
+            .ok()
+            .and_then(|world| world.get_direct_space_state());
+        let Some(mut space) = space else { continue };
+        let mut shape = BoxShape3D::new_gd();
+        shape.set_size(bounds.size);
+        let mut query = PhysicsShapeQueryParameters3D::new_gd();
+        query.set_shape(&shape);
+        query.set_transform(Transform3D::new(Basis::IDENTITY, bounds.center()));
+        query.set_exclude(&ignored.into_iter().collect::<Array<_>>());
+        for hit in space.intersect_shape_ex(&query).max_results(MAX_RESULTS).done().iter_shared() {
+            let body: Rid = hit.at("rid").to();
+            if matches!(server.body_get_mode(body), BodyMode::RIGID | BodyMode::RIGID_LINEAR) {
+                server.body_set_state(body, BodyState::SLEEPING, &false.to_variant());
+            }
+        }
+    }
+}

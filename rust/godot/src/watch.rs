@@ -1,0 +1,40 @@
+//! Following a resource's `changed` signal.
+
+use godot::prelude::*;
+
+/// A connection that ends when this is dropped.
+pub struct Watch {
+    source: InstanceId,
+    callable: Callable,
+}
+
+impl Watch {
+    /// Calls `on_change`, which may run on any thread and while any object is bound.
+    pub fn new<T: Inherits<Resource>>(
+        source: &Gd<T>,
+        on_change: impl Fn() + Send + Sync + 'static,
+    ) -> Self {
+        let callable = Callable::from_sync_fn("VoxelArena.on_changed", move |_| on_change());
+        source.clone().upcast::<Resource>().connect("changed", &callable);
+        Self { source: source.instance_id(), callable }
+    }
+
+    /// Makes `owner` count as changed whenever `source` is.
+    pub fn forward<T: Inherits<Resource>>(source: &Gd<T>, owner: InstanceId) -> Self {
+        Self::new(source, move || emit_changed(owner))
+    }
+}
+
+pub fn emit_changed(resource: InstanceId) {
+    if let Ok(mut resource) = Gd::<Resource>::try_from_instance_id(resource) {
+        resource.emit_changed();
+    }
+}
+
+impl Drop for Watch {
+    fn drop(&mut self) {
+        if let Ok(mut source) = Gd::<Resource>::try_from_instance_id(self.source) {
+            source.disconnect("changed", &self.callable);
+        }
+    }
+}

@@ -1,0 +1,254 @@
+//! The world's work in each frame: committing edits, showing results and emitting signals.
+//!
+//! Scripts run in between, and may edit, flush or free the world. So the node is bound only for
+//! one step at a time, and looked up again after each.
+
+use std::sync::Arc;
+use std::sync::atomic::Ordering::Relaxed;
+use std::time::{Duration, Instant};
+
+use godot::classes::Engine;
+use godot::prelude::*;
+
+use super::output::Output;
+use super::scheduler::FrameBudget;
+use super::{SharedWorld, VoxelWorld};
+use crate::collision::{ColliderCall, VoxelCollider};
+use crate::convert::{ToCore, ToEngine};
+use crate::report;
+
+#[derive(Default)]
+pub struct Progress {
+    /// The first frame in which `idle` may be emitted; none if it is not due.
+    idle_frame: Option<u64>,
+    /// Whether a script awaits `idle`, for which even a world outside the tree is meshed.
+    is_awaited: bool,
+    /// What the next step is expected to cost: the recent worst.
+    step_cost: Duration,
+    /// The frame that the world last worked in, and for how long.
+    last_work: (u64, Duration),
+}
+
+impl Progress {
+    fn add_work(&mut self, since: Instant) {
+        let frame = current_frame();
+        let earlier = if self.last_work.0 == frame { self.last_work.1 } else { Duration::ZERO };
+        self.last_work = (frame, earlier + since.elapsed());
+    }
+
+    /// The work of this frame or the one before.
+    pub fn last_frame_time(&self) -> Duration {
+        if self.last_work.0 + 1 >= current_frame() { self.last_work.1 } else { Duration::ZERO }
+    }
+}
+
+fn current_frame() -> u64 {
+    Engine::singleton().get_process_frames()
+}
+
+enum Step {
+    Shown,
+    Call(ColliderCall),
+}
+
+impl VoxelWorld {
+    fn is_active(&self) -> bool {
+        self.shared.is_in_tree.load(Relaxed) || self.progress.is_awaited
+    }
+
+    fn script_collider(&self) -> Option<Gd<VoxelCollider>> {
+        self.collider.clone().filter(VoxelCollider::can_run)
+    }
+
+    /// Sends the edits so far to the workers.
+    fn commit(&mut self) {
+        let settings = self.mesh_settings();
+        let has_script_collider = self.script_collider().is_some();
+        let output = self.output.get_or_insert_with(|| Output::new(self.shared.id));
+        if std::mem::take(&mut output.is_stale) {
+            output.pipeline.set_settings(settings);
+            self.material_override.iter().for_each(|material| self.blocks.supply(material));
+        }
+        if has_script_collider {
+            self.shared.read_layers(|layers| self.collider_keys.note(layers));
+        }
+        if self.shared.edit_layers(|layers| output.pipeline.commit(layers)) {
+            self.progress.idle_frame.get_or_insert(0);
+        }
+        if has_script_collider {
+            self.shared.read_layers(|layers| self.collider_keys.remember(layers));
+        }
+        self.update_scene();
+    }
+
+    /// Has the sections nearest to the camera meshed first.
+    fn focus_on_camera(&self) {
+        let camera = self.base().get_viewport().and_then(|viewport| viewport.get_camera_3d());
+        if let Some((camera, output)) = camera.zip(self.output.as_ref()) {
+            let point =
+                self.to_cells(self.to_global().affine_inverse() * camera.get_global_position());
+            output.pipeline.set_focus(point.floor().as_ivec3());
+        }
+    }
+
+    pub(super) fn to_cells(&self, local: Vector3) -> voxel_arena_core::glam::DVec3 {
+        local.core().as_dvec3() / self.cell_size.core().as_dvec3()
+    }
+
+    fn next_step(&mut self) -> Option<Step> {
+        // A script's last step may have changed what the waiting results were made for.
+        let output = self.output.as_mut().filter(|output| !output.is_stale)?;
+        if output.show_next(&self.blocks, self.cell_size) {
+            return Some(Step::Shown);
+        }
+        let collider = self.script_collider().filter(|_| report::is_main_thread())?;
+        self.collider_keys
+            .next_call(&collider, &self.shared, self.collision_enabled)
+            .map(Step::Call)
+    }
+
+    /// Does one step, if the world still lives and has one ready.
+    fn step(shared: &SharedWorld) -> bool {
+        let step = shared.node().and_then(|mut world| world.bind_mut().next_step());
+        let has_stepped = step.is_some();
+        if let Some(Step::Call(call)) = step {
+            call.make();
+        }
+        has_stepped
+    }
+
+    fn are_meshes_current(&self) -> bool {
+        match &self.output {
+            Some(output) => {
+                let has_settings = !output.is_stale && !self.shared.are_blocks_stale.load(Relaxed);
+                has_settings
+                    && self
+                        .shared
+                        .read_layers(|layers| output.pipeline.is_idle(layers.iter().copied()))
+            }
+            None => {
+                self.shared.read_layers(|layers| layers.iter().all(|layer| layer.grid().is_empty()))
+            }
+        }
+    }
+
+    pub(super) fn has_settled(&self) -> bool {
+        let keys = &self.collider_keys;
+        let needs_calls =
+            self.script_collider().is_some() && (keys.pending() > 0 || !keys.is_noted());
+        self.are_meshes_current() && !needs_calls
+    }
+
+    pub(super) fn end_frame(shared: &SharedWorld) {
+        let started = Instant::now();
+        if let Some(mut world) = shared.node() {
+            let mut world = world.bind_mut();
+            if world.is_active() {
+                world.commit();
+                world.focus_on_camera();
+                world.progress.add_work(started);
+            }
+        }
+        // Cleared last, so that committing does not ask for another commit.
+        shared.is_commit_due.store(false, Relaxed);
+    }
+
+    /// Says whether the world needs another turn.
+    pub(super) fn take_turn(shared: &Arc<SharedWorld>, budget: &mut FrameBudget) -> bool {
+        Self::announce_changes(shared);
+        let Some(mut world) = shared.node() else { return false };
+        let started = Instant::now();
+        let (deadline, mut step_cost) = {
+            let mut world = world.bind_mut();
+            if !world.is_active() {
+                return false;
+            }
+            world.commit();
+            world.focus_on_camera();
+            (
+                budget.started + Duration::from_secs_f64(world.frame_budget_ms / 1000.0),
+                world.progress.step_cost,
+            )
+        };
+        loop {
+            let now = Instant::now();
+            if budget.has_progressed && now + step_cost > deadline || !Self::step(shared) {
+                break;
+            }
+            budget.has_progressed = true;
+            step_cost = now.elapsed().max(step_cost.mul_f32(0.75));
+        }
+
+        let Some(mut world) = shared.node() else { return false };
+        let mut bound = world.bind_mut();
+        // It also fades without a step, or one slow step could keep a world out of shared frames.
+        bound.progress.step_cost = step_cost.mul_f32(0.75);
+        bound.progress.add_work(started);
+        let has_news =
+            shared.read_layers(|layers| layers.iter().any(|layer| layer.has_changed_box()));
+        if has_news || !bound.has_settled() || bound.progress.idle_frame > Some(current_frame()) {
+            return true;
+        }
+        bound.progress.is_awaited = false;
+        if bound.progress.idle_frame.take().is_some() {
+            drop(bound);
+            world.emit_signal("idle", &[]);
+        }
+        false
+    }
+
+    fn announce_changes(shared: &SharedWorld) {
+        for layer in shared.layers() {
+            let changed = layer.lock().layer.take_changed_box();
+            if let Some(((cells, layer), mut world)) = changed.zip(layer.node()).zip(shared.node())
+            {
+                world.emit_signal(
+                    "voxels_changed",
+                    vslice![layer, cells.min.engine(), cells.max.engine()],
+                );
+            }
+        }
+    }
+}
+
+#[godot_api(secondary)]
+impl VoxelWorld {
+    /// Returns `true` if every edit so far is drawn and collidable.
+    #[func]
+    fn is_idle(&self) -> bool {
+        self.shared.may_call("VoxelWorld.is_idle") && self.has_settled()
+    }
+
+    /// Blocks until [method is_idle], whatever the frame budget. Call it behind a loading screen,
+    /// or before a physics query that must see an edit of the same frame.
+    #[func(gd_self)]
+    fn flush(this: Gd<Self>) {
+        let Some(shared) = SharedWorld::for_call(&this, "VoxelWorld.flush") else { return };
+        while let Some(mut world) = shared.node() {
+            world.bind_mut().commit();
+            while Self::step(&shared) {}
+            let Some(mut world) = shared.node() else { return };
+            let mut world = world.bind_mut();
+            // Off the main thread a script's collider is not called, and must not be waited for.
+            if world.has_settled() || !report::is_main_thread() && world.are_meshes_current() {
+                break;
+            }
+            if !world.output.as_mut().is_some_and(|output| output.pipeline.wait()) {
+                break;
+            }
+        }
+        shared.wake();
+    }
+
+    /// Returns [signal idle], and makes sure that it is emitted in a later frame even if nothing
+    /// was edited: `await world.wait_idle()`.
+    #[func]
+    fn wait_idle(&mut self) -> Signal {
+        if report::may_call("VoxelWorld.wait_idle", true) {
+            self.progress.idle_frame = Some(current_frame() + 1);
+            self.progress.is_awaited = true;
+            self.shared.wake();
+        }
+        Signal::from_object_signal(&self.to_gd(), "idle")
+    }
+}

@@ -1,0 +1,156 @@
+//! Following the scene tree, and passing changed properties on to meshing and to the servers.
+
+use std::rc::Rc;
+use std::sync::Arc;
+use std::sync::atomic::Ordering::Relaxed;
+
+use godot::classes::notify::Node3DNotification;
+use godot::classes::{Engine, INode3D};
+use godot::prelude::*;
+use voxel_arena_core::blocks::BlockTable;
+use voxel_arena_core::meshing::MeshSettings;
+
+use super::VoxelWorld;
+use crate::blocks::CompiledBlocks;
+use crate::collision::{ColliderKeys, VoxelCollider};
+use crate::convert::ToCore;
+use crate::scene::{BodySettings, DrawSettings, Stage};
+
+#[godot_api]
+impl INode3D for VoxelWorld {
+    fn on_notification(&mut self, what: Node3DNotification) {
+        use Node3DNotification as N;
+        match what {
+            N::ENTER_TREE => {
+                self.shared.is_in_tree.store(true, Relaxed);
+                self.base_mut().set_notify_transform(true);
+                self.shared.wake();
+            }
+            N::EXIT_TREE => self.shared.is_in_tree.store(false, Relaxed),
+            N::ENTER_WORLD | N::EXIT_WORLD => {
+                self.is_in_world = what == N::ENTER_WORLD;
+                self.update_scene();
+            }
+            N::TRANSFORM_CHANGED | N::VISIBILITY_CHANGED => self.update_scene(),
+            N::CHILD_ORDER_CHANGED => self.shared.sort_layers(),
+            N::PREDELETE => {
+                self.replace_collider(None);
+                self.output = None;
+            }
+            _ => {}
+        }
+    }
+
+    fn get_configuration_warnings(&self) -> PackedStringArray {
+        let no_layer = "This world has no voxels to show. Add a VoxelLayer as its child.";
+        let own = self.shared.layers().is_empty().then_some(no_layer);
+        own.into_iter()
+            .chain(self.blocks.problems.iter().map(String::as_str))
+            .map(GString::from)
+            .collect()
+    }
+}
+
+impl Drop for VoxelWorld {
+    fn drop(&mut self) {
+        self.shared.unregister();
+    }
+}
+
+impl VoxelWorld {
+    /// The block set as it is now.
+    pub(super) fn current_blocks(&mut self) -> Rc<CompiledBlocks> {
+        if self.shared.are_blocks_stale.swap(false, Relaxed) {
+            self.blocks =
+                self.block_set.as_mut().map(|set| set.bind_mut().compiled()).unwrap_or_default();
+            self.remesh();
+            if Engine::singleton().is_editor_hint() {
+                self.base_mut().call_deferred("update_configuration_warnings", &[]);
+            }
+        }
+        self.blocks.clone()
+    }
+
+    pub fn block_table(&mut self) -> Arc<BlockTable> {
+        self.current_blocks().table.clone()
+    }
+
+    pub fn mesh_settings(&mut self) -> MeshSettings {
+        MeshSettings {
+            blocks: self.block_table(),
+            cell_size: self.cell_size.core(),
+            ambient_occlusion: self.ambient_occlusion as f32,
+            collision: self.collision_enabled && self.collider.is_none(),
+        }
+    }
+
+    /// Has everything meshed again, since what [`Self::mesh_settings`] gives has changed.
+    pub(super) fn remesh(&mut self) {
+        if let Some(output) = &mut self.output {
+            output.is_stale = true;
+        }
+        self.collider_keys.invalidate();
+        self.shared.wake();
+    }
+
+    pub(super) fn replace_collider(&mut self, collider: Option<Gd<VoxelCollider>>) {
+        self.collider_keys = ColliderKeys::default();
+        if let Some(old) =
+            std::mem::replace(&mut self.collider, collider).filter(VoxelCollider::can_run)
+        {
+            let _allow_calls = self.base_mut();
+            VoxelCollider::dispose(old);
+        }
+    }
+
+    /// From local to global space. Outside the tree, that of its topmost ancestor is global.
+    pub(super) fn to_global(&self) -> Transform3D {
+        let node = self.base();
+        if node.is_inside_tree() {
+            return node.get_global_transform();
+        }
+        let parent = |node: &Gd<Node3D>| node.get_parent()?.try_cast::<Node3D>().ok();
+        std::iter::successors(parent(&node), parent)
+            .fold(node.get_transform(), |inner, outer| outer.get_transform() * inner)
+    }
+
+    /// Brings what is on the servers in line with the node.
+    pub(super) fn update_scene(&mut self) {
+        if self.output.is_none() {
+            return;
+        }
+        let node = self.base();
+        let is_shown = self.is_in_world && node.is_inside_tree() && node.is_visible_in_tree();
+        let stage = Stage {
+            world: is_shown.then(|| node.get_world_3d()).flatten(),
+            transform: self.to_global(),
+        };
+        let (drawing, bodies) = (self.draw_settings(), self.body_settings());
+        if let Some(output) = &mut self.output {
+            output.instances.update(&stage, drawing);
+            output.bodies.update(&stage, bodies);
+        }
+    }
+
+    fn draw_settings(&self) -> DrawSettings {
+        DrawSettings {
+            cast_shadow: self.cast_shadow as i32,
+            gi_mode: self.gi_mode as i32,
+            material_override: self.material_override.clone(),
+            render_layers: self.render_layers,
+        }
+    }
+
+    fn body_settings(&self) -> BodySettings {
+        let signed = |value: f32, is_negative| if is_negative { -value } else { value };
+        let material = self.physics_material.as_ref();
+        BodySettings {
+            layer: self.collision_layer,
+            mask: self.collision_mask,
+            friction: material.map_or(1.0, |m| signed(m.get_friction(), m.is_rough())),
+            bounce: material.map_or(0.0, |m| signed(m.get_bounce(), m.is_absorbent())),
+            is_kinematic: self.use_kinematic_bodies,
+            region_size: self.collision_region_size as i32,
+        }
+    }
+}

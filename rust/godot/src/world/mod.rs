@@ -1,0 +1,17 @@
+//! `VoxelWorld`.
+
+mod baking;
+mod frame;
+mod layers;
+mod lifecycle;
+mod node;
+mod output;
+mod patches;
+mod queries;
+mod saving;
+mod scheduler;
+mod shared;
+mod vox;
+
+pub use node::VoxelWorld;
+pub use shared::SharedWorld;

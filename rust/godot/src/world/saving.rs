@@ -1,0 +1,165 @@
+//! Save files.
+
+use std::collections::HashSet;
+use std::sync::Arc;
+
+use godot::global::Error;
+use godot::prelude::*;
+use voxel_arena_core::formats::save::{Save, SavedLayer};
+use voxel_arena_core::voxel::{BlockId, InputError};
+use voxel_arena_core::world::ChunkSize;
+
+use super::{SharedWorld, VoxelWorld};
+use crate::blocks::{VoxelBlock, VoxelBlockSet};
+use crate::files;
+use crate::layer::{LayerState, SharedLayer, VoxelLayer};
+use crate::report::{self, Failure};
+
+impl From<InputError> for Failure {
+    fn from(cause: InputError) -> Self {
+        Self::new(Error::ERR_PARAMETER_RANGE_ERROR, cause)
+    }
+}
+
+impl VoxelWorld {
+    /// Does a call that touches the file at `path`, and logs its failure.
+    pub(super) fn with_file(
+        mut this: Gd<Self>,
+        (member, verb): (&str, &str),
+        path: &GString,
+        work: impl FnOnce(&mut Gd<Self>, &GString) -> Result<(), Failure>,
+    ) -> Error {
+        match SharedWorld::for_call(&this, member) {
+            Some(_) => report::code(
+                member,
+                work(&mut this, path).map_err(|failure| failure.about(verb, path)),
+            ),
+            None => Error::ERR_UNAVAILABLE,
+        }
+    }
+
+    pub(super) fn defined_ids(&self) -> HashSet<BlockId> {
+        self.block_set.as_ref().map(|set| set.bind().ids()).unwrap_or_default()
+    }
+
+    /// Adds blocks whose ids are free, to a new set if the world has none.
+    pub(super) fn add_blocks(this: &mut Gd<Self>, blocks: Vec<Gd<VoxelBlock>>) {
+        if !blocks.is_empty() {
+            let mut set = this.bind().block_set.clone().unwrap_or_else(VoxelBlockSet::new_gd);
+            set.bind_mut().extend(blocks);
+            this.bind_mut().set_block_set(Some(set));
+        }
+    }
+
+    fn save(this: &mut Gd<Self>, path: &GString) -> Result<(), Failure> {
+        let saved_layer = |layer: &Arc<SharedLayer>| {
+            let (name, state) = (layer.name(), layer.lock());
+            match state.unreadable {
+                Some(_) => Err(Failure::new(
+                    Error::ERR_LOCKED,
+                    format_args!("in '{name}', {}", LayerState::LOCKED),
+                )),
+                None => Ok(SavedLayer {
+                    name,
+                    placement: state.layer.placement(),
+                    grid: state.layer.grid().clone(),
+                }),
+            }
+        };
+        let layers =
+            SharedWorld::of(this).layers().iter().map(saved_layer).collect::<Result<_, _>>()?;
+        let blocks =
+            this.bind().block_set.as_ref().map(|set| set.bind().all_blocks()).unwrap_or_default();
+        let mut ids = HashSet::new();
+        let blocks = blocks
+            .iter()
+            .filter_map(|block| block.bind().to_saved())
+            .filter(|block| ids.insert(block.id));
+        files::write(path, &Save { layers, blocks: blocks.collect() }.encode()?)
+    }
+
+    fn load(this: &mut Gd<Self>, path: &GString) -> Result<(), Failure> {
+        let bytes = files::read(path, |start| Ok(Save::check_start(start)?))?;
+        let save = Save::decode(bytes.as_slice())?;
+        let shared = SharedWorld::of(this);
+        save.layers.iter().try_for_each(|layer| check_layer(this, layer, shared.chunk_size()))?;
+
+        let mut ids = this.bind().defined_ids();
+        let missing = save.blocks.iter().filter(|block| ids.insert(block.id));
+        Self::add_blocks(this, missing.map(VoxelBlock::from_saved).collect());
+
+        let mut loaded = Vec::new();
+        for saved in &save.layers {
+            let existing = shared.layers().into_iter().find(|layer| layer.name() == saved.name);
+            let layer = existing.unwrap_or_else(|| {
+                SharedLayer::of(&Self::new_layer(this, &GString::from(&saved.name)))
+            });
+            let mut state = layer.lock();
+            state.unreadable = None;
+            state.layer.clear();
+            state.layer.set_placement(saved.placement)?;
+            state.layer.replace_grid(&saved.grid);
+            loaded.push(layer.id);
+        }
+        for layer in shared.layers().iter().filter(|layer| !loaded.contains(&layer.id)) {
+            let mut state = layer.lock();
+            state.unreadable = None;
+            state.layer.clear();
+        }
+        restack(this, &loaded);
+        shared.wake();
+        Ok(())
+    }
+}
+
+/// Refuses a layer that could not be loaded whole, before anything has changed.
+fn check_layer(world: &Gd<VoxelWorld>, layer: &SavedLayer, size: ChunkSize) -> Result<(), Failure> {
+    let name = GString::from(&layer.name);
+    if name.validate_node_name() != name {
+        return Err(Failure::new(
+            Error::ERR_FILE_CORRUPT,
+            format_args!("no node can have its layer name '{name}'"),
+        ));
+    }
+    let namesake = world.get_node_or_null(&NodePath::from(&name));
+    if namesake.is_some_and(|node| node.try_cast::<VoxelLayer>().is_err()) {
+        let cause = format!(
+            "it has a layer '{name}', but the world's child of that name is no VoxelLayer; rename that"
+        );
+        return Err(Failure::new(Error::ERR_ALREADY_EXISTS, cause));
+    }
+    if let Some(bounds) = layer.grid.bounds() {
+        bounds.translated(layer.placement.position).within_limits("a layer")?;
+    }
+    Ok(layer.grid.check_resize(size)?)
+}
+
+/// Puts some layers in the given order, moving as few as it takes.
+fn restack(world: &mut Gd<VoxelWorld>, order: &[InstanceId]) {
+    let nodes: Vec<Gd<Node>> =
+        order.iter().filter_map(|&id| Gd::try_from_instance_id(id).ok()).collect();
+    for pair in nodes.windows(2) {
+        if pair[1].get_index() < pair[0].get_index() {
+            world.move_child(&pair[1], pair[0].get_index());
+        }
+    }
+}
+
+#[godot_api(secondary)]
+impl VoxelWorld {
+    /// Writes all layers, with all that their cells hold, and the blocks' plain fields (no
+    /// materials or meshes). If it fails or the game is killed meanwhile, the old file stays whole.
+    /// An exported game must write to `user://`.
+    #[func(gd_self)]
+    fn save_to_file(this: Gd<Self>, path: GString) -> Error {
+        Self::with_file(this, ("VoxelWorld.save_to_file", "save"), &path, Self::save)
+    }
+
+    /// Replaces all voxels with those of a file from [method save_to_file]. Layer nodes of the same
+    /// name are kept, missing ones are added, and the rest are emptied. Blocks whose id the
+    /// [member block_set] lacks are added to it. If it fails, nothing changes.
+    #[func(gd_self)]
+    fn load_from_file(this: Gd<Self>, path: GString) -> Error {
+        Self::with_file(this, ("VoxelWorld.load_from_file", "load"), &path, Self::load)
+    }
+}

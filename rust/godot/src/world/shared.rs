@@ -1,0 +1,163 @@
+//! What a world's layers know of it. Nothing here binds a node.
+
+use std::sync::atomic::AtomicBool;
+use std::sync::atomic::Ordering::Relaxed;
+use std::sync::{Arc, Mutex};
+
+use godot::prelude::*;
+use voxel_arena_core::voxel::InputError;
+use voxel_arena_core::world::{ChunkSize, Layer};
+
+use super::{VoxelWorld, scheduler};
+use crate::layer::SharedLayer;
+use crate::registry::{Registry, lock};
+use crate::report;
+
+static WORLDS: Registry<SharedWorld> = Registry::new();
+
+pub struct SharedWorld {
+    pub id: InstanceId,
+    pub is_in_tree: AtomicBool,
+    /// Set from an edit until the end of its frame, when the edits are committed.
+    pub(super) is_commit_due: AtomicBool,
+    /// Set from a change to the block set until the world has read it.
+    pub(super) are_blocks_stale: AtomicBool,
+    /// Taken before any layer's lock.
+    stack: Mutex<Stack>,
+}
+
+#[derive(Default)]
+struct Stack {
+    /// From the bottom up.
+    layers: Vec<Arc<SharedLayer>>,
+    chunk_size: ChunkSize,
+    /// How many patches are being recorded.
+    recordings: usize,
+}
+
+impl SharedWorld {
+    pub(super) fn register(id: InstanceId) -> Arc<Self> {
+        let (is_in_tree, is_commit_due, are_blocks_stale, stack) = Default::default();
+        WORLDS.insert(id, Self { id, is_in_tree, is_commit_due, are_blocks_stale, stack })
+    }
+
+    pub(super) fn unregister(&self) {
+        WORLDS.remove(self.id);
+        lock(&self.stack).layers.clear();
+    }
+
+    pub fn find(id: InstanceId) -> Option<Arc<Self>> {
+        WORLDS.get(id)
+    }
+
+    #[inline]
+    pub fn of(node: &Gd<VoxelWorld>) -> Arc<Self> {
+        WORLDS
+            .get(node.instance_id_unchecked())
+            .expect("a world is registered for as long as it lives")
+    }
+
+    /// Like [`Self::of`], but none once it is logged that this thread may not call the world.
+    #[inline]
+    pub(super) fn for_call(node: &Gd<VoxelWorld>, member: &str) -> Option<Arc<Self>> {
+        Some(Self::of(node)).filter(|shared| shared.may_call(member))
+    }
+
+    pub fn node(&self) -> Option<Gd<VoxelWorld>> {
+        Gd::try_from_instance_id(self.id).ok()
+    }
+
+    #[inline]
+    pub fn may_call(&self, member: &str) -> bool {
+        report::may_call(member, self.is_in_tree.load(Relaxed))
+    }
+
+    /// Has the world commit at the end of this frame, and work until it is idle. A world that
+    /// another thread is building waits until it enters the tree.
+    #[inline]
+    pub fn wake(&self) {
+        if !self.is_commit_due.load(Relaxed) && report::is_main_thread() {
+            self.is_commit_due.store(true, Relaxed);
+            scheduler::commit_soon(self.id);
+        }
+    }
+
+    pub fn attach(self: &Arc<Self>, layer: &Arc<SharedLayer>) {
+        let mut stack = lock(&self.stack);
+        let mut state = layer.lock();
+        state.layer.set_chunk_size(stack.chunk_size);
+        state.layer.set_recording_depth(stack.recordings);
+        state.world = Some(self.clone());
+        stack.layers.push(layer.clone());
+        self.wake();
+    }
+
+    pub fn detach(&self, layer: &Arc<SharedLayer>) {
+        lock(&self.stack).layers.retain(|other| !Arc::ptr_eq(other, layer));
+        layer.lock().layer.set_recording_depth(0);
+        self.wake();
+    }
+
+    /// Puts the layers in child order.
+    pub(super) fn sort_layers(&self) {
+        let mut stack = lock(&self.stack);
+        let index = |layer: &Arc<SharedLayer>| {
+            layer.node().map(|node| node.get_index_ex().include_internal(true).done())
+        };
+        if stack.layers.len() > 1 && !stack.layers.is_sorted_by_key(index) {
+            stack.layers.sort_by_cached_key(index);
+            self.wake();
+        }
+    }
+
+    /// From the bottom up.
+    pub fn layers(&self) -> Vec<Arc<SharedLayer>> {
+        lock(&self.stack).layers.clone()
+    }
+
+    /// The first answer that `ask` has, from the top layer down.
+    #[inline]
+    pub(super) fn find_from_top<T>(
+        &self,
+        ask: impl Fn(&SharedLayer, &Layer) -> Option<T>,
+    ) -> Option<T> {
+        lock(&self.stack).layers.iter().rev().find_map(|layer| ask(layer, &layer.lock().layer))
+    }
+
+    /// Locks all layers, from the bottom up. `edit` must not call Godot.
+    pub(super) fn edit_layers<T>(&self, edit: impl FnOnce(&mut [&mut Layer]) -> T) -> T {
+        let stack = lock(&self.stack);
+        let mut states: Vec<_> = stack.layers.iter().map(|layer| layer.lock()).collect();
+        edit(&mut states.iter_mut().map(|state| &mut state.layer).collect::<Vec<_>>())
+    }
+
+    /// Like [`Self::edit_layers`].
+    pub fn read_layers<T>(&self, read: impl FnOnce(&[&Layer]) -> T) -> T {
+        self.edit_layers(|layers| read(&layers.iter().map(|layer| &**layer).collect::<Vec<_>>()))
+    }
+
+    pub fn chunk_size(&self) -> ChunkSize {
+        lock(&self.stack).chunk_size
+    }
+
+    pub(super) fn set_chunk_size(&self, size: ChunkSize) -> Result<(), InputError> {
+        self.edit_layers(|layers| {
+            layers.iter().try_for_each(|layer| layer.grid().check_resize(size))?;
+            layers.iter_mut().for_each(|layer| layer.set_chunk_size(size));
+            Ok(())
+        })?;
+        lock(&self.stack).chunk_size = size;
+        Ok(())
+    }
+
+    pub(super) fn recordings(&self) -> usize {
+        lock(&self.stack).recordings
+    }
+
+    pub(super) fn set_recordings(&self, count: usize) {
+        lock(&self.stack).recordings = count;
+        self.edit_layers(|layers| {
+            layers.iter_mut().for_each(|layer| layer.set_recording_depth(count))
+        });
+    }
+}

@@ -1,0 +1,102 @@
+//! MagicaVoxel files, in and out.
+
+use std::collections::HashMap;
+
+use godot::classes::Os;
+use godot::global::Error;
+use godot::prelude::*;
+use voxel_arena_core::blocks::Block;
+use voxel_arena_core::formats::vox::VoxScene;
+use voxel_arena_core::formats::vox_world;
+
+use super::{SharedWorld, VoxelWorld};
+use crate::blocks::VoxelBlock;
+use crate::files;
+use crate::layer::SharedLayer;
+use crate::report::Failure;
+
+fn read_scene(path: &GString) -> Result<VoxScene, Failure> {
+    let bytes = files::read(path, |_| Ok(())).map_err(|failure| {
+        let is_exported = path.begins_with("res://") && !Os::singleton().has_feature("editor");
+        if failure.code != Error::ERR_FILE_NOT_FOUND || !is_exported {
+            return failure;
+        }
+        let advice = "an export leaves raw .vox files out. Instantiate load(path), the scene that the \
+            editor imported from it, or set the file to 'Keep File' in the Import dock";
+        Failure::new(failure.code, advice)
+    })?;
+    VoxScene::read(bytes.as_slice()).map_err(|cause| Failure::new(Error::ERR_FILE_CORRUPT, cause))
+}
+
+impl VoxelWorld {
+    /// Adds one layer named after the file, or with `separate` one for each of the file's own.
+    pub fn import(this: &mut Gd<Self>, path: &GString, separate: bool) -> Result<(), Failure> {
+        let (scene, shared) = (read_scene(path)?, SharedWorld::of(this));
+        let mut taken = this.bind().defined_ids();
+        shared.read_layers(|layers| {
+            taken.extend(layers.iter().flat_map(|layer| layer.grid().count_blocks().into_keys()))
+        });
+        let imported =
+            vox_world::import(&scene, shared.chunk_size(), separate, |id| !taken.contains(&id))?;
+
+        let stem = path.get_file().get_basename();
+        let block = |&(id, index, material): &_| {
+            VoxelBlock::from_vox(id, &format!("{stem} {index}"), material)
+        };
+        Self::add_blocks(this, imported.blocks.iter().map(block).collect());
+        for (name, grid) in &imported.layers {
+            let layer =
+                Self::new_layer(this, &if separate { GString::from(name) } else { stem.clone() });
+            SharedLayer::of(&layer).lock().layer.replace_grid(grid);
+        }
+        Ok(())
+    }
+
+    fn export(this: &mut Gd<Self>, path: &GString) -> Result<(), Failure> {
+        let (shared, blocks) = (SharedWorld::of(this), this.bind_mut().current_blocks());
+        let ids = shared.read_layers(|layers| {
+            Vec::from_iter(layers.iter().flat_map(|l| l.grid().count_blocks().into_keys()))
+        });
+        // Worked out first, since it calls Godot and the layers must not be locked then.
+        let look = |block: &Block| (block.color, block.tile, block.face_tiles);
+        let definitions = ids.into_iter().map(|id| blocks.table.block(id));
+        let colors: HashMap<_, _> =
+            definitions.map(|block| (look(&block), blocks.overall_color(&block))).collect();
+        let export = shared.read_layers(|layers| {
+            vox_world::export(layers, &blocks.table, |block| colors[&look(block)])
+        });
+        let export =
+            export.map_err(|cause| Failure::new(Error::ERR_PARAMETER_RANGE_ERROR, cause))?;
+        files::write(path, &export.bytes)?;
+        if export.material_count > 255 {
+            godot_warn!(
+                "VoxelWorld.export_vox: '{path}' can hold 255 colours, so the world's {} were reduced.",
+                export.material_count
+            );
+        }
+        Ok(())
+    }
+}
+
+#[godot_api(secondary)]
+impl VoxelWorld {
+    /// Adds the visible voxels of a MagicaVoxel file as one top layer named after the file. The
+    /// blocks that it needs, with their glass, metal and glow, are added to [member block_set]
+    /// under unused ids. If it fails, nothing changes.
+    ///
+    /// An export leaves raw `.vox` files out, so a game should instantiate the scene that the
+    /// editor imports from them. Use this for files that players supply.
+    #[func(gd_self)]
+    fn import_vox(this: Gd<Self>, path: GString) -> Error {
+        Self::with_file(this, ("VoxelWorld.import_vox", "import"), &path, |this, path| {
+            Self::import(this, path, false)
+        })
+    }
+
+    /// Writes the visible voxels as a MagicaVoxel file. Every shape becomes a cube of its block's
+    /// overall colour. More than 255 colours are reduced, with a warning.
+    #[func(gd_self)]
+    fn export_vox(this: Gd<Self>, path: GString) -> Error {
+        Self::with_file(this, ("VoxelWorld.export_vox", "export"), &path, Self::export)
+    }
+}
