@@ -189,7 +189,11 @@ pub struct Shape {
 impl Shape {
     /// From any polygons. Those with no area, or not finite, are left out.
     pub fn from_polygons(mut polygons: Vec<Polygon>) -> Self {
-        polygons.retain(|polygon| polygon.vertices.len() >= 3 && polygon.normal() != Vec3::ZERO);
+        polygons.retain(|polygon| {
+            polygon.vertices.len() >= 3
+                && polygon.positions().all(Vec3::is_finite)
+                && polygon.normal() != Vec3::ZERO
+        });
         Self { polygons, is_grid_solid: false, oriented: [const { OnceLock::new() }; _] }
     }
 

@@ -77,7 +77,7 @@ impl Task {
 
     /// Whether results have piled up so far that the backlog waits.
     pub fn is_congested(&self, waiting_bytes: usize) -> bool {
-        waiting_bytes >= self.max_waiting_bytes
+        waiting_bytes > self.max_waiting_bytes
     }
 
     /// Drains the ring and meshes one batch, then queues up again if there is more to do.
@@ -235,3 +235,6 @@ impl Worker {
         Some(SectionResult { section, mesh, epoch: self.epoch })
     }
 }
+
+#[cfg(test)]
+mod tests;

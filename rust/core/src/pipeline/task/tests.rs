@@ -1,0 +1,114 @@
+//! The worker's half with no threads, so that the test decides when the ring is drained.
+
+use std::collections::HashMap;
+use std::sync::mpsc::channel;
+
+use proptest::prelude::*;
+use proptest::test_runner::{Config, RngSeed};
+
+use super::*;
+use crate::meshing::{CellSource, ChunkRef};
+use crate::pipeline::feeder::Feeder;
+use crate::pipeline::ring::ring;
+use crate::voxel::{Attributes, Cell as Voxel, CellBox, PackedVoxel};
+use crate::world::{ChunkSize, Grid, Layer};
+
+struct Sides {
+    layer: Layer,
+    feeder: Feeder,
+    worker: Worker,
+}
+
+impl Sides {
+    fn new(slots: usize, size: ChunkSize) -> Self {
+        let ((producer, consumer), (sender, parcels)) = (ring(slots), channel());
+        Self {
+            layer: Layer::new(Grid::new(size)),
+            feeder: Feeder::new(producer, sender),
+            worker: Task::new(consumer, parcels, channel().0, 1).worker.into_inner().unwrap(),
+        }
+    }
+
+    fn commit(&mut self) -> bool {
+        self.feeder.commit(&mut [&mut self.layer])
+    }
+
+    fn drain(&mut self) {
+        let mut report = Report::default();
+        self.worker.drain(&mut report);
+        assert_eq!(report.panics, [""; 0]);
+    }
+
+    fn replica_at(&self, at: IVec3) -> Voxel {
+        let size = self.layer.grid().size();
+        match self.worker.replica.layers().first().and_then(|l| l.chunk(size.chunk_of(at))) {
+            Some(ChunkRef::Packed(chunk)) => chunk.get(size.index_of(at)),
+            Some(ChunkRef::Expanded(arena)) => arena.get(size.index_of(at)),
+            None => Voxel::AIR,
+        }
+    }
+}
+
+fn any_voxel() -> impl Strategy<Value = Voxel> {
+    let shape = |chance| {
+        prop::option::weighted(chance, any::<u32>())
+            .prop_map(|b| b.and_then(PackedVoxel::from_bits))
+    };
+    (shape(0.5), shape(0.2), prop_oneof![Just(0), any::<u32>()])
+        .prop_map(|(a, b, bits)| Voxel::new([a, b], Attributes::from_bits(bits)))
+}
+
+proptest! {
+    #![proptest_config(Config {
+        cases: 100,
+        rng_seed: RngSeed::Fixed(0),
+        failure_persistence: None,
+        ..Config::default()
+    })]
+
+    #[test]
+    fn the_replica_equals_a_plain_map_although_the_ring_overflows(
+        slots in prop::sample::select(&[2, 3, 8, 40]),
+        side in prop::sample::select(&[4, 16]),
+        steps in prop::collection::vec(([-1..2, -1..1, -1..1], any_voxel(), 0..12), 1..200),
+    ) {
+        let mut sides = Sides::new(slots, ChunkSize::new(side).unwrap());
+        let (mut written, mut committed) = (HashMap::new(), HashMap::new());
+        for (at, voxel, then) in steps {
+            sides.layer.write(at.into(), voxel).unwrap();
+            written.insert(IVec3::from(at), voxel);
+            if then < 4 && sides.commit() {
+                committed.clone_from(&written);
+            }
+            if then == 3 || then == 4 {
+                sides.drain();
+                for &at in written.keys() {
+                    let expected = committed.get(&at).copied().unwrap_or_default();
+                    prop_assert_eq!(sides.replica_at(at), expected);
+                }
+            } else if then == 5 {
+                sides.worker.replica.pack_arenas(0);
+            }
+        }
+        sides.drain();
+        sides.commit();
+        sides.drain();
+        for at in CellBox::cube(IVec3::splat(-2), 5).cells() {
+            prop_assert_eq!(sides.replica_at(at), written.get(&at).copied().unwrap_or_default());
+        }
+    }
+}
+
+#[test]
+fn arenas_come_from_a_bounded_pool_and_lose_nothing_when_packed() {
+    let mut sides = Sides::new(1024, ChunkSize::DEFAULT);
+    let cells = || (0..200).map(|chunk| IVec3::X * 16 * chunk);
+    for bits in [1 << 8, 2 << 8] {
+        let voxel = Voxel::plain(PackedVoxel::from_bits(bits));
+        cells().for_each(|at| sides.layer.write(at, voxel).unwrap());
+        assert!(sides.commit());
+        sides.drain();
+        assert!(cells().all(|at| sides.replica_at(at) == voxel));
+    }
+    assert!((3 << 20..5 << 20).contains(&sides.worker.replica.bytes()));
+}

@@ -1,0 +1,8 @@
+//! The core against plain references. One binary, because each one costs a link.
+
+mod blocks;
+mod meshing;
+mod pipeline;
+mod support;
+mod voxel;
+mod world;

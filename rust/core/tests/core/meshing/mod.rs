@@ -1,0 +1,6 @@
+mod cubes;
+mod raycast;
+mod shapes;
+mod smoothing;
+mod vertices;
+mod words;

@@ -1,0 +1,502 @@
+//! The ring and the workers, against meshing the layers directly.
+
+use std::collections::HashSet;
+use std::sync::Arc;
+use std::sync::mpsc::{RecvTimeoutError, channel};
+use std::time::Duration;
+
+use proptest::prelude::*;
+use voxel_arena_core::blocks::{Block, BlockTable, ShapeId};
+use voxel_arena_core::glam::{IVec3, Vec3};
+use voxel_arena_core::meshing::{MeshSettings, Section, SectionMesh};
+use voxel_arena_core::pipeline::{Delivery, Pipeline, PipelineOptions, Workers};
+use voxel_arena_core::voxel::{CellBox, Tile};
+use voxel_arena_core::world::{ChunkSize, Grid, Layer, Placement};
+
+use crate::support::edits::{Edit, any_cell_edit, any_edit};
+use crate::support::mesh::*;
+use crate::support::scene::{STONE, WOOD, any_placement, settings};
+use crate::support::{any_chunk_size, any_point, for_all, id, plain, span};
+
+/// Turns a hang into a failure.
+fn without_hanging(test: impl FnOnce() + Send + 'static) {
+    let (running, ended) = channel::<()>();
+    let thread = std::thread::spawn(move || {
+        let _running = running;
+        test();
+    });
+    assert_ne!(ended.recv_timeout(Duration::from_secs(120)), Err(RecvTimeoutError::Timeout));
+    thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic));
+}
+
+/// What the engine's side keeps.
+struct World {
+    layers: Vec<Layer>,
+    settings: MeshSettings,
+    pipeline: Pipeline,
+    shown: Meshes,
+}
+
+impl World {
+    fn new(workers: &Workers, options: PipelineOptions) -> Self {
+        let pipeline = Pipeline::new(workers.clone(), settings(), options);
+        Self {
+            layers: vec![Layer::default()],
+            settings: settings(),
+            pipeline,
+            shown: Meshes::new(),
+        }
+    }
+
+    /// Idle, with its settings and its layer sent.
+    fn with_threads(count: usize) -> Self {
+        let mut world = Self::new(&Workers::new(count).unwrap(), PipelineOptions::default());
+        world.flush();
+        world
+    }
+
+    fn write(&mut self, at: [i32; 3], block: u32) {
+        self.layers[0].write(at.into(), plain(block)).unwrap();
+    }
+
+    fn fill(&mut self, region: CellBox, block: u32) {
+        self.layers[0].fill_box(region, plain(block)).unwrap();
+    }
+
+    fn set_settings(&mut self, settings: MeshSettings) {
+        self.settings = settings.clone();
+        self.pipeline.set_settings(settings);
+    }
+
+    fn commit(&mut self) {
+        self.pipeline.commit(&mut Vec::from_iter(&mut self.layers));
+    }
+
+    /// Has an edit that fits one batch meshed, and leaves its results waiting.
+    fn mesh_without_showing(&mut self) {
+        self.commit();
+        assert!(self.pipeline.wait());
+    }
+
+    /// Shows the next delivery, and gives its sections.
+    fn show(&mut self, backlog_first: bool) -> Option<HashSet<Section>> {
+        let Delivery { results, .. } = self.pipeline.next_delivery(backlog_first)?;
+        let sections = results.iter().map(|result| result.section).collect();
+        self.shown.extend(results.into_iter().map(|result| (result.section, result.mesh)));
+        self.shown.retain(|_, mesh| !mesh.is_empty());
+        Some(sections)
+    }
+
+    fn flush(&mut self) -> Vec<HashSet<Section>> {
+        let mut deliveries = Vec::new();
+        loop {
+            self.commit();
+            deliveries.extend(std::iter::from_fn(|| self.show(false)));
+            if self.pipeline.is_idle(self.layers.iter()) {
+                return deliveries;
+            }
+            assert!(self.pipeline.wait());
+        }
+    }
+
+    #[track_caller]
+    fn assert_settles(&mut self) {
+        self.flush();
+        assert_eq!(self.pipeline.take_panics(), [""; 0]);
+        let expected = mesh_all(&self.layers, &self.settings);
+        for section in expected.keys().chain(self.shown.keys()) {
+            assert!(self.shown.get(section) == expected.get(section), "{section:?} differs");
+        }
+    }
+}
+
+fn sections(cells: &[[i32; 3]]) -> HashSet<Section> {
+    cells.iter().map(|&cell| Section::of(cell.into())).collect()
+}
+
+/// One cell thick, over `side` by `side` sections and clear of their outer borders.
+fn floor(side: i32) -> CellBox {
+    span([1, 1, 1], [16 * side - 2, 1, 16 * side - 2])
+}
+
+/// Layers go by a number that wraps around.
+#[derive(Clone, Debug)]
+enum Step {
+    Edit(usize, Edit),
+    Burst(usize, Vec<Edit>),
+    /// Too many sections for one small edit.
+    Beams(usize, u32),
+    Commit,
+    Show(bool),
+    Flush,
+    Add(ChunkSize),
+    Remove(usize),
+    /// Puts the layer that was removed last back, at the bottom.
+    Restore,
+    Swap(usize, usize),
+    Place(usize, Placement),
+    Settings(u8),
+    Focus(IVec3),
+}
+
+fn any_step() -> impl Strategy<Value = Step> {
+    let layer = || 0..6_usize;
+    let burst = prop::collection::vec(any_cell_edit(), 1..30);
+    prop_oneof![
+        10 => (layer(), any_edit()).prop_map(|(layer, edit)| Step::Edit(layer, edit)),
+        5 => (layer(), burst).prop_map(|(layer, edits)| Step::Burst(layer, edits)),
+        1 => (layer(), 0..3_u32).prop_map(|(layer, block)| Step::Beams(layer, block)),
+        10 => Just(Step::Commit),
+        5 => any::<bool>().prop_map(Step::Show),
+        3 => Just(Step::Flush),
+        2 => any_chunk_size().prop_map(Step::Add),
+        1 => layer().prop_map(Step::Remove),
+        1 => Just(Step::Restore),
+        2 => (layer(), layer()).prop_map(|(a, b)| Step::Swap(a, b)),
+        2 => (layer(), any_placement()).prop_map(|(layer, place)| Step::Place(layer, place)),
+        1 => (0..4_u8).prop_map(Step::Settings),
+        1 => any_point(-99..99).prop_map(Step::Focus),
+    ]
+}
+
+fn settings_variant(variant: u8) -> MeshSettings {
+    let mut tiled = BlockTable::default();
+    tiled.define(id(STONE), Block { tile: Some(Tile::from_bits(5)), ..Block::default() });
+    match variant {
+        0 => settings(),
+        1 => MeshSettings { blocks: Arc::new(tiled), ..settings() },
+        2 => MeshSettings { cell_size: Vec3::new(0.5, 2.0, 1.0), ..settings() },
+        _ => MeshSettings { collision: false, ambient_occlusion: 0.0, ..settings() },
+    }
+}
+
+fn play(world: &mut World, steps: Vec<Step>) {
+    let mut removed = Vec::new();
+    for step in steps {
+        let count = world.layers.len();
+        match step {
+            Step::Edit(layer, edit) => _ = edit.apply(&mut world.layers[layer % count]),
+            Step::Burst(layer, edits) => {
+                edits.iter().for_each(|edit| _ = edit.apply(&mut world.layers[layer % count]));
+            }
+            Step::Beams(layer, block) => {
+                for beam in [span([-60, -1, 0], [60, 0, 0]), span([0, 0, -60], [0, 0, 60])] {
+                    world.layers[layer % count].fill_box(beam, plain(block)).unwrap();
+                }
+            }
+            Step::Commit => world.commit(),
+            Step::Show(backlog_first) => _ = world.show(backlog_first),
+            Step::Flush => _ = world.flush(),
+            Step::Add(size) => world.layers.push(Layer::new(Grid::new(size))),
+            Step::Remove(layer) if count > 1 => removed.push(world.layers.remove(layer % count)),
+            Step::Remove(_) => {}
+            Step::Restore => _ = world.layers.splice(..0, removed.pop()),
+            Step::Swap(a, b) => world.layers.swap(a % count, b % count),
+            Step::Place(layer, place) => world.layers[layer % count].set_placement(place).unwrap(),
+            Step::Settings(variant) => world.set_settings(settings_variant(variant)),
+            Step::Focus(cell) => world.pipeline.set_focus(cell),
+        }
+    }
+}
+
+#[test]
+fn any_history_ends_with_the_meshes_of_the_layers() {
+    let options =
+        (prop::sample::select(&[2, 8, 1024]), prop::sample::select(&[1, 20_000, 8 << 20]))
+            .prop_map(|(ring_slots, max_waiting_bytes)| PipelineOptions {
+                ring_slots,
+                max_waiting_bytes,
+            });
+    without_hanging(move || {
+        let steps = prop::collection::vec(any_step(), 1..50);
+        for_all(60, (options, 1..=4_usize, steps), |(options, threads, steps)| {
+            let workers = Workers::new(threads).unwrap();
+            let mut world = World::new(&workers, options);
+            play(&mut world, steps);
+            world.assert_settles();
+            workers.shut_down();
+        });
+    });
+}
+
+#[test]
+fn erasing_across_a_border_leaves_no_face_behind() {
+    without_hanging(|| {
+        let mut world = World::with_threads(2);
+        world.write([15, 0, 0], STONE);
+        for (x, block, faces) in [(16, STONE, 10.0), (16, 0, 6.0), (15, 0, 0.0)] {
+            world.write([x, 0, 0], block);
+            world.flush();
+            assert_eq!(area(&triangles(&drawn(&world.shown))), faces);
+            assert_eq!(area(&colliders(&world.shown)), faces);
+        }
+        assert!(world.shown.is_empty());
+    });
+}
+
+#[test]
+fn an_edit_at_a_corner_arrives_with_all_its_neighbours_at_once() {
+    without_hanging(|| {
+        let mut world = World::with_threads(1);
+        world.fill(span([-2; 3], [1; 3]), STONE);
+        world.flush();
+        world.write([0; 3], 0);
+        assert_eq!(world.flush(), [Section::touching(span([-1; 3], [0; 3])).collect()]);
+    });
+}
+
+#[test]
+fn an_edit_stays_whole_while_its_sections_also_wait_in_the_backlog() {
+    without_hanging(|| {
+        let mut world = World::with_threads(4);
+        world.fill(floor(6), STONE);
+        world.mesh_without_showing();
+        world.write([16, 1, 5], 0);
+        world.mesh_without_showing();
+
+        let edited = sections(&[[15, 1, 5], [16, 1, 5]]);
+        let mut deliveries = Vec::from_iter(std::iter::from_fn(|| world.show(true)));
+        deliveries.retain(|delivery| !delivery.is_disjoint(&edited));
+        assert_eq!(deliveries, [edited]);
+        world.assert_settles();
+    });
+}
+
+#[test]
+fn waiting_edits_that_share_a_section_arrive_together() {
+    without_hanging(|| {
+        let mut world = World::with_threads(1);
+        for x in [15, 47, 31] {
+            world.fill(span([x, 5, 5], [x + 1, 5, 5]), STONE);
+            world.mesh_without_showing();
+        }
+        assert_eq!(world.flush(), [sections(&[0, 16, 32, 48].map(|x| [x, 5, 5]))]);
+    });
+}
+
+#[test]
+fn many_edits_to_a_section_cost_one_rebuild() {
+    without_hanging(|| {
+        let mut world = World::with_threads(2);
+        for (side, block) in [(14, STONE), (3, WOOD)] {
+            span([1; 3], [side; 3]).cells().for_each(|at| world.write(at.into(), block));
+            assert_eq!(world.flush(), [sections(&[[1; 3]])]);
+        }
+        world.write([1; 3], WOOD);
+        assert!(world.pipeline.is_idle(world.layers.iter()), "that write changed nothing");
+    });
+}
+
+#[test]
+fn results_of_old_settings_are_dropped() {
+    without_hanging(|| {
+        let mut world = World::with_threads(1);
+        world.write([5; 3], STONE);
+        world.mesh_without_showing();
+        world.set_settings(settings_variant(2));
+        assert_eq!(world.show(false), None);
+        assert_eq!(world.flush().len(), 1);
+        world.assert_settles();
+    });
+}
+
+#[test]
+fn a_section_emptied_under_old_settings_still_goes() {
+    without_hanging(|| {
+        let mut world = World::with_threads(1);
+        world.write([5; 3], STONE);
+        world.flush();
+        world.write([5; 3], 0);
+        world.mesh_without_showing();
+        world.set_settings(settings_variant(2));
+        world.flush();
+        assert!(world.shown.is_empty());
+    });
+}
+
+#[test]
+fn places_that_are_edited_every_frame_take_turns() {
+    without_hanging(|| {
+        let mut world = World::with_threads(1);
+        let places = [[5, 5, 5], [105, 5, 5], [205, 5, 5]];
+        let mut served = HashSet::new();
+        for frame in 0..3 {
+            for place in places {
+                world.write(place, 1 + frame);
+                world.mesh_without_showing();
+            }
+            served.extend(world.show(false).unwrap());
+        }
+        assert_eq!(served, sections(&places));
+    });
+}
+
+#[test]
+fn steady_editing_near_the_focus_starves_no_far_section() {
+    without_hanging(|| {
+        let mut world = World::with_threads(1);
+        let far = floor(6).translated(IVec3::X * 1000);
+        world.fill(far, STONE);
+        let mut unseen: HashSet<_> = Section::touching(far).collect();
+        for frame in 0..2000 {
+            world.fill(floor(6), 1 + frame % 2);
+            world.write([-100, 5, 5], 1 + frame % 2);
+            world.mesh_without_showing();
+            while let Some(delivery) = world.show(false) {
+                unseen.retain(|section| !delivery.contains(section));
+            }
+            if unseen.is_empty() {
+                return;
+            }
+        }
+        panic!("{unseen:?} never came");
+    });
+}
+
+#[test]
+fn edits_come_before_the_backlog_and_that_begins_at_the_focus() {
+    without_hanging(|| {
+        let mut world = World::with_threads(1);
+        world.pipeline.set_focus(IVec3::new(70, 1, 40));
+        world.fill(floor(6), STONE);
+        world.write([-100, 5, 5], STONE);
+        assert_eq!(world.flush()[..2], [sections(&[[-100, 5, 5]]), sections(&[[70, 1, 40]])]);
+    });
+}
+
+#[test]
+fn meshing_pauses_while_results_pile_up() {
+    without_hanging(|| {
+        let workers = Workers::new(1).unwrap();
+        let capped = PipelineOptions { max_waiting_bytes: 50_000, ..PipelineOptions::default() };
+        let mut neglected = World::new(&workers, capped);
+        neglected.fill(floor(16), STONE);
+        neglected.commit();
+        // Worlds take turns, so by the end of this the first has had time for all of its work.
+        let mut busy = World::new(&workers, PipelineOptions::default());
+        busy.fill(floor(17), STONE);
+        busy.flush();
+        workers.shut_down();
+
+        while neglected.show(false).is_some() {}
+        let sizes = || neglected.shown.values().map(SectionMesh::bytes);
+        let one_batch = 16 * sizes().max().unwrap();
+        assert!(sizes().sum::<usize>() <= capped.max_waiting_bytes + one_batch);
+        assert!(neglected.pipeline.pending() > 200);
+    });
+}
+
+#[test]
+fn waiting_ends_when_a_commit_met_a_full_ring() {
+    without_hanging(|| {
+        let options = PipelineOptions { ring_slots: 2, ..PipelineOptions::default() };
+        let mut world = World::new(&Workers::new(1).unwrap(), options);
+        for round in 0..50 {
+            for x in [5, 105] {
+                world.write([x, 5, 5], 1 + round);
+                world.commit();
+            }
+            // The worker's last word is taken before the wait begins.
+            while world.show(false).is_none() {
+                std::thread::yield_now();
+            }
+            while world.show(false).is_some() {}
+            assert!(world.pipeline.is_idle(world.layers.iter()) || world.pipeline.wait());
+            world.flush();
+        }
+        world.assert_settles();
+    });
+}
+
+#[test]
+fn a_layer_that_was_lent_to_another_world_brings_its_edits_back() {
+    without_hanging(|| {
+        let (mut home, mut other) = (World::with_threads(1), World::with_threads(1));
+        home.write([5; 3], STONE);
+        home.flush();
+        std::mem::swap(&mut home.layers, &mut other.layers);
+        other.write([6; 3], WOOD);
+        other.assert_settles();
+        std::mem::swap(&mut home.layers, &mut other.layers);
+        home.assert_settles();
+        other.assert_settles();
+    });
+}
+
+#[test]
+fn a_panicking_job_is_reported_and_the_rest_goes_on() {
+    without_hanging(|| {
+        let mut blocks = BlockTable::default();
+        blocks.define(id(9), Block { shape: ShapeId::Mesh(99), ..Block::default() });
+        let mut world = World::with_threads(1);
+        world.set_settings(MeshSettings { blocks: Arc::new(blocks), ..settings() });
+        world.write([4; 3], STONE);
+        world.write([5; 3], 9);
+        world.write([21, 5, 5], STONE);
+        world.flush();
+        assert_eq!(world.pipeline.take_panics().len(), 1);
+        assert_eq!(HashSet::from_iter(world.shown.keys().copied()), sections(&[[21, 5, 5]]));
+
+        world.write([5; 3], STONE);
+        world.assert_settles();
+    });
+}
+
+#[test]
+fn dropping_worlds_and_shutting_down_with_work_pending_ends_cleanly() {
+    without_hanging(|| {
+        for threads in [1, 2, 4] {
+            let workers = Workers::new(threads).unwrap();
+            let [dropped, mut kept] = [(); 2].map(|()| {
+                let mut world = World::new(&workers, PipelineOptions::default());
+                world.fill(floor(32), STONE);
+                world.commit();
+                world
+            });
+            let chunk = Arc::downgrade(dropped.layers[0].grid().chunk(IVec3::ZERO).unwrap());
+            drop(dropped);
+            workers.shut_down();
+            assert!(chunk.upgrade().is_none(), "the replica outlived its world");
+
+            kept.write([5; 3], WOOD);
+            kept.commit();
+            assert!(!kept.pipeline.wait());
+            workers.shut_down();
+        }
+    });
+}
+
+#[test]
+fn the_smallest_options_still_work() {
+    without_hanging(|| {
+        let options = PipelineOptions { ring_slots: 0, max_waiting_bytes: 0 };
+        let mut world = World::new(&Workers::new(0).unwrap(), options);
+        world.fill(floor(6), STONE);
+        world.assert_settles();
+    });
+}
+
+#[test]
+fn at_rest_the_worker_shares_chunks_and_keeps_one_arena() {
+    const ARENA: usize = 4096 * 13;
+    without_hanging(|| {
+        let mut world = World::with_threads(2);
+        let empty = world.pipeline.bytes();
+        assert!(empty < 32 << 10, "{empty}");
+
+        world.fill(floor(10), STONE);
+        world.flush();
+        let shared = world.pipeline.bytes() - empty;
+        assert!(shared < 100 * 128, "{shared}");
+
+        Section::touching(floor(10)).for_each(|s| world.write((s.cells().min + 5).into(), WOOD));
+        world.assert_settles();
+        let edited = world.pipeline.bytes() - empty - shared;
+        assert!(edited < world.layers[0].grid().bytes() + ARENA, "{edited}");
+
+        world.layers[0].clear();
+        world.assert_settles();
+        let cleared = world.pipeline.bytes() - empty;
+        assert!(cleared < 100 * 64, "{cleared}");
+    });
+}

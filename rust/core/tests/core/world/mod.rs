@@ -1,0 +1,5 @@
+mod edits;
+mod limits;
+mod patches;
+mod patterns;
+mod storage;
