@@ -51,7 +51,7 @@ pub fn bake(
     settings: &MeshSettings,
     colors: ColorSpace,
 ) -> Vec<(Look, Surface)> {
-    let settings = MeshSettings { collision: false, ..settings.clone() };
+    let settings = MeshSettings { collision: false, ceiling: i32::MAX, ..settings.clone() };
     let sections: BTreeSet<_> =
         stack::visible_chunks(layers).flat_map(Section::touching).map(|s| s.0.to_array()).collect();
     let mut mesher = Mesher::default();

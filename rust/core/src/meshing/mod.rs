@@ -25,7 +25,7 @@ mod words;
 pub use arena::Arena;
 pub use bake::{ColorSpace, Look, bake};
 pub use collider::Collider;
-pub use raycast::{RayHit, cell_behind, raycast};
+pub use raycast::{RayFilter, RayHit, cell_behind, raycast};
 pub use section::{MeshSettings, Mesher, Section, SectionMesh};
 pub use source::{CellSource, ChunkRef};
 pub use surface::{Finish, IndexBuffer, Material, Surface, VertexAttributes};

@@ -60,6 +60,8 @@ pub struct MeshSettings {
     pub ambient_occlusion: f32,
     /// Whether to make colliders.
     pub collision: bool,
+    /// Cells above this height count as air, which lets the editor cut away upper floors.
+    pub ceiling: i32,
 }
 
 impl Default for MeshSettings {
@@ -69,6 +71,7 @@ impl Default for MeshSettings {
             cell_size: Vec3::ONE,
             ambient_occlusion: 0.7,
             collision: true,
+            ceiling: i32::MAX,
         }
     }
 }
@@ -173,15 +176,21 @@ impl Mesher {
         settings: &MeshSettings,
     ) -> SectionMesh {
         let cells = section.cells();
-        if is_featureless(layers, &settings.blocks, cells) {
+        let mut wanted = cells.grown(1);
+        let is_cut = wanted.max.y > settings.ceiling;
+        if cells.min.y > settings.ceiling
+            || !is_cut && is_featureless(layers, &settings.blocks, cells)
+        {
             return SectionMesh::default();
         }
-        self.gather(layers, &settings.blocks, cells.min, cells.grown(1));
+        wanted.max.y = wanted.max.y.min(settings.ceiling);
+        self.gather(layers, &settings.blocks, cells.min, wanted);
         self.smoothing.refill(&self.padded, &self.masks);
         let space =
             Space { from_anchor: cells.min - section.anchor(), cell_size: settings.cell_size };
         let Self { padded, masks, smoothing, faces, painter, triangles } = self;
-        let culling = |purpose| Culling { padded, masks, blocks: &settings.blocks, purpose, extent: SIDE };
+        let culling =
+            |purpose| Culling { padded, masks, blocks: &settings.blocks, purpose, extent: SIDE };
 
         let drawing = render::Job {
             culling: culling(Purpose::Drawing),
@@ -232,6 +241,12 @@ impl Mesher {
     ) -> Culling<'a> {
         self.padded.gather(layers, blocks, origin, wanted);
         self.masks.refill(&self.padded);
-        Culling { padded: &self.padded, masks: &self.masks, blocks, purpose: Purpose::Drawing, extent: SIDE }
+        Culling {
+            padded: &self.padded,
+            masks: &self.masks,
+            blocks,
+            purpose: Purpose::Drawing,
+            extent: SIDE,
+        }
     }
 }

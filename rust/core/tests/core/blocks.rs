@@ -171,7 +171,7 @@ fn rays_and_merging_use_a_custom_meshs_true_shape() {
     let blocks = settings_with(box_mesh(Vec3::new(1.0, 0.3, 1.0))).blocks;
     let scene = Scene::of_cells(&[([0; 3], plain(1))]);
     let ray = [DVec3::new(0.2, 4.0, 0.7), DVec3::new(0.2, -4.0, 0.7)];
-    let hit = raycast(&scene.layer_refs(), &blocks, ray, &[]).unwrap();
+    let hit = raycast(&scene.layer_refs(), &blocks, ray, Default::default()).unwrap();
     assert!((hit.position.y - 0.3).abs() < 1e-6);
     assert_eq!([16, 32].map(|code| blocks.can_merge(plain(1), voxel(1, code))), [true, false]);
 }

@@ -100,8 +100,10 @@ impl Body {
     }
 
     /// Godot Physics shows new shapes to rays only after its next step, or a call such as this.
-    fn publish(&self) {
-        PhysicsServer3D::singleton().body_apply_central_impulse(self.rid, Vector3::ZERO);
+    fn publish(&self, stage: &Stage) {
+        if stage.world.is_some() {
+            PhysicsServer3D::singleton().body_apply_central_impulse(self.rid, Vector3::ZERO);
+        }
     }
 }
 
@@ -138,7 +140,7 @@ impl Bodies {
         for body in self.regions.values() {
             if !is_same_setup {
                 body.configure(stage, &settings);
-                body.publish();
+                body.publish(stage);
             } else if stage.transform != self.stage.transform {
                 body.place(stage);
             }
@@ -184,7 +186,7 @@ impl Bodies {
             }
             None => body.add(section, &shape),
         }
-        body.publish();
+        body.publish(&self.stage);
         self.shapes.insert(section, shape);
     }
 
@@ -197,7 +199,7 @@ impl Bodies {
             self.regions.remove(&region);
         } else {
             PhysicsServer3D::singleton().body_remove_shape(body.rid, index as i32);
-            body.publish();
+            body.publish(&self.stage);
         }
         self.shapes.remove(&section);
     }

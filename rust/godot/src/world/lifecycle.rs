@@ -81,6 +81,7 @@ impl VoxelWorld {
             cell_size: self.cell_size.core(),
             ambient_occlusion: self.ambient_occlusion as f32,
             collision: self.collision_enabled && self.collider.is_none(),
+            ceiling: self.ceiling,
         }
     }
 

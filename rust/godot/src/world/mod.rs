@@ -1,6 +1,7 @@
 //! `VoxelWorld`.
 
 mod baking;
+mod cutaway;
 mod frame;
 mod layers;
 mod lifecycle;

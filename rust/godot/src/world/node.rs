@@ -121,6 +121,9 @@ pub struct VoxelWorld {
     pub(super) blocks: Rc<CompiledBlocks>,
     pub(super) block_set_watch: Option<Watch>,
     pub(super) physics_material_watch: Option<Watch>,
+    /// Set only by the editor, and never saved.
+    #[init(val = i32::MAX)]
+    pub(super) ceiling: i32,
     pub(super) is_in_world: bool,
     base: Base<Node3D>,
 }

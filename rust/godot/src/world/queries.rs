@@ -2,7 +2,7 @@
 
 use godot::prelude::*;
 use voxel_arena_core::glam::{DAffine3, DVec3};
-use voxel_arena_core::meshing;
+use voxel_arena_core::meshing::{self, RayFilter};
 use voxel_arena_core::voxel::limits::{MAX_COORDINATE, check_number};
 use voxel_arena_core::voxel::{BlockId, InputError, PackedVoxel};
 use voxel_arena_core::world::{Layer, stack};
@@ -30,11 +30,11 @@ impl VoxelWorld {
 
     fn cast(&mut self, from: Vector3, to: Vector3, excluded: &[BlockId]) -> Option<VarDictionary> {
         let (blocks, to_global) = (self.block_table(), self.cells_to_global());
-        let to_cells = to_global.inverse();
+        let (to_cells, filter) =
+            (to_global.inverse(), RayFilter { excluded, ceiling: self.ceiling });
         let segment = [from, to].map(|point| to_cells.transform_point3(point.core().as_dvec3()));
-        let hit = self
-            .shared
-            .read_layers(|layers| meshing::raycast(layers, &blocks, segment, excluded))?;
+        let hit =
+            self.shared.read_layers(|layers| meshing::raycast(layers, &blocks, segment, filter))?;
         let position = to_global.transform_point3(hit.position);
         let normal = (to_cells.matrix3.transpose() * hit.normal).normalize_or_zero();
         Some(vdict! {

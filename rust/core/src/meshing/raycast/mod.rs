@@ -29,20 +29,35 @@ pub struct RayHit {
     pub voxel: PackedVoxel,
 }
 
+/// What a ray passes through.
+#[derive(Clone, Copy, Debug)]
+pub struct RayFilter<'a> {
+    /// These blocks,
+    pub excluded: &'a [BlockId],
+    /// and all cells above this height.
+    pub ceiling: i32,
+}
+
+impl Default for RayFilter<'_> {
+    fn default() -> Self {
+        Self { excluded: &[], ceiling: i32::MAX }
+    }
+}
+
 /// The first face that the segment meets from its front. So a ray that starts inside a voxel
 /// does not hit that one. Layers are listed from the bottom up.
 pub fn raycast(
     layers: &[&Layer],
     blocks: &BlockTable,
     [from, to]: [DVec3; 2],
-    excluded: &[BlockId],
+    filter: RayFilter<'_>,
 ) -> Option<RayHit> {
     let visible = || layers.iter().filter(|layer| layer.placement().visible);
     let reach = CellBox::around(
         visible().filter_map(|l| Some(l.grid().reach()?.translated(l.placement().position))),
     )?;
     let ray = Ray::clipped(from, to, reach.grown(2))?;
-    let scene = Scene { layers, blocks, excluded, ray };
+    let scene = Scene { layers, blocks, filter, ray };
 
     let mut walk = Walk::new(ray);
     let mut section = None;
@@ -94,7 +109,7 @@ fn nearest(hits: impl Iterator<Item = (f64, RayHit)>) -> Found {
 struct Scene<'a> {
     layers: &'a [&'a Layer],
     blocks: &'a BlockTable,
-    excluded: &'a [BlockId],
+    filter: RayFilter<'a>,
     ray: Ray,
 }
 
@@ -116,7 +131,8 @@ impl Scene<'_> {
 
     /// The shapes shown at `cell`, top first, each with its layer and its point type.
     fn shapes(&self, cell: IVec3) -> impl Iterator<Item = (usize, PackedVoxel, PointType)> {
-        stack::composite(self.layers, self.blocks, cell).flat_map(|(layer, held)| {
+        let layers = if cell.y <= self.filter.ceiling { self.layers } else { &[] };
+        stack::composite(layers, self.blocks, cell).flat_map(|(layer, held)| {
             held.shapes().map(move |voxel| (layer, voxel, held.attributes().point_type()))
         })
     }
@@ -132,8 +148,9 @@ impl Scene<'_> {
     }
 
     fn hit_in(&self, cell: IVec3, walk: &Walk, may_be_smooth: bool) -> Found {
-        let shapes =
-            self.shapes(cell).filter(|(_, voxel, _)| !self.excluded.contains(&voxel.block()));
+        let shapes = self
+            .shapes(cell)
+            .filter(|(_, voxel, _)| !self.filter.excluded.contains(&voxel.block()));
         nearest(shapes.filter_map(|(layer, voxel, point_type)| {
             let block = self.blocks.block(voxel.block());
             let (distance, normal, side) =

@@ -2,7 +2,7 @@
 
 use proptest::prelude::*;
 use voxel_arena_core::glam::{DVec3, IVec3, Vec3};
-use voxel_arena_core::meshing::{RayHit, raycast};
+use voxel_arena_core::meshing::{RayFilter, RayHit, raycast};
 use voxel_arena_core::voxel::limits::MAX_COORDINATE;
 use voxel_arena_core::voxel::{Cell, Face};
 
@@ -11,7 +11,7 @@ use crate::support::scene::*;
 use crate::support::{any_box, for_all, id, plain, span, voxel};
 
 fn cast(scene: &Scene, from: [f64; 3], to: [f64; 3]) -> Option<RayHit> {
-    raycast(&scene.layer_refs(), &blocks(), [from.into(), to.into()], &[])
+    raycast(&scene.layer_refs(), &blocks(), [from.into(), to.into()], RayFilter::default())
 }
 
 fn assert_rays_meet_the_mesh(cells: impl Strategy<Value = Cell>) {
@@ -124,7 +124,8 @@ fn excluded_blocks_and_the_voxel_around_the_start_let_a_ray_pass() {
     let sunken = plain(WATER).merged_with(voxel(shaped(STONE, "slab_bottom"), 0));
     let scene = Scene::of_cells(&[([0, 2, 0], plain(WATER)), ([0; 3], sunken)]);
     let ray = [DVec3::new(0.5, 9.0, 0.5), DVec3::new(0.5, -9.0, 0.5)];
-    let hit = raycast(&scene.layer_refs(), &blocks(), ray, &[id(WATER)]).unwrap();
+    let filter = RayFilter { excluded: &[id(WATER)], ..RayFilter::default() };
+    let hit = raycast(&scene.layer_refs(), &blocks(), ray, filter).unwrap();
     assert_eq!((hit.position.y, hit.voxel), (0.5, voxel(shaped(STONE, "slab_bottom"), 0)));
     assert_eq!(cast(&scene, [0.5, 2.5, 0.5], [0.5, -9.0, 0.5]).unwrap().position.y, 1.0);
 }
