@@ -19,38 +19,38 @@ uniform sampler2DArray voxel_normals_low : filter_nearest_mipmap, repeat_enable;
 uniform sampler2DArray voxel_normals_high : filter_nearest_mipmap, repeat_enable;
 group_uniforms;
 
-varying flat vec4 voxel_packed_cell;
-varying flat vec4 voxel_packed_finish;
+varying flat uvec2 voxel_packed;
 
 // Put this in vertex(). It passes the face's data on to the functions below.
-#define VOXEL_VERTEX voxel_packed_cell = CUSTOM0; voxel_packed_finish = CUSTOM1;
+#define VOXEL_VERTEX voxel_packed = floatBitsToUint(CUSTOM0.xy);
 
 // The face's atlas slot, or -1 if it has none.
 int voxel_tile() {
-	return int(dot(round(voxel_packed_cell.xy * 255.0), vec2(1.0, 256.0))) - 1;
+	return int((voxel_packed.x >> 16u) & 8191u) - 1;
 }
 
 // The cell's user byte, from 0 to 255.
 int voxel_user_data() {
-	return int(round(voxel_packed_cell.z * 255.0));
+	return int(voxel_packed.x & 255u);
 }
 
 // The alpha of the block's colour.
 float voxel_opacity() {
-	return voxel_packed_finish.x;
+	return float(voxel_packed.y & 255u) / 255.0;
 }
 
 float voxel_roughness() {
-	return voxel_packed_finish.y;
+	return float((voxel_packed.y >> 8u) & 255u) / 255.0;
 }
 
 float voxel_metallic() {
-	return voxel_packed_finish.z;
+	return float((voxel_packed.y >> 16u) & 255u) / 255.0;
 }
 
 // The block's emission energy, from 0 to 16.
 float voxel_emission() {
-	return voxel_packed_finish.w * voxel_packed_finish.w * 16.0;
+	float root = float((voxel_packed.x >> 8u) & 255u) / 255.0;
+	return root * root * 16.0;
 }
 
 // What to multiply ALBEDO by: 1 in the open, and less in corners. Pass COLOR.

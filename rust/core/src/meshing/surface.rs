@@ -28,67 +28,69 @@ impl Material {
     }
 }
 
-/// What reaches shaders through `CUSTOM0` and `CUSTOM1`. `voxel.gdshaderinc` unpacks it.
+/// What reaches shaders through `CUSTOM0`, as the bits of two floats: the Compatibility renderer
+/// passes on only the first channel of a custom array of bytes. `voxel.gdshaderinc` unpacks it.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord, Pod, Zeroable)]
 #[repr(C)]
 pub struct Finish {
-    /// The slot plus one, or 0 for none; low byte first.
-    tile: [u8; 2],
-    user_data: u8,
-    unused: u8,
-    opacity: u8,
-    roughness: u8,
-    metallic: u8,
-    /// The square root of the fraction of [`Block::MAX_EMISSION`], for finer steps when dim.
-    emission: u8,
+    /// From bit 0: the user byte; the emission, as the square root of its fraction of
+    /// [`Block::MAX_EMISSION`] for finer steps when dim; the slot plus one, or 0 for none.
+    cell: u32,
+    /// From bit 0, a byte each: opacity, roughness, metallic.
+    surface: u32,
 }
 
 impl Finish {
+    /// Set above the fields, it rules out the denormals and NaNs that a GPU may change.
+    const NORMAL_FLOAT: u32 = 1 << 29;
+
     pub(super) fn new(block: &Block, tile: Option<Tile>, user_data: u8) -> Self {
         let byte = |fraction: f32| (fraction * 255.0 + 0.5) as u8;
+        let [low, high] = tile.map_or(0, |tile| tile.get() + 1).to_le_bytes();
+        let emission = byte((block.emission / Block::MAX_EMISSION).sqrt());
+        let word = |bytes| u32::from_le_bytes(bytes) | Self::NORMAL_FLOAT;
         Self {
-            tile: tile.map_or(0, |tile| tile.get() + 1).to_le_bytes(),
-            user_data,
-            unused: 0,
-            opacity: block.color[3],
-            roughness: byte(block.roughness),
-            metallic: byte(block.metallic),
-            emission: byte((block.emission / Block::MAX_EMISSION).sqrt()),
+            cell: word([user_data, emission, low, high]),
+            surface: word([block.color[3], byte(block.roughness), byte(block.metallic), 0]),
         }
     }
 
     pub(super) fn without_user_data(self) -> Self {
-        Self { user_data: 0, ..self }
+        Self { cell: self.cell & !0xFF, ..self }
+    }
+
+    fn fraction(word: u32, byte: usize) -> f32 {
+        f32::from(word.to_le_bytes()[byte]) / 255.0
     }
 
     /// The face's tile.
     pub fn tile(self) -> Option<Tile> {
-        u16::from_le_bytes(self.tile).checked_sub(1).map(|slot| Tile::from_bits(slot.into()))
+        ((self.cell & !Self::NORMAL_FLOAT) >> 16).checked_sub(1).map(Tile::from_bits)
     }
 
     /// The cell's user byte.
     pub fn user_data(self) -> u8 {
-        self.user_data
+        self.cell.to_le_bytes()[0]
     }
 
     /// 0 to 1.
     pub fn opacity(self) -> f32 {
-        f32::from(self.opacity) / 255.0
+        Self::fraction(self.surface, 0)
     }
 
     /// 0 to 1.
     pub fn roughness(self) -> f32 {
-        f32::from(self.roughness) / 255.0
+        Self::fraction(self.surface, 1)
     }
 
     /// 0 to 1.
     pub fn metallic(self) -> f32 {
-        f32::from(self.metallic) / 255.0
+        Self::fraction(self.surface, 2)
     }
 
     /// 0 to [`Block::MAX_EMISSION`].
     pub fn emission(self) -> f32 {
-        (f32::from(self.emission) / 255.0).powi(2) * Block::MAX_EMISSION
+        Self::fraction(self.cell, 1).powi(2) * Block::MAX_EMISSION
     }
 }
 

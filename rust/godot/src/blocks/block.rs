@@ -134,15 +134,27 @@ impl VoxelBlock {
         (tile_of(self.tile), std::array::from_fn(face))
     }
 
-    /// The block as the mesher takes it, and whether its mesh had to be passed over as empty.
-    pub(super) fn compile(&mut self, table: &mut BlockTable) -> (Block, bool) {
+    /// The block as the mesher takes it, and what is wrong with its shape.
+    pub(super) fn compile(&mut self, table: &mut BlockTable) -> (Block, Option<String>) {
         let owner = self.base().instance_id();
         self.mesh_shape.take_if(|shape| shape.is_stale());
         if self.mesh_shape.is_none() {
             self.mesh_shape = self.custom_mesh.as_ref().map(|mesh| MeshShape::new(mesh, owner));
         }
         let mesh = self.mesh_shape.as_ref().filter(|mesh| !mesh.shape.is_empty());
-        let built_in = BuiltInShape::named(&self.shape.to_string()).unwrap_or(BuiltInShape::CUBE);
+        let built_in = BuiltInShape::named(&self.shape.to_string());
+        let problem = if self.mesh_shape.is_some() && mesh.is_none() {
+            Some("has a custom_mesh with no triangles, so its shape is drawn instead. Add a surface to the mesh, or clear custom_mesh.".into())
+        } else if built_in.is_none() {
+            Some(format!(
+                "has the unknown shape '{}', and is drawn as a cube. Use one of {}.",
+                self.shape,
+                shape_names(", ")
+            ))
+        } else {
+            None
+        };
+        let built_in = built_in.unwrap_or(BuiltInShape::CUBE);
         let (tile, face_tiles) = self.tiles();
         let block = Block {
             color: [self.color.r8(), self.color.g8(), self.color.b8(), self.color.a8()],
@@ -158,7 +170,7 @@ impl VoxelBlock {
             collidable: self.collidable,
             material: self.material.as_ref().map(material_id),
         };
-        (block, self.mesh_shape.is_some() && mesh.is_none())
+        (block, problem)
     }
 
     /// Those that the last [`Self::compile`] named.

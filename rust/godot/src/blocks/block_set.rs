@@ -89,14 +89,25 @@ impl VoxelBlockSet {
         }
         let (blocks, owner) = (self.all_blocks(), self.base().instance_id());
         let value = Rc::new(CompiledBlocks::new(&blocks, self.materials(), self.atlas_problems()));
-        let is_stale = Arc::new(AtomicBool::new(false));
-        let flag = is_stale.clone();
-        let own = Watch::new(&self.to_gd(), move || flag.store(true, Relaxed));
-        let watches =
-            blocks.iter().map(|block| Watch::forward(block, owner)).chain([own]).collect();
+        let is_stale = self.own_changes();
+        is_stale.store(false, Relaxed);
+        let watches = blocks.iter().map(|block| Watch::forward(block, owner)).collect();
         self.compiled = Some(Cache { value: value.clone(), is_stale, _watches: watches });
         self.report_new(&value.problems);
         value
+    }
+
+    /// Set by its own `changed`. A [`Watch`] would reach for the set while it is being freed.
+    fn own_changes(&mut self) -> Arc<AtomicBool> {
+        if let Some(cache) = &self.compiled {
+            return cache.is_stale.clone();
+        }
+        let is_stale = Arc::new(AtomicBool::new(false));
+        let flag = is_stale.clone();
+        let mark =
+            Callable::from_sync_fn("VoxelArena.on_changed", move |_| flag.store(true, Relaxed));
+        self.base_mut().connect("changed", &mark);
+        is_stale
     }
 
     /// The editor shows them as the worlds' configuration warnings instead.

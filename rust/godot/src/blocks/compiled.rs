@@ -49,12 +49,9 @@ impl CompiledBlocks {
                 );
                 continue;
             }
-            let (compiled, is_mesh_empty) = block.compile(&mut table);
-            if is_mesh_empty {
-                complain(
-                    &block,
-                    "has a custom_mesh with no triangles, so its shape is drawn instead. Add a surface to the mesh, or clear custom_mesh.",
-                );
+            let (compiled, problem) = block.compile(&mut table);
+            if let Some(problem) = problem {
+                complain(&block, &problem);
             }
             let highest = compiled.face_tiles.into_iter().chain([compiled.tile]).flatten().max();
             if let (Some(tile), Some(atlas)) = (highest, &materials.colors)

@@ -1,6 +1,7 @@
 //! Which chunks a script's collider holds, and which it must hear about.
 
 use std::collections::VecDeque;
+use std::rc::Rc;
 use std::sync::Arc;
 
 use godot::prelude::*;
@@ -38,6 +39,7 @@ pub struct ColliderCall {
     origin: IVec3,
     /// None to remove the key.
     collision: Option<Gd<VoxelChunkCollision>>,
+    _running: Rc<()>,
 }
 
 impl ColliderCall {
@@ -59,11 +61,19 @@ pub struct ColliderKeys {
     order: VecDeque<IVec3>,
     /// As of the last commit; none once every key must be built again.
     layers: Option<Vec<(LayerKey, Placement)>>,
+    /// Shared with the call that is being made.
+    running: Rc<()>,
 }
 
 impl ColliderKeys {
     pub fn pending(&self) -> usize {
         self.dirty.len()
+    }
+
+    /// Whether the script is being called. Calls never nest, or one that flushes would recurse
+    /// once for every waiting key.
+    pub fn is_calling(&self) -> bool {
+        Rc::strong_count(&self.running) > 1
     }
 
     /// Has the next [`Self::note`] mark every key.
@@ -120,7 +130,9 @@ impl ColliderKeys {
         world: &Arc<SharedWorld>,
         enabled: bool,
     ) -> Option<ColliderCall> {
-        while let Some(origin) = self.order.pop_front() {
+        while !self.is_calling()
+            && let Some(origin) = self.order.pop_front()
+        {
             self.dirty.remove(&origin);
             let cells = CellBox::cube(origin, world.chunk_size().side());
             let collision = enabled.then(|| VoxelChunkCollision::of(world, cells)).flatten();
@@ -129,7 +141,8 @@ impl ColliderKeys {
             } else if !self.held.remove(&origin) {
                 continue;
             }
-            return Some(ColliderCall { collider: collider.clone(), origin, collision });
+            let (collider, _running) = (collider.clone(), self.running.clone());
+            return Some(ColliderCall { collider, origin, collision, _running });
         }
         None
     }

@@ -112,8 +112,10 @@ impl Instances {
             return;
         }
         let mut server = RenderingServer::singleton();
-        let mesh =
-            array_mesh(surfaces.iter().map(|surface| (surface, blocks.material(surface.material))));
+        let mesh = array_mesh(
+            surfaces.iter().map(|surface| (surface, blocks.material(surface.material))),
+            true,
+        );
         let instance = self.sections.entry(section).or_insert_with(|| {
             let instance = Instance {
                 rid: server.instance_create(),

@@ -1,47 +1,52 @@
 //! Handing packed vertex bytes to an `ArrayMesh`.
 
+use std::mem::offset_of;
+
 use godot::classes::mesh::{ArrayCustomFormat, ArrayFormat, PrimitiveType};
 use godot::classes::{ArrayMesh, Material};
 use godot::prelude::*;
-use voxel_arena_core::meshing::Surface;
+use voxel_arena_core::meshing::{Surface, VertexAttributes};
 
 use crate::convert::ToEngine;
 
 /// Without this flag Godot converts the bytes as if they were from 4.1.
 const FORMAT_VERSION_2: u64 = 1 << 35;
 
-fn format() -> u64 {
+fn format(has_finish: bool) -> u64 {
     use ArrayFormat as F;
-    let arrays = F::VERTEX
-        | F::NORMAL
-        | F::TANGENT
-        | F::COLOR
-        | F::TEX_UV
-        | F::CUSTOM0
-        | F::CUSTOM1
-        | F::INDEX;
-    let custom = ArrayCustomFormat::RGBA8_UNORM.ord() as u64;
-    arrays.ord()
-        | custom << F::CUSTOM0_SHIFT.ord()
-        | custom << F::CUSTOM1_SHIFT.ord()
-        | FORMAT_VERSION_2
+    let arrays = F::VERTEX | F::NORMAL | F::TANGENT | F::COLOR | F::TEX_UV | F::INDEX;
+    let two_floats = ArrayCustomFormat::RG_FLOAT.ord() as u64;
+    let finish = F::CUSTOM0.ord() | two_floats << F::CUSTOM0_SHIFT.ord();
+    arrays.ord() | FORMAT_VERSION_2 | if has_finish { finish } else { 0 }
+}
+
+/// Only a shader can read a vertex's finish, and glTF export would take it for a set of UVs.
+fn attribute_data(surface: &Surface, has_finish: bool) -> PackedByteArray {
+    let bytes = surface.attribute_bytes();
+    if has_finish {
+        return bytes.into();
+    }
+    let vertices = bytes.chunks(size_of::<VertexAttributes>());
+    let kept = vertices.map(|vertex| &vertex[..offset_of!(VertexAttributes, finish)]);
+    kept.flatten().copied().collect::<Vec<_>>().into()
 }
 
 /// It sets the property that scenes load meshes through, since `add_surface_from_arrays` would
 /// pack every vertex again on this thread.
 pub fn array_mesh<'a>(
     surfaces: impl IntoIterator<Item = (&'a Surface, Option<Gd<Material>>)>,
+    has_finish: bool,
 ) -> Gd<ArrayMesh> {
     let surfaces: VarArray = surfaces
         .into_iter()
-        .map(|(surface, material)| entry(surface, material).to_variant())
+        .map(|(surface, material)| entry(surface, material, has_finish).to_variant())
         .collect();
     let mut mesh = ArrayMesh::new_gd();
     mesh.set("_surfaces", &surfaces.to_variant());
     mesh
 }
 
-fn entry(surface: &Surface, material: Option<Gd<Material>>) -> VarDictionary {
+fn entry(surface: &Surface, material: Option<Gd<Material>>, has_finish: bool) -> VarDictionary {
     let [positions, frames] = surface.vertex_bytes();
     let mut vertex_data = PackedByteArray::new();
     vertex_data.resize(positions.len() + frames.len());
@@ -51,11 +56,11 @@ fn entry(surface: &Surface, material: Option<Gd<Material>>) -> VarDictionary {
 
     let [low, high] = surface.bounds;
     let mut entry = vdict! {
-        "format" => format().cast_signed(),
+        "format" => format(has_finish).cast_signed(),
         "primitive" => PrimitiveType::TRIANGLES.ord(),
         "vertex_data" => &vertex_data,
         "vertex_count" => surface.positions.len() as i64,
-        "attribute_data" => &PackedByteArray::from(surface.attribute_bytes()),
+        "attribute_data" => &attribute_data(surface, has_finish),
         "index_data" => &PackedByteArray::from(surface.index_bytes()),
         "index_count" => 3 * surface.triangle_count() as i64,
         "aabb" => Aabb::new(low.engine(), (high - low).engine()),

@@ -3,7 +3,7 @@
 use godot::classes::{ArrayMesh, GltfDocument, GltfState, MeshInstance3D};
 use godot::global::Error;
 use godot::prelude::*;
-use voxel_arena_core::meshing::{self, ColorSpace};
+use voxel_arena_core::meshing::{self, ColorSpace, Look, Surface};
 
 use super::VoxelWorld;
 use crate::blocks::ordinary_material;
@@ -19,12 +19,14 @@ impl VoxelWorld {
     fn bake(&mut self, colors: ColorSpace) -> Vec<Gd<ArrayMesh>> {
         let settings = self.mesh_settings();
         let surfaces = self.shared.read_layers(|layers| meshing::bake(layers, &settings, colors));
-        let mesh =
-            |surfaces: &[_]| {
-                array_mesh(surfaces.iter().map(|(look, surface)| {
-                    (surface, ordinary_material(&self.blocks, *look, colors))
-                }))
-            };
+        let mesh = |surfaces: &[(Look, Surface)]| {
+            let is_custom = |look: &Look| matches!(look.material, meshing::Material::Custom(_));
+            // glTF, the one user of linear colours, has no shaders.
+            let has_finish =
+                colors == ColorSpace::Srgb && surfaces.iter().any(|(look, _)| is_custom(look));
+            let material = |look: &Look| ordinary_material(&self.blocks, *look, colors);
+            array_mesh(surfaces.iter().map(|(look, surface)| (surface, material(look))), has_finish)
+        };
         surfaces.chunks(MAX_SURFACES).map(mesh).collect()
     }
 

@@ -229,8 +229,9 @@ impl VoxelWorld {
             while Self::step(&shared) {}
             let Some(mut world) = shared.node() else { return };
             let mut world = world.bind_mut();
-            // Off the main thread a script's collider is not called, and must not be waited for.
-            if world.has_settled() || !report::is_main_thread() && world.are_meshes_current() {
+            // A script's collider is called neither off the main thread nor from within itself.
+            let can_call = report::is_main_thread() && !world.collider_keys.is_calling();
+            if world.has_settled() || !can_call && world.are_meshes_current() {
                 break;
             }
             if !world.output.as_mut().is_some_and(|output| output.pipeline.wait()) {
