@@ -1,0 +1,140 @@
+@tool
+extends VBoxContainer
+## The blocks to paint with, and the buttons that change them.
+
+const BlockEdits := preload("block_edits.gd")
+const BlockIds := preload("block_ids.gd")
+const BlockProxy := preload("block_proxy.gd")
+const PaintState := preload("../paint_state.gd")
+const Thumbnails := preload("thumbnails.gd")
+const Widgets := preload("widgets.gd")
+
+## How many plain colours a world with no blocks is offered.
+const _PLAIN_IDS := 12
+
+var search := LineEdit.new()
+var items := ItemList.new()
+var thumbnails := Thumbnails.new(Widgets.scaled(48))
+
+var _state: PaintState
+var _edits: BlockEdits
+var _proxy: BlockProxy
+var _remove: Button
+var _ids: Array[int] = []
+
+
+func _init(state: PaintState, edits: BlockEdits) -> void:
+	_state = state
+	_edits = edits
+	_proxy = BlockProxy.new(state, edits)
+
+	var bar := HBoxContainer.new()
+	add_child(bar)
+	search.placeholder_text = "Filter Blocks"
+	search.tooltip_text = "Filter by name, shape or id."
+	search.clear_button_enabled = true
+	search.size_flags_horizontal = SIZE_EXPAND_FILL
+	search.text_changed.connect(refresh.unbind(1))
+	theme_changed.connect(func() -> void: search.right_icon = Widgets.icon(&"Search"))
+	bar.add_child(search)
+	Widgets.add_button(bar, &"Add", "Add a block. Or drop an image here to make some.", _add)
+	Widgets.add_button(bar, &"Duplicate", "Duplicate the selected block.", _duplicate)
+	Widgets.add_button(bar, &"Edit", "Edit the selected block in the Inspector.", inspect)
+	var tooltip := "Remove the selected block. Its voxels stay, as plain cubes."
+	_remove = Widgets.add_button(bar, &"Remove", tooltip, _remove_selected)
+
+	items.icon_mode = ItemList.ICON_MODE_TOP
+	items.max_columns = 0
+	items.max_text_lines = 2
+	items.same_column_width = true
+	items.fixed_column_width = Widgets.scaled(60)
+	items.fixed_icon_size = Vector2i.ONE * Widgets.scaled(48)
+	items.custom_minimum_size.y = Widgets.scaled(90)
+	items.size_flags_vertical = SIZE_EXPAND_FILL
+	items.auto_translate_mode = AUTO_TRANSLATE_MODE_DISABLED
+	items.theme_type_variation = &"ItemListSecondary"
+	items.add_theme_font_size_override(&"font_size", Widgets.scaled(12))
+	# Letters are the tools' keys.
+	items.allow_search = false
+	items.item_selected.connect(func(index: int) -> void: state.block_id = _ids[index])
+	items.item_activated.connect(inspect.unbind(1))
+	add_child(items)
+	thumbnails.rendered.connect(items.queue_redraw)
+	add_child(thumbnails)
+
+
+func refresh() -> void:
+	var world := _state.world
+	thumbnails.use(world.block_set)
+	var ids := _shown_ids(world)
+	var is_new_list := ids != _ids
+	_ids = ids
+	items.item_count = ids.size()
+	for index in ids.size():
+		var id := ids[index]
+		var block := BlockIds.block(world, id)
+		var label := BlockIds.label(world, id)
+		var kind := "has no block yet: edit it to make one"
+		if block:
+			kind = "custom mesh" if block.custom_mesh else String(block.shape)
+		items.set_item_text(index, label)
+		items.set_item_icon(index, thumbnails.texture(id))
+		items.set_item_tooltip(index, "%s\nId %d, %s" % [label, id, kind])
+		items.set_item_metadata(index, id)
+	var index := ids.find(_state.block_id)
+	if index < 0:
+		items.deselect_all()
+	elif is_new_list or not items.is_selected(index):
+		items.select(index)
+		items.ensure_current_is_visible()
+	_remove.disabled = BlockIds.block(world, _state.block_id) == null
+
+
+func inspect() -> void:
+	# In the inspector only, so that the world stays the target of the tools.
+	EditorInterface.inspect_object(_proxy, "", true)
+	var dock: Node = EditorInterface.get_inspector()
+	while dock and not dock.get_parent() is TabContainer:
+		dock = dock.get_parent()
+	if dock is Control:
+		dock.show()
+
+
+func _shown_ids(world: VoxelWorld) -> Array[int]:
+	var defined := BlockIds.defined(world)
+	var others := BlockIds.taken(world)
+	others[_state.block_id] = true
+	if defined.is_empty():
+		for id in _PLAIN_IDS:
+			others[id + 1] = true
+	others.sort()
+	# The set's own order first.
+	defined.merge(others)
+	var words := search.text.to_lower().split(" ", false)
+	var ids: Array[int] = []
+	for id in defined:
+		if id > 0 and _matches(world, id, words):
+			ids.append(id)
+	return ids
+
+
+func _matches(world: VoxelWorld, id: int, words: PackedStringArray) -> bool:
+	var block := BlockIds.block(world, id)
+	var text := "%s %s" % [BlockIds.label(world, id), block.shape if block else &""]
+	for word in words:
+		if not text.containsn(word) and word != str(id):
+			return false
+	return true
+
+
+func _add() -> void:
+	search.clear()
+	_edits.add_plain()
+
+
+func _duplicate() -> void:
+	_edits.duplicate_block(_state.block_id)
+
+
+func _remove_selected() -> void:
+	_edits.remove(_state.block_id)
