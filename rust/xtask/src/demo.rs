@@ -16,11 +16,7 @@ const SCRIPTED_TIMEOUT: Duration = Duration::from_secs(300);
 pub fn run(flags: &flags::Demo) -> Result<()> {
     let model = flags.model.as_deref().map(model_argument).transpose()?;
     let project = Project::demo();
-    ensure!(
-        project.exists(),
-        "no project in {}",
-        project.dir().display()
-    );
+    ensure!(project.exists(), "no project in {}", project.dir().display());
     let godot = Godot::find_or_fetch()?;
     library::provide(flags.no_build)?;
     log::ensure_none(&project.import(&godot)?.problems, "the import")?;
@@ -40,9 +36,7 @@ pub fn play_scripted(
     model_argument: Option<OsString>,
     echo: bool,
 ) -> Result<Vec<String>> {
-    godot
-        .args(["--headless", "--", "--scripted"])
-        .args(model_argument);
+    godot.args(["--headless", "--", "--scripted"]).args(model_argument);
     log::problems_of_run(godot, SCRIPTED_TIMEOUT, echo)
 }
 

@@ -45,9 +45,7 @@ pub fn mirror_tree(from: &Path, to: &Path) -> Result<()> {
     for stale in list(to)?.iter().filter(|file| !from.join(file).exists()) {
         fs::remove_file(to.join(stale))?;
     }
-    copy_tree(from, to, |file| {
-        fs::read(from.join(file)).ok() != fs::read(to.join(file)).ok()
-    })
+    copy_tree(from, to, |file| fs::read(from.join(file)).ok() != fs::read(to.join(file)).ok())
 }
 
 pub fn create_parent(path: &Path) -> Result<()> {

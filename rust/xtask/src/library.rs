@@ -25,10 +25,7 @@ pub fn provide(no_build: bool) -> Result<()> {
     if !no_build {
         return build();
     }
-    ensure!(
-        installed_path().exists(),
-        "the addon has no library yet; run `cargo xtask build`"
-    );
+    ensure!(installed_path().exists(), "the addon has no library yet; run `cargo xtask build`");
     Ok(())
 }
 

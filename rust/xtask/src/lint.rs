@@ -31,9 +31,7 @@ pub fn run(flags: &flags::Lint) -> Result<()> {
     };
     if !flags.godot_only {
         step("rustfmt", &|| cargo("fmt --all --check"));
-        step("clippy", &|| {
-            cargo("clippy --workspace --all-targets -- -D warnings")
-        });
+        step("clippy", &|| cargo("clippy --workspace --all-targets -- -D warnings"));
     }
     step("gdformat", &|| gdtoolkit("gdformat", &["--check"]));
     step("gdlint", &|| gdtoolkit("gdlint", &[]));
@@ -50,10 +48,7 @@ fn gdtoolkit(tool: &str, options: &[&str]) -> Result<()> {
     let program = which::which(tool)
         .with_context(|| format!("{tool} is missing; `pip install gdtoolkit` provides it"))?;
     process::run(
-        Command::new(program)
-            .current_dir(workspace::root())
-            .args(options)
-            .args(all_scripts()?),
+        Command::new(program).current_dir(workspace::root()).args(options).args(all_scripts()?),
     )
 }
 
@@ -61,11 +56,7 @@ fn gdtoolkit(tool: &str, options: &[&str]) -> Result<()> {
 fn all_scripts() -> Result<Vec<PathBuf>> {
     let root = workspace::root();
     let mut scripts = Vec::new();
-    for dir in [
-        &workspace::addon(),
-        Project::demo().dir(),
-        Project::tests().dir(),
-    ] {
+    for dir in [&workspace::addon(), Project::demo().dir(), Project::tests().dir()] {
         for file in files::list(dir)? {
             if files::has_extension(&file, "gd") && !file.starts_with(workspace::ADDON) {
                 scripts.push(dir.strip_prefix(&root)?.join(file));

@@ -1,5 +1,6 @@
 //! `cargo xtask`: builds, runs, tests and lints Voxel Arena.
 
+mod bench;
 mod demo;
 mod files;
 mod godot;
@@ -45,6 +46,20 @@ mod flags {
                 optional -v, --verbose
             }
 
+            /// Measure speed and memory beside GridMap, in Godot.
+            cmd bench {
+                /// Part of a section's name, such as `hills` or `calls`.
+                optional filter: String
+                /// The folder of Zylann's Voxel Tools addon, to measure that too.
+                optional --peer dir: PathBuf
+                /// A MagicaVoxel file to time as well.
+                repeated --vox model: PathBuf
+                /// How often to run each case; 5 unless given.
+                optional --runs count: usize
+                /// Use the library that is already in the addon.
+                optional --no-build
+            }
+
             /// Check the formatting, lints and types of all Rust and GDScript.
             cmd lint {
                 /// Check only the GDScript.
@@ -65,6 +80,7 @@ fn main() -> ExitCode {
 
 fn run(command: XtaskCmd) -> Result<ExitCode> {
     match command {
+        XtaskCmd::Bench(flags) => bench::run(&flags)?,
         XtaskCmd::Build(_) => library::build()?,
         XtaskCmd::Demo(flags) => demo::run(&flags)?,
         XtaskCmd::Lint(flags) => lint::run(&flags)?,

@@ -78,10 +78,7 @@ impl Watched {
     /// Takes the command by value, since the pipe stays open as long as the command lives.
     pub fn spawn(mut command: Command) -> Result<Self> {
         let (reader, writer) = io::pipe()?;
-        command
-            .stdin(Stdio::null())
-            .stdout(writer.try_clone()?)
-            .stderr(writer);
+        command.stdin(Stdio::null()).stdout(writer.try_clone()?).stderr(writer);
         let child = command.spawn().with_context(|| cannot_start(&command))?;
         let (sender, lines) = mpsc::channel();
         thread::spawn(move || {
@@ -91,11 +88,7 @@ impl Watched {
                 .map(|line| String::from_utf8_lossy(&line).into_owned())
                 .try_for_each(|line| sender.send(line.trim_end_matches('\r').to_owned()))
         });
-        Ok(Self {
-            child,
-            lines,
-            timeout: None,
-        })
+        Ok(Self { child, lines, timeout: None })
     }
 
     /// Gives the child `limit` from now, in place of any earlier timeout.

@@ -62,11 +62,7 @@ impl Project {
                 return_sidecars(&addon)?;
             }
         }
-        Ok(Imported {
-            project: self,
-            problems,
-            _lock: lock,
-        })
+        Ok(Imported { project: self, problems, _lock: lock })
     }
 
     fn run_importer(&self, godot: &Godot) -> Result<Vec<String>> {

@@ -31,8 +31,6 @@ pub fn cargo_target_dir() -> PathBuf {
 
 pub fn cargo() -> Command {
     let mut cargo = Command::new(env::var_os("CARGO").unwrap_or("cargo".into()));
-    cargo
-        .current_dir(root())
-        .env("CARGO_TARGET_DIR", cargo_target_dir());
+    cargo.current_dir(root()).env("CARGO_TARGET_DIR", cargo_target_dir());
     cargo
 }

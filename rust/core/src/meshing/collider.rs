@@ -28,6 +28,7 @@ pub(super) fn build(
 ) -> Collider {
     // One key for all, since colliders ignore block type.
     faces.refill(culling, smoothing, |_| |_, _| 0);
+    faces.find_joints(culling);
     triangles.clear();
     let mut push = |corners: [Vec3; 3], is_clockwise| {
         triangles.push(wound(corners, is_clockwise).map(Vec3::into))

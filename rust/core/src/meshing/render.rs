@@ -132,8 +132,13 @@ pub(super) struct Job<'a> {
 }
 
 impl Job<'_> {
-    pub fn run(&self, faces: &mut CubeFaces, painter: &mut Painter) -> Vec<Surface> {
+    pub fn merge(&self, faces: &mut CubeFaces) {
         faces.refill(self.culling, self.smoothing, |slice| self.keys(slice));
+    }
+
+    pub fn run(&self, faces: &mut CubeFaces, painter: &mut Painter) -> Vec<Surface> {
+        self.merge(faces);
+        faces.find_joints(self.culling);
         painter.styles.clear();
         painter.styles.resize(self.culling.padded.contents.len() * 6, None);
 

@@ -11,7 +11,7 @@ use super::occupancy::{Masks, ones};
 use super::padded::{Padded, is_featureless};
 use super::render::{self, Painter};
 use super::smoothing::Smoothing;
-use super::weld::Joints;
+use super::weld::{Joints, Outline};
 use super::{CellSource, Surface};
 use crate::blocks::BlockTable;
 use crate::voxel::CellBox;
@@ -149,6 +149,10 @@ impl CubeFaces {
             }
             merge(slice, rows, |u, v| table[v % SIDE][u % SIDE], &mut self.quads);
         }
+    }
+
+    /// Finds where the quads must be welded.
+    pub fn find_joints(&mut self, culling: Culling<'_>) {
         self.joints.clear(culling.extent);
         self.joints.add_quads(&self.quads);
         self.joints.add_quads(&self.bent);
@@ -162,6 +166,11 @@ pub struct Mesher {
     padded: Padded,
     masks: Masks,
     smoothing: Smoothing,
+    buffers: Buffers,
+}
+
+#[derive(Debug, Default)]
+struct Buffers {
     faces: CubeFaces,
     painter: Painter,
     triangles: Vec<[[f32; 3]; 3]>,
@@ -175,37 +184,86 @@ impl Mesher {
         section: Section,
         settings: &MeshSettings,
     ) -> SectionMesh {
+        let draw_and_collide = |job: render::Job<'_>, buffers: &mut Buffers| {
+            let surfaces = job.run(&mut buffers.faces, &mut buffers.painter);
+            let culling = Culling { purpose: Purpose::Collision, ..job.culling };
+            let Buffers { faces, triangles, .. } = buffers;
+            let collider = settings
+                .collision
+                .then(|| collider::build(culling, job.smoothing, job.space, faces, triangles));
+            SectionMesh { surfaces, collider: collider.unwrap_or_default() }
+        };
+        self.with_job(layers, section, settings, draw_and_collide)
+    }
+
+    /// Stops after merging, for benchmarks.
+    pub fn count_quads(
+        &mut self,
+        layers: &[impl CellSource],
+        section: Section,
+        settings: &MeshSettings,
+    ) -> usize {
+        self.with_job(layers, section, settings, |job, Buffers { faces, .. }| {
+            job.merge(faces);
+            faces.quads.len()
+        })
+    }
+
+    /// Stops after welding, for benchmarks.
+    pub fn count_triangles(
+        &mut self,
+        layers: &[impl CellSource],
+        section: Section,
+        settings: &MeshSettings,
+    ) -> usize {
+        self.with_job(layers, section, settings, |job, Buffers { faces, .. }| {
+            job.merge(faces);
+            faces.find_joints(job.culling);
+            let mut outline = Outline::default();
+            let count = |quad| {
+                faces.joints.trace(quad, &mut outline);
+                outline.points().len() - 2
+            };
+            faces.quads.iter().map(count).sum()
+        })
+    }
+
+    /// Gathers `section` for `work`, unless it plainly has no surface.
+    fn with_job<T: Default>(
+        &mut self,
+        layers: &[impl CellSource],
+        section: Section,
+        settings: &MeshSettings,
+        work: impl FnOnce(render::Job<'_>, &mut Buffers) -> T,
+    ) -> T {
         let cells = section.cells();
         let mut wanted = cells.grown(1);
         let is_cut = wanted.max.y > settings.ceiling;
         if cells.min.y > settings.ceiling
             || !is_cut && is_featureless(layers, &settings.blocks, cells)
         {
-            return SectionMesh::default();
+            return T::default();
         }
         wanted.max.y = wanted.max.y.min(settings.ceiling);
         self.gather(layers, &settings.blocks, cells.min, wanted);
         self.smoothing.refill(&self.padded, &self.masks);
-        let space =
-            Space { from_anchor: cells.min - section.anchor(), cell_size: settings.cell_size };
-        let Self { padded, masks, smoothing, faces, painter, triangles } = self;
-        let culling =
-            |purpose| Culling { padded, masks, blocks: &settings.blocks, purpose, extent: SIDE };
-
-        let drawing = render::Job {
-            culling: culling(Purpose::Drawing),
+        let Self { padded, masks, smoothing, buffers } = self;
+        let job = render::Job {
+            culling: Culling {
+                padded,
+                masks,
+                blocks: &settings.blocks,
+                purpose: Purpose::Drawing,
+                extent: SIDE,
+            },
             smoothing,
-            space,
+            space: Space {
+                from_anchor: cells.min - section.anchor(),
+                cell_size: settings.cell_size,
+            },
             strength: settings.ambient_occlusion,
         };
-        let surfaces = drawing.run(faces, painter);
-        let collider = match settings.collision {
-            true => {
-                collider::build(culling(Purpose::Collision), smoothing, space, faces, triangles)
-            }
-            false => Collider::default(),
-        };
-        SectionMesh { surfaces, collider }
+        work(job, buffers)
     }
 
     /// The collision triangles of a chunk's world cells `cube`, measured from its lowest corner.
@@ -222,7 +280,7 @@ impl Mesher {
             let cells = CellBox::cube(cube.min + from_anchor, extent as i32);
             self.gather(layers, &settings.blocks, cells.min, cells.grown(1));
             self.smoothing.refill(&self.padded, &self.masks);
-            let Self { padded, masks, smoothing, faces, triangles, .. } = self;
+            let Self { padded, masks, smoothing, buffers: Buffers { faces, triangles, .. } } = self;
             let (blocks, purpose) = (&*settings.blocks, Purpose::Collision);
             let culling = Culling { padded, masks, blocks, purpose, extent };
             let space = Space { from_anchor, cell_size: settings.cell_size };

@@ -39,10 +39,7 @@ pub fn fetch(home: &Path) -> Result<PathBuf> {
     if launcher.exists() {
         return Ok(launcher);
     }
-    eprintln!(
-        "Fetching Godot from Debian's packages into {}",
-        home.display()
-    );
+    eprintln!("Fetching Godot from Debian's packages into {}", home.display());
     let (apt, root) = (home.join("apt"), home.join("root"));
     // An interrupted attempt may have left it half patched. Its downloads are still good.
     files::remove_dir_if_present(&root)?;
@@ -73,12 +70,7 @@ fn download(dir: &Path) -> Result<Vec<PathBuf>> {
     process::run(apt_get().args(["update", "--error-on=any"]))?;
     process::run(
         apt_get()
-            .args([
-                "install",
-                "-y",
-                "--download-only",
-                "--no-install-recommends",
-            ])
+            .args(["install", "-y", "--download-only", "--no-install-recommends"])
             .args(PROGRAMS)
             .args(SUPPORT_PACKAGES),
     )?;
@@ -91,12 +83,7 @@ fn download(dir: &Path) -> Result<Vec<PathBuf>> {
 
 fn mirror() -> Result<String> {
     let mut command = Command::new("apt-get");
-    command.args([
-        "indextargets",
-        "--no-release-info",
-        "--format",
-        "$(REPO_URI)",
-    ]);
+    command.args(["indextargets", "--no-release-info", "--format", "$(REPO_URI)"]);
     process::read(&mut command)?
         .lines()
         .find(|uri| uri.ends_with("/debian/"))

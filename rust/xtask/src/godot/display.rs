@@ -39,10 +39,7 @@ impl Display {
         loop {
             match server.next_event()? {
                 Event::Line(number) if number.parse::<u32>().is_ok() => {
-                    return Ok(Some(Self::Virtual {
-                        name: format!(":{number}"),
-                        _server: server,
-                    }));
+                    return Ok(Some(Self::Virtual { name: format!(":{number}"), _server: server }));
                 }
                 Event::Line(line) => complaints.push(line),
                 Event::Ended(ending) => bail!("Xvfb {ending}\n{}", complaints.join("\n")),

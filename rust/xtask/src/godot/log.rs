@@ -53,11 +53,7 @@ impl Log {
         if let Some(&(_, severity)) = heading {
             self.message_is_open = !HARMLESS_WARNINGS.iter().any(|text| line.contains(text));
             if self.message_is_open {
-                self.messages.push(Message {
-                    severity,
-                    text: line,
-                    trace: String::new(),
-                });
+                self.messages.push(Message { severity, text: line, trace: String::new() });
             }
             return;
         }
@@ -105,11 +101,7 @@ pub fn problems_of_run(command: Command, timeout: Duration, echo: bool) -> Resul
 }
 
 pub fn ensure_none(problems: &[String], activity: &str) -> Result<()> {
-    ensure!(
-        problems.is_empty(),
-        "{activity} had problems:\n{}",
-        problems.join("\n")
-    );
+    ensure!(problems.is_empty(), "{activity} had problems:\n{}", problems.join("\n"));
     Ok(())
 }
 

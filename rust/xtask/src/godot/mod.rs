@@ -38,11 +38,7 @@ impl Godot {
             let fetched = fetch().context("cannot fetch Godot; set GODOT to one of your own")?;
             Self::probe(fetched)?
         };
-        eprintln!(
-            "Using Godot {} ({})",
-            godot.version,
-            godot.program.display()
-        );
+        eprintln!("Using Godot {} ({})", godot.version, godot.program.display());
         Ok(godot)
     }
 
@@ -53,10 +49,7 @@ impl Godot {
     /// Runs `project` with the user's own settings and `user://`; compare [`Sandbox::command`].
     pub fn command(&self, project: &Path) -> Command {
         let mut command = Command::new(&self.program);
-        command
-            .env("GODOT_SILENCE_ROOT_WARNING", "1")
-            .arg("--path")
-            .arg(project);
+        command.env("GODOT_SILENCE_ROOT_WARNING", "1").arg("--path").arg(project);
         command
     }
 
@@ -89,17 +82,12 @@ fn supported_version(output: &str) -> Result<&str> {
         })
         .context("it prints no Godot version")?;
     let (major, minor) = OLDEST_SUPPORTED;
-    ensure!(
-        number >= OLDEST_SUPPORTED,
-        "version {version} is older than {major}.{minor}"
-    );
+    ensure!(number >= OLDEST_SUPPORTED, "version {version} is older than {major}.{minor}");
     Ok(version)
 }
 
 fn fetch() -> Result<PathBuf> {
-    let cache = dirs::cache_dir()
-        .context("this user has no cache folder")?
-        .join("voxel_arena");
+    let cache = dirs::cache_dir().context("this user has no cache folder")?.join("voxel_arena");
     let _lock = files::lock(&cache.join("fetch.lock"))?;
     if debian::is_host() {
         debian::fetch(&cache.join("godot-debian"))

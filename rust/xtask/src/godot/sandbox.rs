@@ -11,12 +11,7 @@ use super::Godot;
 
 /// The variables from which Godot derives `user://`, its settings and its temporary folder.
 const FOLDER_VARIABLES: &[(&str, &str)] = if cfg!(windows) {
-    &[
-        ("APPDATA", "data"),
-        ("LOCALAPPDATA", "cache"),
-        ("TEMP", "temp"),
-        ("TMP", "temp"),
-    ]
+    &[("APPDATA", "data"), ("LOCALAPPDATA", "cache"), ("TEMP", "temp"), ("TMP", "temp")]
 } else if cfg!(target_os = "macos") {
     &[("HOME", "home"), ("TMPDIR", "temp")]
 } else {

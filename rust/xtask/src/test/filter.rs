@@ -24,15 +24,7 @@ mod tests {
     #[test]
     fn a_pattern_is_part_of_either_name_or_of_each() {
         let matches = |pattern| Filter::new(pattern).matches("suites/layer_test", "test_fill");
-        for pattern in [
-            "",
-            "suites/",
-            "layer",
-            "fill",
-            "layer::fill",
-            "::fill",
-            "layer::",
-        ] {
+        for pattern in ["", "suites/", "layer", "fill", "layer::fill", "::fill", "layer::"] {
             assert!(matches(pattern), "{pattern}");
         }
         for pattern in ["world", "fill::layer", "layer::erase", "fill::"] {

@@ -31,10 +31,7 @@ impl Judge {
             Some(Marker::Timeout(_)) => {}
             Some(Marker::End) => return self.running.take().map(Evidence::into_verdict),
             Some(Marker::Begin(test)) => {
-                self.running = Some(Evidence {
-                    test: Some(test),
-                    ..Evidence::default()
-                });
+                self.running = Some(Evidence { test: Some(test), ..Evidence::default() });
             }
         }
         None
@@ -77,11 +74,7 @@ impl Evidence {
         }
         let unclaimed = messages.iter().zip(claims).filter(|(_, by)| by.is_none());
         problems.extend(unclaimed.map(|(message, _)| format!("unexpected {message}")));
-        Verdict {
-            test: self.test,
-            problems,
-            printed: self.log.printed,
-        }
+        Verdict { test: self.test, problems, printed: self.log.printed }
     }
 
     /// Finds a message for one expectation, moving earlier claims to other messages if need be,

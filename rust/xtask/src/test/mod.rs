@@ -67,16 +67,10 @@ fn run_suites(
         godot,
         sandbox,
         project: stage(&Project::tests(), godot, sandbox, report)?,
-        display: if needs_display {
-            Display::open()?
-        } else {
-            None
-        },
+        display: if needs_display { Display::open()? } else { None },
         verbose,
     };
-    suites
-        .iter()
-        .try_for_each(|suite| runner.run(suite, report))
+    suites.iter().try_for_each(|suite| runner.run(suite, report))
 }
 
 /// Returns this run's own copy of `project`. A bad import fails the run, but does not end it.

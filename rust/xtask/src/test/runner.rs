@@ -128,10 +128,7 @@ impl Runner<'_> {
         command
             .arg(format!("--suite=res://{}.gd", suite.name))
             .arg(format!("--tests={}", tests.join(",")))
-            .arg(format!(
-                "--temp={}",
-                self.sandbox.new_dir("suite")?.display()
-            ));
+            .arg(format!("--temp={}", self.sandbox.new_dir("suite")?.display()));
         Ok(command)
     }
 }

@@ -9,14 +9,7 @@ use crate::workspace;
 pub fn run(filter: Option<&str>, report: &mut Report) -> Result<()> {
     let mut cargo = workspace::cargo();
     cargo
-        .args([
-            "test",
-            "--no-fail-fast",
-            "-p",
-            "voxel_arena_core",
-            "-p",
-            "xtask",
-        ])
+        .args(["test", "--no-fail-fast", "-p", "voxel_arena_core", "-p", "xtask"])
         .args(["--", "--quiet"])
         .args(filter);
     let (mut passed, mut failed) = (0, 0);

@@ -36,9 +36,7 @@ impl Kind {
 
     pub fn setups(self) -> Vec<Setup> {
         match self {
-            Self::Headless => ["jolt", "godot"]
-                .map(|physics| Setup::Headless { physics })
-                .into(),
+            Self::Headless => ["jolt", "godot"].map(|physics| Setup::Headless { physics }).into(),
             Self::Pixels => ["gl_compatibility", "forward_plus"]
                 .map(|renderer| Setup::Window { renderer })
                 .into(),
@@ -101,12 +99,7 @@ impl Suite {
             let (_, value) = line.strip_prefix("const FIXED_FPS")?.split_once('=')?;
             value.split_whitespace().next()?.parse().ok()
         });
-        Self {
-            name,
-            kind,
-            tests,
-            fixed_fps,
-        }
+        Self { name, kind, tests, fixed_fps }
     }
 }
 

@@ -6,10 +6,8 @@ use super::*;
 /// Judges lines in which `@` stands for the markers' prefix.
 fn judge(lines: &[&str], ending: Ending) -> Vec<Verdict> {
     let mut judge = Judge::default();
-    let mut verdicts: Vec<_> = lines
-        .iter()
-        .filter_map(|line| judge.read(&line.replace('@', "@@harness ")))
-        .collect();
+    let mut verdicts: Vec<_> =
+        lines.iter().filter_map(|line| judge.read(&line.replace('@', "@@harness "))).collect();
     verdicts.extend(judge.close(ending));
     verdicts
 }
@@ -41,14 +39,8 @@ fn failed_checks_errors_and_warnings_are_problems() {
 fn an_expectation_covers_exactly_one_message() {
     let (expect, error) = ("@expect_error far", "ERROR: too far");
     assert!(problems_in_test(&[expect, error]).is_empty());
-    assert_eq!(
-        problems_in_test(&[expect, error, error]),
-        ["unexpected ERROR: too far"]
-    );
-    assert_eq!(
-        problems_in_test(&[expect, expect, error]),
-        ["missing: Error containing \"far\""]
-    );
+    assert_eq!(problems_in_test(&[expect, error, error]), ["unexpected ERROR: too far"]);
+    assert_eq!(problems_in_test(&[expect, expect, error]), ["missing: Error containing \"far\""]);
 }
 
 #[test]
@@ -61,25 +53,14 @@ fn neither_a_warning_nor_a_backtrace_meets_an_expected_error() {
 
 #[test]
 fn a_vague_expectation_leaves_a_precise_one_its_message() {
-    let body = [
-        "@expect_error bad",
-        "@expect_error bad box",
-        "ERROR: bad box",
-        "ERROR: bad radius",
-    ];
+    let body =
+        ["@expect_error bad", "@expect_error bad box", "ERROR: bad box", "ERROR: bad radius"];
     assert!(problems_in_test(&body).is_empty());
 }
 
 #[test]
 fn an_expectation_ends_with_its_test() {
-    let lines = [
-        "@begin a",
-        "@expect_error x",
-        "@end",
-        "@begin b",
-        "ERROR: x",
-        "@end",
-    ];
+    let lines = ["@begin a", "@expect_error x", "@end", "@begin b", "ERROR: x", "@end"];
     let verdicts = judge(&lines, clean_exit());
     assert_eq!(verdicts[0].problems, ["missing: Error containing \"x\""]);
     assert_eq!(verdicts[1].problems, ["unexpected ERROR: x"]);

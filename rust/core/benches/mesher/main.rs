@@ -1,0 +1,104 @@
+//! The mesher alone, stage by stage and beside two peers. Each time is for a whole scene.
+
+mod peers;
+mod scenes;
+
+use std::time::Duration;
+
+use criterion::Criterion;
+use scenes::Scene;
+use voxel_arena_core::meshing::{MeshSettings, Mesher, Section};
+use voxel_arena_core::pipeline::{Pipeline, PipelineOptions, Workers};
+use voxel_arena_core::world::Layer;
+
+type Stage = fn(&mut Mesher, &[&Layer], Section, &MeshSettings) -> usize;
+
+const QUADS: Stage =
+    |mesher, layers, section, settings| mesher.count_quads(layers, section, settings);
+const WELDED: Stage =
+    |mesher, layers, section, settings| mesher.count_triangles(layers, section, settings);
+const WHOLE: Stage =
+    |mesher, layers, section, settings| mesher.mesh(layers, section, settings).bytes();
+
+fn drawn() -> MeshSettings {
+    MeshSettings { collision: false, ..MeshSettings::default() }
+}
+
+fn time(
+    criterion: &mut Criterion,
+    name: &str,
+    scene: &Scene,
+    layer: &Layer,
+    stage: Stage,
+    settings: &MeshSettings,
+) {
+    let mut mesher = Mesher::default();
+    let mut run = || {
+        Section::touching(scene.cells)
+            .map(|section| stage(&mut mesher, &[layer], section, settings))
+            .sum::<usize>()
+    };
+    criterion.bench_function(&format!("{}/{name}", scene.name), |bencher| bencher.iter(&mut run));
+}
+
+/// Each of ours includes those before it.
+fn stages(criterion: &mut Criterion, scene: &Scene) {
+    let (layer, flat) = (scene.layer(), peers::Flat::of(scene));
+    let name = |name| format!("{}/{name}", scene.name);
+    criterion
+        .bench_function(&name("binary-greedy-meshing"), |b| b.iter(|| peers::binary_greedy(&flat)));
+    criterion.bench_function(&name("block-mesh"), |b| b.iter(|| peers::block_mesh(&flat)));
+    time(
+        criterion,
+        "quads",
+        scene,
+        &layer,
+        QUADS,
+        &MeshSettings { ambient_occlusion: 0.0, ..drawn() },
+    );
+    time(criterion, "occlusion", scene, &layer, QUADS, &drawn());
+    time(criterion, "welding", scene, &layer, WELDED, &drawn());
+    time(criterion, "vertex-bytes", scene, &layer, WHOLE, &drawn());
+    time(criterion, "collider", scene, &layer, WHOLE, &MeshSettings::default());
+    criterion.bench_function(&name("set-box"), |bencher| bencher.iter(|| scene.layer()));
+}
+
+/// To be compared with the stage `vertex-bytes`.
+fn looks(criterion: &mut Criterion, hills: &Scene) {
+    time(criterion, "smoothed", hills, &hills.smoothed(), WHOLE, &drawn());
+    for (name, rarity) in [("mixed-shapes", 4), ("a-shape-a-section", 251)] {
+        let (layer, blocks) = hills.with_shapes(rarity);
+        time(criterion, name, hills, &layer, WHOLE, &MeshSettings { blocks, ..drawn() });
+    }
+}
+
+/// The whole pipeline, from a commit until every result is taken.
+fn threads(criterion: &mut Criterion, scene: &Scene) {
+    let mut layer = scene.layer();
+    for count in [1, 2] {
+        let workers = Workers::new(count).unwrap();
+        let mut load = || {
+            let mut pipeline =
+                Pipeline::new(workers.clone(), MeshSettings::default(), PipelineOptions::default());
+            pipeline.commit(&mut [&mut layer]);
+            while !pipeline.is_idle([&layer].into_iter()) && pipeline.wait() {
+                while pipeline.next_delivery(false).is_some() {}
+            }
+        };
+        criterion.bench_function(&format!("{}/workers-{count}", scene.name), |bencher| {
+            bencher.iter(&mut load)
+        });
+        workers.shut_down();
+    }
+}
+
+fn main() {
+    let criterion = Criterion::default().sample_size(10).warm_up_time(Duration::from_millis(300));
+    let mut criterion = criterion.measurement_time(Duration::from_secs(2)).configure_from_args();
+    let (hills, noise) = (Scene::hills(), Scene::noise());
+    for scene in [&hills, &noise] {
+        stages(&mut criterion, scene);
+        threads(&mut criterion, scene);
+    }
+    looks(&mut criterion, &hills);
+}

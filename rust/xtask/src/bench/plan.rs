@@ -1,0 +1,227 @@
+//! What is measured, and what each figure is held against.
+
+use std::path::PathBuf;
+
+/// One start of Godot: a script in `tests/bench`, with its options.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Case {
+    script: &'static str,
+    options: Vec<String>,
+}
+
+impl Case {
+    fn new(script: &'static str, options: &str) -> Self {
+        Self { script, options: options.split_whitespace().map(str::to_owned).collect() }
+    }
+
+    pub fn needs_window(&self) -> bool {
+        self.options.iter().any(|option| option == "test=drawing")
+    }
+
+    pub fn arguments(&self) -> Vec<String> {
+        let mode = match self.needs_window() {
+            true => "--rendering-method gl_compatibility --audio-driver Dummy",
+            false => "--headless",
+        };
+        let script = format!("res://bench/{}.gd", self.script);
+        let engine = mode.split(' ').chain(["--script", &script, "--"]).map(str::to_owned);
+        engine.chain(self.options.iter().cloned()).collect()
+    }
+}
+
+/// One number that a case prints.
+#[derive(Clone)]
+pub struct Figure {
+    pub case: Case,
+    pub name: &'static str,
+}
+
+/// Another figure of the same run, and the most that ours may be of it.
+pub struct Rival {
+    pub label: &'static str,
+    pub figure: Figure,
+    pub max_ratio: Option<f64>,
+}
+
+pub struct Row {
+    pub label: String,
+    pub figure: Figure,
+    pub max: Option<f64>,
+    pub rivals: Vec<Rival>,
+}
+
+pub struct Section {
+    pub name: &'static str,
+    pub rows: Vec<Row>,
+}
+
+const VOXEL_TOOLS: &str = "Voxel Tools";
+
+impl Row {
+    fn new(label: &str, options: &str, name: &'static str) -> Self {
+        let figure = Figure { case: Case::new("arena", options), name };
+        Self { label: label.to_owned(), figure, max: None, rivals: Vec::new() }
+    }
+
+    fn at_most(self, max: f64) -> Self {
+        Self { max: Some(max), ..self }
+    }
+
+    fn against(mut self, label: &'static str, figure: Figure, max_ratio: Option<f64>) -> Self {
+        self.rivals.push(Rival { label, figure, max_ratio });
+        self
+    }
+
+    fn voxel_tools(self, max_ratio: impl Into<Option<f64>>) -> Self {
+        let case = Case { script: "voxel_tools", ..self.figure.case.clone() };
+        let figure = Figure { case, name: self.figure.name };
+        self.against(VOXEL_TOOLS, figure, max_ratio.into())
+    }
+
+    /// It holds only the surface of `hills`, and so cannot be dug into.
+    fn gridmap(self, name: &'static str, max_ratio: impl Into<Option<f64>>) -> Self {
+        let mut case = Case { script: "gridmap", ..self.figure.case.clone() };
+        case.options.retain(|option| option != "edits=1");
+        self.against("GridMap", Figure { case, name }, max_ratio.into())
+    }
+
+    /// Against another figure of our own.
+    fn own(
+        self,
+        label: &'static str,
+        options: &str,
+        name: &'static str,
+        max_ratio: impl Into<Option<f64>>,
+    ) -> Self {
+        self.against(label, Figure { case: Case::new("arena", options), name }, max_ratio.into())
+    }
+
+    pub fn cases(&self) -> impl Iterator<Item = &Case> {
+        self.rivals.iter().map(|rival| &rival.figure.case).chain([&self.figure.case])
+    }
+}
+
+const DRAWN: &str = "edits=1";
+const SOLID: &str = "collision=1 edits=1";
+
+fn hills() -> Vec<Row> {
+    vec![
+        Row::new("empty to drawn, ms", DRAWN, "load_ms").voxel_tools(0.2).gridmap("load_ms", 0.6),
+        Row::new("empty to collidable, ms", SOLID, "load_ms")
+            .voxel_tools(0.6)
+            .gridmap("load_ms", 2.8),
+        Row::new("longest frame after the call, ms", SOLID, "longest_frame_ms")
+            .at_most(6.0)
+            .voxel_tools(None),
+        Row::new("one edit until drawn, ms", DRAWN, "edit_ms").voxel_tools(None),
+        Row::new("one edit until collidable, ms", SOLID, "edit_ms").voxel_tools(0.7),
+        Row::new("frames with no ground", SOLID, "holes").at_most(0.0),
+        Row::new("radius-16 dig until drawn, ms", DRAWN, "dig_ms").voxel_tools(0.6),
+        Row::new("radius-16 dig until collidable, ms", SOLID, "dig_ms").voxel_tools(0.6),
+        Row::new("memory growth with collision, MB", SOLID, "memory_mb")
+            .voxel_tools(0.6)
+            .gridmap("memory_mb", None),
+        Row::new("triangles", DRAWN, "triangles")
+            .at_most(346_000.0)
+            .voxel_tools(0.7)
+            .gridmap("triangles", None),
+        Row::new("bytes a voxel at rest", DRAWN, "bytes_per_voxel").at_most(0.5),
+    ]
+}
+
+fn manners() -> Vec<Row> {
+    let budget = "test=budget collision=1";
+    vec![
+        Row::new("longest work in a frame, ms", budget, "longest_work_ms").at_most(4.0),
+        Row::new("CPU in half an idle second, ms", budget, "idle_cpu_ms").at_most(0.0),
+        Row::new("a small model, KB", "test=model", "voxel_kb").at_most(150.0),
+    ]
+}
+
+fn calls() -> Vec<Row> {
+    let call = |label, name| Row::new(label, "test=calls", name);
+    vec![
+        call("set_packed, ns", "set_ns").gridmap("set_ns", 0.7),
+        call("get_packed, ns", "get_ns").gridmap("get_ns", 0.9),
+        call("set_voxel, ns", "set_voxel_ns").gridmap("set_ns", None),
+        call("get_voxel, ns", "get_voxel_ns").gridmap("get_ns", None),
+    ]
+}
+
+fn scenes(models: &[PathBuf]) -> Vec<Row> {
+    let loading =
+        |label, options| Row::new(label, options, "load_ms").own("hills", "", "load_ms", None);
+    let meshing = |label, options| {
+        Row::new(label, options, "mesh_ms").own("cubes", "test=meshing", "mesh_ms", 3.0)
+    };
+    let mut rows = vec![
+        Row::new("noise to drawn, ms", "scene=noise", "load_ms").voxel_tools(None),
+        Row::new("solid to drawn, ms", "scene=solid", "load_ms").voxel_tools(None),
+        loading("four layers off the grid, ms", "layers=4"),
+        loading("chunk side 8, ms", "chunk=8"),
+        loading("chunk side 64, ms", "chunk=64"),
+        meshing("meshing mixed shapes, ms", "test=meshing look=shapes"),
+        meshing("meshing smoothed hills, ms", "test=meshing look=smooth"),
+    ];
+    for model in models {
+        let name = model.file_name().unwrap_or_default().display();
+        let mut row = Row::new(&format!("{name} to drawn, ms"), "test=vox", "load_ms");
+        row.figure.case.options.push(format!("vox={}", model.display()));
+        rows.push(row);
+    }
+    rows
+}
+
+fn growth() -> Vec<Row> {
+    let tenfold = |label, options: &str, name, max_ratio: Option<f64>| {
+        Row::new(label, &format!("{options} copies=10"), name)
+            .own("hills", options, name, max_ratio)
+    };
+    vec![
+        tenfold("ten hills to drawn, ms", DRAWN, "load_ms", Some(12.0)),
+        tenfold("memory growth, MB", DRAWN, "memory_mb", Some(12.0)),
+        tenfold("one edit until drawn, ms", DRAWN, "edit_ms", None),
+        tenfold("ten hills to collidable, ms", "collision=1", "load_ms", Some(12.0)),
+        tenfold("memory growth with collision, MB", "collision=1", "memory_mb", Some(12.0)),
+        tenfold("saving, ms", "test=files", "save_ms", Some(12.0)),
+        tenfold("loading a save, ms", "test=files", "open_ms", Some(12.0)),
+        tenfold("voxels of a loaded save, KB", "test=files", "opened_kb", Some(12.0)),
+    ]
+}
+
+fn files() -> Vec<Row> {
+    let file = |label, name| Row::new(label, "test=files", name);
+    vec![
+        file("a save of hills, KB", "save_kb").at_most(200.0),
+        file("saving, ms", "save_ms").own("meshing", "test=files", "mesh_ms", 1.0),
+        file("loading, ms", "open_ms").own("meshing", "test=files", "mesh_ms", 1.0),
+        file("a one-cell patch, bytes", "patch_bytes").at_most(100.0),
+    ]
+}
+
+fn drawing() -> Vec<Row> {
+    let drawn =
+        |label, name| Row::new(label, "test=drawing", name).voxel_tools(None).gridmap(name, None);
+    vec![
+        drawn("draw calls", "draw_calls"),
+        drawn("GPU buffers, MB", "buffer_mb"),
+        drawn("frame, ms", "frame_ms"),
+    ]
+}
+
+pub fn sections(has_voxel_tools: bool, models: &[PathBuf]) -> Vec<Section> {
+    let all = [
+        ("hills", hills()),
+        ("manners", manners()),
+        ("calls", calls()),
+        ("scenes", scenes(models)),
+        ("files", files()),
+        ("growth", growth()),
+        ("drawing", drawing()),
+    ];
+    let mut sections = Vec::from(all.map(|(name, rows)| Section { name, rows }));
+    for row in sections.iter_mut().flat_map(|section| &mut section.rows) {
+        row.rivals.retain(|rival| has_voxel_tools || rival.label != VOXEL_TOOLS);
+    }
+    sections
+}
