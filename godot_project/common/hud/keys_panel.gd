@@ -1,0 +1,36 @@
+extends Table
+## Lists the controls as the InputMap has them.
+
+const CONTROLS: Dictionary[String, Array] = {
+	"Move": [&"move_forward", &"move_left", &"move_back", &"move_right"],
+	"Jump, run": [&"jump", &"sprint"],
+	"Fly, descend": [&"fly", &"descend"],
+	"Dig, place, pick": [&"dig", &"place", &"pick"],
+	"More blocks": [&"next_block", &"next_row"],
+	"Explode": [&"explode"],
+	"Throw a crate": [&"crate"],
+	"Undo, redo": [&"undo", &"redo"],
+	"Save, load": [&"save", &"load"],
+	"Free the mouse": [&"release_mouse"],
+	"Hide panels": [&"toggle_help"],
+}
+const BUTTONS: Array[String] = ["", "LMB", "RMB", "MMB", "Wheel", "Wheel"]
+
+
+func _ready() -> void:
+	var rows: Dictionary[String, String] = {}
+	for purpose in CONTROLS:
+		rows[purpose] = "  ".join(CONTROLS[purpose].map(_key_name))
+	rows[Demos.next().title] = _key_name(&"next_demo")
+	show_rows(rows)
+
+
+func _key_name(action: StringName) -> String:
+	var event := InputMap.action_get_events(action)[0]
+	if event is InputEventMouseButton and event.button_index < BUTTONS.size():
+		return BUTTONS[event.button_index]
+	if event is InputEventKey and DisplayServer.get_name() != "headless":
+		# Keys are bound by position, so their names depend on the layout.
+		var code := DisplayServer.keyboard_get_keycode_from_physical(event.physical_keycode)
+		return OS.get_keycode_string(code)
+	return event.as_text()

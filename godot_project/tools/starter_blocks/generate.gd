@@ -1,0 +1,127 @@
+extends SceneTree
+## Writes the addon's starter blocks and their atlas:
+##     godot --headless --path godot_project --script tools/starter_blocks/generate.gd
+##
+## Games store block ids and atlas slots, so only ever append to the two lists here.
+
+const Canvas := preload("canvas.gd")
+const Natural := preload("natural_tiles.gd")
+const Built := preload("built_tiles.gd")
+
+const ATLAS_PATH := "res://addons/voxel_arena/starter/starter_atlas.png"
+const BLOCKS_PATH := "res://addons/voxel_arena/starter/starter_blocks.tres"
+const COLUMNS := 8
+
+const PLANT := {"shape": &"cross", "alpha_mode": VoxelBlock.ALPHA_CUTOUT, "collidable": false}
+const GLASS := {"alpha_mode": VoxelBlock.ALPHA_BLEND, "roughness": 0.1}
+const WATER := {
+	"alpha_mode": VoxelBlock.ALPHA_BLEND,
+	"roughness": 0.15,
+	"double_sided": true,
+	"collidable": false
+}
+
+## In the order of their slots.
+var _tiles: Array[Callable] = [
+	Natural.grass_top,
+	Natural.grass_side,
+	Natural.dirt,
+	Natural.stone,
+	Built.cobblestone,
+	Built.stone_bricks,
+	Natural.sand,
+	Natural.gravel,
+	Natural.snow,
+	Natural.bark,
+	Natural.log_end,
+	Built.planks,
+	Built.brick,
+	Built.roof_tiles,
+	Built.plaster,
+	Built.glass,
+	Natural.leaves,
+	Natural.water,
+	Built.lamp,
+	Natural.tall_grass,
+	Natural.poppy,
+	Natural.daisy,
+	Built.crate,
+]
+var _block_set := VoxelBlockSet.new()
+
+
+func _init() -> void:
+	var atlas := _draw_atlas()
+	# The set refers to the PNG by path, whether or not that has been imported yet.
+	var texture := ImageTexture.create_from_image(atlas)
+	texture.take_over_path(ATLAS_PATH)
+	_block_set.tile_size = Vector2i.ONE * Canvas.SIZE
+	_block_set.atlas = texture
+	_add_blocks()
+	var failed := atlas.save_png(ATLAS_PATH) or ResourceSaver.save(_block_set, BLOCKS_PATH)
+	quit(1 if failed else 0)
+
+
+func _draw_atlas() -> Image:
+	var side := COLUMNS * Canvas.SIZE
+	var atlas := Image.create_empty(side, side, false, Image.FORMAT_RGBA8)
+	for slot in _tiles.size():
+		var tile := Canvas.new(_tiles[slot].get_method())
+		_tiles[slot].call(tile)
+		# Holes take their neighbours' colour, or distant leaves would darken.
+		tile.image.fix_alpha_edges()
+		@warning_ignore("integer_division")
+		var corner := Vector2i(slot % COLUMNS, slot / COLUMNS) * Canvas.SIZE
+		atlas.blit_rect(tile.image, Rect2i(Vector2i.ZERO, tile.image.get_size()), corner)
+	return atlas
+
+
+## In the order of their ids, from 1.
+func _add_blocks() -> void:
+	_add("grass", Natural.grass_top, _faces(Natural.grass_side, Natural.grass_top, Natural.dirt))
+	_add("dirt", Natural.dirt)
+	_add("stone", Natural.stone)
+	_add("cobblestone", Built.cobblestone)
+	_add("stone_bricks", Built.stone_bricks)
+	_add("sand", Natural.sand)
+	_add("gravel", Natural.gravel)
+	_add("snow", Natural.snow)
+	_add("log", Natural.bark, _faces(Natural.bark, Natural.log_end, Natural.log_end))
+	_add("planks", Built.planks)
+	_add("brick", Built.brick)
+	_add("roof_tiles", Built.roof_tiles)
+	_add("plaster", Built.plaster)
+	_add("glass", Built.glass, GLASS)
+	_add("leaves", Natural.leaves, {"alpha_mode": VoxelBlock.ALPHA_CUTOUT, "double_sided": true})
+	_add("water", Natural.water, WATER)
+	_add("lamp", Built.lamp, {"emission_energy": 1.5})
+	_add("tall_grass", Natural.tall_grass, PLANT)
+	_add("poppy", Natural.poppy, PLANT)
+	_add("daisy", Natural.daisy, PLANT)
+	_add("crate", Built.crate)
+	_add("stone_slab", Built.stone_bricks, {"shape": &"slab_bottom"})
+	_add("wood_slab", Built.planks, {"shape": &"slab_bottom"})
+	_add("stone_stairs", Built.stone_bricks, {"shape": &"stair"})
+	_add("wood_stairs", Built.planks, {"shape": &"stair"})
+	_add("stone_ramp", Built.cobblestone, {"shape": &"ramp"})
+	_add("roof_ramp", Built.roof_tiles, {"shape": &"ramp"})
+	_add("roof_outer_corner", Built.roof_tiles, {"shape": &"ramp_corner_outer"})
+	_add("roof_inner_corner", Built.roof_tiles, {"shape": &"ramp_corner_inner"})
+	_add("roof_slab", Built.roof_tiles, {"shape": &"slab_bottom"})
+	_add("stone_wall", Built.cobblestone, {"shape": &"wall"})
+	_add("wood_post", Natural.bark, {"shape": &"pole"})
+
+
+func _add(block_name: String, tile: Callable, properties: Dictionary = {}) -> void:
+	var block := VoxelBlock.new()
+	block.resource_name = block_name
+	block.resource_scene_unique_id = block_name
+	block.tile = _tiles.find(tile)
+	for property: String in properties:
+		block.set(property, properties[property])
+	_block_set.add_block(block)
+
+
+func _faces(side: Callable, top: Callable, bottom: Callable) -> Dictionary:
+	var slots := [side, side, top, bottom, side, side].map(_tiles.find)
+	return {"face_tiles": PackedInt32Array(slots)}

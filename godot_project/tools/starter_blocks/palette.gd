@@ -1,0 +1,49 @@
+## The atlas's colours, as ramps from dark to light. Shadows lean to blue and highlights to yellow.
+
+const GRASS: Array[Color] = [
+	Color("3f7239"), Color("50873c"), Color("5e9641"), Color("6ca347"), Color("86b654")
+]
+const LEAF: Array[Color] = [
+	Color("28563a"), Color("33693a"), Color("42803e"), Color("579745"), Color("77ad50")
+]
+const DIRT: Array[Color] = [
+	Color("573c30"), Color("6b4a35"), Color("7c583d"), Color("8c6747"), Color("a58260")
+]
+const STONE: Array[Color] = [
+	Color("54565f"), Color("6f7178"), Color("818388"), Color("919294"), Color("a7a7a3")
+]
+const SAND: Array[Color] = [
+	Color("b39a6c"), Color("c8b07d"), Color("d4be8a"), Color("ddc996"), Color("e9d9ab")
+]
+const GRAVEL: Array[Color] = [
+	Color("6e655f"), Color("82786d"), Color("958a7b"), Color("a89d8b"), Color("beb4a1")
+]
+const SNOW: Array[Color] = [
+	Color("bccbdf"), Color("d2deec"), Color("e1e9f2"), Color("ebf0f6"), Color("fafcfd")
+]
+const BARK: Array[Color] = [
+	Color("3c2b26"), Color("50392b"), Color("634732"), Color("76573b"), Color("8a6a47")
+]
+const WOOD: Array[Color] = [
+	Color("6b4830"), Color("946a40"), Color("a97d4b"), Color("b98d57"), Color("cba168")
+]
+const BRICK: Array[Color] = [
+	Color("743a34"), Color("8e4638"), Color("a35540"), Color("b36548"), Color("c57c58")
+]
+const ROOF: Array[Color] = [
+	Color("642f30"), Color("8b3d35"), Color("a94c39"), Color("bf5f41"), Color("d47a50")
+]
+const PLASTER: Array[Color] = [
+	Color("b5a896"), Color("d3c8b2"), Color("ddd3be"), Color("e4dbc7"), Color("ede6d4")
+]
+const GLASS: Array[Color] = [
+	Color("b4e0ee38"), Color("e2f5fa80"), Color("8fb9c9e6"), Color("d5ecf2f0")
+]
+const WATER: Array[Color] = [
+	Color("2673a8bd"), Color("2a7bb0bd"), Color("3589babf"), Color("62addac7")
+]
+const LAMP: Array[Color] = [
+	Color("2e2529"), Color("4d3a33"), Color("e08a33"), Color("f7ba55"), Color("ffe9a8")
+]
+const POPPY: Array[Color] = [Color("3a2430"), Color("a82c35"), Color("d8443a"), Color("f27552")]
+const DAISY: Array[Color] = [Color("d9962e"), Color("f5c842"), Color("d5d9e0"), Color("faf8ee")]
