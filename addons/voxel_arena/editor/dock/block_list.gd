@@ -2,9 +2,10 @@
 extends VBoxContainer
 ## The blocks to paint with, and the buttons that change them.
 
+signal image_requested
+
 const BlockEdits := preload("block_edits.gd")
 const BlockIds := preload("block_ids.gd")
-const BlockProxy := preload("block_proxy.gd")
 const PaintState := preload("../paint_state.gd")
 const Thumbnails := preload("thumbnails.gd")
 const Widgets := preload("widgets.gd")
@@ -18,7 +19,6 @@ var thumbnails := Thumbnails.new(Widgets.scaled(48))
 
 var _state: PaintState
 var _edits: BlockEdits
-var _proxy: BlockProxy
 var _remove: Button
 var _ids: Array[int] = []
 
@@ -26,7 +26,6 @@ var _ids: Array[int] = []
 func _init(state: PaintState, edits: BlockEdits) -> void:
 	_state = state
 	_edits = edits
-	_proxy = BlockProxy.new(state, edits)
 
 	var bar := HBoxContainer.new()
 	add_child(bar)
@@ -37,9 +36,10 @@ func _init(state: PaintState, edits: BlockEdits) -> void:
 	search.text_changed.connect(refresh.unbind(1))
 	theme_changed.connect(func() -> void: search.right_icon = Widgets.icon(&"Search"))
 	bar.add_child(search)
-	Widgets.add_button(bar, &"Add", "Add a block. Or drop an image here to make some.", _add)
+	Widgets.add_button(bar, &"Add", "Add a block.", _add)
+	var hint := "Make blocks from an image. You can also drop images here."
+	Widgets.add_button(bar, &"Image", hint, image_requested.emit)
 	Widgets.add_button(bar, &"Duplicate", "Duplicate the selected block.", _duplicate)
-	Widgets.add_button(bar, &"Edit", "Edit the selected block in the Inspector.", inspect)
 	var tooltip := "Remove the selected block. Its voxels stay, as plain cubes."
 	_remove = Widgets.add_button(bar, &"Remove", tooltip, _remove_selected)
 
@@ -47,7 +47,6 @@ func _init(state: PaintState, edits: BlockEdits) -> void:
 	items.max_columns = 0
 	items.max_text_lines = 2
 	items.same_column_width = true
-	items.fixed_column_width = Widgets.scaled(60)
 	items.fixed_icon_size = Vector2i.ONE * Widgets.scaled(48)
 	items.custom_minimum_size.y = Widgets.scaled(90)
 	items.size_flags_vertical = SIZE_EXPAND_FILL
@@ -57,7 +56,7 @@ func _init(state: PaintState, edits: BlockEdits) -> void:
 	# Letters are the tools' keys.
 	items.allow_search = false
 	items.item_selected.connect(func(index: int) -> void: state.block_id = _ids[index])
-	items.item_activated.connect(inspect.unbind(1))
+	items.resized.connect(_fit_columns)
 	add_child(items)
 	thumbnails.rendered.connect(items.queue_redraw)
 	add_child(thumbnails)
@@ -77,7 +76,8 @@ func refresh() -> void:
 		var kind := "has no block yet: edit it to make one"
 		if block:
 			kind = "custom mesh" if block.custom_mesh else String(block.shape)
-		items.set_item_text(index, label)
+		# Lines break only at spaces.
+		items.set_item_text(index, label.replace("_", " "))
 		items.set_item_icon(index, thumbnails.texture(id))
 		items.set_item_tooltip(index, "%s\nId %d, %s" % [label, id, kind])
 		items.set_item_metadata(index, id)
@@ -90,14 +90,13 @@ func refresh() -> void:
 	_remove.disabled = BlockIds.block(world, _state.block_id) == null
 
 
-func inspect() -> void:
-	# In the inspector only, so that the world stays the target of the tools.
-	EditorInterface.inspect_object(_proxy, "", true)
-	var dock: Node = EditorInterface.get_inspector()
-	while dock and not dock.get_parent() is TabContainer:
-		dock = dock.get_parent()
-	if dock is Control:
-		dock.show()
+# The columns share the width, which leaves the most room for names.
+func _fit_columns() -> void:
+	var margins := items.get_theme_stylebox(&"panel").get_minimum_size().x
+	var width := items.size.x - margins - items.get_v_scroll_bar().get_combined_minimum_size().x
+	var gap := items.get_theme_constant(&"h_separation") + Widgets.scaled(1)
+	var columns := maxi(floori(width / (Widgets.scaled(68) + gap)), 1)
+	items.fixed_column_width = maxi(floori(width / columns) - gap, Widgets.scaled(48))
 
 
 func _shown_ids(world: VoxelWorld) -> Array[int]:

@@ -1,8 +1,8 @@
 @tool
 extends RefCounted
-## Stands for the selected block in the inspector.
+## Stands for the selected block in an inspector.
 ##
-## The inspector would put a change to an external block in the global history, and refuse one to
+## An inspector would put a change to an external block in the global history, and refuse one to
 ## a block from another scene. Through this, both become steps of the world's own scene.
 
 const BlockEdits := preload("block_edits.gd")
@@ -10,7 +10,8 @@ const BlockIds := preload("block_ids.gd")
 const PaintState := preload("../paint_state.gd")
 const SceneAction := preload("scene_action.gd")
 
-const _NAME := &"name"
+## In capitals, to differ from any field of a script.
+const _NAME := &"Name"
 
 var _state: PaintState
 var _edits: BlockEdits
@@ -21,17 +22,14 @@ var _stand_in: VoxelBlock
 func _init(state: PaintState, edits: BlockEdits) -> void:
 	_state = state
 	_edits = edits
-	state.paint_changed.connect(notify_property_list_changed)
 
 
 func _get_property_list() -> Array[Dictionary]:
 	var block := _block()
 	if block == null:
 		return []
-	# The category makes the inspector show VoxelBlock's icon and help.
 	var list: Array[Dictionary] = [
-		{name = "VoxelBlock", type = TYPE_NIL, usage = PROPERTY_USAGE_CATEGORY},
-		{name = _NAME, type = TYPE_STRING, usage = PROPERTY_USAGE_EDITOR},
+		{name = _NAME, type = TYPE_STRING, usage = PROPERTY_USAGE_EDITOR}
 	]
 	var properties := ClassDB.class_get_property_list(&"VoxelBlock", true)
 	if block.get_script():
@@ -68,17 +66,13 @@ func _property_get_revert(property: StringName) -> Variant:
 	return _defaults.get(property)
 
 
-# The inspector looks for these three by name.
+# The inspector looks for these two by name.
 func _dont_undo_redo() -> bool:
 	return true
 
 
 func _hide_script_from_inspector() -> bool:
 	return true
-
-
-func _get_editor_name() -> String:
-	return "Selected Block"
 
 
 func _real(property: StringName) -> StringName:

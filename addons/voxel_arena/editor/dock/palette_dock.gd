@@ -3,6 +3,7 @@ extends VBoxContainer
 ## The dock: lays out its parts, and tells them when what they show has changed.
 
 const BlockEdits := preload("block_edits.gd")
+const BlockInspector := preload("block_inspector.gd")
 const BlockList := preload("block_list.gd")
 const HeightSlider := preload("height_slider.gd")
 const ImageDialog := preload("image_dialog.gd")
@@ -16,6 +17,7 @@ const Widgets := preload("widgets.gd")
 const _SETTLE_SECONDS := 0.4
 
 var blocks: BlockList
+var properties: BlockInspector
 var tiles: TilePicker
 var layers: LayerList
 var height: HeightSlider
@@ -64,7 +66,7 @@ func _build(undo_redo: EditorUndoRedoManager) -> void:
 	add_child(_split)
 	blocks = BlockList.new(_state, edits)
 	blocks.size_flags_vertical = SIZE_EXPAND_FILL
-	blocks.size_flags_stretch_ratio = 1.8
+	blocks.size_flags_stretch_ratio = 1.4
 	_split.add_child(blocks)
 
 	var tabs := TabContainer.new()
@@ -77,11 +79,16 @@ func _build(undo_redo: EditorUndoRedoManager) -> void:
 	tiles = TilePicker.new(_state, edits)
 	tiles.name = "Tiles"
 	tabs.add_child(tiles)
+	properties = BlockInspector.new(_state, edits)
+	properties.name = "Block"
+	tabs.add_child(properties)
+	blocks.items.item_activated.connect(properties.show.unbind(1))
 
 	height = HeightSlider.new()
 	add_child(height)
 	image_dialog = ImageDialog.new(_state, edits)
 	add_child(image_dialog)
+	blocks.image_requested.connect(_choose_image)
 	for part: Control in [blocks.items, tiles, tiles.view, layers.tree]:
 		part.set_drag_forwarding(Callable(), _can_drop_data, _drop_data)
 
@@ -90,6 +97,16 @@ func _build(undo_redo: EditorUndoRedoManager) -> void:
 	_settle.wait_time = _SETTLE_SECONDS
 	_settle.timeout.connect(_queue_refresh)
 	add_child(_settle)
+
+
+# The FileSystem dock may be a tab behind this one, with no way to drag from it.
+func _choose_image() -> void:
+	EditorInterface.popup_quick_open(_on_image_chosen, [&"Texture2D"])
+
+
+func _on_image_chosen(path: String) -> void:
+	if path and SceneAction.can_edit(_state.world):
+		_drop_data(Vector2.ZERO, {type = "files", files = [path]})
 
 
 func _queue_refresh() -> void:
@@ -118,6 +135,7 @@ func _refresh() -> void:
 			if block and block.material:
 				blocks.thumbnails.refresh_one(block.id)
 	blocks.refresh()
+	properties.refresh()
 	tiles.refresh()
 	layers.refresh()
 	height.refresh()

@@ -51,7 +51,7 @@ func _init(state: PaintState, edits: BlockEdits) -> void:
 	add_child(_scroll)
 	view.slot_clicked.connect(_choose)
 	_scroll.add_child(view)
-	_hint = Widgets.add_hint(self, "Drop an image from the FileSystem dock to make tiles.")
+	_hint = Widgets.add_hint(self, "There is no atlas yet. Drop an image here to make one.")
 
 
 func refresh() -> void:
