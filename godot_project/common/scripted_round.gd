@@ -15,7 +15,9 @@ func run() -> void:
 	if await _enter():
 		await _play()
 		await world.wait_idle()
-		print("  ", StatsPanel.describe(world.get_stats()))
+		var figures := StatsPanel.describe(world.get_stats())
+		for figure in figures:
+			print("  %s: %s" % [figure, figures[figure]])
 	var next_scene: String = Demos.next().scene
 	await press("next_demo")
 	await _enter()

@@ -32,7 +32,7 @@ void vertex() {
 void fragment() {
 	float damage = float(voxel_user_data()) / 255.0;
 	vec2 texel = floor(fract(UV) * TEXELS) + 0.5 - TEXELS / 2.0;
-	float shade = is_cracked(texel, damage) ? 0.1 : 1.0 - 0.25 * damage;
+	float shade = is_cracked(texel, damage) ? 0.22 : 1.0 - 0.25 * damage;
 	ALBEDO = voxel_albedo(UV, COLOR).rgb * voxel_ambient_occlusion(COLOR) * shade;
 	ROUGHNESS = voxel_roughness();
 }

@@ -4,10 +4,10 @@ extends RefCounted
 const Signs := preload("signs.gd")
 
 ## The first cell of each exhibit.
-const MERGED := Vector3i(3, 0, -3)
-const DAMAGED := Vector3i(-3, 0, -3)
-const TANK := Vector3i(13, 0, 2)
-const HILL := Vector3i(-20, 0, 9)
+const MERGED := Vector3i(3, 0, 0)
+const DAMAGED := Vector3i(-2, 0, 0)
+const TANK := Vector3i(4, 4, 12)
+const HILL := Vector3i(-6, 4, 19)
 const HILL_RADIUS := 9
 const HILL_HEIGHT := 6.0
 
@@ -39,32 +39,32 @@ func _merged_cells() -> void:
 		var cell := MERGED + Vector3i.RIGHT * index * 2
 		_layer.set_voxel(cell, pairs[index].x, pairs[index].y)
 		_layer.merge_voxel(cell, pairs[index].z, pairs[index].w)
-	_title("Merged cells", MERGED, Vector3(2.0, 1.0, 0.0))
+	_placard("Merged cells", MERGED + Vector3i.RIGHT * 2)
 
 
 func _damage() -> void:
 	var material := ShaderMaterial.new()
 	material.shader = preload("damage.gdshader")
 	var block := ToughBlock.new()
-	block.resource_name = "tough_plaster"
-	block.tile = _world.block_set.get_block(Starter.PLASTER).tile
+	block.resource_name = "sandstone"
+	block.tile = _world.block_set.get_block(Starter.SAND).tile
 	block.material = material
 	_world.block_set.add_block(block)
 	for blows in 6:
 		var cell := DAMAGED + Vector3i.LEFT * blows
 		_layer.set_voxel(cell, block.id)
 		_layer.set_user_data(cell, blows * block.damage_per_blow)
-	_title("Damage from the user byte: dig here", DAMAGED, Vector3(-2.5, 1.0, 0.0))
+	_placard("Damage from the user byte: dig here", DAMAGED + Vector3i.LEFT * 3)
 
 
 func _tank() -> void:
 	_layer.fill_box(TANK, TANK + Vector3i(5, 0, 5), Starter.STONE_BRICKS)
-	_layer.fill_box(TANK + Vector3i.UP, TANK + Vector3i(5, 4, 5), Starter.GLASS)
+	_layer.fill_box(TANK + Vector3i.UP, TANK + Vector3i(5, 3, 5), Starter.GLASS)
 	_layer.fill_box(TANK + Vector3i(1, 0, 1), TANK + Vector3i(4, 0, 4), Starter.SAND)
-	_layer.fill_box(TANK + Vector3i(1, 1, 1), TANK + Vector3i(4, 3, 4), Starter.WATER)
-	_layer.fill_box(TANK + Vector3i(1, 4, 1), TANK + Vector3i(4, 4, 4), Starter.AIR)
+	_layer.fill_box(TANK + Vector3i(1, 1, 1), TANK + Vector3i(4, 2, 4), Starter.WATER)
+	_layer.fill_box(TANK + Vector3i(1, 3, 1), TANK + Vector3i(4, 3, 4), Starter.AIR)
 	_layer.set_voxel(TANK + Vector3i(2, 1, 2), Starter.LAMP)
-	_title("Glass and water", TANK, Vector3(2.5, 5.4, 0.0))
+	_title("Glass and water", TANK, Vector3(2.5, 4.4, 0.0))
 
 
 func _hill() -> void:
@@ -81,7 +81,13 @@ func _hill() -> void:
 	for cell in _layer.find_cells(low, high, Starter.GRASS):
 		_layer.set_tile(cell, _world.block_set.get_block(Starter.GRASS).tile)
 	_layer.smooth_box(low, high, VoxelWord.POINT_SMOOTH_XYZ)
-	_title("Smoothing", HILL, Vector3(0.0, HILL_HEIGHT + 0.6, 0.0))
+	_title("Smoothing", HILL, Vector3(0.0, 4.4, -7.0))
+
+
+## Text that leans on the foot of an exhibit.
+func _placard(text: String, cell: Vector3i) -> void:
+	var label := Signs.add(_world, text, _world.map_to_local(cell) + Vector3(0.0, -0.3, -0.9), 0.32)
+	label.rotation.x = -0.7
 
 
 func _title(text: String, cell: Vector3i, offset: Vector3) -> void:

@@ -4,7 +4,10 @@ extends Node3D
 const Exhibits := preload("exhibits.gd")
 const ShapeShelves := preload("shape_shelves.gd")
 
-const BALCONY := Vector3i(0, 3, -9)
+const BALCONY := Vector3i(0, 4, -9)
+const LOOK_TARGET := Vector3(0.5, 3.0, 4.0)
+const TREES := 90
+const PLANTS: Array[int] = [Starter.POPPY, Starter.DAISY, Starter.TALL_GRASS, Starter.TALL_GRASS]
 
 @onready var _world: VoxelWorld = $World
 @onready var _play: Play = $Play
@@ -16,32 +19,43 @@ func _ready() -> void:
 	_lay_grounds(layer)
 	ShapeShelves.new(_world, layer).build()
 	Exhibits.new(_world, layer).build()
-	_play.start(layer, "gallery", Vector3(BALCONY) + Vector3(0.5, 1.0, 0.9), Vector3(0.5, 2.2, 8.0))
+	_plant(layer)
+	_play.start(layer, "gallery", Vector3(BALCONY) + Vector3(0.5, 1.0, 0.9), LOOK_TARGET)
 
 
 func _lay_grounds(layer: VoxelLayer) -> void:
 	layer.fill_box(Vector3i(-48, -6, -32), Vector3i(48, -2, 56), Starter.DIRT)
 	layer.fill_box(Vector3i(-48, -1, -32), Vector3i(48, -1, 56), Starter.GRASS)
-	layer.fill_box(Vector3i(-11, -1, -3), Vector3i(11, -1, 11), Starter.GRAVEL)
+	layer.fill_box(Vector3i(-12, -1, -4), Vector3i(12, -1, 5), Starter.PLANKS)
+	layer.fill_box(Vector3i(-18, 0, 6), Vector3i(18, 2, 30), Starter.DIRT)
+	layer.fill_box(Vector3i(-18, 3, 6), Vector3i(18, 3, 30), Starter.GRASS)
 	layer.fill_box(
-		BALCONY * Vector3i(1, 0, 1) + Vector3i(-2, 0, -2),
-		BALCONY + Vector3i(2, 0, 0),
-		Starter.STONE_BRICKS
+		Vector3i(-2, 0, BALCONY.z - 2), BALCONY + Vector3i(2, 0, 0), Starter.STONE_BRICKS
 	)
-	for down in BALCONY.y + 1:
-		for side: int in [-1, 1]:
-			var step := BALCONY + Vector3i((3 + down) * side, -down, -1)
-			layer.fill_box(step * Vector3i(1, 0, 1), step, Starter.STONE_BRICKS)
-			layer.set_voxel(step, Starter.STONE_STAIRS, VoxelTransform.facing(Vector3.LEFT * side))
+	for side: int in [-1, 1]:
+		_stairs(layer, BALCONY + Vector3i(3 * side, 0, -1), Vector3i.LEFT * side)
+		_stairs(layer, Vector3i(11 * side, 3, 5), Vector3i.BACK)
+		_stairs(layer, Vector3i(12 * side, 3, 5), Vector3i.BACK)
+
+
+## A flight from the cell [param top] down to the ground.
+func _stairs(layer: VoxelLayer, top: Vector3i, uphill: Vector3i) -> void:
+	for down in top.y + 1:
+		var step := top - (uphill + Vector3i.UP) * down
+		layer.fill_box(Vector3i(step.x, 0, step.z), step, Starter.STONE_BRICKS)
+		layer.set_voxel(step, Starter.STONE_STAIRS, VoxelTransform.facing(uphill))
+
+
+func _plant(layer: VoxelLayer) -> void:
 	var random := RandomNumberGenerator.new()
 	random.seed = 3
-	for tree in 90:
-		var away := Vector3.BACK.rotated(Vector3.UP, tree * TAU / 90.0) * random.randf_range(32, 41)
+	for tree in TREES:
+		var away := (
+			Vector3.BACK.rotated(Vector3.UP, tree * TAU / TREES) * random.randf_range(30, 41)
+		)
 		var grow := Trees.pine if tree % 3 else Trees.oak
 		grow.call(layer, Vector3i(away) + Vector3i(0, 0, 12), random)
-	for plant in 700:
-		var cell := Vector3i(random.randi_range(-40, 40), 0, random.randi_range(-24, 48))
-		if layer.get_voxel(cell + Vector3i.DOWN) == Starter.GRASS and not layer.get_voxel(cell):
-			layer.set_voxel(
-				cell, [Starter.POPPY, Starter.DAISY, Starter.TALL_GRASS][mini(plant % 6, 2)]
-			)
+	for ground in layer.find_cells(Vector3i(-40, -1, -24), Vector3i(40, 3, 48), Starter.GRASS):
+		var is_bare := layer.get_voxel(ground + Vector3i.UP) == Starter.AIR
+		if is_bare and layer.get_point_type(ground) == 0 and random.randf() < 0.1:
+			layer.set_voxel(ground + Vector3i.UP, PLANTS[random.randi() % PLANTS.size()])

@@ -19,5 +19,6 @@ func _play() -> void:
 
 	await stand_on(Exhibits.HILL + Vector3i(0, -1, -Exhibits.HILL_RADIUS - 2))
 	player.head.face(top_of(Exhibits.HILL))
-	var is_on_top := func() -> bool: return player.position.y > Exhibits.HILL_HEIGHT - 1.0
+	var summit := Exhibits.HILL.y + Exhibits.HILL_HEIGHT
+	var is_on_top := func() -> bool: return player.position.y > summit - 1.0
 	check(await hold_until("move_forward", is_on_top), "the smoothed hill can be walked up")

@@ -1,11 +1,11 @@
 extends RefCounted
-## Three shelves with every built-in shape, and a custom mesh.
+## Two shelves with every built-in shape, and a custom mesh.
 
 const Signs := preload("signs.gd")
 
-const PER_SHELF := 7
-const SPACING := 3
-const SHELF_DEPTH := 3
+const PER_SHELF := 10
+const SPACING := 2
+const SHELF_DEPTH := 2
 
 var _world: VoxelWorld
 var _layer: VoxelLayer
@@ -18,9 +18,9 @@ func _init(world: VoxelWorld, layer: VoxelLayer) -> void:
 
 
 func build() -> void:
-	for shelf in 3:
-		var corner := Vector3i(10, shelf * 2, shelf * SHELF_DEPTH + 2)
-		_layer.fill_box(Vector3i(-10, 0, shelf * SHELF_DEPTH), corner, Starter.PLANKS)
+	for shelf in 2:
+		var top := _front_of(shelf) + Vector3i(10, -1, SHELF_DEPTH - 1)
+		_layer.fill_box(Vector3i(-10, 0, _front_of(shelf).z), top, Starter.STONE)
 	for shape in VoxelBlock.get_shape_names():
 		var block := VoxelBlock.new()
 		block.shape = shape
@@ -29,8 +29,7 @@ func build() -> void:
 		var cell := _exhibit(shape, block)
 		# These join their neighbours, so one alone would show little.
 		if shape in ["pipe", "wall"]:
-			_layer.set_voxel(cell + Vector3i.LEFT, block.id)
-			_layer.set_voxel(cell + Vector3i.BACK, block.id)
+			_layer.fill_box(cell + Vector3i.BACK, cell + Vector3i(-1, 0, 1), block.id)
 	var ball := VoxelBlock.new()
 	ball.custom_mesh = SphereMesh.new()
 	ball.custom_mesh.radial_segments = 24
@@ -42,11 +41,19 @@ func _exhibit(title: String, block: VoxelBlock) -> Vector3i:
 	if block.id == 0:
 		block.resource_name = title
 		block.tile = _world.block_set.get_block(Starter.SNOW).tile
-		block.color = Color.from_ok_hsl(fposmod(0.7 - _count * 0.045, 1.0), 0.85, 0.62)
+		block.color = Color.from_ok_hsl(fposmod(0.7 - _count * 0.045, 1.0), 0.8, 0.7)
 		_world.block_set.add_block(block)
 	var shelf := floori(float(_count) / PER_SHELF)
-	var cell := Vector3i((3 - _count % PER_SHELF) * SPACING, shelf * 2 + 1, shelf * SHELF_DEPTH)
+	var cell := _front_of(shelf) + Vector3i.RIGHT * (PER_SHELF - 1 - _count % PER_SHELF * SPACING)
 	_count += 1
 	_layer.set_voxel(cell, block.id)
-	Signs.add(_world, title, _world.map_to_local(cell) + Vector3(0.0, -0.8, -0.52), 0.28)
+	var below := _world.map_to_local(cell) + Vector3(0.0, -0.6, -0.52)
+	var label := Signs.add(_world, title.replace("_corner_", "_corner_\n"), below, 0.27)
+	label.vertical_alignment = VERTICAL_ALIGNMENT_TOP
+	label.line_spacing = -16.0
 	return cell
+
+
+## The cell that stands on the middle of a shelf's front edge.
+func _front_of(shelf: int) -> Vector3i:
+	return Vector3i(0, 2 + shelf * 2, 2 + shelf * SHELF_DEPTH)

@@ -1,6 +1,6 @@
 ## Labels the exhibits.
 
-const HEADING_METRES := 0.6
+const HEADING_METRES := 0.7
 
 
 ## Adds text that faces -Z, [param height] metres a line.

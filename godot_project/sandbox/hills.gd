@@ -5,13 +5,13 @@ const HALF_SIDE := 88
 const BOTTOM := -12
 ## The top cells of the lake.
 const WATER_LEVEL := -1
-const TREE_LINE := 19
-const SNOW_LINE := 28
+const TREE_LINE := 14
+const SNOW_LINE := 26
 const LAKE := Vector2(6, 8)
 ## The cell above the middle of a level place to build on.
 const CLEARING := Vector3i(-13, 2, -6)
 const CLEARING_RADIUS := 9.0
-const LOOKOUT := Vector2i(-6, -25)
+const LOOKOUT := Vector2i(-2, -20)
 const TREE_SPACING := 7
 const SEED := 7
 
@@ -29,7 +29,7 @@ func _init(world: VoxelWorld) -> void:
 	_water = world.add_layer("Water")
 	land = world.add_layer("Land")
 	_random.seed = SEED
-	_tune(_rolling, 0.018, 3)
+	_tune(_rolling, 0.022, 3)
 	_tune(_ridges, 0.016, 3)
 	_ridges.fractal_type = FastNoiseLite.FRACTAL_RIDGED
 	_tune(_growth, 0.04, 1)
@@ -56,12 +56,12 @@ func _tune(noise: FastNoiseLite, frequency: float, octaves: int) -> void:
 func _surface(x: int, z: int) -> Vector3i:
 	var at := Vector2(x, z)
 	var rolling := _rolling.get_noise_2dv(at)
-	var from_lake := at.distance_to(LAKE) + rolling * 12.0
+	var from_lake := at.distance_to(LAKE) + rolling * 20.0
 	var height := lerpf(-6.0, 3.0, smoothstep(2.0, 34.0, from_lake))
-	height += smoothstep(20.0, 48.0, from_lake) * (4.0 + rolling * 8.0)
+	height += smoothstep(24.0, 52.0, from_lake) * (2.0 + rolling * 8.0)
 	# Mountains all around hide the edge of the world.
-	height += smoothstep(44.0, 86.0, at.length()) * (14.0 + _ridges.get_noise_2dv(at) * 17.0)
-	height = lerpf(6.5, height, smoothstep(1.0, 15.0, at.distance_to(LOOKOUT)))
+	height += smoothstep(50.0, 86.0, at.length()) * (15.0 + _ridges.get_noise_2dv(at) * 20.0)
+	height = lerpf(5.2, height, minf(at.distance_to(LOOKOUT) / 8.0, 1.0))
 	var wildness := smoothstep(CLEARING_RADIUS, CLEARING_RADIUS + 6.0, _from_clearing(x, z))
 	return Vector3i(x, floori(lerpf(CLEARING.y - 0.5, height, wildness)), z)
 
@@ -88,9 +88,9 @@ func _fill_column(top: Vector3i) -> void:
 
 func _try_plant(cell: Vector3i, growth: float) -> void:
 	var roll := _random.randf()
-	if roll < 0.025:
+	if roll < 0.04:
 		land.set_voxel(cell, Starter.POPPY if growth > 0.0 else Starter.DAISY)
-	elif roll < 0.12 + growth * 0.1:
+	elif roll < 0.17 + growth * 0.1:
 		land.set_voxel(cell, Starter.TALL_GRASS)
 
 
@@ -101,6 +101,6 @@ func _try_tree(ground: Vector3i) -> void:
 	)
 	if is_in_the_way or land.get_voxel(ground) != Starter.GRASS:
 		return
-	if _random.randf() < 0.5 + _growth.get_noise_2d(ground.x, ground.z):
-		var grow := Trees.pine if ground.y > 8 else Trees.oak
+	if _random.randf() < 0.65 + _growth.get_noise_2d(ground.x, ground.z):
+		var grow := Trees.pine if ground.y > 4 else Trees.oak
 		grow.call(land, ground + Vector3i.UP, _random)

@@ -29,7 +29,7 @@ func _ready() -> void:
 func _start_on_hills() -> void:
 	var hills := Hills.new(_world)
 	Cottage.new(hills.land, Hills.CLEARING).build()
-	_play.start(hills.land, "hills", hills.lookout(), Vector3(Hills.CLEARING) + Vector3(7, 3, 6))
+	_play.start(hills.land, "hills", hills.lookout(), Vector3(Hills.CLEARING) + Vector3(8, 2, 6))
 	for offset: Vector3 in [Vector3(5.8, 1, -3), Vector3(6.8, 1, -2.6), Vector3(6.3, 4, -2.8)]:
 		_play.crates.add(Vector3(Hills.CLEARING) + offset, offset.x)
 
