@@ -11,6 +11,7 @@
 //! [`formats`] stands beside the last two and turns [`world`]'s types into bytes.
 
 pub mod blocks;
+pub mod brush;
 pub mod formats;
 pub mod meshing;
 pub mod pipeline;

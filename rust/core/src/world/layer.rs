@@ -251,7 +251,7 @@ impl Layer {
     }
 
     /// Lets `edit` work on the cells `part` of one chunk, and say whether it changed any.
-    pub(super) fn edit_chunk(&mut self, part: CellBox, edit: impl FnOnce(&mut Chunk) -> bool) {
+    pub(crate) fn edit_chunk(&mut self, part: CellBox, edit: impl FnOnce(&mut Chunk) -> bool) {
         let size = self.grid.size();
         let coords = size.chunk_of(part.min);
         let old = self.grid.chunk(coords);

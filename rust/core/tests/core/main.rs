@@ -1,6 +1,7 @@
 //! The core against plain references. One binary, because each one costs a link.
 
 mod blocks;
+mod brush;
 mod meshing;
 mod pipeline;
 mod support;

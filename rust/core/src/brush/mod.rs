@@ -1,0 +1,13 @@
+//! The editor's brushes: which cells a stroke takes, and what it does to them.
+//!
+//! [`shapes`] gives a [`Mask`], and [`paint`] does an [`Action`] to its cells and to their
+//! images in a [`Mirror`].
+
+mod action;
+mod mask;
+mod mirror;
+pub mod shapes;
+
+pub use action::{Action, paint};
+pub use mask::Mask;
+pub use mirror::Mirror;
