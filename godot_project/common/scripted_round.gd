@@ -82,6 +82,9 @@ func stand_on(cell: Vector3i) -> void:
 	for step in 2:
 		await get_tree().physics_frame
 	await eventually(player.is_on_floor)
+	# The view follows on drawn frames, and one of those can span the whole fall.
+	for frame in 2:
+		await get_tree().process_frame
 
 
 ## Each demo's own part.
@@ -94,4 +97,5 @@ func _enter() -> bool:
 	play = get_tree().current_scene.get_node("Play")
 	world = play.world
 	player = play.player
+	await world.wait_idle()
 	return await eventually(player.is_on_floor) or check(false, "the player lands on the ground")
