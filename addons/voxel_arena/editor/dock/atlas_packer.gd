@@ -58,6 +58,8 @@ func add(texture: Texture2D, cut_size: Vector2i) -> void:
 		var tile := tiles[index]
 		if tile.is_invisible():
 			continue
+		# Before scaling softens the edges of holes.
+		var alpha := tile.detect_alpha()
 		if cut_size != _tile_size:
 			var shrinks := cut_size.x > _tile_size.x
 			var filter := Image.INTERPOLATE_LANCZOS if shrinks else Image.INTERPOLATE_NEAREST
@@ -68,7 +70,7 @@ func add(texture: Texture2D, cut_size: Vector2i) -> void:
 		elif slot in _slots_with_blocks:
 			continue
 		_slots_with_blocks[slot] = true
-		_add_block(stem if tiles.size() == 1 else "%s %d" % [stem, index + 1], slot)
+		_add_block(stem if tiles.size() == 1 else "%s %d" % [stem, index + 1], slot, alpha)
 
 
 ## Why the result cannot be used, or nothing.
@@ -99,11 +101,11 @@ func _adopt(atlas: Texture2D) -> void:
 		_slot_by_pixels.get_or_add(_tiles[slot].get_data(), slot)
 
 
-func _add_block(block_name: String, slot: int) -> void:
+func _add_block(block_name: String, slot: int, alpha: Image.AlphaMode) -> void:
 	var block := VoxelBlock.new()
 	block.resource_name = block_name
 	block.tile = slot
-	match _tiles[slot].detect_alpha():
+	match alpha:
 		Image.ALPHA_BIT:
 			block.alpha_mode = VoxelBlock.ALPHA_CUTOUT
 		Image.ALPHA_BLEND:

@@ -76,8 +76,7 @@ func refresh() -> void:
 		var kind := "has no block yet: edit it to make one"
 		if block:
 			kind = "custom mesh" if block.custom_mesh else String(block.shape)
-		# Lines break only at spaces.
-		items.set_item_text(index, label.replace("_", " "))
+		items.set_item_text(index, _wrap(label))
 		items.set_item_icon(index, thumbnails.texture(id))
 		items.set_item_tooltip(index, "%s\nId %d, %s" % [label, id, kind])
 		items.set_item_metadata(index, id)
@@ -97,6 +96,22 @@ func _fit_columns() -> void:
 	var gap := items.get_theme_constant(&"h_separation") + Widgets.scaled(1)
 	var columns := maxi(floori(width / (Widgets.scaled(68) + gap)), 1)
 	items.fixed_column_width = maxi(floori(width / columns) - gap, Widgets.scaled(48))
+	for index in items.item_count:
+		items.set_item_text(index, _wrap(items.get_item_text(index)))
+
+
+# Left to itself, the list breaks lines in the middle of words.
+func _wrap(label: String) -> String:
+	var text := label.replace("_", " ").replace("\n", " ")
+	var font := items.get_theme_font(&"font")
+	var font_size := items.get_theme_font_size(&"font_size")
+	var end := text.length()
+	while end > 0:
+		var line := font.get_string_size(text.left(end), HORIZONTAL_ALIGNMENT_LEFT, -1, font_size)
+		if line.x <= items.fixed_column_width:
+			return (text.left(end) + "\n" + text.substr(end + 1)).strip_edges()
+		end = text.rfind(" ", end - 1)
+	return text
 
 
 func _shown_ids(world: VoxelWorld) -> Array[int]:

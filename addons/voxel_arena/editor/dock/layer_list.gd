@@ -11,7 +11,7 @@ const Widgets := preload("widgets.gd")
 const _MERGE_TOOLTIP := "Merge the selected layer into the one below it."
 const _MERGE_WARNING := (
 	"%d cell(s) will not stay as they are. A cell holds at most two shapes, with one painted tile"
-	+ " and one set of data, and the upper layer's come first. The merged layer also takes the"
+	+ " and one set of data. The upper layer's are kept. The merged layer also takes the"
 	+ " lower one's compositing."
 )
 

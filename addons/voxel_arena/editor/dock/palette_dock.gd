@@ -72,6 +72,7 @@ func _build(undo_redo: EditorUndoRedoManager) -> void:
 	var tabs := TabContainer.new()
 	tabs.theme_type_variation = &"TabContainerInner"
 	tabs.size_flags_vertical = SIZE_EXPAND_FILL
+	tabs.clip_tabs = false
 	_split.add_child(tabs)
 	layers = LayerList.new(_state, undo_redo)
 	layers.name = "Layers"
