@@ -3,7 +3,7 @@ extends WorldEnvironment
 
 ## Compatibility adds a light that casts shadows after the conversion to sRGB, where it counts for
 ## far more.
-const COMPATIBILITY_SUN_FACTOR := 0.36
+const COMPATIBILITY_SUN_FACTOR := 0.3
 
 
 func _ready() -> void:
