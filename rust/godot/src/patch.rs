@@ -28,7 +28,7 @@ impl VoxelPatch {
     /// with -1 for air. The two are equal if only a partner, an attribute or metadata changed.
     #[func]
     fn get_changes(&self, layer_name: GString) -> VarDictionary {
-        let name = layer_name.to_string();
+        let name = layer_name.validate_node_name().to_string();
         let layer = self.patch.layers.iter().find(|layer| layer.0 == name);
         let changes = layer.and_then(|layer| layer.1.changes().or_report("VoxelPatch.get_changes"));
         let mut dictionary = VarDictionary::new();

@@ -78,6 +78,7 @@ impl INode for VoxelLayer {
                 if let Some(world) =
                     parent.and_then(|parent| SharedWorld::find(parent.instance_id()))
                 {
+                    self.take_lasting_name();
                     world.attach(&self.shared);
                 }
             }
@@ -108,6 +109,14 @@ impl Drop for VoxelLayer {
 }
 
 impl VoxelLayer {
+    /// Saves and patches find a layer by name. One that Godot made up, such as `@VoxelLayer@7`,
+    /// differs from run to run, and no node can be given it again.
+    fn take_lasting_name(&mut self) {
+        if self.base().get_name().begins_with("@") {
+            self.base_mut().set_name("Layer");
+        }
+    }
+
     fn placement(&self) -> Placement {
         self.shared.lock().layer.placement()
     }
@@ -200,7 +209,17 @@ impl VoxelLayer {
         if !self.shared.may_call(MEMBER) {
             return;
         }
+        let position = self.placement().position;
+        if self.shared.is_in_tree.load(Relaxed) {
+            // Deferred, since the editor asks for the warnings at once.
+            self.base_mut().call_deferred("update_configuration_warnings", &[]);
+        }
         let decoded = formats::layer::decode(data.as_slice());
+        if let Some(bounds) = decoded.as_ref().ok().and_then(|grid| grid.bounds())
+            && bounds.translated(position).within_limits("the data").or_report(MEMBER).is_none()
+        {
+            return;
+        }
         let mut state = self.shared.lock();
         match decoded {
             Ok(grid) => {

@@ -1,6 +1,7 @@
 //! The world's layers, and reads of single cells through them.
 
 use godot::classes::Engine;
+use godot::global::Error;
 use godot::prelude::*;
 use voxel_arena_core::voxel::limits::check_cell;
 use voxel_arena_core::voxel::{Cell, PackedVoxel};
@@ -9,7 +10,7 @@ use voxel_arena_core::world::stack;
 use super::{SharedWorld, VoxelWorld};
 use crate::convert::{self, ToCore};
 use crate::layer::VoxelLayer;
-use crate::report::Report;
+use crate::report::{Failure, Report};
 
 /// What the top visible layer has at `cell`, and that layer.
 #[inline]
@@ -25,19 +26,28 @@ fn top_cell(this: &Gd<VoxelWorld>, member: &str, cell: Vector3i) -> Cell {
 }
 
 impl VoxelWorld {
-    pub(super) fn new_layer(this: &mut Gd<Self>, name: &GString) -> Gd<VoxelLayer> {
+    pub(super) fn new_layer(
+        this: &mut Gd<Self>,
+        name: &GString,
+    ) -> Result<Gd<VoxelLayer>, Failure> {
         let mut layer = VoxelLayer::new_alloc();
         let name = if name.is_empty() { "Layer".into() } else { name.validate_node_name() };
         layer.set_name(&name);
         this.add_child_ex(&layer).force_readable_name(true).done();
-        if Engine::singleton().is_editor_hint() && layer.get_parent().is_some() {
+        if layer.get_parent().is_none() {
+            layer.free();
+            let advice = "the world cannot take a layer while its children enter or leave the tree; \
+                use call_deferred";
+            return Err(Failure::new(Error::ERR_BUSY, advice));
+        }
+        if Engine::singleton().is_editor_hint() {
             let world = this.clone().upcast::<Node>();
             let edited =
                 world.is_inside_tree().then(|| world.get_tree().get_edited_scene_root()).flatten();
             let edited = edited.filter(|root| root.is_ancestor_of(&layer));
             layer.set_owner(&edited.or_else(|| world.get_owner()).unwrap_or(world));
         }
-        layer
+        Ok(layer)
     }
 }
 
@@ -50,8 +60,9 @@ impl VoxelWorld {
         mut this: Gd<Self>,
         #[opt(default = "Layer")] name: GString,
     ) -> Option<Gd<VoxelLayer>> {
-        SharedWorld::for_call(&this, "VoxelWorld.add_layer")
-            .map(|_| Self::new_layer(&mut this, &name))
+        const MEMBER: &str = "VoxelWorld.add_layer";
+        SharedWorld::for_call(&this, MEMBER)?;
+        Self::new_layer(&mut this, &name).map_err(|failure| failure.message).or_report(MEMBER)
     }
 
     /// Returns the layer with that name, or `null`.

@@ -84,16 +84,22 @@ impl VoxelWorld {
         let shared = SharedWorld::of(this);
         save.layers.iter().try_for_each(|layer| check_layer(this, layer, shared.chunk_size()))?;
 
+        let mut targets = Vec::new();
+        for saved in &save.layers {
+            targets.push(
+                match shared.layers().into_iter().find(|layer| layer.name() == saved.name) {
+                    Some(layer) => layer,
+                    None => SharedLayer::of(&Self::new_layer(this, &GString::from(&saved.name))?),
+                },
+            );
+        }
+
         let mut ids = this.bind().defined_ids();
         let missing = save.blocks.iter().filter(|block| ids.insert(block.id));
         Self::add_blocks(this, missing.map(VoxelBlock::from_saved).collect());
 
         let mut loaded = Vec::new();
-        for saved in &save.layers {
-            let existing = shared.layers().into_iter().find(|layer| layer.name() == saved.name);
-            let layer = existing.unwrap_or_else(|| {
-                SharedLayer::of(&Self::new_layer(this, &GString::from(&saved.name)))
-            });
+        for (saved, layer) in save.layers.iter().zip(targets) {
             let mut state = layer.lock();
             state.unreadable = None;
             state.layer.clear();

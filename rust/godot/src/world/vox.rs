@@ -43,12 +43,12 @@ impl VoxelWorld {
         let block = |&(id, index, material): &_| {
             VoxelBlock::from_vox(id, &format!("{stem} {index}"), material)
         };
-        Self::add_blocks(this, imported.blocks.iter().map(block).collect());
         for (name, grid) in &imported.layers {
             let layer =
-                Self::new_layer(this, &if separate { GString::from(name) } else { stem.clone() });
+                Self::new_layer(this, &if separate { GString::from(name) } else { stem.clone() })?;
             SharedLayer::of(&layer).lock().layer.replace_grid(grid);
         }
+        Self::add_blocks(this, imported.blocks.iter().map(block).collect());
         Ok(())
     }
 
