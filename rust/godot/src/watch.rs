@@ -1,6 +1,13 @@
 //! Following a resource's `changed` signal.
 
+use godot::classes::object::ConnectFlags;
 use godot::prelude::*;
+
+/// Use this rather than gdext's `connect`. In the editor, that keeps every closure for a hot reload,
+/// which this library does not allow: its list grows with each call, and it warns at exit.
+pub fn connect(source: &mut Object, signal: &str, callable: &Callable, flags: ConnectFlags) {
+    source.call("connect", vslice![signal, *callable, flags.ord().cast_signed()]);
+}
 
 /// A connection that ends when this is dropped.
 pub struct Watch {
@@ -15,7 +22,8 @@ impl Watch {
         on_change: impl Fn() + Send + Sync + 'static,
     ) -> Self {
         let callable = Callable::from_sync_fn("VoxelArena.on_changed", move |_| on_change());
-        source.clone().upcast::<Resource>().connect("changed", &callable);
+        let mut resource = source.clone().upcast::<Resource>();
+        connect(&mut resource, "changed", &callable, ConnectFlags::default());
         Self { source: source.instance_id(), callable }
     }
 

@@ -8,6 +8,7 @@ use godot::classes::{BoxShape3D, Engine, PhysicsServer3D, PhysicsShapeQueryParam
 use godot::prelude::*;
 
 use crate::registry::lock;
+use crate::watch;
 
 /// The most shapes that one query finds.
 const MAX_RESULTS: i32 = 2048;
@@ -31,7 +32,8 @@ pub fn soon(world: &Gd<World3D>, bounds: Aabb, ignored: impl Iterator<Item = Rid
     };
     let mut requests = lock(&REQUESTS);
     if requests.is_empty() {
-        tree.connect_flags(
+        watch::connect(
+            &mut tree,
             "physics_frame",
             &Callable::from_fn("VoxelArena.wake_bodies", |_| run()),
             ConnectFlags::ONE_SHOT,

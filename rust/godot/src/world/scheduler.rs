@@ -12,6 +12,7 @@ use godot::prelude::*;
 
 use super::{SharedWorld, VoxelWorld};
 use crate::registry::lock;
+use crate::watch;
 
 /// The worlds whose turn comes in the next frame. The tree is connected unless it is empty.
 static BUSY: Mutex<Vec<InstanceId>> = Mutex::new(Vec::new());
@@ -43,7 +44,8 @@ pub fn enlist(world: InstanceId) {
     };
     let mut busy = lock(&BUSY);
     if busy.is_empty() {
-        tree.connect_flags(
+        watch::connect(
+            &mut tree,
             "process_frame",
             &Callable::from_fn("VoxelArena.frame", |_| run_frame()),
             ConnectFlags::ONE_SHOT,
