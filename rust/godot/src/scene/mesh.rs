@@ -1,6 +1,7 @@
 //! Handing packed vertex bytes to an `ArrayMesh`.
 
 use std::mem::offset_of;
+use std::sync::Mutex;
 
 use godot::classes::mesh::{ArrayCustomFormat, ArrayFormat, PrimitiveType};
 use godot::classes::{ArrayMesh, Material};
@@ -8,9 +9,13 @@ use godot::prelude::*;
 use voxel_arena_core::meshing::{Surface, VertexAttributes};
 
 use crate::convert::ToEngine;
+use crate::registry::lock;
 
 /// Without this flag Godot converts the bytes as if they were from 4.1.
 const FORMAT_VERSION_2: u64 = 1 << 35;
+
+/// Worlds can be flushed on several threads, and the headless renderer's table of meshes has no lock.
+static MESH_TABLE: Mutex<()> = Mutex::new(());
 
 fn format(has_finish: bool) -> u64 {
     use ArrayFormat as F;
@@ -42,6 +47,7 @@ pub fn array_mesh<'a>(
         .map(|(surface, material)| entry(surface, material, has_finish).to_variant())
         .collect();
     let mut mesh = ArrayMesh::new_gd();
+    let _alone = lock(&MESH_TABLE);
     mesh.set("_surfaces", &surfaces.to_variant());
     mesh
 }
