@@ -1,4 +1,5 @@
 use std::ops::{BitOr, BitOrAssign};
+use std::sync::LazyLock;
 
 use glam::Vec2;
 
@@ -33,6 +34,22 @@ impl Coverage {
             let is_covered = |point| polygons.iter().any(|polygon| contains(polygon, point));
             is_covered(centre) && corners.iter().all(|corner| is_covered(corner.lerp(centre, 0.01)))
         })
+    }
+
+    /// The shards of a convex polygon that is made of whole ones. Their centres tell.
+    pub(super) fn of_grid_polygon(polygon: &[Vec2]) -> Self {
+        static CENTRES: LazyLock<[Vec2; SHARDS]> =
+            LazyLock::new(|| std::array::from_fn(|index| shard(index).iter().sum::<Vec2>() / 3.0));
+        let mut bits = [u32::MAX; SHARDS / 32];
+        for (on, inward) in edges(polygon) {
+            for (bits, centres) in bits.iter_mut().zip(CENTRES.as_chunks::<32>().0) {
+                let bit = |index: usize| {
+                    if inward.dot(centres[index] - on) > 0.0 { 1 << index } else { 0 }
+                };
+                *bits &= (0..32).fold(0, |inside, index| inside | bit(index));
+            }
+        }
+        Self(bytemuck::cast(bits))
     }
 
     /// The shards that a convex polygon overlaps by more than an edge.

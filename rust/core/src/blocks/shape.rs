@@ -147,12 +147,18 @@ pub struct Facet {
 pub struct OrientedShape {
     /// Its surface.
     pub facets: Vec<Facet>,
+    touched: [bool; 6],
     sides: [Coverage; 6],
     planes: Vec<(Plane, Coverage)>,
     volume: OnceLock<Box<Volume>>,
 }
 
 impl OrientedShape {
+    /// Whether any facet lies on a side of its cell.
+    pub fn touches(&self, face: Face) -> bool {
+        self.touched[face.index()]
+    }
+
     /// What it covers of a side of its cell.
     pub fn side(&self, face: Face) -> Coverage {
         self.sides[face.index()]
@@ -208,7 +214,8 @@ impl Shape {
 
     /// The shape under `transform`.
     pub fn oriented(&self, transform: Transform) -> &OrientedShape {
-        self.oriented[usize::from(transform.code())].get_or_init(|| Box::new(self.bake(transform)))
+        self.oriented[usize::from(transform.canonical().code())]
+            .get_or_init(|| Box::new(self.bake(transform)))
     }
 
     fn bake(&self, transform: Transform) -> OrientedShape {
@@ -221,21 +228,30 @@ impl Shape {
                 continue;
             }
             let coplanar = facets.iter().filter(|other| other.plane == facet.plane);
-            let outlines: Vec<_> = coplanar.map(|other| other.polygon.outline()).collect();
-            let covered = Coverage::within(&outlines.iter().map(|o| &o[..]).collect::<Vec<_>>());
+            let covered = if self.is_grid_solid {
+                coplanar.fold(Coverage::NONE, |all, other| all | other.extent)
+            } else {
+                let outlines: Vec<_> = coplanar.map(|other| other.polygon.outline()).collect();
+                Coverage::within(&outlines.iter().map(|o| &o[..]).collect::<Vec<_>>())
+            };
             planes.push((plane, covered));
             if let Some(side) = facet.side {
                 sides[side.index()] = covered;
             }
         }
-        OrientedShape { facets, sides, planes, volume: OnceLock::new() }
+        let touched = Face::ALL.map(|side| facets.iter().any(|facet| facet.side == Some(side)));
+        OrientedShape { facets, touched, sides, planes, volume: OnceLock::new() }
     }
 
     fn facet(&self, unturned: &Polygon, transform: Transform) -> Facet {
         let polygon = unturned.transformed(transform);
         let side = polygon.side();
         let plane = (self.is_grid_solid || side.is_some()).then(|| Plane::of(&polygon));
-        let extent = plane.map_or(Coverage::FULL, |_| Coverage::touched_by(&polygon.outline()));
+        let extent = match plane {
+            None => Coverage::FULL,
+            Some(_) if self.is_grid_solid => Coverage::of_grid_polygon(&polygon.outline()),
+            Some(_) => Coverage::touched_by(&polygon.outline()),
+        };
         Facet { tile_face: nearest_face(unturned.normal()), polygon, side, plane, extent }
     }
 }

@@ -70,11 +70,11 @@ pub fn bake(
                         if matches!(look.material, Material::Standard { .. }) {
                             attributes.color = shaded(attributes.color, colors);
                         }
-                        builder.push_vertex(
+                        builder.push_vertices([(
                             anchor + Vec3::from(surface.positions[vertex]),
                             surface.frames[vertex],
                             attributes,
-                        );
+                        )]);
                         builder.next_index() - 1
                     })
                 });

@@ -27,7 +27,7 @@ pub(super) fn build(
     triangles: &mut Vec<[[f32; 3]; 3]>,
 ) -> Collider {
     // One key for all, since colliders ignore block type.
-    faces.refill(culling, smoothing, |_| |_, _| 0);
+    faces.refill(culling, smoothing, false, |_| |_, _| 0);
     faces.find_joints(culling);
     triangles.clear();
     let mut push = |corners: [Vec3; 3], is_clockwise| {
@@ -44,8 +44,8 @@ pub(super) fn build(
         outline.triangulate(|triangle| push(triangle.map(position), quad.slice.is_clockwise()));
     }
     for quad in &faces.bent {
-        let points = quad.corners().map(|[u, v]| quad.slice.point(u.into(), v.into()));
-        let offsets = points.map(|point| smoothing.shift(point).offset);
+        let (points, shifts) = smoothing.corners(quad);
+        let offsets = shifts.map(|shift| shift.offset);
         for triangle in fold(points, offsets) {
             push(
                 triangle.map(|corner| space.position(points[corner], offsets[corner])),

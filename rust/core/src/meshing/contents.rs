@@ -82,6 +82,7 @@ impl Contents {
     }
 
     /// The word and the content of one layer's cell.
+    #[cold]
     pub fn of_cell(&mut self, cell: Cell, blocks: &BlockTable) -> (Word, Content) {
         if cell.is_air() {
             return (Word::EMPTY, Content::AIR);

@@ -105,7 +105,7 @@ pub(super) struct Culling<'a> {
 
 impl<'a> Culling<'a> {
     /// The cube faces of `slice` that remain.
-    #[inline]
+    #[inline(always)]
     pub fn cube_faces(self, slice: Slice) -> FaceRows {
         let (axis, (cube, wall)) = (slice.face.axis(), self.purpose.flags());
         let cubes = self.masks.with(cube).plane(axis, slice.level + 1);
@@ -124,6 +124,7 @@ impl<'a> Culling<'a> {
     }
 
     /// Removes the faces that a neighbour covers although it is no wall of itself.
+    #[inline(never)]
     fn cull_by_shapes(self, slice: Slice, rows: &mut FaceRows) {
         let filled = self.masks.filled().plane(slice.face.axis(), slice.front());
         for (v, row) in rows.iter_mut().enumerate() {
@@ -183,7 +184,10 @@ impl<'a> Culling<'a> {
         let shapes: SmallVec<[_; 4]> =
             pieces.map(|piece| (piece, self.shape(cell, piece))).collect();
         for (index, &(piece, shape)) in shapes.iter().enumerate() {
-            let sides = Face::ALL.map(|side| self.cover(cell, side, piece));
+            let sides = Face::ALL.map(|side| match shape.touches(side) {
+                true => self.cover(cell, side, piece),
+                false => Coverage::NONE,
+            });
             for facet in &shape.facets {
                 let mut hidden = facet.side.map_or(Coverage::NONE, |side| sides[side.index()]);
                 if let (Some(plane), true) = (facet.plane, shapes.len() > 1) {

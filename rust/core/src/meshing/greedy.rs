@@ -1,6 +1,7 @@
 //! Merging equal coplanar faces.
 
 use super::culling::{FaceRows, Slice};
+use super::occupancy::ones;
 use super::section::SIDE;
 
 /// A rectangle of faces in one slice.
@@ -16,21 +17,34 @@ pub(super) struct Quad {
 }
 
 impl Quad {
+    /// Whether it is one face, and so has no lattice point but its corners.
+    #[inline]
+    pub fn is_single(&self) -> bool {
+        self.max[0] + self.max[1] == self.min[0] + self.min[1] + 2
+    }
+
     /// In the order `min`, then along `u`, `max`, and back along `u`.
     pub fn corners(&self) -> [[u8; 2]; 4] {
         [self.min, [self.max[0], self.min[1]], self.max, [self.min[0], self.max[1]]]
     }
 }
 
+/// The rows that have a face. Most have none, and a branch for each would be mispredicted.
+#[inline(always)]
+pub(super) fn used_rows(rows: &FaceRows) -> impl Iterator<Item = usize> + use<> {
+    ones((0..SIDE).fold(0, |used, v| used | if rows[v] != 0 { 1 << v } else { 0 }))
+        .map(|v| v % SIDE)
+}
+
 /// Covers `rows` with quads, each as wide and then as tall as equal keys allow.
-#[inline]
+#[inline(always)]
 pub(super) fn merge(
     slice: Slice,
     mut rows: FaceRows,
     key: impl Fn(usize, usize) -> u32,
     quads: &mut Vec<Quad>,
 ) {
-    for v in 0..SIDE {
+    for v in used_rows(&rows) {
         while rows[v] != 0 {
             let u = rows[v].trailing_zeros() as usize;
             let wanted = key(u, v);

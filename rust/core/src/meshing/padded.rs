@@ -1,7 +1,5 @@
 //! A job's copy of its section's words, with one cell of its neighbours all around.
 
-use std::ops::Range;
-
 use glam::IVec3;
 
 use super::contents::{Content, Contents, Piece};
@@ -30,7 +28,7 @@ pub(super) struct Padded {
     pub cells: Box<[Content; VOLUME]>,
     pub contents: Contents,
     /// What each slot of the current chunk's table becomes, once it has been met.
-    slots: Vec<Option<(Word, Content)>>,
+    slots: Vec<(Word, Content)>,
 }
 
 impl Default for Padded {
@@ -58,7 +56,7 @@ struct Part<'a> {
 
 impl Part<'_> {
     /// Calls `visit` with the start of each row in the chunk, and in the padded arrays.
-    #[inline]
+    #[inline(always)]
     fn for_each_row(&self, mut visit: impl FnMut(usize, usize)) {
         let (extent, side) = (self.cells.size().as_usizevec3(), self.size.side() as usize);
         let (from, to) =
@@ -69,6 +67,25 @@ impl Part<'_> {
             }
         }
     }
+}
+
+/// A slot of a chunk's table that no copied cell has used yet.
+const UNMET: (Word, Content) = (Word::EMPTY, Content(u32::MAX));
+
+/// What a slot becomes. Slots are looked up only when met, so that a ramp elsewhere in a
+/// neighbouring chunk costs this section nothing.
+#[inline(always)]
+fn meet(
+    slots: &mut [(Word, Content)],
+    contents: &mut Contents,
+    slot: usize,
+    chunk: &Chunk,
+    blocks: &BlockTable,
+) -> (Word, Content) {
+    if slots[slot].1 == UNMET.1 {
+        slots[slot] = contents.of_cell(chunk.table()[slot].0, blocks);
+    }
+    slots[slot]
 }
 
 impl Padded {
@@ -101,19 +118,54 @@ impl Padded {
 
     fn copy_packed(&mut self, chunk: &Chunk, part: &Part<'_>) {
         self.slots.clear();
-        self.slots.resize(chunk.table().len(), None);
-        let (indices, len) = (chunk.indices(), part.cells.size().x as usize);
-        let mut copy = |slot: usize, targets: Range<usize>| {
-            let cell = || self.contents.of_cell(chunk.table()[slot].0, part.blocks);
-            let entry = *self.slots[slot].get_or_insert_with(cell);
-            self.put(targets, entry, part.compositing);
-        };
-        part.for_each_row(|from, to| match indices.uniform_run(from, len) {
-            Some(slot) => copy(slot, to..to + len),
-            None => {
-                (0..len).for_each(|step| copy(indices.get(from + step), to + step..to + step + 1))
-            }
-        });
+        self.slots.resize(chunk.table().len(), UNMET);
+        // A layer on the sections' grid has only these two lengths, and loops of them unroll.
+        match (part.compositing, part.cells.size().x as usize) {
+            (None, 1) => self.unpack(chunk, part, 1),
+            (None, SIDE) => self.unpack(chunk, part, SIDE),
+            (None, len) => self.unpack(chunk, part, len),
+            (Some(_), len) => part.for_each_row(|from, to| {
+                for step in 0..len {
+                    let slot = chunk.indices().get(from + step);
+                    let entry = meet(&mut self.slots, &mut self.contents, slot, chunk, part.blocks);
+                    self.put(to + step, entry, part.compositing);
+                }
+            }),
+        }
+    }
+
+    /// Copies rows of `len` cells to where there is only air.
+    #[inline(always)]
+    fn unpack(&mut self, chunk: &Chunk, part: &Part<'_>, len: usize) {
+        let Self { words, cells, contents, slots } = self;
+        let (slots, indices) = (&mut slots[..], chunk.indices());
+        let width = indices.width();
+        let mask = (1 << width) - 1;
+        part.for_each_row(
+            #[inline(always)]
+            |from, to| {
+                let (words, cells) = (&mut words[to..to + len], &mut cells[to..to + len]);
+                let mut entry = |slot| meet(slots, contents, slot, chunk, part.blocks);
+                match indices.run(from, len) {
+                    Some(run) if indices.is_uniform(run, len) => {
+                        let (word, content) = entry((run & mask) as usize);
+                        words.fill(word);
+                        cells.fill(content);
+                    }
+                    Some(mut run) => {
+                        for step in 0..len {
+                            (words[step], cells[step]) = entry((run & mask) as usize);
+                            run >>= width;
+                        }
+                    }
+                    None => {
+                        for step in 0..len {
+                            (words[step], cells[step]) = entry(indices.get(from + step));
+                        }
+                    }
+                }
+            },
+        );
     }
 
     fn copy_arena(&mut self, arena: &Arena, part: &Part<'_>) {
@@ -125,36 +177,27 @@ impl Padded {
                     last = last.filter(|&(index, _)| arena.same(index, from));
                     let cell = || (from, self.contents.of_cell(arena.get(from), part.blocks).1);
                     let (_, content) = *last.get_or_insert_with(cell);
-                    self.put(to..to + 1, (word, content), part.compositing);
+                    self.put(to, (word, content), part.compositing);
                 }
             }
         });
     }
 
-    #[inline(always)]
+    /// Lays a layer's cell over what the lower layers left.
+    #[inline]
     fn put(
         &mut self,
-        targets: Range<usize>,
+        index: usize,
         (word, content): (Word, Content),
         compositing: Option<Compositing>,
     ) {
-        if compositing.is_none()
-            || word.is_filled()
-                && (compositing == Some(Compositing::Replace) || content.has(Content::OPAQUE))
-        {
-            self.words[targets.clone()].fill(word);
-            self.cells[targets].fill(content);
-        } else if word.is_filled() {
-            self.put_over(targets, word, content);
-        }
-    }
-
-    fn put_over(&mut self, targets: Range<usize>, word: Word, content: Content) {
-        for index in targets {
+        if word.is_filled() {
+            let lower = self.cells[index];
+            let hides = compositing == Some(Compositing::Replace) || content.has(Content::OPAQUE);
             self.words[index] = word;
-            self.cells[index] = match self.cells[index] {
-                Content::AIR => content,
-                lower => self.contents.stacked(content, lower),
+            self.cells[index] = match hides || lower == Content::AIR {
+                true => content,
+                false => self.contents.stacked(content, lower),
             };
         }
     }

@@ -10,9 +10,9 @@ use super::padded::{STRIDES, index_of};
 use super::section::{CubeFaces, SIDE, Space};
 use super::smoothing::{Smoothing, fold};
 use super::surface::{Frame, SurfaceBuilder, frame};
-use super::weld::{Outline, halves, wound};
+use super::weld::{Joints, Outline, halves, wound};
 use super::{Finish, Material, Surface, VertexAttributes};
-use crate::blocks::{Facet, MaterialId, ShapeId};
+use crate::blocks::{Facet, MaterialId, ShapeId, ShapeVertex};
 use crate::voxel::{Face, Transform};
 
 /// Turns a section's lattice points into the UVs of a face, which repeat every cell.
@@ -133,7 +133,17 @@ pub(super) struct Job<'a> {
 
 impl Job<'_> {
     pub fn merge(&self, faces: &mut CubeFaces) {
-        faces.refill(self.culling, self.smoothing, |slice| self.keys(slice));
+        let Self { culling, smoothing, .. } = *self;
+        if self.strength > 0.0 {
+            faces.refill(culling, smoothing, true, |slice| {
+                let front =
+                    culling.masks.with(Content::OPAQUE).plane(slice.face.axis(), slice.front());
+                let content = self.contents(slice);
+                move |u, v| content(u, v) | u32::from(Occlusion::at(front, u, v).0)
+            });
+        } else {
+            faces.refill(culling, smoothing, false, |slice| self.contents(slice));
+        }
     }
 
     pub fn run(&self, faces: &mut CubeFaces, painter: &mut Painter) -> Vec<Surface> {
@@ -144,8 +154,7 @@ impl Job<'_> {
 
         let alphas = [0.0, 1.0, 2.0, 3.0].map(|shade| brightness(shade, self.strength));
         for quad in &faces.quads {
-            faces.joints.trace(quad, &mut painter.outline);
-            self.add_quad(quad, alphas, painter);
+            self.add_quad(quad, &faces.joints, alphas, painter);
         }
         for quad in &faces.bent {
             self.add_bent_face(quad, alphas, painter);
@@ -162,50 +171,52 @@ impl Job<'_> {
         surfaces
     }
 
-    #[inline]
-    fn keys(&self, slice: Slice) -> impl Fn(usize, usize) -> u32 {
-        let front =
-            self.culling.masks.with(Content::OPAQUE).plane(slice.face.axis(), slice.front());
-        let occlusion_mask = if self.strength > 0.0 { 0xFF } else { 0 };
+    /// The content of each cell of a slice, less its flags.
+    #[inline(always)]
+    fn contents(&self, slice: Slice) -> impl Fn(usize, usize) -> u32 {
         let (first, [du, dv]) =
             (index_of(slice.cell(0, 0)), slice.face.plane_axes().map(|axis| STRIDES[axis]));
-        let cells = &self.culling.padded.cells;
-        move |u, v| {
-            cells[first + u * du + v * dv].0 & !0xFF
-                | u32::from(Occlusion::at(front, u, v).0) & occlusion_mask
-        }
+        let cells = &*self.culling.padded.cells;
+        move |u, v| cells[first + u * du + v * dv].0 & !0xFF
     }
 
     #[inline]
-    fn add_quad(&self, quad: &Quad, alphas: [u8; 4], painter: &mut Painter) {
+    fn add_quad(&self, quad: &Quad, joints: &Joints, alphas: [u8; 4], painter: &mut Painter) {
         let (style, occlusion) = (painter.style(self, quad), occlusion_of(quad));
-        let (builder, outline) = (&mut painter.builders[style.surface], &painter.outline);
-        let first = builder.next_index();
-        for at in outline.points() {
-            let point = quad.slice.point(at.u.into(), at.v.into());
-            let alpha = alphas[usize::from(occlusion.corner(at.side.into()))];
-            builder.push_vertex(
+        let (builder, outline) = (&mut painter.builders[style.surface], &mut painter.outline);
+        let vertex = |[u, v]: [u8; 2], corner: usize| {
+            let point = quad.slice.point(u.into(), v.into());
+            let alpha = alphas[usize::from(occlusion.corner(corner))];
+            (
                 self.space.position(point, Vec3::ZERO),
                 style.frame,
                 style.attributes(point.as_vec3(), alpha),
-            );
-        }
-        let mut push =
-            |triangle| builder.push_triangle(first, wound(triangle, quad.slice.is_clockwise()));
-        match outline.points().len() {
-            4 => halves(occlusion.cuts_from_first_corner()).into_iter().for_each(push),
-            _ => outline.triangulate(&mut push),
+            )
+        };
+        let is_clockwise = quad.slice.is_clockwise();
+        if !quad.is_single() && joints.trace(quad, outline) > 4 {
+            let first = builder.next_index();
+            for at in outline.points() {
+                builder.push_vertices([vertex([at.u, at.v], at.side.into())]);
+            }
+            outline.triangulate(|triangle| {
+                builder.push_triangle(first, wound(triangle, is_clockwise))
+            });
+        } else {
+            let [a, b, c, d] = quad.corners();
+            let triangles =
+                halves(occlusion.cuts_from_first_corner()).map(|half| wound(half, is_clockwise));
+            builder.push_quad([vertex(a, 0), vertex(b, 1), vertex(c, 2), vertex(d, 3)], triangles);
         }
     }
 
     fn add_bent_face(&self, quad: &Quad, alphas: [u8; 4], painter: &mut Painter) {
         let (style, occlusion) = (painter.style(self, quad), occlusion_of(quad));
         let builder = &mut painter.builders[style.surface];
-        let first = builder.next_index();
-        let points = quad.corners().map(|[u, v]| quad.slice.point(u.into(), v.into()));
-        let shifts = points.map(|point| self.smoothing.shift(point));
+        let (points, shifts) = self.smoothing.corners(quad);
         let facing = quad.slice.face.normal().as_vec3();
-        for (corner, (point, shift)) in points.into_iter().zip(shifts).enumerate() {
+        let vertex = |corner: usize| {
+            let (point, shift) = (points[corner], shifts[corner]);
             // Where a corner has moved, the step that shaded it is gone.
             let shade = if shift.offset == Vec3::ZERO { occlusion.corner(corner) } else { 0 };
             let frame = match shift.normal.dot(facing) > 0.0 {
@@ -218,50 +229,49 @@ impl Job<'_> {
             };
             let attributes =
                 style.attributes(point.as_vec3() + shift.offset, alphas[usize::from(shade)]);
-            builder.push_vertex(self.space.position(point, shift.offset), frame, attributes);
-        }
-        for triangle in fold(points, shifts.map(|shift| shift.offset)) {
-            builder.push_triangle(first, wound(triangle, quad.slice.is_clockwise()));
-        }
+            (self.space.position(point, shift.offset), frame, attributes)
+        };
+        let halves = fold(points, shifts.map(|shift| shift.offset));
+        let triangles = halves.map(|half| wound(half, quad.slice.is_clockwise()));
+        builder.push_quad([vertex(0), vertex(1), vertex(2), vertex(3)], triangles);
     }
 
     fn add_facet(&self, cell: IVec3, piece: &Piece, facet: &Facet, painter: &mut Painter) {
         let surface = painter.surface(piece, facet.polygon.material);
         let builder = &mut painter.builders[surface];
-        let (first, vertices) = (builder.next_index(), &facet.polygon.vertices);
         let finish = finish_of(piece, facet.tile_face);
         let face = piece.voxel.transform().face(facet.tile_face);
         let (occlusion, [u, v]) = (self.facet_occlusion(cell, face, facet), face.plane_axes());
-        let frame_of = |index: usize| {
-            self.scaled_frame(
-                vertices[index].normal,
-                vertices[index].tangent,
-                vertices[index].mirrored,
-            )
+        let alpha = |position: Vec3| match occlusion {
+            Occlusion(0) => u8::MAX,
+            _ => {
+                let point = Vec2::new(position[u], position[v]).clamp(Vec2::ZERO, Vec2::ONE);
+                brightness(occlusion.within(point), self.strength)
+            }
         };
-        // Our shapes are flat-shaded, and their UVs run on from the neighbouring cubes'.
-        let is_mesh = matches!(piece.block.shape, ShapeId::Mesh(_));
-        let flat_frame = (!is_mesh).then(|| frame_of(0));
-        let projection = Projection::new(facet.tile_face, piece.voxel.transform());
-        for (index, vertex) in vertices.iter().enumerate() {
-            let uv =
-                if is_mesh { vertex.uv } else { projection.uv(cell.as_vec3() + vertex.position) };
-            let tint = |channel: usize| {
-                (u16::from(piece.block.color[channel]) * u16::from(vertex.color[channel]) / 255)
-                    as u8
+        let vertex = |at: &ShapeVertex, frame, uv: Vec2, [red, green, blue, _]: [u8; 4]| {
+            let attributes = VertexAttributes {
+                color: [red, green, blue, alpha(at.position)],
+                uv: uv.into(),
+                finish,
             };
-            let shade = occlusion.within(
-                Vec2::new(vertex.position[u], vertex.position[v]).clamp(Vec2::ZERO, Vec2::ONE),
-            );
-            let color = [tint(0), tint(1), tint(2), brightness(shade, self.strength)];
-            let frame = flat_frame.unwrap_or_else(|| frame_of(index));
-            builder.push_vertex(
-                self.space.position(cell, vertex.position),
-                frame,
-                VertexAttributes { color, uv: uv.into(), finish },
-            );
+            (self.space.position(cell, at.position), frame, attributes)
+        };
+        let frame_at = |at: &ShapeVertex| self.scaled_frame(at.normal, at.tangent, at.mirrored);
+
+        let (corners, color) = (&facet.polygon.vertices[..], piece.block.color);
+        if matches!(piece.block.shape, ShapeId::Mesh(_)) {
+            let tint = |at: &ShapeVertex| {
+                std::array::from_fn(|i| (u16::from(color[i]) * u16::from(at.color[i]) / 255) as u8)
+            };
+            builder.push_fan(corners, |at| vertex(at, frame_at(at), at.uv, tint(at)));
+        } else {
+            // Our shapes are flat-shaded, and their UVs run on from the neighbouring cubes'.
+            let (frame, first) = (frame_at(&corners[0]), &corners[0]);
+            let projection = Projection::new(facet.tile_face, piece.voxel.transform());
+            let shift = projection.uv(cell.as_vec3() + first.position) - first.uv;
+            builder.push_fan(corners, |at| vertex(at, frame, at.uv + shift, color));
         }
-        (2..vertices.len()).for_each(|last| builder.push_triangle(first, [0, last, last - 1]));
     }
 
     /// A facet that looks along an axis is shaded by the cells around it; others are not.

@@ -6,7 +6,7 @@ use glam::{IVec3, Vec3};
 
 use super::collider::{self, Collider};
 use super::culling::{Culling, Purpose, Slice};
-use super::greedy::{Quad, merge};
+use super::greedy::{Quad, merge, used_rows};
 use super::occupancy::{Masks, ones};
 use super::padded::{Padded, is_featureless};
 use super::render::{self, Painter};
@@ -123,12 +123,14 @@ pub(super) struct CubeFaces {
 }
 
 impl CubeFaces {
-    /// Faces merge where the function that `keys` gives for their slice has equal values.
+    /// Faces merge where the function that `keys` gives for their slice has equal values. Merging
+    /// asks about a face several times, so keys that `are_costly` are worked out beforehand.
     #[inline]
     pub fn refill<K: Fn(usize, usize) -> u32>(
         &mut self,
         culling: Culling<'_>,
         smoothing: &Smoothing,
+        are_costly: bool,
         keys: impl Fn(Slice) -> K,
     ) {
         self.quads.clear();
@@ -144,10 +146,14 @@ impl CubeFaces {
                 let min = [u as u8, v as u8];
                 self.bent.push(Quad { slice, min, max: min.map(|at| at + 1), key: key(u, v) });
             });
-            for (v, &row) in rows.iter().enumerate() {
-                ones(row).for_each(|u| table[v][u % SIDE] = key(u % SIDE, v));
+            if are_costly {
+                for v in used_rows(&rows) {
+                    ones(rows[v]).for_each(|u| table[v][u % SIDE] = key(u % SIDE, v));
+                }
+                merge(slice, rows, |u, v| table[v % SIDE][u % SIDE], &mut self.quads);
+            } else {
+                merge(slice, rows, key, &mut self.quads);
             }
-            merge(slice, rows, |u, v| table[v % SIDE][u % SIDE], &mut self.quads);
         }
     }
 
@@ -220,9 +226,8 @@ impl Mesher {
             job.merge(faces);
             faces.find_joints(job.culling);
             let mut outline = Outline::default();
-            let count = |quad| {
-                faces.joints.trace(quad, &mut outline);
-                outline.points().len() - 2
+            let count = |quad: &Quad| {
+                if quad.is_single() { 2 } else { faces.joints.trace(quad, &mut outline) - 2 }
             };
             faces.quads.iter().map(count).sum()
         })

@@ -1,11 +1,13 @@
 //! Moving lattice corners, which turns steps into slopes.
 
+use std::array::from_fn;
 use std::sync::LazyLock;
 
 use glam::{IVec3, Vec3};
 
 use super::contents::Content;
 use super::culling::{FaceRows, Slice};
+use super::greedy::Quad;
 use super::occupancy::{Masks, Occupancy, ones};
 use super::padded::{Padded, index_of};
 use super::weld::{LATTICE, POINTS, halves, point_index};
@@ -26,7 +28,7 @@ fn octant(index: usize) -> IVec3 {
 
 /// By which octants are filled: the mean of the midpoints between each and its empty neighbours.
 static SHIFTS: LazyLock<[Shift; 256]> = LazyLock::new(|| {
-    std::array::from_fn(|filled| {
+    from_fn(|filled| {
         let centre = |index| octant(index).as_vec3() - 0.5;
         let (mut sum, mut outward, mut count) = (Vec3::ZERO, Vec3::ZERO, 0.0_f32);
         for inside in ones(filled as u32) {
@@ -114,9 +116,12 @@ impl Smoothing {
         });
     }
 
-    #[inline]
-    pub fn shift(&self, point: IVec3) -> Shift {
-        self.shifts[point_index(point)]
+    /// The lattice points of a quad's corners, and how each moves.
+    #[inline(always)]
+    pub fn corners(&self, quad: &Quad) -> ([IVec3; 4], [Shift; 4]) {
+        let corners = quad.corners();
+        let points = from_fn(|i| quad.slice.point(corners[i][0].into(), corners[i][1].into()));
+        (points, from_fn(|i| self.shifts[point_index(points[i])]))
     }
 
     /// Removes from `rows` the faces with a corner that moves, and visits each one's `u` and `v`.

@@ -199,6 +199,9 @@ impl Surface {
     }
 }
 
+/// A position, and all else.
+pub(super) type Vertex = (Vec3, Frame, VertexAttributes);
+
 /// A surface in the making. It keeps its buffers, so a warm one allocates only its result.
 #[derive(Debug, Default)]
 pub(super) struct SurfaceBuilder {
@@ -215,11 +218,32 @@ impl SurfaceBuilder {
         self.positions.len() as u32
     }
 
-    #[inline]
-    pub fn push_vertex(&mut self, position: Vec3, frame: Frame, attributes: VertexAttributes) {
-        self.positions.push(position.into());
-        self.frames.push(frame);
-        self.attributes.push(attributes);
+    #[inline(always)]
+    pub fn push_vertices<const N: usize>(&mut self, vertices: [Vertex; N]) {
+        self.positions.extend_from_slice(&vertices.map(|vertex| vertex.0.to_array()));
+        self.frames.extend_from_slice(&vertices.map(|vertex| vertex.1));
+        self.attributes.extend_from_slice(&vertices.map(|vertex| vertex.2));
+    }
+
+    #[inline(always)]
+    pub fn push_quad(&mut self, vertices: [Vertex; 4], triangles: [[usize; 3]; 2]) {
+        let first = self.next_index();
+        self.triangles.extend_from_slice(
+            &triangles.map(|corners| corners.map(|corner| first + corner as u32)),
+        );
+        self.push_vertices(vertices);
+    }
+
+    /// Adds a convex polygon whose corners are anticlockwise.
+    #[inline(always)]
+    pub fn push_fan<T>(&mut self, corners: &[T], vertex: impl Fn(&T) -> Vertex) {
+        if let [a, b, c, d] = corners {
+            return self
+                .push_quad([vertex(a), vertex(b), vertex(c), vertex(d)], [[0, 2, 1], [0, 3, 2]]);
+        }
+        let first = self.next_index();
+        (2..corners.len()).for_each(|last| self.push_triangle(first, [0, last, last - 1]));
+        corners.iter().for_each(|corner| self.push_vertices([vertex(corner)]));
     }
 
     /// Takes the corners as offsets from the vertex `first`.

@@ -71,9 +71,9 @@ impl Joints {
         CellBox::cube(cell, 2).cells().for_each(|point| self.0[point_index(point)] = true);
     }
 
-    /// Fills `outline` with the vertices of `quad`.
+    /// Fills `outline` with the vertices of `quad`, and counts them.
     #[inline]
-    pub fn trace(&self, quad: &Quad, outline: &mut Outline) {
+    pub fn trace(&self, quad: &Quad, outline: &mut Outline) -> usize {
         let (base, [du, dv]) = addressing(quad);
         let ([u0, v0], [u1, v1]) = (quad.min, quad.max);
         let mut len = 0;
@@ -87,6 +87,7 @@ impl Joints {
         (u0..u1).rev().for_each(|u| _ = visit(u + 1, v1, 2));
         let end = (v0..v1).rev().fold(0, |_, v| visit(u0, v + 1, 3));
         (outline.far, outline.len) = (far, end);
+        end
     }
 }
 

@@ -127,8 +127,7 @@ impl Pipeline {
 
     /// Whether every edit of `layers` has been meshed and delivered.
     pub fn is_idle<'a>(&self, layers: impl Iterator<Item = &'a Layer>) -> bool {
-        self.is_worker_done() && self.pending() == 0
-            && self.feeder.is_current(layers)
+        self.is_worker_done() && self.pending() == 0 && self.feeder.is_current(layers)
     }
 
     /// How many sections are known to wait for meshing or for delivery.

@@ -90,6 +90,13 @@ impl Transform {
         (0..TIP_BITS).filter(|code| code & Self::FLIP_Z.0 == 0).map(Self)
     }
 
+    /// The canonical code of the same orientation: mirroring Z is a half turn and mirroring X.
+    #[inline]
+    pub const fn canonical(self) -> Self {
+        const SWAP: u8 = Transform::FLIP_Z.0 | Transform::FLIP_X.0 | Transform::TURN_180.0;
+        if self.0 & Self::FLIP_Z.0 == 0 { self } else { Self(self.0 ^ SWAP) }
+    }
+
     fn axes(self) -> [Face; 3] {
         AXES[usize::from(self.0)]
     }

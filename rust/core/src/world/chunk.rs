@@ -131,7 +131,7 @@ impl Chunk {
     /// The metadata at a linear index.
     #[inline]
     pub fn metadata(&self, index: usize) -> Option<&Metadata> {
-        self.metadata.get(&index)
+        if self.metadata.is_empty() { None } else { self.metadata.get(&index) }
     }
 
     /// All metadata, by rising index.
@@ -140,7 +140,7 @@ impl Chunk {
     }
 
     /// Whether a cell and its metadata are exactly these.
-    #[inline]
+    #[inline(always)]
     pub fn holds(&self, index: usize, cell: Cell, metadata: Option<&Metadata>) -> bool {
         self.get(index) == cell && self.metadata(index) == metadata
     }
@@ -160,7 +160,7 @@ impl Chunk {
     }
 
     /// Writes `cell` over a range of indices, and says whether that changed anything.
-    #[inline]
+    #[inline(always)]
     pub fn fill(&mut self, range: Range<usize>, cell: Cell) -> bool {
         if range.is_empty() {
             return false;
@@ -237,20 +237,22 @@ impl PartialEq for Chunk {
 pub struct ChunkBuilder {
     size: ChunkSize,
     palette: Palette,
-    numbers: Vec<u32>,
+    /// Each one's slot and length.
+    runs: Vec<(u32, u32)>,
 }
 
 impl ChunkBuilder {
     /// Can make any number of chunks of `size`, one after the other.
     pub fn new(size: ChunkSize) -> Self {
-        Self { size, palette: Palette::default(), numbers: Vec::with_capacity(size.volume()) }
+        Self { size, palette: Palette::default(), runs: Vec::new() }
     }
 
     /// Appends `count` cells.
     #[inline]
     pub fn push(&mut self, cell: Cell, count: usize) {
-        let slot = self.palette.acquire(cell, count as u32);
-        self.numbers.resize(self.numbers.len() + count, slot as u32);
+        if count > 0 {
+            self.runs.push((self.palette.acquire(cell, count as u32) as u32, count as u32));
+        }
     }
 
     /// Appends `cells`.
@@ -262,10 +264,14 @@ impl ChunkBuilder {
 
     /// The chunk, once exactly its volume has been appended.
     pub fn finish(&mut self) -> Chunk {
-        debug_assert_eq!(self.numbers.len(), self.size.volume());
         let slots = std::mem::take(&mut self.palette).slots().to_vec();
-        let indices = Indices::pack(&self.numbers, Indices::width_for(slots.len()));
-        self.numbers.clear();
+        debug_assert_eq!(
+            slots.iter().map(|slot| slot.1 as usize).sum::<usize>(),
+            self.size.volume()
+        );
+        let indices =
+            Indices::pack_runs(&self.runs, self.size.volume(), Indices::width_for(slots.len()));
+        self.runs.clear();
         Chunk::from_parts(self.size, slots, indices)
     }
 }

@@ -6,30 +6,11 @@ use std::sync::Arc;
 
 use glam::IVec3;
 
-use super::{Chunk, ChunkBuilder, Grid, Layer, Line, Sphere};
-use crate::voxel::limits::{MAX_ARRAY_CELLS, check_array, check_range};
+use super::{Chunk, Grid, Layer, Line, Sphere};
+use crate::voxel::limits::{MAX_ARRAY_CELLS, check_range};
 use crate::voxel::{
     Attributes, BlockId, Cell, CellBox, CellSet, Face, InputError, PackedVoxel, PointType,
 };
-
-/// In the ids of [`Layer::set_box`], leaves a cell as it is.
-pub const KEEP: i32 = -2;
-
-fn cell_of_id(id: i32) -> Cell {
-    Cell::plain(PackedVoxel::from_bits(id.cast_unsigned() << 8))
-}
-
-/// Checks the ids of [`Layer::set_box`], and says whether any is [`KEEP`].
-fn check_ids(ids: &[i32]) -> Result<bool, InputError> {
-    // One pass that the compiler can vectorise settles the usual case.
-    if ids.iter().fold(0, |bits, id| bits | id.cast_unsigned()) <= BlockId::MAX {
-        return Ok(false);
-    }
-    for &id in ids.iter().filter(|&&id| id != KEEP) {
-        BlockId::or_air("an element of ids", id.into())?;
-    }
-    Ok(true)
-}
 
 impl Layer {
     /// `region` in the layer's own cells, if one edit may cover it.
@@ -93,38 +74,6 @@ impl Layer {
     pub fn fill_line(&mut self, line: Line, cell: Cell) -> Result<(), InputError> {
         self.grid().size().check_edit(|size| line.chunk_count(size))?;
         line.cells().try_for_each(|at| self.write(at, cell))
-    }
-
-    /// Writes a block id, or [`KEEP`], to each cell of `region` in the order of its cells.
-    pub fn set_box(&mut self, region: CellBox, ids: &[i32]) -> Result<(), InputError> {
-        let local = self.editable_box(region)?;
-        if check_array(local.volume())? != ids.len() {
-            return Err(InputError::WrongLength { actual: ids.len(), expected: local.volume() });
-        }
-        let keeps_some = check_ids(ids)?;
-        let size = self.grid().size();
-        let mut builder = ChunkBuilder::new(size);
-        for (coords, part) in size.split(local) {
-            let ids_of = |row| &ids[local.index_of(row)..][..part.size().x as usize];
-            if !keeps_some && part == size.cells_of(coords) {
-                let chunk = chunk_of_ids(&mut builder, part.rows().map(ids_of));
-                self.put_chunk(coords, Some(Arc::new(chunk)), part);
-                continue;
-            }
-            self.edit_chunk(part, |chunk| {
-                let mut changed = false;
-                for row in part.rows() {
-                    let mut start = size.index_of(row);
-                    for run in ids_of(row).chunk_by(|a, b| a == b) {
-                        changed |= run[0] != KEEP
-                            && chunk.fill(start..start + run.len(), cell_of_id(run[0]));
-                        start += run.len();
-                    }
-                }
-                changed
-            });
-        }
-        Ok(())
     }
 
     /// The cells that are joined to `start` by faces and hold its block, or air as it does.
@@ -259,26 +208,4 @@ impl Layer {
             });
         }
     }
-}
-
-fn chunk_of_ids<'a>(builder: &mut ChunkBuilder, rows: impl Iterator<Item = &'a [i32]>) -> Chunk {
-    let (mut id, mut count) = (0, 0);
-    for row in rows {
-        // Most rows only lengthen the run, and this test of them is vectorised.
-        if row.iter().fold(0, |differences, next| differences | (next ^ id)) == 0 {
-            count += row.len();
-            continue;
-        }
-        for &next in row {
-            if next != id {
-                if count > 0 {
-                    builder.push(cell_of_id(id), count);
-                }
-                (id, count) = (next, 0);
-            }
-            count += 1;
-        }
-    }
-    builder.push(cell_of_id(id), count);
-    builder.finish()
 }

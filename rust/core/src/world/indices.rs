@@ -37,6 +37,25 @@ impl Indices {
         Self { width, words }
     }
 
+    /// Packs runs of `(number, count)`, which add up to `len`, a multiple of 64.
+    pub(super) fn pack_runs(runs: &[(u32, u32)], len: usize, width: u32) -> Self {
+        let mut indices = Self { width, words: vec![0; len * width as usize / 64].into() };
+        // Repeats a number across a word.
+        let Some(spread) = u64::MAX.checked_div(indices.mask()) else { return indices };
+        let mut bit = 0;
+        for &(number, count) in runs {
+            // Each run is written to the end of its last word, where the next overwrites it.
+            let (pattern, end) = (u64::from(number) * spread, bit + (count * width) as usize);
+            let first = &mut indices.words[bit / 64];
+            *first = *first & ((1 << (bit % 64)) - 1) | pattern << (bit % 64);
+            for word in &mut indices.words[bit / 64 + 1..end.div_ceil(64)] {
+                *word = pattern;
+            }
+            bit = end;
+        }
+        indices
+    }
+
     /// From the result of [`Self::words`].
     pub fn from_words(width: u32, words: Box<[u64]>) -> Self {
         Self { width, words }
@@ -63,19 +82,25 @@ impl Indices {
         self.words.get(bit / 64).map_or(0, |word| (word >> (bit % 64) & self.mask()) as usize)
     }
 
+    /// The `len` numbers from `start` in the low bits of one word, if they share a word.
+    #[inline(always)]
+    pub fn run(&self, start: usize, len: usize) -> Option<u64> {
+        let (bit, bits) = (start * self.width as usize, len * self.width as usize);
+        (bit % 64 + bits <= 64)
+            .then(|| self.words.get(bit / 64).map_or(0, |word| word >> (bit % 64)))
+    }
+
+    /// Whether the `len` numbers of a [`Self::run`] are equal.
+    #[inline(always)]
+    pub fn is_uniform(&self, run: u64, len: usize) -> bool {
+        (run ^ run >> self.width) & ((1 << ((len - 1) * self.width as usize)) - 1) == 0
+    }
+
     /// The one number that the `len` from `start` all are, if they share a word and are equal.
     #[inline]
     pub fn uniform_run(&self, start: usize, len: usize) -> Option<usize> {
-        let (bit, bits) = (start * self.width as usize, len * self.width as usize);
-        if bits == 0 {
-            return Some(0);
-        }
-        if bit % 64 + bits > 64 {
-            return None;
-        }
-        let run = self.words[bit / 64] >> (bit % 64);
-        let differences = (run ^ run >> self.width) & ((1 << (bits - self.width as usize)) - 1);
-        (differences == 0).then_some((run & self.mask()) as usize)
+        let run = self.run(start, len).filter(|&run| self.is_uniform(run, len))?;
+        Some((run & self.mask()) as usize)
     }
 
     /// Stores a number that fits the width.

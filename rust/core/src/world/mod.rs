@@ -11,16 +11,17 @@ mod palette;
 mod patch;
 mod pattern;
 mod search;
+mod set_box;
 mod solids;
 pub mod stack;
 
 pub use chunk::{Chunk, ChunkBuilder};
 pub use chunk_size::ChunkSize;
-pub use fill::KEEP;
 pub use grid::Grid;
 pub use indices::Indices;
 pub use journal::{ChunkChange, Journal};
 pub use layer::{Compositing, Layer, LayerKey, Placement};
 pub use patch::{Direction, LayerPatch, Patch};
 pub use pattern::Pattern;
+pub use set_box::KEEP;
 pub use solids::{Line, Sphere};
