@@ -4,6 +4,7 @@
 //! developers and use Godot's `[method name]` links.
 
 mod blocks;
+mod brush;
 mod collision;
 mod convert;
 mod editor;
@@ -25,12 +26,19 @@ mod entry {
 
     struct VoxelArena;
 
-    // SAFETY: The library touches Godot only through gdext's safe API, and joins its threads
+    // SAFETY: The library keeps to gdext's rules, `layer::direct` included, and joins its threads
     // before it unloads.
     #[gdextension]
     unsafe impl ExtensionLibrary for VoxelArena {
+        fn on_stage_init(stage: InitStage) {
+            if stage == InitStage::Scene {
+                crate::layer::DIRECT_CALLS.iter().for_each(|call| call.register());
+            }
+        }
+
         fn on_stage_deinit(stage: InitStage) {
             if stage == InitStage::Scene {
+                crate::world::monitors::remove();
                 crate::workers::shut_down();
             }
         }

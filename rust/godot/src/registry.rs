@@ -21,6 +21,10 @@ impl<T> Registry<T> {
         state
     }
 
+    pub fn all(&self) -> Vec<Arc<T>> {
+        self.0.read().unwrap_or_else(PoisonError::into_inner).values().cloned().collect()
+    }
+
     pub fn remove(&self, id: InstanceId) {
         self.0.write().unwrap_or_else(PoisonError::into_inner).remove(&id);
     }

@@ -16,6 +16,8 @@ pub struct Layout {
     tile_size: Vector2i,
     columns: i32,
     pub slots: usize,
+    /// Whether the tile size divides the atlas.
+    pub is_even: bool,
 }
 
 impl Layout {
@@ -26,6 +28,7 @@ impl Layout {
             tile_size,
             columns,
             slots: (columns as usize * rows as usize).min(Tile::COUNT.into()),
+            is_even: atlas.get_width() % tile_size.x == 0 && atlas.get_height() % tile_size.y == 0,
         }
     }
 

@@ -1,7 +1,8 @@
 //! Ordinary materials for baked meshes.
 
 use godot::classes::base_material_3d::{
-    CullMode, EmissionOperator, Feature, Flags, TextureFilter, TextureParam, Transparency,
+    CullMode, DiffuseMode, EmissionOperator, Feature, Flags, TextureFilter, TextureParam,
+    Transparency,
 };
 use godot::classes::{ImageTexture, Material, StandardMaterial3D};
 use godot::prelude::*;
@@ -23,6 +24,8 @@ pub fn ordinary_material(
     let (finish, mut material) = (look.finish, StandardMaterial3D::new_gd());
     material.set_flag(Flags::ALBEDO_FROM_VERTEX_COLOR, true);
     material.set_flag(Flags::SRGB_VERTEX_COLOR, colors == ColorSpace::Srgb);
+    // As in our shaders. The default brightens faces that are seen edge-on.
+    material.set_diffuse_mode(DiffuseMode::LAMBERT);
     material.set_roughness(finish.roughness());
     material.set_metallic(finish.metallic());
     material.set_cull_mode(if double_sided { CullMode::DISABLED } else { CullMode::BACK });

@@ -143,7 +143,13 @@ impl VoxelBlock {
         }
         let mesh = self.mesh_shape.as_ref().filter(|mesh| !mesh.shape.is_empty());
         let built_in = BuiltInShape::named(&self.shape.to_string());
-        let problem = if self.mesh_shape.is_some() && mesh.is_none() {
+        let problem = if self
+            .custom_mesh
+            .as_ref()
+            .is_some_and(|mesh| mesh.is_class("PlaceholderMesh"))
+        {
+            Some("has a custom_mesh that was stripped, so it collides as its shape instead. In the dedicated server's export preset, set the mesh and the block set to Keep.".into())
+        } else if self.mesh_shape.is_some() && mesh.is_none() {
             Some("has a custom_mesh with no triangles, so its shape is drawn instead. Add a surface to the mesh, or clear custom_mesh.".into())
         } else if built_in.is_none() {
             Some(format!(

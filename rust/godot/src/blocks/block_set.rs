@@ -106,7 +106,7 @@ impl VoxelBlockSet {
         let flag = is_stale.clone();
         let mark =
             Callable::from_sync_fn("VoxelArena.on_changed", move |_| flag.store(true, Relaxed));
-        self.base_mut().connect("changed", &mark);
+        crate::watch::connect(&mut self.base_mut(), "changed", &mark, Default::default());
         is_stale
     }
 
@@ -157,7 +157,7 @@ impl VoxelBlockSet {
         let ((width, height), Vector2i { x, y }) =
             ((atlas.get_width(), atlas.get_height()), self.tile_size);
         let mut problems = Vec::new();
-        if width % x != 0 || height % y != 0 {
+        if !Layout::new(atlas, self.tile_size).is_even {
             problems.push(format!("The tile_size {x}x{y} does not divide the {width}x{height} atlas. Set it to the size of one tile, and leave no space between tiles."));
         }
         if i64::from(width / x) * i64::from(height / y) > Tile::COUNT.into() {

@@ -54,7 +54,9 @@ impl CompiledBlocks {
                 complain(&block, &problem);
             }
             let highest = compiled.face_tiles.into_iter().chain([compiled.tile]).flatten().max();
+            // A wrong tile_size is reported once, rather than again for every block.
             if let (Some(tile), Some(atlas)) = (highest, &materials.colors)
+                && atlas.layout.is_even
                 && usize::from(tile.get()) >= atlas.layout.slots
             {
                 let (slot, slots) = (tile.get(), atlas.layout.slots);

@@ -7,6 +7,7 @@ use voxel_arena_core::voxel::{
     Attributes, BlockId, Cell, CellBox, InputError, PackedVoxel, PointType, Tile, Transform,
 };
 
+use super::direct::CellCall;
 use super::{SharedLayer, VoxelLayer, metadata};
 use crate::convert::{self, ToCore};
 use crate::report::Report;
@@ -18,20 +19,71 @@ fn voxel_or_air(block_id: i64, transform: i64) -> Result<Option<PackedVoxel>, In
     Ok(block.map(|block| PackedVoxel::new(block, transform)))
 }
 
-#[inline]
-fn get(this: &Gd<VoxelLayer>, member: &str, cell: Vector3i) -> Cell {
-    SharedLayer::of(this).read(member, |layer| layer.get(cell.core())).unwrap_or_default()
+#[inline(always)]
+fn read(layer: &SharedLayer, member: &str, cell: Vector3i) -> Cell {
+    layer.read(member, |layer| layer.get(cell.core())).unwrap_or_default()
 }
 
-#[inline]
+fn get(this: &Gd<VoxelLayer>, member: &str, cell: Vector3i) -> Cell {
+    read(&SharedLayer::of(this), member, cell)
+}
+
+#[inline(always)]
 fn write(
-    this: &Gd<VoxelLayer>,
+    layer: &SharedLayer,
     member: &str,
     cell: Vector3i,
     voxel: Result<Option<PackedVoxel>, InputError>,
-) {
-    SharedLayer::of(this).edit(member, |layer| layer.write(cell.core(), Cell::plain(voxel?)));
+) -> i64 {
+    layer.edit(member, |layer| layer.write(cell.core(), Cell::plain(voxel?)));
+    0
 }
+
+/// The calls that scripts make by the million. Their help is on the declarations below that are
+/// never compiled, from which gdext takes it all the same.
+pub static DIRECT_CALLS: [CellCall; 5] = [
+    CellCall {
+        name: "set_voxel",
+        numbers: &["block_id", "transform"],
+        optional: 1,
+        returns_number: false,
+        run: |layer, cell, [block_id, transform]| {
+            write(layer, "VoxelLayer.set_voxel", cell, voxel_or_air(block_id, transform))
+        },
+    },
+    CellCall {
+        name: "erase_voxel",
+        numbers: &[],
+        optional: 0,
+        returns_number: false,
+        run: |layer, cell, _| write(layer, "VoxelLayer.erase_voxel", cell, Ok(None)),
+    },
+    CellCall {
+        name: "get_voxel",
+        numbers: &[],
+        optional: 0,
+        returns_number: true,
+        run: |layer, cell, _| convert::block_id(read(layer, "VoxelLayer.get_voxel", cell)),
+    },
+    CellCall {
+        name: "set_packed",
+        numbers: &["packed"],
+        optional: 0,
+        returns_number: false,
+        run: |layer, cell, [packed, _]| {
+            write(layer, "VoxelLayer.set_packed", cell, PackedVoxel::from_script(packed))
+        },
+    },
+    CellCall {
+        name: "get_packed",
+        numbers: &[],
+        optional: 0,
+        returns_number: true,
+        run: |layer, cell, _| {
+            PackedVoxel::to_script(read(layer, "VoxelLayer.get_packed", cell).first()).into()
+        },
+    },
+];
 
 fn update<T>(
     this: &Gd<VoxelLayer>,
@@ -53,40 +105,30 @@ fn attribute<T>(with: fn(Attributes, T) -> Attributes) -> impl FnOnce(Cell, T) -
 impl VoxelLayer {
     /// Writes a block, in an orientation from [VoxelTransform]. It replaces all that the cell
     /// held: both shapes, the attributes and the metadata.
-    #[func(gd_self)]
-    fn set_voxel(
-        this: Gd<Self>,
-        cell: Vector3i,
-        block_id: i64,
-        #[opt(default = 0)] transform: i64,
-    ) {
-        write(&this, "VoxelLayer.set_voxel", cell, voxel_or_air(block_id, transform));
-    }
+    #[func]
+    #[cfg(false)]
+    fn set_voxel(&self, cell: Vector3i, block_id: i64, #[opt(default = 0)] transform: i64) {}
 
     /// Removes all that the cell holds.
-    #[func(gd_self)]
-    fn erase_voxel(this: Gd<Self>, cell: Vector3i) {
-        write(&this, "VoxelLayer.erase_voxel", cell, Ok(None));
-    }
+    #[func]
+    #[cfg(false)]
+    fn erase_voxel(&self, cell: Vector3i) {}
 
     /// Returns the cell's block id, or 0 for air. For a merged cell it is the first shape's.
-    #[func(gd_self)]
-    fn get_voxel(this: Gd<Self>, cell: Vector3i) -> i64 {
-        convert::block_id(get(&this, "VoxelLayer.get_voxel", cell))
-    }
+    #[func]
+    #[cfg(false)]
+    fn get_voxel(&self, cell: Vector3i) -> i64 {}
 
     /// Like [method set_voxel], for a value from [PackedVoxel]. A negative one, or one of block 0,
     /// erases.
-    #[func(gd_self)]
-    fn set_packed(this: Gd<Self>, cell: Vector3i, packed: i64) {
-        write(&this, "VoxelLayer.set_packed", cell, PackedVoxel::from_script(packed));
-    }
+    #[func]
+    #[cfg(false)]
+    fn set_packed(&self, cell: Vector3i, packed: i64) {}
 
     /// Returns the cell's packed voxel, or -1. For a merged cell it is the smaller of the two.
-    #[func(gd_self)]
-    fn get_packed(this: Gd<Self>, cell: Vector3i) -> i32 {
-        PackedVoxel::to_script(get(&this, "VoxelLayer.get_packed", cell).first())
-    }
+    #[func]
+    #[cfg(false)]
+    fn get_packed(&self, cell: Vector3i) -> i64 {}
 
     /// Returns the second packed voxel of a merged cell, or -1.
     #[func(gd_self)]

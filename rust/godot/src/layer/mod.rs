@@ -3,10 +3,12 @@
 mod bulk;
 mod cells;
 mod chunk;
+mod direct;
 mod metadata;
 mod node;
 mod shared;
 
+pub use cells::DIRECT_CALLS;
 pub use chunk::VoxelChunk;
 pub use node::VoxelLayer;
 pub use shared::{LayerState, SharedLayer};

@@ -1,7 +1,7 @@
 //! A layer's voxels, which its node, its world and its chunk views all reach.
 
 use std::sync::atomic::AtomicBool;
-use std::sync::atomic::Ordering::Relaxed;
+use std::sync::atomic::Ordering::{Relaxed, Release};
 use std::sync::{Arc, Mutex, MutexGuard};
 
 use godot::prelude::*;
@@ -19,6 +19,8 @@ static LAYERS: Registry<SharedLayer> = Registry::new();
 pub struct SharedLayer {
     pub id: InstanceId,
     pub is_in_tree: AtomicBool,
+    /// False once the node is freed.
+    pub(super) is_alive: AtomicBool,
     /// Never held while Godot or a script runs, and never taken by a worker.
     state: Mutex<LayerState>,
 }
@@ -46,12 +48,14 @@ impl LayerState {
 
 impl SharedLayer {
     pub fn register(id: InstanceId) -> Arc<Self> {
-        LAYERS.insert(id, Self { id, is_in_tree: AtomicBool::new(false), state: Mutex::default() })
+        let (is_in_tree, is_alive) = (AtomicBool::new(false), AtomicBool::new(true));
+        LAYERS.insert(id, Self { id, is_in_tree, is_alive, state: Mutex::default() })
     }
 
     /// Leaves it empty for the views that outlive the node.
     pub fn unregister(&self) {
         LAYERS.remove(self.id);
+        self.is_alive.store(false, Release);
         *self.lock() = LayerState::default();
     }
 

@@ -7,6 +7,7 @@ use rustc_hash::FxHashMap;
 use voxel_arena_core::glam::IVec3;
 use voxel_arena_core::meshing::{Collider, Section};
 
+use super::debug_outline::DebugOutline;
 use super::{Stage, anchor_transform, wake};
 use crate::convert;
 
@@ -41,6 +42,7 @@ struct Shape {
     bounds: Aabb,
     fingerprint: u64,
     triangles: usize,
+    outline: Option<DebugOutline>,
 }
 
 /// The shapes of one region. Jolt smooths edges only within a body, but rebuilds a whole body on
@@ -117,6 +119,12 @@ pub struct Bodies {
     settings: BodySettings,
 }
 
+impl Drop for Bodies {
+    fn drop(&mut self) {
+        self.wake_all();
+    }
+}
+
 impl Bodies {
     pub fn new(owner: InstanceId) -> Self {
         let (regions, shapes, stage, settings) = Default::default();
@@ -125,7 +133,9 @@ impl Bodies {
 
     pub fn update(&mut self, stage: &Stage, settings: BodySettings) {
         let is_same_setup = stage.world == self.stage.world && settings == self.settings;
-        if !is_same_setup {
+        // A kinematic body wakes what it touches by itself.
+        let has_jumped = stage.transform != self.stage.transform && !settings.is_kinematic;
+        if !is_same_setup || has_jumped {
             self.wake_all();
         }
         if settings.region_size != self.settings.region_size {
@@ -145,6 +155,12 @@ impl Bodies {
                 body.place(stage);
             }
         }
+        if *stage != self.stage {
+            self.shapes
+                .values()
+                .flat_map(|shape| &shape.outline)
+                .for_each(|outline| outline.place(stage));
+        }
         (self.stage, self.settings) = (stage.clone(), settings);
     }
 
@@ -163,6 +179,7 @@ impl Bodies {
         resource.set_faces(&convert::face_array(&collider.triangles));
         let bounds = convert::aabb(Some(section.cells().grown(1)), cell_size);
         let shape = Shape {
+            outline: DebugOutline::of(&mut resource, local, &self.stage),
             resource,
             local,
             bounds,

@@ -37,8 +37,7 @@ impl Instance {
     }
 
     fn enter(&self, stage: &Stage) {
-        let scenario = stage.world.as_ref().map_or(Rid::Invalid, |world| world.get_scenario());
-        RenderingServer::singleton().instance_set_scenario(self.rid, scenario);
+        RenderingServer::singleton().instance_set_scenario(self.rid, stage.scenario());
     }
 
     fn configure(&self, settings: &DrawSettings) {

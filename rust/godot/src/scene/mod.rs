@@ -1,6 +1,7 @@
 //! A world's meshes and bodies on Godot's servers.
 
 mod bodies;
+mod debug_outline;
 mod instances;
 mod mesh;
 mod wake;
@@ -21,6 +22,12 @@ pub struct Stage {
     /// None while it is outside the tree or hidden.
     pub world: Option<Gd<World3D>>,
     pub transform: Transform3D,
+}
+
+impl Stage {
+    fn scenario(&self) -> Rid {
+        self.world.as_ref().map_or(Rid::Invalid, |world| world.get_scenario())
+    }
 }
 
 /// From a section's vertices to its world's own space.

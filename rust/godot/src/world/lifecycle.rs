@@ -24,6 +24,7 @@ impl INode3D for VoxelWorld {
             N::ENTER_TREE => {
                 self.shared.is_in_tree.store(true, Relaxed);
                 self.base_mut().set_notify_transform(true);
+                super::monitors::add();
                 self.shared.wake();
             }
             N::EXIT_TREE => self.shared.is_in_tree.store(false, Relaxed),
@@ -138,7 +139,7 @@ impl VoxelWorld {
             cast_shadow: self.cast_shadow as i32,
             gi_mode: self.gi_mode as i32,
             material_override: self.material_override.clone(),
-            render_layers: self.render_layers,
+            render_layers: self.render_layers as u32,
         }
     }
 
@@ -146,8 +147,8 @@ impl VoxelWorld {
         let signed = |value: f32, is_negative| if is_negative { -value } else { value };
         let material = self.physics_material.as_ref();
         BodySettings {
-            layer: self.collision_layer,
-            mask: self.collision_mask,
+            layer: self.collision_layer as u32,
+            mask: self.collision_mask as u32,
             friction: material.map_or(1.0, |m| signed(m.get_friction(), m.is_rough())),
             bounce: material.map_or(0.0, |m| signed(m.get_bounce(), m.is_absorbent())),
             is_kinematic: self.use_kinematic_bodies,

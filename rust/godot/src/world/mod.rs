@@ -5,6 +5,7 @@ mod cutaway;
 mod frame;
 mod layers;
 mod lifecycle;
+pub mod monitors;
 mod node;
 mod output;
 mod patches;

@@ -73,7 +73,7 @@ pub struct VoxelWorld {
     #[export(flags_3d_render)]
     #[var(set)]
     #[init(val = 1)]
-    pub(super) render_layers: u32,
+    pub(super) render_layers: i64,
 
     /// If `false`, the world has no collision, and loads faster.
     #[export_group(name = "Collision")]
@@ -85,12 +85,12 @@ pub struct VoxelWorld {
     #[export(flags_3d_physics)]
     #[var(set)]
     #[init(val = 1)]
-    pub(super) collision_layer: u32,
+    pub(super) collision_layer: i64,
     /// As [member CollisionObject3D.collision_mask].
     #[export(flags_3d_physics)]
     #[var(set)]
     #[init(val = 1)]
-    pub(super) collision_mask: u32,
+    pub(super) collision_mask: i64,
     /// The friction and bounce of all voxels.
     #[export]
     #[var(set)]
@@ -126,6 +126,11 @@ pub struct VoxelWorld {
     pub(super) ceiling: i32,
     pub(super) is_in_world: bool,
     base: Base<Node3D>,
+}
+
+/// The lowest 32 bits, as Godot's own nodes keep them, so that `~2` is a mask.
+fn mask_of(bits: i64) -> i64 {
+    bits & i64::from(u32::MAX)
 }
 
 impl VoxelWorld {
@@ -272,11 +277,11 @@ impl VoxelWorld {
     }
 
     #[func]
-    pub(super) fn set_render_layers(&mut self, layers: u32) {
+    pub(super) fn set_render_layers(&mut self, layers: i64) {
         self.assign(
             "render_layers",
             |world| &mut world.render_layers,
-            Ok(layers),
+            Ok(mask_of(layers)),
             Self::update_scene,
         );
     }
@@ -292,21 +297,21 @@ impl VoxelWorld {
     }
 
     #[func]
-    pub(super) fn set_collision_layer(&mut self, layer: u32) {
+    pub(super) fn set_collision_layer(&mut self, layer: i64) {
         self.assign(
             "collision_layer",
             |world| &mut world.collision_layer,
-            Ok(layer),
+            Ok(mask_of(layer)),
             Self::update_scene,
         );
     }
 
     #[func]
-    pub(super) fn set_collision_mask(&mut self, mask: u32) {
+    pub(super) fn set_collision_mask(&mut self, mask: i64) {
         self.assign(
             "collision_mask",
             |world| &mut world.collision_mask,
-            Ok(mask),
+            Ok(mask_of(mask)),
             Self::update_scene,
         );
     }

@@ -133,7 +133,7 @@ impl VoxelWorld {
     /// `pending_chunks` (0 when idle), `voxel_bytes` of storage on all threads, and
     /// `last_frame_usec` of main thread. Any other key is free to change.
     #[func]
-    fn get_stats(&self) -> VarDictionary {
+    pub(super) fn get_stats(&self) -> VarDictionary {
         if !self.shared.may_call("VoxelWorld.get_stats") {
             return VarDictionary::new();
         }

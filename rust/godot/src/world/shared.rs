@@ -46,6 +46,10 @@ impl SharedWorld {
         lock(&self.stack).layers.clear();
     }
 
+    pub(super) fn all() -> Vec<Arc<Self>> {
+        WORLDS.all()
+    }
+
     pub fn find(id: InstanceId) -> Option<Arc<Self>> {
         WORLDS.get(id)
     }
