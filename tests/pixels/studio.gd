@@ -30,8 +30,8 @@ func _ready():
 	world.collision_enabled = false
 	add_child(world)
 	ground = world.add_layer("Ground")
-	# Software Vulkan compiles each shader for many seconds.
-	set_timeout(240)
+	# Software Vulkan compiles each shader for many seconds, and longer on a busy machine.
+	set_timeout(600)
 
 
 ## Adds a block with these properties, and returns its id.
