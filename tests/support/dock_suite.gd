@@ -2,12 +2,12 @@
 extends "res://harness/suite.gd"
 ## A base for suites that use the palette dock and the menu on scenes open in the editor.
 
+## Where the world and its blocks come from.
+enum Kind { OWN, EXTERNAL_SET, INSTANCED, NESTED, INHERITED }
+
 const PaintState := preload("res://addons/voxel_arena/editor/paint_state.gd")
 const PaletteDock := preload("res://addons/voxel_arena/editor/dock/palette_dock.gd")
 const WorldMenu := preload("res://addons/voxel_arena/editor/menu/world_menu.gd")
-
-## Where the world and its blocks come from.
-enum Kind { OWN, EXTERNAL_SET, INSTANCED, NESTED, INHERITED }
 
 var state := PaintState.new()
 var dock: PaletteDock

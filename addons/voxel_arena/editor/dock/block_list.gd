@@ -64,7 +64,6 @@ func _init(state: PaintState, edits: BlockEdits) -> void:
 
 func refresh() -> void:
 	var world := _state.world
-	thumbnails.use(world.block_set)
 	var ids := _shown_ids(world)
 	var is_new_list := ids != _ids
 	_ids = ids

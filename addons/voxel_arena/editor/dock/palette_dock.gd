@@ -127,6 +127,7 @@ func _refresh() -> void:
 	height.visible = world != null
 	if world == null:
 		return
+	blocks.thumbnails.use(world)
 	if _are_blocks_stale:
 		_are_blocks_stale = false
 		blocks.thumbnails.refresh(_state.block_id)

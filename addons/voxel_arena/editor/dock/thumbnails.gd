@@ -17,6 +17,7 @@ const _FRAME := 1.75
 
 var _side: int
 var _block_set: VoxelBlockSet
+var _user_id := 0
 var _textures: Dictionary[int, ImageTexture] = {}
 var _stale: Dictionary[int, bool] = {}
 var _drawing: Array[int] = []
@@ -45,12 +46,14 @@ func _process(_delta: float) -> void:
 		_draw_row()
 
 
-func use(block_set: VoxelBlockSet) -> void:
-	if block_set != _block_set:
-		_block_set = block_set
+func use(world: VoxelWorld) -> void:
+	# A world that has just been given a copy of its set must not flash.
+	if world.block_set != _block_set and world.get_instance_id() != _user_id:
 		_textures.clear()
 		_stale.clear()
 		_drawing.clear()
+	_block_set = world.block_set
+	_user_id = world.get_instance_id()
 
 
 ## A plain colour at first. The same texture later takes the picture.
@@ -64,8 +67,12 @@ func texture(id: int) -> Texture2D:
 
 ## Draws all again, [param first] before the others. The old pictures show until then.
 func refresh(first: int) -> void:
+	if first > 0:
+		texture(first)
+	# Those that are waiting keep their turn, or a long drag would starve the last.
+	var waiting := _stale.keys()
 	_stale.clear()
-	for id: int in [first] + _textures.keys():
+	for id: int in [first] + waiting + _textures.keys():
 		refresh_one(id)
 
 
@@ -73,7 +80,8 @@ func refresh_one(id: int) -> void:
 	if id not in _textures:
 		return
 	if DisplayServer.get_name() == "headless":
-		_textures[id].set_image(_swatch(id))
+		# Textures cannot be changed there.
+		_textures[id] = ImageTexture.create_from_image(_swatch(id))
 	_stale[id] = true
 	set_process(true)
 
