@@ -48,6 +48,16 @@ pub fn mirror_tree(from: &Path, to: &Path) -> Result<()> {
     copy_tree(from, to, |file| fs::read(from.join(file)).ok() != fs::read(to.join(file)).ok())
 }
 
+/// A relative path as Godot and zip files write it, on every system.
+pub fn with_slashes(path: &Path) -> String {
+    path.to_string_lossy().replace('\\', "/")
+}
+
+pub fn write(path: &Path, content: impl AsRef<[u8]>) -> Result<()> {
+    create_parent(path)?;
+    fs::write(path, content).with_context(|| format!("cannot write {}", path.display()))
+}
+
 pub fn create_parent(path: &Path) -> Result<()> {
     let parent = path.parent().context("the path has no parent")?;
     fs::create_dir_all(parent).with_context(|| format!("cannot create {}", parent.display()))

@@ -1,11 +1,15 @@
-//! `cargo xtask`: builds, runs, tests and lints Voxel Arena.
+//! `cargo xtask`: builds, runs, tests, lints and ships Voxel Arena.
 
+mod addon;
+mod api;
 mod bench;
 mod demo;
 mod files;
 mod godot;
+mod install;
 mod library;
 mod lint;
+mod package;
 mod process;
 mod project;
 mod test;
@@ -21,10 +25,37 @@ mod flags {
     use std::path::PathBuf;
 
     xflags::xflags! {
-        /// Builds, runs, tests and lints Voxel Arena.
+        /// Builds, runs, tests, lints and ships Voxel Arena.
         cmd xtask {
             /// Put an optimised library into addons/voxel_arena.
-            cmd build {}
+            cmd build {
+                /// Build for another platform, such as aarch64-linux-android.
+                optional --target triple: String
+                /// Build the library that `package` ships, which loads on older Linux systems too.
+                optional --portable
+            }
+
+            /// Build the addon and copy it into a Godot project, in place of any older copy.
+            cmd install {
+                /// The folder that holds project.godot.
+                required project: PathBuf
+                /// Use the library that is already in the addon.
+                optional --no-build
+            }
+
+            /// Build the addon and write it to target/package as a zip.
+            cmd package {
+                /// Use the libraries that are already in the addon.
+                optional --no-build
+            }
+
+            /// Rewrite the listing of the public API, and the class reference.
+            cmd api {
+                /// Also accept that listed members are removed or changed, which breaks games.
+                optional --breaking
+                /// Use the library that is already in the addon.
+                optional --no-build
+            }
 
             /// Open the sandbox, or with no display play a scripted round of it.
             cmd demo {
@@ -38,6 +69,8 @@ mod flags {
             cmd test {
                 /// Part of a suite's or a test's name, or of both as `suite::test`.
                 optional filter: String
+                /// Skip the suites that need a window.
+                optional --no-pixels
                 /// Leave out the Rust tests.
                 optional --godot-only
                 /// Use the library that is already in the addon.
@@ -80,10 +113,13 @@ fn main() -> ExitCode {
 
 fn run(command: XtaskCmd) -> Result<ExitCode> {
     match command {
+        XtaskCmd::Api(flags) => api::run(&flags)?,
         XtaskCmd::Bench(flags) => bench::run(&flags)?,
-        XtaskCmd::Build(_) => library::build()?,
+        XtaskCmd::Build(flags) => library::run(&flags)?,
         XtaskCmd::Demo(flags) => demo::run(&flags)?,
+        XtaskCmd::Install(flags) => install::run(&flags)?,
         XtaskCmd::Lint(flags) => lint::run(&flags)?,
+        XtaskCmd::Package(flags) => package::run(&flags)?,
         XtaskCmd::Test(flags) => return test::run(&flags),
     }
     Ok(ExitCode::SUCCESS)

@@ -8,7 +8,7 @@ use std::time::Duration;
 use anyhow::{Context, Result};
 
 use crate::godot::{Godot, Sandbox, log};
-use crate::{files, workspace};
+use crate::{files, install, workspace};
 
 const IMPORT_TIMEOUT: Duration = Duration::from_secs(300);
 
@@ -67,12 +67,7 @@ impl Project {
 
     fn run_importer(&self, godot: &Godot) -> Result<Vec<String>> {
         eprintln!("Importing {}", self.dir.display());
-        // An editor that has to discover an extension by itself aborts on exit.
-        let extension_list = self.dir.join(".godot/extension_list.cfg");
-        files::create_parent(&extension_list)?;
-        let manifest = format!("res://{}/voxel_arena.gdextension\n", workspace::ADDON);
-        fs::write(extension_list, manifest)?;
-
+        install::announce_extension(&self.dir)?;
         let sandbox = Sandbox::new()?;
         let mut command = sandbox.command(godot, &self.dir);
         command.args(["--headless", "--import"]);

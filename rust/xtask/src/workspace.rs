@@ -7,6 +7,11 @@ use std::process::Command;
 /// The addon's folder, both in the checkout and in a project that uses it.
 pub const ADDON: &str = "addons/voxel_arena";
 
+/// The file in that folder that makes Godot load the library.
+pub const MANIFEST: &str = "voxel_arena.gdextension";
+
+pub const VERSION: &str = env!("CARGO_PKG_VERSION");
+
 pub fn root() -> PathBuf {
     // The value at run time stays right when several checkouts share a target folder.
     let xtask = env::var_os("CARGO_MANIFEST_DIR").unwrap_or(env!("CARGO_MANIFEST_DIR").into());

@@ -51,6 +51,11 @@ pub fn fetch(home: &Path) -> Result<PathBuf> {
     Ok(launcher)
 }
 
+/// Where the release template is, if `launcher` is one that [`fetch`] returned.
+pub fn release_template(launcher: &Path) -> PathBuf {
+    launcher.with_file_name("root/usr/bin/godot-template-release")
+}
+
 /// Returns the package files. Apt starts from an empty state, so they include every dependency.
 fn download(dir: &Path) -> Result<Vec<PathBuf>> {
     let archives = dir.join("cache/archives");

@@ -13,6 +13,7 @@ use std::process::Command;
 use anyhow::{Context, Result, ensure};
 
 pub use self::sandbox::Sandbox;
+use crate::library::Platform;
 use crate::{files, process};
 
 const OLDEST_SUPPORTED: (u32, u32) = (4, 4);
@@ -53,6 +54,22 @@ impl Godot {
         command
     }
 
+    /// The Linux release template of this version: from `GODOT_TEMPLATE`, else one that was
+    /// fetched with this Godot, else one that the user installed.
+    pub fn release_template(&self) -> Option<PathBuf> {
+        if let Some(path) = env::var_os("GODOT_TEMPLATE").filter(|path| !path.is_empty()) {
+            return std::path::absolute(path).ok();
+        }
+        let installed = dirs::data_dir().map(|data| {
+            let folder = data.join("godot/export_templates").join(release_name(&self.version));
+            folder.join(format!("linux_release.{}", Platform::host_arch()))
+        });
+        [Some(debian::release_template(&self.program)), installed]
+            .into_iter()
+            .flatten()
+            .find(|path| path.is_file())
+    }
+
     fn on_path() -> Option<Self> {
         NAMES_ON_PATH
             .into_iter()
@@ -86,6 +103,12 @@ fn supported_version(output: &str) -> Result<&str> {
     Ok(version)
 }
 
+/// The numbers of a version and the word after them, as in `4.6.3.stable`.
+fn release_name(version: &str) -> String {
+    let numbers = version.split('.').take_while(|part| part.parse::<u32>().is_ok()).count();
+    Vec::from_iter(version.split('.').take(numbers + 1)).join(".")
+}
+
 fn fetch() -> Result<PathBuf> {
     let cache = dirs::cache_dir().context("this user has no cache folder")?.join("voxel_arena");
     let _lock = files::lock(&cache.join("fetch.lock"))?;
@@ -99,6 +122,12 @@ fn fetch() -> Result<PathBuf> {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn a_release_is_named_without_its_build() {
+        assert_eq!(release_name("4.4.stable.official.4c311cbee"), "4.4.stable");
+        assert_eq!(release_name("4.6.3.rc1.debian4.6.3"), "4.6.3.rc1");
+    }
 
     #[test]
     fn versions_from_4_4_on_are_supported() {

@@ -39,7 +39,11 @@ impl Sandbox {
 
     /// Runs `project` with default settings and a `user://` inside this sandbox.
     pub fn command(&self, godot: &Godot, project: &Path) -> Command {
-        let mut command = godot.command(project);
+        self.confine(godot.command(project))
+    }
+
+    /// The same for a command of any other kind, such as an exported game.
+    pub fn confine(&self, mut command: Command) -> Command {
         for (variable, folder) in FOLDER_VARIABLES {
             command.env(variable, self.dir.path().join(folder));
         }

@@ -1,4 +1,5 @@
-//! `cargo xtask test`: the Rust tests, the GDScript suites and the demo's scripted round.
+//! `cargo xtask test`: the Rust tests, the GDScript suites, the demo's scripted round, the check of
+//! the public API, and the way from the zip to an exported game.
 
 mod filter;
 mod judge;
@@ -6,6 +7,7 @@ mod marker;
 mod report;
 mod runner;
 mod rust;
+mod shipping;
 mod suite;
 
 use std::path::PathBuf;
@@ -20,7 +22,7 @@ use self::suite::{Kind, Suite};
 use crate::godot::display::Display;
 use crate::godot::{Godot, Sandbox};
 use crate::project::Project;
-use crate::{demo, flags, library};
+use crate::{api, demo, flags, library};
 
 pub fn run(flags: &flags::Test) -> Result<ExitCode> {
     let mut report = Report::default();
@@ -37,7 +39,8 @@ fn run_in_godot(flags: &flags::Test, report: &mut Report) -> Result<()> {
     let filter = Filter::new(flags.filter.as_deref().unwrap_or_default());
     let suites = suite::discover(Project::tests().dir(), &filter)?;
     let plays_demo = Project::demo().exists() && filter.matches("demo", "scripted_round");
-    if suites.is_empty() && !plays_demo {
+    let (checks_api, ships) = (filter.matches("api", ""), filter.matches("shipping", ""));
+    if suites.is_empty() && !plays_demo && !checks_api && !ships {
         return Ok(());
     }
     let godot = Godot::find_or_fetch()?;
@@ -45,12 +48,21 @@ fn run_in_godot(flags: &flags::Test, report: &mut Report) -> Result<()> {
     let sandbox = Sandbox::new()?;
 
     if !suites.is_empty() {
-        run_suites(&suites, &godot, &sandbox, flags.verbose, report)?;
+        run_suites(&suites, &godot, &sandbox, flags, report)?;
     }
     if plays_demo {
         let project = stage(&Project::demo(), &godot, &sandbox, report)?;
         let problems = demo::play_scripted(sandbox.command(&godot, &project), None, flags.verbose)?;
         report.record("demo::scripted_round", &problems, &[]);
+    }
+    if checks_api {
+        match api::check(&godot) {
+            Ok(checks) => checks.iter().for_each(|(name, found)| report.record(name, found, &[])),
+            Err(error) => report.record("api", &[format!("{error:#}")], &[]),
+        }
+    }
+    if ships {
+        shipping::run(&godot, flags.verbose, report)?;
     }
     Ok(())
 }
@@ -59,16 +71,16 @@ fn run_suites(
     suites: &[Suite],
     godot: &Godot,
     sandbox: &Sandbox,
-    verbose: bool,
+    flags: &flags::Test,
     report: &mut Report,
 ) -> Result<()> {
-    let needs_display = suites.iter().any(|suite| suite.kind == Kind::Pixels);
+    let needs_display = !flags.no_pixels && suites.iter().any(|suite| suite.kind == Kind::Pixels);
     let runner = Runner {
         godot,
         sandbox,
         project: stage(&Project::tests(), godot, sandbox, report)?,
         display: if needs_display { Display::open()? } else { None },
-        verbose,
+        verbose: flags.verbose,
     };
     suites.iter().try_for_each(|suite| runner.run(suite, report))
 }

@@ -41,6 +41,10 @@ impl Report {
         self.skipped += count;
     }
 
+    pub fn failed(&self) -> usize {
+        self.failed
+    }
+
     pub fn close(self) -> ExitCode {
         println!();
         for name in &self.failure_names {

@@ -37,25 +37,41 @@ impl Runner<'_> {
             report.record(&suite.name, &["it has no test_* method".into()], &[]);
         } else if suite.kind == Kind::Pixels && self.display.is_none() {
             let count = suite.tests.len() * setups.len();
-            report.skip(&suite.name, count, "there is no display, and no Xvfb");
+            report.skip(
+                &suite.name,
+                count,
+                "there is no display and no Xvfb, or --no-pixels is given",
+            );
         } else {
             for setup in setups {
-                self.run_under(suite, setup, report)?;
+                self.run_in(suite, setup.label(), &|| self.command(suite, setup), report)?;
             }
         }
         Ok(())
     }
 
+    /// Runs a suite in a program that starts the harness, and whose command line has its `--`.
     /// After a crash or a hang, goes on with the remaining tests in a new process.
-    fn run_under(&self, suite: &Suite, setup: Setup, report: &mut Report) -> Result<()> {
+    pub fn run_in(
+        &self,
+        suite: &Suite,
+        label: &str,
+        program: &dyn Fn() -> Command,
+        report: &mut Report,
+    ) -> Result<()> {
         let mut remaining = suite.tests.as_slice();
         while !remaining.is_empty() {
             let (mut judged, mut suite_failed) = (0, false);
-            let command = self.command(suite, setup, remaining)?;
+            let mut command = program();
+            command
+                .arg(format!("--suite=res://{}.gd", suite.name))
+                .arg(format!("--tests={}", remaining.join(",")))
+                .arg(format!("--checkout={}", workspace::root().display()))
+                .arg(format!("--temp={}", self.sandbox.new_dir("suite")?.display()));
             self.judge_process(command, |verdict| {
                 let name = match &verdict.test {
-                    Some(test) => format!("{}::{test} [{}]", suite.name, setup.label()),
-                    None => format!("{} [{}], outside its tests", suite.name, setup.label()),
+                    Some(test) => format!("{}::{test} [{label}]", suite.name),
+                    None => format!("{} [{label}], outside its tests", suite.name),
                 };
                 judged += usize::from(verdict.test.is_some());
                 suite_failed |= verdict.test.is_none();
@@ -96,7 +112,7 @@ impl Runner<'_> {
         }
     }
 
-    fn command(&self, suite: &Suite, setup: Setup, tests: &[String]) -> Result<Command> {
+    fn command(&self, suite: &Suite, setup: Setup) -> Command {
         let mut command = self.sandbox.command(self.godot, &self.project);
         if let Some(fps) = suite.fixed_fps {
             command.args(["--fixed-fps", &fps.to_string()]);
@@ -126,9 +142,5 @@ impl Runner<'_> {
             }
         }
         command
-            .arg(format!("--suite=res://{}.gd", suite.name))
-            .arg(format!("--tests={}", tests.join(",")))
-            .arg(format!("--temp={}", self.sandbox.new_dir("suite")?.display()));
-        Ok(command)
     }
 }

@@ -70,12 +70,12 @@ pub fn discover(project: &Path, filter: &Filter) -> Result<Vec<Suite>> {
     for kind in Kind::ALL {
         let folder = project.join(kind.folder());
         for file in files::list(&folder)? {
-            let path = file.to_string_lossy().replace('\\', "/");
+            let path = files::with_slashes(&file);
             let Some(stem) = path.strip_suffix("_test.gd") else {
                 continue;
             };
             let name = format!("{}/{stem}_test", kind.folder());
-            let mut suite = Suite::parse(name, kind, &fs::read_to_string(folder.join(file))?);
+            let mut suite = Suite::read(project, &name, kind)?;
             let is_wanted_but_empty = suite.tests.is_empty() && filter.matches(&suite.name, "");
             suite.tests.retain(|test| filter.matches(&suite.name, test));
             if !suite.tests.is_empty() || is_wanted_but_empty {
@@ -87,6 +87,12 @@ pub fn discover(project: &Path, filter: &Filter) -> Result<Vec<Suite>> {
 }
 
 impl Suite {
+    /// A suite with all its tests, given the script's path in `project` without `.gd`.
+    pub fn read(project: &Path, name: &str, kind: Kind) -> Result<Self> {
+        let source = fs::read_to_string(project.join(format!("{name}.gd")))?;
+        Ok(Self::parse(name.to_owned(), kind, &source))
+    }
+
     /// Reads the text, since asking Godot would cost a start for each suite that is not wanted.
     fn parse(name: String, kind: Kind, source: &str) -> Self {
         let tests = source

@@ -1,0 +1,71 @@
+//! `cargo xtask package`: writes the addon as a zip in the Asset Library's layout.
+
+use std::io::{Cursor, Write};
+use std::path::Path;
+
+use anyhow::{Context, Result};
+use zip::ZipWriter;
+use zip::write::SimpleFileOptions;
+
+use crate::addon::Addon;
+use crate::library::portable::Facts;
+use crate::{files, flags, library, workspace};
+
+pub fn run(flags: &flags::Package) -> Result<()> {
+    if !flags.no_build {
+        library::build_portable()?;
+    }
+    let addon = Addon::gather()?;
+    for platform in &addon.platforms {
+        let name = platform.library();
+        let content = &addon.files[&name];
+        let summary = match platform.os {
+            "linux" => Facts::read(content).and_then(|facts| facts.verify()).with_context(|| {
+                format!("{name} cannot be shipped; `cargo xtask build --portable` makes one that can")
+            })?,
+            _ => format!("{:.1} MB", content.len() as f64 / 1e6),
+        };
+        println!("{name}: {summary}");
+    }
+    let name = format!("voxel_arena-{}.zip", workspace::VERSION);
+    let path = workspace::output_dir().join("package").join(name);
+    write_zip(&addon, &path)?;
+    println!("Wrote {}", path.display());
+    Ok(())
+}
+
+/// The same files always give the same bytes.
+pub fn write_zip(addon: &Addon, path: &Path) -> Result<()> {
+    let mut zip = ZipWriter::new(Cursor::new(Vec::new()));
+    for (name, content) in &addon.files {
+        let mode = if name.starts_with("bin/") { 0o755 } else { 0o644 };
+        let options = SimpleFileOptions::default().unix_permissions(mode);
+        zip.start_file(format!("{}/{name}", workspace::ADDON), options)?;
+        zip.write_all(content)?;
+    }
+    files::write(path, zip.finish()?.into_inner())
+}
+
+#[cfg(test)]
+mod tests {
+    use std::fs::{self, File};
+
+    use zip::ZipArchive;
+
+    use super::*;
+    use crate::addon::tests::sample;
+
+    #[test]
+    fn the_zip_holds_the_addons_folder_and_nothing_else() {
+        let (dir, addon) = (tempfile::tempdir().unwrap(), sample(&["editor/tool.gd"]));
+        let (zip, project) = (dir.path().join("a.zip"), dir.path().join("project"));
+        write_zip(&addon, &zip).unwrap();
+
+        ZipArchive::new(File::open(zip).unwrap()).unwrap().extract(&project).unwrap();
+
+        assert_eq!(files::list(&project).unwrap().len(), addon.files.len());
+        for (name, content) in &addon.files {
+            assert_eq!(&fs::read(project.join("addons/voxel_arena").join(name)).unwrap(), content);
+        }
+    }
+}

@@ -1,0 +1,37 @@
+extends "game_suite.gd"
+## What holds only in an export.
+
+const ADDON := "res://addons/voxel_arena"
+
+
+func test_it_is_a_release_build_of_its_preset() -> void:
+	check(OS.has_feature("template") and not OS.is_debug_build())
+	var is_server := OS.get_executable_path().get_file() == "server"
+	check_eq(OS.has_feature("dedicated_server"), is_server)
+
+
+func test_importing_a_raw_vox_file_says_what_to_do() -> void:
+	expect_error("an export leaves raw .vox files out")
+	check_eq(world.import_vox(Level.MODEL), ERR_FILE_NOT_FOUND)
+
+
+func test_saving_into_the_pack_says_what_to_do() -> void:
+	expect_error("cannot write to res://; use user://")
+	check_eq(world.save_to_file("res://slot.vxa"), ERR_FILE_NO_PERMISSION)
+
+
+func test_none_of_the_editors_code_is_loaded() -> void:
+	await world.wait_idle()
+	check(ResourceLoader.has_cached(get_script().resource_path), "a loaded script would show")
+	var scripts := _files_under(ADDON.path_join("editor")) + [ADDON.path_join("plugin.gd")]
+	check_eq(scripts.filter(ResourceLoader.has_cached), [])
+	check(not ClassDB.class_exists("VoxelArenaImportPlugin"))
+	check(not ClassDB.class_exists("VoxelArenaVoxImporter"))
+
+
+func _files_under(folder: String) -> Array:
+	var paths := []
+	for entry in ResourceLoader.list_directory(folder):
+		var path := folder.path_join(entry)
+		paths.append_array(_files_under(path) if entry.ends_with("/") else [path])
+	return paths

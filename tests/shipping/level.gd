@@ -1,0 +1,21 @@
+@tool
+## What the first start leaves in the project, for the game to find.
+
+const SCENE := "res://level.tscn"
+const MODEL := "res://tower.vox"
+const SAVE := "user://slot.vxa"
+
+## Painted with the mouse, as one stroke of the box brush.
+const PAINTED_FROM := Vector3i(0, 0, 0)
+const PAINTED_TO := Vector3i(3, 0, 3)
+
+## Blocks whose mesh is a box of this height: one stored in the scene, and one in a file.
+const BENCH_HEIGHT := 0.4
+const BENCH_CELLS: Array[Vector3i] = [Vector3i(8, 0, 0), Vector3i(12, 0, 0)]
+
+const TOWER_HEIGHT := 3
+
+## What the player changes.
+const DUG := Vector3i(1, 0, 1)
+const CHEST := Vector3i(2, 1, 2)
+const LOOT := {gold = 20}
