@@ -1,0 +1,157 @@
+# Tests on each desktop system, builds every library, and joins them into one zip.
+# A tag such as v1.2.3 also makes a draft release of that zip; see docs/platforms.md.
+name: CI
+
+on:
+  push:
+    branches: [main]
+    tags: ["v*"]
+  pull_request:
+  workflow_dispatch:
+
+permissions:
+  contents: read
+
+concurrency:
+  group: ${{ github.workflow }}-${{ github.ref }}
+  cancel-in-progress: true
+
+defaults:
+  run:
+    shell: bash
+
+jobs:
+  # On Debian, whose packages bring the export template and software rendering.
+  test-linux:
+    runs-on: ubuntu-latest
+    container: rust:1-bookworm
+    timeout-minutes: 60
+    steps:
+      - uses: actions/checkout@v4
+      - run: rustup component add clippy rustfmt
+      - uses: Swatinem/rust-cache@v2
+      - run: .ci/run
+
+  test:
+    strategy:
+      fail-fast: false
+      matrix:
+        os: [windows-latest, macos-latest]
+    runs-on: ${{ matrix.os }}
+    timeout-minutes: 60
+    steps:
+      - uses: actions/checkout@v4
+      - run: rustup update stable --no-self-update
+      - uses: Swatinem/rust-cache@v2
+      # These machines have a desktop, but no graphics card.
+      - run: cargo xtask test --no-pixels
+
+  build:
+    strategy:
+      fail-fast: false
+      matrix:
+        include:
+          - { platform: linux-x86_64, os: ubuntu-latest }
+          - { platform: linux-arm64, os: ubuntu-24.04-arm }
+          - { platform: windows, os: windows-latest }
+          - { platform: macos, os: macos-latest }
+          - { platform: android, os: ubuntu-latest }
+    name: build (${{ matrix.platform }})
+    runs-on: ${{ matrix.os }}
+    timeout-minutes: 60
+    env:
+      CARGO_PROFILE_RELEASE_STRIP: symbols
+    steps:
+      - uses: actions/checkout@v4
+      - run: rustup update stable --no-self-update
+      - uses: Swatinem/rust-cache@v2
+        with:
+          key: ${{ matrix.platform }}
+
+      - if: startsWith(matrix.platform, 'linux')
+        run: |
+          python3 -m venv "$RUNNER_TEMP/zig"
+          source "$RUNNER_TEMP/zig/bin/activate"
+          pip install cargo-zigbuild==0.24.1 ziglang==0.17.1
+          cargo xtask build --portable
+
+      - if: matrix.platform == 'windows'
+        env:
+          # So that players need no Visual C++ runtime.
+          RUSTFLAGS: -Ctarget-feature=+crt-static
+        run: |
+          for target in x86_64-pc-windows-msvc aarch64-pc-windows-msvc; do
+            rustup target add "$target"
+            cargo xtask build --target "$target"
+          done
+
+      - if: matrix.platform == 'macos'
+        run: |
+          for target in x86_64-apple-darwin aarch64-apple-darwin; do
+            rustup target add "$target"
+            cargo xtask build --target "$target"
+          done
+          library=addons/voxel_arena/bin/libvoxel_arena.macos
+          lipo -create "$library".{x86_64,arm64}.dylib -output "$library.universal.dylib"
+          rm "$library".{x86_64,arm64}.dylib
+          codesign --force --sign - "$library.universal.dylib"
+
+      - if: matrix.platform == 'android'
+        env:
+          # Android 15 and later may have 16 KB pages.
+          RUSTFLAGS: -Clink-arg=-Wl,-z,max-page-size=16384
+        run: |
+          tools="$ANDROID_NDK_HOME/toolchains/llvm/prebuilt/linux-x86_64/bin"
+          export CARGO_TARGET_AARCH64_LINUX_ANDROID_LINKER="$tools/aarch64-linux-android24-clang"
+          export CARGO_TARGET_X86_64_LINUX_ANDROID_LINKER="$tools/x86_64-linux-android24-clang"
+          for target in aarch64-linux-android x86_64-linux-android; do
+            rustup target add "$target"
+            cargo xtask build --target "$target"
+          done
+
+      - uses: actions/upload-artifact@v4
+        with:
+          name: library-${{ matrix.platform }}
+          path: addons/voxel_arena/bin
+          if-no-files-found: error
+
+  package:
+    needs: build
+    runs-on: ubuntu-latest
+    timeout-minutes: 20
+    steps:
+      - uses: actions/checkout@v4
+      - run: rustup update stable --no-self-update
+      - uses: actions/download-artifact@v4
+        with:
+          pattern: library-*
+          merge-multiple: true
+          path: addons/voxel_arena/bin
+      - run: cargo xtask package --no-build
+      - uses: actions/upload-artifact@v4
+        with:
+          name: package
+          path: target/package/*.zip
+          if-no-files-found: error
+
+  release:
+    if: github.ref_type == 'tag'
+    needs: [test-linux, test, package]
+    runs-on: ubuntu-latest
+    timeout-minutes: 10
+    permissions:
+      contents: write
+    steps:
+      - uses: actions/download-artifact@v4
+        with:
+          name: package
+      - env:
+          GH_TOKEN: ${{ github.token }}
+          GH_REPO: ${{ github.repository }}
+        run: |
+          zip="voxel_arena-${GITHUB_REF_NAME#v}.zip"
+          if [[ ! -f $zip ]]; then
+            echo "::error::The tag $GITHUB_REF_NAME does not match the version in Cargo.toml"
+            exit 1
+          fi
+          gh release create "$GITHUB_REF_NAME" "$zip" --draft --verify-tag --generate-notes
