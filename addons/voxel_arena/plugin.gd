@@ -32,6 +32,7 @@ func _enter_tree() -> void:
 	add_child(painter)
 	commands = Commands.new(painter)
 	_setup = WorldSetup.new(get_undo_redo())
+	_setup.world_added.connect(_reveal_dock)
 	add_child(_setup)
 	_gizmo = WorldGizmo.new()
 	add_node_3d_gizmo_plugin(_gizmo)
@@ -94,7 +95,8 @@ func _add_controls() -> void:
 	add_control_to_container(CONTAINER_SPATIAL_EDITOR_BOTTOM, options)
 	dock = PaletteDock.new()
 	dock.setup(state, get_undo_redo())
-	add_control_to_dock(DOCK_SLOT_LEFT_BR, dock)
+	# At full height, and apart from the FileSystem, from which images are dropped on it.
+	add_control_to_dock(DOCK_SLOT_RIGHT_UL, dock)
 	strip.hide()
 	options.hide()
 
@@ -138,10 +140,9 @@ func _set_target(world: VoxelWorld, layer: VoxelLayer) -> void:
 	state.set_target(world, layer)
 	strip.visible = world != null
 	options.visible = world != null
-	if world and world != old:
-		_reveal_dock()
 
 
+## Only for a new world, since the dock covers the Inspector.
 func _reveal_dock() -> void:
 	# From 4.6 the tab is a wrapper around the dock.
 	var tab: Node = dock

@@ -43,6 +43,13 @@ func is_painting() -> bool:
 	return action <= Action.SMOOTH
 
 
+## With the key held that inverts it. Tiles and smoothing keep their action, and are taken off.
+func get_action(is_inverted: bool) -> Action:
+	if is_inverted and action <= Action.MERGE:
+		return Action.PLACE if action == Action.ERASE else Action.ERASE
+	return action
+
+
 func get_size() -> int:
 	return sizes.get(brush, 1)
 

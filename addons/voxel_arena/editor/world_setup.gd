@@ -2,6 +2,8 @@
 extends Node
 ## Gives a world that the user adds a layer and its own copy of the starter blocks.
 
+signal world_added
+
 const SceneAction := preload("dock/scene_action.gd")
 
 const _STARTER := "../starter/starter_blocks.tres"
@@ -60,6 +62,7 @@ func _set_up(id: int) -> void:
 		_layers[id] = world.add_layer("Layer").get_instance_id()
 		if world.block_set == null:
 			world.block_set = _copy_starter_blocks()
+		world_added.emit()
 
 
 func _copy_starter_blocks() -> VoxelBlockSet:

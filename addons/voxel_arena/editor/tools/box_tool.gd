@@ -9,4 +9,4 @@ func _find_cells(at: Dab) -> RefCounted:
 
 
 func _get_help() -> String:
-	return "Drag the base   %s %s: height" % [&"smaller", &"larger"].map(Shortcuts.key_text)
+	return "Drag the base   %s and %s: height" % [&"smaller", &"larger"].map(Shortcuts.key_text)

@@ -29,7 +29,8 @@ func update_outline() -> void:
 	outline.hide()
 	if has_selection() and settings.action == Settings.Action.SELECT:
 		var to_global := Aim.cells_to_global(session.state.world)
-		outline.show_box(to_global, box, theme_color(&"warning_color"))
+		var editor := EditorInterface.get_editor_settings()
+		outline.show_box(to_global, box, editor.get_setting("editors/3d/selection_box_color"))
 
 
 func hover(aim: Aim) -> void:
@@ -41,7 +42,7 @@ func hover(aim: Aim) -> void:
 	session.hint = "Select   Drag from one corner to the other"
 	if has_selection():
 		var keys := [&"smaller", &"larger", &"cancel"].map(Shortcuts.key_text)
-		var help := "Drag it to move it   %s %s: depth   %s: deselect" % keys
+		var help := "Drag it to move it   %s and %s: depth   %s: deselect" % keys
 		session.hint = "Selected   %s   %s" % [describe(box), help]
 
 
@@ -182,7 +183,7 @@ func _carry(aim: Aim) -> void:
 	_carried.follow(aim)
 	show_pattern(_carried.pattern, _carried.corner, _carried.turn)
 	var keys := [&"grid_down", &"grid_up", &"turn_y", &"cancel"].map(Shortcuts.key_text)
-	var help := "%s %s: lower, higher   %s: turn   %s: cancel" % keys
+	var help := "%s: lower   %s: higher   %s: turn   %s: cancel" % keys
 	session.hint = "%s   %s   %s" % [_carried.title, _carried.corner, help]
 
 

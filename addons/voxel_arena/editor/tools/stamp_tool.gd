@@ -50,7 +50,7 @@ func _paint(layer: VoxelLayer, cells: RefCounted, at: Dab) -> void:
 
 
 func _get_help() -> String:
-	return "%s %s %s: turn" % [&"turn_x", &"turn_y", &"turn_z"].map(Shortcuts.key_text)
+	return "%s, %s and %s: turn" % [&"turn_x", &"turn_y", &"turn_z"].map(Shortcuts.key_text)
 
 
 func _get_corner(at: Dab) -> Vector3i:

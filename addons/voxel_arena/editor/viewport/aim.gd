@@ -29,13 +29,19 @@ var direction: Vector3
 var heading: Vector3
 
 
-func _init(camera: Camera3D, position: Vector2, world: VoxelWorld, settings: Settings) -> void:
+func _init(
+	camera: Camera3D,
+	position: Vector2,
+	world: VoxelWorld,
+	settings: Settings,
+	action: Settings.Action
+) -> void:
 	var ray := ray_of(camera, position)
 	var to_cells := cells_to_global(world).affine_inverse()
 	origin = to_cells * ray[0]
 	direction = (to_cells.basis * (ray[1] - ray[0])).normalized()
 	heading = Vector3.UP.cross(to_cells.basis * camera.global_basis.x)
-	var hit := {} if settings.is_grid_locked else world.raycast(ray[0], ray[1])
+	var hit := {} if settings.is_grid_locked else _cast(world, ray, action == Settings.Action.PLACE)
 	if hit:
 		cell = hit.cell
 		outside = hit.adjacent_cell
@@ -91,6 +97,19 @@ func along_line(from: Vector3, towards: Vector3) -> float:
 		return 0.0
 	var offset := origin - from
 	return (offset.dot(towards) - slant * offset.dot(direction)) / (1.0 - slant * slant)
+
+
+## Nobody means to build on the side of a tuft of grass, so placing sees through plants.
+func _cast(world: VoxelWorld, ray: PackedVector3Array, is_placing: bool) -> Dictionary:
+	var hit := world.raycast(ray[0], ray[1])
+	var plants := PackedInt64Array()
+	while hit and is_placing and world.block_set:
+		var block := world.block_set.get_block(hit.block_id)
+		if block == null or block.shape != &"cross" or block.id in plants:
+			break
+		plants.append(block.id)
+		hit = world.raycast(ray[0], ray[1], plants)
+	return hit
 
 
 func _aim_at_grid(across: int, level: int) -> void:

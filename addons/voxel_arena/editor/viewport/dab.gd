@@ -27,9 +27,7 @@ var side: Vector3i
 
 func _init(at: Aim, state: PaintState, settings: Settings) -> void:
 	aim = at
-	action = settings.action
-	if aim.is_inverted and action <= Settings.Action.MERGE:
-		action = Settings.Action.PLACE if action == Settings.Action.ERASE else Settings.Action.ERASE
+	action = settings.get_action(aim.is_inverted)
 	var is_on_voxel := aim.cell != aim.outside
 	cell = aim.outside if is_adding() else aim.cell
 	side = -aim.normal if is_on_voxel and not is_adding() else aim.normal

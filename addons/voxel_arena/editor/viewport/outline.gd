@@ -2,7 +2,8 @@
 extends MeshInstance3D
 ## The edges of a box of cells: strong where they are in view, and faint behind voxels.
 
-const _HIDDEN_ALPHA := 0.3
+const _HIDDEN_ALPHA := 0.4
+const _MARGIN := 0.02
 
 var _material := StandardMaterial3D.new()
 
@@ -32,7 +33,12 @@ func _init() -> void:
 
 
 func show_box(cells_to_global: Transform3D, box: AABB, color: Color) -> void:
-	box = box.grow(0.015)
+	var is_flat := box.size.y == 0.0
+	box = box.grow(_MARGIN)
+	if not is_flat:
+		# The lower edges would be buried in the floor on which the box stands.
+		box.position.y += 2 * _MARGIN
+		box.size.y -= 2 * _MARGIN
 	transform = cells_to_global * Transform3D(Basis.from_scale(box.size), box.position)
 	if _material.albedo_color != color:
 		_material.albedo_color = color

@@ -207,7 +207,9 @@ func _read_modifiers(event: InputEventWithModifiers) -> void:
 
 
 func _aim() -> Aim:
-	var aim := Aim.new(_camera, _mouse, session.state.world, session.settings)
+	var settings := session.settings
+	var action := Settings.Action.PICK if _is_picking else settings.get_action(_is_inverted)
+	var aim := Aim.new(_camera, _mouse, session.state.world, settings, action)
 	aim.is_inverted = _is_inverted
 	return aim
 
