@@ -5,6 +5,7 @@ extends Node
 const LIST: Array[Dictionary] = [
 	{"title": "Sandbox", "scene": "res://sandbox/sandbox.tscn", "round": "res://sandbox/round.gd"},
 	{"title": "Gallery", "scene": "res://gallery/gallery.tscn", "round": "res://gallery/round.gd"},
+	{"title": "House", "scene": "res://house/house.tscn", "round": "res://house/round.gd"},
 ]
 
 var is_scripted := "--scripted" in OS.get_cmdline_user_args()
