@@ -8,6 +8,7 @@ extends "res://support/paint_suite.gd"
 ##
 ## Times are medians, in microseconds, of the plugin's input hook. A stroke's has its press, its
 ## release and its undo step. `*_frame_usec` is what the world then takes in its busiest frame.
+## `*_least` is the best round, which says more than the median on a busy machine.
 
 const Cells := preload("res://addons/voxel_arena/editor/viewport/cells.gd")
 const Scenes := preload("res://bench/scenes.gd")
@@ -69,6 +70,8 @@ func _measure(prefix: String, results: Dictionary) -> void:
 	for figure: String in samples:
 		samples[figure].sort()
 		results["%s_%s" % [prefix, figure]] = samples[figure][_ROUNDS >> 1]
+		if figure.ends_with("_usec"):
+			results["%s_%s_least" % [prefix, figure]] = samples[figure][0]
 
 
 func _time(event: InputEvent) -> int:
