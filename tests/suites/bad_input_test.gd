@@ -31,10 +31,14 @@ func test_cells_past_the_limit():
 		rows.append(["set_position", [cell], "8388607"])
 	rows.append(["set_position", [Vector3i(LIMIT, 0, 0)], "8388607"])
 	ground.set_voxel(Vector3i(LIMIT, 0, 0), 1)
-	rows.append(["set_data", [ground.data], "8388607"])
+	var at_the_limit := ground.data
 	ground.clear()
 	ground.position = Vector3i.RIGHT
 	check_refused(ground, rows)
+	expect_error("8388607")
+	ground.data = at_the_limit
+	check_eq(ground.voxel_count, 0)
+	check_eq(ground.data, at_the_limit, "stored voxels are never dropped")
 
 
 func test_values_out_of_range():

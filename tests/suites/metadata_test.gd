@@ -16,6 +16,17 @@ func test_plain_values_come_back():
 		check_eq(var_to_str(ground.get_cell_metadata(ORIGIN)), var_to_str(value))
 
 
+func test_every_plain_type_comes_back():
+	for type in range(TYPE_BOOL, TYPE_MAX):
+		if type in [TYPE_RID, TYPE_OBJECT, TYPE_CALLABLE, TYPE_SIGNAL]:
+			continue
+		var value = type_convert(null, type)
+		if type >= TYPE_ARRAY:
+			value.resize(3)
+		ground.set_cell_metadata(ORIGIN, [value, "end"])
+		check_eq(ground.get_cell_metadata(ORIGIN), [value, "end"], type_string(type))
+
+
 func test_values_are_copied():
 	var chest := ["sword"]
 	ground.set_cell_metadata(ORIGIN, chest)

@@ -34,7 +34,7 @@ func test_excluded_blocks_in_typed_and_untyped_arrays():
 	var typed: Array[int] = [2]
 	var from := Vector3(0.5, 5, 0.5)
 	check_eq(world.raycast(from, Vector3(0.5, 0, 0.5), typed).get("cell"), ORIGIN)
-	for excluded in [[2], typed, PackedInt64Array([2])]:
+	for excluded in [[2], typed, PackedInt32Array([2])]:
 		check_eq(world.raycast(from, Vector3(0.5, 0, 0.5), excluded).get("cell"), ORIGIN)
 
 

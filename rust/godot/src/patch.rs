@@ -26,6 +26,7 @@ impl VoxelPatch {
 
     /// Returns the changes to one layer: each cell maps to `Vector2i(old packed, new packed)`,
     /// with -1 for air. The two are equal if only a partner, an attribute or metadata changed.
+    /// More than 16,777,216 changes log an error and give none.
     #[func]
     fn get_changes(&self, layer_name: GString) -> VarDictionary {
         let name = layer_name.validate_node_name().to_string();

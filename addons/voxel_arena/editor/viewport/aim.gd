@@ -102,7 +102,7 @@ func along_line(from: Vector3, towards: Vector3) -> float:
 ## Nobody means to build on the side of a tuft of grass, so placing sees through plants.
 func _cast(world: VoxelWorld, ray: PackedVector3Array, is_placing: bool) -> Dictionary:
 	var hit := world.raycast(ray[0], ray[1])
-	var plants := PackedInt64Array()
+	var plants := PackedInt32Array()
 	while hit and is_placing and world.block_set:
 		var block := world.block_set.get_block(hit.block_id)
 		if block == null or block.shape != &"cross" or block.id in plants:

@@ -30,17 +30,54 @@ pub(super) fn write(writer: &mut Writer, grid: &Grid) {
     }
 }
 
+/// The memory that the voxels of one save, patch or pattern may take.
+pub(super) struct Allowance(usize);
+
+impl Default for Allowance {
+    fn default() -> Self {
+        Self(2 << 30)
+    }
+}
+
+impl Allowance {
+    /// For a project's own scenes, which must open whatever their size.
+    pub const UNLIMITED: Self = Self(usize::MAX);
+    /// What a record takes besides its chunk.
+    const RECORD_BYTES: usize = 64;
+
+    fn spend(&mut self, bytes: usize) -> Result<(), FormatError> {
+        self.0 =
+            self.0.checked_sub(bytes).ok_or(FormatError::TooLarge("its voxels take over 2 GiB"))?;
+        Ok(())
+    }
+
+    /// Spends at least what reading `grid` back would.
+    pub fn spend_on(&mut self, grid: &Grid) -> Result<(), FormatError> {
+        self.spend(grid.bytes() + grid.chunks().len() * Self::RECORD_BYTES)
+    }
+}
+
 /// A part that is absent holds no voxels.
-pub(super) fn read(part: Option<Reader<'_>>) -> Result<Grid, FormatError> {
-    read_at_most(part, u64::MAX)
+pub(super) fn read(
+    part: Option<Reader<'_>>,
+    allowance: &mut Allowance,
+) -> Result<Grid, FormatError> {
+    read_at_most(part, u64::MAX, allowance)
 }
 
 /// As [`read`], but stops at the first record more than one edit may write.
-pub(super) fn read_edit(part: Option<Reader<'_>>) -> Result<Grid, FormatError> {
-    read_at_most(part, MAX_EDIT_CHUNKS)
+pub(super) fn read_edit(
+    part: Option<Reader<'_>>,
+    allowance: &mut Allowance,
+) -> Result<Grid, FormatError> {
+    read_at_most(part, MAX_EDIT_CHUNKS, allowance)
 }
 
-fn read_at_most(part: Option<Reader<'_>>, most_records: u64) -> Result<Grid, FormatError> {
+fn read_at_most(
+    part: Option<Reader<'_>>,
+    most_records: u64,
+    allowance: &mut Allowance,
+) -> Result<Grid, FormatError> {
     let mut grid = Grid::new(record::SIZE);
     let Some(mut reader) = part else { return Ok(grid) };
     let mut decoder = Decoder::default();
@@ -55,12 +92,43 @@ fn read_at_most(part: Option<Reader<'_>>, most_records: u64) -> Result<Grid, For
         let order = Some([coords.z, coords.y, coords.x]);
         ensure(std::mem::replace(&mut last, order) < order, "its records are out of order")?;
         let bytes = reader.bytes()?;
+        allowance.spend(Allowance::RECORD_BYTES)?;
         if !known.contains_key(bytes) {
             let chunk = decoder.decode(bytes)?;
             ensure(chunk.voxel_count() > 0, "it lists a record of air")?;
+            allowance.spend(chunk.bytes())?;
             known.insert(bytes, Arc::new(chunk));
         }
         grid.put(coords, known.get(bytes).cloned());
     }
     Ok(grid)
+}
+
+#[cfg(test)]
+mod tests {
+    use glam::IVec3;
+
+    use super::*;
+    use crate::voxel::{BlockId, Cell};
+
+    #[test]
+    fn reading_stops_at_the_allowance_and_writing_foresees_it() {
+        let mut grid = Grid::default();
+        for step in 0..100 {
+            grid.set(
+                IVec3::splat(17 * step),
+                Cell::of_block(BlockId::new("", 1 + i64::from(step)).ok()),
+                None,
+            );
+        }
+        let mut bytes = Writer::default();
+        write(&mut bytes, &grid);
+        let mut foreseen = Allowance::UNLIMITED;
+        foreseen.spend_on(&grid).unwrap();
+        let enough = usize::MAX - foreseen.0;
+
+        let read_within = |limit| read(Some(Reader(&bytes.0)), &mut Allowance(limit));
+        assert_eq!(read_within(enough), Ok(grid));
+        assert!(matches!(read_within(enough / 2), Err(FormatError::TooLarge(_))));
+    }
 }

@@ -1,7 +1,8 @@
 //! The voxels that a layer keeps in its scene.
 
+use super::FormatError;
 use super::container::Container;
-use super::{FormatError, grid};
+use super::grid::{self, Allowance};
 use crate::world::Grid;
 
 const LAYER: Container = Container { name: "layer", magic: b"VXAL", version: 1 };
@@ -21,5 +22,6 @@ pub fn decode(bytes: &[u8]) -> Result<Grid, FormatError> {
         return Ok(Grid::default());
     }
     let [voxels] = LAYER.open(bytes)?.single_parts([VOXELS])?;
-    grid::read(voxels)
+    let mut allowance = Allowance::UNLIMITED;
+    grid::read(voxels, &mut allowance)
 }

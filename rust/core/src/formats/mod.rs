@@ -9,6 +9,7 @@ pub mod patch;
 pub mod pattern;
 pub mod record;
 pub mod save;
+pub mod variant;
 pub mod vox;
 pub mod vox_world;
 mod wire;

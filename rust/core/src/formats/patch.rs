@@ -2,11 +2,12 @@
 
 use glam::IVec3;
 
+use super::FormatError;
 use super::container::Container;
 use super::error::ensure;
+use super::grid::{self, Allowance};
 use super::save::LayerNames;
 use super::wire::Reader;
-use super::{FormatError, grid};
 use crate::voxel::limits::MAX_COORDINATE;
 use crate::world::{LayerPatch, Patch};
 
@@ -39,19 +40,23 @@ pub fn encode(patch: &Patch) -> Vec<u8> {
 /// The inverse of [`encode`].
 pub fn decode(bytes: &[u8]) -> Result<Patch, FormatError> {
     let (mut patch, mut names) = (Patch::default(), LayerNames::default());
+    let mut allowance = Allowance::default();
     PATCH.open(bytes)?.parts(&[LAYER], |_, part| {
         let name = part.text()?;
         names.add(&name)?;
-        patch.layers.push((name, read_layer(part)?));
+        patch.layers.push((name, read_layer(part, &mut allowance)?));
         Ok(())
     })?;
     Ok(patch)
 }
 
-fn read_layer(reader: &mut Reader<'_>) -> Result<LayerPatch, FormatError> {
+fn read_layer(
+    reader: &mut Reader<'_>,
+    allowance: &mut Allowance,
+) -> Result<LayerPatch, FormatError> {
     let [position, before, after] = reader.single_parts([POSITION, BEFORE, AFTER])?;
     let position = position.map_or(Ok(IVec3::ZERO), |part| part.only_vector(MAX_COORDINATE))?;
-    let (before, after) = (grid::read_edit(before)?, grid::read_edit(after)?);
+    let (before, after) = (grid::read_edit(before, allowance)?, grid::read_edit(after, allowance)?);
     ensure(!before.is_empty() || !after.is_empty(), "a layer has no changes")?;
     Ok(LayerPatch { position, before, after })
 }

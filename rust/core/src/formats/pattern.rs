@@ -1,7 +1,8 @@
 //! The voxels that a pattern keeps in its resource.
 
+use super::FormatError;
 use super::container::Container;
-use super::{FormatError, grid};
+use super::grid::{self, Allowance};
 use crate::world::Pattern;
 
 const PATTERN: Container = Container { name: "pattern", magic: b"VXAT", version: 1 };
@@ -20,6 +21,6 @@ pub fn encode(pattern: &Pattern) -> Vec<u8> {
 pub fn decode(bytes: &[u8]) -> Result<Pattern, FormatError> {
     let [size, voxels] = PATTERN.open(bytes)?.single_parts([SIZE, VOXELS])?;
     let size = size.ok_or(FormatError::Damaged("it has no size"))?.only_vector(i32::MAX)?;
-    Pattern::new(size, grid::read_edit(voxels)?)
+    Pattern::new(size, grid::read_edit(voxels, &mut Allowance::default())?)
         .ok_or(FormatError::Damaged("its size does not fit its voxels"))
 }

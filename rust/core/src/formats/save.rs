@@ -2,10 +2,11 @@
 
 use std::collections::HashSet;
 
+use super::FormatError;
 use super::container::Container;
 use super::error::ensure;
+use super::grid::{self, Allowance};
 use super::wire::{Reader, Writer};
-use super::{FormatError, grid};
 use crate::blocks::AlphaMode;
 use crate::voxel::limits::{MAX_COORDINATE, check_cell};
 use crate::voxel::{BlockId, CellBox, Tile};
@@ -61,10 +62,11 @@ pub struct SavedBlock {
 impl Save {
     /// Refuses what [`Self::decode`] would refuse.
     pub fn encode(&self) -> Result<Vec<u8>, FormatError> {
-        let mut names = LayerNames::default();
+        let (mut names, mut allowance) = (LayerNames::default(), Allowance::default());
         for layer in &self.layers {
             names.add(&layer.name)?;
             layer.check_extent()?;
+            allowance.spend_on(&layer.grid)?;
         }
         self.blocks.iter().try_for_each(SavedBlock::check)?;
         let bytes = SAVE.write(|save| {
@@ -86,9 +88,10 @@ impl Save {
     /// The inverse of [`Self::encode`].
     pub fn decode(bytes: &[u8]) -> Result<Self, FormatError> {
         let (mut save, mut names) = (Self::default(), LayerNames::default());
+        let mut allowance = Allowance::default();
         SAVE.open(bytes)?.parts(&[LAYER, BLOCK], |tag, part| {
             match tag {
-                LAYER => save.layers.push(SavedLayer::read(part, &mut names)?),
+                LAYER => save.layers.push(SavedLayer::read(part, &mut names, &mut allowance)?),
                 _ => save.blocks.push(SavedBlock::read(part)?),
             }
             Ok(())
@@ -131,7 +134,11 @@ impl SavedLayer {
         writer.part(VOXELS, |part| grid::write(part, &self.grid));
     }
 
-    fn read(reader: &mut Reader<'_>, names: &mut LayerNames) -> Result<Self, FormatError> {
+    fn read(
+        reader: &mut Reader<'_>,
+        names: &mut LayerNames,
+        allowance: &mut Allowance,
+    ) -> Result<Self, FormatError> {
         let name = reader.text()?;
         names.add(&name)?;
         let placement = Placement {
@@ -140,7 +147,7 @@ impl SavedLayer {
             compositing: reader.choice(&Compositing::ALL)?,
         };
         let [voxels] = reader.single_parts([VOXELS])?;
-        let layer = Self { name, placement, grid: grid::read(voxels)? };
+        let layer = Self { name, placement, grid: grid::read(voxels, allowance)? };
         layer.check_extent().map(|()| layer)
     }
 }

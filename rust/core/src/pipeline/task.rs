@@ -87,7 +87,8 @@ impl Task {
         }
         let wakes = self.wakes.load(SeqCst);
         let mut worker = self.worker.lock().unwrap_or_else(PoisonError::into_inner);
-        let has_more = worker.step(&self, workers.count() * BATCH_PER_THREAD);
+        let step = AssertUnwindSafe(|| worker.step(&self, workers.count() * BATCH_PER_THREAD));
+        let has_more = catch_unwind(step).map_err(|panic| worker.give_up(&*panic)).unwrap_or(false);
         drop(worker);
         if has_more || self.wakes.fetch_sub(wakes, SeqCst) != wakes {
             workers.schedule(self);
@@ -166,6 +167,13 @@ impl Worker {
         // The world may have been freed meanwhile.
         _ = self.reports.send(report);
         !is_done && (takes_backlog || takes_edits && self.dirty.has_edits())
+    }
+
+    /// Drops the work in hand, so that neither the game aborts nor a flush waits for ever.
+    fn give_up(&mut self, panic: &(dyn Any + Send)) {
+        self.dirty = Dirty::default();
+        let panics = vec![message_of(panic)];
+        _ = self.reports.send(Report { serial: self.serial, panics, ..Report::default() });
     }
 
     fn drain(&mut self, report: &mut Report) {

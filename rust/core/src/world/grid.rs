@@ -4,7 +4,7 @@ use std::sync::Arc;
 use glam::IVec3;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::{Chunk, ChunkBuilder, ChunkSize};
+use super::{Chunk, ChunkBuilder, ChunkSize, Indices};
 use crate::voxel::{BlockId, Cell, CellBox, InputError, Metadata};
 
 /// An unbounded field of cells, as the chunks that hold any voxel.
@@ -179,12 +179,29 @@ impl Grid {
         size.check_edit(|size| self.chunk_count_at(size))
     }
 
-    /// Refuses a chunk size at which a sparse or a vast grid could take gigabytes more.
+    /// Refuses a chunk size at which a sparse or a vast grid would take gigabytes more.
     pub fn check_resize(&self, size: ChunkSize) -> Result<(), InputError> {
-        let estimate =
-            || self.chunk_count_at(size) * (size_of::<Chunk>() + size.volume() / 2) as u64;
-        let fits = size == self.size || estimate() <= (1 << 30) + 4 * self.bytes() as u64;
+        let fits = size == self.size || self.bytes_at(size) <= (2 << 30) + 4 * self.bytes() as u64;
         if fits { Ok(()) } else { Err(InputError::ResizeTooLarge(size.side())) }
+    }
+
+    /// About the memory that [`Self::resized`] would take.
+    fn bytes_at(&self, size: ChunkSize) -> u64 {
+        let bytes_with = |kinds: usize| {
+            let array = size.volume() * Indices::width_for(kinds.min(size.volume())) as usize / 8;
+            (size_of::<(IVec3, Arc<Chunk>)>()
+                + if kinds > 1 { size_of::<Chunk>() + array } else { 0 }) as u64
+        };
+        let Some(steps) = size.shift().checked_sub(self.size.shift()) else {
+            let parts = (self.size.volume() / size.volume()) as u64;
+            return self.chunks.values().map(|chunk| parts * bytes_with(chunk.table().len())).sum();
+        };
+        let mut kinds: FxHashMap<IVec3, FxHashSet<Cell>> = FxHashMap::default();
+        for (coords, chunk) in self.chunks() {
+            let cells = chunk.distinct_cells().map(|(cell, _)| cell);
+            kinds.entry(coords >> steps).or_default().extend(cells.chain([Cell::AIR]));
+        }
+        kinds.values().map(|kinds| bytes_with(kinds.len())).sum()
     }
 
     /// Gives back the room that editing cell by cell leaves in chunks.
@@ -208,9 +225,15 @@ impl Grid {
             .flat_map(|part| part.translated(offset).coarsened(size.shift()).cells())
             .collect();
         let (mut grid, mut builder) = (Self::new(size), ChunkBuilder::new(size));
+        let mut uniform = FxHashMap::default();
         for coords in targets {
             let source = size.cells_of(coords).translated(-offset);
-            grid.put(coords, Some(Arc::new(self.cut_chunk(source, region, size, &mut builder))));
+            let chunk = self.cut_chunk(source, region, size, &mut builder);
+            let chunk = match chunk.only_cell() {
+                Some(cell) => uniform.entry(cell).or_insert_with(|| Arc::new(chunk)).clone(),
+                None => Arc::new(chunk),
+            };
+            grid.put(coords, Some(chunk));
         }
         grid
     }
@@ -237,7 +260,14 @@ impl Grid {
             let Some(chunk) = self.chunk(coords) else { continue };
             for row in part.rows() {
                 let (from, to) = (self.size.index_of(row), source.index_of(row));
-                for (step, cell) in cells[to..][..part.size().x as usize].iter_mut().enumerate() {
+                let cells = &mut cells[to..][..part.size().x as usize];
+                if chunk.all_metadata().len() == 0
+                    && chunk.indices().uniform_run(from, cells.len()).is_some()
+                {
+                    cells.fill(chunk.get(from));
+                    continue;
+                }
+                for (step, cell) in cells.iter_mut().enumerate() {
                     *cell = chunk.get(from + step);
                     metadata.extend(chunk.metadata(from + step).map(|m| (to + step, m.clone())));
                 }

@@ -6,7 +6,7 @@ use glam::IVec3;
 use rustc_hash::FxHashMap;
 
 use super::{Chunk, ChunkBuilder, ChunkSize, Grid, Layer};
-use crate::voxel::limits::check_array;
+use crate::voxel::limits::check_range;
 use crate::voxel::{Cell, InputError};
 
 /// The chunks that were edited since a recording began, as they were then.
@@ -57,7 +57,9 @@ pub struct LayerPatch {
 impl LayerPatch {
     /// Each changed world cell, with what it held and what it holds.
     pub fn changes(&self) -> Result<Vec<(IVec3, Cell, Cell)>, InputError> {
-        check_array(self.before.voxel_count().max(self.after.voxel_count()))?;
+        // Scripts get these in a dictionary, which takes far more memory than an array.
+        let count = self.before.voxel_count().max(self.after.voxel_count());
+        check_range::<u64>("the number of changed cells", count.cast_signed(), 0..=1 << 24)?;
         let held = self.before.voxels().map(|(at, old, _)| (at, old, self.after.get(at)));
         let added = self.after.voxels().filter(|&(at, ..)| self.before.get(at).is_air());
         let all = held.chain(added.map(|(at, new, _)| (at, Cell::AIR, new)));

@@ -1,11 +1,11 @@
 //! An atlas cut into its tiles.
 
-use std::cell::OnceCell;
-
 use godot::classes::image::Format;
 use godot::classes::{Image, Texture2D, Texture2DArray};
 use godot::prelude::*;
 use voxel_arena_core::voxel::Tile;
+
+use super::once::Once;
 
 /// The most layers that many GPUs allow. `voxel.gdshaderinc` has the same number.
 const TILES_PER_ARRAY: usize = 2048;
@@ -43,8 +43,8 @@ pub struct Atlas {
     texture: Gd<Texture2D>,
     pub layout: Layout,
     is_normal_map: bool,
-    pixels: OnceCell<Option<Gd<Image>>>,
-    arrays: OnceCell<Vec<Gd<Texture2DArray>>>,
+    pixels: Once<Option<Gd<Image>>>,
+    arrays: Once<Vec<Gd<Texture2DArray>>>,
 }
 
 impl Atlas {
@@ -53,8 +53,8 @@ impl Atlas {
             texture: texture.clone(),
             layout,
             is_normal_map,
-            pixels: OnceCell::new(),
-            arrays: OnceCell::new(),
+            pixels: Once::default(),
+            arrays: Once::default(),
         }
     }
 
@@ -70,7 +70,7 @@ impl Atlas {
             image.convert(Format::RGBA8);
             Some(image)
         };
-        self.pixels.get_or_init(read).as_ref()
+        self.pixels.get_or_make(read).as_ref()
     }
 
     /// One slot with mipmaps of its own, so that no other can bleed into it.
@@ -87,7 +87,7 @@ impl Atlas {
 
     /// All tiles, in up to two arrays.
     pub fn arrays(&self) -> &[Gd<Texture2DArray>] {
-        self.arrays.get_or_init(|| {
+        self.arrays.get_or_make(|| {
             let tiles: Vec<_> = (0..self.layout.slots).map_while(|slot| self.tile(slot)).collect();
             let array = |tiles: &[Gd<Image>]| {
                 let mut array = Texture2DArray::new_gd();

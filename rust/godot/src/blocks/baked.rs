@@ -48,7 +48,7 @@ pub fn ordinary_material(
     };
     let albedo = texture(&blocks.materials.colors, "");
     material
-        .set_name(&albedo.as_ref().map_or_else(|| "voxels".into(), |texture| texture.get_name()));
+        .set_name(&finish.tile().map_or("voxels".into(), |tile| format!("voxels_{}", tile.get())));
     material.set_texture(TextureParam::ALBEDO, albedo.as_ref());
     if let Some(normals) = texture(&blocks.materials.normals, "_normal") {
         material.set_feature(Feature::NORMAL_MAPPING, true);

@@ -1,3 +1,6 @@
+use std::sync::atomic::AtomicU64;
+use std::sync::atomic::Ordering::Relaxed;
+
 use godot::classes::{IResource, Material, Mesh};
 use godot::prelude::*;
 use godot::register::info::{PropertyHint, PropertyInfo};
@@ -10,6 +13,11 @@ use voxel_arena_core::voxel::{BlockId, InputError, Tile};
 use super::materials::material_id;
 use super::mesh_shape::MeshShape;
 use crate::report::{self, Report};
+
+static ID_CHANGES: AtomicU64 = AtomicU64::new(0);
+
+/// The metadata in which an exported block keeps the triangles of its mesh.
+const KEPT_FACES: &str = "_voxel_arena_faces";
 
 /// What one block id looks like and how it collides.
 ///
@@ -120,6 +128,11 @@ impl VoxelBlock {
         }
     }
 
+    /// Rises whenever any block's id is set.
+    pub(super) fn id_changes() -> u64 {
+        ID_CHANGES.load(Relaxed)
+    }
+
     pub fn block_id(&self) -> Option<BlockId> {
         BlockId::new("", self.id).ok()
     }
@@ -139,17 +152,13 @@ impl VoxelBlock {
         let owner = self.base().instance_id();
         self.mesh_shape.take_if(|shape| shape.is_stale());
         if self.mesh_shape.is_none() {
-            self.mesh_shape = self.custom_mesh.as_ref().map(|mesh| MeshShape::new(mesh, owner));
+            let kept = self.base().get_meta_ex(KEPT_FACES).default(&false.to_variant()).done();
+            let shape = |mesh| MeshShape::new(mesh, kept.try_to().unwrap_or_default(), owner);
+            self.mesh_shape = self.custom_mesh.as_ref().map(shape);
         }
         let mesh = self.mesh_shape.as_ref().filter(|mesh| !mesh.shape.is_empty());
         let built_in = BuiltInShape::named(&self.shape.to_string());
-        let problem = if self
-            .custom_mesh
-            .as_ref()
-            .is_some_and(|mesh| mesh.is_class("PlaceholderMesh"))
-        {
-            Some("has a custom_mesh that was stripped, so it collides as its shape instead. In the dedicated server's export preset, set the mesh and the block set to Keep.".into())
-        } else if self.mesh_shape.is_some() && mesh.is_none() {
+        let problem = if self.mesh_shape.is_some() && mesh.is_none() {
             Some("has a custom_mesh with no triangles, so its shape is drawn instead. Add a surface to the mesh, or clear custom_mesh.".into())
         } else if built_in.is_none() {
             Some(format!(
@@ -177,6 +186,14 @@ impl VoxelBlock {
             material: self.material.as_ref().map(material_id),
         };
         (block, problem)
+    }
+
+    /// Makes the block keep its mesh's triangles for when the mesh is stripped, and says whether it
+    /// has any.
+    pub fn keep_mesh_faces(mut this: Gd<Self>) -> bool {
+        let faces = this.bind().custom_mesh.as_ref().map(|mesh| mesh.get_faces());
+        let faces = faces.filter(|faces| !faces.is_empty());
+        faces.map(|faces| this.set_meta(KEPT_FACES, &faces.to_variant())).is_some()
     }
 
     /// Those that the last [`Self::compile`] named.
@@ -265,6 +282,7 @@ impl VoxelBlock {
 
     #[func]
     pub(super) fn set_id(&mut self, id: i64) {
+        ID_CHANGES.fetch_add(1, Relaxed);
         self.set("VoxelBlock.id", |block| &mut block.id, BlockId::or_air("id", id).map(|_| id));
     }
 

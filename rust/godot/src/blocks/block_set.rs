@@ -1,5 +1,4 @@
 use std::collections::{HashMap, HashSet};
-use std::rc::Rc;
 use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 use std::sync::atomic::Ordering::Relaxed;
@@ -45,21 +44,23 @@ pub struct VoxelBlockSet {
     compiled: Option<Cache<CompiledBlocks>>,
     /// Outlasts changes to the blocks, since cutting an atlas is slow.
     materials: Option<Cache<Materials>>,
-    /// Where each id was last seen in `blocks`.
+    /// Where each id first is in `blocks`.
     places: HashMap<BlockId, usize>,
+    /// What `places` was made from, since scripts can change the array without a word.
+    placed: Option<(u32, u64)>,
     reported: HashSet<String>,
     base: Base<Resource>,
 }
 
 /// A value that holds until one of the watches marks it.
 struct Cache<T> {
-    value: Rc<T>,
+    value: Arc<T>,
     is_stale: Arc<AtomicBool>,
     _watches: Vec<Watch>,
 }
 
 impl<T> Cache<T> {
-    fn fresh(cache: &Option<Self>) -> Option<Rc<T>> {
+    fn fresh(cache: &Option<Self>) -> Option<Arc<T>> {
         cache
             .as_ref()
             .filter(|cache| !cache.is_stale.load(Relaxed))
@@ -83,12 +84,12 @@ impl VoxelBlockSet {
         self.base_mut().emit_changed();
     }
 
-    pub fn compiled(&mut self) -> Rc<CompiledBlocks> {
+    pub fn compiled(&mut self) -> Arc<CompiledBlocks> {
         if let Some(compiled) = Cache::fresh(&self.compiled) {
             return compiled;
         }
         let (blocks, owner) = (self.all_blocks(), self.base().instance_id());
-        let value = Rc::new(CompiledBlocks::new(&blocks, self.materials(), self.atlas_problems()));
+        let value = Arc::new(CompiledBlocks::new(&blocks, self.materials(), self.atlas_problems()));
         let is_stale = self.own_changes();
         is_stale.store(false, Relaxed);
         let watches = blocks.iter().map(|block| Watch::forward(block, owner)).collect();
@@ -121,13 +122,13 @@ impl VoxelBlockSet {
         }
     }
 
-    fn materials(&mut self) -> Rc<Materials> {
+    fn materials(&mut self) -> Arc<Materials> {
         Cache::fresh(&self.materials).unwrap_or_else(|| {
             let cut = |texture: &Gd<Texture2D>, is_normal_map| {
                 Atlas::new(texture, Layout::new(texture, self.tile_size), is_normal_map)
             };
             let normals = self.normal_atlas.as_ref().filter(|_| self.normal_atlas_fits());
-            let value = Rc::new(Materials::new(
+            let value = Arc::new(Materials::new(
                 self.atlas.as_ref().map(|t| cut(t, false)),
                 normals.map(|t| cut(t, true)),
             ));
@@ -173,10 +174,6 @@ impl VoxelBlockSet {
         self.materials = None;
         self.base_mut().emit_changed();
     }
-
-    fn block_at(&self, id: BlockId) -> Option<Gd<VoxelBlock>> {
-        self.blocks.get(*self.places.get(&id)?)?.filter(|block| block.bind().block_id() == Some(id))
-    }
 }
 
 #[godot_api]
@@ -209,14 +206,15 @@ impl VoxelBlockSet {
     #[func]
     fn get_block(&mut self, id: i64) -> Option<Gd<VoxelBlock>> {
         let id = BlockId::or_air("id", id).or_report("VoxelBlockSet.get_block")??;
-        self.block_at(id).or_else(|| {
-            let places = self.blocks.iter_shared().enumerate();
-            let places: Vec<_> = places
-                .filter_map(|(place, block)| Some((block?.bind().block_id()?, place)))
-                .collect();
+        let state = Some((self.blocks.hash_u32(), VoxelBlock::id_changes()));
+        if std::mem::replace(&mut self.placed, state) != state {
+            let place = |(place, block): (_, Option<Gd<VoxelBlock>>)| {
+                Some((block?.bind().block_id()?, place))
+            };
+            let places: Vec<_> = self.blocks.iter_shared().enumerate().filter_map(place).collect();
             self.places = places.into_iter().rev().collect();
-            self.block_at(id)
-        })
+        }
+        self.blocks.get(*self.places.get(&id)?)?
     }
 
     /// Returns the first block whose [member Resource.resource_name] is [param name], or `null`.

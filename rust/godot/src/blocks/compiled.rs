@@ -1,8 +1,6 @@
 //! A block set as worlds use it.
 
-use std::cell::OnceCell;
 use std::collections::HashSet;
-use std::rc::Rc;
 use std::sync::Arc;
 
 use godot::classes::Material;
@@ -13,6 +11,7 @@ use voxel_arena_core::voxel::Face;
 
 use super::VoxelBlock;
 use super::materials::{Materials, material_by_id};
+use super::once::Once;
 
 /// One state of a block set, shared by all worlds that use it.
 #[derive(Default)]
@@ -20,16 +19,16 @@ pub struct CompiledBlocks {
     pub table: Arc<BlockTable>,
     /// What is wrong with the set, and how to mend it.
     pub problems: Vec<String>,
-    pub(super) materials: Rc<Materials>,
+    pub(super) materials: Arc<Materials>,
     /// Holds the users' materials that the table names.
     custom: Vec<Gd<Material>>,
-    are_custom_supplied: OnceCell<()>,
+    are_custom_supplied: Once<()>,
 }
 
 impl CompiledBlocks {
     pub(super) fn new(
         blocks: &[Gd<VoxelBlock>],
-        materials: Rc<Materials>,
+        materials: Arc<Materials>,
         mut problems: Vec<String>,
     ) -> Self {
         let (mut table, mut custom, mut ids) = (BlockTable::default(), Vec::new(), HashSet::new());
@@ -75,7 +74,7 @@ impl CompiledBlocks {
             problems,
             materials,
             custom,
-            are_custom_supplied: OnceCell::new(),
+            are_custom_supplied: Once::default(),
         }
     }
 
@@ -87,7 +86,7 @@ impl CompiledBlocks {
             }
             meshing::Material::Custom(id) => {
                 self.are_custom_supplied
-                    .get_or_init(|| self.custom.iter().for_each(|custom| self.supply(custom)));
+                    .get_or_make(|| self.custom.iter().for_each(|custom| self.supply(custom)));
                 material_by_id(id)
             }
         }

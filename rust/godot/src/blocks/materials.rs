@@ -1,6 +1,5 @@
 //! The materials that sections are drawn with.
 
-use std::cell::RefCell;
 use std::collections::BTreeMap;
 use std::sync::Mutex;
 
@@ -9,6 +8,7 @@ use godot::prelude::*;
 use voxel_arena_core::blocks::{AlphaMode, MaterialId};
 
 use super::atlas::Atlas;
+use super::once::Once;
 use crate::registry::lock;
 
 /// Built in, so that they work wherever the addon lies and whatever an export leaves out.
@@ -52,12 +52,13 @@ fn shader(alpha_mode: AlphaMode, double_sided: bool, has_normals: bool) -> Gd<Sh
 pub struct Materials {
     pub colors: Option<Atlas>,
     pub normals: Option<Atlas>,
-    standard: RefCell<BTreeMap<(AlphaMode, bool), Gd<Material>>>,
+    /// By alpha mode, and by whether they are double-sided.
+    standard: [[Once<Gd<Material>>; 2]; AlphaMode::ALL.len()],
 }
 
 impl Materials {
     pub fn new(colors: Option<Atlas>, normals: Option<Atlas>) -> Self {
-        Self { colors, normals, standard: RefCell::default() }
+        Self { colors, normals, standard: Default::default() }
     }
 
     pub fn standard(&self, alpha_mode: AlphaMode, double_sided: bool) -> Gd<Material> {
@@ -70,7 +71,7 @@ impl Materials {
             }
             material.upcast()
         };
-        self.standard.borrow_mut().entry((alpha_mode, double_sided)).or_insert_with(make).clone()
+        self.standard[alpha_mode as usize][usize::from(double_sided)].get_or_make(make).clone()
     }
 
     fn uniforms(&self) -> impl Iterator<Item = (&'static str, Option<Gd<Resource>>)> {

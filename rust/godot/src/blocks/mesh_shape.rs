@@ -22,9 +22,16 @@ pub struct MeshShape {
 }
 
 impl MeshShape {
-    /// The resource `owner` counts as changed whenever the mesh does.
-    pub fn new(mesh: &Gd<Mesh>, owner: InstanceId) -> Self {
+    /// The resource `owner` counts as changed whenever the mesh does. `kept_faces` stand in for a
+    /// mesh that an export has stripped.
+    pub fn new(mesh: &Gd<Mesh>, kept_faces: PackedVector3Array, owner: InstanceId) -> Self {
         let (mut polygons, mut materials) = (Vec::new(), Vec::new());
+        if mesh.is_class("PlaceholderMesh") {
+            let arrays = SurfaceArrays { positions: kept_faces, ..SurfaceArrays::default() };
+            polygons.extend(
+                arrays.triangles(PrimitiveType::TRIANGLES).filter_map(|t| arrays.polygon(t, None)),
+            );
+        }
         for surface in 0..mesh.get_surface_count() {
             let material = mesh.surface_get_material(surface);
             let arrays = SurfaceArrays::read(&mesh.surface_get_arrays(surface));
@@ -64,6 +71,7 @@ fn primitive_of(mesh: &Gd<Mesh>, surface: i32) -> PrimitiveType {
     }
 }
 
+#[derive(Default)]
 struct SurfaceArrays {
     positions: PackedVector3Array,
     normals: PackedVector3Array,

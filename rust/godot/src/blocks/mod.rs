@@ -1,4 +1,8 @@
 //! `VoxelBlock` and `VoxelBlockSet`, and the tables, textures and materials made from them.
+#![allow(
+    clippy::arc_with_non_send_sync,
+    reason = "gdext marks no object `Send`, yet worlds on several threads share a set"
+)]
 
 mod atlas;
 mod baked;
@@ -7,6 +11,7 @@ mod block_set;
 mod compiled;
 mod materials;
 mod mesh_shape;
+mod once;
 
 pub use baked::ordinary_material;
 pub use block::VoxelBlock;

@@ -7,10 +7,14 @@ use super::VoxelChunkCollision;
 ///
 /// Set it as [member VoxelWorld.collider]. The world then calls it on the main thread, within its
 /// frame budget, for each chunk that changed. The calls may edit or flush the world.
+/// Keys do not tell worlds apart, so each world needs a collider of its own: in a scene that is
+/// instantiated more than once, turn on [member Resource.resource_local_to_scene].
 /// `examples/box_collider.gd` in the addon builds box shapes.
 #[derive(GodotClass)]
 #[class(tool, init, base = Resource)]
 pub struct VoxelCollider {
+    /// The world that took it last.
+    pub world: Option<InstanceId>,
     base: Base<Resource>,
 }
 

@@ -1,22 +1,29 @@
 //! What works in the editor as soon as the addon is in a project, with no plugin to enable.
 
+mod first_import;
+mod server_export;
 mod vox_import;
 
-use godot::classes::{EditorImportPlugin, EditorPlugin, IEditorPlugin};
+use godot::classes::{EditorExportPlugin, EditorImportPlugin, EditorPlugin, IEditorPlugin};
 use godot::prelude::*;
+use server_export::VoxelArenaServerExport;
 use vox_import::{Product, VoxelArenaVoxImporter};
 
-/// Registers the `.vox` importers.
+/// Registers the `.vox` importers, and our part in exports.
 #[derive(GodotClass)]
 #[class(tool, init, internal, base = EditorPlugin)]
-struct VoxelArenaImportPlugin {
+struct VoxelArenaEditorPlugin {
     importers: Vec<Gd<EditorImportPlugin>>,
+    exporter: Option<Gd<EditorExportPlugin>>,
     base: Base<EditorPlugin>,
 }
 
 #[godot_api]
-impl IEditorPlugin for VoxelArenaImportPlugin {
+impl IEditorPlugin for VoxelArenaEditorPlugin {
     fn enter_tree(&mut self) {
+        let exporter = VoxelArenaServerExport::new_gd().upcast();
+        self.base_mut().add_export_plugin(&exporter);
+        self.exporter = Some(exporter);
         for product in [Product::Scene, Product::Mesh] {
             let importer = VoxelArenaVoxImporter::making(product).upcast();
             self.base_mut().add_import_plugin(&importer);
@@ -25,6 +32,9 @@ impl IEditorPlugin for VoxelArenaImportPlugin {
     }
 
     fn exit_tree(&mut self) {
+        if let Some(exporter) = self.exporter.take() {
+            self.base_mut().remove_export_plugin(&exporter);
+        }
         while let Some(importer) = self.importers.pop() {
             self.base_mut().remove_import_plugin(&importer);
         }

@@ -3,10 +3,10 @@
 use godot::builtin::{AnyArray, AnyDictionary};
 use godot::global::{bytes_to_var, var_to_bytes};
 use godot::prelude::*;
+use voxel_arena_core::formats::variant::{MAX_DEPTH, is_plain_value};
 use voxel_arena_core::voxel::Metadata;
 use voxel_arena_core::voxel::limits::MAX_METADATA_BYTES;
 
-const MAX_DEPTH: usize = 64;
 /// What Godot writes for an array or a dictionary, at least, besides the elements.
 const CONTAINER_BYTES: usize = 8;
 
@@ -18,6 +18,8 @@ pub enum MetadataError {
     TooDeep,
     #[error("the value takes more than the {MAX_METADATA_BYTES} bytes that a cell's metadata may")]
     TooLarge,
+    #[error("the stored value is damaged, or holds an object")]
+    Damaged,
 }
 
 /// None for null.
@@ -29,17 +31,19 @@ pub fn encode(value: &Variant) -> Result<Option<Metadata>, MetadataError> {
     Metadata::new(var_to_bytes(value).as_slice()).map(Some).map_err(|_| MetadataError::TooLarge)
 }
 
-/// The bytes may come from anywhere, so the value is checked again.
+/// The bytes may come from any file, so Godot sees them only if they hold no object.
 pub fn decode(metadata: &Metadata) -> Result<Variant, MetadataError> {
-    let value = bytes_to_var(&PackedByteArray::from(metadata.bytes()));
-    check(&value, 0, &mut 0).map(|()| value)
+    let decode = || bytes_to_var(&PackedByteArray::from(metadata.bytes()));
+    is_plain_value(metadata.bytes()).then(decode).ok_or(MetadataError::Damaged)
 }
 
 /// Adds up `bytes` as it goes, so that a value which repeats its parts is refused before Godot
 /// writes them all out.
 fn check(value: &Variant, depth: usize, bytes: &mut usize) -> Result<(), MetadataError> {
     let children: Vec<Variant> = match value.get_type() {
-        _ if depth > MAX_DEPTH => return Err(MetadataError::TooDeep),
+        VariantType::ARRAY | VariantType::DICTIONARY if depth == MAX_DEPTH => {
+            return Err(MetadataError::TooDeep);
+        }
         VariantType::OBJECT | VariantType::CALLABLE | VariantType::SIGNAL | VariantType::RID => {
             return Err(MetadataError::NotPlain);
         }

@@ -214,12 +214,11 @@ impl VoxelLayer {
             // Deferred, since the editor asks for the warnings at once.
             self.base_mut().call_deferred("update_configuration_warnings", &[]);
         }
-        let decoded = formats::layer::decode(data.as_slice());
-        if let Some(bounds) = decoded.as_ref().ok().and_then(|grid| grid.bounds())
-            && bounds.translated(position).within_limits("the data").or_report(MEMBER).is_none()
-        {
-            return;
-        }
+        let decoded = formats::layer::decode(data.as_slice()).map_err(|cause| cause.to_string());
+        let decoded = decoded.and_then(|grid| {
+            let fits = grid.bounds().map(|cells| cells.translated(position).within_limits("it"));
+            fits.transpose().map(|_| grid).map_err(|cause| cause.to_string())
+        });
         let mut state = self.shared.lock();
         match decoded {
             Ok(grid) => {

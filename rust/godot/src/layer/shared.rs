@@ -10,7 +10,7 @@ use voxel_arena_core::voxel::InputError;
 use voxel_arena_core::world::Layer;
 
 use super::VoxelLayer;
-use crate::registry::{Registry, lock};
+use crate::registry::{Registry, lock, try_lock};
 use crate::report::{self, Report};
 use crate::world::SharedWorld;
 
@@ -77,6 +77,10 @@ impl SharedLayer {
     #[inline]
     pub fn lock(&self) -> MutexGuard<'_, LayerState> {
         lock(&self.state)
+    }
+
+    pub fn try_lock(&self) -> Option<MutexGuard<'_, LayerState>> {
+        try_lock(&self.state)
     }
 
     #[inline]

@@ -179,7 +179,7 @@ impl Bodies {
         resource.set_faces(&convert::face_array(&collider.triangles));
         let bounds = convert::aabb(Some(section.cells().grown(1)), cell_size);
         let shape = Shape {
-            outline: DebugOutline::of(&mut resource, local, &self.stage),
+            outline: DebugOutline::of(collider, local, &self.stage),
             resource,
             local,
             bounds,

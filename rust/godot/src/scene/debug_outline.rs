@@ -1,31 +1,48 @@
 //! Showing a collider while "Visible Collision Shapes" is on.
 
-use godot::classes::rendering_server::ShadowCastingSetting;
-use godot::classes::{ArrayMesh, ConcavePolygonShape3D, Engine, RenderingServer};
+use godot::classes::base_material_3d::{ShadingMode, Transparency};
+use godot::classes::mesh::{ArrayType, PrimitiveType};
+use godot::classes::{ArrayMesh, Engine, ProjectSettings, RenderingServer, StandardMaterial3D};
 use godot::prelude::*;
+use voxel_arena_core::meshing::Collider;
 
 use super::Stage;
 
-/// The lines that Godot itself draws for a shape.
+/// A collider's edges, in the project's colour for collision shapes.
 pub struct DebugOutline {
     instance: Rid,
     _mesh: Gd<ArrayMesh>,
     local: Transform3D,
 }
 
+/// A shape's own debug mesh is invisible unless a `CollisionShape3D` gives it a colour.
+fn edge_mesh(collider: &Collider) -> Gd<ArrayMesh> {
+    let edges = collider.triangles.iter().flat_map(|&[a, b, c]| [a, b, b, c, c, a]);
+    let mut arrays = VarArray::new();
+    arrays.resize(ArrayType::MAX.ord() as usize, &Variant::nil());
+    let vertices: PackedVector3Array = edges.map(Vector3::from_array).collect();
+    arrays.set(ArrayType::VERTEX.ord() as usize, &vertices.to_variant());
+
+    let color = ProjectSettings::singleton().get_setting("debug/shapes/collision/shape_color");
+    let mut material = StandardMaterial3D::new_gd();
+    material.set_albedo(color.try_to().unwrap_or(Color::CYAN));
+    material.set_shading_mode(ShadingMode::UNSHADED);
+    material.set_transparency(Transparency::ALPHA);
+
+    let mut mesh = ArrayMesh::new_gd();
+    mesh.add_surface_from_arrays(PrimitiveType::LINES, &arrays);
+    mesh.surface_set_material(0, &material);
+    mesh
+}
+
 impl DebugOutline {
-    /// None unless the game was started with collision shapes visible.
-    pub fn of(
-        shape: &mut Gd<ConcavePolygonShape3D>,
-        local: Transform3D,
-        stage: &Stage,
-    ) -> Option<Self> {
+    /// None unless the game shows collision shapes.
+    pub fn of(collider: &Collider, local: Transform3D, stage: &Stage) -> Option<Self> {
         let tree = Engine::singleton().get_main_loop()?.try_cast::<SceneTree>().ok()?;
-        let mesh = tree.is_debugging_collisions_hint().then(|| shape.get_debug_mesh())??;
+        let mesh = tree.is_debugging_collisions_hint().then(|| edge_mesh(collider))?;
         let mut server = RenderingServer::singleton();
         let instance = server.instance_create();
         server.instance_set_base(instance, mesh.get_rid());
-        server.instance_geometry_set_cast_shadows_setting(instance, ShadowCastingSetting::OFF);
         let outline = Self { instance, _mesh: mesh, local };
         outline.place(stage);
         Some(outline)

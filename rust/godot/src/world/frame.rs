@@ -9,6 +9,7 @@ use std::time::{Duration, Instant};
 
 use godot::classes::Engine;
 use godot::prelude::*;
+use voxel_arena_core::glam::DVec3;
 
 use super::output::Output;
 use super::scheduler::FrameBudget;
@@ -21,8 +22,6 @@ use crate::report;
 pub struct Progress {
     /// The first frame in which `idle` may be emitted; none if it is not due.
     idle_frame: Option<u64>,
-    /// Whether a script awaits `idle`, for which even a world outside the tree is meshed.
-    is_awaited: bool,
     /// What the next step is expected to cost: the recent worst.
     step_cost: Duration,
     /// The frame that the world last worked in, and for how long.
@@ -52,10 +51,6 @@ enum Step {
 }
 
 impl VoxelWorld {
-    fn is_active(&self) -> bool {
-        self.shared.is_in_tree.load(Relaxed) || self.progress.is_awaited
-    }
-
     fn script_collider(&self) -> Option<Gd<VoxelCollider>> {
         self.collider.clone().filter(VoxelCollider::can_run)
     }
@@ -91,7 +86,7 @@ impl VoxelWorld {
         }
     }
 
-    pub(super) fn to_cells(&self, local: Vector3) -> voxel_arena_core::glam::DVec3 {
+    pub(super) fn to_cells(&self, local: Vector3) -> DVec3 {
         local.core().as_dvec3() / self.cell_size.core().as_dvec3()
     }
 
@@ -141,13 +136,11 @@ impl VoxelWorld {
 
     pub(super) fn end_frame(shared: &SharedWorld) {
         let started = Instant::now();
-        if let Some(mut world) = shared.node() {
+        if let Some(mut world) = shared.node().filter(|_| shared.is_active()) {
             let mut world = world.bind_mut();
-            if world.is_active() {
-                world.commit();
-                world.focus_on_camera();
-                world.progress.add_work(started);
-            }
+            world.commit();
+            world.focus_on_camera();
+            world.progress.add_work(started);
         }
         // Cleared last, so that committing does not ask for another commit.
         shared.is_commit_due.store(false, Relaxed);
@@ -156,13 +149,10 @@ impl VoxelWorld {
     /// Says whether the world needs another turn.
     pub(super) fn take_turn(shared: &Arc<SharedWorld>, budget: &mut FrameBudget) -> bool {
         Self::announce_changes(shared);
-        let Some(mut world) = shared.node() else { return false };
+        let Some(mut world) = shared.node().filter(|_| shared.is_active()) else { return false };
         let started = Instant::now();
         let (deadline, mut step_cost) = {
             let mut world = world.bind_mut();
-            if !world.is_active() {
-                return false;
-            }
             world.commit();
             world.focus_on_camera();
             (
@@ -189,7 +179,7 @@ impl VoxelWorld {
         if has_news || !bound.has_settled() || bound.progress.idle_frame > Some(current_frame()) {
             return true;
         }
-        bound.progress.is_awaited = false;
+        shared.is_awaited.store(false, Relaxed);
         if bound.progress.idle_frame.take().is_some() {
             drop(bound);
             world.emit_signal("idle", &[]);
@@ -197,9 +187,10 @@ impl VoxelWorld {
         false
     }
 
+    /// It waits for no lock: a world outside the tree may have been handed to a thread by now.
     fn announce_changes(shared: &SharedWorld) {
-        for layer in shared.layers() {
-            let changed = layer.lock().layer.take_changed_box();
+        for layer in shared.layers_unless_busy() {
+            let changed = layer.try_lock().and_then(|mut state| state.layer.take_changed_box());
             if let Some(((cells, layer), mut world)) = changed.zip(layer.node()).zip(shared.node())
             {
                 world.emit_signal(
@@ -247,7 +238,7 @@ impl VoxelWorld {
     fn wait_idle(&mut self) -> Signal {
         if report::may_call("VoxelWorld.wait_idle", true) {
             self.progress.idle_frame = Some(current_frame() + 1);
-            self.progress.is_awaited = true;
+            self.shared.is_awaited.store(true, Relaxed);
             self.shared.wake();
         }
         Signal::from_object_signal(&self.to_gd(), "idle")

@@ -1,6 +1,5 @@
 //! Following the scene tree, and passing changed properties on to meshing and to the servers.
 
-use std::rc::Rc;
 use std::sync::Arc;
 use std::sync::atomic::Ordering::Relaxed;
 
@@ -60,7 +59,7 @@ impl Drop for VoxelWorld {
 
 impl VoxelWorld {
     /// The block set as it is now.
-    pub(super) fn current_blocks(&mut self) -> Rc<CompiledBlocks> {
+    pub(super) fn current_blocks(&mut self) -> Arc<CompiledBlocks> {
         if self.shared.are_blocks_stale.swap(false, Relaxed) {
             self.blocks =
                 self.block_set.as_mut().map(|set| set.bind_mut().compiled()).unwrap_or_default();
@@ -97,6 +96,16 @@ impl VoxelWorld {
 
     pub(super) fn replace_collider(&mut self, collider: Option<Gd<VoxelCollider>>) {
         self.collider_keys = ColliderKeys::default();
+        if let Some(mut old) = self.collider.clone() {
+            old.bind_mut().world.take_if(|world| *world == self.shared.id);
+        }
+        let other =
+            collider.clone().and_then(|mut new| new.bind_mut().world.replace(self.shared.id));
+        if other.is_some() && !Engine::singleton().is_editor_hint() {
+            godot_warn!(
+                "VoxelWorld.collider: another world has this collider too, and their keys will clash. Give each its own, or turn on resource_local_to_scene."
+            );
+        }
         if let Some(old) =
             std::mem::replace(&mut self.collider, collider).filter(VoxelCollider::can_run)
         {

@@ -1,6 +1,5 @@
 //! The node's properties, signals and setters, which gdext wants in one file.
 
-use std::rc::Rc;
 use std::sync::Arc;
 use std::sync::atomic::Ordering::Relaxed;
 
@@ -118,7 +117,7 @@ pub struct VoxelWorld {
     pub(super) output: Option<Output>,
     pub(super) progress: Progress,
     pub(super) collider_keys: ColliderKeys,
-    pub(super) blocks: Rc<CompiledBlocks>,
+    pub(super) blocks: Arc<CompiledBlocks>,
     pub(super) block_set_watch: Option<Watch>,
     pub(super) physics_material_watch: Option<Watch>,
     /// Set only by the editor, and never saved.

@@ -88,13 +88,13 @@ impl VoxelWorld {
         &mut self,
         from: Vector3,
         to: Vector3,
-        #[opt(default = &PackedInt64Array::new())] exclude_blocks: PackedInt64Array,
+        #[opt(default = &PackedInt32Array::new())] exclude_blocks: PackedInt32Array,
     ) -> VarDictionary {
         const MEMBER: &str = "VoxelWorld.raycast";
         let ids = exclude_blocks
             .as_slice()
             .iter()
-            .filter_map(|&id| BlockId::or_air("an excluded block", id).transpose());
+            .filter_map(|&id| BlockId::or_air("an excluded block", id.into()).transpose());
         let excluded = self
             .shared
             .may_call(MEMBER)

@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use godot::global::Error;
 use godot::prelude::*;
+use voxel_arena_core::formats::record;
 use voxel_arena_core::formats::save::{Save, SavedLayer};
 use voxel_arena_core::voxel::{BlockId, InputError};
 use voxel_arena_core::world::ChunkSize;
@@ -66,8 +67,14 @@ impl VoxelWorld {
                 }),
             }
         };
-        let layers =
-            SharedWorld::of(this).layers().iter().map(saved_layer).collect::<Result<_, _>>()?;
+        let shared = SharedWorld::of(this);
+        let mut layers: Vec<_> =
+            shared.layers().iter().map(saved_layer).collect::<Result<_, _>>()?;
+        for layer in &mut layers {
+            // What this world could not load again must not be written.
+            layer.grid = layer.grid.resized(record::SIZE);
+            layer.grid.check_resize(shared.chunk_size())?;
+        }
         let blocks =
             this.bind().block_set.as_ref().map(|set| set.bind().all_blocks()).unwrap_or_default();
         let mut ids = HashSet::new();

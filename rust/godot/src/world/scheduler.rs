@@ -26,7 +26,7 @@ pub struct FrameBudget {
 
 /// Commits a world's edits at the end of this frame, so that they are meshed during the next.
 pub fn commit_soon(world: InstanceId) {
-    let commit = Callable::from_fn("VoxelArena.commit", move |_| {
+    let commit = Callable::from_sync_fn("VoxelArena.commit", move |_| {
         if let Some(shared) = SharedWorld::find(world) {
             VoxelWorld::end_frame(&shared);
             enlist(world);

@@ -10,7 +10,7 @@ use voxel_arena_core::world::{ChunkSize, Layer};
 
 use super::{VoxelWorld, scheduler};
 use crate::layer::SharedLayer;
-use crate::registry::{Registry, lock};
+use crate::registry::{Registry, lock, try_lock};
 use crate::report;
 
 static WORLDS: Registry<SharedWorld> = Registry::new();
@@ -18,6 +18,8 @@ static WORLDS: Registry<SharedWorld> = Registry::new();
 pub struct SharedWorld {
     pub id: InstanceId,
     pub is_in_tree: AtomicBool,
+    /// Whether a script awaits `idle`, for which even a world outside the tree is meshed.
+    pub(super) is_awaited: AtomicBool,
     /// Set from an edit until the end of its frame, when the edits are committed.
     pub(super) is_commit_due: AtomicBool,
     /// Set from a change to the block set until the world has read it.
@@ -37,8 +39,9 @@ struct Stack {
 
 impl SharedWorld {
     pub(super) fn register(id: InstanceId) -> Arc<Self> {
-        let (is_in_tree, is_commit_due, are_blocks_stale, stack) = Default::default();
-        WORLDS.insert(id, Self { id, is_in_tree, is_commit_due, are_blocks_stale, stack })
+        let (is_in_tree, is_awaited, is_commit_due, are_blocks_stale, stack) = Default::default();
+        WORLDS
+            .insert(id, Self { id, is_in_tree, is_awaited, is_commit_due, are_blocks_stale, stack })
     }
 
     pub(super) fn unregister(&self) {
@@ -76,11 +79,16 @@ impl SharedWorld {
         report::may_call(member, self.is_in_tree.load(Relaxed))
     }
 
+    /// Whether the main thread works on it. Otherwise another may own it.
+    pub(super) fn is_active(&self) -> bool {
+        self.is_in_tree.load(Relaxed) || self.is_awaited.load(Relaxed)
+    }
+
     /// Has the world commit at the end of this frame, and work until it is idle. A world that
     /// another thread is building waits until it enters the tree.
     #[inline]
     pub fn wake(&self) {
-        if !self.is_commit_due.load(Relaxed) && report::is_main_thread() {
+        if !self.is_commit_due.load(Relaxed) && (report::is_main_thread() || self.is_active()) {
             self.is_commit_due.store(true, Relaxed);
             scheduler::commit_soon(self.id);
         }
@@ -117,6 +125,11 @@ impl SharedWorld {
     /// From the bottom up.
     pub fn layers(&self) -> Vec<Arc<SharedLayer>> {
         lock(&self.stack).layers.clone()
+    }
+
+    /// Like [`Self::layers`], but none while another thread is using them.
+    pub(super) fn layers_unless_busy(&self) -> Vec<Arc<SharedLayer>> {
+        try_lock(&self.stack).map(|stack| stack.layers.clone()).unwrap_or_default()
     }
 
     /// The first answer that `ask` has, from the top layer down.

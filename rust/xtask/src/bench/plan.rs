@@ -2,6 +2,8 @@
 
 use std::path::PathBuf;
 
+const EDITOR_SCRIPT: &str = "editor_strokes";
+
 /// One start of Godot: a script in `tests/bench`, with its options.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Case {
@@ -19,11 +21,17 @@ impl Case {
     }
 
     pub fn arguments(&self) -> Vec<String> {
+        let script = format!("res://bench/{}.gd", self.script);
+        if self.script == EDITOR_SCRIPT {
+            let suite = format!("--suite={script}");
+            return ["--headless", "--editor", "--", &suite, "--tests=test_strokes"]
+                .map(str::to_owned)
+                .into();
+        }
         let mode = match self.needs_window() {
             true => "--rendering-method gl_compatibility --audio-driver Dummy",
             false => "--headless",
         };
-        let script = format!("res://bench/{}.gd", self.script);
         let engine = mode.split(' ').chain(["--script", &script, "--"]).map(str::to_owned);
         engine.chain(self.options.iter().cloned()).collect()
     }
@@ -199,6 +207,22 @@ fn files() -> Vec<Row> {
     ]
 }
 
+fn editor() -> Vec<Row> {
+    let row = |label, name| Row {
+        figure: Figure { case: Case::new(EDITOR_SCRIPT, ""), name },
+        ..Row::new(label, "", name)
+    };
+    vec![
+        row("a hover, µs", "cell_hover_usec").at_most(1000.0),
+        row("a one-cell stroke, µs", "cell_stroke_usec").at_most(1000.0),
+        row("its undo step, bytes", "cell_undo_bytes"),
+        row("a radius-16 hover, µs", "radius_16_hover_usec").at_most(1000.0),
+        row("a radius-16 stroke, µs", "radius_16_stroke_usec").at_most(8000.0),
+        row("its busiest frame afterwards, µs", "radius_16_frame_usec").at_most(8000.0),
+        row("its undo step, bytes", "radius_16_undo_bytes"),
+    ]
+}
+
 fn drawing() -> Vec<Row> {
     let drawn =
         |label, name| Row::new(label, "test=drawing", name).voxel_tools(None).gridmap(name, None);
@@ -217,6 +241,7 @@ pub fn sections(has_voxel_tools: bool, models: &[PathBuf]) -> Vec<Section> {
         ("scenes", scenes(models)),
         ("files", files()),
         ("growth", growth()),
+        ("editor", editor()),
         ("drawing", drawing()),
     ];
     let mut sections = Vec::from(all.map(|(name, rows)| Section { name, rows }));
