@@ -1,6 +1,6 @@
 //! Keeping custom meshes collidable on a dedicated server, whose export strips every mesh.
 
-use godot::classes::{EditorExportPlatform, IEditorExportPlugin, Time};
+use godot::classes::{EditorExportPlatform, EditorExportPlugin, IEditorExportPlugin, Time};
 use godot::prelude::*;
 
 use crate::blocks::VoxelBlock;
@@ -8,7 +8,9 @@ use crate::blocks::VoxelBlock;
 /// Has each exported block keep the triangles of its mesh.
 #[derive(GodotClass)]
 #[class(tool, init, internal, base = EditorExportPlugin)]
-pub struct VoxelArenaServerExport;
+pub struct VoxelArenaServerExport {
+    base: Base<EditorExportPlugin>,
+}
 
 #[godot_api]
 impl IEditorExportPlugin for VoxelArenaServerExport {
@@ -19,9 +21,10 @@ impl IEditorExportPlugin for VoxelArenaServerExport {
     fn begin_customize_resources(
         &self,
         _platform: Option<Gd<EditorExportPlatform>>,
-        features: PackedStringArray,
+        _features: PackedStringArray,
     ) -> bool {
-        features.contains("dedicated_server")
+        // Godot adds the feature tag `dedicated_server` only after this call.
+        self.base().get_export_preset().is_some_and(|preset| preset.is_dedicated_server())
     }
 
     /// Never the same twice: Godot's cache would not notice a change to a mesh in another file.
