@@ -9,10 +9,14 @@ const Members := preload("members.gd")
 const INTERNAL_PREFIX := "VoxelArena"
 
 
-func _ready() -> void:
-	await get_tree().process_frame
-	while EditorInterface.get_resource_filesystem().is_scanning():
-		await get_tree().process_frame
+# Not an await, which the scan could cancel by reloading this script.
+func _process(_delta: float) -> void:
+	if not EditorInterface.get_resource_filesystem().is_scanning():
+		set_process(false)
+		_dump()
+
+
+func _dump() -> void:
 	var arguments := OS.get_cmdline_user_args()
 	var help := EditorHelpReader.new()
 	await help.open(arguments[1].to_int())

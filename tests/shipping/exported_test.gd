@@ -25,8 +25,9 @@ func test_none_of_the_editors_code_is_loaded() -> void:
 	check(ResourceLoader.has_cached(get_script().resource_path), "a loaded script would show")
 	var scripts := _files_under(ADDON.path_join("editor")) + [ADDON.path_join("plugin.gd")]
 	check_eq(scripts.filter(ResourceLoader.has_cached), [])
-	check(not ClassDB.class_exists("VoxelArenaImportPlugin"))
-	check(not ClassDB.class_exists("VoxelArenaVoxImporter"))
+	for type in ClassDB.get_class_list():
+		if type.begins_with("Voxel"):
+			check(not ClassDB.get_parent_class(type).begins_with("Editor"), type)
 
 
 func _files_under(folder: String) -> Array:

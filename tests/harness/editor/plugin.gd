@@ -10,10 +10,14 @@ const WINDOW_SIZE := Vector2i(1400, 900)
 
 
 func _ready() -> void:
-	if Options.value("suite").is_empty():
-		return
-	get_tree().root.size = WINDOW_SIZE
-	await get_tree().process_frame
-	while EditorInterface.get_resource_filesystem().is_scanning():
-		await get_tree().process_frame
-	add_child(Runner.new())
+	var has_suite := not Options.value("suite").is_empty()
+	set_process(has_suite)
+	if has_suite:
+		get_tree().root.size = WINDOW_SIZE
+
+
+# Not an await, which a project's first scan would cancel by reloading this script.
+func _process(_delta: float) -> void:
+	if not EditorInterface.get_resource_filesystem().is_scanning():
+		set_process(false)
+		add_child(Runner.new())

@@ -93,8 +93,8 @@ fn remove(folder: &Path, name: &str) -> Result<()> {
     Ok(())
 }
 
-/// Adds the addon to the extensions that Godot loads at its start. An editor that has to discover
-/// one by itself aborts if it quits at once, as it does after `--import`.
+/// Adds the addon to the extensions that Godot loads at its start. Only the editor discovers one by
+/// itself, so without this a game could not use the addon until the editor had run.
 pub fn announce_extension(project: &Path) -> Result<()> {
     let path = project.join(".godot/extension_list.cfg");
     let ours = format!("res://{}/{}", workspace::ADDON, workspace::MANIFEST);

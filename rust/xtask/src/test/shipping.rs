@@ -31,6 +31,12 @@ enabled=PackedStringArray("res://harness/editor/plugin.cfg")
 3d/physics_engine="Jolt Physics"
 "#;
 
+/// As in a fresh clone of a game that already uses the addon.
+const SETTINGS_WITH_PLUGIN: &str = r#"config_version=5
+[editor_plugins]
+enabled=PackedStringArray("res://addons/voxel_arena/plugin.cfg")
+"#;
+
 /// Each preset's name, and what the export dialog writes for its default resource mode.
 const PRESETS: [(&str, &str); 2] = [
     ("game", "export_filter=\"all_resources\""),
@@ -45,10 +51,20 @@ const PLAYED: [&str; 2] = ["game", "restart"];
 
 pub fn run(godot: &Godot, verbose: bool, report: &mut Report) -> Result<()> {
     let (sandbox, addon) = (Sandbox::new()?, Addon::gather()?);
-    let problems = import_after_install(godot, &sandbox, &addon, verbose)?;
-    report.record("shipping::first_import_after_install", &problems, &[]);
+    let zip = sandbox.new_dir("download")?.join("addon.zip");
+    package::write_zip(&addon, &zip)?;
 
-    let project = unzip_into_new_project(&sandbox, &addon)?;
+    let (installed, unzipped) = (sandbox.new_dir("installed")?, sandbox.new_dir("unzipped")?);
+    install::copy_into(&installed, &addon)?;
+    unzip(&zip, &unzipped)?;
+    for (way, project) in [("install", installed), ("unzipping", unzipped)] {
+        files::write(&project.join("project.godot"), SETTINGS_WITH_PLUGIN)?;
+        let import = with_arguments(sandbox.command(godot, &project), &["--headless", "--import"]);
+        let problems = log::problems_of_run(import, EDITOR_TIMEOUT, verbose)?;
+        report.record(&format!("shipping::first_import_after_{way}"), &problems, &[]);
+    }
+
+    let project = new_game_project(&sandbox, &zip)?;
     let runner = Runner { godot, sandbox: &sandbox, project, display: None, verbose };
     let in_project = || sandbox.command(godot, &runner.project);
     let editor = || with_arguments(in_project(), &["--headless", "--editor", "--"]);
@@ -73,24 +89,13 @@ pub fn run(godot: &Godot, verbose: bool, report: &mut Report) -> Result<()> {
     PRESETS.iter().try_for_each(|(preset, _)| export_and_play(&runner, preset, report))
 }
 
-fn import_after_install(
-    godot: &Godot,
-    sandbox: &Sandbox,
-    addon: &Addon,
-    verbose: bool,
-) -> Result<Vec<String>> {
-    let project = sandbox.new_dir("installed")?;
-    files::write(&project.join("project.godot"), "config_version=5\n")?;
-    install::copy_into(&project, addon)?;
-    let import = with_arguments(sandbox.command(godot, &project), &["--headless", "--import"]);
-    log::problems_of_run(import, EDITOR_TIMEOUT, verbose)
+fn unzip(zip: &Path, project: &Path) -> Result<()> {
+    Ok(ZipArchive::new(File::open(zip)?)?.extract(project)?)
 }
 
-fn unzip_into_new_project(sandbox: &Sandbox, addon: &Addon) -> Result<PathBuf> {
-    let (zip, project) =
-        (sandbox.new_dir("download")?.join("addon.zip"), sandbox.new_dir("my game")?);
-    package::write_zip(addon, &zip)?;
-    ZipArchive::new(File::open(zip)?)?.extract(&project)?;
+fn new_game_project(sandbox: &Sandbox, zip: &Path) -> Result<PathBuf> {
+    let project = sandbox.new_dir("my game")?;
+    unzip(zip, &project)?;
     files::write(&project.join("project.godot"), SETTINGS)?;
     for folder in ["harness", "support", "shipping"] {
         files::copy_tree(&Project::tests().dir().join(folder), &project.join(folder), |_| true)?;
