@@ -7,6 +7,7 @@ const OptionBar := preload("editor/toolbar/option_bar.gd")
 const Painter := preload("editor/viewport/painter.gd")
 const PaintState := preload("editor/paint_state.gd")
 const PaletteDock := preload("editor/dock/palette_dock.gd")
+const SceneAction := preload("editor/dock/scene_action.gd")
 const Shortcuts := preload("editor/shortcuts.gd")
 const ToolStrip := preload("editor/toolbar/tool_strip.gd")
 const WorldGizmo := preload("editor/world_gizmo.gd")
@@ -22,6 +23,8 @@ var dock: PaletteDock
 
 var _setup: WorldSetup
 var _gizmo: WorldGizmo
+## The instance id of the one selected node, or 0.
+var _selected := 0
 
 
 func _enter_tree() -> void:
@@ -29,9 +32,11 @@ func _enter_tree() -> void:
 	state = PaintState.new()
 	painter = Painter.new(state, get_undo_redo())
 	painter.session.hint_changed.connect(update_overlays)
+	painter.session.settings.changed.connect(update_overlays)
 	add_child(painter)
 	commands = Commands.new(painter)
 	_setup = WorldSetup.new(get_undo_redo())
+	_setup.world_added.connect(state.fit_block)
 	_setup.world_added.connect(_reveal_dock)
 	add_child(_setup)
 	_gizmo = WorldGizmo.new()
@@ -62,6 +67,10 @@ func _exit_tree() -> void:
 	state = null
 	Shortcuts.unregister()
 	update_overlays()
+
+
+func _enable_plugin() -> void:
+	_on_enabled.call_deferred()
 
 
 func _apply_changes() -> void:
@@ -101,6 +110,11 @@ func _add_controls() -> void:
 	options.hide()
 
 
+func _on_enabled() -> void:
+	if state and painter.has_target():
+		_reveal_dock()
+
+
 func _on_scene_changed(_root: Node) -> void:
 	if state:
 		_gizmo.adopt_worlds()
@@ -112,10 +126,18 @@ func _retarget() -> void:
 		return
 	var nodes := EditorInterface.get_selection().get_selected_nodes()
 	var node: Node = nodes[0] if nodes.size() == 1 and nodes[0].is_inside_tree() else null
+	var selected := node.get_instance_id() if node else 0
+	var is_newly_selected := selected != _selected
+	_selected = selected
+	if is_newly_selected:
+		commands.restore_brush()
 	if node is VoxelLayer and node.get_parent() is VoxelWorld:
 		_set_target(node.get_parent(), node)
 	elif node is VoxelWorld:
 		_set_target(node, _default_layer(node))
+		# A model in a level is more often moved than painted.
+		if is_newly_selected and SceneAction.is_in_closed_instance(node):
+			commands.leave_brush_down()
 	else:
 		_set_target(null, null)
 
@@ -142,7 +164,7 @@ func _set_target(world: VoxelWorld, layer: VoxelLayer) -> void:
 	options.visible = world != null
 
 
-## Only for a new world, since the dock covers the Inspector.
+## Only for a new world or a newly enabled plugin, since the dock covers the Inspector.
 func _reveal_dock() -> void:
 	# From 4.6 the tab is a wrapper around the dock.
 	var tab: Node = dock

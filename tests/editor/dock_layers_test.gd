@@ -79,6 +79,28 @@ func test_a_merge_that_loses_a_shape_asks_first() -> void:
 	check_eq(world.get_layers().size(), 1)
 
 
+func test_an_unreadable_layer_is_not_merged() -> void:
+	for layer_name: String in ["Top", "Ground"]:
+		await open()
+		var damaged := world.get_layer(layer_name)
+		damaged.clear()
+		expect_error("cannot read")
+		damaged.data = PackedByteArray([1, 2, 3])
+		await press(dock.layers, "MoveDown")
+		check('"%s" could not be read' % layer_name in await accept_message(dock.layers))
+		check_eq(world.get_layers().size(), 2)
+		check_eq(damaged.data, PackedByteArray([1, 2, 3]))
+		check(not history().has_undo())
+
+
+func test_an_emptied_layer_is_merged() -> void:
+	await open()
+	for cell in state.layer.get_used_cells():
+		state.layer.erase_voxel(cell)
+	await step("merging", press.bind(dock.layers, "MoveDown"))
+	check_eq(world.get_layers().size(), 1)
+
+
 func test_the_height_slider() -> void:
 	await open()
 	check_eq([dock.height.slider.min_value, dock.height.slider.max_value], [0.0, 4.0])

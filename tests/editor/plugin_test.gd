@@ -9,6 +9,7 @@ const STARTER := "res://addons/voxel_arena/starter/starter_blocks.tres"
 func test_an_added_world_is_ready_and_undoes_cleanly():
 	await begin(save_nodes(_named(Node3D.new())))
 	world = _named(VoxelWorld.new())
+	plugin.state.block_id = 99
 	# As the Scene dock does it.
 	var manager := EditorInterface.get_editor_undo_redo()
 	manager.create_action("Create Node", UndoRedo.MERGE_DISABLE, root)
@@ -18,6 +19,7 @@ func test_an_added_world_is_ready_and_undoes_cleanly():
 	manager.add_undo_method(root, &"remove_child", world)
 	manager.commit_action()
 	await select(world)
+	check_eq(plugin.state.block_id, 1, "the starter blocks lack the chosen id")
 	layer = world.get_layers()[0]
 	var starter: VoxelBlockSet = load(STARTER)
 	check_eq(world.block_set.blocks.size(), starter.blocks.size())
@@ -69,6 +71,81 @@ func test_strokes_are_saved_in_an_instance():
 	await begin(save_nodes(outer))
 	await check_step(click.bind(top(0, 0)))
 	await check_saved()
+
+
+func test_an_instanced_world_leaves_the_brush_down():
+	await begin()
+	var own := world
+	world = _add_model()
+	layer = world.get_layers()[0]
+	await select(world)
+	await click(top(5, 5))
+	check_eq(layer.voxel_count, 0)
+	check(not root.is_editable_instance(world))
+	await select(world)
+	check("T: take it up" in plugin.painter.get_hint())
+	await select(layer)
+	check(plugin.commands.is_on(&"place"), "its layer arms it")
+	await key(KEY_G)
+	await select(world)
+	check(plugin.commands.is_on(&"node"), "back from its layer")
+	await select(own)
+	check(plugin.commands.is_on(&"replace"), "the scene's own world gets the action back")
+	await select(world)
+	plugin.commands.run(&"place")
+	await click(top(5, 5))
+	check_eq(layer.voxel_count, 1, "once the user picks one")
+	await select(null)
+	await select(world)
+	check(plugin.commands.is_on(&"place"), "with editable children")
+
+
+func test_a_world_at_the_root_arms_the_brush():
+	await begin()
+	await select(null)
+	await open(save_nodes(_named(VoxelWorld.new()), "_root"))
+	await select(root)
+	check(plugin.state.world == root and plugin.commands.is_on(&"place"))
+
+
+func test_the_hint_names_the_key_that_puts_the_brush_down():
+	await begin()
+	await move(top(1, 1))
+	check("T: put the brush down" in plugin.painter.get_hint())
+	await select(null)
+	check_eq(plugin.painter.get_hint(), "")
+
+
+func test_another_world_gets_a_block_that_it_has():
+	await begin()
+	var other := _add_model()
+	plugin.state.block_id = SLAB
+	await select(other)
+	check_eq(plugin.state.block_id, SLAB, "a world with no set")
+	other.block_set = VoxelBlockSet.new()
+	for id: int in [33, WOOD]:
+		var block := VoxelBlock.new()
+		block.id = id
+		other.block_set.add_block(block)
+	await select(world)
+	await select(other)
+	check_eq(plugin.state.block_id, 33, "the set's first")
+	await select(null)
+	await select(world)
+	check_eq(plugin.state.block_id, STONE)
+	plugin.state.block_id = WOOD
+	await select(other)
+	check_eq(plugin.state.block_id, WOOD, "both have it")
+
+
+func test_enabling_raises_the_dock_for_a_selected_world():
+	await begin()
+	for node: Node in [null, world]:
+		EditorInterface.set_plugin_enabled(PLUGIN, false)
+		await select(node)
+		EditorInterface.set_plugin_enabled(PLUGIN, true)
+		await frames(5)
+		check_eq(plugin.dock.is_visible_in_tree(), node != null)
 
 
 func test_strokes_are_saved_in_an_inherited_scene():
@@ -142,6 +219,17 @@ func test_disabling_leaves_nothing_behind():
 func _watch_parts() -> Array:
 	var parts := [plugin.state, plugin.commands, plugin.painter.session, plugin.dock]
 	return parts.map(func(part: Object) -> WeakRef: return weakref(part))
+
+
+## An instance of a scene whose root is a world, as that of a `.vox` file is.
+func _add_model() -> VoxelWorld:
+	var model: VoxelWorld = _named(VoxelWorld.new())
+	model.add_layer("Layer").owner = model
+	var scene: PackedScene = load(save_nodes(model, "_model"))
+	model = scene.instantiate(PackedScene.GEN_EDIT_STATE_INSTANCE)
+	root.add_child(model)
+	model.owner = root
+	return model
 
 
 func _named(node: Node) -> Node:

@@ -19,6 +19,8 @@ var painter: Painter
 var settings: Settings
 
 var _action_before_node := Settings.Action.PLACE
+## Whether the brush is down because of what is selected, and not by the user's choice.
+var _is_left_down := false
 
 
 func _init(of_painter: Painter) -> void:
@@ -91,8 +93,23 @@ func run(command: StringName) -> void:
 	settings.changed.emit()
 
 
+## Puts the brush down until the user picks one, or until [method restore_brush].
+func leave_brush_down() -> void:
+	if settings.action != Settings.Action.NODE:
+		run(&"node")
+	_is_left_down = true
+
+
+func restore_brush() -> void:
+	if _is_left_down and settings.action == Settings.Action.NODE:
+		_choose_action(_action_before_node)
+		settings.changed.emit()
+	_is_left_down = false
+
+
 func _choose_action(action: Settings.Action) -> void:
 	painter.interrupt()
+	_is_left_down = false
 	if action != Settings.Action.NODE:
 		settings.action = action
 	elif settings.action == action:

@@ -60,6 +60,16 @@ func merge_obstacle(upper: VoxelLayer) -> String:
 	return ""
 
 
+## Whether its stored voxels could not be read, so that it only seems empty.
+static func is_unreadable(layer: VoxelLayer) -> bool:
+	if layer.voxel_count > 0:
+		return false
+	var empty := VoxelLayer.new()
+	var no_voxels := empty.data
+	empty.free()
+	return layer.data != no_voxels
+
+
 ## A layer that is more than its voxels, or that another scene owns, is emptied and stays.
 func merge_down(upper: VoxelLayer, merge: LayerMerge) -> void:
 	var world := _state.world
@@ -69,13 +79,9 @@ func merge_down(upper: VoxelLayer, merge: LayerMerge) -> void:
 	var has_voxels := upper.voxel_count > 0
 	world.begin_patch()
 	merge.write()
-	# A layer whose stored voxels cannot be read refuses edits, and has logged that.
-	var was_refused := has_voxels and lower.voxel_count == 0
-	if stays and has_voxels and not was_refused:
+	if stays and has_voxels:
 		upper.clear()
 	var patch := world.end_patch()
-	if was_refused:
-		return
 	select(lower)
 	var action := _begin("Merge Voxel Layer Down")
 	action.keep_edits_of(lower)

@@ -14,6 +14,10 @@ const _MERGE_WARNING := (
 	+ " and one set of data. The upper layer's are kept. The merged layer also takes the"
 	+ " lower one's compositing."
 )
+const _UNREADABLE := (
+	'The stored voxels of the layer "%s" could not be read, so it cannot be merged.'
+	+ " See its warning in the Scene dock."
+)
 
 var tree := Tree.new()
 
@@ -106,7 +110,12 @@ func _on_renamed() -> void:
 
 func _merge_down() -> void:
 	var upper := _state.layer
-	var merge := LayerMerge.new(_state.world, upper, _edits.below(upper))
+	var lower := _edits.below(upper)
+	for layer: VoxelLayer in [upper, lower]:
+		if LayerEdits.is_unreadable(layer):
+			Widgets.alert(self, "Merge Down", _UNREADABLE % layer.name)
+			return
+	var merge := LayerMerge.new(_state.world, upper, lower)
 	if merge.changed_cells == 0:
 		_edits.merge_down(upper, merge)
 	else:

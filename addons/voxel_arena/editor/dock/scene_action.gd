@@ -44,6 +44,18 @@ static func is_borrowed(node: Node) -> bool:
 	return false
 
 
+## Whether a node is, or is inside, an instance of another scene without Editable Children.
+static func is_in_closed_instance(node: Node) -> bool:
+	var root := EditorInterface.get_edited_scene_root()
+	if not can_edit(node):
+		return false
+	while node and node != root:
+		if node.scene_file_path and not root.is_editable_instance(node):
+			return true
+		node = node.owner
+	return false
+
+
 ## [param wanted], with a number added if another child has that name.
 static func free_name(parent: Node, wanted: String) -> String:
 	var candidate := wanted.validate_node_name()

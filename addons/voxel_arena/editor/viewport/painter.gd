@@ -156,7 +156,17 @@ func refresh() -> void:
 func draw_over(overlay: Control) -> void:
 	if not overlay.mouse_exited.is_connected(_on_mouse_exited):
 		overlay.mouse_exited.connect(_on_mouse_exited)
-	HintOverlay.draw(overlay, session.hint, session.warning)
+	HintOverlay.draw(overlay, get_hint(), session.warning)
+
+
+## The tool's hint, and the key that puts the brush down or takes it up.
+func get_hint() -> String:
+	var key := Shortcuts.key_text(&"node")
+	if has_target() and session.settings.action == Settings.Action.NODE:
+		return "The brush is down   " + ("%s: take it up" % key if key else "Choose one to paint")
+	if session.hint and key:
+		return "%s   %s: put the brush down" % [session.hint, key]
+	return session.hint
 
 
 func _take_button(event: InputEventMouseButton) -> bool:
