@@ -35,6 +35,7 @@ func test_cells_past_the_limit():
 	ground.clear()
 	ground.position = Vector3i.RIGHT
 	check_refused(ground, rows)
+	ground.clear()
 	expect_error("8388607")
 	ground.data = at_the_limit
 	check_eq(ground.voxel_count, 0)

@@ -42,7 +42,7 @@ func test_an_unknown_shape_in_a_file_is_a_cube():
 func test_a_slot_outside_the_atlas():
 	blocks.atlas = blank_texture(32, 16)
 	define({resource_name = "Moss", face_tiles = PackedInt32Array([0, 0, 2, 0, 0, 0])})
-	expect_error("'Moss' uses tile 2, but the atlas has only 2 slots")
+	expect_error("'Moss' uses tile 2, but the number of slots in the atlas is 2")
 	check_still_drawn(6)
 
 
@@ -96,9 +96,9 @@ func test_a_duplicate_id():
 	check_eq(blocks.get_block(1), blocks.blocks[0])
 
 
-func test_a_mesh_that_an_export_has_stripped():
+func test_a_placeholder_mesh():
 	define({custom_mesh = BoxMesh.new().create_placeholder()})
-	expect_error("Keep")
+	expect_error("no triangles")
 	check_still_drawn(6)
 
 

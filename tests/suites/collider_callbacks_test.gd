@@ -111,3 +111,10 @@ func test_a_collider_without_a_script_builds_nothing():
 	await settle()
 	check(world.is_idle())
 	check_eq(collider_height(8.4, 8.5), -100)
+
+
+func test_sharing_it_between_worlds_gives_a_warning():
+	var other := VoxelWorld.new()
+	expect_warning("another world has this collider")
+	other.collider = collider
+	other.free()

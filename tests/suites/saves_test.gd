@@ -149,3 +149,16 @@ func test_a_load_fails_whole_while_the_world_cannot_take_layers():
 	expect_error("cannot take a layer")
 	add_child(world)
 	check_eq([results, ground.voxel_count, world.block_set], [[ERR_BUSY], 1, null])
+
+
+func test_scattered_voxels_in_large_chunks_load_again():
+	var sparse := VoxelWorld.new()
+	sparse.chunk_size = 64
+	var layer := sparse.add_layer()
+	for index in 8300:
+		layer.set_voxel(Vector3i(64 * index, 0, 0), 1)
+	check_eq(sparse.save_to_file(temp_path("sparse.vxa")), OK)
+	layer.clear()
+	check_eq(sparse.load_from_file(temp_path("sparse.vxa")), OK)
+	check_eq(layer.voxel_count, 8300)
+	sparse.free()

@@ -32,7 +32,7 @@ func test_text_and_binary_scenes_load_on_a_thread():
 	for file_name in ["level.tscn", "level.scn"]:
 		var path := temp_path(file_name)
 		check_eq(ResourceSaver.save(pack(), path), OK)
-		ResourceLoader.load_threaded_request(path, "", true)
+		ResourceLoader.load_threaded_request(path)
 		var scene: PackedScene = ResourceLoader.load_threaded_get(path)
 		var thread := Thread.new()
 		thread.start(scene.instantiate)
@@ -102,3 +102,18 @@ func test_the_scene_of_version_1_loads():
 	check_eq(Voxels.of_world(instance), Voxels.of_world(world))
 	check_eq([instance.chunk_size, instance.cell_size], [8, world.cell_size])
 	check_eq(instance.block_set.find_block("Stone").color, Color.GRAY)
+
+
+func test_a_set_changed_on_a_thread_updates_the_worlds_in_the_tree():
+	var blocks := VoxelBlockSet.new()
+	var shown := new_world()
+	shown.block_set = blocks
+	shown.add_layer().set_voxel(ORIGIN, 1)
+	await shown.wait_idle()
+	var ramp := VoxelBlock.new()
+	ramp.shape = "ramp"
+	var thread := Thread.new()
+	thread.start(blocks.add_block.bind(ramp))
+	thread.wait_to_finish()
+	await shown.idle
+	check_eq(shown.get_stats().triangles, 8)

@@ -38,10 +38,11 @@ impl Workers {
         Ok(Self(Arc::new(Shared { pool, threads, count, ready: SegQueue::new() })))
     }
 
-    /// Leaves a core for the main thread, on machines that have one to spare.
+    /// Leaves a core for the main thread, whose frames stretch by whole time slices if it must
+    /// share one.
     pub fn default_count() -> usize {
         let cores = std::thread::available_parallelism().map_or(1, usize::from);
-        (cores - 1).clamp(cores.min(2), 12)
+        (cores - 1).clamp(1, 12)
     }
 
     /// How many threads there are.

@@ -42,7 +42,7 @@ pub struct VoxelBlock {
     #[var(set)]
     #[init(val = -1)]
     tile: i64,
-    /// Empty, or six atlas slots: +X, -X, +Y, -Y, +Z, -Z of the unturned block. A face with -1
+    /// Up to six atlas slots: +X, -X, +Y, -Y, +Z, -Z of the unturned block. A face with -1 or none
     /// shows [member tile].
     #[export]
     #[var(set)]
@@ -139,7 +139,8 @@ impl VoxelBlock {
 
     /// How messages name it.
     pub fn label(&self) -> String {
-        format!("{} '{}'", self.id, self.base().get_name())
+        let name = self.base().get_name();
+        if name.is_empty() { self.id.to_string() } else { format!("{} '{name}'", self.id) }
     }
 
     fn tiles(&self) -> (Option<Tile>, [Option<Tile>; 6]) {

@@ -62,7 +62,7 @@ impl CompiledBlocks {
                 complain(
                     &block,
                     &format!(
-                        "uses tile {slot}, but the atlas has only {slots} slots, so it is drawn without. Choose a lower slot, or check tile_size."
+                        "uses tile {slot}, but the number of slots in the atlas is {slots}, so it is drawn without. Choose a lower slot, or check tile_size."
                     ),
                 );
             }

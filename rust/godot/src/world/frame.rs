@@ -151,28 +151,26 @@ impl VoxelWorld {
         Self::announce_changes(shared);
         let Some(mut world) = shared.node().filter(|_| shared.is_active()) else { return false };
         let started = Instant::now();
-        let (deadline, mut step_cost) = {
+        let (allowed, mut step_cost) = {
             let mut world = world.bind_mut();
             world.commit();
             world.focus_on_camera();
-            (
-                budget.started + Duration::from_secs_f64(world.frame_budget_ms / 1000.0),
-                world.progress.step_cost,
-            )
+            (Duration::from_secs_f64(world.frame_budget_ms / 1000.0), world.progress.step_cost)
         };
         loop {
             let now = Instant::now();
-            if budget.has_progressed && now + step_cost > deadline || !Self::step(shared) {
+            let is_late = now + step_cost > budget.started + allowed;
+            if budget.has_progressed && is_late || !Self::step(shared) {
                 break;
             }
             budget.has_progressed = true;
-            step_cost = now.elapsed().max(step_cost.mul_f32(0.75));
+            // Capped, or one slow step would leave only one a frame for long after.
+            step_cost = now.elapsed().max(step_cost.mul_f32(0.995)).min(allowed / 2);
         }
 
         let Some(mut world) = shared.node() else { return false };
         let mut bound = world.bind_mut();
-        // It also fades without a step, or one slow step could keep a world out of shared frames.
-        bound.progress.step_cost = step_cost.mul_f32(0.75);
+        bound.progress.step_cost = step_cost;
         bound.progress.add_work(started);
         let has_news =
             shared.read_layers(|layers| layers.iter().any(|layer| layer.has_changed_box()));
