@@ -152,3 +152,17 @@ func test_the_cell_behind_a_contact():
 	var contact := character.move_and_collide(Vector3.DOWN * 5)
 	check_eq(contact.get_collider(), world)
 	check_eq(world.cell_from_hit(contact.get_position(), contact.get_normal()), Vector3i(-3, -1, 3))
+
+
+func test_an_edit_on_a_corner_appears_whole_with_no_budget():
+	ground.fill_box(Vector3i(-16, -16, -16), Vector3i(15, 2, 15), 1)
+	world.flush()
+	world.frame_budget_ms = 0.0
+	var shown := func(): return [world.get_stats().triangles, world.get_stats().collision_triangles]
+	var states := {shown.call(): true}
+	ground.fill_sphere(ORIGIN, 6.0, 0)
+	while not world.is_idle():
+		await frames(1)
+		states[shown.call()] = true
+		check(not hit_below(0.5, 0.5).is_empty(), "there is always ground")
+	check_eq(states.size(), 2, "only the old state and the new one show")

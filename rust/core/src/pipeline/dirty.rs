@@ -9,7 +9,7 @@ use crate::meshing::Section;
 use crate::voxel::{CellBox, CellSet, Face};
 
 /// Up to this many touching sections are one small edit, and appear in one frame. That is enough
-/// for any edit 15 cells across. More colliders than that would take several frame budgets.
+/// for any edit 15 cells across. Showing more at once would overrun the frame budget.
 const SMALL_EDIT: usize = 18;
 /// Of the backlog, one section in this many is the oldest rather than the nearest, so that steady
 /// work nearby starves none.

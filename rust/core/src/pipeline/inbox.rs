@@ -16,6 +16,13 @@ pub struct SectionResult {
     pub(super) epoch: u32,
 }
 
+impl SectionResult {
+    /// The worker says only once that a section is empty, and that holds whatever the settings.
+    pub fn outlasts_its_epoch(&self) -> bool {
+        self.mesh.is_empty()
+    }
+}
+
 /// What one step of the worker made.
 #[derive(Debug, Default)]
 pub(super) struct Report {
@@ -113,8 +120,7 @@ impl Inbox {
             let mut results: Vec<_> =
                 sections.iter().filter_map(|section| self.results.remove(section)).collect();
             self.released_bytes += results.iter().map(|result| result.mesh.bytes()).sum::<usize>();
-            // The worker says only once that a section is empty, and that holds in any epoch.
-            results.retain(|result| result.epoch == epoch || result.mesh.is_empty());
+            results.retain(|result| result.epoch == epoch || result.outlasts_its_epoch());
             if !results.is_empty() {
                 return Some(Delivery { results, is_edit });
             }

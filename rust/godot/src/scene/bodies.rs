@@ -1,113 +1,14 @@
 //! The sections' colliders on the physics server.
 
-use godot::classes::physics_server_3d::{BodyMode, BodyParameter, BodyState};
-use godot::classes::{ConcavePolygonShape3D, PhysicsServer3D};
+use godot::classes::PhysicsServer3D;
 use godot::prelude::*;
 use rustc_hash::FxHashMap;
 use voxel_arena_core::glam::IVec3;
 use voxel_arena_core::meshing::{Collider, Section};
 
+use super::body::{Body, BodySettings, Shape};
 use super::debug_outline::DebugOutline;
 use super::{Stage, anchor_transform, wake};
-use crate::convert;
-
-#[derive(Clone, Copy, Default, PartialEq)]
-pub struct BodySettings {
-    pub layer: u32,
-    pub mask: u32,
-    /// Negative if rough, as the server takes it.
-    pub friction: f32,
-    /// Negative if absorbent.
-    pub bounce: f32,
-    pub is_kinematic: bool,
-    /// In cells; 0 for one body.
-    pub region_size: i32,
-}
-
-impl BodySettings {
-    /// Regions are centred on the origin, so that most levels lie in one.
-    fn region_of(&self, section: Section) -> IVec3 {
-        let cells = section.cells();
-        match self.region_size {
-            0 => IVec3::ZERO,
-            size => (cells.min + cells.size() / 2 + size / 2).div_euclid(IVec3::splat(size)),
-        }
-    }
-}
-
-struct Shape {
-    resource: Gd<ConcavePolygonShape3D>,
-    local: Transform3D,
-    /// In the world's own space.
-    bounds: Aabb,
-    fingerprint: u64,
-    triangles: usize,
-    outline: Option<DebugOutline>,
-}
-
-/// The shapes of one region. Jolt smooths edges only within a body, but rebuilds a whole body on
-/// each change, so neither one body nor one for each section would do.
-struct Body {
-    rid: Rid,
-    /// In the order of the server's shape indices.
-    sections: Vec<Section>,
-}
-
-impl Drop for Body {
-    fn drop(&mut self) {
-        PhysicsServer3D::singleton().free_rid(self.rid);
-    }
-}
-
-impl Body {
-    fn new(owner: InstanceId) -> Self {
-        let mut server = PhysicsServer3D::singleton();
-        let rid = server.body_create();
-        server.body_attach_object_instance_id(rid, owner.to_i64().cast_unsigned());
-        Self { rid, sections: Vec::new() }
-    }
-
-    fn add(&mut self, section: Section, shape: &Shape) {
-        PhysicsServer3D::singleton()
-            .body_add_shape_ex(self.rid, shape.resource.get_rid())
-            .transform(shape.local)
-            .done();
-        self.sections.push(section);
-    }
-
-    fn place(&self, stage: &Stage) {
-        PhysicsServer3D::singleton().body_set_state(
-            self.rid,
-            BodyState::TRANSFORM,
-            &stage.transform.to_variant(),
-        );
-    }
-
-    fn configure(&self, stage: &Stage, settings: &BodySettings) {
-        let mut server = PhysicsServer3D::singleton();
-        // Static while it is placed, since a kinematic body would sweep there and fling its riders.
-        server.body_set_mode(self.rid, BodyMode::STATIC);
-        self.place(stage);
-        server.body_set_collision_layer(self.rid, settings.layer);
-        server.body_set_collision_mask(self.rid, settings.mask);
-        server.body_set_param(self.rid, BodyParameter::FRICTION, &settings.friction.to_variant());
-        server.body_set_param(self.rid, BodyParameter::BOUNCE, &settings.bounce.to_variant());
-        server.body_set_space(
-            self.rid,
-            stage.world.as_ref().map_or(Rid::Invalid, |world| world.get_space()),
-        );
-        if settings.is_kinematic {
-            server.body_set_mode(self.rid, BodyMode::KINEMATIC);
-        }
-    }
-
-    /// Godot Physics shows new shapes to rays only after its next step, or a call such as this.
-    fn publish(&self, stage: &Stage) {
-        if stage.world.is_some() {
-            PhysicsServer3D::singleton().body_apply_central_impulse(self.rid, Vector3::ZERO);
-        }
-    }
-}
 
 /// One shape for each section that collides, on one body for each region.
 pub struct Bodies {
@@ -164,28 +65,47 @@ impl Bodies {
         (self.stage, self.settings) = (stage.clone(), settings);
     }
 
-    pub fn set(&mut self, section: Section, collider: &Collider, cell_size: Vector3) {
-        let local = anchor_transform(section, cell_size);
+    fn has(&self, section: Section, collider: &Collider, cell_size: Vector3) -> bool {
+        self.shapes.get(&section).is_some_and(|old| {
+            old.fingerprint == collider.fingerprint
+                && old.local == anchor_transform(section, cell_size)
+        })
+    }
+
+    /// Whether [`Self::set`] would have the physics engine build a shape, which is slow.
+    pub fn must_build(&self, section: Section, collider: &Collider, cell_size: Vector3) -> bool {
+        !collider.triangles.is_empty() && !self.has(section, collider, cell_size)
+    }
+
+    /// Does the slow part of [`Self::set`] ahead, and changes nothing yet.
+    pub fn prepare(&self, section: Section, collider: &Collider, cell_size: Vector3) -> Shape {
+        let shape = Shape::new(section, collider, cell_size);
+        // Jolt builds a shape once it is on a body in a space, and keeps the result.
+        let mut bench = Body::new(self.owner);
+        bench.configure(&self.stage, &BodySettings::default());
+        bench.add(section, &shape);
+        shape
+    }
+
+    pub fn set(
+        &mut self,
+        section: Section,
+        collider: &Collider,
+        cell_size: Vector3,
+        prepared: Option<Shape>,
+    ) {
+        if self.has(section, collider, cell_size) {
+            return;
+        }
         if let Some(old) = self.shapes.get(&section) {
-            if old.fingerprint == collider.fingerprint && old.local == local {
-                return;
-            }
             self.wake(old.bounds);
         }
         if collider.triangles.is_empty() {
             return self.remove(section);
         }
-        let mut resource = ConcavePolygonShape3D::new_gd();
-        resource.set_faces(&convert::face_array(&collider.triangles));
-        let bounds = convert::aabb(Some(section.cells().grown(1)), cell_size);
-        let shape = Shape {
-            outline: DebugOutline::of(collider, local, &self.stage),
-            resource,
-            local,
-            bounds,
-            fingerprint: collider.fingerprint,
-            triangles: collider.triangles.len(),
-        };
+        let mut shape = prepared.unwrap_or_else(|| Shape::new(section, collider, cell_size));
+        let local = shape.local;
+        shape.outline = DebugOutline::of(collider, local, &self.stage);
 
         let body = self.regions.entry(self.settings.region_of(section)).or_insert_with(|| {
             let body = Body::new(self.owner);

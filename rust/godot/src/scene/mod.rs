@@ -1,6 +1,7 @@
 //! A world's meshes and bodies on Godot's servers.
 
 mod bodies;
+mod body;
 mod debug_outline;
 mod instances;
 mod mesh;
@@ -10,7 +11,8 @@ use godot::classes::World3D;
 use godot::prelude::*;
 use voxel_arena_core::meshing::Section;
 
-pub use bodies::{Bodies, BodySettings};
+pub use bodies::Bodies;
+pub use body::{BodySettings, Shape};
 pub use instances::{DrawSettings, Instances};
 pub use mesh::array_mesh;
 

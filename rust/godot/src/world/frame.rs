@@ -61,7 +61,7 @@ impl VoxelWorld {
         let has_script_collider = self.script_collider().is_some();
         let output = self.output.get_or_insert_with(|| Output::new(self.shared.id));
         if std::mem::take(&mut output.is_stale) {
-            output.pipeline.set_settings(settings);
+            output.set_settings(settings);
             self.material_override.iter().for_each(|material| self.blocks.supply(material));
         }
         if has_script_collider {
@@ -93,7 +93,7 @@ impl VoxelWorld {
     fn next_step(&mut self) -> Option<Step> {
         // A script's last step may have changed what the waiting results were made for.
         let output = self.output.as_mut().filter(|output| !output.is_stale)?;
-        if output.show_next(&self.blocks, self.cell_size) {
+        if output.step(&self.blocks, self.cell_size) {
             return Some(Step::Shown);
         }
         let collider = self.script_collider().filter(|_| report::is_main_thread())?;
@@ -117,6 +117,7 @@ impl VoxelWorld {
             Some(output) => {
                 let has_settings = !output.is_stale && !self.shared.are_blocks_stale.load(Relaxed);
                 has_settings
+                    && output.pending() == 0
                     && self
                         .shared
                         .read_layers(|layers| output.pipeline.is_idle(layers.iter().copied()))

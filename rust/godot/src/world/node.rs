@@ -43,7 +43,7 @@ pub struct VoxelWorld {
     #[var(get, set, hint = ENUM, hint_string = "4:4,8:8,16:16,32:32,64:64", usage_flags = [EDITOR, STORAGE])]
     pub(super) chunk_size: PhantomVar<i64>,
     /// How many milliseconds of each frame the main thread may spend on showing new meshes and
-    /// colliders. Worlds share this time. One small edit always appears whole, even over budget.
+    /// colliders. Worlds share this time. One small edit always appears whole, in one frame.
     #[export(range = (0.1, 16.0, 0.1, or_greater, suffix = "ms"))]
     #[var(set)]
     #[init(val = 4.0)]

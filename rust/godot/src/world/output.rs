@@ -2,10 +2,10 @@
 
 use godot::prelude::*;
 use voxel_arena_core::meshing::MeshSettings;
-use voxel_arena_core::pipeline::{Pipeline, PipelineOptions};
+use voxel_arena_core::pipeline::{Pipeline, PipelineOptions, SectionResult};
 
 use crate::blocks::CompiledBlocks;
-use crate::scene::{Bodies, Instances};
+use crate::scene::{Bodies, Instances, Shape};
 use crate::{report, workers};
 
 /// Steady edits leave the backlog without a result for at most this many of theirs.
@@ -18,6 +18,8 @@ pub struct Output {
     /// Whether the pipeline has older settings than the world.
     pub is_stale: bool,
     edits_in_a_row: u32,
+    /// Results that must appear together, while their shapes are built one a step.
+    held: Vec<(SectionResult, Option<Shape>)>,
 }
 
 impl Output {
@@ -32,11 +34,42 @@ impl Output {
             bodies: Bodies::new(owner),
             is_stale: true,
             edits_in_a_row: 0,
+            held: Vec::new(),
         }
     }
 
-    /// Shows the next results that belong together, and says whether there were any.
-    pub fn show_next(&mut self, blocks: &CompiledBlocks, cell_size: Vector3) -> bool {
+    pub fn set_settings(&mut self, settings: MeshSettings) {
+        self.held.retain(|(result, _)| result.outlasts_its_epoch());
+        self.pipeline.set_settings(settings);
+    }
+
+    /// How many sections are known to wait.
+    pub fn pending(&self) -> usize {
+        self.pipeline.pending() + self.held.len()
+    }
+
+    /// Builds at most one collision shape, and shows the results that belong together once all of
+    /// theirs are built. Says whether there was anything to do.
+    pub fn step(&mut self, blocks: &CompiledBlocks, cell_size: Vector3) -> bool {
+        if self.held.is_empty() && !self.take_delivery() {
+            return false;
+        }
+        let mut unbuilt = self.held.iter_mut().filter(|(result, shape)| {
+            shape.is_none()
+                && self.bodies.must_build(result.section, &result.mesh.collider, cell_size)
+        });
+        if let Some((result, shape)) = unbuilt.nth(1) {
+            *shape = Some(self.bodies.prepare(result.section, &result.mesh.collider, cell_size));
+            return true;
+        }
+        for (SectionResult { section, mesh, .. }, shape) in self.held.drain(..) {
+            self.instances.set(section, &mesh.surfaces, blocks, cell_size);
+            self.bodies.set(section, &mesh.collider, cell_size, shape);
+        }
+        true
+    }
+
+    fn take_delivery(&mut self) -> bool {
         let delivery = self.pipeline.next_delivery(self.edits_in_a_row >= MAX_EDITS_IN_A_ROW);
         for message in self.pipeline.take_panics() {
             report::error(
@@ -47,10 +80,7 @@ impl Output {
         let Some(delivery) = delivery else { return false };
         self.edits_in_a_row =
             if delivery.is_edit { self.edits_in_a_row.saturating_add(1) } else { 0 };
-        for result in delivery.results {
-            self.instances.set(result.section, &result.mesh.surfaces, blocks, cell_size);
-            self.bodies.set(result.section, &result.mesh.collider, cell_size);
-        }
+        self.held.extend(delivery.results.into_iter().map(|result| (result, None)));
         true
     }
 }

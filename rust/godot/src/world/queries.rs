@@ -146,8 +146,7 @@ impl VoxelWorld {
             ]
         });
         let of_output = |figure: fn(&Output) -> usize| self.output.as_ref().map_or(0, figure);
-        let pending =
-            edited + of_output(|output| output.pipeline.pending()) + self.collider_keys.pending();
+        let pending = edited + of_output(Output::pending) + self.collider_keys.pending();
         vdict! {
             "chunks" => chunks as i64,
             "triangles" => of_output(|output| output.instances.triangle_count()) as i64,
