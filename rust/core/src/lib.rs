@@ -12,9 +12,11 @@
 
 pub mod blocks;
 pub mod brush;
+pub mod debris;
 pub mod formats;
 pub mod meshing;
 pub mod pipeline;
+pub mod terrain;
 pub mod voxel;
 pub mod world;
 

@@ -13,6 +13,7 @@ mod pattern;
 mod search;
 mod set_box;
 mod solids;
+mod source;
 pub mod stack;
 
 pub use chunk::{Chunk, ChunkBuilder};
@@ -25,3 +26,4 @@ pub use patch::{Direction, LayerPatch, Patch};
 pub use pattern::Pattern;
 pub use set_box::KEEP;
 pub use solids::{Line, Sphere};
+pub use source::Source;

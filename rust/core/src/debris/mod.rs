@@ -1,0 +1,1 @@
+//! Pieces that have come loose: finding them, and the boxes that they collide as.

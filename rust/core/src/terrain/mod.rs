@@ -1,0 +1,1 @@
+//! The built-in source of endless terrain.

@@ -1,0 +1,1 @@
+//! Pieces of a world as rigid bodies.

@@ -1,0 +1,1 @@
+//! `VoxelSource` and `VoxelTerrainSource`.
