@@ -24,15 +24,22 @@ mod world;
 
 #[allow(unsafe_code, reason = "gdext declares the entry point unsafe")]
 mod entry {
-    use godot::init::{ExtensionLibrary, InitStage, gdextension};
+    use godot::init::{ExtensionLibrary, InitLevel, InitStage, gdextension};
 
     struct VoxelArena;
 
-    // SAFETY: The library keeps to gdext's rules, `layer::direct` included, and joins its threads
-    // before it unloads.
+    // SAFETY: The library keeps to gdext's rules, `layer::direct` and `source::lineage` included,
+    // and joins its threads before it unloads.
     #[gdextension]
     unsafe impl ExtensionLibrary for VoxelArena {
+        /// gdext's default, but also its only call before it registers any class.
+        fn min_level() -> InitLevel {
+            crate::source::lineage::withhold_from_gdext();
+            InitLevel::Scene
+        }
+
         fn on_stage_init(stage: InitStage) {
+            crate::source::lineage::on_stage_init(stage);
             if stage == InitStage::Scene {
                 crate::layer::DIRECT_CALLS.iter().for_each(|call| call.register());
             }
@@ -43,6 +50,7 @@ mod entry {
                 crate::world::monitors::remove();
                 crate::workers::shut_down();
             }
+            crate::source::lineage::on_stage_deinit(stage);
         }
     }
 }

@@ -1,5 +1,6 @@
 //! Telling users what went wrong: one error, which names the member and the cause.
 
+use std::cell::Cell;
 use std::fmt::Display;
 
 use godot::global::Error;
@@ -50,23 +51,64 @@ pub fn code(member: &str, result: Result<(), Failure>) -> Error {
     )
 }
 
+/// What a thread is doing. It is one value, so that a per-cell call reads one thread-local.
+#[derive(Clone, Copy, PartialEq)]
+enum Role {
+    Main,
+    Other,
+    /// Running a source's script.
+    Generating {
+        has_failed: bool,
+    },
+}
+
+thread_local! {
+    static ROLE: Cell<Role> =
+        Cell::new(if godot::sys::is_main_thread() { Role::Main } else { Role::Other });
+}
+
 #[inline]
 pub fn is_main_thread() -> bool {
-    thread_local! {
-        static IS_MAIN: bool = godot::sys::is_main_thread();
-    }
-    IS_MAIN.with(|&is_main| is_main)
+    ROLE.get() == Role::Main
 }
 
 /// Whether this thread may call a node. If not, that is logged.
 #[inline]
 pub fn may_call(member: &str, is_in_tree: bool) -> bool {
-    let is_allowed = !is_in_tree || is_main_thread();
-    if !is_allowed {
-        error(
-            member,
-            "a node in the tree can only be used from the main thread; use call_deferred",
-        );
+    match ROLE.get() {
+        Role::Main => true,
+        Role::Other if !is_in_tree => true,
+        role => {
+            refuse(member, role);
+            false
+        }
     }
-    is_allowed
+}
+
+#[cold]
+fn refuse(member: &str, role: Role) {
+    let cause = match role {
+        // The script may well ask for every cell of its chunk.
+        Role::Generating { has_failed: true } => return,
+        Role::Generating { .. } => {
+            "a VoxelSource's _generate may not use a world or a layer, which may be waiting for it"
+        }
+        _ => "a node in the tree can only be used from the main thread; use call_deferred",
+    };
+    fail_generating();
+    error(member, cause);
+}
+
+/// Runs a source's script, during which [`may_call`] refuses. None if it ran into an error.
+pub fn generating<T>(run: impl FnOnce() -> T) -> Option<T> {
+    let before = ROLE.replace(Role::Generating { has_failed: false });
+    let result = run();
+    (ROLE.replace(before) == Role::Generating { has_failed: false }).then_some(result)
+}
+
+/// Notes an error against the source's script that this thread is running, if any.
+pub fn fail_generating() {
+    if let Role::Generating { .. } = ROLE.get() {
+        ROLE.set(Role::Generating { has_failed: true });
+    }
 }

@@ -1,0 +1,63 @@
+//! How high the land is: rolling hills everywhere, and ridges where a range rises.
+
+use std::ops::RangeInclusive;
+
+use glam::IVec2;
+
+use super::Settings;
+use super::noise::{Noise2, Purpose, Seed};
+
+/// Each set adds up to 1, which bounds the height.
+const HILL_WEIGHTS: [f32; 4] = [0.64, 0.24, 0.09, 0.03];
+const RIDGE_WEIGHTS: [f32; 4] = [0.56, 0.27, 0.12, 0.05];
+
+#[derive(Clone, Debug)]
+pub(super) struct Relief {
+    base: i32,
+    hills: [Noise2; 4],
+    hill_height: f32,
+    ranges: Noise2,
+    /// The value of `ranges` at the foot of the mountains.
+    foot: f32,
+    ridges: [Noise2; 4],
+    mountain_height: f32,
+}
+
+impl Relief {
+    pub(super) fn new(settings: &Settings) -> Self {
+        let seed = |purpose| Seed::new(settings.seed, purpose);
+        // Noise is mostly near 0, so the foot moves slowly there.
+        let bare = 1.0 - 2.0 * settings.mountain_coverage as f32;
+        Self {
+            base: settings.base_height as i32,
+            hills: Noise2::octaves(seed(Purpose::Hills), settings.hill_width),
+            hill_height: settings.hill_height as f32,
+            ranges: Noise2::new(seed(Purpose::Ranges), 2 * settings.mountain_width),
+            foot: bare * (0.3 + 0.7 * bare * bare),
+            ridges: Noise2::octaves(seed(Purpose::Ridges), settings.mountain_width),
+            mountain_height: settings.mountain_height as f32,
+        }
+    }
+
+    /// Holds every height.
+    pub(super) fn bounds(&self) -> RangeInclusive<i32> {
+        let (hills, mountains) = (self.hill_height as i32, self.mountain_height as i32);
+        self.base - hills..=self.base + hills + mountains
+    }
+
+    /// The Y of the top cell, before caves.
+    pub(super) fn height(&self, place: IVec2) -> i32 {
+        let sum = |octaves: &[Noise2; 4], weights: [f32; 4], shape: fn(f32) -> f32| {
+            let parts = octaves.iter().zip(weights);
+            parts.fold(0.0, |sum, (noise, weight)| sum + weight * shape(noise.at(place)))
+        };
+        let mut height = self.hill_height * sum(&self.hills, HILL_WEIGHTS, |value| value);
+        let rise = ((self.ranges.at(place) - self.foot) * 2.0).min(1.0);
+        if rise > 0.0 {
+            let crest = |value: f32| (1.0 - value.abs()) * (1.0 - value.abs());
+            let eased = rise * rise * (3.0 - 2.0 * rise);
+            height += self.mountain_height * eased * sum(&self.ridges, RIDGE_WEIGHTS, crest);
+        }
+        self.base + (height + 0.5).floor() as i32
+    }
+}

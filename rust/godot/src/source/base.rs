@@ -1,0 +1,31 @@
+use godot::prelude::*;
+
+/// Extend this in a script to generate an endless layer.
+///
+/// Set it as [member VoxelLayer.source]. Only edits are saved, so a source must give the same
+/// cells for the same place every time. Call [method Resource.emit_changed] after changing what it
+/// gives. The editor runs only a `@tool` script. [VoxelTerrainSource] is ready-made, and much
+/// faster than a script.
+//
+// Never bind one, and give it no fields, methods or callbacks: the Rust object behind a
+// `Gd<VoxelSource>` may be a `VoxelTerrainSource`. See `lineage`.
+#[derive(GodotClass)]
+#[class(tool, init, base = Resource)]
+pub struct VoxelSource {
+    base: Base<Resource>,
+}
+
+#[godot_api]
+#[allow(unused_variables, reason = "the names are what scripts see")]
+impl VoxelSource {
+    /// Return the block ids of the cube of side [param size] whose lowest corner is [param origin],
+    /// in the layer's own cells: X fastest, then Y, then Z. One element fills the cube with that
+    /// block, and none leaves it air.
+    ///
+    /// It is called on another thread, and may not use a world or a layer. Once it has raised an
+    /// error it is not called again until the source changes.
+    #[func(virtual, gd_self)]
+    fn generate(this: Gd<Self>, origin: Vector3i, size: i64) -> PackedInt32Array {
+        PackedInt32Array::new()
+    }
+}

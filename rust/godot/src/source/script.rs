@@ -1,0 +1,132 @@
+//! Calls a script's `_generate` from a loader thread.
+
+use std::fmt::Display;
+use std::sync::Arc;
+use std::sync::atomic::AtomicBool;
+use std::sync::atomic::Ordering::Relaxed;
+
+use godot::classes::Engine;
+use godot::prelude::*;
+use godot::register::info::PropertyUsageFlags;
+use voxel_arena_core::glam::IVec3;
+use voxel_arena_core::terrain::chunk_from_ids;
+use voxel_arena_core::world::{Chunk, ChunkSize, Source};
+
+use super::{VoxelSource, error_watch};
+use crate::convert::ToEngine;
+use crate::report;
+
+pub const METHOD: &str = "_generate";
+
+pub struct ScriptSource {
+    id: InstanceId,
+    /// How messages name it.
+    label: String,
+    identity: String,
+    is_stopped: AtomicBool,
+    has_reported_result: AtomicBool,
+    _alive: KeepAlive,
+}
+
+struct KeepAlive(#[allow(dead_code, reason = "it is only dropped")] Gd<VoxelSource>);
+
+#[allow(unsafe_code, reason = "gdext has no handle that threads can share")]
+// SAFETY: Nothing is done with it but dropping it, and Godot counts references atomically.
+unsafe impl Send for KeepAlive {}
+#[allow(unsafe_code, reason = "gdext has no handle that threads can share")]
+// SAFETY: Nothing can be done through a shared reference.
+unsafe impl Sync for KeepAlive {}
+
+impl ScriptSource {
+    pub fn new(source: &Gd<VoxelSource>) -> Self {
+        let script = source.get_script();
+        let path = script.as_ref().map(|script| script.get_path().to_string()).unwrap_or_default();
+        let can_run =
+            !Engine::singleton().is_editor_hint() || script.is_none_or(|script| script.is_tool());
+        if can_run {
+            error_watch::start();
+        }
+        Self {
+            id: source.instance_id(),
+            label: if path.is_empty() { "the source".into() } else { format!("'{path}'") },
+            identity: format!("{path}({})", exported_values(source).join(", ")),
+            is_stopped: AtomicBool::new(!can_run),
+            has_reported_result: AtomicBool::new(false),
+            _alive: KeepAlive(source.clone()),
+        }
+    }
+
+    /// What the script returns, or why it must not be called again.
+    fn call(&self, origin: Vector3i) -> Result<Variant, String> {
+        let source = Gd::<Resource>::try_from_instance_id(self.id).ok();
+        let mut source = (source.filter(|source| source.has_method(METHOD)))
+            .ok_or("has no such method: extend VoxelSource in a script that defines it")?;
+        let side = ChunkSize::DEFAULT.side();
+        report::generating(|| source.try_call(METHOD, vslice![origin, side]))
+            .ok_or_else(|| format!("raised an error at {origin}, and is not called again"))?
+            .map_err(|_| "must take an origin (Vector3i) and a size (int)".into())
+    }
+
+    fn report_once(&self, has_reported: &AtomicBool, problem: impl Display) {
+        if !has_reported.swap(true, Relaxed) {
+            report::error("VoxelSource._generate", format_args!("{} {problem}", self.label));
+        }
+    }
+}
+
+fn chunk_of(result: &Variant) -> Result<Option<Arc<Chunk>>, String> {
+    let ids = result.try_to::<PackedInt32Array>().map_err(|_| {
+        let name = godot::global::type_string(result.get_type().ord().into());
+        format!("its type is {name}, but must be PackedInt32Array")
+    })?;
+    chunk_from_ids(ids.as_slice()).map_err(|cause| cause.to_string())
+}
+
+/// Such as a seed. Other types have no text that is sure to be the same in every release.
+fn exported_values(source: &Gd<VoxelSource>) -> Vec<String> {
+    let exported = (PropertyUsageFlags::SCRIPT_VARIABLE | PropertyUsageFlags::STORAGE).ord();
+    let describe = |property: VarDictionary| {
+        let usage = property.get("usage")?.try_to::<i64>().ok()?.cast_unsigned();
+        let name = property.get("name").filter(|_| usage & exported == exported)?.to_string();
+        let value = source.get(name.as_str());
+        match value.get_type() {
+            VariantType::FLOAT => Some(format!("{name} {}", value.to::<f64>() as f32)),
+            VariantType::BOOL
+            | VariantType::INT
+            | VariantType::STRING
+            | VariantType::STRING_NAME => Some(format!("{name} {value}")),
+            _ => None,
+        }
+    };
+    let mut values: Vec<_> =
+        source.get_property_list().iter_shared().filter_map(describe).collect();
+    values.sort();
+    values
+}
+
+impl Source for ScriptSource {
+    fn generate(&self, coords: IVec3) -> Option<Arc<Chunk>> {
+        if self.is_stopped.load(Relaxed) {
+            return None;
+        }
+        let origin = ChunkSize::DEFAULT.cells_of(coords).min.engine();
+        let stop = |cause| {
+            let problem = format_args!("{cause}. It gives air until it is changed");
+            self.report_once(&self.is_stopped, problem);
+        };
+        let complain = |cause| {
+            let problem =
+                format_args!("gave a bad result at {origin}: {cause}. Such chunks are air");
+            self.report_once(&self.has_reported_result, problem);
+        };
+        chunk_of(&self.call(origin).map_err(stop).ok()?).map_err(complain).ok()?
+    }
+
+    fn identity(&self) -> String {
+        self.identity.clone()
+    }
+
+    fn is_parallel(&self) -> bool {
+        false
+    }
+}
