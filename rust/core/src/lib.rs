@@ -14,6 +14,7 @@ pub mod blocks;
 pub mod brush;
 pub mod debris;
 pub mod formats;
+pub mod lightmap;
 pub mod meshing;
 pub mod pipeline;
 pub mod terrain;

@@ -48,6 +48,7 @@ mod entry {
         fn on_stage_deinit(stage: InitStage) {
             if stage == InitStage::Scene {
                 crate::world::monitors::remove();
+                crate::world::navigation::remove_parser();
                 crate::workers::shut_down();
             }
             crate::source::lineage::on_stage_deinit(stage);

@@ -2,6 +2,7 @@
 
 mod blocks;
 mod brush;
+mod lightmap;
 mod meshing;
 mod pipeline;
 mod support;

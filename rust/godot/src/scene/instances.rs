@@ -1,91 +1,37 @@
 //! The sections' meshes on the rendering server.
 
-use godot::classes::rendering_server::{InstanceFlags, ShadowCastingSetting};
-use godot::classes::{ArrayMesh, Material, RenderingServer};
+use godot::classes::ArrayMesh;
 use godot::prelude::*;
 use rustc_hash::FxHashMap;
 use voxel_arena_core::meshing::{Section, Surface};
 
+use super::instance::{DrawSettings, Drawing, Instance};
+use super::lightmapped::Lightmapped;
 use super::{Stage, anchor_transform, array_mesh};
 use crate::blocks::CompiledBlocks;
-
-/// As in `GeometryInstance3D`.
-#[derive(Clone, Default, PartialEq)]
-pub struct DrawSettings {
-    pub cast_shadow: i32,
-    pub gi_mode: i32,
-    pub material_override: Option<Gd<Material>>,
-    pub render_layers: u32,
-}
-
-struct Instance {
-    rid: Rid,
-    mesh: Gd<ArrayMesh>,
-    local: Transform3D,
-    triangles: usize,
-}
-
-impl Drop for Instance {
-    fn drop(&mut self) {
-        RenderingServer::singleton().free_rid(self.rid);
-    }
-}
-
-impl Instance {
-    fn place(&self, stage: &Stage) {
-        RenderingServer::singleton().instance_set_transform(self.rid, stage.transform * self.local);
-    }
-
-    fn enter(&self, stage: &Stage) {
-        RenderingServer::singleton().instance_set_scenario(self.rid, stage.scenario());
-    }
-
-    fn configure(&self, settings: &DrawSettings) {
-        let mut server = RenderingServer::singleton();
-        let material =
-            settings.material_override.as_ref().map_or(Rid::Invalid, |material| material.get_rid());
-        server.instance_geometry_set_material_override(self.rid, material);
-        server.instance_geometry_set_cast_shadows_setting(
-            self.rid,
-            ShadowCastingSetting::from_ord(settings.cast_shadow),
-        );
-        server.instance_geometry_set_flag(
-            self.rid,
-            InstanceFlags::USE_BAKED_LIGHT,
-            settings.gi_mode == 1,
-        );
-        server.instance_geometry_set_flag(
-            self.rid,
-            InstanceFlags::USE_DYNAMIC_GI,
-            settings.gi_mode == 2,
-        );
-        server.instance_set_layer_mask(self.rid, settings.render_layers);
-    }
-}
 
 /// One instance for each section that has something to draw.
 pub struct Instances {
     owner: InstanceId,
     // Before the settings, so that instances are freed before their override material.
     sections: FxHashMap<Section, Instance>,
+    /// One that is shown takes the place of its section's in `sections`.
+    lightmapped: FxHashMap<Section, Lightmapped>,
+    /// Their sections, as a `LightmapGI` numbers them. None until one asks.
+    lightmap_order: Option<Vec<Section>>,
     stage: Stage,
     settings: DrawSettings,
 }
 
 impl Instances {
     pub fn new(owner: InstanceId) -> Self {
-        Self {
-            owner,
-            sections: FxHashMap::default(),
-            stage: Stage::default(),
-            settings: DrawSettings::default(),
-        }
+        let (sections, lightmapped, lightmap_order, stage, settings) = Default::default();
+        Self { owner, sections, lightmapped, lightmap_order, stage, settings }
     }
 
     pub fn update(&mut self, stage: &Stage, settings: DrawSettings) {
-        for instance in
-            self.sections.values().take_while(|_| *stage != self.stage || settings != self.settings)
-        {
+        let all = self.sections.values().chain(self.lightmapped.values().map(|lit| &lit.instance));
+        for instance in all.take_while(|_| *stage != self.stage || settings != self.settings) {
             if stage.transform != self.stage.transform {
                 instance.place(stage);
             }
@@ -106,44 +52,74 @@ impl Instances {
         blocks: &CompiledBlocks,
         cell_size: Vector3,
     ) {
-        if surfaces.is_empty() {
-            self.sections.remove(&section);
-            return;
-        }
-        let mut server = RenderingServer::singleton();
-        let mesh = array_mesh(
-            surfaces.iter().map(|surface| (surface, blocks.material(surface.material))),
-            true,
-        );
-        let instance = self.sections.entry(section).or_insert_with(|| {
-            let instance = Instance {
-                rid: server.instance_create(),
-                mesh: mesh.clone(),
-                local: Transform3D::IDENTITY,
-                triangles: 0,
-            };
-            server.instance_attach_object_instance_id(
-                instance.rid,
-                self.owner.to_i64().cast_unsigned(),
-            );
-            instance.configure(&self.settings);
-            instance.enter(&self.stage);
-            instance
+        let is_lit = (self.lightmapped.get_mut(&section))
+            .is_some_and(|lit| lit.try_show(section, surfaces, blocks, (cell_size, &self.stage)));
+        let drawing = (!is_lit && !surfaces.is_empty()).then(|| Drawing {
+            mesh: array_mesh(
+                surfaces.iter().map(|surface| (surface, blocks.material(surface.material))),
+                true,
+            ),
+            local: anchor_transform(section, cell_size),
+            triangles: surfaces.iter().map(Surface::triangle_count).sum(),
         });
-        server.instance_set_base(instance.rid, mesh.get_rid());
-        (instance.mesh, instance.local) = (mesh, anchor_transform(section, cell_size));
-        instance.triangles = surfaces.iter().map(Surface::triangle_count).sum();
-        instance.place(&self.stage);
+        self.show(section, drawing);
+    }
+
+    /// Replaces what a section shows without a lightmap.
+    pub fn show(&mut self, section: Section, drawing: Option<Drawing>) {
+        let Some(drawing) = drawing else { return drop(self.sections.remove(&section)) };
+        match self.sections.get_mut(&section) {
+            Some(instance) => instance.replace(drawing, &self.stage),
+            None => drop(self.sections.insert(section, self.instance_of(drawing))),
+        }
+    }
+
+    fn instance_of(&self, drawing: Drawing) -> Instance {
+        Instance::new(self.owner, drawing, &self.stage, &self.settings)
+    }
+
+    /// Makes an instance for each of these sections and layouts, which shows from the section's
+    /// next [`Self::set`].
+    pub fn reserve_lightmapped(&mut self, layouts: &[(Section, u64)]) {
+        let mut old = std::mem::take(&mut self.lightmapped);
+        for &(section, layout) in layouts {
+            let kept = old.get(&section).is_some_and(|lit| lit.layout == layout);
+            let lit = kept.then(|| old.remove(&section)).flatten().unwrap_or_else(|| {
+                let (mesh, local) = (ArrayMesh::new_gd(), Transform3D::IDENTITY);
+                Lightmapped::new(self.instance_of(Drawing { mesh, local, triangles: 0 }), layout)
+            });
+            self.lightmapped.insert(section, lit);
+        }
+        for (section, lit) in old.into_iter().filter(|(_, lit)| lit.is_shown) {
+            self.show(section, Some(lit.instance.drawing.clone()));
+        }
+        self.lightmap_order = Some(layouts.iter().map(|&(section, _)| section).collect());
+    }
+
+    pub fn is_lightmapped(&self) -> bool {
+        self.lightmap_order.is_some()
+    }
+
+    pub fn lightmapped_rid(&self, index: usize) -> Option<Rid> {
+        let section = self.lightmap_order.as_ref()?.get(index)?;
+        Some(self.lightmapped.get(section)?.instance.rid)
+    }
+
+    /// All that is shown, in no useful order.
+    pub fn drawings(&self) -> impl Iterator<Item = (Section, &Drawing)> {
+        let lit = self.lightmapped.iter().filter(|(_, lit)| lit.is_shown);
+        let all = self.sections.iter().chain(lit.map(|(section, lit)| (section, &lit.instance)));
+        all.map(|(&section, instance)| (section, &instance.drawing))
     }
 
     /// Each mesh with its transform in the world's own space, in a stable order.
     pub fn meshes(&self) -> Vec<(Transform3D, Gd<ArrayMesh>)> {
-        let mut sections: Vec<_> = self.sections.iter().collect();
-        sections.sort_unstable_by_key(|(section, _)| section.0.to_array());
-        sections.into_iter().map(|(_, instance)| (instance.local, instance.mesh.clone())).collect()
+        let mut drawings: Vec<_> = self.drawings().collect();
+        drawings.sort_unstable_by_key(|(section, _)| section.0.to_array());
+        drawings.into_iter().map(|(_, drawing)| (drawing.local, drawing.mesh.clone())).collect()
     }
 
     pub fn triangle_count(&self) -> usize {
-        self.sections.values().map(|instance| instance.triangles).sum()
+        self.drawings().map(|(_, drawing)| drawing.triangles).sum()
     }
 }

@@ -6,7 +6,8 @@ use std::sync::Mutex;
 use godot::classes::mesh::{ArrayCustomFormat, ArrayFormat, PrimitiveType};
 use godot::classes::{ArrayMesh, Material};
 use godot::prelude::*;
-use voxel_arena_core::meshing::{Surface, VertexAttributes};
+use voxel_arena_core::lightmap::Unwrapped;
+use voxel_arena_core::meshing::{self, Surface, VertexAttributes};
 
 use crate::convert::ToEngine;
 use crate::registry::lock;
@@ -36,6 +37,18 @@ fn attribute_data(surface: &Surface, has_finish: bool) -> PackedByteArray {
     kept.flatten().copied().collect::<Vec<_>>().into()
 }
 
+/// Godot wants UV2 before the custom arrays.
+fn attribute_data_with_uv2(surface: &Surface, uv2: &[[f32; 2]]) -> PackedByteArray {
+    let mut bytes = Vec::with_capacity(surface.attribute_bytes().len() + size_of_val(uv2));
+    for (vertex, uv2) in surface.attribute_bytes().chunks(size_of::<VertexAttributes>()).zip(uv2) {
+        let (first, finish) = vertex.split_at(offset_of!(VertexAttributes, finish));
+        bytes.extend_from_slice(first);
+        bytes.extend_from_slice(uv2.map(f32::to_ne_bytes).as_flattened());
+        bytes.extend_from_slice(finish);
+    }
+    bytes.into()
+}
+
 /// It sets the property that scenes load meshes through, since `add_surface_from_arrays` would
 /// pack every vertex again on this thread.
 pub fn array_mesh<'a>(
@@ -47,9 +60,30 @@ pub fn array_mesh<'a>(
         .map(|(surface, material)| entry(surface, material, has_finish).to_variant())
         .collect();
     let mut mesh = ArrayMesh::new_gd();
+    set_surfaces(&mut mesh, &surfaces);
+    mesh
+}
+
+/// Replaces the surfaces of `mesh` with ones that have UV2.
+pub fn fill_unwrapped(
+    mesh: &mut Gd<ArrayMesh>,
+    unwrapped: &Unwrapped,
+    material: impl Fn(meshing::Material) -> Option<Gd<Material>>,
+) {
+    let surfaces = unwrapped.surfaces.iter().map(|(surface, uv2)| {
+        let mut entry = entry(surface, material(surface.material), true);
+        entry.set("format", (format(true) | ArrayFormat::TEX_UV2.ord()).cast_signed());
+        entry.set("attribute_data", &attribute_data_with_uv2(surface, uv2));
+        entry.to_variant()
+    });
+    set_surfaces(mesh, &surfaces.collect());
+    let [width, height] = unwrapped.size.as_ivec2().to_array();
+    mesh.set_lightmap_size_hint(Vector2i::new(width, height));
+}
+
+fn set_surfaces(mesh: &mut Gd<ArrayMesh>, surfaces: &VarArray) {
     let _alone = lock(&MESH_TABLE);
     mesh.set("_surfaces", &surfaces.to_variant());
-    mesh
 }
 
 fn entry(surface: &Surface, material: Option<Gd<Material>>, has_finish: bool) -> VarDictionary {

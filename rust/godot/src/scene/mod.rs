@@ -3,7 +3,9 @@
 mod bodies;
 mod body;
 mod debug_outline;
+mod instance;
 mod instances;
+mod lightmapped;
 mod mesh;
 mod wake;
 
@@ -13,8 +15,9 @@ use voxel_arena_core::meshing::Section;
 
 pub use bodies::Bodies;
 pub use body::{BodySettings, Shape};
-pub use instances::{DrawSettings, Instances};
-pub use mesh::array_mesh;
+pub use instance::DrawSettings;
+pub use instances::Instances;
+pub use mesh::{array_mesh, fill_unwrapped};
 
 use crate::convert::ToEngine;
 
@@ -33,6 +36,6 @@ impl Stage {
 }
 
 /// From a section's vertices to its world's own space.
-fn anchor_transform(section: Section, cell_size: Vector3) -> Transform3D {
+pub fn anchor_transform(section: Section, cell_size: Vector3) -> Transform3D {
     Transform3D::new(Basis::IDENTITY, section.anchor().as_vec3().engine() * cell_size)
 }

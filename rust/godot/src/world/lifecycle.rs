@@ -24,6 +24,7 @@ impl INode3D for VoxelWorld {
                 self.shared.is_in_tree.store(true, Relaxed);
                 self.base_mut().set_notify_transform(true);
                 super::monitors::add();
+                super::navigation::add_parser();
                 self.shared.wake();
             }
             N::EXIT_TREE => self.shared.is_in_tree.store(false, Relaxed),
