@@ -8,7 +8,8 @@
 //! 4. [`meshing`]: pure functions from cells to triangles.
 //! 5. [`pipeline`]: the ring and the workers that keep meshes up to date.
 //!
-//! [`formats`] stands beside the last two and turns [`world`]'s types into bytes.
+//! Beside the last two, on [`world`], stand [`formats`], [`brush`], [`debris`] and [`terrain`].
+//! [`streaming`] loads and stores endless layers, and tells the pipeline what is in view.
 
 pub mod blocks;
 pub mod brush;
@@ -17,6 +18,7 @@ pub mod formats;
 pub mod lightmap;
 pub mod meshing;
 pub mod pipeline;
+pub mod streaming;
 pub mod terrain;
 pub mod voxel;
 pub mod world;

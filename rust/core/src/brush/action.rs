@@ -77,6 +77,9 @@ pub fn paint(
     for bounds in images.iter().map(|image| &image.1).chain([mask]).filter_map(Mask::bounds) {
         bounds.within_limits("the brush")?;
     }
+    for part in images.iter().map(|image| &image.1).chain([mask]).flat_map(Mask::parts) {
+        layer.load_area(part)?;
+    }
     paint_mask(layer, mask, action, blocks);
     for (flips, image) in &images {
         paint_mask(layer, image, action.flipped(*flips, blocks), blocks);

@@ -16,6 +16,9 @@ use crate::world::Grid;
 const MAX_RECORD_COORDINATE: i32 = (2 * (MAX_COORDINATE + 1)) >> record::SIZE.shift();
 
 pub(super) fn write(writer: &mut Writer, grid: &Grid) {
+    if grid.is_empty() {
+        return;
+    }
     let grid = grid.resized(record::SIZE);
     let mut encoder = Encoder::default();
     let mut uniform = FxHashMap::default();

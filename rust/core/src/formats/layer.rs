@@ -3,25 +3,41 @@
 use super::FormatError;
 use super::container::Container;
 use super::grid::{self, Allowance};
-use crate::world::Grid;
+use crate::world::{Edits, Grid};
+use super::wire::{Reader, Writer};
 
 const LAYER: Container = Container { name: "layer", magic: b"VXAL", version: 1 };
 const VOXELS: u8 = 1;
+const ERASED: u8 = 2;
 
-/// A grid with no voxels takes no bytes.
-pub fn encode(voxels: &Grid) -> Vec<u8> {
-    if voxels.is_empty() {
+/// Nothing takes no bytes.
+pub fn encode(contents: &Edits) -> Vec<u8> {
+    if contents.is_empty() {
         return Vec::new();
     }
-    LAYER.write(|layer| layer.part(VOXELS, |part| grid::write(part, voxels)))
+    LAYER.write(|layer| write_parts(layer, &contents.written, &contents.erased))
 }
 
 /// The inverse of [`encode`].
-pub fn decode(bytes: &[u8]) -> Result<Grid, FormatError> {
+pub fn decode(bytes: &[u8]) -> Result<Edits, FormatError> {
     if bytes.is_empty() {
-        return Ok(Grid::default());
+        return Ok(Edits::default());
     }
-    let [voxels] = LAYER.open(bytes)?.single_parts([VOXELS])?;
     let mut allowance = Allowance::UNLIMITED;
-    grid::read(voxels, &mut allowance)
+    read_parts(&mut LAYER.open(bytes)?, &mut allowance)
+}
+
+pub(super) fn write_parts(writer: &mut Writer, written: &Grid, erased: &Grid) {
+    writer.part(VOXELS, |part| grid::write(part, written));
+    if !erased.is_empty() {
+        writer.part(ERASED, |part| grid::write(part, erased));
+    }
+}
+
+pub(super) fn read_parts(
+    reader: &mut Reader<'_>,
+    allowance: &mut Allowance,
+) -> Result<Edits, FormatError> {
+    let [written, erased] = reader.single_parts([VOXELS, ERASED])?;
+    Ok(Edits { written: grid::read(written, allowance)?, erased: grid::read(erased, allowance)? })
 }

@@ -5,18 +5,17 @@ use std::collections::HashSet;
 use super::FormatError;
 use super::container::Container;
 use super::error::ensure;
-use super::grid::{self, Allowance};
+use super::grid::Allowance;
+use super::layer;
 use super::wire::{Reader, Writer};
 use crate::blocks::AlphaMode;
 use crate::voxel::limits::{MAX_COORDINATE, check_cell};
 use crate::voxel::{BlockId, CellBox, Tile};
-use crate::world::{Compositing, Grid, Placement};
+use crate::world::{Compositing, Edits, Grid, Placement};
 
 const SAVE: Container = Container { name: "save", magic: b"VXAS", version: 1 };
 const LAYER: u8 = 1;
 const BLOCK: u8 = 2;
-/// Within a layer.
-const VOXELS: u8 = 1;
 
 /// The most layers in one file.
 pub const MAX_LAYERS: usize = 1024;
@@ -39,6 +38,8 @@ pub struct SavedLayer {
     pub placement: Placement,
     /// In its own cells.
     pub grid: Grid,
+    /// Filled where the cells of an endless layer were erased.
+    pub erased: Grid,
 }
 
 /// The fields of a `VoxelBlock` that are no objects, under the same names.
@@ -67,6 +68,7 @@ impl Save {
             names.add(&layer.name)?;
             layer.check_extent()?;
             allowance.spend_on(&layer.grid)?;
+            allowance.spend_on(&layer.erased)?;
         }
         self.blocks.iter().try_for_each(SavedBlock::check)?;
         let bytes = SAVE.write(|save| {
@@ -131,7 +133,7 @@ impl SavedLayer {
         writer.vector(self.placement.position);
         writer.byte(self.placement.visible.into());
         writer.byte(self.placement.compositing as u8);
-        writer.part(VOXELS, |part| grid::write(part, &self.grid));
+        layer::write_parts(writer, &self.grid, &self.erased);
     }
 
     fn read(
@@ -146,8 +148,8 @@ impl SavedLayer {
             visible: reader.choice(&[false, true])?,
             compositing: reader.choice(&Compositing::ALL)?,
         };
-        let [voxels] = reader.single_parts([VOXELS])?;
-        let layer = Self { name, placement, grid: grid::read(voxels, allowance)? };
+        let Edits { written: grid, erased } = layer::read_parts(reader, allowance)?;
+        let layer = Self { name, placement, grid, erased };
         layer.check_extent().map(|()| layer)
     }
 }

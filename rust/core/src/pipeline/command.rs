@@ -5,7 +5,8 @@ use std::sync::Arc;
 use glam::IVec3;
 
 use super::ring::Slot;
-use crate::meshing::MeshSettings;
+use super::view::Detail;
+use crate::meshing::{MeshSettings, Section};
 use crate::voxel::{Attributes, CellBox, PackedVoxel};
 use crate::world::{Chunk, ChunkSize, LayerKey, Placement};
 
@@ -76,6 +77,7 @@ pub(super) struct LayerInfo {
     pub key: LayerKey,
     pub size: ChunkSize,
     pub placement: Placement,
+    pub is_endless: bool,
 }
 
 /// A whole chunk, shared with the main thread until either side changes it.
@@ -86,8 +88,9 @@ pub(super) struct Shipment {
     pub coords: IVec3,
     /// None drops the chunk.
     pub chunk: Option<Arc<Chunk>>,
-    /// Where it differs from what the worker has, in the layer's own cells.
-    pub changed: CellBox,
+    /// Where it differs from what the worker has, in the layer's own cells. None for a chunk that
+    /// was loaded or unloaded, which no section in view depends on.
+    pub changed: Option<CellBox>,
 }
 
 /// All of one commit that is too big for the ring, or that found it full. A bulk edit of any size
@@ -100,10 +103,12 @@ pub(super) struct Parcel {
     /// From the bottom up. A layer that is no longer listed is dropped with its chunks.
     pub layers: Option<Vec<LayerInfo>>,
     pub chunks: Vec<Shipment>,
+    /// Sections that enter the view, change in it, or with none leave it.
+    pub view: Vec<(Section, Option<Detail>)>,
 }
 
 impl Parcel {
     pub fn is_empty(&self) -> bool {
-        self.settings.is_none() && self.layers.is_none() && self.chunks.is_empty()
+        self.settings.is_none() && self.layers.is_none() && self.chunks.is_empty() && self.view.is_empty()
     }
 }

@@ -7,9 +7,10 @@ use rustc_hash::FxHashMap;
 
 use super::command::{ChunkId, Command, LayerInfo, Parcel, Shipment, Write};
 use super::ring::Producer;
+use super::view::View;
 use crate::meshing::MeshSettings;
-use crate::voxel::{Attributes, Cell};
-use crate::world::{ChunkChange, Layer, LayerKey};
+use crate::voxel::{Attributes, Cell, CellBox};
+use crate::world::{Layer, LayerKey};
 
 /// Kept free for a commit's last two commands: its parcel's ticket, and the commit itself.
 pub(super) const RESERVED_SLOTS: usize = 2;
@@ -30,10 +31,14 @@ pub(super) struct Feeder {
     pub settings: Option<(u32, MeshSettings)>,
     /// Of the last commit.
     pub serial: u32,
+    /// Of the last commit that did more than stream.
+    pub edit_serial: u32,
+    pub view: View,
 }
 
 fn info(layer: &Layer) -> LayerInfo {
-    LayerInfo { key: layer.key(), size: layer.grid().size(), placement: layer.placement() }
+    let (size, is_endless) = (layer.grid().size(), layer.endless().is_some());
+    LayerInfo { key: layer.key(), size, placement: layer.placement(), is_endless }
 }
 
 fn writes(cell: Cell) -> impl Iterator<Item = Write> {
@@ -58,10 +63,12 @@ impl Feeder {
             was_refused: false,
             settings: None,
             serial: 0,
+            edit_serial: 0,
+            view: View::default(),
         }
     }
 
-    /// Whether the worker has been told all there is to tell.
+    /// Whether the worker has been told of every edit.
     pub fn is_current<'a>(&self, layers: impl Iterator<Item = &'a Layer>) -> bool {
         let known = self.layers.iter().map(|&known| (known, false));
         self.settings.is_none() && layers.map(|layer| (info(layer), layer.has_journal())).eq(known)
@@ -76,8 +83,11 @@ impl Feeder {
     /// the changes stay in the journals for the next call.
     pub fn commit(&mut self, layers: &mut [&mut Layer]) -> bool {
         let is_current = self.is_current(layers.iter().map(|layer| &**layer));
-        self.was_refused = !is_current && !self.has_room(0);
-        if is_current || self.was_refused {
+        let has_news = !is_current
+            || self.view.has_changes()
+            || layers.iter().any(|layer| !layer.journal().streamed.is_empty());
+        self.was_refused = has_news && !self.has_room(0);
+        if !has_news || self.was_refused {
             return false;
         }
         for layer in layers.iter_mut().filter(|layer| !self.ids.contains_key(&layer.key())) {
@@ -85,8 +95,11 @@ impl Feeder {
             layer.renew_key();
         }
         self.serial = self.serial.wrapping_add(1);
-        let mut parcel =
-            Parcel { ticket: self.serial, settings: self.settings.take(), ..Parcel::default() };
+        if !is_current {
+            self.edit_serial = self.serial;
+        }
+        let (settings, view) = (self.settings.take(), self.view.take_changes(self.serial));
+        let mut parcel = Parcel { ticket: self.serial, settings, view, ..Parcel::default() };
         let infos: Vec<_> = layers.iter().map(|layer| info(layer)).collect();
         if infos != self.layers {
             let gone = self.ids.extract_if(|key, _| infos.iter().all(|info| info.key != *key));
@@ -115,12 +128,17 @@ impl Feeder {
         let mut ids = known.unwrap_or_default();
         if is_new {
             for (coords, _) in grid.chunks() {
-                let change = ChunkChange { bounds: grid.size().cells_of(coords), cells: None };
-                self.send_chunk(layer, &mut ids, coords, &change, parcel);
+                // An endless layer's sections are meshed as they come into view.
+                let changed = layer.endless().is_none().then(|| grid.size().cells_of(coords));
+                self.send_chunk(layer, &mut ids, coords, (changed, None), parcel);
             }
         } else {
             for (coords, change) in &journal.chunks {
-                self.send_chunk(layer, &mut ids, *coords, change, parcel);
+                let cells = change.cells.as_deref().filter(|_| !journal.streamed.contains(coords));
+                self.send_chunk(layer, &mut ids, *coords, (Some(change.bounds), cells), parcel);
+            }
+            for &coords in journal.streamed.iter().filter(|c| !journal.chunks.contains_key(c)) {
+                self.send_chunk(layer, &mut ids, coords, (None, None), parcel);
             }
         }
         self.ids.insert(key, ids);
@@ -131,21 +149,21 @@ impl Feeder {
         layer: &Layer,
         ids: &mut FxHashMap<IVec3, ChunkId>,
         coords: IVec3,
-        change: &ChunkChange,
+        (changed, cells): (Option<CellBox>, Option<&[u32]>),
         parcel: &mut Parcel,
     ) {
         let chunk = layer.grid().chunk(coords);
         let mut ship = |id| {
-            let (layer, changed) = (layer.key(), change.bounds);
+            let layer = layer.key();
             parcel.chunks.push(Shipment { id, layer, coords, chunk: chunk.cloned(), changed });
         };
-        match (ids.get(&coords).copied(), chunk, &change.cells) {
+        match (ids.get(&coords).copied(), chunk, cells) {
             (None, None, _) => {}
             (None, Some(_), _) => ship(*ids.entry(coords).or_insert(self.new_id())),
             (Some(id), None, _) => {
                 ids.remove(&coords);
                 self.retired_ids.push(id);
-                if self.has_room(1) {
+                if changed.is_some() && self.has_room(1) {
                     self.ring.push(Command::Drop { chunk: id }.to_slot());
                 } else {
                     ship(id);

@@ -11,6 +11,7 @@ use super::feeder::{Feeder, RESERVED_SLOTS};
 use super::inbox::{Delivery, Inbox, Report};
 use super::ring::ring;
 use super::task::Task;
+use super::view::{View, is_at_least};
 use super::workers::Workers;
 use crate::meshing::{MeshSettings, Section};
 use crate::world::Layer;
@@ -80,7 +81,17 @@ impl Pipeline {
         if has_sent {
             self.task.wake(&self.workers);
         }
-        has_sent
+        has_sent && self.feeder.edit_serial == self.feeder.serial
+    }
+
+    /// The sections in which endless layers show.
+    pub fn view(&self) -> &View {
+        &self.feeder.view
+    }
+
+    /// Changes take effect with the next commit.
+    pub fn view_mut(&mut self) -> &mut View {
+        &mut self.feeder.view
     }
 
     /// The next results to show: small edits first, unless `backlog_first`.
@@ -89,6 +100,9 @@ impl Pipeline {
             self.accept(report);
         }
         let delivery = self.inbox.take(self.epoch, backlog_first);
+        for result in delivery.iter().flat_map(|delivery| &delivery.results) {
+            self.feeder.view.answer(result.section, result.serial);
+        }
         let released = std::mem::take(&mut self.inbox.released_bytes);
         if released > 0
             && self.task.is_congested(self.task.waiting_bytes.fetch_sub(released, SeqCst))
@@ -99,6 +113,9 @@ impl Pipeline {
     }
 
     fn accept(&mut self, mut report: Report) {
+        for section in report.blank.drain(..) {
+            self.feeder.view.answer(section, report.serial);
+        }
         self.inbox.add(std::mem::take(&mut report.edits), std::mem::take(&mut report.backlog));
         report.panics.append(&mut self.latest.panics);
         self.latest = report;
@@ -122,7 +139,7 @@ impl Pipeline {
     }
 
     fn is_worker_done(&self) -> bool {
-        self.latest.serial == self.feeder.serial && self.latest.pending == 0
+        is_at_least(self.latest.serial, self.feeder.edit_serial) && self.latest.pending == 0
     }
 
     /// Whether every edit of `layers` has been meshed and delivered.
@@ -130,7 +147,7 @@ impl Pipeline {
         self.is_worker_done() && self.pending() == 0 && self.feeder.is_current(layers)
     }
 
-    /// How many sections are known to wait for meshing or for delivery.
+    /// How many edited sections are known to wait for meshing or for delivery.
     pub fn pending(&self) -> usize {
         self.latest.pending + self.inbox.len()
     }

@@ -14,6 +14,10 @@ pub struct SectionResult {
     /// Replaces all that the section had.
     pub mesh: SectionMesh,
     pub(super) epoch: u32,
+    /// The last commit that it reflects.
+    pub(super) serial: u32,
+    /// Whether it comes from a change of the view alone, and no edit waits for it.
+    pub is_streamed: bool,
 }
 
 impl SectionResult {
@@ -29,10 +33,12 @@ pub(super) struct Report {
     /// The sections of each small edit.
     pub edits: Vec<Vec<SectionResult>>,
     pub backlog: Vec<SectionResult>,
+    /// Sections in view that were empty, and still are.
+    pub blank: Vec<Section>,
     pub panics: Vec<String>,
     /// The last commit that the worker has seen.
     pub serial: u32,
-    /// How many sections are still dirty.
+    /// How many sections are still dirty from edits.
     pub pending: usize,
     pub replica_bytes: usize,
 }
@@ -56,6 +62,8 @@ pub struct Delivery {
 #[derive(Default)]
 pub(super) struct Inbox {
     results: FxHashMap<Section, SectionResult>,
+    /// How many of them are streamed.
+    streamed: usize,
     edits: VecDeque<Vec<Section>>,
     /// The sections of `edits`. Each is in one of them, and leaves only with it.
     edited: FxHashSet<Section>,
@@ -66,8 +74,9 @@ pub(super) struct Inbox {
 }
 
 impl Inbox {
+    /// How many results of edits it holds.
     pub fn len(&self) -> usize {
-        self.results.len()
+        self.results.len() - self.streamed
     }
 
     pub fn add(&mut self, edits: Vec<Vec<SectionResult>>, backlog: Vec<SectionResult>) {
@@ -99,8 +108,12 @@ impl Inbox {
     }
 
     /// Says whether the section had no result waiting.
-    fn keep(&mut self, result: SectionResult) -> bool {
-        let old = self.results.insert(result.section, result);
+    fn keep(&mut self, mut result: SectionResult) -> bool {
+        let old = self.results.remove(&result.section);
+        result.is_streamed &= old.as_ref().is_none_or(|old| old.is_streamed);
+        self.streamed += usize::from(result.is_streamed);
+        self.streamed -= usize::from(old.as_ref().is_some_and(|old| old.is_streamed));
+        self.results.insert(result.section, result);
         self.released_bytes += old.as_ref().map_or(0, |old| old.mesh.bytes());
         old.is_none()
     }
@@ -120,6 +133,7 @@ impl Inbox {
             let mut results: Vec<_> =
                 sections.iter().filter_map(|section| self.results.remove(section)).collect();
             self.released_bytes += results.iter().map(|result| result.mesh.bytes()).sum::<usize>();
+            self.streamed -= results.iter().filter(|result| result.is_streamed).count();
             results.retain(|result| result.epoch == epoch || result.outlasts_its_epoch());
             if !results.is_empty() {
                 return Some(Delivery { results, is_edit });

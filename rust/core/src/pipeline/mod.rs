@@ -12,8 +12,10 @@ mod inbox;
 mod replica;
 mod ring;
 mod task;
+mod view;
 mod workers;
 
 pub use handle::{Pipeline, PipelineOptions};
 pub use inbox::{Delivery, SectionResult};
+pub use view::{Detail, View};
 pub use workers::Workers;

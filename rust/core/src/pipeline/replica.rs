@@ -48,6 +48,21 @@ pub(super) struct ReplicaLayer {
 }
 
 impl ReplicaLayer {
+    pub fn is_endless(&self) -> bool {
+        self.info.is_endless
+    }
+
+    fn view(&self, coords: IVec3) -> Option<ChunkRef<'_>> {
+        self.chunks.get(&coords).map(Form::view)
+    }
+
+    /// Whether it may show a voxel in some world cells.
+    pub fn reaches(&self, cells: CellBox) -> bool {
+        let LayerInfo { size, placement, .. } = self.info;
+        let mut chunks = cells.translated(-placement.position).coarsened(size.shift()).cells();
+        placement.visible && chunks.any(|coords| self.chunks.contains_key(&coords))
+    }
+
     /// Reports the layer's own cells `local` as changed, in world cells, if it shows them.
     fn report(&self, local: CellBox, changed: &mut impl FnMut(CellBox)) {
         if self.info.placement.visible {
@@ -71,7 +86,7 @@ impl ReplicaLayer {
     }
 }
 
-impl CellSource for ReplicaLayer {
+impl CellSource for &ReplicaLayer {
     fn placement(&self) -> Placement {
         self.info.placement
     }
@@ -81,7 +96,7 @@ impl CellSource for ReplicaLayer {
     }
 
     fn chunk(&self, coords: IVec3) -> Option<ChunkRef<'_>> {
-        self.chunks.get(&coords).map(Form::view)
+        self.view(coords)
     }
 }
 
@@ -161,20 +176,29 @@ impl Replica {
 
     pub fn receive(&mut self, shipment: Shipment, changed: &mut impl FnMut(CellBox)) {
         let Shipment { id, layer, coords, chunk, changed: cells } = shipment;
-        let Some(chunk) = chunk else { return self.drop_chunk(id, changed) };
+        let Some(chunk) = chunk else {
+            return match cells {
+                Some(_) => self.drop_chunk(id, changed),
+                None => self.remove(id),
+            };
+        };
         let index = id.0 as usize;
         self.addresses.resize(self.addresses.len().max(index + 1), None);
         self.addresses[index] = Some((layer, coords));
         self.swap(id, Some(Form::Shared(chunk)));
-        self.locate(id).0.report(cells, changed);
+        cells.inspect(|&cells| self.locate(id).0.report(cells, changed));
     }
 
     pub fn drop_chunk(&mut self, id: ChunkId, changed: &mut impl FnMut(CellBox)) {
-        let old = self.swap(id, None);
         let (layer, coords) = self.locate(id);
-        if let Some(cells) = old.and_then(|old| layer.occupied(coords, &old)) {
+        if let Some(cells) = layer.chunks.get(&coords).and_then(|old| layer.occupied(coords, old)) {
             layer.report(cells, changed);
         }
+        self.remove(id);
+    }
+
+    fn remove(&mut self, id: ChunkId) {
+        self.swap(id, None);
         self.addresses[id.0 as usize] = None;
     }
 
@@ -207,7 +231,7 @@ impl Replica {
             return;
         }
         let (layer, coords) = self.locate(id);
-        if let Some(ChunkRef::Packed(chunk)) = layer.chunk(coords) {
+        if let Some(ChunkRef::Packed(chunk)) = layer.view(coords) {
             let arena = Box::new(Arena::new(chunk, blocks));
             self.pack_arenas((ARENA_POOL_BYTES / Arena::bytes(arena.size())).saturating_sub(1));
             self.swap(id, Some(Form::Expanded(arena)));
@@ -222,7 +246,7 @@ impl Replica {
             && let Some(id) = self.arenas.pop_front()
         {
             let (layer, coords) = self.locate(id);
-            if let Some(ChunkRef::Expanded(arena)) = layer.chunk(coords) {
+            if let Some(ChunkRef::Expanded(arena)) = layer.view(coords) {
                 let chunk = Box::new(arena.pack());
                 self.swap(id, Some(Form::Repacked(chunk)));
             }

@@ -16,6 +16,7 @@ use super::dirty::Dirty;
 use super::inbox::{Report, SectionResult};
 use super::replica::Replica;
 use super::ring::Consumer;
+use super::view::{Detail, ViewReplica};
 use super::workers::Workers;
 use crate::meshing::{MeshSettings, Mesher, Section, SectionMesh};
 use crate::voxel::CellSet;
@@ -57,6 +58,7 @@ impl Task {
             settings: MeshSettings::default(),
             replica: Replica::default(),
             dirty: Dirty::default(),
+            view: ViewReplica::default(),
             shown: CellSet::default(),
         };
         Self {
@@ -106,6 +108,7 @@ struct Worker {
     settings: MeshSettings,
     replica: Replica,
     dirty: Dirty,
+    view: ViewReplica,
     /// The sections whose last result was not empty. No other needs to hear that it is empty.
     shown: CellSet,
 }
@@ -138,17 +141,29 @@ impl Worker {
             jobs.extend(edit);
             edit_ends.push(jobs.len());
         }
-        if takes_backlog {
-            // A share of each batch goes to the backlog, but a small one beside edits, which are awaited.
-            let share = if jobs.is_empty() { batch } else { batch.div_ceil(BATCH_PER_THREAD) };
-            jobs.extend(std::iter::from_fn(|| self.dirty.take_backlog()).take(share));
-        }
+        // A share of each batch goes to the backlog, but a small one beside edits, which are awaited.
+        let share = if jobs.is_empty() { batch } else { batch.div_ceil(BATCH_PER_THREAD) };
+        let share = if takes_backlog { share } else { 0 };
+        jobs.extend(std::iter::from_fn(|| self.dirty.take_backlog()).take(share));
+        let first_streamed = jobs.len();
+        jobs.extend(std::iter::from_fn(|| self.view.take_changed()).take(share));
 
-        let meshes: Vec<_> = jobs.par_iter().with_max_len(1).copied().map(self.mesher()).collect();
-        let mut results = jobs
-            .into_iter()
-            .zip(meshes)
-            .map(|(section, mesh)| self.result(section, mesh, &mut report.panics));
+        let meshes: Vec<_> = {
+            let (mesh, view) = (self.mesher(), &self.view);
+            // A stale section keeps its mesh until its areas are loaded again.
+            let unless_stale = |&section: &Section| {
+                (view.detail(section) != Some(Detail::Stale)).then(|| mesh(section))
+            };
+            jobs.par_iter().with_max_len(1).map(unless_stale).collect()
+        };
+        let mut results = jobs.into_iter().zip(meshes).enumerate().map(|(job, (section, mesh))| {
+            let mesh = mesh?.map_err(|message| report.panics.push(message)).ok();
+            let result = mesh.and_then(|mesh| self.result(section, mesh, job >= first_streamed));
+            if result.is_none() && self.view.detail(section).is_some() {
+                report.blank.push(section);
+            }
+            result
+        });
         let mut start = 0;
         for end in edit_ends {
             report.edits.push(results.by_ref().take(end - start).flatten().collect());
@@ -156,7 +171,7 @@ impl Worker {
         }
         report.backlog = results.flatten().collect();
 
-        let is_done = self.dirty.len() == 0;
+        let is_done = self.dirty.len() == 0 && !self.view.has_changed();
         if is_done {
             // The last one stays, since the next edit is likely to be near.
             self.replica.pack_arenas(1);
@@ -208,6 +223,7 @@ impl Worker {
                 if let Some(layers) = parcel.layers {
                     self.replica.set_layers(layers, changed);
                 }
+                self.view.update(parcel.view);
                 parcel
                     .chunks
                     .into_iter()
@@ -218,8 +234,19 @@ impl Worker {
 
     /// Gives a function that threads can share, which `self` as a whole is not.
     fn mesher(&self) -> impl Fn(Section) -> Result<SectionMesh, String> + Sync {
-        let (layers, settings) = (self.replica.layers(), &self.settings);
+        let (view, settings) = (&self.view, &self.settings);
+        let all = Vec::from_iter(self.replica.layers());
+        let finite = Vec::from_iter(all.iter().copied().filter(|layer| !layer.is_endless()));
+        let drawn_only = MeshSettings { collision: false, ..settings.clone() };
         move |section| {
+            // Finite layers show and collide wherever they are.
+            let (layers, settings) = match view.detail(section) {
+                None => (&finite, settings),
+                Some(Detail::Drawn) if !finite.iter().any(|l| l.reaches(section.cells())) => {
+                    (&all, &drawn_only)
+                }
+                Some(_) => (&all, settings),
+            };
             // A mesher that panicked is not put back, since its buffers may be half written.
             let mut mesher = MESHER.take().unwrap_or_default();
             let mesh = catch_unwind(AssertUnwindSafe(|| mesher.mesh(layers, section, settings)));
@@ -231,16 +258,15 @@ impl Worker {
     fn result(
         &mut self,
         section: Section,
-        mesh: Result<SectionMesh, String>,
-        panics: &mut Vec<String>,
+        mesh: SectionMesh,
+        is_streamed: bool,
     ) -> Option<SectionResult> {
-        let mesh = mesh.map_err(|message| panics.push(message)).ok()?;
         if !mesh.is_empty() {
             self.shown.insert(section.0);
         } else if !self.shown.remove(section.0) {
             return None;
         }
-        Some(SectionResult { section, mesh, epoch: self.epoch })
+        Some(SectionResult { section, mesh, epoch: self.epoch, serial: self.serial, is_streamed })
     }
 }
 

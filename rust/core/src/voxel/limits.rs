@@ -8,6 +8,8 @@ use glam::IVec3;
 pub const MAX_COORDINATE: i32 = (1 << 23) - 1;
 /// The most chunks of side 16 that one edit, import or patch may touch.
 pub const MAX_EDIT_CHUNKS: u64 = 1 << 18;
+/// The most chunks of side 16 that one call may load or wait for.
+pub const MAX_LOAD_CHUNKS: u64 = 1 << 15;
 /// The most cells in one array, in or out.
 pub const MAX_ARRAY_CELLS: u64 = 1 << 27;
 /// The most bytes in one cell's metadata.
@@ -33,6 +35,11 @@ pub enum InputError {
          or that volume of larger ones"
     )]
     EditTooLarge,
+    #[error(
+        "the area is too large: one call may load at most {MAX_LOAD_CHUNKS} chunks of side 16 of \
+         an endless layer"
+    )]
+    LoadTooLarge,
     #[error(
         "these voxels would take gigabytes in chunks of side {0}; use a chunk_size nearer to 16"
     )]

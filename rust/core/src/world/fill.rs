@@ -6,8 +6,9 @@ use std::sync::Arc;
 
 use glam::IVec3;
 
+use super::edits::mark;
 use super::{Chunk, Grid, Layer, Line, Sphere};
-use crate::voxel::limits::{MAX_ARRAY_CELLS, check_range};
+use crate::voxel::limits::{MAX_ARRAY_CELLS, check_cell, check_range};
 use crate::voxel::{
     Attributes, BlockId, Cell, CellBox, CellSet, Face, InputError, PackedVoxel, PointType,
 };
@@ -23,6 +24,10 @@ impl Layer {
     /// Writes `cell` over `region`.
     pub fn fill_box(&mut self, region: CellBox, cell: Cell) -> Result<(), InputError> {
         let local = self.editable_box(region)?;
+        self.load_if_recording(region)?;
+        if cell.is_air() {
+            self.note_erased_in(region, |mask| mask.fill_box(region, mark()))?;
+        }
         let parts = self.grid().size().split(local).map(|(_, part)| (part, true));
         self.fill_parts(parts, cell, |_| Some(local.min.x..=local.max.x));
         Ok(())
@@ -31,6 +36,10 @@ impl Layer {
     /// Writes `cell` over `sphere`.
     pub fn fill_sphere(&mut self, sphere: Sphere, cell: Cell) -> Result<(), InputError> {
         let local = self.editable_box(sphere.bounds())?;
+        self.load_if_recording(sphere.bounds())?;
+        if cell.is_air() {
+            self.note_erased_in(sphere.bounds(), |mask| mask.fill_sphere(sphere, mark()))?;
+        }
         let sphere = sphere.translated(-self.placement().position);
         let parts = self.grid().size().split(local).filter(|&(_, part)| sphere.touches(part));
         self.fill_parts(parts.map(|(_, part)| (part, sphere.encloses(part))), cell, |row| {
@@ -78,15 +87,28 @@ impl Layer {
 
     /// The cells that are joined to `start` by faces and hold its block, or air as it does.
     pub fn flood(&self, start: IVec3, max_cells: i64) -> Result<CellSet, InputError> {
+        Self::flood_by(start, max_cells, |cell| self.get(cell))
+    }
+
+    fn get_loaded(&mut self, cell: IVec3) -> Result<Cell, InputError> {
+        self.load_area(CellBox::single(check_cell("cell", cell)?))?;
+        self.get(cell)
+    }
+
+    fn flood_by(
+        start: IVec3,
+        max_cells: i64,
+        mut get: impl FnMut(IVec3) -> Result<Cell, InputError>,
+    ) -> Result<CellSet, InputError> {
         let max_cells: u64 =
             check_range("max_cells", max_cells, 1..=MAX_ARRAY_CELLS.cast_signed())?;
-        let block = self.get(start)?.block();
+        let block = get(start)?.block();
         let mut reached = CellSet::default();
         reached.insert(start);
         let mut frontier = VecDeque::from([start]);
         while let Some(cell) = frontier.pop_front() {
             for next in Face::ALL.map(|face| cell + face.normal()) {
-                if self.get(next).is_ok_and(|found| found.block() == block) && reached.insert(next)
+                if get(next).is_ok_and(|found| found.block() == block) && reached.insert(next)
                 {
                     frontier.push_back(next);
                 }
@@ -105,10 +127,10 @@ impl Layer {
         block: Option<BlockId>,
         max_cells: i64,
     ) -> Result<usize, InputError> {
-        if self.get(start)?.block() == block {
+        if self.get_loaded(start)?.block() == block {
             return Ok(0);
         }
-        let cells = self.flood(start, max_cells)?;
+        let cells = Self::flood_by(start, max_cells, |cell| self.get_loaded(cell))?;
         cells.iter().try_for_each(|cell| self.write(cell, Cell::of_block(block)))?;
         Ok(cells.len())
     }
@@ -150,6 +172,7 @@ impl Layer {
         map: impl Fn(Cell) -> Option<Cell>,
     ) -> Result<u64, InputError> {
         let local = self.editable_box(region)?;
+        self.load_area(region)?;
         let size = self.grid().size();
         let air = Chunk::uniform(size, Cell::AIR);
         let mut count = 0;
@@ -183,9 +206,15 @@ impl Layer {
 
     /// Erases where `erased` has a voxel, and then writes the voxels of `written`. Both are in the
     /// layer's own cells.
-    pub(super) fn overlay(&mut self, erased: &Grid, written: &Grid) {
+    pub(crate) fn overlay(&mut self, erased: &Grid, written: &Grid) {
         let size = self.grid().size();
         let (erased, written) = (erased.resized(size), written.resized(size));
+        if self.endless.is_some() {
+            if !self.recordings.is_empty() {
+                self.load_chunks(erased.chunks().chain(written.chunks()).map(|chunk| chunk.0));
+            }
+            self.note_erased(&erased);
+        }
         let only_erased = erased.chunks().filter(|&(coords, _)| written.chunk(coords).is_none());
         for (coords, _) in written.chunks().chain(only_erased) {
             let (gone, new) = (erased.chunk(coords), written.chunk(coords));

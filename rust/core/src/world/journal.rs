@@ -1,5 +1,5 @@
 use glam::IVec3;
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::voxel::CellBox;
 
@@ -20,6 +20,8 @@ pub struct ChunkChange {
 pub struct Journal {
     /// By chunk coordinates.
     pub chunks: FxHashMap<IVec3, ChunkChange>,
+    /// The chunks that were loaded or unloaded, which is no edit.
+    pub streamed: FxHashSet<IVec3>,
 }
 
 impl Journal {

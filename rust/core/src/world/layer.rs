@@ -4,7 +4,7 @@ use std::sync::atomic::{AtomicU64, Ordering};
 use glam::IVec3;
 
 use super::patch::Recording;
-use super::{Chunk, ChunkSize, Grid, Journal};
+use super::{Chunk, ChunkSize, Edits, Endless, Grid, Journal};
 use crate::voxel::limits::check_cell;
 use crate::voxel::{Cell, CellBox, InputError, Metadata};
 
@@ -59,9 +59,13 @@ impl Default for LayerKey {
 #[derive(Debug, Default)]
 pub struct Layer {
     key: LayerKey,
-    grid: Grid,
+    pub(super) grid: Grid,
+    /// Cells that were erased without being loaded. A finite layer only carries them along, for
+    /// the day that it gets its source.
+    pub(super) erased: Grid,
+    pub(super) endless: Option<Box<Endless>>,
     placement: Placement,
-    journal: Journal,
+    pub(super) journal: Journal,
     /// In world cells.
     changed: Option<CellBox>,
     revision: u64,
@@ -71,7 +75,11 @@ pub struct Layer {
 impl Layer {
     /// Holds `grid`, at the origin.
     pub fn new(grid: Grid) -> Self {
-        Self { grid, ..Self::default() }
+        Self { erased: Grid::new(grid.size()), grid, ..Self::default() }
+    }
+
+    pub(super) fn into_grid(self) -> Grid {
+        self.grid
     }
 
     /// Names its grid.
@@ -103,6 +111,8 @@ impl Layer {
             if let Some(bounds) = self.grid.bounds() {
                 bounds.translated(placement.position).within_limits("the moved layer")?;
             }
+            self.unload_all();
+            self.load_recorded();
         }
         self.placement = placement;
         Ok(())
@@ -116,12 +126,40 @@ impl Layer {
     /// Keeps the voxels, in chunks of another size.
     pub fn set_chunk_size(&mut self, size: ChunkSize) {
         if size != self.grid.size() {
+            let old = self.grid.size();
+            let recorded = self.recordings.iter().flat_map(Recording::chunks);
+            let larger = recorded.map(|coords| size.chunk_of(old.cells_of(coords).min));
+            let parts = larger.flat_map(|coords| old.split(size.cells_of(coords)));
+            self.load_chunks(Vec::from_iter(parts.map(|part| part.0)).into_iter());
             self.recordings.iter_mut().for_each(|recording| recording.resize(&self.grid, size));
+            self.unload_all();
+            self.erased = self.erased.resized(size);
             self.swap_grid(self.grid.resized(size));
+            self.load_recorded();
         }
     }
 
-    /// Replaces all voxels with those of `grid`, which is in the layer's own cells.
+    /// All that a finite layer holds.
+    pub fn contents(&self) -> Edits {
+        Edits::new(&self.erased, self.grid.clone())
+    }
+
+    /// Replaces all that a finite layer holds.
+    pub fn replace_contents(&mut self, contents: &Edits) {
+        self.replace_grid(&contents.written);
+        self.erased = contents.erased.resized(self.grid.size());
+        self.revision += 1;
+    }
+
+    /// Empties a finite layer without that being an edit, and gives what it held.
+    pub(crate) fn take_contents(&mut self) -> Edits {
+        let (contents, size) = (self.contents(), self.grid.size());
+        self.erased = Grid::new(size);
+        self.swap_grid(Grid::new(size));
+        contents
+    }
+
+    /// Replaces all voxels of a finite layer with those of `grid`, which is in its own cells.
     pub fn replace_grid(&mut self, grid: &Grid) {
         let grid = grid.resized(self.grid.size());
         for (coords, _) in self.grid.chunks().chain(grid.chunks()) {
@@ -146,9 +184,9 @@ impl Layer {
         self.journal = Journal::default();
     }
 
-    /// Erases everything.
+    /// Erases all of a finite layer.
     pub fn clear(&mut self) {
-        self.replace_grid(&Grid::default());
+        self.replace_contents(&Edits::default());
     }
 
     /// Whether there are edits that [`Self::take_journal`] has not given out yet.
@@ -199,7 +237,14 @@ impl Layer {
     /// A plain write: all that the cell held goes, metadata included.
     #[inline]
     pub fn write(&mut self, cell: IVec3, value: Cell) -> Result<(), InputError> {
-        self.store(self.to_local(cell)?, value, None);
+        let at = self.to_local(cell)?;
+        if self.endless.is_some() {
+            self.load_if_recording(CellBox::single(cell))?;
+            if value.is_air() {
+                self.note_erased_cell(at);
+            }
+        }
+        self.store(at, value, None);
         Ok(())
     }
 
@@ -210,6 +255,7 @@ impl Layer {
         change: impl FnOnce(Cell) -> Cell,
     ) -> Result<(), InputError> {
         let at = self.to_local(cell)?;
+        self.load_area(CellBox::single(cell))?;
         self.store(at, change(self.grid.get(at)), self.grid.metadata(at).cloned());
         Ok(())
     }
@@ -221,15 +267,25 @@ impl Layer {
         metadata: Option<Metadata>,
     ) -> Result<(), InputError> {
         let at = self.to_local(cell)?;
+        self.load_area(CellBox::single(cell))?;
         self.store(at, self.grid.get(at), metadata);
         Ok(())
+    }
+
+    /// Keeps the chunk at `coords` as it is, for those who will ask what changed.
+    #[inline]
+    pub(super) fn before_change(&mut self, coords: IVec3) {
+        self.recordings.iter_mut().for_each(|recording| recording.keep(&self.grid, coords));
+        if let Some(endless) = &mut self.endless {
+            endless.unkept.keep(&self.grid, coords);
+        }
     }
 
     #[inline]
     pub(super) fn store(&mut self, at: IVec3, cell: Cell, metadata: Option<Metadata>) {
         let size = self.grid.size();
         let coords = size.chunk_of(at);
-        self.recordings.iter_mut().for_each(|recording| recording.keep(&self.grid, coords));
+        self.before_change(coords);
         if self.grid.set(at, cell, metadata) {
             self.journal.note(coords, CellBox::single(at), Some(size.index_of(at)));
             self.note_changed(CellBox::single(at));
@@ -244,7 +300,7 @@ impl Layer {
         if new_cell.is_some() && new_cell == only_cell(self.grid.chunk(coords)) {
             return;
         }
-        self.recordings.iter_mut().for_each(|recording| recording.keep(&self.grid, coords));
+        self.before_change(coords);
         self.grid.put(coords, chunk);
         self.journal.note(coords, changed, None);
         self.note_changed(changed);
@@ -264,7 +320,7 @@ impl Layer {
     }
 
     #[inline]
-    fn note_changed(&mut self, local: CellBox) {
+    pub(super) fn note_changed(&mut self, local: CellBox) {
         let cells = local.translated(self.placement.position);
         self.changed = Some(self.changed.map_or(cells, |changed| changed.union(cells)));
         self.revision += 1;

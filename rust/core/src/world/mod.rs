@@ -2,6 +2,8 @@
 
 mod chunk;
 mod chunk_size;
+mod edits;
+mod endless;
 mod fill;
 mod grid;
 mod indices;
@@ -18,6 +20,8 @@ pub mod stack;
 
 pub use chunk::{Chunk, ChunkBuilder};
 pub use chunk_size::ChunkSize;
+pub use edits::Edits;
+pub use endless::{Endless, Supplier};
 pub use grid::Grid;
 pub use indices::Indices;
 pub use journal::{ChunkChange, Journal};

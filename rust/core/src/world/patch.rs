@@ -19,6 +19,38 @@ impl Recording {
         self.0.entry(coords).or_insert_with(|| grid.chunk(coords).cloned());
     }
 
+    pub(super) fn has(&self, coords: IVec3) -> bool {
+        self.0.contains_key(&coords)
+    }
+
+    pub(super) fn len(&self) -> usize {
+        self.0.len()
+    }
+
+    pub(super) fn chunks(&self) -> impl Iterator<Item = IVec3> {
+        self.0.keys().copied()
+    }
+
+    /// Moves one chunk, if it has it, to a recording of its own.
+    pub(super) fn split_off(&mut self, coords: IVec3) -> Option<Self> {
+        self.0.remove_entry(&coords).map(|entry| Self(FxHashMap::from_iter([entry])))
+    }
+
+    /// What the cells that differ in `grid` held, and what they hold.
+    pub(super) fn changes(self, grid: &Grid) -> (Grid, Grid) {
+        let (mut before, mut after) = (Grid::new(grid.size()), Grid::new(grid.size()));
+        for (coords, old) in self.0 {
+            let [old, new] = match (old, grid.chunk(coords).cloned()) {
+                (Some(old), Some(new)) if Arc::ptr_eq(&old, &new) => continue,
+                (Some(old), Some(new)) => [differing(&old, &new), differing(&new, &old)].map(Some),
+                (old, new) => [old, new],
+            };
+            before.put(coords, old);
+            after.put(coords, new);
+        }
+        (before, after)
+    }
+
     /// To be called before `grid` takes another chunk size.
     pub(super) fn resize(&mut self, grid: &Grid, size: ChunkSize) {
         let mut original = grid.clone();
@@ -120,18 +152,7 @@ impl Layer {
 
     /// Ends the newest recording, and gives what changed during it, if anything did.
     pub fn end_recording(&mut self) -> Option<LayerPatch> {
-        let recording = self.recordings.pop()?;
-        let size = self.grid().size();
-        let (mut before, mut after) = (Grid::new(size), Grid::new(size));
-        for (coords, old) in recording.0 {
-            let [old, new] = match (old, self.grid().chunk(coords).cloned()) {
-                (Some(old), Some(new)) if Arc::ptr_eq(&old, &new) => continue,
-                (Some(old), Some(new)) => [differing(&old, &new), differing(&new, &old)].map(Some),
-                (old, new) => [old, new],
-            };
-            before.put(coords, old);
-            after.put(coords, new);
-        }
+        let (before, after) = self.recordings.pop()?.changes(self.grid());
         let position = self.placement().position;
         (!before.is_empty() || !after.is_empty()).then_some(LayerPatch { position, before, after })
     }

@@ -53,7 +53,7 @@ impl Pattern {
 }
 
 impl Layer {
-    /// The cells of `region`.
+    /// The cells of `region`. Of an endless layer, call [`Self::load_area`] first.
     pub fn copy(&self, region: CellBox) -> Result<Pattern, InputError> {
         let local = self.box_to_local(region)?;
         ChunkSize::DEFAULT.check_box(local.translated(-local.min))?;
@@ -76,6 +76,7 @@ impl Layer {
         }
         let cells = CellBox::new(IVec3::ZERO, transform.offset(pattern.size - 1).abs());
         let local = self.editable_box(cells.translated(origin))?;
+        self.load_if_recording(cells.translated(origin))?;
         let turned = (transform != Transform::IDENTITY).then(|| pattern.turned(transform));
         let placed =
             turned.as_ref().unwrap_or(pattern).grid.extract(cells, local.min, self.grid().size());

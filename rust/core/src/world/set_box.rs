@@ -91,6 +91,10 @@ impl Layer {
             return Err(InputError::WrongLength { actual: ids.len(), expected: cells.volume() });
         }
         let keeps_some = check_ids(ids)?;
+        self.load_if_recording(region)?;
+        self.note_erased_in(region, |mask| {
+            mask.set_box(region, &Vec::from_iter(ids.iter().map(|&id| i32::from(id == 0))))
+        })?;
         let (size, ids) = (self.grid().size(), Ids { cells, ids });
         let mut whole = Vec::new();
         for (coords, part) in size.split(cells) {

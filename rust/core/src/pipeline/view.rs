@@ -1,0 +1,137 @@
+//! The sections in which endless layers show, on both sides of the ring.
+//!
+//! A section is put in view only once all that its mesh depends on is loaded. So it is meshed
+//! once, and loading or unloading a chunk dirties nothing.
+
+use std::collections::VecDeque;
+
+use rustc_hash::FxHashMap;
+
+use crate::meshing::Section;
+use crate::voxel::CellSet;
+
+/// What a section in view has. Each is more than those before it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Detail {
+    /// Whatever it had before its areas were unloaded.
+    Stale,
+    /// A mesh.
+    Drawn,
+    /// A mesh and a collider.
+    Collidable,
+}
+
+/// Compares two serials of commits, which wrap around.
+pub(super) fn is_at_least(serial: u32, other: u32) -> bool {
+    serial.wrapping_sub(other).cast_signed() >= 0
+}
+
+/// The main thread's side.
+#[derive(Default)]
+pub struct View {
+    details: FxHashMap<Section, Detail>,
+    changes: Vec<(Section, Option<Detail>)>,
+    /// The sections with no result yet, and the commit that asked for one if it is sent.
+    awaited: FxHashMap<Section, Option<u32>>,
+}
+
+impl View {
+    /// What was last asked for.
+    pub fn detail(&self, section: Section) -> Option<Detail> {
+        self.details.get(&section).copied()
+    }
+
+    /// All that are in view.
+    pub fn sections(&self) -> impl Iterator<Item = Section> {
+        self.details.keys().copied()
+    }
+
+    /// Asks for a section, or with no detail takes it out of view.
+    pub fn set(&mut self, section: Section, detail: Option<Detail>) {
+        let old = match detail {
+            Some(detail) => self.details.insert(section, detail),
+            None => self.details.remove(&section),
+        };
+        if old == detail {
+            return;
+        }
+        self.changes.push((section, detail));
+        if detail > Some(Detail::Stale) {
+            self.awaited.insert(section, None);
+        } else {
+            self.awaited.remove(&section);
+        }
+    }
+
+    /// Whether the section's collider has been delivered.
+    pub fn is_collidable(&self, section: Section) -> bool {
+        self.detail(section) == Some(Detail::Collidable) && !self.awaited.contains_key(&section)
+    }
+
+    /// How many sections were asked for and not delivered yet.
+    pub fn awaited(&self) -> usize {
+        self.awaited.len()
+    }
+
+    pub(super) fn has_changes(&self) -> bool {
+        !self.changes.is_empty()
+    }
+
+    pub(super) fn take_changes(&mut self, serial: u32) -> Vec<(Section, Option<Detail>)> {
+        for (section, _) in &self.changes {
+            self.awaited.entry(*section).and_modify(|asked| *asked = Some(serial));
+        }
+        std::mem::take(&mut self.changes)
+    }
+
+    /// Notes that a section is as the commit `serial` left it.
+    pub(super) fn answer(&mut self, section: Section, serial: u32) {
+        if let Some(&Some(asked)) = self.awaited.get(&section)
+            && is_at_least(serial, asked)
+        {
+            self.awaited.remove(&section);
+        }
+    }
+}
+
+/// The worker's side.
+#[derive(Default)]
+pub(super) struct ViewReplica {
+    details: FxHashMap<Section, Detail>,
+    changed: CellSet,
+    /// In the order asked for, which is nearest first; ground to stand on comes before all else.
+    /// They may hold sections that are done.
+    queues: [VecDeque<Section>; 2],
+}
+
+impl ViewReplica {
+    pub fn detail(&self, section: Section) -> Option<Detail> {
+        self.details.get(&section).copied()
+    }
+
+    pub fn update(&mut self, changes: Vec<(Section, Option<Detail>)>) {
+        for (section, detail) in changes {
+            match detail {
+                Some(detail) => self.details.insert(section, detail),
+                None => self.details.remove(&section),
+            };
+            if detail != Some(Detail::Stale) {
+                self.changed.insert(section.0);
+                self.queues[usize::from(detail != Some(Detail::Collidable))].push_back(section);
+            }
+        }
+    }
+
+    pub fn has_changed(&self) -> bool {
+        !self.changed.is_empty()
+    }
+
+    pub fn take_changed(&mut self) -> Option<Section> {
+        loop {
+            let section = self.queues.iter_mut().find_map(VecDeque::pop_front)?;
+            if self.changed.remove(section.0) {
+                return Some(section);
+            }
+        }
+    }
+}

@@ -1,0 +1,239 @@
+//! Where a world keeps the edits of its endless layers. Any thread may use it.
+
+use std::path::PathBuf;
+use std::sync::{Arc, Mutex, Weak};
+
+use glam::IVec3;
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::store::{Store, Unsaved, unpack};
+use super::tables::Tables;
+use super::{DatabaseError, lock};
+use crate::formats::{FormatError, layer};
+use crate::voxel::CellSet;
+use crate::world::Edits;
+
+/// What the user should hear of work that nobody waited for.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Problem {
+    /// It comes once, until the cause changes or the database works again.
+    Failed(DatabaseError),
+    /// The row of a layer's record cannot be read.
+    DamagedRow(String, IVec3, FormatError),
+    /// A layer's edits were made on another source.
+    OtherSource(String),
+}
+
+#[derive(Clone)]
+struct Member {
+    name: String,
+    identity: String,
+    store: Weak<Store>,
+    /// Whether the identity was compared with the file's.
+    is_checked: bool,
+}
+
+/// All that can be known without waiting for the file.
+#[derive(Default)]
+struct Status {
+    members: Vec<Member>,
+    /// Which rows there are, so that untouched chunks need no query. None until it is first opened.
+    index: Option<FxHashMap<String, CellSet>>,
+    failure: Option<DatabaseError>,
+    /// Whether areas were loaded without their rows. No row is read again until a save has worked.
+    has_missed_reads: bool,
+    has_recovered: bool,
+    damaged_rows: FxHashSet<(String, IVec3)>,
+    problems: Vec<Problem>,
+}
+
+/// It is opened when first needed, and again after each failure.
+pub struct Database {
+    path: PathBuf,
+    /// Taken before `status`.
+    tables: Mutex<Option<Tables>>,
+    status: Mutex<Status>,
+}
+
+impl Database {
+    /// Touches no file yet.
+    pub fn new(path: PathBuf) -> Arc<Self> {
+        Arc::new(Self { path, tables: Mutex::default(), status: Mutex::default() })
+    }
+
+    pub(super) fn join(&self, name: &str, identity: &str, store: &Arc<Store>) {
+        self.leave(store);
+        let (name, identity, store) = (name.into(), identity.into(), Arc::downgrade(store));
+        lock(&self.status).members.push(Member { name, identity, store, is_checked: false });
+    }
+
+    pub(super) fn leave(&self, store: &Arc<Store>) {
+        lock(&self.status).members.retain(|member| member.store.as_ptr() != Arc::as_ptr(store));
+    }
+
+    fn with_tables<T>(
+        &self,
+        work: impl FnOnce(&Tables) -> Result<T, DatabaseError>,
+    ) -> Result<T, DatabaseError> {
+        let mut slot = lock(&self.tables);
+        let tables = match slot.take() {
+            Some(tables) => tables,
+            None => {
+                let tables = Tables::open(&self.path)?;
+                let index = tables.index()?;
+                lock(&self.status).index = Some(index);
+                tables
+            }
+        };
+        work(&tables).inspect(|_| *slot = Some(tables))
+    }
+
+    fn note_failure(&self, error: &DatabaseError) {
+        let mut status = lock(&self.status);
+        if status.failure.replace(error.clone()).as_ref() != Some(error) {
+            status.problems.push(Problem::Failed(error.clone()));
+        }
+    }
+
+    pub(super) fn read(&self, name: &str, coords: IVec3) -> Option<Edits> {
+        let status = lock(&self.status);
+        let has_row = |index: &FxHashMap<_, CellSet>| index.get(name).is_some_and(|rows| rows.contains(coords));
+        if status.has_missed_reads || !status.index.as_ref().is_none_or(has_row) {
+            return None;
+        }
+        drop(status);
+        let row = self.with_tables(|tables| tables.read(name, coords)).inspect_err(|error| {
+            self.note_failure(error);
+            lock(&self.status).has_missed_reads = true;
+        });
+        row.ok()??.map_err(|cause| self.note_damage(name, coords, cause)).ok()
+    }
+
+    fn note_damage(&self, name: &str, coords: IVec3, cause: FormatError) {
+        let mut status = lock(&self.status);
+        if status.damaged_rows.insert((name.into(), coords)) {
+            status.problems.push(Problem::DamagedRow(name.into(), coords, cause));
+        }
+    }
+
+    /// Fails if rows are being left out of reads.
+    pub(super) fn check_reads(&self) -> Result<(), DatabaseError> {
+        let status = lock(&self.status);
+        status.failure.clone().filter(|_| status.has_missed_reads).map_or(Ok(()), Err)
+    }
+
+    /// The coordinates of a layer's rows.
+    pub(super) fn records(&self, name: &str) -> Result<Vec<IVec3>, DatabaseError> {
+        if lock(&self.status).index.is_none() {
+            self.with_tables(|_| Ok(())).inspect_err(|error| {
+                self.note_failure(error);
+                lock(&self.status).has_missed_reads = true;
+            })?;
+        }
+        let status = lock(&self.status);
+        let rows = status.index.as_ref().and_then(|index| index.get(name));
+        Ok(rows.into_iter().flat_map(CellSet::iter).collect())
+    }
+
+    /// Whether [`Self::save`] has anything to do.
+    pub fn needs_saving(&self) -> bool {
+        let status = lock(&self.status);
+        let (members, has_missed_reads) = (status.members.clone(), status.has_missed_reads);
+        drop(status);
+        let is_behind = |m: &Member| !m.is_checked || m.store.upgrade().is_some_and(|s| s.has_unsaved());
+        has_missed_reads || members.iter().any(is_behind)
+    }
+
+    /// Writes the edits that its layers have passed on, in one transaction. On a failure they stay
+    /// in memory, and the caller is to report it.
+    pub fn save(&self) -> Result<(), DatabaseError> {
+        let outcome = self.try_save();
+        let mut status = lock(&self.status);
+        status.problems.retain(|p| !matches!((p, &outcome), (Problem::Failed(a), Err(b)) if a == b));
+        status.failure = outcome.clone().err();
+        outcome
+    }
+
+    /// Like [`Self::save`], but a failure becomes a [`Problem`].
+    pub(super) fn save_unattended(&self) {
+        match self.try_save() {
+            Ok(()) => lock(&self.status).failure = None,
+            Err(error) => self.note_failure(&error),
+        }
+    }
+
+    fn try_save(&self) -> Result<(), DatabaseError> {
+        self.with_tables(|tables| {
+            let members = lock(&self.status).members.clone();
+            members.iter().try_for_each(|member| self.check_source(tables, member))?;
+            let mut status = lock(&self.status);
+            status.has_recovered |= std::mem::take(&mut status.has_missed_reads);
+            drop(status);
+
+            let stores = members.iter().filter_map(|member| Some((member, member.store.upgrade()?)));
+            let mut batches = Vec::from_iter(stores.map(|(m, store)| (m, store.unsaved(), store)));
+            batches.retain(|(_, unsaved, _)| !unsaved.is_empty());
+            if batches.is_empty() {
+                return Ok(());
+            }
+            tables.begin()?;
+            batches.iter().try_for_each(|(member, unsaved, _)| self.write(tables, member, unsaved))?;
+            tables.commit()?;
+            for (member, unsaved, store) in batches {
+                self.index_rows(&member.name, &unsaved);
+                store.confirm(&unsaved);
+            }
+            Ok(())
+        })
+    }
+
+    fn check_source(&self, tables: &Tables, member: &Member) -> Result<(), DatabaseError> {
+        if !member.is_checked {
+            let differs = tables.source(&member.name)?.is_some_and(|old| old != member.identity);
+            let status = &mut *lock(&self.status);
+            status.problems.extend(differs.then(|| Problem::OtherSource(member.name.clone())));
+            let is_same = |m: &&mut Member| m.name == member.name && m.identity == member.identity;
+            status.members.iter_mut().filter(is_same).for_each(|member| member.is_checked = true);
+        }
+        Ok(())
+    }
+
+    fn write(&self, tables: &Tables, member: &Member, unsaved: &Unsaved) -> Result<(), DatabaseError> {
+        let name = &member.name;
+        tables.set_source(name, &member.identity)?;
+        if unsaved.clearing.is_some() {
+            tables.clear(name)?;
+        }
+        for (&coords, bytes) in &unsaved.records {
+            match tables.read(name, coords)? {
+                Some(Ok(old)) => tables.write(name, coords, &layer::encode(&old.then(&unpack(bytes))))?,
+                Some(Err(cause)) => {
+                    self.note_damage(name, coords, cause);
+                    tables.set_aside(name, coords)?;
+                    tables.write(name, coords, bytes)?;
+                }
+                None => tables.write(name, coords, bytes)?,
+            }
+        }
+        Ok(())
+    }
+
+    fn index_rows(&self, name: &str, saved: &Unsaved) {
+        let mut status = lock(&self.status);
+        let rows = status.index.get_or_insert_default().entry(name.into()).or_default();
+        if saved.clearing.is_some() {
+            *rows = CellSet::default();
+        }
+        saved.records.keys().for_each(|&coords| _ = rows.insert(coords));
+    }
+
+    /// The problems since the last call.
+    pub fn take_problems(&self) -> Vec<Problem> {
+        std::mem::take(&mut lock(&self.status).problems)
+    }
+
+    /// Whether it can be read again since the last call, so that its layers need a refresh.
+    pub fn take_recovery(&self) -> bool {
+        std::mem::take(&mut lock(&self.status).has_recovered)
+    }
+}

@@ -1,0 +1,143 @@
+//! One endless layer's source and edits.
+
+use std::sync::Arc;
+
+use glam::IVec3;
+
+use super::loader::Loader;
+use super::store::Store;
+use super::{Database, DatabaseError};
+use crate::formats::record;
+use crate::world::{Edits, Layer, Source};
+
+/// Makes a layer endless. Its methods must be given that layer.
+pub struct Stream {
+    tag: u64,
+    identity: String,
+    store: Arc<Store>,
+}
+
+impl Stream {
+    /// What the layer holds becomes its scene's edits. Events name the layer by `tag`.
+    pub fn new(layer: &mut Layer, source: Arc<dyn Source>, tag: u64) -> Self {
+        let mut stream = Self { tag, identity: String::new(), store: Arc::default() };
+        stream.store.set_scene_edits(&layer.take_contents());
+        stream.set_source(layer, source);
+        stream
+    }
+
+    /// Loads everything again, and keeps the edits.
+    pub fn set_source(&mut self, layer: &mut Layer, source: Arc<dyn Source>) {
+        self.identity = source.identity();
+        layer.set_supplier(Some((self.tag, Box::new(Loader::new(source, self.store.clone())))));
+        if let Some((database, name)) = self.store.binding() {
+            database.join(&name, &self.identity, &self.store);
+        }
+    }
+
+    /// Makes the layer finite, holding its scene's edits. Unbind it first.
+    pub fn end(self, layer: &mut Layer) {
+        layer.set_supplier(None);
+        layer.replace_contents(&self.store.scene_edits());
+    }
+
+    /// Whether its edits go to `database` under `name`.
+    pub fn is_bound_to(&self, target: Option<(&Arc<Database>, &str)>) -> bool {
+        match (self.store.binding(), target) {
+            (Some((a, old)), Some((b, new))) => Arc::ptr_eq(&a, b) && old == new,
+            (old, new) => old.is_none() && new.is_none(),
+        }
+    }
+
+    /// Saves to the database that it has, and then shows the edits of another, or of none. Edits
+    /// that could not be saved stay with the layer.
+    pub fn bind(
+        &self,
+        layer: &mut Layer,
+        target: Option<(&Arc<Database>, &str)>,
+    ) -> Result<(), DatabaseError> {
+        layer.keep_edits(usize::MAX);
+        let mut outcome = Ok(());
+        if let Some((database, name)) = self.store.binding() {
+            outcome = if self.store.has_unsaved() { database.save() } else { Ok(()) };
+            database.leave(&self.store);
+            let saved = if is_bare(layer) { Ok(Vec::new()) } else { database.records(&name) };
+            layer.revise(&saved.unwrap_or_default(), || self.store.bind(None));
+        }
+        if let Some((database, name)) = target {
+            database.join(name, &self.identity, &self.store);
+            let saved = if is_bare(layer) { Ok(Vec::new()) } else { database.records(name) };
+            let binding = (database.clone(), name.to_owned());
+            layer.revise(&saved.unwrap_or_default(), || self.store.bind(Some(binding)));
+        }
+        outcome
+    }
+
+    /// Loads the edited areas again, once the database can be read after it could not.
+    pub fn refresh(&self, layer: &mut Layer) {
+        let mut records = self.edited_records(layer);
+        let (size, endless) = (layer.area_size(), layer.endless());
+        records.retain(|&coords| {
+            let area = size.chunk_of(record::SIZE.cells_of(coords).min);
+            endless.is_some_and(|endless| endless.loaded().contains(area))
+        });
+        layer.revise(&records, || {});
+    }
+
+    /// The coordinates of the cubes of side 16 that have edits.
+    pub fn edited_records(&self, layer: &mut Layer) -> Vec<IVec3> {
+        layer.keep_edits(usize::MAX);
+        Vec::from_iter(self.store.edited().0)
+    }
+
+    /// The edits in some of [`Self::edited_records`].
+    pub fn edits_in(&self, layer: &mut Layer, records: &[IVec3]) -> Edits {
+        layer.keep_edits(usize::MAX);
+        records.iter().fold(Edits::default(), |all, &coords| all.then(&self.store.read(coords)))
+    }
+
+    /// Every edit, the database's included.
+    pub fn all_edits(&self, layer: &mut Layer) -> Result<Edits, DatabaseError> {
+        layer.keep_edits(usize::MAX);
+        let (records, listed) = self.store.edited();
+        listed?;
+        let edits = self.edits_in(layer, &Vec::from_iter(records));
+        self.store.binding().map_or(Ok(()), |(database, _)| database.check_reads())?;
+        Ok(edits)
+    }
+
+    /// Replaces every edit, the database's included.
+    pub fn replace_edits(&self, layer: &mut Layer, edits: &Edits) {
+        self.revise(layer, edits, |store| {
+            store.clear();
+            store.keep(edits);
+        });
+    }
+
+    /// The edits that are saved with the scene: all, unless a database takes the new ones.
+    pub fn scene_edits(&self, layer: &mut Layer) -> Edits {
+        layer.keep_edits(usize::MAX);
+        self.store.scene_edits()
+    }
+
+    /// Replaces what [`Self::scene_edits`] gives.
+    pub fn set_scene_edits(&self, layer: &mut Layer, edits: &Edits) {
+        self.revise(layer, edits, |store| store.set_scene_edits(edits));
+    }
+
+    fn revise(&self, layer: &mut Layer, new: &Edits, change: impl FnOnce(&Store)) {
+        let mut records = self.edited_records(layer);
+        records.extend(new.resized(record::SIZE).chunks());
+        layer.revise(&records, || change(&self.store));
+    }
+
+    /// The memory that its edits take outside the layer.
+    pub fn bytes(&self) -> usize {
+        self.store.bytes()
+    }
+}
+
+/// Whether it has nothing to show again, so that the database need not be opened on this thread.
+fn is_bare(layer: &Layer) -> bool {
+    layer.endless().is_none_or(|endless| endless.loaded().is_empty()) && layer.contents().is_empty()
+}

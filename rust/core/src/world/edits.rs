@@ -1,0 +1,109 @@
+//! The cells in which an endless layer differs from its source.
+
+use std::sync::Arc;
+
+use glam::IVec3;
+use rustc_hash::FxHashSet;
+
+use super::{Chunk, ChunkSize, Grid, Layer};
+use crate::voxel::{Cell, CellBox, PackedVoxel};
+
+/// What a mask holds in each of its cells.
+pub(super) fn mark() -> Cell {
+    Cell::plain(PackedVoxel::from_bits(1 << 8))
+}
+
+/// Cells that were written and cells that were erased, in a layer's own coordinates. All others
+/// are untouched.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Edits {
+    /// What the written cells hold.
+    pub written: Grid,
+    /// Filled wherever a cell was erased.
+    pub erased: Grid,
+}
+
+impl From<Grid> for Edits {
+    fn from(written: Grid) -> Self {
+        Self { written, erased: Grid::default() }
+    }
+}
+
+impl Edits {
+    /// Writes the voxels of `written`, and erases the other cells that `touched` fills.
+    pub fn new(touched: &Grid, written: Grid) -> Self {
+        Self { erased: touched.mask().overlaid(&written, &Grid::default()), written }
+    }
+
+    /// Whether no cell is touched.
+    pub fn is_empty(&self) -> bool {
+        self.written.is_empty() && self.erased.is_empty()
+    }
+
+    /// What `grid` holds after them.
+    pub fn applied_to(&self, grid: Grid) -> Grid {
+        grid.overlaid(&self.erased, &self.written)
+    }
+
+    /// These edits followed by `newer` ones.
+    pub fn then(self, newer: &Self) -> Self {
+        Self {
+            written: newer.applied_to(self.written),
+            erased: self.erased.overlaid(&newer.written, &newer.erased),
+        }
+    }
+
+    /// The same edits in chunks of another size.
+    pub fn resized(&self, size: ChunkSize) -> Self {
+        Self { written: self.written.resized(size), erased: self.erased.resized(size) }
+    }
+
+    /// The coordinates of the chunks with any. Both grids must have one chunk size.
+    pub fn chunks(&self) -> FxHashSet<IVec3> {
+        self.written.chunks().chain(self.erased.chunks()).map(|(coords, _)| coords).collect()
+    }
+
+    /// Those within one of [`Self::chunks`].
+    pub fn of_chunk(&self, coords: IVec3) -> Self {
+        Self { written: self.written.only(coords), erased: self.erased.only(coords) }
+    }
+
+    /// A box around them.
+    pub fn bounds(&self) -> Option<CellBox> {
+        CellBox::around([self.written.bounds(), self.erased.bounds()].into_iter().flatten())
+    }
+}
+
+impl Grid {
+    /// Itself with air wherever `erased` has a voxel, and then with the voxels of `written`.
+    pub(super) fn overlaid(self, erased: &Self, written: &Self) -> Self {
+        if erased.is_empty() && written.is_empty() {
+            return self;
+        }
+        let mut layer = Layer::new(self);
+        layer.overlay(erased, written);
+        layer.into_grid()
+    }
+
+    /// The same cells, all holding [`mark`].
+    pub(super) fn mask(&self) -> Self {
+        let (size, mut mask) = (self.size(), Self::new(self.size()));
+        let full = Arc::new(Chunk::uniform(size, mark()));
+        for (coords, chunk) in self.chunks() {
+            let partly = || {
+                let is_filled = |slot: usize| u32::from(!chunk.table()[slot].0.is_air());
+                let indices = chunk.indices().remapped(size.volume(), 1, is_filled);
+                Chunk::from_table(size, &[Cell::AIR, mark()], indices).map(Arc::new)
+            };
+            mask.put(coords, if chunk.is_full() { Some(full.clone()) } else { partly() });
+        }
+        mask
+    }
+
+    /// A grid of one of its chunks.
+    pub(super) fn only(&self, coords: IVec3) -> Self {
+        let mut grid = Self::new(self.size());
+        grid.put(coords, self.chunk(coords).cloned());
+        grid
+    }
+}
