@@ -49,16 +49,22 @@ pub fn read(
     Ok(file.get_buffer(length.cast_signed()))
 }
 
-/// The system's path of a file to write, whose folder exists.
-pub fn writable_path(path: &GString) -> Result<PathBuf, Failure> {
+/// The system's path of a file to write.
+pub fn system_path(path: &GString) -> Result<PathBuf, Failure> {
     let settings = ProjectSettings::singleton();
     // A game that runs from a pack has no folder behind `res://`.
     if path.begins_with("res://") && settings.globalize_path("res://").is_empty() {
         let advice = "an exported game cannot write to res://; use user://";
         return Err(Failure::new(Error::ERR_FILE_NO_PERMISSION, advice));
     }
-    let path = std::path::absolute(settings.globalize_path(path).to_string()).ok();
-    path.filter(|path| path.parent().is_some_and(Path::is_dir))
+    std::path::absolute(settings.globalize_path(path).to_string())
+        .map_err(|_| Failure::new(Error::ERR_FILE_BAD_PATH, "it names no file"))
+}
+
+/// Like [`system_path`], if the file's folder exists.
+pub fn writable_path(path: &GString) -> Result<PathBuf, Failure> {
+    Some(system_path(path)?)
+        .filter(|path| path.parent().is_some_and(Path::is_dir))
         .ok_or_else(|| Failure::new(Error::ERR_FILE_BAD_PATH, "its folder does not exist"))
 }
 

@@ -12,6 +12,7 @@ mod editor;
 mod files;
 mod helpers;
 mod layer;
+mod observer;
 mod patch;
 mod pattern;
 mod registry;

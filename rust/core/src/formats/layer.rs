@@ -3,8 +3,8 @@
 use super::FormatError;
 use super::container::Container;
 use super::grid::{self, Allowance};
-use crate::world::{Edits, Grid};
 use super::wire::{Reader, Writer};
+use crate::world::{Edits, Grid};
 
 const LAYER: Container = Container { name: "layer", magic: b"VXAL", version: 1 };
 const VOXELS: u8 = 1;

@@ -109,6 +109,9 @@ pub(super) struct Parcel {
 
 impl Parcel {
     pub fn is_empty(&self) -> bool {
-        self.settings.is_none() && self.layers.is_none() && self.chunks.is_empty() && self.view.is_empty()
+        self.settings.is_none()
+            && self.layers.is_none()
+            && self.chunks.is_empty()
+            && self.view.is_empty()
     }
 }

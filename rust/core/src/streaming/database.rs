@@ -1,6 +1,6 @@
 //! Where a world keeps the edits of its endless layers. Any thread may use it.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, Weak};
 
 use glam::IVec3;
@@ -61,6 +61,11 @@ impl Database {
         Arc::new(Self { path, tables: Mutex::default(), status: Mutex::default() })
     }
 
+    /// Where its file is.
+    pub fn path(&self) -> &Path {
+        &self.path
+    }
+
     pub(super) fn join(&self, name: &str, identity: &str, store: &Arc<Store>) {
         self.leave(store);
         let (name, identity, store) = (name.into(), identity.into(), Arc::downgrade(store));
@@ -97,7 +102,9 @@ impl Database {
 
     pub(super) fn read(&self, name: &str, coords: IVec3) -> Option<Edits> {
         let status = lock(&self.status);
-        let has_row = |index: &FxHashMap<_, CellSet>| index.get(name).is_some_and(|rows| rows.contains(coords));
+        let has_row = |index: &FxHashMap<_, CellSet>| {
+            index.get(name).is_some_and(|rows| rows.contains(coords))
+        };
         if status.has_missed_reads || !status.index.as_ref().is_none_or(has_row) {
             return None;
         }
@@ -140,7 +147,8 @@ impl Database {
         let status = lock(&self.status);
         let (members, has_missed_reads) = (status.members.clone(), status.has_missed_reads);
         drop(status);
-        let is_behind = |m: &Member| !m.is_checked || m.store.upgrade().is_some_and(|s| s.has_unsaved());
+        let is_behind =
+            |m: &Member| !m.is_checked || m.store.upgrade().is_some_and(|s| s.has_unsaved());
         has_missed_reads || members.iter().any(is_behind)
     }
 
@@ -149,13 +157,18 @@ impl Database {
     pub fn save(&self) -> Result<(), DatabaseError> {
         let outcome = self.try_save();
         let mut status = lock(&self.status);
-        status.problems.retain(|p| !matches!((p, &outcome), (Problem::Failed(a), Err(b)) if a == b));
+        status
+            .problems
+            .retain(|p| !matches!((p, &outcome), (Problem::Failed(a), Err(b)) if a == b));
         status.failure = outcome.clone().err();
         outcome
     }
 
-    /// Like [`Self::save`], but a failure becomes a [`Problem`].
-    pub(super) fn save_unattended(&self) {
+    /// Like [`Self::save`], but only if it is needed, and a failure becomes a [`Problem`].
+    pub fn save_unattended(&self) {
+        if !self.needs_saving() {
+            return;
+        }
         match self.try_save() {
             Ok(()) => lock(&self.status).failure = None,
             Err(error) => self.note_failure(&error),
@@ -170,14 +183,17 @@ impl Database {
             status.has_recovered |= std::mem::take(&mut status.has_missed_reads);
             drop(status);
 
-            let stores = members.iter().filter_map(|member| Some((member, member.store.upgrade()?)));
+            let stores =
+                members.iter().filter_map(|member| Some((member, member.store.upgrade()?)));
             let mut batches = Vec::from_iter(stores.map(|(m, store)| (m, store.unsaved(), store)));
             batches.retain(|(_, unsaved, _)| !unsaved.is_empty());
             if batches.is_empty() {
                 return Ok(());
             }
             tables.begin()?;
-            batches.iter().try_for_each(|(member, unsaved, _)| self.write(tables, member, unsaved))?;
+            batches
+                .iter()
+                .try_for_each(|(member, unsaved, _)| self.write(tables, member, unsaved))?;
             tables.commit()?;
             for (member, unsaved, store) in batches {
                 self.index_rows(&member.name, &unsaved);
@@ -198,7 +214,12 @@ impl Database {
         Ok(())
     }
 
-    fn write(&self, tables: &Tables, member: &Member, unsaved: &Unsaved) -> Result<(), DatabaseError> {
+    fn write(
+        &self,
+        tables: &Tables,
+        member: &Member,
+        unsaved: &Unsaved,
+    ) -> Result<(), DatabaseError> {
         let name = &member.name;
         tables.set_source(name, &member.identity)?;
         if unsaved.clearing.is_some() {
@@ -206,7 +227,9 @@ impl Database {
         }
         for (&coords, bytes) in &unsaved.records {
             match tables.read(name, coords)? {
-                Some(Ok(old)) => tables.write(name, coords, &layer::encode(&old.then(&unpack(bytes))))?,
+                Some(Ok(old)) => {
+                    tables.write(name, coords, &layer::encode(&old.then(&unpack(bytes))))?
+                }
                 Some(Err(cause)) => {
                     self.note_damage(name, coords, cause);
                     tables.set_aside(name, coords)?;

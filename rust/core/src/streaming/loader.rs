@@ -43,7 +43,8 @@ impl Shared {
     }
 
     fn next_job(&self) -> Option<Job> {
-        let is_idle = |jobs: &mut Option<VecDeque<Job>>| jobs.as_ref().is_some_and(|j| j.is_empty());
+        let is_idle =
+            |jobs: &mut Option<VecDeque<Job>>| jobs.as_ref().is_some_and(|j| j.is_empty());
         let jobs = self.has_jobs.wait_while(lock(&self.jobs), is_idle);
         jobs.unwrap_or_else(PoisonError::into_inner).as_mut()?.pop_front()
     }

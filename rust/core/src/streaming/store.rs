@@ -132,7 +132,9 @@ impl Store {
     /// Forgets what the database now has, unless it has changed again.
     pub fn confirm(&self, saved: &Unsaved) {
         let unsaved = &mut lock(&self.0).unsaved;
-        unsaved.clearing.take_if(|now| saved.clearing.as_ref().is_some_and(|s| Arc::ptr_eq(s, now)));
+        unsaved
+            .clearing
+            .take_if(|now| saved.clearing.as_ref().is_some_and(|s| Arc::ptr_eq(s, now)));
         for (coords, bytes) in &saved.records {
             if unsaved.records.get(coords).is_some_and(|now| Arc::ptr_eq(bytes, now)) {
                 unsaved.records.remove(coords);

@@ -41,36 +41,33 @@ impl Stream {
         layer.replace_contents(&self.store.scene_edits());
     }
 
-    /// Whether its edits go to `database` under `name`.
-    pub fn is_bound_to(&self, target: Option<(&Arc<Database>, &str)>) -> bool {
-        match (self.store.binding(), target) {
-            (Some((a, old)), Some((b, new))) => Arc::ptr_eq(&a, b) && old == new,
-            (old, new) => old.is_none() && new.is_none(),
-        }
-    }
-
-    /// Saves to the database that it has, and then shows the edits of another, or of none. Edits
-    /// that could not be saved stay with the layer.
+    /// Shows and keeps the edits that a database has under a name, or with none leaves it. The
+    /// database that it had is saved first, and given back for its problems to be heard. Edits that
+    /// could not be saved stay with the layer.
     pub fn bind(
         &self,
         layer: &mut Layer,
         target: Option<(&Arc<Database>, &str)>,
-    ) -> Result<(), DatabaseError> {
-        layer.keep_edits(usize::MAX);
-        let mut outcome = Ok(());
-        if let Some((database, name)) = self.store.binding() {
-            outcome = if self.store.has_unsaved() { database.save() } else { Ok(()) };
+    ) -> Option<Arc<Database>> {
+        let old = self.store.binding();
+        if let Some((database, name)) = &old {
+            let new_name = target.filter(|new| Arc::ptr_eq(new.0, database)).map(|new| new.1);
+            if new_name == Some(name) {
+                return None;
+            }
+            layer.keep_edits(usize::MAX);
+            if new_name.is_none() {
+                database.save_unattended();
+            }
             database.leave(&self.store);
-            let saved = if is_bare(layer) { Ok(Vec::new()) } else { database.records(&name) };
-            layer.revise(&saved.unwrap_or_default(), || self.store.bind(None));
+            layer.revise(&rows_to_reload(layer, database, name), || self.store.bind(None));
         }
         if let Some((database, name)) = target {
             database.join(name, &self.identity, &self.store);
-            let saved = if is_bare(layer) { Ok(Vec::new()) } else { database.records(name) };
-            let binding = (database.clone(), name.to_owned());
-            layer.revise(&saved.unwrap_or_default(), || self.store.bind(Some(binding)));
+            let binding = Some((database.clone(), name.to_owned()));
+            layer.revise(&rows_to_reload(layer, database, name), || self.store.bind(binding));
         }
-        outcome
+        old.map(|(database, _)| database)
     }
 
     /// Loads the edited areas again, once the database can be read after it could not.
@@ -137,7 +134,9 @@ impl Stream {
     }
 }
 
-/// Whether it has nothing to show again, so that the database need not be opened on this thread.
-fn is_bare(layer: &Layer) -> bool {
-    layer.endless().is_none_or(|endless| endless.loaded().is_empty()) && layer.contents().is_empty()
+/// None if the layer holds nothing yet, which spares this thread from opening the database.
+fn rows_to_reload(layer: &Layer, database: &Database, name: &str) -> Vec<IVec3> {
+    let is_bare = layer.endless().is_none_or(|endless| endless.loaded().is_empty())
+        && layer.contents().is_empty();
+    if is_bare { Vec::new() } else { database.records(name).unwrap_or_default() }
 }

@@ -138,7 +138,8 @@ impl Streamer {
         let mut old = std::mem::take(&mut self.scans);
         for &interest in interests {
             let kept = old.extract_if(.., |scan| scan.interest == interest).next();
-            let mut scan = kept.unwrap_or_else(|| Scan::new(interest, old.iter().chain(&self.scans)));
+            let mut scan =
+                kept.unwrap_or_else(|| Scan::new(interest, old.iter().chain(&self.scans)));
             scan.rewind();
             self.scans.push(scan);
         }

@@ -38,6 +38,8 @@ pub enum DatabaseError {
     Foreign,
     #[error("it has schema version {0}, from a newer Voxel Arena; update the addon")]
     Newer(i32),
+    #[error("its folder does not exist")]
+    NoFolder,
     #[error("it cannot be opened as a file")]
     CannotOpen,
     #[error("it is damaged")]
@@ -71,6 +73,7 @@ impl Tables {
         let flags = match std::fs::metadata(path) {
             Ok(file) if !file.is_file() => return Err(DatabaseError::CannotOpen),
             Ok(file) if file.permissions().readonly() => OpenFlags::SQLITE_OPEN_READ_ONLY,
+            _ if !path.parent().is_some_and(Path::is_dir) => return Err(DatabaseError::NoFolder),
             _ => OpenFlags::SQLITE_OPEN_READ_WRITE | OpenFlags::SQLITE_OPEN_CREATE,
         };
         let tables = Self(Connection::open_with_flags(path, flags)?);

@@ -97,7 +97,16 @@ impl Layer {
         self.endless = supplier.map(|(tag, supplier)| {
             let (loaded, requested, was_stopped, fetched, unkept) = Default::default();
             let epoch = next_epoch();
-            Box::new(Endless { tag, epoch, supplier, loaded, requested, was_stopped, fetched, unkept })
+            Box::new(Endless {
+                tag,
+                epoch,
+                supplier,
+                loaded,
+                requested,
+                was_stopped,
+                fetched,
+                unkept,
+            })
         });
         self.renew_key();
         self.load_recorded();

@@ -108,8 +108,7 @@ impl Layer {
         let mut frontier = VecDeque::from([start]);
         while let Some(cell) = frontier.pop_front() {
             for next in Face::ALL.map(|face| cell + face.normal()) {
-                if get(next).is_ok_and(|found| found.block() == block) && reached.insert(next)
-                {
+                if get(next).is_ok_and(|found| found.block() == block) && reached.insert(next) {
                     frontier.push_back(next);
                 }
             }

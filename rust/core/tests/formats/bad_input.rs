@@ -4,12 +4,13 @@ use std::fmt::Debug;
 
 use voxel_arena_core::formats::record::Decoder;
 use voxel_arena_core::formats::save::Save;
-use voxel_arena_core::formats::{FormatError, layer, patch, pattern};
+use voxel_arena_core::formats::{FormatError, patch, pattern};
 use voxel_arena_core::world::{Chunk, Grid};
 
 use crate::bytes::{self, cells, container, deflate, numbers, part, sized, solid, vector};
 use crate::fixtures::FORMATS;
 use crate::samples;
+use crate::voxels;
 
 #[track_caller]
 pub fn assert_damaged<T: Debug>(result: Result<T, FormatError>, what: &'static str) {
@@ -26,7 +27,7 @@ fn decode_cells(cells: &[u8]) -> Result<Chunk, FormatError> {
 
 #[test]
 fn no_bytes_are_an_error_except_in_a_layer() {
-    assert_eq!(layer::decode(&[]), Ok(Grid::default()));
+    assert_eq!(voxels::decode(&[]), Ok(Grid::default()));
     for format in FORMATS.iter().filter(|format| format.name != "layer") {
         assert_eq!((format.read)(&[]), Err(FormatError::Empty));
     }
@@ -92,8 +93,8 @@ fn a_good_record_in_place_of_another_is_noticed() {
         .map(|voxel| bytes::record(&cells(&[[voxel, 0, 0]], &[]), &[]))
         .map(|record| bytes::layer_data(&bytes::grid([[0; 3]], &record)));
     assert_eq!(ours.len(), theirs.len());
-    assert!(layer::decode(&ours).is_ok() && layer::decode(&theirs).is_ok());
-    assert_eq!(layer::decode(&[&ours[..9], &theirs[9..]].concat()), Err(FormatError::Checksum));
+    assert!(voxels::decode(&ours).is_ok() && voxels::decode(&theirs).is_ok());
+    assert_eq!(voxels::decode(&[&ours[..9], &theirs[9..]].concat()), Err(FormatError::Checksum));
 }
 
 #[test]
@@ -106,7 +107,7 @@ fn lying_lengths_are_refused() {
         }
     }
     let in_grid = bytes::layer_data(&[vector([0; 3]), lie.clone()].concat());
-    assert_damaged(layer::decode(&in_grid), "a part ends too soon");
+    assert_damaged(voxels::decode(&in_grid), "a part ends too soon");
     assert_damaged(Save::decode(&bytes::save(&part(1, &lie))), "a part ends too soon");
     let in_metadata = bytes::record(&solid(), &part(2, &numbers(&[0, u32::MAX])));
     assert_damaged(decode(&in_metadata), "a part ends too soon");
@@ -198,7 +199,7 @@ fn metadata_belongs_to_rising_filled_cells() {
 fn a_grid_lists_filled_records_in_order() {
     let read = |places: &[[i32; 3]], cells: &[u8]| {
         let grid = bytes::grid(places.iter().copied(), &bytes::record(cells, &[]));
-        layer::decode(&bytes::layer_data(&grid))
+        voxels::decode(&bytes::layer_data(&grid))
     };
     assert!(read(&[[5, 5, -1], [5, -1, 0], [-1, 0, 0], [0, 0, 0]], &solid()).is_ok());
     for places in [[[0; 3], [0; 3]], [[0, 0, 1], [1, 1, 0]], [[0, 1, 0], [1, 0, 0]]] {

@@ -3,10 +3,11 @@
 use std::fmt::Debug;
 
 use voxel_arena_core::formats::save::Save;
-use voxel_arena_core::formats::{FormatError, layer, patch};
+use voxel_arena_core::formats::{FormatError, patch};
 
 use crate::bytes::{self, Bytes, container, part};
 use crate::fixtures::FORMATS;
+use crate::voxels;
 
 #[test]
 fn a_newer_version_is_named() {
@@ -22,7 +23,7 @@ fn a_newer_version_is_named() {
 #[test]
 fn a_newer_record_makes_its_file_newer() {
     let data = bytes::layer_data(&bytes::grid([[0; 3]], &container(b"", 2, b"anything")));
-    assert_eq!(layer::decode(&data), Err(FormatError::NewerVersion(2)));
+    assert_eq!(voxels::decode(&data), Err(FormatError::NewerVersion(2)));
 }
 
 /// `build` puts the parts that it is given into bytes for `read`.
@@ -57,7 +58,7 @@ fn unknown_parts_are_skipped_or_refused_within_parts() {
     check_unknown_parts(patch::decode, |new| {
         bytes::patch(&bytes::patch_layer(b"A", &[new, &part(3, &grid)].concat()))
     });
-    check_unknown_parts(layer::decode, |new| {
+    check_unknown_parts(voxels::decode, |new| {
         bytes::layer_data(&bytes::grid([[0; 3]], &bytes::record(&bytes::solid(), new)))
     });
 }

@@ -2,9 +2,10 @@
 
 use voxel_arena_core::formats::record::Decoder;
 use voxel_arena_core::formats::save::Save;
-use voxel_arena_core::formats::{FormatError, layer, patch, pattern};
+use voxel_arena_core::formats::{FormatError, patch, pattern};
 
 use crate::samples;
+use crate::voxels;
 
 /// A format, and its fixture.
 pub struct Format {
@@ -39,7 +40,7 @@ macro_rules! format_of {
 
 pub const FORMATS: [Format; 5] = [
     format_of!(record, b"", |bytes| Decoder::default().decode(bytes)),
-    format_of!(layer, b"VXAL", layer::decode),
+    format_of!(layer, b"VXAL", voxels::decode),
     format_of!(save, b"VXAS", Save::decode),
     format_of!(patch, b"VXAP", patch::decode),
     format_of!(pattern, b"VXAT", pattern::decode),

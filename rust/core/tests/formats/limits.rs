@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use voxel_arena_core::formats::record::{Decoder, Encoder};
 use voxel_arena_core::formats::save::{MAX_LAYERS, Save};
-use voxel_arena_core::formats::{FormatError, layer, patch, pattern};
+use voxel_arena_core::formats::{FormatError, patch, pattern};
 use voxel_arena_core::glam::{IVec3, ivec3};
 use voxel_arena_core::voxel::{BlockId, Cell};
 use voxel_arena_core::world::{Chunk, ChunkSize, Grid};
@@ -12,6 +12,7 @@ use voxel_arena_core::world::{Chunk, ChunkSize, Grid};
 use crate::bad_input::assert_damaged;
 use crate::bytes::{self, part, sized, solid, vector};
 use crate::samples::{LIMIT, attributes, block, grid_of, save_of, saved_layer, voxel};
+use crate::voxels;
 
 #[test]
 fn each_width_of_index_round_trips_with_the_longest_cells() {
@@ -43,7 +44,7 @@ fn a_layer_at_one_end_of_the_world_can_reach_the_other() {
     save.layers[0].placement.position = position;
     assert_eq!(Save::decode(&save.encode().unwrap()).as_ref(), Ok(&save));
     let grid = &save.layers[0].grid;
-    assert_eq!(layer::decode(&layer::encode(grid)).as_ref(), Ok(grid));
+    assert_eq!(voxels::decode(&voxels::encode(grid)).as_ref(), Ok(grid));
 }
 
 #[test]
@@ -51,7 +52,7 @@ fn nothing_lies_past_the_coordinate_limit() {
     let record = bytes::record(&solid(), &[]);
     for x in [(1 << 20) + 1, -(1 << 20) - 1, i32::MAX, i32::MIN] {
         let data = bytes::layer_data(&bytes::grid([[x, 0, 0]], &record));
-        assert_damaged(layer::decode(&data), "a position is past the limit");
+        assert_damaged(voxels::decode(&data), "a position is past the limit");
     }
     let voxels = part(1, &bytes::solid_grid());
     let read = |y| Save::decode(&bytes::save(&bytes::save_layer(b"A", [0, y, 0], &voxels)));
@@ -95,6 +96,6 @@ fn a_patch_or_a_pattern_holds_no_more_than_one_edit() {
 #[test]
 fn equal_records_share_their_memory() {
     let record = bytes::record(&bytes::cells(&[[0; 3], [256, 0, 0]], &[1; 512]), &[]);
-    let grid = layer::decode(&bytes::layer_data(&bytes::grid([[0; 3], [1; 3]], &record))).unwrap();
+    let grid = voxels::decode(&bytes::layer_data(&bytes::grid([[0; 3], [1; 3]], &record))).unwrap();
     assert!(Arc::ptr_eq(grid.chunk(IVec3::ZERO).unwrap(), grid.chunk(IVec3::ONE).unwrap()));
 }

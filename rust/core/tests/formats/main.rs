@@ -10,3 +10,4 @@ mod round_trip;
 mod samples;
 mod sizes;
 mod vox_world;
+mod voxels;

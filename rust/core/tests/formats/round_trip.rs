@@ -8,12 +8,13 @@ use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 use voxel_arena_core::formats::record::{Decoder, Encoder};
 use voxel_arena_core::formats::save::Save;
-use voxel_arena_core::formats::{layer, patch, pattern};
+use voxel_arena_core::formats::{patch, pattern};
 use voxel_arena_core::glam::{IVec3, ivec3};
 use voxel_arena_core::voxel::{BlockId, Cell, CellBox, Metadata};
 use voxel_arena_core::world::{Chunk, ChunkSize, Direction, Grid, Layer, Patch, Pattern};
 
 use crate::samples::{self, LIMIT, attributes, block, grid_of, save_of, voxel};
+use crate::voxels;
 
 type Map = BTreeMap<[i32; 3], (Cell, Option<Metadata>)>;
 
@@ -106,7 +107,7 @@ proptest! {
     #[test]
     fn layer_data_and_saves_keep_every_voxel(edits in any_edits(), size in any_size()) {
         let (grid, map) = (layer_after(&edits, size).grid().clone(), map_after(&edits));
-        prop_assert_eq!(&map_of(&layer::decode(&layer::encode(&grid))?), &map);
+        prop_assert_eq!(&map_of(&voxels::decode(&voxels::encode(&grid))?), &map);
         let loaded = Save::decode(&save_of(grid).encode()?)?;
         prop_assert_eq!(&map_of(&loaded.layers[0].grid), &map);
         prop_assert_eq!(loaded.layers[0].grid.voxel_count(), map.len() as u64);
@@ -116,11 +117,11 @@ proptest! {
     fn equal_voxels_give_equal_bytes(edits in any_edits()) {
         let backwards = map_after(&edits).into_iter().rev();
         let direct = grid_of(backwards.map(|(at, (cell, data))| (at.into(), cell, data)));
-        let expected = layer::encode(&direct);
+        let expected = voxels::encode(&direct);
         for size in ChunkSize::all() {
-            prop_assert_eq!(&layer::encode(layer_after(&edits, size).grid()), &expected);
+            prop_assert_eq!(&voxels::encode(layer_after(&edits, size).grid()), &expected);
         }
-        prop_assert_eq!(layer::encode(&layer::decode(&expected)?), expected);
+        prop_assert_eq!(voxels::encode(&voxels::decode(&expected)?), expected);
     }
 
     #[test]
@@ -170,7 +171,7 @@ fn the_samples_round_trip() {
 fn empty_things_round_trip() {
     let air = Chunk::uniform(ChunkSize::DEFAULT, Cell::AIR);
     assert_eq!(Decoder::default().decode(&Encoder::default().encode(&air)), Ok(air));
-    assert_eq!(layer::encode(&Grid::default()), []);
+    assert_eq!(voxels::encode(&Grid::default()), []);
     assert_eq!(Save::decode(&Save::default().encode().unwrap()), Ok(Save::default()));
     assert_eq!(patch::decode(&patch::encode(&Patch::default())), Ok(Patch::default()));
     for empty in [Pattern::default(), Pattern::new(ivec3(1, 2, 3), Grid::default()).unwrap()] {

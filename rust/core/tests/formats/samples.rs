@@ -50,7 +50,7 @@ pub fn grid_of(voxels: impl IntoIterator<Item = (IVec3, Cell, Option<Metadata>)>
 }
 
 pub fn saved_layer(name: &str, grid: Grid) -> SavedLayer {
-    SavedLayer { name: name.into(), placement: Placement::default(), grid }
+    SavedLayer { name: name.into(), placement: Placement::default(), grid, erased: Grid::default() }
 }
 
 pub fn save_of(grid: Grid) -> Save {

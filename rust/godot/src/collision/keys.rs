@@ -118,24 +118,35 @@ impl ColliderKeys {
         origins.into_iter().for_each(|origin| self.mark(origin));
     }
 
+    /// Marks the keys that touch some world cells.
+    pub fn note_cells(&mut self, layers: &[&Layer], cells: CellBox) {
+        for layer in layers {
+            let (size, position) = (layer.grid().size(), layer.placement().position);
+            for (coords, _) in size.split(cells.translated(-position)) {
+                self.mark(size.cells_of(coords).min + position);
+            }
+        }
+    }
+
     /// To be called once the journals are taken, which gives new layers new keys.
     pub fn remember(&mut self, layers: &[&Layer]) {
         self.layers = Some(stack_of(layers));
     }
 
-    /// The next call that `collider` needs. If it is not `enabled`, every key is removed.
+    /// The next call that `collider` needs. A key is removed unless `collides` holds for its cells.
     pub fn next_call(
         &mut self,
         collider: &Gd<VoxelCollider>,
         world: &Arc<SharedWorld>,
-        enabled: bool,
+        collides: impl Fn(CellBox) -> bool,
     ) -> Option<ColliderCall> {
         while !self.is_calling()
             && let Some(origin) = self.order.pop_front()
         {
             self.dirty.remove(&origin);
             let cells = CellBox::cube(origin, world.chunk_size().side());
-            let collision = enabled.then(|| VoxelChunkCollision::of(world, cells)).flatten();
+            let collision =
+                collides(cells).then(|| VoxelChunkCollision::of(world, cells)).flatten();
             if collision.is_some() {
                 self.held.insert(origin);
             } else if !self.held.remove(&origin) {

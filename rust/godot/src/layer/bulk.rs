@@ -2,7 +2,7 @@
 
 use godot::prelude::*;
 use voxel_arena_core::voxel::{BlockId, Cell, InputError, PointType, Transform};
-use voxel_arena_core::world::{Line, Sphere};
+use voxel_arena_core::world::{Edits, Line, Sphere};
 
 use super::{SharedLayer, VoxelChunk, VoxelLayer};
 use crate::convert::{self, ToCore, cell_box};
@@ -129,7 +129,11 @@ impl VoxelLayer {
     #[func(gd_self)]
     fn copy(this: Gd<Self>, from: Vector3i, to: Vector3i) -> Option<Gd<VoxelPattern>> {
         SharedLayer::of(&this)
-            .read("VoxelLayer.copy", |layer| layer.copy(cell_box(from, to)?))
+            .edit("VoxelLayer.copy", |layer| {
+                let region = cell_box(from, to)?;
+                layer.load_area(region)?;
+                layer.copy(region)
+            })
             .map(VoxelPattern::of)
     }
 
@@ -150,14 +154,14 @@ impl VoxelLayer {
         });
     }
 
-    /// Erases every voxel.
+    /// Erases every voxel. An endless layer forgets every edit instead, also those in its database,
+    /// and so is as its source makes it.
     #[func(gd_self)]
     fn clear(this: Gd<Self>) {
         let shared = SharedLayer::of(&this);
         if shared.may_call("VoxelLayer.clear") {
             let mut state = shared.lock();
-            state.unreadable = None;
-            state.layer.clear();
+            state.replace_contents(&Edits::default());
             state.wake_world();
         }
     }

@@ -3,6 +3,7 @@
 mod bulk;
 mod cells;
 mod chunk;
+mod contents;
 mod direct;
 mod metadata;
 mod node;

@@ -6,6 +6,7 @@ use std::sync::{Arc, Mutex, MutexGuard};
 
 use godot::prelude::*;
 use voxel_arena_core::blocks::BlockTable;
+use voxel_arena_core::streaming::Stream;
 use voxel_arena_core::voxel::InputError;
 use voxel_arena_core::world::Layer;
 
@@ -21,6 +22,8 @@ pub struct SharedLayer {
     pub is_in_tree: AtomicBool,
     /// False once the node is freed.
     pub(super) is_alive: AtomicBool,
+    /// Set from a change to its source until the layer has read it.
+    pub(super) is_source_stale: AtomicBool,
     /// Never held while Godot or a script runs, and never taken by a worker.
     state: Mutex<LayerState>,
 }
@@ -29,6 +32,9 @@ pub struct SharedLayer {
 pub struct LayerState {
     pub layer: Layer,
     pub world: Option<Arc<SharedWorld>>,
+    /// These two are set while it is endless.
+    pub stream: Option<Stream>,
+    pub(super) source: Option<InstanceId>,
     /// Stored bytes that could not be read. They are saved again as they were, so the layer takes
     /// no edits until they are given up.
     pub unreadable: Option<Vec<u8>>,
@@ -49,7 +55,8 @@ impl LayerState {
 impl SharedLayer {
     pub fn register(id: InstanceId) -> Arc<Self> {
         let (is_in_tree, is_alive) = (AtomicBool::new(false), AtomicBool::new(true));
-        LAYERS.insert(id, Self { id, is_in_tree, is_alive, state: Mutex::default() })
+        let (is_source_stale, state) = Default::default();
+        LAYERS.insert(id, Self { id, is_in_tree, is_alive, is_source_stale, state })
     }
 
     /// Leaves it empty for the views that outlive the node.
@@ -106,7 +113,8 @@ impl SharedLayer {
         member: &str,
         edit: impl FnOnce(&mut Layer) -> Result<T, InputError>,
     ) -> Option<T> {
-        let mut state = self.may_call(member).then(|| self.lock())?;
+        self.may_call(member).then(|| self.refresh_source())?;
+        let mut state = self.lock();
         let result = state.unreadable.is_none().then(|| edit(&mut state.layer));
         state.wake_world();
         // A logger's script may read the layer.

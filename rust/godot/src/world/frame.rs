@@ -10,13 +10,19 @@ use std::time::{Duration, Instant};
 use godot::classes::Engine;
 use godot::prelude::*;
 use voxel_arena_core::glam::DVec3;
+use voxel_arena_core::meshing::Section;
+use voxel_arena_core::pipeline::Detail;
 
+use super::areas::Emission;
 use super::output::Output;
 use super::scheduler::FrameBudget;
 use super::{SharedWorld, VoxelWorld};
 use crate::collision::{ColliderCall, VoxelCollider};
 use crate::convert::{ToCore, ToEngine};
 use crate::report;
+
+/// Deciding what to load may take one part in this many of the frame budget.
+const STREAMING_SHARE: u32 = 3;
 
 #[derive(Default)]
 pub struct Progress {
@@ -48,6 +54,7 @@ fn current_frame() -> u64 {
 enum Step {
     Shown,
     Call(ColliderCall),
+    Emit(Emission),
 }
 
 impl VoxelWorld {
@@ -59,7 +66,9 @@ impl VoxelWorld {
     fn commit(&mut self) {
         let settings = self.mesh_settings();
         let has_script_collider = self.script_collider().is_some();
-        let output = self.output.get_or_insert_with(|| Output::new(self.shared.id));
+        self.output.get_or_insert_with(|| Output::new(self.shared.id));
+        self.follow_layers();
+        let Some(output) = &mut self.output else { return };
         if std::mem::take(&mut output.is_stale) {
             output.set_settings(settings);
             self.material_override.iter().for_each(|material| self.blocks.supply(material));
@@ -91,23 +100,32 @@ impl VoxelWorld {
     }
 
     fn next_step(&mut self) -> Option<Step> {
+        if let Some(emission) = report::is_main_thread().then(|| self.next_area_signal()).flatten()
+        {
+            return Some(Step::Emit(emission));
+        }
         // A script's last step may have changed what the waiting results were made for.
         let output = self.output.as_mut().filter(|output| !output.is_stale)?;
         if output.step(&self.blocks, self.cell_size) {
             return Some(Step::Shown);
         }
         let collider = self.script_collider().filter(|_| report::is_main_thread())?;
-        self.collider_keys
-            .next_call(&collider, &self.shared, self.collision_enabled)
-            .map(Step::Call)
+        let (view, is_endless) = (self.output.as_ref()?.pipeline.view(), self.areas.is_endless());
+        let is_near = |section| view.detail(section) == Some(Detail::Collidable);
+        let collides = |cells| {
+            self.collision_enabled && (!is_endless || Section::touching(cells).any(is_near))
+        };
+        self.collider_keys.next_call(&collider, &self.shared, collides).map(Step::Call)
     }
 
     /// Does one step, if the world still lives and has one ready.
     fn step(shared: &SharedWorld) -> bool {
         let step = shared.node().and_then(|mut world| world.bind_mut().next_step());
         let has_stepped = step.is_some();
-        if let Some(Step::Call(call)) = step {
-            call.make();
+        match step {
+            Some(Step::Call(call)) => call.make(),
+            Some(Step::Emit(emission)) => emission.make(),
+            Some(Step::Shown) | None => {}
         }
         has_stepped
     }
@@ -154,9 +172,13 @@ impl VoxelWorld {
         let started = Instant::now();
         let (allowed, mut step_cost) = {
             let mut world = world.bind_mut();
+            let allowed = Duration::from_secs_f64(world.frame_budget_ms / 1000.0);
             world.commit();
+            if world.stream(budget.started + allowed / STREAMING_SHARE) {
+                world.commit();
+            }
             world.focus_on_camera();
-            (Duration::from_secs_f64(world.frame_budget_ms / 1000.0), world.progress.step_cost)
+            (allowed, world.progress.step_cost)
         };
         loop {
             let now = Instant::now();
@@ -169,21 +191,33 @@ impl VoxelWorld {
             step_cost = now.elapsed().max(step_cost.mul_f32(0.995)).min(allowed / 2);
         }
 
+        let ended = shared.node().map(|mut world| {
+            let mut world = world.bind_mut();
+            world.progress.step_cost = step_cost;
+            world.progress.add_work(started);
+            world.end_waits()
+        });
+        ended.into_iter().flatten().for_each(Emission::make);
+        Self::end_turn(shared)
+    }
+
+    /// Emits `idle` if it is due, and says whether the world needs another turn.
+    fn end_turn(shared: &SharedWorld) -> bool {
         let Some(mut world) = shared.node() else { return false };
         let mut bound = world.bind_mut();
-        bound.progress.step_cost = step_cost;
-        bound.progress.add_work(started);
         let has_news =
             shared.read_layers(|layers| layers.iter().any(|layer| layer.has_changed_box()));
         if has_news || !bound.has_settled() || bound.progress.idle_frame > Some(current_frame()) {
             return true;
         }
-        shared.is_awaited.store(false, Relaxed);
+        shared.is_awaited.store(bound.areas.is_awaited(), Relaxed);
+        // Observers can move at any time.
+        let goes_on = bound.areas.is_endless() || bound.areas.is_awaited();
         if bound.progress.idle_frame.take().is_some() {
             drop(bound);
             world.emit_signal("idle", &[]);
         }
-        false
+        goes_on
     }
 
     /// It waits for no lock: a world outside the tree may have been handed to a thread by now.

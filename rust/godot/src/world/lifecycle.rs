@@ -13,6 +13,7 @@ use super::VoxelWorld;
 use crate::blocks::CompiledBlocks;
 use crate::collision::{ColliderKeys, VoxelCollider};
 use crate::convert::ToCore;
+use crate::layer::SharedLayer;
 use crate::scene::{BodySettings, DrawSettings, Stage};
 
 #[godot_api]
@@ -27,7 +28,11 @@ impl INode3D for VoxelWorld {
                 super::navigation::add_parser();
                 self.shared.wake();
             }
-            N::EXIT_TREE => self.shared.is_in_tree.store(false, Relaxed),
+            N::EXIT_TREE => {
+                self.shared.is_in_tree.store(false, Relaxed);
+                self.shared.save_before_leaving();
+            }
+            N::APPLICATION_PAUSED => self.shared.save_before_leaving(),
             N::ENTER_WORLD | N::EXIT_WORLD => {
                 self.is_in_world = what == N::ENTER_WORLD;
                 self.update_scene();
@@ -35,6 +40,7 @@ impl INode3D for VoxelWorld {
             N::TRANSFORM_CHANGED | N::VISIBILITY_CHANGED => self.update_scene(),
             N::CHILD_ORDER_CHANGED => self.shared.sort_layers(),
             N::PREDELETE => {
+                self.shared.save_before_leaving();
                 self.replace_collider(None);
                 self.output = None;
             }
@@ -45,7 +51,13 @@ impl INode3D for VoxelWorld {
     fn get_configuration_warnings(&self) -> PackedStringArray {
         let no_layer = "This world has no voxels to show. Add a VoxelLayer as its child.";
         let own = self.shared.layers().is_empty().then_some(no_layer);
+        let unsaved = "The database keeps only layers that have a source. Give the others an empty \
+            VoxelSource, or use save_to_file.";
+        let is_finite = |layer: &Arc<SharedLayer>| layer.lock().stream.is_none();
+        let has_unsaved =
+            !self.database_path.is_empty() && self.shared.layers().iter().any(is_finite);
         own.into_iter()
+            .chain(has_unsaved.then_some(unsaved))
             .chain(self.blocks.problems.iter().map(String::as_str))
             .map(GString::from)
             .collect()

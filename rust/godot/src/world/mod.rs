@@ -1,7 +1,9 @@
 //! `VoxelWorld`.
 
+mod areas;
 mod baking;
 mod cutaway;
+mod database;
 mod frame;
 mod layers;
 mod lifecycle;

@@ -10,6 +10,8 @@ use voxel_arena_core::voxel::limits::{check_number, check_range};
 use voxel_arena_core::world::ChunkSize;
 
 use super::SharedWorld;
+use super::areas::Areas;
+use super::database::Autosave;
 use super::frame::Progress;
 use super::output::Output;
 use crate::blocks::{CompiledBlocks, VoxelBlockSet};
@@ -48,6 +50,14 @@ pub struct VoxelWorld {
     #[var(set)]
     #[init(val = 4.0)]
     pub(super) frame_budget_ms: f64,
+
+    /// The SQLite file in which endless layers keep their edits, such as `user://world.db`. It is
+    /// made if need be, and written in the background every few seconds and on exit. Changing the
+    /// path saves, and then shows the other file's edits. With no path, edits stay in memory.
+    /// Layers without a [member VoxelLayer.source] are not kept in it, and the editor never uses it.
+    #[export]
+    #[var(set)]
+    pub(super) database_path: GString,
 
     /// How much corners are darkened, from 0 (off, which gives fewer triangles) to 1.
     #[export_group(name = "Rendering")]
@@ -116,6 +126,8 @@ pub struct VoxelWorld {
     /// None until the world enters the tree or is flushed.
     pub(super) output: Option<Output>,
     pub(super) progress: Progress,
+    pub(super) areas: Areas,
+    pub(super) autosave: Autosave,
     pub(super) collider_keys: ColliderKeys,
     pub(super) blocks: Arc<CompiledBlocks>,
     pub(super) block_set_watch: Option<Watch>,
@@ -196,6 +208,25 @@ impl VoxelWorld {
     /// inclusive corners of a box around the changes. Handlers may edit.
     #[signal]
     pub fn voxels_changed(layer: Gd<VoxelLayer>, from: Vector3i, to: Vector3i);
+
+    /// Emitted for each box of an endless layer that is loaded, with its inclusive corners. Its
+    /// cells can be read, but may not be drawn or collidable yet; see [method wait_area].
+    #[signal]
+    pub fn area_loaded(layer: Gd<VoxelLayer>, from: Vector3i, to: Vector3i);
+
+    /// Emitted for each box of [signal area_loaded] once it is unloaded again.
+    #[signal]
+    pub fn area_unloaded(layer: Gd<VoxelLayer>, from: Vector3i, to: Vector3i);
+
+    #[func]
+    pub(super) fn set_database_path(&mut self, path: GString) {
+        self.assign(
+            "database_path",
+            |world| &mut world.database_path,
+            Ok(path),
+            Self::switch_database,
+        );
+    }
 
     #[func]
     pub(super) fn set_block_set(&mut self, block_set: Option<Gd<VoxelBlockSet>>) {

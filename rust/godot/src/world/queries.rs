@@ -1,8 +1,11 @@
 //! Coordinates, rays and figures.
 
+use std::sync::Arc;
+
 use godot::prelude::*;
 use voxel_arena_core::glam::{DAffine3, DVec3};
 use voxel_arena_core::meshing::{self, RayFilter};
+use voxel_arena_core::streaming::Stream;
 use voxel_arena_core::voxel::limits::{MAX_COORDINATE, check_number};
 use voxel_arena_core::voxel::{BlockId, InputError, PackedVoxel};
 use voxel_arena_core::world::{Layer, stack};
@@ -10,6 +13,7 @@ use voxel_arena_core::world::{Layer, stack};
 use super::VoxelWorld;
 use super::output::Output;
 use crate::convert::{self, ToCore, ToEngine};
+use crate::layer::SharedLayer;
 use crate::report::Report;
 
 /// `point`, in cells, if it lies in a cell within the limit.
@@ -145,6 +149,9 @@ impl VoxelWorld {
                 sum(|l| l.journal().chunks.len()),
             ]
         });
+        let stream_bytes =
+            |layer: &Arc<SharedLayer>| layer.lock().stream.as_ref().map(Stream::bytes);
+        let bytes = bytes + self.shared.layers().iter().filter_map(stream_bytes).sum::<usize>();
         let of_output = |figure: fn(&Output) -> usize| self.output.as_ref().map_or(0, figure);
         let pending = edited + of_output(Output::pending) + self.collider_keys.pending();
         vdict! {
@@ -153,6 +160,7 @@ impl VoxelWorld {
             "collision_triangles" => of_output(|output| output.bodies.triangle_count()) as i64,
             "pending_chunks" => if self.has_settled() { 0 } else { pending.max(1) as i64 },
             "voxel_bytes" => (bytes + of_output(|output| output.pipeline.bytes())) as i64,
+            "is_view_complete" => self.is_view_complete(),
             "last_frame_usec" => self.progress.last_frame_time().as_micros() as i64,
         }
     }

@@ -8,7 +8,7 @@ use godot::prelude::*;
 use voxel_arena_core::formats::record;
 use voxel_arena_core::formats::save::{Save, SavedLayer};
 use voxel_arena_core::voxel::{BlockId, InputError};
-use voxel_arena_core::world::ChunkSize;
+use voxel_arena_core::world::{ChunkSize, Edits};
 
 use super::{SharedWorld, VoxelWorld};
 use crate::blocks::{VoxelBlock, VoxelBlockSet};
@@ -54,17 +54,19 @@ impl VoxelWorld {
 
     fn save(this: &mut Gd<Self>, path: &GString) -> Result<(), Failure> {
         let saved_layer = |layer: &Arc<SharedLayer>| {
-            let (name, state) = (layer.name(), layer.lock());
+            let (name, mut state) = (layer.name(), layer.lock());
             match state.unreadable {
                 Some(_) => Err(Failure::new(
                     Error::ERR_LOCKED,
                     format_args!("in '{name}', {}", LayerState::LOCKED),
                 )),
-                None => Ok(SavedLayer {
-                    name,
-                    placement: state.layer.placement(),
-                    grid: state.layer.grid().clone(),
-                }),
+                None => {
+                    let unread = |cause| format!("the database has edits of '{name}', but {cause}");
+                    let Edits { written: grid, erased } = state
+                        .contents()
+                        .map_err(|cause| Failure::new(Error::ERR_FILE_CANT_READ, unread(cause)))?;
+                    Ok(SavedLayer { name, placement: state.layer.placement(), grid, erased })
+                }
             }
         };
         let shared = SharedWorld::of(this);
@@ -107,17 +109,13 @@ impl VoxelWorld {
 
         let mut loaded = Vec::new();
         for (saved, layer) in save.layers.iter().zip(targets) {
-            let mut state = layer.lock();
-            state.unreadable = None;
-            state.layer.clear();
-            state.layer.set_placement(saved.placement)?;
-            state.layer.replace_grid(&saved.grid);
+            layer.refresh_source();
+            let contents = Edits { written: saved.grid.clone(), erased: saved.erased.clone() };
+            layer.lock().load(saved.placement, &contents)?;
             loaded.push(layer.id);
         }
         for layer in shared.layers().iter().filter(|layer| !loaded.contains(&layer.id)) {
-            let mut state = layer.lock();
-            state.unreadable = None;
-            state.layer.clear();
+            layer.lock().replace_contents(&Edits::default());
         }
         restack(this, &loaded);
         shared.wake();
@@ -162,7 +160,7 @@ fn restack(world: &mut Gd<VoxelWorld>, order: &[InstanceId]) {
 impl VoxelWorld {
     /// Writes all layers, with all that their cells hold, and the blocks' plain fields (no
     /// materials or meshes). If it fails or the game is killed meanwhile, the old file stays whole.
-    /// An exported game must write to `user://`.
+    /// Of an endless layer it writes the edits. An exported game must write to `user://`.
     #[func(gd_self)]
     fn save_to_file(this: Gd<Self>, path: GString) -> Error {
         Self::with_file(this, ("VoxelWorld.save_to_file", "save"), &path, Self::save)

@@ -5,6 +5,7 @@ use std::sync::atomic::Ordering::Relaxed;
 use std::sync::{Arc, Mutex};
 
 use godot::prelude::*;
+use voxel_arena_core::streaming::Database;
 use voxel_arena_core::voxel::InputError;
 use voxel_arena_core::world::{ChunkSize, Layer};
 
@@ -35,6 +36,7 @@ struct Stack {
     chunk_size: ChunkSize,
     /// How many patches are being recorded.
     recordings: usize,
+    database: Option<Arc<Database>>,
 }
 
 impl SharedWorld {
@@ -46,7 +48,7 @@ impl SharedWorld {
 
     pub(super) fn unregister(&self) {
         WORLDS.remove(self.id);
-        lock(&self.stack).layers.clear();
+        *lock(&self.stack) = Stack::default();
     }
 
     pub(super) fn all() -> Vec<Arc<Self>> {
@@ -101,12 +103,15 @@ impl SharedWorld {
         state.layer.set_recording_depth(stack.recordings);
         state.world = Some(self.clone());
         stack.layers.push(layer.clone());
+        drop((state, stack));
+        self.bind(layer);
         self.wake();
     }
 
     pub fn detach(&self, layer: &Arc<SharedLayer>) {
         lock(&self.stack).layers.retain(|other| !Arc::ptr_eq(other, layer));
         layer.lock().layer.set_recording_depth(0);
+        self.unbind(layer);
         self.wake();
     }
 
@@ -167,12 +172,21 @@ impl SharedWorld {
         Ok(())
     }
 
+    pub(super) fn database(&self) -> Option<Arc<Database>> {
+        lock(&self.stack).database.clone()
+    }
+
+    pub(super) fn set_database(&self, database: Option<Arc<Database>>) {
+        lock(&self.stack).database = database;
+    }
+
     pub(super) fn recordings(&self) -> usize {
         lock(&self.stack).recordings
     }
 
     pub(super) fn set_recordings(&self, count: usize) {
         lock(&self.stack).recordings = count;
+        self.layers().iter().for_each(|layer| layer.refresh_source());
         self.edit_layers(|layers| {
             layers.iter_mut().for_each(|layer| layer.set_recording_depth(count))
         });

@@ -41,7 +41,8 @@ impl Sides {
 
     fn replica_at(&self, at: IVec3) -> Voxel {
         let size = self.layer.grid().size();
-        match self.worker.replica.layers().first().as_ref().and_then(|l| l.chunk(size.chunk_of(at))) {
+        match self.worker.replica.layers().first().as_ref().and_then(|l| l.chunk(size.chunk_of(at)))
+        {
             Some(ChunkRef::Packed(chunk)) => chunk.get(size.index_of(at)),
             Some(ChunkRef::Expanded(arena)) => arena.get(size.index_of(at)),
             None => Voxel::AIR,

@@ -1,0 +1,78 @@
+//! `VoxelObserver`.
+
+use std::sync::Mutex;
+
+use godot::classes::notify::Node3DNotification;
+use godot::classes::{INode3D, World3D};
+use godot::prelude::*;
+use voxel_arena_core::streaming::MAX_DISTANCE;
+use voxel_arena_core::voxel::limits::check_range;
+
+use crate::registry::lock;
+use crate::report::Report;
+
+/// Those in the tree.
+static OBSERVERS: Mutex<Vec<InstanceId>> = Mutex::new(Vec::new());
+
+/// Has endless worlds load around it.
+///
+/// Put one on the player or the camera. Every [VoxelWorld] in its [World3D] then loads its endless
+/// layers around it, nearest first, and unloads what no observer is near. See
+/// [member VoxelLayer.source].
+#[derive(GodotClass)]
+#[class(tool, init, base = Node3D)]
+pub struct VoxelObserver {
+    /// How far around it the world is loaded and drawn, in cells, up to 1024.
+    #[export(range = (0.0, 1024.0, 1.0, suffix = "cells"))]
+    #[var(set)]
+    #[init(val = 128)]
+    pub view_distance: i64,
+    /// How far around it the world collides, in cells, or 0 for not at all. Bodies farther than
+    /// that from every observer fall through the ground.
+    #[export(range = (0.0, 1024.0, 1.0, suffix = "cells"))]
+    #[var(set)]
+    #[init(val = 48)]
+    pub collision_distance: i64,
+    base: Base<Node3D>,
+}
+
+#[godot_api]
+impl INode3D for VoxelObserver {
+    fn on_notification(&mut self, what: Node3DNotification) {
+        match what {
+            Node3DNotification::ENTER_TREE => lock(&OBSERVERS).push(self.base().instance_id()),
+            Node3DNotification::EXIT_TREE => {
+                let id = self.base().instance_id();
+                lock(&OBSERVERS).retain(|&other| other != id);
+            }
+            _ => {}
+        }
+    }
+}
+
+impl VoxelObserver {
+    pub fn all_in(world: &Gd<World3D>) -> Vec<Gd<Self>> {
+        let all = lock(&OBSERVERS).clone().into_iter();
+        let all = all.filter_map(|id| Gd::<Self>::try_from_instance_id(id).ok());
+        all.filter(|observer| observer.get_world_3d().as_ref() == Some(world)).collect()
+    }
+}
+
+fn check_distance(name: &'static str, distance: i64) -> Option<i64> {
+    check_range(name, distance, 0..=MAX_DISTANCE.into()).or_report(&format!("VoxelObserver.{name}"))
+}
+
+#[godot_api]
+impl VoxelObserver {
+    #[func]
+    fn set_view_distance(&mut self, distance: i64) {
+        self.view_distance =
+            check_distance("view_distance", distance).unwrap_or(self.view_distance);
+    }
+
+    #[func]
+    fn set_collision_distance(&mut self, distance: i64) {
+        self.collision_distance =
+            check_distance("collision_distance", distance).unwrap_or(self.collision_distance);
+    }
+}

@@ -1,0 +1,177 @@
+//! The database of an endless world: which layers use it, when it is saved, and its errors.
+
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use godot::classes::Engine;
+use godot::global::Error;
+use godot::prelude::*;
+use voxel_arena_core::formats::record;
+use voxel_arena_core::streaming::{Database, DatabaseError, Problem, Saver};
+
+use super::{SharedWorld, VoxelWorld};
+use crate::convert::ToEngine;
+use crate::files;
+use crate::layer::{LayerState, SharedLayer};
+use crate::report::{self, Failure, Report};
+
+const MEMBER: &str = "VoxelWorld.database_path";
+/// The most play that a crash can lose, but for a save in hand.
+const SAVE_EVERY: Duration = Duration::from_secs(2);
+
+impl From<DatabaseError> for Failure {
+    fn from(error: DatabaseError) -> Self {
+        let code = match error {
+            DatabaseError::Locked => Error::ERR_BUSY,
+            DatabaseError::ReadOnly => Error::ERR_FILE_NO_PERMISSION,
+            DatabaseError::Foreign | DatabaseError::Newer(_) => Error::ERR_FILE_UNRECOGNIZED,
+            DatabaseError::NoFolder => Error::ERR_FILE_BAD_PATH,
+            DatabaseError::CannotOpen => Error::ERR_FILE_CANT_OPEN,
+            DatabaseError::Damaged => Error::ERR_FILE_CORRUPT,
+            DatabaseError::Full | DatabaseError::Other(_) => Error::ERR_FILE_CANT_WRITE,
+        };
+        Self::new(code, error)
+    }
+}
+
+fn failure(database: &Database, error: DatabaseError) -> Failure {
+    let mut failure =
+        Failure::from(error).about("use", &database.path().to_string_lossy()[..].into());
+    failure.message += ". Unsaved edits stay in memory for the next try";
+    failure
+}
+
+impl SharedWorld {
+    /// Has an endless layer keep its edits in the world's database, under its present name.
+    pub fn bind(&self, layer: &SharedLayer) {
+        if layer.lock().stream.is_some() {
+            let (database, name) = (self.database(), layer.name());
+            rebind(layer, database.as_ref().map(|database| (database, &name[..])));
+        }
+    }
+
+    /// Saves a layer's edits, and parts it from the database.
+    pub fn unbind(&self, layer: &SharedLayer) {
+        rebind(layer, None);
+    }
+
+    /// Passes on the edits of up to `most` chunks of each layer, and says whether any are left.
+    fn keep_edits(&self, most: usize) -> bool {
+        self.edit_layers(|layers| layers.iter_mut().fold(false, |any, l| l.keep_edits(most) | any))
+    }
+
+    /// Writes every edit so far, if the world has a database.
+    fn save_now(&self) -> Result<(), Failure> {
+        let Some(database) = self.database() else { return Ok(()) };
+        self.layers().iter().for_each(|layer| self.bind(layer));
+        self.keep_edits(usize::MAX);
+        let saved = database.save();
+        self.report_problems(&database);
+        saved.map_err(|error| failure(&database, error))
+    }
+
+    /// For when the game may end before the next save in the background.
+    pub(super) fn save_before_leaving(&self) {
+        self.keep_edits(usize::MAX);
+        if let Some(database) = self.database() {
+            database.save_unattended();
+            self.report_problems(&database);
+        }
+    }
+
+    fn report_problems(&self, database: &Database) {
+        log_problems(database);
+        if database.take_recovery() {
+            for layer in self.layers() {
+                let LayerState { layer, stream, .. } = &mut *layer.lock();
+                stream.iter().for_each(|stream| stream.refresh(layer));
+            }
+            self.wake();
+        }
+    }
+}
+
+fn rebind(layer: &SharedLayer, target: Option<(&Arc<Database>, &str)>) {
+    let mut state = layer.lock();
+    let LayerState { layer, stream: Some(stream), .. } = &mut *state else { return };
+    let old = stream.bind(layer, target);
+    drop(state);
+    old.inspect(|database| log_problems(database));
+}
+
+fn log_problems(database: &Database) {
+    for problem in database.take_problems() {
+        let path = database.path().display();
+        match problem {
+            Problem::Failed(error) => report::error(MEMBER, failure(database, error).message),
+            Problem::DamagedRow(name, coords, cause) => {
+                let cell = record::SIZE.cells_of(coords).min.engine();
+                let chunk = format!("the chunk of '{name}' at cell {cell} in '{path}'");
+                report::error(MEMBER, format_args!("{chunk} loads without its edits: {cause}"));
+            }
+            Problem::OtherSource(name) => godot_warn!(
+                "{MEMBER}: the edits of '{name}' in '{path}' were made on a different source, so they may not fit the land around them."
+            ),
+        }
+    }
+}
+
+/// When a world's database is next saved, and the thread that does it.
+#[derive(Default)]
+pub struct Autosave {
+    saver: Option<Saver>,
+    last: Option<Instant>,
+}
+
+impl VoxelWorld {
+    pub(super) fn switch_database(&mut self) {
+        self.autosave = Autosave::default();
+        // The editor's edits belong to the scene, and the game may be using the file.
+        let is_used = !self.database_path.is_empty() && !Engine::singleton().is_editor_hint();
+        let path = is_used.then(|| files::system_path(&self.database_path).map_err(|f| f.message));
+        self.shared.set_database(path.and_then(|path| path.or_report(MEMBER)).map(Database::new));
+        self.shared.layers().iter().for_each(|layer| self.shared.bind(layer));
+        self.shared.wake();
+    }
+
+    /// Packs edits until `deadline`, and has them written in the background, if a save is due.
+    pub(super) fn save_in_background(&mut self, has_unloaded: bool, deadline: Instant) {
+        let mut is_due = self.autosave.last.is_none_or(|last| last.elapsed() >= SAVE_EVERY);
+        while is_due && self.shared.keep_edits(1) {
+            is_due = Instant::now() < deadline;
+        }
+        if is_due {
+            self.autosave.last = Some(Instant::now());
+        }
+        let Some(database) = self.shared.database() else { return };
+        if (is_due || has_unloaded) && database.needs_saving() {
+            self.autosave.saver.get_or_insert_with(|| Saver::new(database.clone())).save_soon();
+        }
+        self.shared.report_problems(&database);
+    }
+}
+
+#[godot_api(secondary)]
+impl VoxelWorld {
+    /// Writes all edits of the endless layers to [member database_path] in one transaction, and
+    /// returns once they would survive a crash or a power cut. On a failure they stay in memory for
+    /// the next try. The world also saves by itself, so this is needed only to be sure.
+    #[func(gd_self)]
+    fn save_database(this: Gd<Self>) -> Error {
+        const MEMBER: &str = "VoxelWorld.save_database";
+        let Some(shared) = SharedWorld::for_call(&this, MEMBER) else {
+            return Error::ERR_UNAVAILABLE;
+        };
+        let outcome = match shared.database() {
+            Some(_) => shared.save_now(),
+            None if Engine::singleton().is_editor_hint() => Err(Failure::new(
+                Error::ERR_UNAVAILABLE,
+                "the editor never writes the game's database; its edits are saved with the scene",
+            )),
+            None => {
+                Err(Failure::new(Error::ERR_UNCONFIGURED, "database_path names no usable file"))
+            }
+        };
+        report::code(MEMBER, outcome)
+    }
+}
