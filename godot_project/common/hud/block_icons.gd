@@ -49,4 +49,7 @@ func draw_blocks(block_set: VoxelBlockSet, blocks: Array[VoxelBlock]) -> void:
 	for index in blocks.size():
 		_layer.set_voxel(STRIDE * index, blocks[index].id)
 	_world.flush()
+	# A lamp would shine on the icons beside it.
+	for light: Light3D in _world.find_children("", "Light3D", true, false):
+		light.hide()
 	render_target_update_mode = UPDATE_ONCE

@@ -10,6 +10,7 @@ const Built := preload("built_tiles.gd")
 
 const ATLAS_PATH := "res://addons/voxel_arena/starter/starter_atlas.png"
 const BLOCKS_PATH := "res://addons/voxel_arena/starter/starter_blocks.tres"
+const LAMP_LIGHT := preload("res://addons/voxel_arena/starter/lamp_light.tscn")
 const COLUMNS := 8
 
 const PLANT := {"shape": &"cross", "alpha_mode": VoxelBlock.ALPHA_CUTOUT, "collidable": false}
@@ -94,7 +95,7 @@ func _add_blocks() -> void:
 	_add("glass", Built.glass, GLASS)
 	_add("leaves", Natural.leaves, {"alpha_mode": VoxelBlock.ALPHA_CUTOUT, "double_sided": true})
 	_add("water", Natural.water, WATER)
-	_add("lamp", Built.lamp, {"emission_energy": 1.5})
+	_add("lamp", Built.lamp, {"emission_energy": 1.5, "scene": LAMP_LIGHT})
 	_add("tall_grass", Natural.tall_grass, PLANT)
 	_add("poppy", Natural.poppy, PLANT)
 	_add("daisy", Natural.daisy, PLANT)

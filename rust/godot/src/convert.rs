@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use godot::prelude::*;
 use voxel_arena_core::glam::{DVec3, IVec3, Vec3};
-use voxel_arena_core::voxel::{BlockId, Cell, CellBox, InputError, PackedVoxel};
+use voxel_arena_core::voxel::{BlockId, Cell, CellBox, InputError, PackedVoxel, Transform};
 
 pub trait ToCore {
     type Core;
@@ -60,6 +60,11 @@ pub fn cell_box(from: Vector3i, to: Vector3i) -> Result<CellBox, InputError> {
 pub fn aabb(cells: Option<CellBox>, cell_size: Vector3) -> Aabb {
     let scaled = |cells: IVec3| cells.as_vec3().engine() * cell_size;
     cells.map_or(Aabb::default(), |cells| Aabb::new(scaled(cells.min), scaled(cells.size())))
+}
+
+pub fn basis(transform: Transform) -> Basis {
+    let matrix = transform.matrix();
+    Basis::from_cols(matrix.x_axis.engine(), matrix.y_axis.engine(), matrix.z_axis.engine())
 }
 
 pub fn cell_array(cells: Vec<IVec3>) -> Array<Vector3i> {

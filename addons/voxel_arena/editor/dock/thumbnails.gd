@@ -150,6 +150,7 @@ func _build_stage() -> void:
 
 	_world = VoxelWorld.new()
 	_world.collision_enabled = false
+	ClassDB.class_call_static(&"VoxelArenaPreview", &"show_shapes_only", _world)
 	_world.add_layer()
 	_viewport.add_child(_world)
 	add_child(_viewport)

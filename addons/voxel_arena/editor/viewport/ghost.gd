@@ -77,6 +77,7 @@ func reset() -> void:
 
 func _add_world() -> void:
 	var world := VoxelWorld.new()
+	ClassDB.class_call_static(&"VoxelArenaPreview", &"show_shapes_only", world)
 	world.collision_enabled = false
 	world.ambient_occlusion = 0.0
 	world.cast_shadow = GeometryInstance3D.SHADOW_CASTING_SETTING_OFF

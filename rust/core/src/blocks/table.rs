@@ -1,8 +1,8 @@
 use std::sync::Arc;
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::{BuiltInShape, OrientedShape, Shape};
+use super::{BuiltInShape, OrientedShape, Polygon, Shape};
 use crate::voxel::{BlockId, Cell, Face, PackedVoxel, Tile, Word};
 
 /// How a block treats alpha. Only opaque blocks hide their neighbours.
@@ -129,6 +129,8 @@ impl Block {
 pub struct BlockTable {
     blocks: FxHashMap<BlockId, Block>,
     meshes: Vec<Arc<Shape>>,
+    /// The blocks that have an instance of a scene in each of their cells.
+    scenes: FxHashSet<BlockId>,
 }
 
 impl BlockTable {
@@ -141,6 +143,41 @@ impl BlockTable {
     pub fn add_mesh(&mut self, mesh: Arc<Shape>) -> ShapeId {
         self.meshes.push(mesh);
         ShapeId::Mesh(self.meshes.len() - 1)
+    }
+
+    /// Notes that `id` has a scene.
+    pub fn give_scene(&mut self, id: BlockId) {
+        self.scenes.insert(id);
+    }
+
+    /// Whether any block has a scene.
+    pub fn has_scenes(&self) -> bool {
+        !self.scenes.is_empty()
+    }
+
+    /// Whether `id` has a scene.
+    pub fn has_scene(&self, id: BlockId) -> bool {
+        self.scenes.contains(&id)
+    }
+
+    /// Takes away the shape of `id`, so that it is not drawn, does not collide and hides nothing.
+    pub fn remove_shape(&mut self, id: BlockId) {
+        self.make_intangible(id, Some(Vec::new()));
+    }
+
+    /// Leaves `id` its shape, but has all other blocks treat it as after [`Self::remove_shape`].
+    pub fn make_phantom(&mut self, id: BlockId) {
+        // A true cube would be joined by walls, and smoothed with its neighbours.
+        let sides = Face::ALL.map(|side| Polygon::tiled(&side.corners().map(|c| c.as_vec3())));
+        self.make_intangible(id, self.block(id).is_cube().then(|| sides.into()));
+    }
+
+    fn make_intangible(&mut self, id: BlockId, polygons: Option<Vec<Polygon>>) {
+        let old = self.block(id);
+        let shape =
+            polygons.map_or(old.shape, |p| self.add_mesh(Arc::new(Shape::from_polygons(p))));
+        let block = Block { shape, alpha_mode: AlphaMode::Cutout, collidable: false, ..old };
+        self.blocks.insert(id, block);
     }
 
     /// The definition of `id`, or [`Block::undefined`].

@@ -10,6 +10,7 @@ use super::greedy::{Quad, merge, used_rows};
 use super::occupancy::{Masks, ones};
 use super::padded::{Padded, is_featureless};
 use super::render::{self, Painter};
+use super::scene_cells::{SceneCell, scene_cells};
 use super::smoothing::Smoothing;
 use super::weld::{Joints, Outline};
 use super::{CellSource, Surface};
@@ -83,18 +84,21 @@ pub struct SectionMesh {
     pub surfaces: Vec<Surface>,
     /// Empty unless the settings ask for it.
     pub collider: Collider,
+    /// The voxels that have an instance of a scene.
+    pub scenes: Vec<SceneCell>,
 }
 
 impl SectionMesh {
-    /// Whether there is nothing to draw or to collide with.
+    /// Whether there is nothing to draw, to collide with or to instance.
     pub fn is_empty(&self) -> bool {
-        self.surfaces.is_empty() && self.collider.triangles.is_empty()
+        self.surfaces.is_empty() && self.collider.triangles.is_empty() && self.scenes.is_empty()
     }
 
     /// The size of its buffers.
     pub fn bytes(&self) -> usize {
         self.surfaces.iter().map(Surface::bytes).sum::<usize>()
             + size_of_val(&self.collider.triangles[..])
+            + size_of_val(&self.scenes[..])
     }
 }
 
@@ -197,9 +201,10 @@ impl Mesher {
             let collider = settings
                 .collision
                 .then(|| collider::build(culling, job.smoothing, job.space, faces, triangles));
-            SectionMesh { surfaces, collider: collider.unwrap_or_default() }
+            SectionMesh { surfaces, collider: collider.unwrap_or_default(), scenes: Vec::new() }
         };
-        self.with_job(layers, section, settings, draw_and_collide)
+        let mesh = self.with_job(layers, section, settings, draw_and_collide);
+        SectionMesh { scenes: scene_cells(layers, section, settings), ..mesh }
     }
 
     /// Stops after merging, for benchmarks.

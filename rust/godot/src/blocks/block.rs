@@ -62,6 +62,17 @@ pub struct VoxelBlock {
     #[var(set)]
     #[init(val = true)]
     collidable: bool,
+    /// Instanced in each cell of this block as a child of the world, at the cell's centre and turned
+    /// with the voxel. Its root must be a [Node3D]. See [method VoxelWorld.get_cell_scene].
+    #[export]
+    #[var(set)]
+    pub(super) scene: Option<Gd<PackedScene>>,
+    /// If `true`, a block with a [member scene] is nothing else, as for a door or a spawn point: it
+    /// is not drawn, does not collide and hides nothing. [method VoxelWorld.raycast] still hits its
+    /// shape.
+    #[export]
+    #[var(set)]
+    pub(super) scene_only: bool,
 
     /// [constant ALPHA_OPAQUE], [constant ALPHA_CUTOUT] or [constant ALPHA_BLEND]. Only opaque
     /// blocks hide their neighbours' faces; others hide only those of the same block.
@@ -342,6 +353,16 @@ impl VoxelBlock {
     #[func]
     fn set_collidable(&mut self, collidable: bool) {
         self.set("VoxelBlock.collidable", |block| &mut block.collidable, Ok(collidable));
+    }
+
+    #[func]
+    fn set_scene(&mut self, scene: Option<Gd<PackedScene>>) {
+        self.set("VoxelBlock.scene", |block| &mut block.scene, Ok(scene));
+    }
+
+    #[func]
+    fn set_scene_only(&mut self, scene_only: bool) {
+        self.set("VoxelBlock.scene_only", |block| &mut block.scene_only, Ok(scene_only));
     }
 
     #[func]

@@ -1,13 +1,13 @@
 //! A block set as worlds use it.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
 
 use godot::classes::Material;
 use godot::prelude::*;
 use voxel_arena_core::blocks::{Block, BlockTable};
 use voxel_arena_core::meshing;
-use voxel_arena_core::voxel::Face;
+use voxel_arena_core::voxel::{BlockId, Face};
 
 use super::VoxelBlock;
 use super::materials::{Materials, material_by_id};
@@ -17,6 +17,9 @@ use super::once::Once;
 #[derive(Default)]
 pub struct CompiledBlocks {
     pub table: Arc<BlockTable>,
+    /// For rays and previews: no block has a scene, and those that are only a scene have a shape.
+    pub shapes: Arc<BlockTable>,
+    scenes: HashMap<BlockId, Gd<PackedScene>>,
     /// What is wrong with the set, and how to mend it.
     pub problems: Vec<String>,
     pub(super) materials: Arc<Materials>,
@@ -32,6 +35,7 @@ impl CompiledBlocks {
         mut problems: Vec<String>,
     ) -> Self {
         let (mut table, mut custom, mut ids) = (BlockTable::default(), Vec::new(), HashSet::new());
+        let (mut scenes, mut scene_only) = (HashMap::new(), Vec::new());
         for mut resource in blocks.iter().cloned() {
             let mut block = resource.bind_mut();
             let mut complain = |block: &VoxelBlock, problem: &str| {
@@ -68,14 +72,31 @@ impl CompiledBlocks {
             }
             table.define(id, compiled);
             custom.extend(block.materials().cloned());
+            if let Some(scene) = &block.scene {
+                scenes.insert(id, scene.clone());
+                scene_only.extend(block.scene_only.then_some(id));
+            }
+        }
+        let mut shapes = Arc::new(table);
+        let mut table = shapes.clone();
+        scenes.keys().for_each(|&id| Arc::make_mut(&mut table).give_scene(id));
+        for id in scene_only {
+            Arc::make_mut(&mut table).remove_shape(id);
+            Arc::make_mut(&mut shapes).make_phantom(id);
         }
         Self {
-            table: Arc::new(table),
+            table,
+            shapes,
+            scenes,
             problems,
             materials,
             custom,
             are_custom_supplied: Once::default(),
         }
+    }
+
+    pub fn scene(&self, block: BlockId) -> Option<&Gd<PackedScene>> {
+        self.scenes.get(&block)
     }
 
     /// What to draw a surface with. The first call makes textures and shaders.

@@ -2,7 +2,7 @@ use godot::prelude::*;
 use voxel_arena_core::glam::Mat3;
 use voxel_arena_core::voxel::Transform;
 
-use crate::convert::{ToCore, ToEngine};
+use crate::convert::{self, ToCore};
 use crate::report::Report;
 
 /// Constants and static functions for the 48 orientations of a voxel.
@@ -60,8 +60,7 @@ impl VoxelTransform {
     #[func]
     fn to_basis(transform: i64) -> Basis {
         let transform = Transform::new("transform", transform).or_report("VoxelTransform.to_basis");
-        let matrix = transform.unwrap_or_default().matrix();
-        Basis::from_cols(matrix.x_axis.engine(), matrix.y_axis.engine(), matrix.z_axis.engine())
+        convert::basis(transform.unwrap_or_default())
     }
 
     /// Returns the orientation nearest to [param basis].

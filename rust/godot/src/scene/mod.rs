@@ -1,7 +1,8 @@
-//! A world's meshes and bodies on Godot's servers.
+//! A world's meshes and bodies on Godot's servers, and the instances of its blocks' scenes.
 
 mod bodies;
 mod body;
+mod cell_scenes;
 mod debug_outline;
 mod instance;
 mod instances;
@@ -15,6 +16,7 @@ use voxel_arena_core::meshing::Section;
 
 pub use bodies::Bodies;
 pub use body::{BodySettings, Shape};
+pub use cell_scenes::{CellScenes, Freeing, SceneJob, free_copied_instances};
 pub use instance::DrawSettings;
 pub use instances::Instances;
 pub use mesh::{array_mesh, fill_unwrapped};

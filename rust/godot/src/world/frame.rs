@@ -20,6 +20,7 @@ use super::{SharedWorld, VoxelWorld};
 use crate::collision::{ColliderCall, VoxelCollider};
 use crate::convert::{ToCore, ToEngine};
 use crate::report;
+use crate::scene::{Freeing, SceneJob};
 
 /// Deciding what to load may take one part in this many of the frame budget.
 const STREAMING_SHARE: u32 = 3;
@@ -53,6 +54,7 @@ fn current_frame() -> u64 {
 
 enum Step {
     Shown,
+    Scene(SceneJob),
     Call(ColliderCall),
     Emit(Emission),
 }
@@ -104,10 +106,20 @@ impl VoxelWorld {
         {
             return Some(Step::Emit(emission));
         }
+        // Instances wait for the meshes of edits, but not for streaming, which may never pause.
+        if self.pending_scene_jobs() > 0
+            && self.are_meshes_current()
+            && let Some(job) = self.next_scene_job()
+        {
+            return Some(Step::Scene(job));
+        }
         // A script's last step may have changed what the waiting results were made for.
         let output = self.output.as_mut().filter(|output| !output.is_stale)?;
         if output.step(&self.blocks, self.cell_size) {
             return Some(Step::Shown);
+        }
+        if let Some(job) = self.next_scene_job() {
+            return Some(Step::Scene(job));
         }
         let collider = self.script_collider().filter(|_| report::is_main_thread())?;
         let (view, is_endless) = (self.output.as_ref()?.pipeline.view(), self.areas.is_endless());
@@ -119,10 +131,11 @@ impl VoxelWorld {
     }
 
     /// Does one step, if the world still lives and has one ready.
-    fn step(shared: &SharedWorld) -> bool {
+    fn step(shared: &SharedWorld, freeing: Freeing) -> bool {
         let step = shared.node().and_then(|mut world| world.bind_mut().next_step());
         let has_stepped = step.is_some();
         match step {
+            Some(Step::Scene(job)) => Self::run_scene_job(shared, job, freeing),
             Some(Step::Call(call)) => call.make(),
             Some(Step::Emit(emission)) => emission.make(),
             Some(Step::Shown) | None => {}
@@ -150,7 +163,7 @@ impl VoxelWorld {
         let keys = &self.collider_keys;
         let needs_calls =
             self.script_collider().is_some() && (keys.pending() > 0 || !keys.is_noted());
-        self.are_meshes_current() && !needs_calls
+        self.are_meshes_current() && !needs_calls && self.pending_scene_jobs() == 0
     }
 
     pub(super) fn end_frame(shared: &SharedWorld) {
@@ -183,7 +196,7 @@ impl VoxelWorld {
         loop {
             let now = Instant::now();
             let is_late = now + step_cost > budget.started + allowed;
-            if budget.has_progressed && is_late || !Self::step(shared) {
+            if budget.has_progressed && is_late || !Self::step(shared, Freeing::AtOnce) {
                 break;
             }
             budget.has_progressed = true;
@@ -250,11 +263,11 @@ impl VoxelWorld {
         let Some(shared) = SharedWorld::for_call(&this, "VoxelWorld.flush") else { return };
         while let Some(mut world) = shared.node() {
             world.bind_mut().commit();
-            while Self::step(&shared) {}
+            while Self::step(&shared, Freeing::Queued) {}
             let Some(mut world) = shared.node() else { return };
             let mut world = world.bind_mut();
-            // A script's collider is called neither off the main thread nor from within itself.
-            let can_call = report::is_main_thread() && !world.collider_keys.is_calling();
+            // Scripts are called neither off the main thread nor from within themselves.
+            let can_call = world.can_run_scene_jobs() && !world.collider_keys.is_calling();
             if world.has_settled() || !can_call && world.are_meshes_current() {
                 break;
             }

@@ -26,8 +26,10 @@ impl INode3D for VoxelWorld {
                 self.base_mut().set_notify_transform(true);
                 super::monitors::add();
                 super::navigation::add_parser();
+                self.begin_entering();
                 self.shared.wake();
             }
+            N::POST_ENTER_TREE => self.is_entering = false,
             N::EXIT_TREE => {
                 self.shared.is_in_tree.store(false, Relaxed);
                 self.shared.save_before_leaving();
@@ -38,7 +40,7 @@ impl INode3D for VoxelWorld {
                 self.update_scene();
             }
             N::TRANSFORM_CHANGED | N::VISIBILITY_CHANGED => self.update_scene(),
-            N::CHILD_ORDER_CHANGED => self.shared.sort_layers(),
+            N::CHILD_ORDER_CHANGED => self.follow_child_order(),
             N::PREDELETE => {
                 self.shared.save_before_leaving();
                 self.replace_collider(None);
@@ -89,8 +91,9 @@ impl VoxelWorld {
     }
 
     pub fn mesh_settings(&mut self) -> MeshSettings {
+        let blocks = self.current_blocks();
         MeshSettings {
-            blocks: self.block_table(),
+            blocks: if self.is_preview { &blocks.shapes } else { &blocks.table }.clone(),
             cell_size: self.cell_size.core(),
             ambient_occlusion: self.ambient_occlusion as f32,
             collision: self.collision_enabled && self.collider.is_none(),

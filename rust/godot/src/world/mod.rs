@@ -2,6 +2,7 @@
 
 mod areas;
 mod baking;
+mod cell_scenes;
 mod cutaway;
 mod database;
 mod frame;
@@ -13,6 +14,7 @@ pub mod navigation;
 mod node;
 mod output;
 mod patches;
+mod preview;
 mod queries;
 mod saving;
 mod scheduler;

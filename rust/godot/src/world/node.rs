@@ -135,7 +135,10 @@ pub struct VoxelWorld {
     /// Set only by the editor, and never saved.
     #[init(val = i32::MAX)]
     pub(super) ceiling: i32,
+    pub(super) is_preview: bool,
     pub(super) is_in_world: bool,
+    /// Set until its children have entered the tree too.
+    pub(super) is_entering: bool,
     base: Base<Node3D>,
 }
 

@@ -5,7 +5,7 @@ use voxel_arena_core::meshing::MeshSettings;
 use voxel_arena_core::pipeline::{Pipeline, PipelineOptions, SectionResult};
 
 use crate::blocks::CompiledBlocks;
-use crate::scene::{Bodies, Instances, Shape};
+use crate::scene::{Bodies, CellScenes, Instances, Shape};
 use crate::{report, workers};
 
 /// Steady edits leave the backlog without a result for at most this many of theirs.
@@ -15,6 +15,7 @@ pub struct Output {
     pub pipeline: Pipeline,
     pub instances: Instances,
     pub bodies: Bodies,
+    pub scenes: CellScenes,
     /// Whether the pipeline has older settings than the world.
     pub is_stale: bool,
     edits_in_a_row: u32,
@@ -32,6 +33,7 @@ impl Output {
             ),
             instances: Instances::new(owner),
             bodies: Bodies::new(owner),
+            scenes: CellScenes::default(),
             is_stale: true,
             edits_in_a_row: 0,
             held: Vec::new(),
@@ -65,6 +67,7 @@ impl Output {
         for (SectionResult { section, mesh, .. }, shape) in self.held.drain(..) {
             self.instances.set(section, &mesh.surfaces, blocks, cell_size);
             self.bodies.set(section, &mesh.collider, cell_size, shape);
+            self.scenes.set(section, &mesh.scenes, blocks, cell_size);
         }
         true
     }

@@ -33,7 +33,7 @@ impl VoxelWorld {
     }
 
     fn cast(&mut self, from: Vector3, to: Vector3, excluded: &[BlockId]) -> Option<VarDictionary> {
-        let (blocks, to_global) = (self.block_table(), self.cells_to_global());
+        let (blocks, to_global) = (self.current_blocks().shapes.clone(), self.cells_to_global());
         let (to_cells, filter) =
             (to_global.inverse(), RayFilter { excluded, ceiling: self.ceiling });
         let segment = [from, to].map(|point| to_cells.transform_point3(point.core().as_dvec3()));

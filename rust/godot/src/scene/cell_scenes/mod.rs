@@ -1,0 +1,191 @@
+//! The instances of blocks' scenes, which follow the sections' results.
+//!
+//! [`CellScenes`] only keeps the books. Making or freeing an instance runs scripts, so it hands
+//! that out as a [`SceneJob`], to be done with the world unbound.
+
+mod job;
+
+use std::collections::VecDeque;
+
+use godot::prelude::*;
+use rustc_hash::{FxHashMap, FxHashSet};
+use voxel_arena_core::glam::IVec3;
+use voxel_arena_core::meshing::{SceneCell, Section};
+use voxel_arena_core::voxel::BlockId;
+
+use crate::blocks::CompiledBlocks;
+use crate::convert::{self, ToCore, ToEngine};
+pub use job::{Freeing, SceneJob, free_copied_instances};
+
+/// One `fill_box` could otherwise ask for more nodes than memory holds.
+pub const MAX_INSTANCES: usize = 1 << 16;
+
+/// A voxel with a scene.
+struct Slot {
+    at: SceneCell,
+    scene: Gd<PackedScene>,
+    /// The voxel's centre and orientation in the world's own space.
+    place: Transform3D,
+    /// None until it is made, or if that failed. It stays when the game frees the node, which so
+    /// does not come back before its voxel has gone.
+    instance: Option<InstanceId>,
+}
+
+#[derive(Default)]
+struct SectionScenes {
+    slots: Vec<Slot>,
+    /// The slots that wait for their instance, the next one last.
+    unmade: Vec<usize>,
+}
+
+#[derive(Default)]
+pub struct CellScenes {
+    sections: FxHashMap<Section, SectionScenes>,
+    slot_count: usize,
+    /// Those with slots that wait, each once.
+    waiting: VecDeque<Section>,
+    /// Freeing and moving, which go before making.
+    jobs: VecDeque<SceneJob>,
+    /// Set while a job runs: how often the world's children have changed since it began.
+    pub running: Option<u32>,
+    /// The blocks whose scene could not be instanced, so that it is said only once.
+    refused: FxHashSet<(BlockId, InstanceId)>,
+    has_overflowed: bool,
+}
+
+fn place_of(SceneCell { cell, voxel }: SceneCell, cell_size: Vector3) -> Transform3D {
+    let centre = (cell.as_dvec3() + 0.5) * cell_size.core().as_dvec3();
+    Transform3D::new(convert::basis(voxel.transform()), centre.engine())
+}
+
+impl CellScenes {
+    /// Replaces a section's voxels. One that has only been turned keeps its instance.
+    pub fn set(
+        &mut self,
+        section: Section,
+        cells: &[SceneCell],
+        blocks: &CompiledBlocks,
+        cell_size: Vector3,
+    ) {
+        if cells.is_empty() && self.sections.is_empty() {
+            return;
+        }
+        let old = self.sections.remove(&section).unwrap_or_default();
+        self.slot_count -= old.slots.len();
+        let slot = |&at: &SceneCell| {
+            let scene = blocks.scene(at.voxel.block())?.clone();
+            Some(Slot { at, scene, place: place_of(at, cell_size), instance: None })
+        };
+        let mut slots: Vec<_> = cells.iter().filter_map(slot).collect();
+        self.hand_over(old.slots, &mut slots);
+        self.keep_to_limit(&mut slots);
+
+        let is_unmade = |&index: &usize| slots[index].instance.is_none();
+        let unmade: Vec<_> = (0..slots.len()).rev().filter(is_unmade).collect();
+        if !unmade.is_empty() && old.unmade.is_empty() {
+            self.waiting.push_back(section);
+        } else if unmade.is_empty() && !old.unmade.is_empty() {
+            self.waiting.retain(|&other| other != section);
+        }
+        self.slot_count += slots.len();
+        if !slots.is_empty() {
+            self.sections.insert(section, SectionScenes { slots, unmade });
+        }
+    }
+
+    /// Gives the instances of `old` to the slots of the same cell and block, and frees the rest.
+    fn hand_over(&mut self, old: Vec<Slot>, new: &mut [Slot]) {
+        let key = |slot: &Slot| (slot.at.cell, slot.at.voxel.block(), slot.scene.instance_id());
+        let mut spare: FxHashMap<_, Vec<(Transform3D, InstanceId)>> = FxHashMap::default();
+        for slot in &old {
+            spare.entry(key(slot)).or_default().extend(slot.instance.map(|id| (slot.place, id)));
+        }
+        // A cell may hold a block twice, and then the one that stays as it was chooses first.
+        for may_move in [false, true] {
+            for slot in new.iter_mut().filter(|slot| slot.instance.is_none()) {
+                let Some(spare) = spare.get_mut(&key(slot)) else { continue };
+                let fitting = spare.iter().position(|spare| may_move || spare.0 == slot.place);
+                let Some((from, instance)) = fitting.map(|index| spare.remove(index)) else {
+                    continue;
+                };
+                slot.instance = Some(instance);
+                if from != slot.place {
+                    let by = slot.place * from.affine_inverse();
+                    self.jobs.push_back(SceneJob::Move { instance, by });
+                }
+            }
+        }
+        self.jobs
+            .extend(spare.into_values().flatten().map(|(_, instance)| SceneJob::Free(instance)));
+    }
+
+    fn keep_to_limit(&mut self, slots: &mut Vec<Slot>) {
+        let mut excess = (self.slot_count + slots.len()).saturating_sub(MAX_INSTANCES);
+        if excess > 0 && !std::mem::replace(&mut self.has_overflowed, true) {
+            self.jobs.push_back(SceneJob::ReportOverflow);
+        }
+        slots.retain(|slot| {
+            let is_kept = excess == 0 || slot.instance.is_some();
+            excess -= usize::from(!is_kept);
+            is_kept
+        });
+    }
+
+    /// How many sections wait for instances, and how many other jobs there are.
+    pub fn pending(&self) -> usize {
+        self.waiting.len() + self.jobs.len()
+    }
+
+    pub fn next_job(&mut self) -> Option<SceneJob> {
+        if let Some(job) = self.jobs.pop_front() {
+            return Some(job);
+        }
+        loop {
+            let scenes = self.sections.get_mut(self.waiting.front()?)?;
+            let slot = &scenes.slots[scenes.unmade.pop()?];
+            if scenes.unmade.is_empty() {
+                self.waiting.pop_front();
+            }
+            if !self.refused.contains(&(slot.at.voxel.block(), slot.scene.instance_id())) {
+                return Some(SceneJob::Make {
+                    at: slot.at,
+                    scene: slot.scene.clone(),
+                    place: slot.place,
+                });
+            }
+        }
+    }
+
+    /// Notes the instance that a job has made, or its failure, and says whether it is still wanted.
+    pub fn note_made(
+        &mut self,
+        at: SceneCell,
+        scene: &Gd<PackedScene>,
+        instance: Option<InstanceId>,
+    ) -> bool {
+        if instance.is_none() {
+            self.refused.insert((at.voxel.block(), scene.instance_id()));
+            return false;
+        }
+        let section = Section::of(at.cell);
+        let Some(scenes) = self.sections.get_mut(&section) else { return false };
+        let wants = |slot: &Slot| slot.at == at && slot.instance.is_none() && slot.scene == *scene;
+        let Some(index) = scenes.slots.iter().position(wants) else { return false };
+        scenes.slots[index].instance = instance;
+        // The scene's `_init` may have flushed the world, which queues the slot again.
+        if let Some(place) = scenes.unmade.iter().rposition(|&other| other == index) {
+            scenes.unmade.remove(place);
+            if scenes.unmade.is_empty() {
+                self.waiting.retain(|&other| other != section);
+            }
+        }
+        true
+    }
+
+    /// The top layer's, and of a merged cell the first shape's.
+    pub fn instance_at(&self, cell: IVec3) -> Option<Gd<Node3D>> {
+        let slots = self.sections.get(&Section::of(cell))?.slots.iter();
+        let mut instances = slots.filter(|slot| slot.at.cell == cell).filter_map(|s| s.instance);
+        instances.find_map(|id| Gd::try_from_instance_id(id).ok())
+    }
+}
