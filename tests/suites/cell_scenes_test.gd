@@ -8,6 +8,13 @@ const STONE := 100
 var torch: int
 
 
+class Void:
+	extends VoxelSource
+
+	func _generate(_origin: Vector3i, _size: int) -> PackedInt32Array:
+		return PackedInt32Array()
+
+
 func _ready():
 	super()
 	torch = define({scene = packed(Probe.new())})
@@ -213,7 +220,7 @@ func test_a_vast_fill_stops_at_the_limit():
 
 
 func test_instances_come_and_go_with_an_endless_layer():
-	ground.source = VoxelSource.new()
+	ground.source = Void.new()
 	ground.set_voxel(CELL, torch)
 	var observer := VoxelObserver.new()
 	observer.view_distance = 32

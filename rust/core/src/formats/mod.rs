@@ -5,6 +5,7 @@ mod error;
 pub mod file;
 mod grid;
 pub mod layer;
+pub mod model;
 pub mod patch;
 pub mod pattern;
 pub mod record;

@@ -93,6 +93,15 @@ pub(super) struct Shipment {
     pub changed: Option<CellBox>,
 }
 
+/// What a new pipeline takes over from meshes that were made elsewhere.
+#[derive(Debug)]
+pub(super) struct Resumed {
+    /// The sections that are not empty.
+    pub shown: Vec<Section>,
+    /// The world cells that differ from what those show; none if that is not known.
+    pub changed: Option<Vec<CellBox>>,
+}
+
 /// All of one commit that is too big for the ring, or that found it full. A bulk edit of any size
 /// so takes one slot.
 #[derive(Debug, Default)]
@@ -103,6 +112,8 @@ pub(super) struct Parcel {
     /// From the bottom up. A layer that is no longer listed is dropped with its chunks.
     pub layers: Option<Vec<LayerInfo>>,
     pub chunks: Vec<Shipment>,
+    /// Only ever in a pipeline's first parcel.
+    pub resumed: Option<Resumed>,
     /// Sections that enter the view, change in it, or with none leave it.
     pub view: Vec<(Section, Option<Detail>)>,
 }

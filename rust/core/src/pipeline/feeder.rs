@@ -5,7 +5,7 @@ use std::sync::mpsc::Sender;
 use glam::IVec3;
 use rustc_hash::FxHashMap;
 
-use super::command::{ChunkId, Command, LayerInfo, Parcel, Shipment, Write};
+use super::command::{ChunkId, Command, LayerInfo, Parcel, Resumed, Shipment, Write};
 use super::ring::Producer;
 use super::view::View;
 use crate::meshing::MeshSettings;
@@ -29,6 +29,8 @@ pub(super) struct Feeder {
     was_refused: bool,
     /// With their epoch, until they are sent.
     pub settings: Option<(u32, MeshSettings)>,
+    /// Until it is sent.
+    pub resumed: Option<Resumed>,
     /// Of the last commit.
     pub serial: u32,
     /// Of the last commit that did more than stream.
@@ -62,6 +64,7 @@ impl Feeder {
             next_id: 0,
             was_refused: false,
             settings: None,
+            resumed: None,
             serial: 0,
             edit_serial: 0,
             view: View::default(),
@@ -100,6 +103,7 @@ impl Feeder {
         }
         let (settings, view) = (self.settings.take(), self.view.take_changes(self.serial));
         let mut parcel = Parcel { ticket: self.serial, settings, view, ..Parcel::default() };
+        parcel.resumed = self.resumed.take();
         let infos: Vec<_> = layers.iter().map(|layer| info(layer)).collect();
         if infos != self.layers {
             let gone = self.ids.extract_if(|key, _| infos.iter().all(|info| info.key != *key));

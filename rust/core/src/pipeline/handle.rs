@@ -7,6 +7,7 @@ use std::time::Duration;
 
 use glam::IVec3;
 
+use super::command::Resumed;
 use super::feeder::{Feeder, RESERVED_SLOTS};
 use super::inbox::{Delivery, Inbox, Report};
 use super::ring::ring;
@@ -14,6 +15,7 @@ use super::task::Task;
 use super::view::{View, is_at_least};
 use super::workers::Workers;
 use crate::meshing::{MeshSettings, Section};
+use crate::voxel::CellBox;
 use crate::world::Layer;
 
 /// The sizes of a pipeline's queues.
@@ -65,6 +67,12 @@ impl Pipeline {
     pub fn set_settings(&mut self, settings: MeshSettings) {
         self.epoch = self.epoch.wrapping_add(1);
         self.feeder.settings = Some((self.epoch, settings));
+    }
+
+    /// Before the first commit: takes over the sections `shown`, which were meshed elsewhere. Only
+    /// the world cells `changed` are meshed again, or with none, everything.
+    pub fn resume(&mut self, shown: Vec<Section>, changed: Option<Vec<CellBox>>) {
+        self.feeder.resumed = Some(Resumed { shown, changed });
     }
 
     /// Has the backlog meshed nearest to a world cell first.

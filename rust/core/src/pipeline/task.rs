@@ -11,7 +11,7 @@ use std::sync::{Arc, Mutex, PoisonError};
 use glam::IVec3;
 use rayon::prelude::*;
 
-use super::command::{Command, Parcel};
+use super::command::{Command, Parcel, Resumed};
 use super::dirty::Dirty;
 use super::inbox::{Report, SectionResult};
 use super::replica::Replica;
@@ -228,8 +228,20 @@ impl Worker {
                     .chunks
                     .into_iter()
                     .for_each(|shipment| self.replica.receive(shipment, changed));
+                if let Some(resumed) = parcel.resumed {
+                    self.resume(resumed);
+                }
             }
         }
+    }
+
+    fn resume(&mut self, Resumed { shown, changed }: Resumed) {
+        if changed.is_some() {
+            self.dirty = Dirty::default();
+        }
+        let changed = changed.unwrap_or_else(|| shown.iter().map(|s| s.cells()).collect());
+        changed.into_iter().for_each(|cells| self.dirty.mark(cells));
+        shown.into_iter().for_each(|section| _ = self.shown.insert(section.0));
     }
 
     /// Gives a function that threads can share, which `self` as a whole is not.

@@ -5,7 +5,7 @@ use std::sync::{Arc, Mutex};
 
 use godot::classes::notify::NodeNotification;
 use godot::prelude::*;
-use voxel_arena_core::formats;
+use voxel_arena_core::formats::{self, model::Model};
 use voxel_arena_core::voxel::limits::check_range;
 use voxel_arena_core::world::{Compositing, Endless, Placement};
 
@@ -240,15 +240,17 @@ impl VoxelLayer {
             // Deferred, since the editor asks for the warnings at once.
             self.base_mut().call_deferred("update_configuration_warnings", &[]);
         }
-        let decoded = formats::layer::decode(data.as_slice()).map_err(|cause| cause.to_string());
-        let decoded = decoded.and_then(|edits| {
-            let fits = edits.bounds().map(|cells| cells.translated(position).within_limits("it"));
-            fits.transpose().map(|_| edits).map_err(|cause| cause.to_string())
+        let decoded = Model::decode(data.as_slice()).map_err(|cause| cause.to_string());
+        let decoded = decoded.and_then(|model| {
+            let fits =
+                model.contents.bounds().map(|cells| cells.translated(position).within_limits("it"));
+            fits.transpose().map(|_| model).map_err(|cause| cause.to_string())
         });
         let mut state = self.shared.lock();
         match decoded {
-            Ok(edits) => {
-                state.replace_scene_contents(&edits);
+            Ok(model) => {
+                state.replace_scene_contents(&model.contents);
+                state.model = Some((model, state.layer.revision()));
                 *lock(&self.stored) = Some((state.layer.revision(), data));
                 state.wake_world();
             }

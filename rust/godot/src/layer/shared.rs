@@ -6,6 +6,7 @@ use std::sync::{Arc, Mutex, MutexGuard};
 
 use godot::prelude::*;
 use voxel_arena_core::blocks::BlockTable;
+use voxel_arena_core::formats::model::Model;
 use voxel_arena_core::streaming::Stream;
 use voxel_arena_core::voxel::InputError;
 use voxel_arena_core::world::Layer;
@@ -38,11 +39,19 @@ pub struct LayerState {
     /// Stored bytes that could not be read. They are saved again as they were, so the layer takes
     /// no edits until they are given up.
     pub unreadable: Option<Vec<u8>>,
+    /// What it was loaded from, and its revision then.
+    pub(super) model: Option<(Arc<Model>, u64)>,
 }
 
 impl LayerState {
     pub const LOCKED: &str = "the layer's stored voxels could not be read and are kept as they are; \
         call clear() on it to give them up";
+
+    /// The id of the model that it holds exactly. Once it does not, it lets go of the model.
+    pub fn unedited_model(&mut self) -> Option<u64> {
+        self.model.take_if(|model| model.1 != self.layer.revision() || self.stream.is_some());
+        self.model.as_ref().map(|(model, _)| model.id)
+    }
 
     #[inline]
     pub fn wake_world(&self) {

@@ -94,18 +94,20 @@ impl Bodies {
         cell_size: Vector3,
         prepared: Option<Shape>,
     ) {
-        if self.has(section, collider, cell_size) {
-            return;
+        if !self.has(section, collider, cell_size) {
+            let build = || prepared.unwrap_or_else(|| Shape::new(section, collider, cell_size));
+            self.put(section, (!collider.triangles.is_empty()).then(build));
         }
+    }
+
+    /// Replaces a section's shape with one that is built.
+    pub fn put(&mut self, section: Section, shape: Option<Shape>) {
         if let Some(old) = self.shapes.get(&section) {
             self.wake(old.bounds);
         }
-        if collider.triangles.is_empty() {
-            return self.remove(section);
-        }
-        let mut shape = prepared.unwrap_or_else(|| Shape::new(section, collider, cell_size));
+        let Some(mut shape) = shape else { return self.remove(section) };
         let local = shape.local;
-        shape.outline = DebugOutline::of(collider, local, &self.stage);
+        shape.outline = DebugOutline::of(&shape.resource, local, &self.stage);
 
         let body = self.regions.entry(self.settings.region_of(section)).or_insert_with(|| {
             let body = Body::new(self.owner);
@@ -161,6 +163,10 @@ impl Bodies {
                 self.regions.values().map(|body| body.rid),
             );
         }
+    }
+
+    pub fn shapes(&self) -> impl Iterator<Item = (Section, &Shape)> {
+        self.shapes.iter().map(|(&section, shape)| (section, shape))
     }
 
     pub fn triangle_count(&self) -> usize {

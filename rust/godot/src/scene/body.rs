@@ -58,6 +58,11 @@ impl Shape {
             outline: None,
         }
     }
+
+    /// The same shape of the physics engine, for another world.
+    pub fn shared(&self) -> Self {
+        Self { resource: self.resource.clone(), outline: None, ..*self }
+    }
 }
 
 /// The shapes of one region. Jolt smooths edges only within a body, but rebuilds a whole body on

@@ -2,9 +2,10 @@
 
 use godot::classes::base_material_3d::{ShadingMode, Transparency};
 use godot::classes::mesh::{ArrayType, PrimitiveType};
-use godot::classes::{ArrayMesh, Engine, ProjectSettings, RenderingServer, StandardMaterial3D};
+use godot::classes::{
+    ArrayMesh, ConcavePolygonShape3D, Engine, ProjectSettings, RenderingServer, StandardMaterial3D,
+};
 use godot::prelude::*;
-use voxel_arena_core::meshing::Collider;
 
 use super::Stage;
 
@@ -16,11 +17,12 @@ pub struct DebugOutline {
 }
 
 /// A shape's own debug mesh is invisible unless a `CollisionShape3D` gives it a colour.
-fn edge_mesh(collider: &Collider) -> Gd<ArrayMesh> {
-    let edges = collider.triangles.iter().flat_map(|&[a, b, c]| [a, b, b, c, c, a]);
+fn edge_mesh(shape: &ConcavePolygonShape3D) -> Gd<ArrayMesh> {
+    let faces = shape.get_faces();
+    let edges = faces.as_slice().as_chunks().0.iter().flat_map(|&[a, b, c]| [a, b, b, c, c, a]);
     let mut arrays = VarArray::new();
     arrays.resize(ArrayType::MAX.ord() as usize, &Variant::nil());
-    let vertices: PackedVector3Array = edges.map(Vector3::from_array).collect();
+    let vertices: PackedVector3Array = edges.collect();
     arrays.set(ArrayType::VERTEX.ord() as usize, &vertices.to_variant());
 
     let color = ProjectSettings::singleton().get_setting("debug/shapes/collision/shape_color");
@@ -37,9 +39,9 @@ fn edge_mesh(collider: &Collider) -> Gd<ArrayMesh> {
 
 impl DebugOutline {
     /// None unless the game shows collision shapes.
-    pub fn of(collider: &Collider, local: Transform3D, stage: &Stage) -> Option<Self> {
+    pub fn of(shape: &ConcavePolygonShape3D, local: Transform3D, stage: &Stage) -> Option<Self> {
         let tree = Engine::singleton().get_main_loop()?.try_cast::<SceneTree>().ok()?;
-        let mesh = tree.is_debugging_collisions_hint().then(|| edge_mesh(collider))?;
+        let mesh = tree.is_debugging_collisions_hint().then(|| edge_mesh(shape))?;
         let mut server = RenderingServer::singleton();
         let instance = server.instance_create();
         server.instance_set_base(instance, mesh.get_rid());

@@ -17,7 +17,7 @@ use voxel_arena_core::meshing::Section;
 pub use bodies::Bodies;
 pub use body::{BodySettings, Shape};
 pub use cell_scenes::{CellScenes, Freeing, SceneJob, free_copied_instances};
-pub use instance::DrawSettings;
+pub use instance::{DrawSettings, Drawing};
 pub use instances::Instances;
 pub use mesh::{array_mesh, fill_unwrapped};
 

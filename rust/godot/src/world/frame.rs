@@ -42,6 +42,11 @@ impl Progress {
         self.last_work = (frame, earlier + since.elapsed());
     }
 
+    /// Has `idle` emitted once the world has settled.
+    pub fn expect_idle(&mut self) {
+        self.idle_frame.get_or_insert(0);
+    }
+
     /// The work of this frame or the one before.
     pub fn last_frame_time(&self) -> Duration {
         if self.last_work.0 + 1 >= current_frame() { self.last_work.1 } else { Duration::ZERO }
@@ -69,6 +74,7 @@ impl VoxelWorld {
         let settings = self.mesh_settings();
         let has_script_collider = self.script_collider().is_some();
         self.output.get_or_insert_with(|| Output::new(self.shared.id));
+        self.choose_role(&settings);
         self.follow_layers();
         let Some(output) = &mut self.output else { return };
         if std::mem::take(&mut output.is_stale) {
@@ -78,8 +84,10 @@ impl VoxelWorld {
         if has_script_collider {
             self.shared.read_layers(|layers| self.collider_keys.note(layers));
         }
-        if self.shared.edit_layers(|layers| output.pipeline.commit(layers)) {
-            self.progress.idle_frame.get_or_insert(0);
+        if output.borrower().is_none()
+            && self.shared.edit_layers(|layers| output.pipeline.commit(layers))
+        {
+            self.progress.expect_idle();
         }
         if has_script_collider {
             self.shared.read_layers(|layers| self.collider_keys.remember(layers));
@@ -115,7 +123,7 @@ impl VoxelWorld {
         }
         // A script's last step may have changed what the waiting results were made for.
         let output = self.output.as_mut().filter(|output| !output.is_stale)?;
-        if output.step(&self.blocks, self.cell_size) {
+        if output.step(&self.blocks, self.cell_size) || self.step_prop() {
             return Some(Step::Shown);
         }
         if let Some(job) = self.next_scene_job() {
@@ -143,15 +151,13 @@ impl VoxelWorld {
         has_stepped
     }
 
-    fn are_meshes_current(&self) -> bool {
+    pub(super) fn are_meshes_current(&self) -> bool {
         match &self.output {
             Some(output) => {
                 let has_settings = !output.is_stale && !self.shared.are_blocks_stale.load(Relaxed);
                 has_settings
                     && output.pending() == 0
-                    && self
-                        .shared
-                        .read_layers(|layers| output.pipeline.is_idle(layers.iter().copied()))
+                    && self.shared.read_layers(|layers| output.is_idle(layers))
             }
             None => {
                 self.shared.read_layers(|layers| layers.iter().all(|layer| layer.grid().is_empty()))
@@ -163,7 +169,8 @@ impl VoxelWorld {
         let keys = &self.collider_keys;
         let needs_calls =
             self.script_collider().is_some() && (keys.pending() > 0 || !keys.is_noted());
-        self.are_meshes_current() && !needs_calls && self.pending_scene_jobs() == 0
+        let owes_prop = self.output.as_ref().is_some_and(|output| output.owed_prop().is_some());
+        self.are_meshes_current() && !needs_calls && !owes_prop && self.pending_scene_jobs() == 0
     }
 
     pub(super) fn end_frame(shared: &SharedWorld) {
@@ -263,6 +270,9 @@ impl VoxelWorld {
         let Some(shared) = SharedWorld::for_call(&this, "VoxelWorld.flush") else { return };
         while let Some(mut world) = shared.node() {
             world.bind_mut().commit();
+            if world.bind_mut().stop_waiting_for_prop() {
+                continue;
+            }
             while Self::step(&shared, Freeing::Queued) {}
             let Some(mut world) = shared.node() else { return };
             let mut world = world.bind_mut();

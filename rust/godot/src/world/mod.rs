@@ -15,6 +15,7 @@ mod node;
 mod output;
 mod patches;
 mod preview;
+mod props;
 mod queries;
 mod saving;
 mod scheduler;

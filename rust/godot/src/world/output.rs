@@ -3,7 +3,9 @@
 use godot::prelude::*;
 use voxel_arena_core::meshing::MeshSettings;
 use voxel_arena_core::pipeline::{Pipeline, PipelineOptions, SectionResult};
+use voxel_arena_core::world::Layer;
 
+use super::props::Role;
 use crate::blocks::CompiledBlocks;
 use crate::scene::{Bodies, CellScenes, Instances, Shape};
 use crate::{report, workers};
@@ -16,6 +18,8 @@ pub struct Output {
     pub instances: Instances,
     pub bodies: Bodies,
     pub scenes: CellScenes,
+    /// Set while it shows an unedited model.
+    pub role: Option<Role>,
     /// Whether the pipeline has older settings than the world.
     pub is_stale: bool,
     edits_in_a_row: u32,
@@ -23,20 +27,38 @@ pub struct Output {
     held: Vec<(SectionResult, Option<Shape>)>,
 }
 
+fn new_pipeline(options: PipelineOptions) -> Pipeline {
+    Pipeline::new(workers::shared(), MeshSettings::default(), options)
+}
+
 impl Output {
     pub fn new(owner: InstanceId) -> Self {
         Self {
-            pipeline: Pipeline::new(
-                workers::shared(),
-                MeshSettings::default(),
-                PipelineOptions::default(),
-            ),
+            pipeline: new_pipeline(PipelineOptions::default()),
             instances: Instances::new(owner),
             bodies: Bodies::new(owner),
             scenes: CellScenes::default(),
+            role: None,
             is_stale: true,
             edits_in_a_row: 0,
             held: Vec::new(),
+        }
+    }
+
+    /// Drops the pipeline with its results for a new one, which if it `is_unused` has no ring to
+    /// speak of.
+    pub fn restart(&mut self, is_unused: bool) {
+        let usual = PipelineOptions::default();
+        let ring_slots = if is_unused { 0 } else { usual.ring_slots };
+        self.pipeline = new_pipeline(PipelineOptions { ring_slots, ..usual });
+        self.held.clear();
+    }
+
+    /// Whether all of `layers` is shown.
+    pub fn is_idle(&self, layers: &[&Layer]) -> bool {
+        match self.borrower() {
+            Some(borrower) => borrower.is_idle(layers),
+            None => self.pipeline.is_idle(layers.iter().copied()),
         }
     }
 

@@ -207,6 +207,18 @@ fn files() -> Vec<Row> {
     ]
 }
 
+fn props() -> Vec<Row> {
+    let row = |label, name| {
+        let figure = |models| Figure {
+            case: Case::new("props", &format!("test=props collision=1 models={models}")),
+            name,
+        };
+        let instances = Row { figure: figure(1), ..Row::new(label, "", name) };
+        instances.against("200 different models", figure(200), Some(0.1))
+    };
+    vec![row("200 instances to collidable, ms", "load_ms"), row("memory growth, MB", "memory_mb")]
+}
+
 fn editor() -> Vec<Row> {
     let row = |label, name| Row {
         figure: Figure { case: Case::new(EDITOR_SCRIPT, ""), name },
@@ -241,6 +253,7 @@ pub fn sections(has_voxel_tools: bool, models: &[PathBuf]) -> Vec<Section> {
         ("scenes", scenes(models)),
         ("files", files()),
         ("growth", growth()),
+        ("props", props()),
         ("editor", editor()),
         ("drawing", drawing()),
     ];

@@ -182,6 +182,12 @@ impl CellScenes {
         true
     }
 
+    /// What [`Self::set`] was given for each section.
+    pub fn cells(&self) -> impl Iterator<Item = (Section, Vec<SceneCell>)> {
+        let cells = |scenes: &SectionScenes| scenes.slots.iter().map(|slot| slot.at).collect();
+        self.sections.iter().map(move |(&section, scenes)| (section, cells(scenes)))
+    }
+
     /// The top layer's, and of a merged cell the first shape's.
     pub fn instance_at(&self, cell: IVec3) -> Option<Gd<Node3D>> {
         let slots = self.sections.get(&Section::of(cell))?.slots.iter();

@@ -1,0 +1,53 @@
+//! Decoding equal stored bytes only once, so that the instances of a model share their voxels.
+
+use std::collections::BTreeMap;
+use std::hash::BuildHasher;
+use std::sync::atomic::{AtomicU64, Ordering};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError, Weak};
+
+use rustc_hash::FxBuildHasher;
+
+use super::{FormatError, layer};
+use crate::world::Edits;
+
+/// What a layer's stored bytes hold.
+#[derive(Debug)]
+pub struct Model {
+    /// No other model ever has it.
+    pub id: u64,
+    /// A layer that takes them shares each chunk until it changes it.
+    pub contents: Edits,
+    bytes: Box<[u8]>,
+    hash: u64,
+}
+
+/// By the hash of their bytes.
+fn living() -> MutexGuard<'static, BTreeMap<u64, Weak<Model>>> {
+    static MODELS: Mutex<BTreeMap<u64, Weak<Model>>> = Mutex::new(BTreeMap::new());
+    MODELS.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+impl Model {
+    /// Like [`layer::decode`], but gives the model of equal bytes while anyone holds one.
+    pub fn decode(bytes: &[u8]) -> Result<Arc<Self>, FormatError> {
+        static NEXT_ID: AtomicU64 = AtomicU64::new(0);
+        let hash = FxBuildHasher.hash_one(bytes);
+        let known = living().get(&hash).and_then(Weak::upgrade);
+        if let Some(model) = known.filter(|model| *model.bytes == *bytes) {
+            return Ok(model);
+        }
+        let (id, contents) = (NEXT_ID.fetch_add(1, Ordering::Relaxed), layer::decode(bytes)?);
+        let model = Arc::new(Self { id, contents, bytes: bytes.into(), hash });
+        living().insert(hash, Arc::downgrade(&model));
+        Ok(model)
+    }
+}
+
+impl Drop for Model {
+    fn drop(&mut self) {
+        let mut models = living();
+        if models.get(&self.hash).is_some_and(|model| model.strong_count() == 0) {
+            models.remove(&self.hash);
+        }
+    }
+}

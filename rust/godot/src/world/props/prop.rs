@@ -1,0 +1,93 @@
+//! What the worlds that show one model in one way have in common.
+
+use std::cell::RefCell;
+use std::mem::ManuallyDrop;
+use std::sync::{Arc, Mutex, OnceLock, Weak};
+
+use godot::obj::InstanceId;
+use rustc_hash::FxHashMap;
+use voxel_arena_core::blocks::BlockTable;
+use voxel_arena_core::meshing::{MeshSettings, SceneCell, Section};
+
+use crate::registry::lock;
+use crate::scene::{Drawing, Shape};
+use crate::world::SharedWorld;
+
+/// All that the sections' results depend on.
+#[derive(Clone, PartialEq, Eq, Hash)]
+pub struct PropKey {
+    /// Each visible layer's model, position and compositing, from the bottom up.
+    layers: Vec<(u64, [i32; 3], u8)>,
+    /// The address of the table; none without a block set, where each world has an empty one.
+    blocks: Option<usize>,
+    numbers: [u32; 4],
+    collision: bool,
+    ceiling: i32,
+}
+
+impl PropKey {
+    pub fn new(layers: Vec<(u64, [i32; 3], u8)>, settings: &MeshSettings, has_set: bool) -> Self {
+        let MeshSettings { ref blocks, cell_size, ambient_occlusion, collision, ceiling } =
+            *settings;
+        let numbers = cell_size.extend(ambient_occlusion).to_array().map(f32::to_bits);
+        let blocks = has_set.then(|| Arc::as_ptr(blocks).addr());
+        Self { layers, blocks, numbers, collision, ceiling }
+    }
+}
+
+/// What one section has.
+#[derive(Default)]
+pub struct Part {
+    pub drawing: Option<Drawing>,
+    pub shape: Option<Shape>,
+    pub scenes: Vec<SceneCell>,
+}
+
+pub struct Prop {
+    pub key: PropKey,
+    /// Set by the first world to finish meshing.
+    pub parts: OnceLock<Vec<(Section, Part)>>,
+    /// The world that the others wait for, while it holds its [`Claim`].
+    maker: Mutex<Weak<InstanceId>>,
+    /// Keeps the address in the key from being used again.
+    _blocks: Arc<BlockTable>,
+}
+
+pub type Claim = Arc<InstanceId>;
+
+thread_local! {
+    /// The main thread's. It has no destructor, which would run after the library has gone.
+    static PROPS: ManuallyDrop<RefCell<FxHashMap<PropKey, Weak<Prop>>>> = ManuallyDrop::default();
+}
+
+impl Prop {
+    /// The one that other worlds hold, or else a new one.
+    #[allow(clippy::arc_with_non_send_sync, reason = "a world may be freed on another thread")]
+    pub fn of(key: PropKey, blocks: &Arc<BlockTable>) -> Arc<Self> {
+        PROPS.with(|props| {
+            let mut props = props.borrow_mut();
+            props.get(&key).and_then(Weak::upgrade).unwrap_or_else(|| {
+                if props.len() == props.capacity() {
+                    props.retain(|_, prop| prop.strong_count() > 0);
+                }
+                let (parts, maker) = Default::default();
+                let prop =
+                    Arc::new(Self { key: key.clone(), parts, maker, _blocks: blocks.clone() });
+                props.insert(key, Arc::downgrade(&prop));
+                prop
+            })
+        })
+    }
+
+    /// Whether its parts are there, or will come without another world's help.
+    pub fn is_provided(&self) -> bool {
+        let maker = || lock(&self.maker).upgrade().and_then(|id| SharedWorld::find(*id));
+        self.parts.get().is_some() || maker().is_some_and(|maker| maker.is_active())
+    }
+
+    pub fn claim(&self, world: InstanceId) -> Claim {
+        let claim = Arc::new(world);
+        *lock(&self.maker) = Arc::downgrade(&claim);
+        claim
+    }
+}
