@@ -46,7 +46,7 @@ impl Caves {
     pub(super) fn new(settings: &Settings) -> Self {
         let (seed, spacing) = (Seed::new(settings.seed, Purpose::Caves), settings.cave_spacing);
         // One noise changes mostly with height, which keeps most tunnels level enough to walk.
-        let widths = [DVec3::new(1.5, 0.6, 1.5), DVec3::new(0.8, 1.5, 0.8)];
+        let widths = [DVec3::new(1.5, 0.75, 1.5), DVec3::new(0.8, 1.5, 0.8)];
         Self {
             noises: from_fn(|i| Noise3::new(seed.with(i as i64), widths[i] * spacing as f64)),
             radius: UNIT as i64 * settings.cave_width * 5 / (8 * spacing),

@@ -32,9 +32,9 @@ impl Relief {
             base: settings.base_height as i32,
             hills: Noise2::octaves(seed(Purpose::Hills), settings.hill_width),
             hill_height: settings.hill_height as f32,
-            ranges: Noise2::new(seed(Purpose::Ranges), 2 * settings.mountain_width),
+            ranges: Noise2::new(seed(Purpose::Ranges), settings.mountain_width * 3 / 2),
             foot: bare * (0.3 + 0.7 * bare * bare),
-            ridges: Noise2::octaves(seed(Purpose::Ridges), settings.mountain_width),
+            ridges: Noise2::octaves(seed(Purpose::Ridges), settings.mountain_width * 3 / 4),
             mountain_height: settings.mountain_height as f32,
         }
     }
@@ -52,7 +52,7 @@ impl Relief {
             parts.fold(0.0, |sum, (noise, weight)| sum + weight * shape(noise.at(place)))
         };
         let mut height = self.hill_height * sum(&self.hills, HILL_WEIGHTS, |value| value);
-        let rise = ((self.ranges.at(place) - self.foot) * 2.0).min(1.0);
+        let rise = ((self.ranges.at(place) - self.foot) * 2.5).min(1.0);
         if rise > 0.0 {
             let crest = |value: f32| (1.0 - value.abs()) * (1.0 - value.abs());
             let eased = rise * rise * (3.0 - 2.0 * rise);

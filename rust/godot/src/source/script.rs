@@ -75,10 +75,12 @@ impl ScriptSource {
 }
 
 fn chunk_of(result: &Variant) -> Result<Option<Arc<Chunk>>, String> {
-    let ids = result.try_to::<PackedInt32Array>().map_err(|_| {
+    // gdext would turn any other value into an empty array.
+    if result.get_type() != VariantType::PACKED_INT32_ARRAY {
         let name = godot::global::type_string(result.get_type().ord().into());
-        format!("its type is {name}, but must be PackedInt32Array")
-    })?;
+        return Err(format!("its type is {name}, but must be PackedInt32Array"));
+    }
+    let ids = result.to::<PackedInt32Array>();
     chunk_from_ids(ids.as_slice()).map_err(|cause| cause.to_string())
 }
 
