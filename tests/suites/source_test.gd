@@ -1,8 +1,6 @@
 extends "res://harness/suite.gd"
 ## The source resources on their own.
 
-const STARTER := "res://addons/voxel_arena/starter/starter_terrain.tres"
-
 
 func test_a_terrain_is_a_source():
 	var source: VoxelSource = VoxelTerrainSource.new()

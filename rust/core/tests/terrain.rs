@@ -170,18 +170,19 @@ fn order_threads_and_the_cache_change_nothing() {
 
 #[test]
 fn trees_stand_on_their_ground_and_cross_borders() {
-    let settings = ScatterSettings { spacing: 30, chance: 1.0, min_height: -1, ..Default::default() };
+    let settings =
+        ScatterSettings { spacing: 30, chance: 1.0, min_height: -1, ..Default::default() };
     let terrain = Terrain::new(Settings::default(), &[], &[Scatter { pattern: tree(), settings }]);
     let terrain = terrain.unwrap();
     let grid = generate(&terrain, chunks_around(IVec2::ZERO, 5).cells());
     let sites = terrain.sites(IVec2::splat(-70), IVec2::splat(80));
     for site in &sites {
         let floor = CellBox::new(site.cells.min, site.cells.max.with_y(site.cells.min.y));
-        let root = floor.cells().find(|&at| grid.get(at) == block(TRUNK));
+        let root = floor.cells().find(|&at| grid.get(at).block() == block(TRUNK).block());
         let root = root.unwrap_or_else(|| panic!("no trunk in {site:?}"));
         assert_eq!(grid.get(root - IVec3::Y), block(1));
         assert!(root.y > -1);
-        let crown = site.cells.cells().filter(|&at| grid.get(at) == block(15));
+        let crown = site.cells.cells().filter(|&at| grid.get(at).block() == block(15).block());
         assert_eq!(crown.count(), 6 * 3 * 4 - 1);
     }
     assert!(sites.iter().any(|site| SIZE.split(site.cells).count() >= 4));
@@ -202,7 +203,8 @@ fn plain_chunks_are_shared() {
 fn the_far_edge_is_as_smooth_as_the_middle() {
     let land = Land::new(Settings { mountain_height: 0, ..Settings::default() }).unwrap();
     let steps = |start: IVec2| -> i32 {
-        let heights: Vec<_> = (0..20_000).map(|x| land.ground(start - IVec2::X * x).height).collect();
+        let heights: Vec<_> =
+            (0..20_000).map(|x| land.ground(start - IVec2::X * x).height).collect();
         heights.windows(2).map(|pair| (pair[0] - pair[1]).abs()).sum()
     };
     let (middle, edge) = (steps(IVec2::ZERO), steps(IVec2::splat(MAX_COORDINATE)));
@@ -271,7 +273,7 @@ fn the_identity_follows_every_part() {
 fn the_cells_of_a_seed_never_change() {
     let terrain = terrain(Settings { seed: 20_240_229, ..Settings::default() });
     let far = MAX_COORDINATE >> 4;
-    let columns = (-12..12).map(|i| ivec2(i * 7, i * i - 60)).chain([ivec2(far, -far - 1)]);
+    let columns = (-40..40).map(|i| ivec2(i * 7, i * i - 60)).chain([ivec2(far, -far - 1)]);
     let grid = generate(&terrain, columns.flat_map(|column| chunks_around(column, 0).cells()));
     let mut checksum = crc32fast::Hasher::new();
     for (at, cell, _) in grid.voxels() {
@@ -279,7 +281,8 @@ fn the_cells_of_a_seed_never_change() {
     }
     let blocks: Vec<_> = grid.count_blocks().keys().map(|block| block.get()).collect();
     assert_eq!(blocks, [1, 2, 3, 6, 7, 8, 9, 11, 15, 16, 24], "the sample has some of everything");
-    assert_eq!((checksum.finalize(), terrain.identity().as_str()), (0, ""));
+    assert_eq!(checksum.finalize(), 1_682_240_448);
+    assert_eq!(terrain.identity(), "VoxelTerrainSource(seed 20240229, settings 674c1aba48c65b9b)");
 }
 
 #[test]
