@@ -176,6 +176,8 @@ impl Database {
     }
 
     fn try_save(&self) -> Result<(), DatabaseError> {
+        // The file may have been made writable since it was opened.
+        lock(&self.tables).take_if(|tables| tables.is_read_only());
         self.with_tables(|tables| {
             let members = lock(&self.status).members.clone();
             members.iter().try_for_each(|member| self.check_source(tables, member))?;

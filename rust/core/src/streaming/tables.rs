@@ -4,7 +4,7 @@ use std::path::Path;
 use std::time::Duration;
 
 use glam::IVec3;
-use rusqlite::{Connection, ErrorCode, OpenFlags, OptionalExtension, params};
+use rusqlite::{Connection, ErrorCode, MAIN_DB, OpenFlags, OptionalExtension, params};
 use rustc_hash::FxHashMap;
 
 use crate::formats::{FormatError, layer};
@@ -72,6 +72,8 @@ impl Tables {
     pub fn open(path: &Path) -> Result<Self> {
         let flags = match std::fs::metadata(path) {
             Ok(file) if !file.is_file() => return Err(DatabaseError::CannotOpen),
+            // SQLite would take it for empty, and overwrite it.
+            Ok(file) if file.len() == 1 => return Err(DatabaseError::Foreign),
             Ok(file) if file.permissions().readonly() => OpenFlags::SQLITE_OPEN_READ_ONLY,
             _ if !path.parent().is_some_and(Path::is_dir) => return Err(DatabaseError::NoFolder),
             _ => OpenFlags::SQLITE_OPEN_READ_WRITE | OpenFlags::SQLITE_OPEN_CREATE,
@@ -153,6 +155,10 @@ impl Tables {
     pub fn set_source(&self, name: &str, source: &str) -> Result<()> {
         self.0.execute("INSERT OR REPLACE INTO layers VALUES (?, ?)", [name, source])?;
         Ok(())
+    }
+
+    pub fn is_read_only(&self) -> bool {
+        self.0.is_readonly(MAIN_DB).unwrap_or(true)
     }
 
     pub fn begin(&self) -> Result<()> {

@@ -5,6 +5,7 @@ mod brush;
 mod lightmap;
 mod meshing;
 mod pipeline;
+mod streaming;
 mod support;
 mod voxel;
 mod world;
