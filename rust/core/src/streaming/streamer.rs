@@ -231,11 +231,7 @@ impl Streamer {
     }
 
     fn sweep(&mut self, layers: &mut [&mut Layer], view: &mut View) -> bool {
-        if self.sweep.is_empty() && std::mem::take(&mut self.is_sweep_due) {
-            self.sweep.extend(view.sections());
-            self.followers.iter_mut().for_each(|f| f.sweep = f.areas.iter().collect());
-        }
-        let has_work = self.is_sweeping();
+        let has_work = self.is_sweeping() || self.is_sweep_due;
         for section in self.sweep.split_off(self.sweep.len().saturating_sub(4 * STEP)) {
             let (detail, kept) = (view.detail(section), self.wanted(section.cells(), SLACK));
             self.show(view, section, detail.min(kept));
@@ -245,6 +241,10 @@ impl Streamer {
             for area in sweep.split_off(sweep.len().saturating_sub(4 * STEP)) {
                 self.unload_if_far(layer, index, area, view);
             }
+        }
+        if !self.is_sweeping() && std::mem::take(&mut self.is_sweep_due) {
+            self.sweep.extend(view.sections());
+            self.followers.iter_mut().for_each(|f| f.sweep.extend(f.areas.iter()));
         }
         has_work
     }

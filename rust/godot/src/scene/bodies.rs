@@ -129,7 +129,8 @@ impl Bodies {
         self.shapes.insert(section, shape);
     }
 
-    fn remove(&mut self, section: Section) {
+    /// Wakes no body.
+    pub fn remove(&mut self, section: Section) {
         let region = self.settings.region_of(section);
         let Some(body) = self.regions.get_mut(&region) else { return };
         let Some(index) = body.sections.iter().position(|&held| held == section) else { return };

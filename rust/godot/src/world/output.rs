@@ -86,7 +86,11 @@ impl Output {
             *shape = Some(self.bodies.prepare(result.section, &result.mesh.collider, cell_size));
             return true;
         }
-        for (SectionResult { section, mesh, .. }, shape) in self.held.drain(..) {
+        for (SectionResult { section, mesh, is_streamed, .. }, shape) in self.held.drain(..) {
+            if is_streamed && mesh.collider.triangles.is_empty() {
+                // Bodies that sleep there stay asleep, and so are still there when a player returns.
+                self.bodies.remove(section);
+            }
             self.instances.set(section, &mesh.surfaces, blocks, cell_size);
             self.bodies.set(section, &mesh.collider, cell_size, shape);
             self.scenes.set(section, &mesh.scenes, blocks, cell_size);
