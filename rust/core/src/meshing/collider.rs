@@ -1,14 +1,24 @@
 //! The collision faces of a section.
+//!
+//! The physics engine's time goes with the number of triangles, and that with the number of
+//! vertices. So cubes get a vertex only where their surface has a corner, or where the section's
+//! border makes one. The eight cells around a lattice point decide that, and every section that
+//! touches the point sees all eight, so there are no T-junctions between sections either.
 
+use std::array::from_fn;
 use std::hash::BuildHasher;
 
 use glam::Vec3;
 use rustc_hash::FxBuildHasher;
 
+use super::contents::Content;
 use super::culling::Culling;
-use super::section::{CubeFaces, Space};
+use super::occupancy::Rows;
+use super::slice::{Slice, for_each_face};
 use super::smoothing::{Smoothing, fold};
-use super::weld::{Outline, wound};
+use super::space::Space;
+use super::sweep::{PointRows, triangulate};
+use super::weld::wound;
 
 /// Triangles as `ConcavePolygonShape3D` takes them, clockwise seen from outside.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -22,37 +32,31 @@ pub struct Collider {
 pub(super) fn build(
     culling: Culling<'_>,
     smoothing: &Smoothing,
-    space: Space,
-    faces: &mut CubeFaces,
+    space: &Space,
     triangles: &mut Vec<[[f32; 3]; 3]>,
 ) -> Collider {
-    // One key for all, since colliders ignore block type.
-    faces.refill(culling, smoothing, false, |_| |_, _| 0);
-    faces.find_joints(culling);
     triangles.clear();
     let mut push = |corners: [Vec3; 3], is_clockwise| {
         triangles.push(wound(corners, is_clockwise).map(Vec3::into))
     };
-
-    let mut outline = Outline::default();
-    for quad in &faces.quads {
-        faces.joints.trace(quad, &mut outline);
-        let position = |index: usize| {
-            let at = outline.points()[index];
-            space.position(quad.slice.point(at.u.into(), at.v.into()), Vec3::ZERO)
-        };
-        outline.triangulate(|triangle| push(triangle.map(position), quad.slice.is_clockwise()));
-    }
-    for quad in &faces.bent {
-        let (points, shifts) = smoothing.corners(quad);
-        let offsets = shifts.map(|shift| shift.offset);
-        for triangle in fold(points, offsets) {
-            push(
-                triangle.map(|corner| space.position(points[corner], offsets[corner])),
-                quad.slice.is_clockwise(),
-            );
-        }
-    }
+    culling.for_each_slice(|slice, mut rows| {
+        let is_clockwise = slice.is_clockwise();
+        for_each_face(smoothing.take_moved(slice, &mut rows), |u, v| {
+            let (points, shifts) = smoothing.corners(slice, u, v);
+            let offsets = shifts.map(|shift| shift.offset);
+            let positions: [_; 4] = from_fn(|i| space.position(points[i], offsets[i]));
+            for triangle in fold(points, offsets) {
+                push(triangle.map(|corner| positions[corner]), is_clockwise);
+            }
+        });
+        let plane = space.plane(slice);
+        triangulate(
+            &rows,
+            &joints(culling, slice),
+            #[inline(always)]
+            |triangle| push(triangle.map(|[u, v]| plane.position(u, v)), is_clockwise),
+        );
+    });
     culling.for_each_shaped_cell(|cell| {
         culling.for_each_facet(cell, |_, facet| {
             for triangle in facet.polygon.triangles() {
@@ -66,4 +70,36 @@ pub(super) fn build(
     }
     let bytes: &[u8] = bytemuck::cast_slice(triangles);
     Collider { fingerprint: FxBuildHasher.hash_one(bytes), triangles: triangles.clone() }
+}
+
+/// The lattice points at which the faces of `slice` need a vertex, if they touch them.
+#[inline]
+fn joints(culling: Culling<'_>, slice: Slice) -> PointRows {
+    let sides = |flag| {
+        let mask = culling.masks.with(flag);
+        [0, 1].map(|side| mask.plane(slice.axis(), slice.plane() + side))
+    };
+    let [back, front] = sides(Content::SOLID);
+    let border = 1 | 1 << culling.extent;
+    let steps: Rows = from_fn(|v| back[v] ^ back[v] >> 1 | front[v] ^ front[v] >> 1 | border);
+    let along_u = |v: usize| steps[v] | steps[v + 1];
+    let mut joints: PointRows = from_fn(|v| {
+        let changes = back[v] ^ back[v + 1] | front[v] ^ front[v + 1];
+        along_u(v) & (changes | changes >> 1)
+    });
+    [0, culling.extent].into_iter().for_each(|v| joints[v] = along_u(v));
+
+    // What smooth cubes and other shapes leave of a face depends on cells that are too far away.
+    let contents = &culling.padded.contents;
+    if contents.any_has(Content::SMOOTH) || !contents.agree(Content::COLLIDES, Content::SOLID) {
+        let (smooth, collides) = (sides(Content::SMOOTH), sides(Content::COLLIDES));
+        let odd: Rows = from_fn(|v| {
+            smooth[0][v] | smooth[1][v] | collides[0][v] & !back[v] | collides[1][v] & !front[v]
+        });
+        for (v, joints) in joints.iter_mut().enumerate() {
+            let cells = odd[v] | odd[v + 1];
+            *joints |= cells | cells >> 1;
+        }
+    }
+    joints
 }

@@ -1,10 +1,10 @@
-//! What a job keeps beside the words: the shapes in each cell, with their blocks looked up.
+//! The table behind a job's cells: each distinct word and its shapes, with their blocks looked up.
 
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
 use crate::blocks::{Block, BlockTable, BuiltInShape, ShapeId};
-use crate::voxel::{Attributes, Cell, PackedVoxel, PointType, Word};
+use crate::voxel::{Attributes, BlockId, Cell, PackedVoxel, PointType, Word};
 
 /// One shape in a cell.
 #[derive(Clone, Copy, Debug)]
@@ -23,21 +23,30 @@ pub(super) struct Content(pub u32);
 
 impl Content {
     pub const AIR: Self = Self(0);
+    /// How many flags there are.
+    pub const FLAGS: usize = 8;
+    /// Its word is filled.
+    pub const FILLED: u32 = Word::FILLED;
     /// What is drawn is a single cube.
-    pub const CUBE: u32 = 1;
+    pub const CUBE: u32 = 1 << 1;
     /// It holds an opaque cube.
-    pub const OPAQUE: u32 = 1 << 1;
+    pub const OPAQUE: u32 = 1 << 2;
     /// It holds a collidable cube.
-    pub const SOLID: u32 = 1 << 2;
+    pub const SOLID: u32 = 1 << 3;
+    /// It holds a collidable shape of any kind.
+    pub const COLLIDES: u32 = 1 << 4;
     /// It holds nothing but a cube, whose point type lets corners move.
-    pub const SMOOTH: u32 = 1 << 3;
+    pub const SMOOTH: u32 = 1 << 5;
+    /// It holds nothing but the first, or the second, see-through cube that the job met. These
+    /// hide their own kind by the row; any further ones do so cell by cell.
+    pub const KINDS: [u32; 2] = [1 << 6, 1 << 7];
 
     pub fn has(self, flags: u32) -> bool {
         self.0 & flags == flags
     }
 
     pub fn index(self) -> usize {
-        (self.0 >> 8) as usize
+        (self.0 >> Self::FLAGS) as usize
     }
 }
 
@@ -48,20 +57,27 @@ type Pieces = SmallVec<[Piece; 2]>;
 pub(super) struct Contents {
     /// From index 1, since air has none; top layer first.
     pieces: Vec<Pieces>,
-    cells: FxHashMap<Cell, (Word, Content)>,
+    /// The top layer's, likewise.
+    words: Vec<Word>,
+    cells: FxHashMap<Cell, Content>,
     stacks: FxHashMap<(Content, Content), Content>,
-    /// The flags that some content has, and those that some content lacks.
+    /// The blocks of [`Content::KINDS`].
+    kinds: [Option<BlockId>; 2],
+    /// The flags that some content has.
     present: u32,
-    absent: u32,
+    /// For each flag, the others that some content has without it, or lacks with it.
+    disagreeing: [u32; Content::FLAGS],
 }
 
 impl Contents {
     pub fn clear(&mut self) {
         self.pieces.clear();
         self.pieces.push(Pieces::new());
+        self.words.clear();
+        self.words.push(Word::EMPTY);
         self.cells.clear();
         self.stacks.clear();
-        (self.present, self.absent) = (0, 0);
+        (self.kinds, self.present, self.disagreeing) = Default::default();
     }
 
     pub fn len(&self) -> usize {
@@ -72,20 +88,27 @@ impl Contents {
         &self.pieces[content.index()]
     }
 
-    /// Whether every filled cell has all of `flags`.
-    pub fn all_have(&self, flags: u32) -> bool {
-        self.absent & flags == 0
+    #[inline]
+    pub fn word(&self, content: Content) -> Word {
+        self.words[content.index()]
     }
 
+    /// Whether the same cells have two flags.
+    #[inline]
+    pub fn agree(&self, flag: u32, other: u32) -> bool {
+        self.disagreeing[flag.trailing_zeros() as usize] & other == 0
+    }
+
+    #[inline]
     pub fn any_has(&self, flag: u32) -> bool {
         self.present & flag != 0
     }
 
-    /// The word and the content of one layer's cell.
+    /// The content of one layer's cell.
     #[cold]
-    pub fn of_cell(&mut self, cell: Cell, blocks: &BlockTable) -> (Word, Content) {
+    pub fn of_cell(&mut self, cell: Cell, blocks: &BlockTable) -> Content {
         if cell.is_air() {
-            return (Word::EMPTY, Content::AIR);
+            return Content::AIR;
         }
         if let Some(&known) = self.cells.get(&cell) {
             return known;
@@ -97,9 +120,9 @@ impl Contents {
             block: blocks.block(voxel.block()),
             is_drawn: true,
         };
-        let entry = (blocks.word(cell), self.add(cell.shapes().map(piece).collect()));
-        self.cells.insert(cell, entry);
-        entry
+        let content = self.add(blocks.word(cell), cell.shapes().map(piece).collect());
+        self.cells.insert(cell, content);
+        content
     }
 
     /// The content of a cell in which `upper` does not hide `lower`.
@@ -107,13 +130,13 @@ impl Contents {
         if let Some(&known) = self.stacks.get(&(upper, lower)) {
             return known;
         }
-        let content =
-            self.add(self.pieces(upper).iter().chain(self.pieces(lower)).copied().collect());
+        let pieces = self.pieces(upper).iter().chain(self.pieces(lower)).copied().collect();
+        let content = self.add(self.word(upper), pieces);
         self.stacks.insert((upper, lower), content);
         content
     }
 
-    fn add(&mut self, mut pieces: Pieces) -> Content {
+    fn add(&mut self, word: Word, mut pieces: Pieces) -> Content {
         let filler = pieces.iter().position(|piece| piece.block.is_opaque_cube());
         for (index, piece) in pieces.iter_mut().enumerate() {
             // A user's mesh may reach out of its cell.
@@ -123,15 +146,29 @@ impl Contents {
         let drawn = pieces.iter().filter(|piece| piece.is_drawn).map(|piece| piece.block.shape);
         let is_cube = drawn.eq([ShapeId::BuiltIn(BuiltInShape::CUBE)]);
         let is_solid = pieces.iter().any(|piece| piece.block.is_cube() && piece.block.collidable);
-        let is_smooth =
-            is_cube && pieces.len() == 1 && pieces[0].attributes.point_type() != PointType::NORMAL;
-        let flags = u32::from(is_cube) * Content::CUBE
+        let collides = pieces.iter().any(|piece| piece.block.collidable);
+        let is_lone_cube = is_cube && pieces.len() == 1;
+        let is_smooth = is_lone_cube && word.point_type() != PointType::NORMAL;
+        let is_see_through = is_lone_cube && filler.is_none();
+        let flags = u32::from(word.is_filled()) * Content::FILLED
+            + u32::from(is_cube) * Content::CUBE
             + u32::from(filler.is_some()) * Content::OPAQUE
             + u32::from(is_solid) * Content::SOLID
-            + u32::from(is_smooth) * Content::SMOOTH;
+            + u32::from(collides) * Content::COLLIDES
+            + u32::from(is_smooth) * Content::SMOOTH
+            + if is_see_through { self.kind_of(pieces[0].voxel.block()) } else { 0 };
         self.present |= flags;
-        self.absent |= !flags;
+        for (bit, others) in self.disagreeing.iter_mut().enumerate() {
+            *others |= if flags >> bit & 1 == 1 { !flags } else { flags };
+        }
         self.pieces.push(pieces);
-        Content((self.pieces.len() as u32 - 1) << 8 | flags)
+        self.words.push(word);
+        Content((self.pieces.len() as u32 - 1) << Content::FLAGS | flags)
+    }
+
+    /// The block's flag among [`Content::KINDS`], or 0 if they are taken.
+    fn kind_of(&mut self, block: BlockId) -> u32 {
+        let place = self.kinds.iter_mut().position(|kind| *kind.get_or_insert(block) == block);
+        place.map_or(0, |place| Content::KINDS[place])
     }
 }

@@ -7,60 +7,14 @@ use super::contents::{Content, Piece};
 use super::occupancy::{Masks, ones};
 use super::padded::Padded;
 use super::section::SIDE;
+use super::slice::{FaceRows, Slice, for_each_face};
 use crate::blocks::{BlockTable, Coverage, Facet, OrientedShape};
 use crate::voxel::Face;
 
-/// One direction's faces in one plane of a section's cells: bit `u` of row `v`.
-pub(super) type FaceRows = [u32; SIDE];
-
-const SECTION_BITS: u32 = (1 << SIDE) - 1;
-
-/// The cells at `level` along a face's axis, seen from that side.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) struct Slice {
-    pub face: Face,
-    pub level: usize,
-}
-
-impl Slice {
-    pub fn all() -> impl Iterator<Item = Self> {
-        Face::ALL.into_iter().flat_map(|face| (0..SIDE).map(move |level| Self { face, level }))
-    }
-
-    /// The padded coordinate of the cells in front of it.
-    pub fn front(self) -> usize {
-        if self.face.is_positive() { self.level + 2 } else { self.level }
-    }
-
-    /// The lattice coordinate of the plane in which its faces lie.
-    pub fn plane(self) -> usize {
-        self.level + usize::from(self.face.is_positive())
-    }
-
-    #[inline]
-    fn at(self, level: usize, u: usize, v: usize) -> IVec3 {
-        let [level, u, v] = [level as i32, u as i32, v as i32];
-        match self.face.axis() {
-            0 => IVec3::new(level, u, v),
-            1 => IVec3::new(u, level, v),
-            _ => IVec3::new(u, v, level),
-        }
-    }
-
-    #[inline]
-    pub fn cell(self, u: usize, v: usize) -> IVec3 {
-        self.at(self.level, u, v)
-    }
-
-    #[inline]
-    pub fn point(self, u: usize, v: usize) -> IVec3 {
-        self.at(self.plane(), u, v)
-    }
-
-    /// Whether turning from `u` to `v` is clockwise seen from the front.
-    pub fn is_clockwise(self) -> bool {
-        self.face.is_positive() == (self.face.axis() == 1)
-    }
+/// The section's own part of a padded plane.
+#[inline(always)]
+fn inner(plane: impl Fn(usize) -> u32) -> FaceRows {
+    std::array::from_fn(|v| (plane(v + 1) >> 1) as u16)
 }
 
 /// What the faces are for, which decides what takes part and what hides what.
@@ -76,6 +30,14 @@ impl Purpose {
         match self {
             Self::Drawing => (Content::CUBE, Content::OPAQUE),
             Self::Collision => (Content::SOLID, Content::SOLID),
+        }
+    }
+
+    /// The flag of cells with a piece that it takes.
+    fn taken(self) -> u32 {
+        match self {
+            Self::Drawing => Content::FILLED,
+            Self::Collision => Content::COLLIDES,
         }
     }
 
@@ -104,38 +66,59 @@ pub(super) struct Culling<'a> {
 }
 
 impl<'a> Culling<'a> {
-    /// The cube faces of `slice` that remain.
+    /// Visits each slice in which cube faces remain, with those faces.
     #[inline(always)]
-    pub fn cube_faces(self, slice: Slice) -> FaceRows {
-        let (axis, (cube, wall)) = (slice.face.axis(), self.purpose.flags());
-        let cubes = self.masks.with(cube).plane(axis, slice.level + 1);
-        let walls = self.masks.with(wall).plane(axis, slice.front());
-        let mut rows: FaceRows =
-            std::array::from_fn(|v| (cubes[v + 1] & !walls[v + 1]) >> 1 & SECTION_BITS);
-        if self.extent < SIDE {
-            let kept = if slice.level < self.extent { self.extent } else { 0 };
-            rows[..kept].iter_mut().for_each(|row| *row &= (1 << kept) - 1);
-            rows[kept..].fill(0);
-        }
-        if !self.padded.contents.all_have(wall) {
-            self.cull_by_shapes(slice, &mut rows);
-        }
-        rows
-    }
-
-    /// Removes the faces that a neighbour covers although it is no wall of itself.
-    #[inline(never)]
-    fn cull_by_shapes(self, slice: Slice, rows: &mut FaceRows) {
-        let filled = self.masks.filled().plane(slice.face.axis(), slice.front());
-        for (v, row) in rows.iter_mut().enumerate() {
-            for u in ones(*row & filled[v + 1] >> 1) {
-                let cell = slice.cell(u, v);
-                let cube = self.padded.pieces(cell).iter().find(|piece| self.purpose.takes(piece));
-                if cube.is_some_and(|cube| self.cover(cell, slice.face, cube) == Coverage::FULL) {
-                    *row &= !(1 << u);
+    pub fn for_each_slice(self, mut visit: impl FnMut(Slice, FaceRows)) {
+        let (cube, wall) = self.purpose.flags();
+        let (cubes, walls) = (self.masks.with(cube), self.masks.with(wall));
+        let are_all_walls = self.padded.contents.agree(self.purpose.taken(), wall);
+        let within = inner(|v| if v <= self.extent { (2 << self.extent) - 1 } else { 0 });
+        for face in Face::ALL {
+            for slice in (0..self.extent).map(|level| Slice::new(face, level)) {
+                let cubes = cubes.plane(face.axis(), slice.level() + 1);
+                let walls = walls.plane(face.axis(), slice.front());
+                // Most are empty, which shows soonest before the rows are narrowed.
+                if (1..=SIDE).fold(0, |any, v| any | cubes[v] & !walls[v]) >> 1 & 0xFFFF == 0 {
+                    continue;
                 }
+                let open = inner(|v| cubes[v] & !walls[v]);
+                let mut rows = std::array::from_fn(|v| open[v] & within[v]);
+                if !are_all_walls && !self.cull_by_others(slice, &mut rows) {
+                    continue;
+                }
+                visit(slice, rows);
             }
         }
+    }
+
+    /// Removes the faces that a neighbour covers although it is no wall of itself, and says
+    /// whether any are left.
+    #[inline(never)]
+    fn cull_by_others(self, slice: Slice, rows: &mut FaceRows) -> bool {
+        let plane = |flag, level| self.masks.with(flag).plane(slice.axis(), level);
+        let taken = plane(self.purpose.taken(), slice.front());
+        let mut doubtful = inner(|v| taken[v]);
+        if self.purpose == Purpose::Drawing {
+            for kind in Content::KINDS.into_iter().filter(|&k| self.padded.contents.any_has(k)) {
+                let (own, front) = (plane(kind, slice.level() + 1), plane(kind, slice.front()));
+                let (hidden, settled) = (inner(|v| own[v] & front[v]), inner(|v| front[v]));
+                *rows = std::array::from_fn(|v| rows[v] & !hidden[v]);
+                doubtful = std::array::from_fn(|v| doubtful[v] & !settled[v]);
+            }
+        }
+        for_each_face(std::array::from_fn(|v| rows[v] & doubtful[v]), |u, v| {
+            let cell = slice.cell(u, v);
+            let content = self.padded.content(cell);
+            let is_covered = || {
+                let mut pieces = self.padded.contents.pieces(content).iter();
+                let cube = pieces.find(|piece| self.purpose.takes(piece));
+                cube.is_some_and(|cube| self.cover(cell, slice.face(), cube) == Coverage::FULL)
+            };
+            if content == self.padded.content(cell + slice.face().normal()) || is_covered() {
+                rows[v] &= !(1 << u);
+            }
+        });
+        *rows != [0; SIDE]
     }
 
     fn shape(self, cell: IVec3, piece: &Piece) -> &'a OrientedShape {
@@ -161,14 +144,14 @@ impl<'a> Culling<'a> {
         })
     }
 
-    /// Visits each cell that is filled but not meshed as a cube.
+    /// Visits each cell that takes part but is not meshed as a cube.
     pub fn for_each_shaped_cell(self, mut visit: impl FnMut(IVec3)) {
-        let cube = self.purpose.flags().0;
-        if self.padded.contents.all_have(cube) {
+        let (taken, cube) = (self.purpose.taken(), self.purpose.flags().0);
+        if self.padded.contents.agree(taken, cube) {
             return;
         }
         for z in 0..self.extent {
-            let filled = self.masks.filled().plane(2, z + 1);
+            let filled = self.masks.with(taken).plane(2, z + 1);
             let cubes = self.masks.with(cube).plane(2, z + 1);
             for y in 0..self.extent {
                 for x in ones((filled[y + 1] & !cubes[y + 1]) >> 1 & ((1 << self.extent) - 1)) {

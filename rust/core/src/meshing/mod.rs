@@ -3,12 +3,15 @@
 //! A *section* is a cube of the world's grid, made from all visible layers together. Meshing one
 //! gathers its words with a border of one cell, culls faces with bit masks, merges them into
 //! quads, welds those so that they have no T-junctions, and packs vertices as Godot wants them.
+//! Its collider shares the masks, and is triangulated a whole plane at a time.
 
 mod arena;
 mod bake;
 mod collider;
 mod contents;
 mod culling;
+mod faces;
+mod featureless;
 mod greedy;
 mod occlusion;
 mod occupancy;
@@ -17,10 +20,13 @@ mod raycast;
 mod render;
 mod scene_cells;
 mod section;
+mod slice;
 mod smoothing;
 mod solid_faces;
 mod source;
+mod space;
 mod surface;
+mod sweep;
 mod weld;
 mod words;
 

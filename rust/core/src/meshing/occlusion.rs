@@ -1,8 +1,12 @@
 //! Ambient occlusion from the eight cells around the one in front of a face.
 
+use std::array::from_fn;
+
 use glam::Vec2;
 
 use super::occupancy::Rows;
+use super::section::POINTS;
+use super::slice::FaceRows;
 
 /// How shaded each corner of a face is, from 0 to 3, in the order of `Quad::corners`.
 ///
@@ -10,6 +14,29 @@ use super::occupancy::Rows;
 /// their shade is constant along the way.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(super) struct Occlusion(pub u8);
+
+/// The two bits of a corner's shade, for as many corners as the words have bits. It is how many
+/// of the four cells around the corner are opaque, but 3 if two of them meet only at their edges.
+#[inline(always)]
+const fn shade_bits([a, b, c, d]: [u32; 4]) -> [u32; 2] {
+    let crossed = a & d | b & c;
+    [a ^ b ^ c ^ d | crossed, (a | d) & (b | c) | crossed]
+}
+
+/// The faces whose shade does not change along `u`, and those whose shade does not along `v`,
+/// given the opaque cells in front of them.
+#[inline(always)]
+pub(super) fn evenly_shaded(front: &Rows) -> [FaceRows; 2] {
+    let bits = |v: usize| shade_bits([front[v], front[v] >> 1, front[v + 1], front[v + 1] >> 1]);
+    let (low, high): ([_; POINTS], [_; POINTS]) =
+        (from_fn(|v| bits(v)[0]), from_fn(|v| bits(v)[1]));
+    let along_u = |v: usize| low[v] ^ low[v] >> 1 | high[v] ^ high[v] >> 1;
+    let along_v = |v: usize| low[v] ^ low[v + 1] | high[v] ^ high[v + 1];
+    [
+        from_fn(|v| !(along_u(v) | along_u(v + 1)) as u16),
+        from_fn(|v| !(along_v(v) | along_v(v) >> 1) as u16),
+    ]
+}
 
 /// By the 3x3 cells in front of a face, with bit `u + 3 * v`.
 const TABLE: [u8; 512] = {
@@ -19,9 +46,9 @@ const TABLE: [u8; 512] = {
     while entry < 512 * 4 {
         let (around, corner) = (entry / 4, entry % 4);
         let [first, second, diagonal] = CORNER_BITS[corner];
-        let sides = (around >> first & 1) + (around >> second & 1);
-        let shade = if sides == 2 { 3 } else { sides + (around >> diagonal & 1) };
-        table[around] |= (shade as u8) << (2 * corner);
+        let (a, b, c) = (around >> first & 1, around >> second & 1, around >> diagonal & 1);
+        let [low, high] = shade_bits([0, a as u32, b as u32, c as u32]);
+        table[around] |= ((low | high << 1) as u8) << (2 * corner);
         entry += 1;
     }
     table

@@ -1,4 +1,6 @@
 //! A job's copy of its section's words, with one cell of its neighbours all around.
+//!
+//! Like a chunk, it keeps each distinct word once, so that a cell is one number to copy and compare.
 
 use glam::IVec3;
 
@@ -6,7 +8,7 @@ use super::contents::{Content, Contents, Piece};
 use super::section::SIDE;
 use super::{Arena, CellSource, ChunkRef};
 use crate::blocks::BlockTable;
-use crate::voxel::{Cell, CellBox, Word};
+use crate::voxel::{CellBox, Word};
 use crate::world::{Chunk, ChunkSize, Compositing};
 
 pub(super) const PADDED: usize = SIDE + 2;
@@ -24,17 +26,15 @@ pub(super) fn index_of(cell: IVec3) -> usize {
 /// All visible layers, composited.
 #[derive(Debug)]
 pub(super) struct Padded {
-    pub words: Box<[Word; VOLUME]>,
     pub cells: Box<[Content; VOLUME]>,
     pub contents: Contents,
     /// What each slot of the current chunk's table becomes, once it has been met.
-    slots: Vec<(Word, Content)>,
+    slots: Vec<Content>,
 }
 
 impl Default for Padded {
     fn default() -> Self {
         Self {
-            words: Box::new([Word::EMPTY; VOLUME]),
             cells: Box::new([Content::AIR; VOLUME]),
             contents: Contents::default(),
             slots: Vec::new(),
@@ -62,30 +62,58 @@ impl Part<'_> {
         let (from, to) =
             (self.size.index_of(self.cells.min), index_of(self.cells.min + self.shift));
         for z in 0..extent.z {
-            for y in 0..extent.y {
-                visit(from + (y + z * side) * side, to + y * STRIDES[1] + z * STRIDES[2]);
+            let (mut from, mut to) = (from + z * side * side, to + z * STRIDES[2]);
+            for _ in 0..extent.y {
+                visit(from, to);
+                (from, to) = (from + side, to + STRIDES[1]);
             }
         }
     }
 }
 
-/// A slot of a chunk's table that no copied cell has used yet.
-const UNMET: (Word, Content) = (Word::EMPTY, Content(u32::MAX));
+/// Fewer cells than this are not worth looking up a whole table for.
+const FEW_CELLS: u64 = 32;
 
-/// What a slot becomes. Slots are looked up only when met, so that a ramp elsewhere in a
-/// neighbouring chunk costs this section nothing.
+/// A slot of a chunk's table that no copied cell has used yet.
+const UNMET: Content = Content(u32::MAX);
+
+/// What a slot becomes. Slots are looked up only when met, so that a large table in a
+/// neighbouring chunk costs this section little.
 #[inline(always)]
 fn meet(
-    slots: &mut [(Word, Content)],
+    slots: &mut [Content],
     contents: &mut Contents,
     slot: usize,
     chunk: &Chunk,
     blocks: &BlockTable,
-) -> (Word, Content) {
-    if slots[slot].1 == UNMET.1 {
+) -> Content {
+    if slots[slot] == UNMET {
         slots[slot] = contents.of_cell(chunk.table()[slot].0, blocks);
     }
     slots[slot]
+}
+
+/// Lays a layer's `content` over what the lower layers left in `cells`.
+#[inline(always)]
+fn lay(
+    cells: &mut [Content],
+    content: Content,
+    compositing: Option<Compositing>,
+    contents: &mut Contents,
+) {
+    match compositing {
+        Some(_) if content == Content::AIR => {}
+        Some(Compositing::Composite) if !content.has(Content::OPAQUE) => {
+            for lower in cells {
+                *lower = if *lower == Content::AIR {
+                    content
+                } else {
+                    contents.stacked(content, *lower)
+                };
+            }
+        }
+        _ => cells.fill(content),
+    }
 }
 
 impl Padded {
@@ -98,7 +126,6 @@ impl Padded {
         origin: IVec3,
         wanted: CellBox,
     ) {
-        self.words.fill(Word::EMPTY);
         self.cells.fill(Content::AIR);
         self.contents.clear();
         for layer in layers.iter().filter(|layer| layer.placement().visible) {
@@ -117,50 +144,92 @@ impl Padded {
     }
 
     fn copy_packed(&mut self, chunk: &Chunk, part: &Part<'_>) {
+        if part.compositing.is_none() && part.cells.volume() >= FEW_CELLS {
+            match chunk.indices().width() {
+                0 => return self.copy_narrow::<0>(chunk, part),
+                1 => return self.copy_narrow::<1>(chunk, part),
+                2 => return self.copy_narrow::<2>(chunk, part),
+                4 => return self.copy_narrow::<4>(chunk, part),
+                _ => {}
+            }
+        }
         self.slots.clear();
         self.slots.resize(chunk.table().len(), UNMET);
         // A layer on the sections' grid has only these two lengths, and loops of them unroll.
         match (part.compositing, part.cells.size().x as usize) {
-            (None, 1) => self.unpack(chunk, part, 1),
-            (None, SIDE) => self.unpack(chunk, part, SIDE),
-            (None, len) => self.unpack(chunk, part, len),
-            (Some(_), len) => part.for_each_row(|from, to| {
-                for step in 0..len {
-                    let slot = chunk.indices().get(from + step);
-                    let entry = meet(&mut self.slots, &mut self.contents, slot, chunk, part.blocks);
-                    self.put(to + step, entry, part.compositing);
+            (None, 1) => self.unpack(chunk, part, 1, None),
+            (None, SIDE) => self.unpack(chunk, part, SIDE, None),
+            (None, len) => self.unpack(chunk, part, len, None),
+            (compositing, len) => self.unpack(chunk, part, len, compositing),
+        }
+    }
+
+    /// Copies from a chunk with indices of up to four bits, to where there is only air.
+    fn copy_narrow<const WIDTH: usize>(&mut self, chunk: &Chunk, part: &Part<'_>) {
+        let mut table = [Content::AIR; 16];
+        for (content, &(cell, count)) in table.iter_mut().zip(chunk.table()) {
+            if count > 0 {
+                *content = self.contents.of_cell(cell, part.blocks);
+            }
+        }
+        let (cells, words) = (&mut *self.cells, chunk.indices().words());
+        let bits = |from: usize| {
+            if WIDTH == 0 { 0 } else { words[from * WIDTH / 64] >> (from * WIDTH % 64) }
+        };
+        let content = |bits: u64| table[bits as usize % (1 << WIDTH)];
+        match part.cells.size().x as usize {
+            1 => part.for_each_row(|from, to| cells[to] = content(bits(from))),
+            SIDE if part.cells.min.x % SIDE as i32 == 0 => part.for_each_row(|from, to| {
+                let (row, bits) = (&mut cells[to..to + SIDE], bits(from));
+                if (bits ^ bits >> WIDTH) & ((1 << ((SIDE - 1) * WIDTH)) - 1) == 0 {
+                    row.fill(content(bits));
+                } else {
+                    (0..SIDE).for_each(|x| row[x] = content(bits >> (x * WIDTH)));
+                }
+            }),
+            len => part.for_each_row(|from, to| {
+                for (cell, from) in cells[to..to + len].iter_mut().zip(from..) {
+                    *cell = content(bits(from));
                 }
             }),
         }
     }
 
-    /// Copies rows of `len` cells to where there is only air.
+    /// Copies rows of `len` cells.
     #[inline(always)]
-    fn unpack(&mut self, chunk: &Chunk, part: &Part<'_>, len: usize) {
-        let Self { words, cells, contents, slots } = self;
-        let (slots, indices) = (&mut slots[..], chunk.indices());
+    fn unpack(
+        &mut self,
+        chunk: &Chunk,
+        part: &Part<'_>,
+        len: usize,
+        compositing: Option<Compositing>,
+    ) {
+        let Self { cells, contents, slots } = self;
+        let (cells, slots, indices) = (&mut **cells, &mut slots[..], chunk.indices());
         let width = indices.width();
         let mask = (1 << width) - 1;
         part.for_each_row(
             #[inline(always)]
             |from, to| {
-                let (words, cells) = (&mut words[to..to + len], &mut cells[to..to + len]);
-                let mut entry = |slot| meet(slots, contents, slot, chunk, part.blocks);
+                let cells = &mut cells[to..to + len];
+                let mut put = |cells: &mut [Content], slot| {
+                    let content = meet(slots, contents, slot, chunk, part.blocks);
+                    lay(cells, content, compositing, contents);
+                };
+                if len == 1 {
+                    return put(cells, indices.get(from));
+                }
                 match indices.run(from, len) {
-                    Some(run) if indices.is_uniform(run, len) => {
-                        let (word, content) = entry((run & mask) as usize);
-                        words.fill(word);
-                        cells.fill(content);
-                    }
+                    Some(run) if indices.is_uniform(run, len) => put(cells, (run & mask) as usize),
                     Some(mut run) => {
                         for step in 0..len {
-                            (words[step], cells[step]) = entry((run & mask) as usize);
+                            put(&mut cells[step..=step], (run & mask) as usize);
                             run >>= width;
                         }
                     }
                     None => {
                         for step in 0..len {
-                            (words[step], cells[step]) = entry(indices.get(from + step));
+                            put(&mut cells[step..=step], indices.get(from + step));
                         }
                     }
                 }
@@ -172,34 +241,20 @@ impl Padded {
         let mut last: Option<(usize, Content)> = None;
         part.for_each_row(|from, to| {
             for (from, to) in (from..).zip(to..to + part.cells.size().x as usize) {
-                let word = arena.word(from);
-                if word.is_filled() {
+                if arena.word(from).is_filled() {
                     last = last.filter(|&(index, _)| arena.same(index, from));
-                    let cell = || (from, self.contents.of_cell(arena.get(from), part.blocks).1);
+                    let cell = || (from, self.contents.of_cell(arena.get(from), part.blocks));
                     let (_, content) = *last.get_or_insert_with(cell);
-                    self.put(to, (word, content), part.compositing);
+                    lay(&mut self.cells[to..=to], content, part.compositing, &mut self.contents);
                 }
             }
         });
     }
 
-    /// Lays a layer's cell over what the lower layers left.
+    /// The word of a cell of the section or its padding.
     #[inline]
-    fn put(
-        &mut self,
-        index: usize,
-        (word, content): (Word, Content),
-        compositing: Option<Compositing>,
-    ) {
-        if word.is_filled() {
-            let lower = self.cells[index];
-            let hides = compositing == Some(Compositing::Replace) || content.has(Content::OPAQUE);
-            self.words[index] = word;
-            self.cells[index] = match hides || lower == Content::AIR {
-                true => content,
-                false => self.contents.stacked(content, lower),
-            };
-        }
+    pub fn word(&self, cell: IVec3) -> Word {
+        self.contents.word(self.cells[index_of(cell)])
     }
 
     /// The content of a cell of the section; air beyond the padding.
@@ -212,32 +267,4 @@ impl Padded {
     pub fn pieces(&self, cell: IVec3) -> &[Piece] {
         self.contents.pieces(self.content(cell))
     }
-}
-
-/// Whether the chunks' tables alone show that the world cells `section` have no surface: they
-/// are all air, or they and their surroundings are all usual voxels.
-pub(super) fn is_featureless(
-    layers: &[impl CellSource],
-    blocks: &BlockTable,
-    section: CellBox,
-) -> bool {
-    fn chunks(
-        layer: &impl CellSource,
-        cells: CellBox,
-    ) -> impl Iterator<Item = Option<ChunkRef<'_>>> {
-        let range =
-            cells.translated(-layer.placement().position).coarsened(layer.chunk_size().shift());
-        range.cells().map(|coords| layer.chunk(coords))
-    }
-    let is_usual = |cell: Cell| {
-        let block = cell.block().map(|id| blocks.block(id));
-        cell.partner().is_none() && block.is_some_and(|b| b.is_opaque_cube() && b.collidable)
-    };
-    let is_rock = |chunk: Option<ChunkRef<'_>>| matches!(chunk, Some(ChunkRef::Packed(c)) if c.is_full() && c.distinct_cells().all(|s| is_usual(s.0)));
-    let visible = || layers.iter().rev().filter(|layer| layer.placement().visible);
-    let around = section.grown(1);
-    visible().all(|layer| chunks(layer, section).all(|chunk| chunk.is_none()))
-        || visible()
-            .find(|layer| chunks(*layer, around).any(|chunk| chunk.is_some()))
-            .is_some_and(|top| chunks(top, around).all(is_rock))
 }

@@ -3,14 +3,15 @@
 use glam::{IVec3, Vec2, Vec3};
 
 use super::contents::{Content, Piece};
-use super::culling::{Culling, Slice};
+use super::culling::Culling;
+use super::faces::{CubeFaces, content_of, occlusion_of};
 use super::greedy::Quad;
 use super::occlusion::{Occlusion, brightness};
-use super::padded::{STRIDES, index_of};
-use super::section::{CubeFaces, SIDE, Space};
-use super::smoothing::{Smoothing, fold};
+use super::section::SIDE;
+use super::smoothing::{Smoothing, folds_from_first_corner};
+use super::space::Space;
 use super::surface::{Frame, SurfaceBuilder, frame};
-use super::weld::{Joints, Outline, halves, wound};
+use super::weld::{Joints, wound, wound_halves};
 use super::{Finish, Material, Surface, VertexAttributes};
 use crate::blocks::{Facet, MaterialId, ShapeId, ShapeVertex};
 use crate::voxel::{Face, Transform};
@@ -46,21 +47,21 @@ struct Style {
     frame: Frame,
     mirrored: bool,
     projection: Projection,
+    /// How the UV changes along the slice's `u` and `v`.
+    uv_steps: [Vec2; 2],
     color: [u8; 4],
     finish: Finish,
 }
 
 impl Style {
-    #[inline]
-    fn attributes(&self, point: Vec3, alpha: u8) -> VertexAttributes {
-        let [red, green, blue, _] = self.color;
-        VertexAttributes {
-            color: [red, green, blue, alpha],
-            uv: self.projection.uv(point).into(),
-            finish: self.finish,
-        }
+    #[inline(always)]
+    fn attributes(&self, uv: Vec2, alpha: u8) -> VertexAttributes {
+        let color = u32::from_le_bytes(self.color) & 0x00FF_FFFF | u32::from(alpha) << 24;
+        VertexAttributes { color: color.to_le_bytes(), uv: uv.into(), finish: self.finish }
     }
 }
+
+const UNMADE: u32 = u32::MAX;
 
 /// The surfaces in the making, and what has been worked out about their faces.
 #[derive(Debug, Default)]
@@ -68,9 +69,9 @@ pub(super) struct Painter {
     /// Those in use, each with the builder of the same index.
     materials: Vec<Material>,
     builders: Vec<SurfaceBuilder>,
-    /// Six for each content.
-    styles: Vec<Option<Style>>,
-    outline: Outline,
+    styles: Vec<Style>,
+    /// For each side of each content, which of them it has.
+    style_places: Vec<u32>,
 }
 
 impl Painter {
@@ -84,14 +85,17 @@ impl Painter {
         })
     }
 
-    #[inline]
-    fn style(&mut self, job: &Job<'_>, quad: &Quad) -> Style {
-        let (content, face) = (Content(quad.key), quad.slice.face);
+    #[inline(always)]
+    fn style(&mut self, job: &Job<'_>, quad: &Quad) -> (&Style, &mut SurfaceBuilder) {
+        let (content, face) = (content_of(quad), quad.slice.face());
         let slot = content.index() * 6 + face.index();
-        self.styles[slot].unwrap_or_else(|| {
+        if self.style_places[slot] == UNMADE {
             let style = self.new_style(job.culling.padded.contents.pieces(content), face);
-            *self.styles[slot].insert(style)
-        })
+            self.style_places[slot] = self.styles.len() as u32;
+            self.styles.push(style);
+        }
+        let style = &self.styles[self.style_places[slot] as usize];
+        (style, &mut self.builders[style.surface])
     }
 
     #[cold]
@@ -106,6 +110,7 @@ impl Painter {
             frame: frame(face.normal().as_vec3(), projection.right, mirrored),
             mirrored,
             projection,
+            uv_steps: face.plane_axes().map(|a| Vec2::new(projection.right[a], projection.down[a])),
             color: piece.block.color,
             finish: finish_of(piece, tile_face),
         }
@@ -117,44 +122,29 @@ fn finish_of(piece: &Piece, tile_face: Face) -> Finish {
     Finish::new(&piece.block, tile, piece.attributes.user_data())
 }
 
-/// A quad's key is its content, with the occlusion in place of the flags.
-fn occlusion_of(quad: &Quad) -> Occlusion {
-    Occlusion(quad.key as u8)
-}
-
 /// Drawing one gathered section.
 pub(super) struct Job<'a> {
     pub culling: Culling<'a>,
     pub smoothing: &'a Smoothing,
-    pub space: Space,
+    pub space: &'a Space,
     /// Of ambient occlusion.
     pub strength: f32,
 }
 
 impl Job<'_> {
-    pub fn merge(&self, faces: &mut CubeFaces) {
-        let Self { culling, smoothing, .. } = *self;
-        if self.strength > 0.0 {
-            faces.refill(culling, smoothing, true, |slice| {
-                let front =
-                    culling.masks.with(Content::OPAQUE).plane(slice.face.axis(), slice.front());
-                let content = self.contents(slice);
-                move |u, v| content(u, v) | u32::from(Occlusion::at(front, u, v).0)
-            });
-        } else {
-            faces.refill(culling, smoothing, false, |slice| self.contents(slice));
-        }
-    }
-
     pub fn run(&self, faces: &mut CubeFaces, painter: &mut Painter) -> Vec<Surface> {
-        self.merge(faces);
+        faces.refill(self.culling, self.smoothing, self.strength > 0.0);
         faces.find_joints(self.culling);
         painter.styles.clear();
-        painter.styles.resize(self.culling.padded.contents.len() * 6, None);
+        painter.style_places.clear();
+        painter.style_places.resize(self.culling.padded.contents.len() * 6, UNMADE);
 
         let alphas = [0.0, 1.0, 2.0, 3.0].map(|shade| brightness(shade, self.strength));
         for quad in &faces.quads {
-            self.add_quad(quad, &faces.joints, alphas, painter);
+            quad.specialized(
+                #[inline(always)]
+                |quad| self.add_quad(quad, &faces.joints, alphas, painter),
+            );
         }
         for quad in &faces.bent {
             self.add_bent_face(quad, alphas, painter);
@@ -171,50 +161,41 @@ impl Job<'_> {
         surfaces
     }
 
-    /// The content of each cell of a slice, less its flags.
     #[inline(always)]
-    fn contents(&self, slice: Slice) -> impl Fn(usize, usize) -> u32 {
-        let (first, [du, dv]) =
-            (index_of(slice.cell(0, 0)), slice.face.plane_axes().map(|axis| STRIDES[axis]));
-        let cells = &*self.culling.padded.cells;
-        move |u, v| cells[first + u * du + v * dv].0 & !0xFF
-    }
-
-    #[inline]
     fn add_quad(&self, quad: &Quad, joints: &Joints, alphas: [u8; 4], painter: &mut Painter) {
-        let (style, occlusion) = (painter.style(self, quad), occlusion_of(quad));
-        let (builder, outline) = (&mut painter.builders[style.surface], &mut painter.outline);
+        let ((style, builder), occlusion) = (painter.style(self, quad), occlusion_of(quad));
+        let (plane, is_clockwise) = (self.space.plane(quad.slice), quad.slice.is_clockwise());
         let vertex = |[u, v]: [u8; 2], corner: usize| {
-            let point = quad.slice.point(u.into(), v.into());
+            let [du, dv] = style.uv_steps;
+            let uv = style.projection.origin + du * f32::from(u) + dv * f32::from(v);
             let alpha = alphas[usize::from(occlusion.corner(corner))];
-            (
-                self.space.position(point, Vec3::ZERO),
-                style.frame,
-                style.attributes(point.as_vec3(), alpha),
-            )
+            (plane.position(u.into(), v.into()), style.frame, style.attributes(uv, alpha))
         };
-        let is_clockwise = quad.slice.is_clockwise();
-        if !quad.is_single() && joints.trace(quad, outline) > 4 {
-            let first = builder.next_index();
-            for at in outline.points() {
-                builder.push_vertices([vertex([at.u, at.v], at.side.into())]);
-            }
-            outline.triangulate(|triangle| {
-                builder.push_triangle(first, wound(triangle, is_clockwise))
-            });
-        } else {
+        let outline = joints.outline(quad);
+        if outline.is_plain() {
             let [a, b, c, d] = quad.corners();
-            let triangles =
-                halves(occlusion.cuts_from_first_corner()).map(|half| wound(half, is_clockwise));
+            let triangles = wound_halves(occlusion.cuts_from_first_corner(), is_clockwise);
             builder.push_quad([vertex(a, 0), vertex(b, 1), vertex(c, 2), vertex(d, 3)], triangles);
+        } else {
+            let first = builder.next_index();
+            outline.triangulate(
+                #[inline(always)]
+                |point, triangle| {
+                    let at = [0, 1].map(|axis| quad.min[axis] + point.offset[axis] as u8);
+                    builder.push_vertices([vertex(at, point.corner)]);
+                    if let Some(triangle) = triangle {
+                        builder.push_triangle(first, wound(triangle, is_clockwise));
+                    }
+                },
+            );
         }
     }
 
     fn add_bent_face(&self, quad: &Quad, alphas: [u8; 4], painter: &mut Painter) {
-        let (style, occlusion) = (painter.style(self, quad), occlusion_of(quad));
-        let builder = &mut painter.builders[style.surface];
-        let (points, shifts) = self.smoothing.corners(quad);
-        let facing = quad.slice.face.normal().as_vec3();
+        let ((style, builder), occlusion) = (painter.style(self, quad), occlusion_of(quad));
+        let (points, shifts) =
+            self.smoothing.corners(quad.slice, quad.min[0].into(), quad.min[1].into());
+        let facing = quad.slice.face().normal().as_vec3();
         let vertex = |corner: usize| {
             let (point, shift) = (points[corner], shifts[corner]);
             // Where a corner has moved, the step that shaded it is gone.
@@ -227,12 +208,13 @@ impl Job<'_> {
                 }
                 false => style.frame,
             };
-            let attributes =
-                style.attributes(point.as_vec3() + shift.offset, alphas[usize::from(shade)]);
+            let uv = style.projection.uv(point.as_vec3() + shift.offset);
+            let attributes = style.attributes(uv, alphas[usize::from(shade)]);
             (self.space.position(point, shift.offset), frame, attributes)
         };
-        let halves = fold(points, shifts.map(|shift| shift.offset));
-        let triangles = halves.map(|half| wound(half, quad.slice.is_clockwise()));
+        let offsets = shifts.map(|shift| shift.offset);
+        let triangles =
+            wound_halves(folds_from_first_corner(points, offsets), quad.slice.is_clockwise());
         builder.push_quad([vertex(0), vertex(1), vertex(2), vertex(3)], triangles);
     }
 

@@ -5,20 +5,23 @@ use std::sync::Arc;
 use glam::{IVec3, Vec3};
 
 use super::collider::{self, Collider};
-use super::culling::{Culling, Purpose, Slice};
-use super::greedy::{Quad, merge, used_rows};
-use super::occupancy::{Masks, ones};
-use super::padded::{Padded, is_featureless};
+use super::culling::{Culling, Purpose};
+use super::faces::CubeFaces;
+use super::featureless::is_featureless;
+use super::occupancy::Masks;
+use super::padded::Padded;
 use super::render::{self, Painter};
 use super::scene_cells::{SceneCell, scene_cells};
 use super::smoothing::Smoothing;
-use super::weld::{Joints, Outline};
+use super::space::Space;
 use super::{CellSource, Surface};
 use crate::blocks::BlockTable;
 use crate::voxel::CellBox;
 
 const SHIFT: u32 = 4;
 pub(super) const SIDE: usize = 1 << SHIFT;
+/// How many lattice points a section has along an axis.
+pub(super) const POINTS: usize = SIDE + 1;
 const ANCHOR_SHIFT: u32 = 10;
 
 /// A cube of the world's grid that is meshed as one, by its coordinates.
@@ -102,74 +105,6 @@ impl SectionMesh {
     }
 }
 
-/// Turns a section's lattice points into vertex positions.
-#[derive(Clone, Copy, Debug)]
-pub(super) struct Space {
-    from_anchor: IVec3,
-    pub cell_size: Vec3,
-}
-
-impl Space {
-    #[inline]
-    pub fn position(self, point: IVec3, offset: Vec3) -> Vec3 {
-        ((self.from_anchor + point).as_vec3() + offset) * self.cell_size
-    }
-}
-
-/// The cube faces of a section, for drawing or for collision.
-#[derive(Debug, Default)]
-pub(super) struct CubeFaces {
-    /// Merged, and flat.
-    pub quads: Vec<Quad>,
-    /// Single faces with a corner that smoothing moves.
-    pub bent: Vec<Quad>,
-    pub joints: Joints,
-}
-
-impl CubeFaces {
-    /// Faces merge where the function that `keys` gives for their slice has equal values. Merging
-    /// asks about a face several times, so keys that `are_costly` are worked out beforehand.
-    #[inline]
-    pub fn refill<K: Fn(usize, usize) -> u32>(
-        &mut self,
-        culling: Culling<'_>,
-        smoothing: &Smoothing,
-        are_costly: bool,
-        keys: impl Fn(Slice) -> K,
-    ) {
-        self.quads.clear();
-        self.bent.clear();
-        let mut table = [[0; SIDE]; SIDE];
-        for slice in Slice::all() {
-            let mut rows = culling.cube_faces(slice);
-            if rows.iter().fold(0, |any, row| any | row) == 0 {
-                continue;
-            }
-            let key = keys(slice);
-            smoothing.take_moved(slice, &mut rows, |u, v| {
-                let min = [u as u8, v as u8];
-                self.bent.push(Quad { slice, min, max: min.map(|at| at + 1), key: key(u, v) });
-            });
-            if are_costly {
-                for v in used_rows(&rows) {
-                    ones(rows[v]).for_each(|u| table[v][u % SIDE] = key(u % SIDE, v));
-                }
-                merge(slice, rows, |u, v| table[v % SIDE][u % SIDE], &mut self.quads);
-            } else {
-                merge(slice, rows, key, &mut self.quads);
-            }
-        }
-    }
-
-    /// Finds where the quads must be welded.
-    pub fn find_joints(&mut self, culling: Culling<'_>) {
-        self.joints.clear(culling.extent);
-        self.joints.add_quads(&self.quads);
-        self.joints.add_quads(&self.bent);
-        culling.for_each_shaped_cell(|cell| self.joints.add_cell(cell));
-    }
-}
-
 /// The buffers that meshing works in. Results do not depend on what it meshed before.
 #[derive(Debug, Default)]
 pub struct Mesher {
@@ -197,10 +132,9 @@ impl Mesher {
         let draw_and_collide = |job: render::Job<'_>, buffers: &mut Buffers| {
             let surfaces = job.run(&mut buffers.faces, &mut buffers.painter);
             let culling = Culling { purpose: Purpose::Collision, ..job.culling };
-            let Buffers { faces, triangles, .. } = buffers;
-            let collider = settings
-                .collision
-                .then(|| collider::build(culling, job.smoothing, job.space, faces, triangles));
+            let collider = settings.collision.then(|| {
+                collider::build(culling, job.smoothing, job.space, &mut buffers.triangles)
+            });
             SectionMesh { surfaces, collider: collider.unwrap_or_default(), scenes: Vec::new() }
         };
         let mesh = self.with_job(layers, section, settings, draw_and_collide);
@@ -215,7 +149,7 @@ impl Mesher {
         settings: &MeshSettings,
     ) -> usize {
         self.with_job(layers, section, settings, |job, Buffers { faces, .. }| {
-            job.merge(faces);
+            faces.refill(job.culling, job.smoothing, job.strength > 0.0);
             faces.quads.len()
         })
     }
@@ -228,13 +162,9 @@ impl Mesher {
         settings: &MeshSettings,
     ) -> usize {
         self.with_job(layers, section, settings, |job, Buffers { faces, .. }| {
-            job.merge(faces);
+            faces.refill(job.culling, job.smoothing, job.strength > 0.0);
             faces.find_joints(job.culling);
-            let mut outline = Outline::default();
-            let count = |quad: &Quad| {
-                if quad.is_single() { 2 } else { faces.joints.trace(quad, &mut outline) - 2 }
-            };
-            faces.quads.iter().map(count).sum()
+            faces.quads.iter().map(|quad| faces.joints.outline(quad).triangle_count()).sum()
         })
     }
 
@@ -267,10 +197,7 @@ impl Mesher {
                 extent: SIDE,
             },
             smoothing,
-            space: Space {
-                from_anchor: cells.min - section.anchor(),
-                cell_size: settings.cell_size,
-            },
+            space: &Space::new(cells.min - section.anchor(), settings.cell_size),
             strength: settings.ambient_occlusion,
         };
         work(job, buffers)
@@ -290,11 +217,11 @@ impl Mesher {
             let cells = CellBox::cube(cube.min + from_anchor, extent as i32);
             self.gather(layers, &settings.blocks, cells.min, cells.grown(1));
             self.smoothing.refill(&self.padded, &self.masks);
-            let Self { padded, masks, smoothing, buffers: Buffers { faces, triangles, .. } } = self;
+            let Self { padded, masks, smoothing, buffers: Buffers { triangles, .. } } = self;
             let (blocks, purpose) = (&*settings.blocks, Purpose::Collision);
             let culling = Culling { padded, masks, blocks, purpose, extent };
-            let space = Space { from_anchor, cell_size: settings.cell_size };
-            all.extend(collider::build(culling, smoothing, space, faces, triangles).triangles);
+            let space = Space::new(from_anchor, settings.cell_size);
+            all.extend(collider::build(culling, smoothing, &space, triangles).triangles);
         }
         all
     }

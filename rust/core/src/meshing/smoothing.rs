@@ -6,12 +6,20 @@ use std::sync::LazyLock;
 use glam::{IVec3, Vec3};
 
 use super::contents::Content;
-use super::culling::{FaceRows, Slice};
-use super::greedy::Quad;
 use super::occupancy::{Masks, Occupancy, ones};
-use super::padded::{Padded, index_of};
-use super::weld::{LATTICE, POINTS, halves, point_index};
+use super::padded::Padded;
+use super::section::POINTS;
+use super::slice::{FaceRows, Slice};
+use super::weld::halves;
 use crate::voxel::PointType;
+
+const LATTICE: usize = POINTS * POINTS * POINTS;
+
+/// Where a lattice point lies in an array of them all.
+#[inline]
+fn point_index(point: IVec3) -> usize {
+    point.as_usizevec3().dot([1, POINTS, POINTS * POINTS].into())
+}
 
 /// Where a lattice corner goes.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -63,16 +71,22 @@ pub(super) fn shift_of(
     (offset != Vec3::ZERO).then_some(Shift { offset, normal })
 }
 
-/// The two triangles of a face whose corners have moved: it folds along its shorter diagonal, or
-/// else the one that passes the lowest lattice point, so that all who ask agree.
+/// The two triangles of a face whose corners have moved.
 #[inline]
 pub(super) fn fold(points: [IVec3; 4], offsets: [Vec3; 4]) -> [[usize; 3]; 2] {
+    halves(folds_from_first_corner(points, offsets))
+}
+
+/// Such a face folds along its shorter diagonal, or
+/// else the one that passes the lowest lattice point, so that all who ask agree.
+#[inline]
+pub(super) fn folds_from_first_corner(points: [IVec3; 4], offsets: [Vec3; 4]) -> bool {
     let diagonal = |a: usize| {
         ((points[a + 2] - points[a]).as_vec3() + (offsets[a + 2] - offsets[a])).length_squared()
     };
     let starts_lowest = points[0].element_sum() != points[2].element_sum();
     let difference = diagonal(1) - diagonal(0);
-    halves(if difference.abs() < 1e-4 { starts_lowest } else { difference > 0.0 })
+    if difference.abs() < 1e-4 { starts_lowest } else { difference > 0.0 }
 }
 
 /// The corners of one section that move.
@@ -101,7 +115,7 @@ impl Smoothing {
             return;
         }
         let allowed = |cell: IVec3| {
-            let word = padded.words[index_of(cell)];
+            let word = padded.word(cell);
             word.is_filled().then(|| word.point_type())
         };
         self.moved.refill(|y, z| {
@@ -116,31 +130,27 @@ impl Smoothing {
         });
     }
 
-    /// The lattice points of a quad's corners, and how each moves.
+    /// The lattice points of a face's corners, in the order of `Quad::corners`, and how each moves.
     #[inline(always)]
-    pub fn corners(&self, quad: &Quad) -> ([IVec3; 4], [Shift; 4]) {
-        let corners = quad.corners();
-        let points = from_fn(|i| quad.slice.point(corners[i][0].into(), corners[i][1].into()));
+    pub fn corners(&self, slice: Slice, u: usize, v: usize) -> ([IVec3; 4], [Shift; 4]) {
+        let (first, [du, dv]) = (slice.point(u, v), slice.plane_axes().map(|a| IVec3::AXES[a]));
+        let points = [first, first + du, first + du + dv, first + dv];
         (points, from_fn(|i| self.shifts[point_index(points[i])]))
     }
 
-    /// Removes from `rows` the faces with a corner that moves, and visits each one's `u` and `v`.
-    #[inline]
-    pub fn take_moved(
-        &self,
-        slice: Slice,
-        rows: &mut FaceRows,
-        mut visit: impl FnMut(usize, usize),
-    ) {
-        if self.is_active {
-            let moved = self.moved.plane(slice.face.axis(), slice.plane());
-            for (v, row) in rows.iter_mut().enumerate() {
-                let corners = moved[v] | moved[v + 1];
-                let taken = *row & (corners | corners >> 1);
-                *row &= !taken;
-                ones(taken).for_each(|u| visit(u, v));
-            }
+    /// Removes from `rows` the faces with a corner that moves, and gives them.
+    #[inline(always)]
+    pub fn take_moved(&self, slice: Slice, rows: &mut FaceRows) -> FaceRows {
+        if !self.is_active {
+            return [0; _];
         }
+        let moved = self.moved.plane(slice.axis(), slice.plane());
+        let taken = from_fn(|v| {
+            let corners = moved[v] | moved[v + 1];
+            rows[v] & (corners | corners >> 1) as u16
+        });
+        *rows = from_fn(|v| rows[v] & !taken[v]);
+        taken
     }
 }
 
@@ -148,7 +158,7 @@ impl Smoothing {
 fn movable(masks: &Masks, y: usize, z: usize) -> u32 {
     let (mut some_filled, mut all_filled, mut some_blocky) = (0, u32::MAX, 0);
     for (y, z) in [(y, z), (y + 1, z), (y, z + 1), (y + 1, z + 1)] {
-        let filled = masks.filled().plane(2, z)[y];
+        let filled = masks.with(Content::FILLED).plane(2, z)[y];
         some_filled |= filled;
         all_filled &= filled;
         some_blocky |= filled & !masks.with(Content::SMOOTH).plane(2, z)[y];

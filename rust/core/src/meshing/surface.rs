@@ -1,7 +1,7 @@
 //! Vertices, byte for byte as Godot's `ArrayMesh` stores them.
 
 use bytemuck::{Pod, Zeroable};
-use glam::{Vec2, Vec3, Vec3Swizzles};
+use glam::{Vec2, Vec3, Vec3A, Vec3Swizzles, Vec4};
 
 use crate::blocks::{AlphaMode, Block, MaterialId};
 use crate::voxel::Tile;
@@ -226,11 +226,10 @@ impl SurfaceBuilder {
     }
 
     #[inline(always)]
-    pub fn push_quad(&mut self, vertices: [Vertex; 4], triangles: [[usize; 3]; 2]) {
+    pub fn push_quad(&mut self, vertices: [Vertex; 4], triangles: [[u32; 3]; 2]) {
         let first = self.next_index();
-        self.triangles.extend_from_slice(
-            &triangles.map(|corners| corners.map(|corner| first + corner as u32)),
-        );
+        self.triangles
+            .extend_from_slice(&triangles.map(|corners| corners.map(|corner| first + corner)));
         self.push_vertices(vertices);
     }
 
@@ -255,11 +254,6 @@ impl SurfaceBuilder {
     /// The surface so far, which leaves the builder empty.
     pub fn finish(&mut self, material: Material) -> Surface {
         let indices = self.triangles.as_flattened();
-        let widest = [glam::Vec3A::INFINITY, glam::Vec3A::NEG_INFINITY];
-        let bounds = self
-            .positions
-            .iter()
-            .fold(widest, |[low, high], &p| [low.min(p.into()), high.max(p.into())]);
         let surface = Surface {
             material,
             positions: self.positions.clone(),
@@ -269,7 +263,7 @@ impl SurfaceBuilder {
                 true => IndexBuffer::Narrow(indices.iter().map(|&index| index as u16).collect()),
                 false => IndexBuffer::Wide(indices.to_vec()),
             },
-            bounds: bounds.map(Vec3::from),
+            bounds: bounds_of(&self.positions),
         };
         self.positions.clear();
         self.frames.clear();
@@ -277,4 +271,22 @@ impl SurfaceBuilder {
         self.triangles.clear();
         surface
     }
+}
+
+/// The lowest and the highest corner of a box around `positions`.
+fn bounds_of(positions: &[[f32; 3]]) -> [Vec3; 2] {
+    // Four positions fill three vectors, whose lanes are sorted out at the end.
+    let (fours, rest) = positions.as_chunks::<4>();
+    let (mut low, mut high) = ([Vec4::INFINITY; 3], [Vec4::NEG_INFINITY; 3]);
+    for &four in fours {
+        let vectors: [Vec4; 3] = bytemuck::cast::<_, [[f32; 4]; 3]>(four).map(Vec4::from);
+        for (index, vector) in vectors.into_iter().enumerate() {
+            (low[index], high[index]) = (low[index].min(vector), high[index].max(vector));
+        }
+    }
+    let extreme = |lanes: [Vec4; 3], pick: fn(Vec3A, Vec3A) -> Vec3A| {
+        let four: [[f32; 3]; 4] = bytemuck::cast(lanes.map(|vector| vector.to_array()));
+        Vec3::from(four.iter().chain(rest).fold(four[0].into(), |a, &b| pick(a, b.into())))
+    };
+    [extreme(low, Vec3A::min), extreme(high, Vec3A::max)]
 }

@@ -4,9 +4,7 @@ use std::cell::RefCell;
 
 use glam::IVec3;
 
-use super::culling::Slice;
-use super::occupancy::ones;
-use super::padded::index_of;
+use super::slice::for_each_face;
 use super::{CellSource, ChunkRef, Mesher, Section};
 use crate::blocks::BlockTable;
 use crate::voxel::{CellBox, Face, VisibleFaces, Word};
@@ -43,7 +41,7 @@ pub fn words(grid: &Grid, blocks: &BlockTable, region: CellBox) -> Vec<Word> {
             let origin = section.cells().min;
             let culling = mesher.gather(&[Alone(grid)], blocks, origin, part.grown(1));
             for cell in part.cells() {
-                words[region.index_of(cell)] = culling.padded.words[index_of(cell - origin)];
+                words[region.index_of(cell)] = culling.padded.word(cell - origin);
             }
             let mut show = |cell: IVec3, side: Option<Face>| {
                 if part.contains(origin + cell) {
@@ -51,11 +49,9 @@ pub fn words(grid: &Grid, blocks: &BlockTable, region: CellBox) -> Vec<Word> {
                     *word = word.showing(VisibleFaces::default().with(side));
                 }
             };
-            for slice in Slice::all() {
-                for (v, row) in culling.cube_faces(slice).into_iter().enumerate() {
-                    ones(row).for_each(|u| show(slice.cell(u, v), Some(slice.face)));
-                }
-            }
+            culling.for_each_slice(|slice, rows| {
+                for_each_face(rows, |u, v| show(slice.cell(u, v), Some(slice.face())))
+            });
             culling.for_each_shaped_cell(|cell| {
                 culling.for_each_facet(cell, |_, facet| show(cell, facet.side))
             });

@@ -16,56 +16,55 @@ fn cell_of_id(id: i32) -> Cell {
     Cell::plain(PackedVoxel::from_bits(id.cast_unsigned() << 8))
 }
 
-/// Checks the ids of [`Layer::set_box`], and says whether any is [`KEEP`].
-fn check_ids(ids: &[i32]) -> Result<bool, InputError> {
-    // One pass that the compiler can vectorise settles the usual case.
-    if ids.iter().fold(0, |bits, id| bits | id.cast_unsigned()) <= BlockId::MAX {
-        return Ok(false);
-    }
-    for &id in ids.iter().filter(|&&id| id != KEEP) {
-        BlockId::or_air("an element of ids", id.into())?;
-    }
-    Ok(true)
+/// It has no early way out, so that the compiler can vectorise it.
+fn are_valid(ids: &[i32]) -> bool {
+    ids.iter().fold(true, |all, &id| all & (is_block_or_air(id) | (id == KEEP)))
+}
+
+fn is_block_or_air(id: i32) -> bool {
+    id.cast_unsigned() <= BlockId::MAX
 }
 
 /// Collects one chunk's ids into runs.
+#[derive(Default)]
 struct Runs {
-    builder: ChunkBuilder,
-    id: i32,
-    count: usize,
+    /// The id and the first linear index of each. What lies past `len` is scratch.
+    starts: Vec<(i32, u32)>,
+    len: usize,
+    last_id: i32,
 }
 
 impl Runs {
-    fn new(size: ChunkSize) -> Self {
-        Self { builder: ChunkBuilder::new(size), id: 0, count: 0 }
-    }
-
-    #[inline]
-    fn push_row(&mut self, row: &[i32]) {
-        for quad in row.as_chunks::<4>().0 {
-            // Most only lengthen the run, and this is one vector comparison.
-            if *quad == [self.id; 4] {
-                self.count += 4;
-                continue;
-            }
-            for &id in quad {
-                if id != self.id {
-                    self.end_run();
-                    self.id = id;
-                }
-                self.count += 1;
-            }
+    /// Appends the cells from the linear index `at`.
+    #[inline(always)]
+    fn push<const N: usize>(&mut self, ids: &[i32; N], at: usize) {
+        // Most only lengthen the run, and this is a few vector comparisons.
+        if at > 0 && ids.iter().fold(0, |bits, id| bits | id ^ self.last_id) == 0 {
+            return;
         }
+        if self.starts.len() < self.len + N {
+            self.starts.resize(2 * (self.len + N), (0, 0));
+        }
+        // Where runs start cannot be predicted, so this writes always and advances sometimes.
+        let (room, mut count) = (&mut self.starts[self.len..][..N], 0);
+        let mut last_id = if at == 0 { !ids[0] } else { self.last_id };
+        for (step, &id) in ids.iter().enumerate() {
+            room[count % N] = (id, (at + step) as u32);
+            count += usize::from(id != std::mem::replace(&mut last_id, id));
+        }
+        (self.len, self.last_id) = (self.len + count, last_id);
     }
 
-    #[inline]
-    fn end_run(&mut self) {
-        self.builder.push(cell_of_id(self.id), std::mem::take(&mut self.count));
-    }
-
-    fn finish(&mut self) -> Chunk {
-        self.end_run();
-        self.builder.finish()
+    /// The chunk, unless some id is [`KEEP`] or wrong. It leaves the runs empty.
+    fn finish(&mut self, builder: &mut ChunkBuilder, size: ChunkSize) -> Option<Chunk> {
+        let starts = &self.starts[..std::mem::take(&mut self.len)];
+        starts.iter().all(|run| is_block_or_air(run.0)).then(|| {
+            let ends = starts[1..].iter().map(|run| run.1).chain([size.volume() as u32]);
+            for (&(id, start), end) in starts.iter().zip(ends) {
+                builder.push(cell_of_id(id), (end - start) as usize);
+            }
+            builder.finish()
+        })
     }
 }
 
@@ -81,6 +80,19 @@ impl<'a> Ids<'a> {
     fn rows(self, part: CellBox) -> impl Iterator<Item = &'a [i32]> {
         part.rows().map(move |row| &self.ids[self.cells.index_of(row)..][..part.size().x as usize])
     }
+
+    /// Gives each of some `runs` a chunk of `line`, in pieces of `N` cells.
+    fn collect_runs<const N: usize>(self, line: CellBox, runs: &mut [Runs]) {
+        let side = line.size().y as usize;
+        for (row, ids) in self.rows(line).enumerate() {
+            let pieces = ids.as_chunks::<N>().0;
+            for piece in 0..side / N {
+                for (runs, ids) in runs.iter_mut().zip(pieces[piece..].iter().step_by(side / N)) {
+                    runs.push(ids, row * side + piece * N);
+                }
+            }
+        }
+    }
 }
 
 impl Layer {
@@ -90,30 +102,45 @@ impl Layer {
         if check_array(cells.volume())? != ids.len() {
             return Err(InputError::WrongLength { actual: ids.len(), expected: cells.volume() });
         }
-        let keeps_some = check_ids(ids)?;
-        self.load_if_recording(region)?;
-        self.note_erased_in(region, |mask| {
-            mask.set_box(region, &Vec::from_iter(ids.iter().map(|&id| i32::from(id == 0))))
-        })?;
         let (size, ids) = (self.grid().size(), Ids { cells, ids });
-        let mut whole = Vec::new();
-        for (coords, part) in size.split(cells) {
-            match !keeps_some && part == size.cells_of(coords) {
-                true => whole.push(part),
-                false => self.set_part(part, ids),
-            }
-        }
-        let mut runs = Vec::new();
+        let (whole, mut parts): (Vec<_>, Vec<_>) = size
+            .split(cells)
+            .map(|(_, part)| part)
+            .partition(|part| part.volume() == size.volume() as u64);
+
+        // Whole chunks are checked as they are built, since reading the ids is much of the cost.
+        let mut chunks = Vec::with_capacity(whole.len());
+        let (mut runs, mut builder) = (Vec::new(), ChunkBuilder::new(size));
         let lines = whole.chunk_by(|a, b| a.min.with_x(0) == b.min.with_x(0));
         for abreast in lines.flat_map(|line| line.chunks(CHUNKS_ABREAST)) {
-            runs.resize_with(abreast.len(), || Runs::new(size));
-            for row in ids.rows(abreast[0].union(abreast[abreast.len() - 1])) {
-                let pieces = row.chunks_exact(size.side() as usize);
-                runs.iter_mut().zip(pieces).for_each(|(runs, piece)| runs.push_row(piece));
+            runs.resize_with(abreast.len(), Runs::default);
+            let line = abreast[0].union(abreast[abreast.len() - 1]);
+            match size.side() {
+                4 => ids.collect_runs::<4>(line, &mut runs),
+                8 => ids.collect_runs::<8>(line, &mut runs),
+                _ => ids.collect_runs::<16>(line, &mut runs),
             }
             for (runs, &part) in runs.iter_mut().zip(abreast) {
-                self.put_chunk(size.chunk_of(part.min), Some(Arc::new(runs.finish())), part);
+                match runs.finish(&mut builder, size) {
+                    Some(chunk) => chunks.push((part, Arc::new(chunk))),
+                    None => parts.push(part),
+                }
             }
+        }
+        if !parts.iter().flat_map(|&part| ids.rows(part)).all(are_valid) {
+            // The error names the first wrong one.
+            for &id in ids.ids.iter().filter(|&&id| id != KEEP) {
+                BlockId::or_air("an element of ids", id.into())?;
+            }
+        }
+
+        self.load_if_recording(region)?;
+        self.note_erased_in(region, |mask| {
+            mask.set_box(region, &Vec::from_iter(ids.ids.iter().map(|&id| i32::from(id == 0))))
+        })?;
+        parts.into_iter().for_each(|part| self.set_part(part, ids));
+        for (part, chunk) in chunks {
+            self.put_chunk(size.chunk_of(part.min), Some(chunk), part);
         }
         Ok(())
     }
