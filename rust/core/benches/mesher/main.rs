@@ -70,6 +70,18 @@ fn looks(criterion: &mut Criterion, hills: &Scene) {
         let (layer, blocks) = hills.with_shapes(rarity);
         time(criterion, name, hills, &layer, WHOLE, &MeshSettings { blocks, ..drawn() });
     }
+    let (layer, blocks) = hills.flooded(36);
+    time(criterion, "flooded", hills, &layer, WHOLE, &MeshSettings { blocks, ..drawn() });
+}
+
+/// A thousand sections of an endless world's depths, so a millisecond is a microsecond each.
+fn depths(criterion: &mut Criterion) {
+    for (name, is_hollow) in [("rock", false), ("caves", true)] {
+        let mut scene = Scene::underground(is_hollow);
+        let layer = scene.layer();
+        scene.cells = scene.cells.grown(-16);
+        time(criterion, name, &scene, &layer, WHOLE, &MeshSettings::default());
+    }
 }
 
 /// The whole pipeline, from a commit until every result is taken.
@@ -101,4 +113,5 @@ fn main() {
         threads(&mut criterion, scene);
     }
     looks(&mut criterion, &hills);
+    depths(&mut criterion);
 }

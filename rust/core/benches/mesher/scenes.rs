@@ -1,9 +1,9 @@
-//! The same cells as `tests/bench/scenes.gd`.
+//! What is meshed. `hills` and `noise` are the same cells as in `tests/bench/scenes.gd`.
 
 use std::sync::Arc;
 
-use voxel_arena_core::blocks::{Block, BlockTable, BuiltInShape, ShapeId};
-use voxel_arena_core::glam::IVec3;
+use voxel_arena_core::blocks::{AlphaMode, Block, BlockTable, BuiltInShape, ShapeId};
+use voxel_arena_core::glam::{IVec3, Vec3};
 use voxel_arena_core::voxel::{BlockId, Cell, CellBox, PackedVoxel, PointType, Transform};
 use voxel_arena_core::world::Layer;
 
@@ -46,6 +46,29 @@ impl Scene {
         Self::new("noise", IVec3::splat(64), |cell| {
             ((hash(cell) & 1) * (1 + (hash(cell) >> 1) % 3)) as i32
         })
+    }
+
+    /// Rock with veins of ore, and winding caves if it `is_hollow`. Its outer sections are only
+    /// there to bury the others.
+    pub fn underground(is_hollow: bool) -> Self {
+        Self::new("underground", IVec3::splat(192), |cell| {
+            let waves = (cell.as_vec3() * Vec3::new(0.09, 0.12, 0.07)).map(f32::sin);
+            match is_hollow && waves.element_sum() > 2.2 {
+                true => 0,
+                false => 3 + i32::from(hash(cell / 2).is_multiple_of(50)),
+            }
+        })
+    }
+
+    /// The air below `level` becomes water, which is see-through and does not collide.
+    pub fn flooded(&self, level: i32) -> (Layer, Arc<BlockTable>) {
+        let (mut layer, mut table) = (self.layer(), BlockTable::default());
+        let water = BlockId::new("id", 9).unwrap();
+        let block = Block { alpha_mode: AlphaMode::Blend, collidable: false, ..Block::default() };
+        table.define(water, block);
+        let below = CellBox::new(self.cells.min, self.cells.max.with_y(level - 1));
+        layer.replace_block(below, None, Some(water)).unwrap();
+        (layer, Arc::new(table))
     }
 
     pub fn layer(&self) -> Layer {

@@ -36,9 +36,7 @@ pub(super) fn build(
     triangles: &mut Vec<[[f32; 3]; 3]>,
 ) -> Collider {
     triangles.clear();
-    let mut push = |corners: [Vec3; 3], is_clockwise| {
-        triangles.push(wound(corners, is_clockwise).map(Vec3::into))
-    };
+    let mut push = |corners: [Vec3; 3]| triangles.push(corners.map(Vec3::into));
     culling.for_each_slice(|slice, mut rows| {
         let is_clockwise = slice.is_clockwise();
         for_each_face(smoothing.take_moved(slice, &mut rows), |u, v| {
@@ -46,7 +44,7 @@ pub(super) fn build(
             let offsets = shifts.map(|shift| shift.offset);
             let positions: [_; 4] = from_fn(|i| space.position(points[i], offsets[i]));
             for triangle in fold(points, offsets) {
-                push(triangle.map(|corner| positions[corner]), is_clockwise);
+                push(wound(triangle, is_clockwise).map(|corner| positions[corner]));
             }
         });
         let plane = space.plane(slice);
@@ -54,13 +52,13 @@ pub(super) fn build(
             &rows,
             &joints(culling, slice),
             #[inline(always)]
-            |triangle| push(triangle.map(|[u, v]| plane.position(u, v)), is_clockwise),
+            |triangle| push(wound(triangle, is_clockwise).map(|[u, v]| plane.position(u, v))),
         );
     });
     culling.for_each_shaped_cell(|cell| {
-        culling.for_each_facet(cell, |_, facet| {
+        culling.for_each_facet(cell, |facet| {
             for triangle in facet.polygon.triangles() {
-                push(triangle.map(|corner| space.position(cell, corner)), false);
+                push(wound(triangle, false).map(|corner| space.position(cell, corner)));
             }
         });
     });

@@ -4,7 +4,7 @@ use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
 use crate::blocks::{Block, BlockTable, BuiltInShape, ShapeId};
-use crate::voxel::{Attributes, BlockId, Cell, PackedVoxel, PointType, Word};
+use crate::voxel::{Attributes, BlockId, Cell, Face, PackedVoxel, PointType, Tile, Word};
 
 /// One shape in a cell.
 #[derive(Clone, Copy, Debug)]
@@ -14,6 +14,14 @@ pub(super) struct Piece {
     pub block: Block,
     /// False inside an opaque cube, where it could only flicker through the sides.
     pub is_drawn: bool,
+}
+
+impl Piece {
+    /// The tile on a face of the unturned block.
+    #[inline]
+    pub fn tile(&self, face: Face) -> Option<Tile> {
+        self.attributes.tile().or(self.block.tile_of(face))
+    }
 }
 
 /// Names the shapes of a cell within one job. The low byte has flags, so that masks can be made

@@ -5,7 +5,7 @@ use smallvec::SmallVec;
 
 use super::contents::{Content, Piece};
 use super::occupancy::{Masks, ones};
-use super::padded::Padded;
+use super::padded::{Padded, STRIDES, index_of};
 use super::section::SIDE;
 use super::slice::{FaceRows, Slice, for_each_face};
 use crate::blocks::{BlockTable, Coverage, Facet, OrientedShape};
@@ -161,33 +161,87 @@ impl<'a> Culling<'a> {
         }
     }
 
-    /// Visits the facets that remain of the shapes in `cell`.
-    pub fn for_each_facet(self, cell: IVec3, mut visit: impl FnMut(&'a Piece, &'a Facet)) {
+    /// Visits the shapes in `cell`.
+    #[inline(always)]
+    pub fn for_each_shape(self, cell: IVec3, mut visit: impl FnMut(&Exposure<'_, 'a>)) {
         let pieces = self.padded.pieces(cell).iter().filter(|piece| self.purpose.takes(piece));
-        let shapes: SmallVec<[_; 4]> =
-            pieces.map(|piece| (piece, self.shape(cell, piece))).collect();
+        let mut shapes = SmallVec::<[_; 4]>::new();
+        pieces.for_each(|piece| shapes.push((piece, self.shape(cell, piece))));
+        let at = index_of(cell);
+        let neighbours: [_; 6] = std::array::from_fn(|side| {
+            self.padded.cells
+                [if side % 2 == 0 { at + STRIDES[side / 2] } else { at - STRIDES[side / 2] }]
+        });
+        let sides =
+            |flag| (0..6).fold(0, |bits, side| bits | u8::from(neighbours[side].has(flag)) << side);
+        let open = if shapes.len() == 1 { !sides(self.purpose.taken()) } else { 0 };
+        let walled = sides(self.purpose.flags().1);
         for (index, &(piece, shape)) in shapes.iter().enumerate() {
-            let sides = Face::ALL.map(|side| match shape.touches(side) {
-                true => self.cover(cell, side, piece),
-                false => Coverage::NONE,
+            visit(&Exposure {
+                piece,
+                shape,
+                culling: &self,
+                cell,
+                shapes: &shapes,
+                index,
+                open,
+                walled,
             });
-            for facet in &shape.facets {
-                let mut hidden = facet.side.map_or(Coverage::NONE, |side| sides[side.index()]);
-                if let (Some(plane), true) = (facet.plane, shapes.len() > 1) {
-                    for (other_index, &(other, other_shape)) in shapes.iter().enumerate() {
-                        if other_index != index && self.purpose.hides(other, piece) {
-                            hidden |= other_shape.on_plane(plane.reversed());
-                            // Of two faces in one place, only the first is kept.
-                            if other_index < index {
-                                hidden |= other_shape.on_plane(plane);
-                            }
-                        }
-                    }
-                }
-                if hidden == Coverage::NONE || !hidden.includes(facet.extent) {
-                    visit(piece, facet);
+        }
+    }
+
+    /// Visits the facets that remain of the shapes in `cell`.
+    pub fn for_each_facet(self, cell: IVec3, mut visit: impl FnMut(&'a Facet)) {
+        self.for_each_shape(cell, |exposure| exposure.facets().for_each(&mut visit));
+    }
+}
+
+/// One shape of a cell, and what surrounds it.
+pub(super) struct Exposure<'s, 'a> {
+    pub piece: &'a Piece,
+    pub shape: &'a OrientedShape,
+    culling: &'s Culling<'a>,
+    cell: IVec3,
+    /// All in the cell, of which this is number `index`.
+    shapes: &'s [(&'a Piece, &'a OrientedShape)],
+    index: usize,
+    /// A bit for each side on which nothing can hide a facet, and a seventh for the inside.
+    open: u8,
+    /// Likewise where all are hidden.
+    walled: u8,
+}
+
+impl<'a> Exposure<'_, 'a> {
+    /// The facets that remain.
+    pub fn facets(&self) -> impl Iterator<Item = &'a Facet> {
+        let all = self.shape.facets.iter().enumerate();
+        all.filter(|(number, facet)| self.shows(*number, facet.side)).map(|(_, facet)| facet)
+    }
+
+    /// Whether facet `number` remains. Its `side` mostly settles that, without a look at the facet.
+    #[inline(always)]
+    pub fn shows(&self, number: usize, side: Option<Face>) -> bool {
+        let bit = 1 << side.map_or(6, Face::index);
+        self.open & bit != 0
+            || self.walled & bit == 0 && !self.is_covered(&self.shape.facets[number])
+    }
+
+    fn is_covered(&self, facet: &Facet) -> bool {
+        let mut hidden = facet
+            .side
+            .map_or(Coverage::NONE, |side| self.culling.cover(self.cell, side, self.piece));
+        for (index, &(other, shape)) in self.shapes.iter().enumerate() {
+            if index != self.index
+                && self.culling.purpose.hides(other, self.piece)
+                && let Some(plane) = facet.plane
+            {
+                hidden |= shape.on_plane(plane.reversed());
+                // Of two faces in one place, only the first is kept.
+                if index < self.index {
+                    hidden |= shape.on_plane(plane);
                 }
             }
         }
+        hidden != Coverage::NONE && hidden.includes(facet.extent)
     }
 }

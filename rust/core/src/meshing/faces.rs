@@ -1,7 +1,5 @@
 //! The cube faces that a section draws, as quads.
 
-use std::array::from_fn;
-
 use super::contents::Content;
 use super::culling::Culling;
 use super::greedy::{Links, Quad, merge};
@@ -64,13 +62,8 @@ impl CubeFaces {
                 let min = [u as u8, v as u8];
                 self.bent.push(Quad { slice, min, max: min.map(|at| at + 1), key: key_at(u, v) });
             });
-            let mut links = Links::between(match ARE_SHADED {
-                true => {
-                    let [along_u, along_v] = evenly_shaded(front);
-                    [from_fn(|v| rows[v] & along_u[v]), from_fn(|v| rows[v] & along_v[v])]
-                }
-                false => [rows; 2],
-            });
+            let mergeable = if ARE_SHADED { evenly_shaded(front) } else { [rows; 2] };
+            let mut links = Links::between(rows, mergeable);
             if !are_all_equal {
                 links.keep_equal(cells, first, strides);
             }

@@ -6,7 +6,7 @@
 use std::array::from_fn;
 
 use super::section::SIDE;
-use super::slice::{FaceRows, Slice, for_each_face, widened};
+use super::slice::{FaceRows, FaceWords, Slice, for_each_face, widened};
 
 /// A rectangle of faces in one slice.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -37,29 +37,35 @@ impl Quad {
     }
 }
 
-/// Each row in the place of the next.
+/// The first face of each row in a word.
+const FIRSTS: u64 = 0x0001_0001_0001_0001;
+
+/// A word of `words` with each row in the place of the next.
 #[inline(always)]
-fn raised(rows: &FaceRows) -> FaceRows {
-    from_fn(|v| if v == 0 { 0 } else { rows[v - 1] })
+fn raised(words: &FaceWords, word: usize) -> u64 {
+    words[word] << SIDE | if word == 0 { 0 } else { words[word - 1] >> (3 * SIDE) }
 }
 
 /// The faces that may merge with the one before them, along `u` and along `v`.
-pub(super) struct Links([FaceRows; 2]);
+pub(super) struct Links([FaceWords; 2]);
 
 impl Links {
-    /// Between all neighbours that are both `mergeable` along that axis.
+    /// Between all neighbours among `rows` that are both `mergeable` along that axis.
     #[inline(always)]
-    pub fn between([along_u, along_v]: [FaceRows; 2]) -> Self {
-        let before = raised(&along_v);
-        Self([along_u.map(|row| row & row << 1), from_fn(|v| along_v[v] & before[v])])
+    pub fn between(rows: FaceRows, mergeable: [FaceRows; 2]) -> Self {
+        let of = |axis: usize| from_fn(|word| widened(rows)[word] & widened(mergeable[axis])[word]);
+        let (along_u, along_v): (FaceWords, FaceWords) = (of(0), of(1));
+        Self([
+            from_fn(|word| along_u[word] & along_u[word] << 1 & !FIRSTS),
+            from_fn(|word| along_v[word] & raised(&along_v, word)),
+        ])
     }
 
     /// Keeps those between equal values, which lie at `first + u * strides[0] + v * strides[1]`.
     #[inline(always)]
     pub fn keep_equal<T: Eq>(&mut self, values: &[T], first: usize, strides: [usize; 2]) {
         for (links, back) in self.0.iter_mut().zip(strides) {
-            let mut words = widened(*links);
-            for (word, links) in words.iter_mut().enumerate() {
+            for (word, links) in links.iter_mut().enumerate() {
                 let (first, mut left) = (first + 4 * word * strides[1], *links);
                 while left != 0 {
                     let (bit, rest) = (left.trailing_zeros() as usize, left & (left - 1));
@@ -68,7 +74,6 @@ impl Links {
                     left = rest;
                 }
             }
-            *links = bytemuck::cast(words);
         }
     }
 }
@@ -82,18 +87,21 @@ pub(super) fn merge(
     key: impl Fn(usize, usize) -> u32,
     quads: &mut Vec<Quad>,
 ) {
-    let starts: FaceRows = from_fn(|v| rows[v] & !along_u[v]);
-    let ends: FaceRows = from_fn(|v| rows[v] & !(along_u[v] >> 1));
-    let (starts_before, ends_before) = (raised(&starts), raised(&ends));
-    // The ends of the runs that repeat the one before. The rows after the last stay empty.
-    let mut repeats = [0; SIDE + 4];
-    for v in 0..SIDE {
-        let alike = along_v[v] & !(starts[v] ^ starts_before[v]) & !(ends[v] ^ ends_before[v]);
+    let faces = widened(*rows);
+    let starts: FaceWords = from_fn(|word| faces[word] & !along_u[word]);
+    let ends: FaceWords = from_fn(|word| faces[word] & !(along_u[word] >> 1));
+    // The ends of the runs that repeat the one before, and four empty rows after them.
+    let mut repeats = [0; SIDE / 4 + 1];
+    for word in 0..SIDE / 4 {
+        let (start, end) = (starts[word], ends[word]);
+        let alike = along_v[word] & !(start ^ raised(&starts, word) | end ^ raised(&ends, word));
         // A carry from the start of a run reaches its end only if all on the way are alike.
-        repeats[v] = (alike & !ends[v]).wrapping_add(starts[v]) & alike & ends[v];
+        repeats[word] = ((alike & !end) + start) & alike & end;
     }
+    let firsts: FaceWords = from_fn(|word| ends[word] & !repeats[word]);
+    let (starts, repeats): (FaceRows, _) = (bytemuck::cast(starts), bytemuck::cast(repeats));
     for_each_face(
-        from_fn(|v| ends[v] & !repeats[v]),
+        bytemuck::cast(firsts),
         #[inline(always)]
         |last, v| {
             let u = (u32::from(starts[v]) & ((2 << last) - 1) | 1).ilog2() as usize;
@@ -109,7 +117,7 @@ pub(super) fn merge(
 fn end_of_column(rows: &[u16; SIDE + 4], u: usize, mut v: usize) -> usize {
     loop {
         let four: u64 = bytemuck::pod_read_unaligned(bytemuck::cast_slice(&rows[v..v + 4]));
-        match !four >> u & 0x0001_0001_0001_0001 {
+        match !four >> u & FIRSTS {
             0 => v += 4,
             gaps => return v + gaps.trailing_zeros() as usize / SIDE,
         }

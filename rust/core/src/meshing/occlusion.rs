@@ -5,7 +5,7 @@ use std::array::from_fn;
 use glam::Vec2;
 
 use super::occupancy::Rows;
-use super::section::POINTS;
+use super::section::SIDE;
 use super::slice::FaceRows;
 
 /// How shaded each corner of a face is, from 0 to 3, in the order of `Quad::corners`.
@@ -27,15 +27,21 @@ const fn shade_bits([a, b, c, d]: [u32; 4]) -> [u32; 2] {
 /// given the opaque cells in front of them.
 #[inline(always)]
 pub(super) fn evenly_shaded(front: &Rows) -> [FaceRows; 2] {
-    let bits = |v: usize| shade_bits([front[v], front[v] >> 1, front[v + 1], front[v + 1] >> 1]);
-    let (low, high): ([_; POINTS], [_; POINTS]) =
-        (from_fn(|v| bits(v)[0]), from_fn(|v| bits(v)[1]));
-    let along_u = |v: usize| low[v] ^ low[v] >> 1 | high[v] ^ high[v] >> 1;
-    let along_v = |v: usize| low[v] ^ low[v + 1] | high[v] ^ high[v + 1];
-    [
-        from_fn(|v| !(along_u(v) | along_u(v + 1)) as u16),
-        from_fn(|v| !(along_v(v) | along_v(v) >> 1) as u16),
-    ]
+    // Seeing that the three overlap, the compiler would share work between lanes, at thrice the cost.
+    #[inline(never)]
+    fn of_rows(before: &[u32; SIDE], own: &[u32; SIDE], after: &[u32; SIDE]) -> [FaceRows; 2] {
+        let changes: [u32; SIDE] = from_fn(|v| {
+            let shade = |a: u32, b: u32| shade_bits([a, a >> 1, b, b >> 1]);
+            let (near, far) = (shade(before[v], own[v]), shade(own[v], after[v]));
+            let steps = |bits: u32| bits ^ bits >> 1;
+            let along_u = steps(near[0]) | steps(near[1]) | steps(far[0]) | steps(far[1]);
+            let along_v = near[0] ^ far[0] | near[1] ^ far[1];
+            along_u & 0xFFFF | (along_v | along_v >> 1) << 16
+        });
+        [from_fn(|v| !changes[v] as u16), from_fn(|v| !(changes[v] >> 16) as u16)]
+    }
+    let rows = |first: usize| front[first..].first_chunk().expect("a plane has two more rows");
+    of_rows(rows(0), rows(1), rows(2))
 }
 
 /// By the 3x3 cells in front of a face, with bit `u + 3 * v`.

@@ -156,12 +156,34 @@ impl Padded {
         self.slots.clear();
         self.slots.resize(chunk.table().len(), UNMET);
         // A layer on the sections' grid has only these two lengths, and loops of them unroll.
-        match (part.compositing, part.cells.size().x as usize) {
-            (None, 1) => self.unpack(chunk, part, 1, None),
-            (None, SIDE) => self.unpack(chunk, part, SIDE, None),
-            (None, len) => self.unpack(chunk, part, len, None),
-            (compositing, len) => self.unpack(chunk, part, len, compositing),
+        match (part.compositing, chunk.indices().width(), part.cells.size().x as usize) {
+            (None, 8, 1) => self.copy_bytes(chunk, part, 1),
+            (None, 8, SIDE) => self.copy_bytes(chunk, part, SIDE),
+            (None, 8, len) => self.copy_bytes(chunk, part, len),
+            (None, _, 1) => self.unpack(chunk, part, 1, None),
+            (None, _, len) => self.unpack(chunk, part, len, None),
+            (compositing, _, len) => self.unpack(chunk, part, len, compositing),
         }
+    }
+
+    /// Copies rows of `len` cells from a chunk whose indices are bytes, to where there is only air.
+    #[inline(always)]
+    fn copy_bytes(&mut self, chunk: &Chunk, part: &Part<'_>, len: usize) {
+        let Self { cells, contents, slots } = self;
+        let (cells, slots) = (&mut **cells, &mut slots[..]);
+        let bytes: &[u8] = bytemuck::cast_slice(chunk.indices().words());
+        part.for_each_row(
+            #[inline(always)]
+            |from, to| {
+                let (bytes, cells) = (&bytes[from..from + len], &mut cells[to..to + len]);
+                let mut content = |slot: u8| meet(slots, contents, slot.into(), chunk, part.blocks);
+                if bytes.iter().fold(0, |bits, byte| bits | byte ^ bytes[0]) == 0 {
+                    cells.fill(content(bytes[0]));
+                } else {
+                    cells.iter_mut().zip(bytes).for_each(|(cell, &slot)| *cell = content(slot));
+                }
+            },
+        );
     }
 
     /// Copies from a chunk with indices of up to four bits, to where there is only air.

@@ -10,7 +10,8 @@ use super::faces::CubeFaces;
 use super::featureless::is_featureless;
 use super::occupancy::Masks;
 use super::padded::Padded;
-use super::render::{self, Painter};
+use super::painter::Painter;
+use super::render;
 use super::scene_cells::{SceneCell, scene_cells};
 use super::smoothing::Smoothing;
 use super::space::Space;
@@ -164,7 +165,17 @@ impl Mesher {
         self.with_job(layers, section, settings, |job, Buffers { faces, .. }| {
             faces.refill(job.culling, job.smoothing, job.strength > 0.0);
             faces.find_joints(job.culling);
-            faces.quads.iter().map(|quad| faces.joints.outline(quad).triangle_count()).sum()
+            let mut count = 0;
+            for quad in &faces.quads {
+                quad.specialized(
+                    #[inline(always)]
+                    |quad| match faces.joints.is_plain(quad) {
+                        true => count += 2,
+                        false => count += faces.joints.outline(quad).triangle_count(),
+                    },
+                );
+            }
+            count
         })
     }
 

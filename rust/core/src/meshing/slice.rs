@@ -8,9 +8,11 @@ use crate::voxel::Face;
 /// The faces of a slice: bit `u` of row `v`.
 pub(super) type FaceRows = [u16; SIDE];
 
-/// Four rows to a word, so that visiting their bits leaves fewer loops.
+/// The same with four rows to a word, so that each operation does more.
+pub(super) type FaceWords = [u64; SIDE / 4];
+
 #[inline(always)]
-pub(super) fn widened(rows: FaceRows) -> [u64; SIDE / 4] {
+pub(super) fn widened(rows: FaceRows) -> FaceWords {
     const { assert!(cfg!(target_endian = "little")) };
     bytemuck::cast(rows)
 }

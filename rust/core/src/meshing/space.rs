@@ -6,6 +6,7 @@ use glam::{IVec3, Vec3, Vec3A};
 
 use super::section::POINTS;
 use super::slice::Slice;
+use super::surface::{Frame, frame};
 
 /// What each lattice coordinate along one axis adds to a position.
 type Steps = [Vec3A; POINTS];
@@ -31,6 +32,12 @@ impl Space {
         (((self.from_anchor + point).as_vec3a() + Vec3A::from(offset))
             * Vec3A::from(self.cell_size))
         .into()
+    }
+
+    /// Packs a normal and a tangent that are given for cells of side 1.
+    #[inline]
+    pub fn frame(&self, normal: Vec3, tangent: Vec3, mirrored: bool) -> Frame {
+        frame(normal / self.cell_size, tangent * self.cell_size, mirrored)
     }
 
     /// The plane in which the faces of `slice` lie.

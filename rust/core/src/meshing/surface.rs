@@ -44,15 +44,20 @@ impl Finish {
     /// Set above the fields, it rules out the denormals and NaNs that a GPU may change.
     const NORMAL_FLOAT: u32 = 1 << 29;
 
-    pub(super) fn new(block: &Block, tile: Option<Tile>, user_data: u8) -> Self {
+    pub(super) fn new(block: &Block, user_data: u8) -> Self {
         let byte = |fraction: f32| (fraction * 255.0 + 0.5) as u8;
-        let [low, high] = tile.map_or(0, |tile| tile.get() + 1).to_le_bytes();
         let emission = byte((block.emission / Block::MAX_EMISSION).sqrt());
         let word = |bytes| u32::from_le_bytes(bytes) | Self::NORMAL_FLOAT;
         Self {
-            cell: word([user_data, emission, low, high]),
+            cell: word([user_data, emission, 0, 0]),
             surface: word([block.color[3], byte(block.roughness), byte(block.metallic), 0]),
         }
+    }
+
+    /// Adds a tile to one that has none.
+    #[inline]
+    pub(super) fn with_tile(self, tile: Option<Tile>) -> Self {
+        Self { cell: self.cell | tile.map_or(0, |tile| u32::from(tile.get()) + 1) << 16, ..self }
     }
 
     pub(super) fn without_user_data(self) -> Self {

@@ -14,7 +14,10 @@ const LINES: usize = POINTS * POINTS;
 /// For lines along each axis, from one to the next along each other axis.
 const STRIDES: [[usize; 3]; 3] = [[0, 1, POINTS], [1, 0, POINTS], [1, POINTS, 0]];
 
-const BORDER: [u32; 3 * LINES] = {
+/// Room for all lines. A power of two, so that a mask can stand in for a bounds check.
+const ROOM: usize = (3 * LINES).next_power_of_two();
+
+const BORDER: [u32; ROOM] = {
     let mut lines = [1 | 1 << SIDE; _];
     let mut line = 0;
     while line < 3 * LINES {
@@ -29,7 +32,7 @@ const BORDER: [u32; 3 * LINES] = {
 /// The lattice points at which every quad that passes must have a vertex. Each is a bit in all
 /// three lattice lines through it, so that one word tells about a whole edge.
 #[derive(Debug)]
-pub(super) struct Joints(Box<[u32; 3 * LINES]>);
+pub(super) struct Joints(Box<[u32; ROOM]>);
 
 impl Default for Joints {
     fn default() -> Self {
@@ -44,7 +47,7 @@ fn edge_lines(quad: &Quad) -> [[usize; 2]; 2] {
     let pair = |along: usize, across: usize| {
         let strides = &STRIDES[axes[along]];
         let first = axes[along] * LINES + quad.slice.plane() * strides[quad.slice.axis()];
-        let line = |at: u8| first + usize::from(at) * strides[axes[across]];
+        let line = |at: u8| (first + usize::from(at) * strides[axes[across]]) % ROOM;
         [line(quad.min[across]), line(quad.max[across])]
     };
     [pair(0, 1), pair(1, 0)]
@@ -74,7 +77,7 @@ impl Joints {
         }
         let (first, bit) = (quad.slice.axis() * LINES, 1 << quad.slice.plane());
         for [u, v] in quad.corners() {
-            lines[first + usize::from(u) + usize::from(v) * POINTS] |= bit;
+            lines[(first + usize::from(u) + usize::from(v) * POINTS) % ROOM] |= bit;
         }
     }
 
@@ -85,6 +88,17 @@ impl Joints {
                 self.0[first + step] |= 0b11 << cell[axis];
             }
         }
+    }
+
+    /// Whether `quad` needs no vertices but its corners.
+    #[inline(always)]
+    pub fn is_plain(&self, quad: &Quad) -> bool {
+        let lines = edge_lines(quad);
+        let inner = |along: usize| {
+            let between = (1 << quad.max[along]) - (2 << quad.min[along]);
+            (self.0[lines[along][0]] | self.0[lines[along][1]]) & between
+        };
+        inner(0) | inner(1) == 0
     }
 
     /// The vertices of `quad`, whose corners have been added.
@@ -119,12 +133,6 @@ pub(super) struct OutlinePoint {
 }
 
 impl Outline {
-    /// Whether the corners are all.
-    #[inline]
-    pub fn is_plain(self) -> bool {
-        self.ways[0] ^ 1 << self.size[0] | self.ways[1] ^ 1 << self.size[1] == 0
-    }
-
     pub fn triangle_count(self) -> usize {
         (self.ways[0].count_ones() + self.ways[1].count_ones()) as usize
     }

@@ -53,7 +53,7 @@ pub fn words(grid: &Grid, blocks: &BlockTable, region: CellBox) -> Vec<Word> {
                 for_each_face(rows, |u, v| show(slice.cell(u, v), Some(slice.face())))
             });
             culling.for_each_shaped_cell(|cell| {
-                culling.for_each_facet(cell, |_, facet| show(cell, facet.side))
+                culling.for_each_facet(cell, |facet| show(cell, facet.side))
             });
         }
     });

@@ -1,6 +1,8 @@
+mod colliders;
 mod cubes;
 mod raycast;
 mod shapes;
+mod shortcuts;
 mod smoothing;
 mod solid_faces;
 mod vertices;

@@ -1,0 +1,167 @@
+//! The surfaces in the making, and what has been worked out about the looks of their faces.
+
+use std::array::from_fn;
+
+use glam::{Vec2, Vec3, Vec4};
+
+use super::contents::{Content, Contents, Piece};
+use super::occlusion::brightness;
+use super::section::SIDE;
+use super::stamps::Stamps;
+use super::surface::{Frame, SurfaceBuilder, frame};
+use super::{Finish, Material, Surface, VertexAttributes};
+use crate::blocks::MaterialId;
+use crate::voxel::{Face, Transform};
+
+/// Turns a section's points into the UVs of a face, which repeat every cell.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Projection {
+    pub right: Vec3,
+    pub down: Vec3,
+    /// Keeps UVs positive.
+    origin: Vec2,
+}
+
+impl Projection {
+    /// For the side `face` of a block, before its `transform`.
+    pub fn new(face: Face, transform: Transform) -> Self {
+        let axes = face.texture_axes().map(|axis| transform.face(axis));
+        let [right, down] = axes.map(|axis| axis.normal().as_vec3());
+        let origin = axes.map(|axis| if axis.is_positive() { 0.0 } else { SIDE as f32 });
+        Self { right, down, origin: origin.into() }
+    }
+
+    #[inline]
+    pub fn uv(self, point: Vec3) -> Vec2 {
+        self.origin + Vec2::new(self.right.dot(point), self.down.dot(point))
+    }
+}
+
+/// What the vertices of one side of one kind of cube share.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Style {
+    surface: usize,
+    pub frame: Frame,
+    pub mirrored: bool,
+    pub projection: Projection,
+    /// The UV at a slice's origin, and its steps along `u` and `v`, each twice over.
+    uv_steps: [Vec4; 3],
+    /// For each shade.
+    colors: [[u8; 4]; 4],
+    finish: Finish,
+}
+
+impl Style {
+    /// The UVs of two points in row `v` of a slice.
+    #[inline(always)]
+    pub fn uvs(&self, [first, second]: [u8; 2], v: u8) -> [[f32; 2]; 2] {
+        let [origin, du, dv] = self.uv_steps;
+        let (first, second) = (f32::from(first), f32::from(second));
+        let uvs = origin + du * Vec4::new(first, first, second, second) + dv * f32::from(v);
+        bytemuck::cast(uvs.to_array())
+    }
+
+    #[inline(always)]
+    pub fn attributes(&self, uv: [f32; 2], shade: u8) -> VertexAttributes {
+        VertexAttributes { color: self.colors[usize::from(shade)], uv, finish: self.finish }
+    }
+}
+
+/// One builder for each material.
+#[derive(Debug, Default)]
+pub(super) struct Builders {
+    /// Those in use, each with the builder of the same index.
+    materials: Vec<Material>,
+    builders: Vec<SurfaceBuilder>,
+}
+
+impl Builders {
+    fn index(&mut self, piece: &Piece, mesh_material: Option<MaterialId>) -> usize {
+        let material = Material::of(&piece.block, mesh_material);
+        self.materials.iter().position(|&known| known == material).unwrap_or_else(|| {
+            self.materials.push(material);
+            self.builders
+                .resize_with(self.builders.len().max(self.materials.len()), Default::default);
+            self.materials.len() - 1
+        })
+    }
+
+    /// The one for a piece's faces. It must then be given at least one.
+    pub fn of(&mut self, piece: &Piece, mesh_material: Option<MaterialId>) -> &mut SurfaceBuilder {
+        let index = self.index(piece, mesh_material);
+        &mut self.builders[index]
+    }
+}
+
+const UNMADE: u32 = u32::MAX;
+
+#[derive(Debug, Default)]
+pub(super) struct Painter {
+    pub builders: Builders,
+    pub stamps: Stamps,
+    styles: Vec<Style>,
+    /// For each side of each content, which of them it has.
+    style_places: Vec<u32>,
+    /// For each shade.
+    alphas: [u8; 4],
+}
+
+impl Painter {
+    /// Starts on a section, with ambient occlusion of some `strength`.
+    pub fn begin(&mut self, contents: &Contents, strength: f32) {
+        self.styles.clear();
+        self.style_places.clear();
+        self.style_places.resize(contents.len() * 6, UNMADE);
+        self.alphas = from_fn(|shade| brightness(shade as f32, strength));
+    }
+
+    /// How a side of a cube looks, and where it goes.
+    #[inline(always)]
+    pub fn style(
+        &mut self,
+        contents: &Contents,
+        content: Content,
+        face: Face,
+    ) -> (&Style, &mut SurfaceBuilder) {
+        let slot = content.index() * 6 + face.index();
+        let mut place = self.style_places[slot];
+        if place == UNMADE {
+            place = self.styles.len() as u32;
+            self.style_places[slot] = place;
+            self.add_style(contents.pieces(content), face);
+        }
+        let style = &self.styles[place as usize];
+        (style, &mut self.builders.builders[style.surface])
+    }
+
+    #[cold]
+    fn add_style(&mut self, pieces: &[Piece], face: Face) {
+        let piece = pieces.iter().find(|piece| piece.is_drawn).unwrap_or(&pieces[0]);
+        let transform = piece.voxel.transform();
+        let tile_face = transform.source_face(face);
+        let (projection, mirrored) =
+            (Projection::new(tile_face, transform), transform.is_mirrored());
+        let [du, dv] =
+            face.plane_axes().map(|a| Vec2::new(projection.right[a], projection.down[a]));
+        let [red, green, blue, _] = piece.block.color;
+        self.styles.push(Style {
+            surface: self.builders.index(piece, None),
+            frame: frame(face.normal().as_vec3(), projection.right, mirrored),
+            mirrored,
+            projection,
+            uv_steps: [projection.origin, du, dv].map(|uv| (uv, uv).into()),
+            colors: self.alphas.map(|alpha| [red, green, blue, alpha]),
+            finish: Finish::new(&piece.block, piece.attributes.user_data())
+                .with_tile(piece.tile(tile_face)),
+        });
+    }
+
+    /// The surfaces, in the order of their materials.
+    pub fn finish(&mut self) -> Vec<Surface> {
+        let built = self.builders.materials.drain(..).zip(&mut self.builders.builders);
+        let mut surfaces: Vec<_> =
+            built.map(|(material, builder)| builder.finish(material)).collect();
+        surfaces.sort_unstable_by_key(|surface| surface.material);
+        surfaces
+    }
+}

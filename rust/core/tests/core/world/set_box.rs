@@ -1,0 +1,30 @@
+//! Arrays that cover whole chunks, which are built before their ids are known to be good.
+
+use voxel_arena_core::voxel::InputError;
+use voxel_arena_core::world::{ChunkSize, Grid, KEEP, Layer};
+
+use crate::support::{plain, span};
+
+#[test]
+fn one_odd_id_in_a_whole_chunk_is_kept_or_refused() {
+    for size in ChunkSize::all().take(4) {
+        let side = size.side();
+        let region = span([-side, 0, 0], [side, side - 1, side - 1]);
+        let mut layer = Layer::new(Grid::new(size));
+        layer.fill_box(region, plain(9)).unwrap();
+        let mut ids = Vec::from_iter((0..region.volume() as i32).map(|index| index / 5 % 3));
+        for place in [0, side as usize, ids.len() - 2] {
+            let before = layer.get_box(region).unwrap();
+            ids.rotate_left(1);
+            let mut odd = ids.clone();
+            odd[place] = -1;
+            assert!(matches!(layer.set_box(region, &odd), Err(InputError::OutOfRange { .. })));
+            assert!(layer.get_box(region).unwrap() == before);
+
+            odd[place] = KEEP;
+            layer.set_box(region, &odd).unwrap();
+            odd[place] = before[place];
+            assert!(layer.get_box(region).unwrap() == odd);
+        }
+    }
+}
