@@ -1,12 +1,15 @@
 extends Node
 ## Knows the demos, moves between them, and reads the command line.
 
-## The first is the main scene. A round is what `--scripted` plays there.
-const LIST: Array[Dictionary] = [
-	{"title": "Sandbox", "scene": "res://sandbox/sandbox.tscn", "round": "res://sandbox/round.gd"},
-	{"title": "Gallery", "scene": "res://gallery/gallery.tscn", "round": "res://gallery/round.gd"},
-	{"title": "House", "scene": "res://house/house.tscn", "round": "res://house/round.gd"},
-]
+## Each demo's folder, and what the menu says of it. The folder holds a scene of the same name, and
+## the `round.gd` that `--scripted` plays there.
+const LIST: Dictionary[String, String] = {
+	"sandbox": "Dig, build and blow things up on generated hills.",
+	"gallery": "Every built-in shape, with glass, water and smoothing.",
+	"house": "A level that was painted in the editor.",
+	"demolition": "Bring a building down in pieces, and break those again.",
+}
+const MENU := "res://menu/menu.tscn"
 
 var is_scripted := "--scripted" in OS.get_cmdline_user_args()
 
@@ -14,18 +17,37 @@ var is_scripted := "--scripted" in OS.get_cmdline_user_args()
 func _ready() -> void:
 	if is_scripted:
 		_play_rounds.call_deferred()
+	elif model_path():
+		open.call_deferred("sandbox")
 
 
 func _unhandled_input(event: InputEvent) -> void:
-	if event.is_action_pressed("next_demo") and get_tree().current_scene:
+	if not get_tree().current_scene:
+		return
+	if event.is_action_pressed("next_demo"):
 		get_tree().change_scene_to_file(next().scene)
+	elif event.is_action_pressed("menu"):
+		get_tree().change_scene_to_file(MENU)
 
 
-## The entry of [constant LIST] after the running demo's.
+func open(folder: String) -> void:
+	get_tree().change_scene_to_file(describe(folder).scene)
+
+
+## A demo's `title`, and the paths of its `scene` and its `round`.
+func describe(folder: String) -> Dictionary:
+	return {
+		"title": folder.capitalize(),
+		"scene": "res://%s/%s.tscn" % [folder, folder],
+		"round": "res://%s/round.gd" % folder,
+	}
+
+
+## Describes the demo after the running one.
 func next() -> Dictionary:
-	var running := get_tree().current_scene.scene_file_path
-	var index := LIST.find_custom(func(demo: Dictionary) -> bool: return demo.scene == running)
-	return LIST[(index + 1) % LIST.size()]
+	var folders := LIST.keys()
+	var running := get_tree().current_scene.scene_file_path.get_base_dir().get_file()
+	return describe(folders[(folders.find(running) + 1) % folders.size()])
 
 
 ## The value of `--model=`, or an empty string.
@@ -38,7 +60,8 @@ func model_path() -> String:
 
 func _play_rounds() -> void:
 	var failures := 0
-	for demo in LIST:
+	for folder: String in ["menu"] + LIST.keys():
+		var demo := describe(folder)
 		print(demo.title)
 		var scripted: ScriptedRound = load(demo.round).new()
 		add_child(scripted)

@@ -13,6 +13,7 @@ const CONTROLS: Dictionary[String, Array] = {
 	"Save, load": [&"save", &"load"],
 	"Free the mouse": [&"release_mouse"],
 	"Hide panels": [&"toggle_help"],
+	"Menu": [&"menu"],
 }
 const BUTTONS: Array[String] = ["", "LMB", "RMB", "MMB", "Wheel", "Wheel"]
 

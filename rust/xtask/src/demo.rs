@@ -1,4 +1,4 @@
-//! `cargo xtask demo`: runs the main scene of `godot_project`.
+//! `cargo xtask demo`: opens the menu of `godot_project`, or its sandbox on a model.
 
 use std::ffi::OsString;
 use std::path::Path;
@@ -24,7 +24,7 @@ pub fn run(flags: &flags::Demo) -> Result<()> {
     if display::is_present() {
         return process::run(godot.command(project.dir()).arg("--").args(model));
     }
-    eprintln!("There is no display, so the demo plays a scripted round");
+    eprintln!("There is no display, so each demo plays a scripted round");
     let sandbox = Sandbox::new()?;
     let problems = play_scripted(sandbox.command(&godot, project.dir()), model, true)?;
     log::ensure_none(&problems, "the demo")

@@ -57,9 +57,9 @@ mod flags {
                 optional --no-build
             }
 
-            /// Open the sandbox, or with no display play a scripted round of it.
+            /// Open the menu of demos, or with no display play a scripted round of each.
             cmd demo {
-                /// A MagicaVoxel file to load instead of the hills.
+                /// A MagicaVoxel file to open in the sandbox.
                 optional model: PathBuf
                 /// Use the library that is already in the addon.
                 optional --no-build

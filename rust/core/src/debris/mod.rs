@@ -1,1 +1,14 @@
-//! Pieces that have come loose: finding them, and the boxes that they collide as.
+//! Pieces that have come loose: finding them, cutting them out, and what they weigh and collide as.
+
+mod anchor;
+mod boxes;
+mod cut;
+mod form;
+mod islands;
+mod occupancy;
+mod solid;
+
+pub use anchor::Anchor;
+pub use cut::Piece;
+pub use islands::{Islands, MAX_BODIES, MAX_SEARCH_CELLS, Search};
+pub use solid::{Convex, MAX_SHAPES, Solid};

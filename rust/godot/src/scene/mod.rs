@@ -8,7 +8,7 @@ mod instance;
 mod instances;
 mod lightmapped;
 mod mesh;
-mod wake;
+pub mod wake;
 
 use godot::classes::World3D;
 use godot::prelude::*;

@@ -1,0 +1,50 @@
+extends ScriptedRound
+## Fells the chimney, breaks what fell, undoes it all, and brings the building down.
+
+const Site := preload("site.gd")
+const Wrecker := preload("wrecker.gd")
+
+var _wrecker: Wrecker
+
+
+func _play() -> void:
+	_wrecker = play.builder
+	await press("fly")
+	var standing := _wrecker.layer.voxel_count
+	await _explode(_point_of(Site.CHIMNEY + Vector3i.UP * 6), Vector3(12, 0, 0))
+	if not check(_wrecker.pieces().size() == 1, "the chimney comes loose in one piece"):
+		return
+	var chimney := _wrecker.pieces()[0]
+	var height := chimney.position.y
+	check(await eventually(func() -> bool: return chimney.position.y < height - 1.0), "it falls")
+	chimney.freeze = true
+	await _explode(chimney.to_global(chimney.center_of_mass), Vector3(12, 0, 0))
+	check(_wrecker.pieces().size() >= 2, "a second explosion breaks it")
+	for step in 2:
+		await press("undo")
+	var is_restored := _wrecker.layer.voxel_count == standing and _wrecker.pieces().is_empty()
+	check(is_restored, "undo puts it back")
+
+	for pillar in Site.corners(Site.HALF_WIDTH):
+		check(_wrecker.pieces().all(_is_light), "the building stands while it has a pillar")
+		await _explode(_point_of(pillar + Vector3i.UP * 2), Vector3(signi(pillar.x) * 6, 0, 0))
+	check(not _wrecker.pieces().all(_is_light), "without them it comes down")
+	await press("fly")
+
+
+func _explode(target: Vector3, from_offset: Vector3) -> void:
+	await world.wait_idle()
+	player.teleport(target + from_offset)
+	for frame in 2:
+		await get_tree().physics_frame
+		await get_tree().process_frame
+	player.head.face(target)
+	await press("explode")
+
+
+func _point_of(cell: Vector3i) -> Vector3:
+	return world.map_to_local(cell)
+
+
+func _is_light(piece: VoxelDebris) -> bool:
+	return piece.mass < 100.0

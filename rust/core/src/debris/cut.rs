@@ -1,0 +1,120 @@
+//! Moving islands out of their layers, a chunk at a time.
+
+use std::ops::Range;
+use std::sync::Arc;
+
+use glam::IVec3;
+use rustc_hash::FxHashMap;
+
+use super::islands::{Islands, Run};
+use super::occupancy::row_bits;
+use crate::voxel::{Cell, CellBox};
+use crate::world::{Chunk, ChunkBuilder, Grid, Layer};
+
+/// An island that has been cut out. Its voxels have the cells that they had.
+#[derive(Debug)]
+pub struct Piece {
+    /// What each layer gave, with that layer's place in the stack. Most give nothing.
+    pub layers: Vec<(usize, Grid)>,
+}
+
+impl Islands {
+    /// Erases every island, as an ordinary edit, and gives those that are kept. `layers` must be as
+    /// they were when the islands were found.
+    pub fn cut(self, layers: &mut [&mut Layer]) -> Vec<Piece> {
+        let mut pieces: Vec<_> = self.kept.iter().map(|_| Piece { layers: Vec::new() }).collect();
+        for (index, layer) in layers.iter_mut().enumerate() {
+            if !layer.placement().visible {
+                continue;
+            }
+            for (piece, runs) in pieces.iter_mut().zip(&self.kept) {
+                let grid = copy(layer, runs);
+                piece.layers.extend((!grid.is_empty()).then_some((index, grid)));
+            }
+            erase(layer, &self.all);
+        }
+        pieces
+    }
+}
+
+/// The voxels that some runs take from one chunk.
+struct Share {
+    /// Rising linear indices.
+    spans: Vec<Range<usize>>,
+    voxel_count: u32,
+    /// In the layer's own cells.
+    bounds: CellBox,
+}
+
+fn shares(layer: &Layer, runs: &[Run]) -> FxHashMap<IVec3, Share> {
+    let (grid, size) = (layer.grid(), layer.grid().size());
+    let mut shares = FxHashMap::default();
+    for run in runs {
+        let mut rest = run.cells().translated(-layer.placement().position);
+        while rest.min.x <= rest.max.x {
+            let last = rest.max.x.min(rest.min.x | (size.side() - 1));
+            let (part, coords) =
+                (CellBox { max: rest.max.with_x(last), ..rest }, size.chunk_of(rest.min));
+            rest.min.x = last + 1;
+            let Some(chunk) = grid.chunk(coords) else { continue };
+            let span = size.index_of(part.min)..size.index_of(part.max) + 1;
+            let filled = row_bits(chunk, span.clone(), |slot| !chunk.table()[slot].0.is_air());
+            if filled != 0 {
+                let empty = || Share { spans: Vec::new(), voxel_count: 0, bounds: part };
+                let share = shares.entry(coords).or_insert_with(empty);
+                share.spans.push(span);
+                share.voxel_count += filled.count_ones();
+                share.bounds = share.bounds.union(part);
+            }
+        }
+    }
+    shares
+}
+
+fn copy(layer: &Layer, runs: &[Run]) -> Grid {
+    let mut grid = Grid::new(layer.grid().size());
+    for (coords, share) in shares(layer, runs) {
+        let copied = layer.grid().chunk(coords).map(|chunk| {
+            let is_whole = share.voxel_count == chunk.voxel_count();
+            if is_whole { chunk.clone() } else { Arc::new(excerpt(chunk, &share.spans)) }
+        });
+        grid.put(coords, copied);
+    }
+    grid
+}
+
+/// `chunk` with air outside `spans`.
+fn excerpt(chunk: &Chunk, spans: &[Range<usize>]) -> Chunk {
+    let mut builder = ChunkBuilder::new(chunk.size());
+    let mut end = 0;
+    for span in spans {
+        builder.push(Cell::AIR, span.start - end);
+        match chunk.indices().uniform_run(span.start, span.len()) {
+            Some(_) => builder.push(chunk.get(span.start), span.len()),
+            None => span.clone().for_each(|index| builder.push(chunk.get(index), 1)),
+        }
+        end = span.end;
+    }
+    builder.push(Cell::AIR, chunk.size().volume() - end);
+    let mut excerpt = builder.finish();
+    for (index, metadata) in chunk.all_metadata() {
+        let next = spans.get(spans.partition_point(|span| span.end <= index));
+        if next.is_some_and(|span| span.contains(&index)) {
+            excerpt.set(index, chunk.get(index), Some(metadata.clone()));
+        }
+    }
+    excerpt
+}
+
+fn erase(layer: &mut Layer, runs: &[Run]) {
+    for share in shares(layer, runs).into_values() {
+        layer.edit_chunk(share.bounds, |chunk| {
+            if share.voxel_count == chunk.voxel_count() {
+                *chunk = Chunk::uniform(chunk.size(), Cell::AIR);
+            } else {
+                share.spans.into_iter().for_each(|span| _ = chunk.fill(span, Cell::AIR));
+            }
+            true
+        });
+    }
+}

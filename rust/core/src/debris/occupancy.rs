@@ -1,0 +1,131 @@
+//! One bit for each cell of a box, through all visible layers.
+
+use std::ops::Range;
+
+use glam::IVec3;
+
+use crate::voxel::{Cell, CellBox};
+use crate::world::{Chunk, Layer};
+
+/// The lowest `count` bits, for 1 to 64.
+#[inline]
+pub(super) fn low_bits(count: usize) -> u64 {
+    u64::MAX >> (64 - count)
+}
+
+/// A bit for each of up to 64 cells of a chunk, set if `wanted` accepts its slot in the table.
+#[inline]
+pub(super) fn row_bits(chunk: &Chunk, cells: Range<usize>, wanted: impl Fn(usize) -> bool) -> u64 {
+    let indices = chunk.indices();
+    match indices.uniform_run(cells.start, cells.len()) {
+        Some(slot) => low_bits(cells.len()) * u64::from(wanted(slot)),
+        None => cells.rev().fold(0, |bits, at| bits << 1 | u64::from(wanted(indices.get(at)))),
+    }
+}
+
+pub(super) struct Occupancy {
+    region: CellBox,
+    words_per_row: usize,
+    /// Rows along X, in the order of [`CellBox::rows`].
+    words: Vec<u64>,
+}
+
+impl Occupancy {
+    /// The world cells of `region` in which a visible layer has a voxel that `wanted` accepts.
+    pub fn of(layers: &[&Layer], region: CellBox, wanted: impl Fn(Cell) -> bool) -> Self {
+        let size = region.size().as_usizevec3();
+        let words_per_row = size.x.div_ceil(64);
+        let words = vec![0; words_per_row * size.y * size.z];
+        let mut occupancy = Self { region, words_per_row, words };
+        let mut slots = Vec::new();
+        for layer in layers.iter().filter(|layer| layer.placement().visible) {
+            let (grid, position) = (layer.grid(), layer.placement().position);
+            for (coords, chunk) in grid.chunks_in(region.translated(-position)) {
+                let is_wanted = |&(cell, count): &_| count > 0 && cell != Cell::AIR && wanted(cell);
+                slots.clear();
+                slots.extend(chunk.table().iter().map(is_wanted));
+                if slots.contains(&true) {
+                    occupancy.add(chunk, grid.size().cells_of(coords).translated(position), &slots);
+                }
+            }
+        }
+        occupancy
+    }
+
+    fn add(&mut self, chunk: &Chunk, cells: CellBox, slots: &[bool]) {
+        let Some(part) = cells.intersection(self.region) else { return };
+        let is_solid = chunk.table().iter().zip(slots).all(|(slot, &wanted)| wanted || slot.1 == 0);
+        let (len, x) = (part.size().x as usize, (part.min.x - self.region.min.x) as usize);
+        let height = self.region.size().y as usize;
+        part.rows().for_each(|row| {
+            let start = chunk.size().index_of(row - cells.min);
+            let bits = match is_solid {
+                true => low_bits(len),
+                false => row_bits(chunk, start..start + len, |slot| slots[slot]),
+            };
+            let offset = (row - self.region.min).as_usizevec3();
+            let word = (offset.y + offset.z * height) * self.words_per_row + x / 64;
+            self.words[word] |= bits << (x % 64);
+            if x % 64 + len > 64 {
+                self.words[word + 1] |= bits >> (64 - x % 64);
+            }
+        });
+    }
+
+    /// Leaves out the cells of `other`, which is of the same box.
+    pub fn subtract(&mut self, other: &Self) {
+        self.words.iter_mut().zip(&other.words).for_each(|(word, other)| *word &= !other);
+    }
+
+    /// Each row's lowest cell, with the X coordinates of its unbroken runs.
+    pub fn rows(&self) -> impl Iterator<Item = (IVec3, impl Iterator<Item = Range<i32>>)> {
+        self.region.rows().zip(self.words.chunks_exact(self.words_per_row)).map(|(row, words)| {
+            let mut end = 0;
+            let runs = std::iter::from_fn(move || {
+                let start = next_bit(words, end, true)?;
+                end = next_bit(words, start, false).unwrap_or(words.len() * 64);
+                Some(row.x + start as i32..row.x + end as i32)
+            });
+            (row, runs)
+        })
+    }
+
+    /// Disjoint boxes that are exactly its cells. The region must be at most 64 cells along X.
+    pub fn into_boxes(mut self, boxes: &mut Vec<CellBox>) {
+        debug_assert_eq!(self.words_per_row, 1);
+        let size = self.region.size().as_usizevec3();
+        for first in 0..self.words.len() {
+            while self.words[first] != 0 {
+                let (y, z) = (first % size.y, first / size.y);
+                let x = self.words[first].trailing_zeros() as usize;
+                let width = (self.words[first] >> x).trailing_ones() as usize;
+                let bits = low_bits(width) << x;
+                let is_filled = |word: &u64| word & bits == bits;
+                let column = &self.words[first..first + size.y - y];
+                let height = column.iter().take_while(|word| is_filled(word)).count();
+                let slice = |step: usize| first + step * size.y..first + step * size.y + height;
+                let depth = (0..size.z - z)
+                    .take_while(|&step| self.words[slice(step)].iter().all(is_filled))
+                    .count();
+                (0..depth).flat_map(slice).for_each(|row| self.words[row] &= !bits);
+                let min = self.region.min + IVec3::new(x as i32, y as i32, z as i32);
+                let extent = IVec3::new(width as i32, height as i32, depth as i32);
+                boxes.push(CellBox { min, max: min + extent - 1 });
+            }
+        }
+    }
+}
+
+/// The first bit from `from` on that is `value`.
+#[inline]
+fn next_bit(words: &[u64], from: usize, value: bool) -> Option<usize> {
+    let mut considered = u64::MAX << (from % 64);
+    for (index, &word) in words.iter().enumerate().skip(from / 64) {
+        let found = if value { word } else { !word } & considered;
+        if found != 0 {
+            return Some(index * 64 + found.trailing_zeros() as usize);
+        }
+        considered = u64::MAX;
+    }
+    None
+}

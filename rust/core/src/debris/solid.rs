@@ -1,0 +1,171 @@
+//! The volume, the centre of mass and the convex shapes of a piece.
+
+use std::rc::Rc;
+
+use glam::{DVec3, IVec3};
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::boxes;
+use super::form::{EIGHTHS, Form};
+use super::occupancy::Occupancy;
+use crate::blocks::{Block, BlockTable, OrientedShape};
+use crate::voxel::{Cell, CellBox, Face, PackedVoxel};
+use crate::world::{Layer, stack};
+
+/// The most shapes of one body.
+pub const MAX_SHAPES: usize = 64;
+/// Hulls are slow to build, so a piece that would need more has only boxes.
+const MAX_HULLS: usize = 16;
+/// Voxels are read in cubes of side 64, whose rows fit a word.
+const TILE_SHIFT: u32 = 6;
+
+/// A shape that a moving body can have, in cell units.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Convex {
+    /// Between its lowest and its highest corner.
+    Box(DVec3, DVec3),
+    /// Around these points.
+    Hull(Vec<DVec3>),
+}
+
+/// Some layers' visible voxels as a rigid body, in cell units. Only collidable blocks count.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Solid {
+    /// A slab counts half, and a cell that several layers fill counts once.
+    pub volume: f64,
+    /// The centre of mass.
+    pub centre: DVec3,
+    /// At most [`MAX_SHAPES`]. They cover every voxel, and more only if so few cannot be exact.
+    pub shapes: Vec<Convex>,
+    /// Whether no block is collidable. Then all of them count, or it could never land.
+    pub is_ghost: bool,
+}
+
+impl Solid {
+    /// None if the layers show nothing.
+    pub fn of(layers: &[&Layer], blocks: &BlockTable) -> Option<Self> {
+        let tiles = tiles(layers)?;
+        [false, true].into_iter().find_map(|is_ghost| {
+            let mut tally = Tally::default();
+            tiles
+                .iter()
+                .for_each(|&tile| Survey { layers, blocks, is_ghost }.add(tile, &mut tally));
+            (tally.volume > 0.0).then(|| tally.finish(is_ghost))
+        })
+    }
+}
+
+/// Boxes that hold all visible voxels, so that the space between far ones costs nothing.
+fn tiles(layers: &[&Layer]) -> Option<Vec<CellBox>> {
+    let bounds = stack::visible_bounds(layers)?;
+    let used: FxHashSet<_> = stack::visible_chunks(layers)
+        .filter_map(|cells| cells.intersection(bounds))
+        .flat_map(|cells| cells.translated(-bounds.min).coarsened(TILE_SHIFT).cells())
+        .collect();
+    let tile = |coords: IVec3| CellBox::cube(bounds.min + (coords << TILE_SHIFT), 1 << TILE_SHIFT);
+    Some(used.into_iter().filter_map(|coords| tile(coords).intersection(bounds)).collect())
+}
+
+struct Survey<'a> {
+    layers: &'a [&'a Layer],
+    blocks: &'a BlockTable,
+    is_ghost: bool,
+}
+
+impl Survey<'_> {
+    fn counts(&self, block: &Block) -> bool {
+        block.collidable || self.is_ghost
+    }
+
+    fn is_solid_cube(&self, voxel: PackedVoxel) -> bool {
+        let block = self.blocks.block(voxel.block());
+        block.is_cube() && self.counts(&block)
+    }
+
+    fn shapes_at(&self, cell: IVec3) -> impl Iterator<Item = PackedVoxel> {
+        stack::composite(self.layers, self.blocks, cell).flat_map(|(_, held)| held.shapes())
+    }
+
+    fn add(&self, tile: CellBox, tally: &mut Tally) {
+        let is_plain = |cell: Cell| cell.shapes().any(|voxel| self.is_solid_cube(voxel));
+        let others = Occupancy::of(self.layers, tile, |cell| !is_plain(cell));
+        let mut cubes = Occupancy::of(self.layers, tile, is_plain);
+        cubes.subtract(&others);
+        let mut boxes = Vec::new();
+        cubes.into_boxes(&mut boxes);
+        boxes.into_iter().for_each(|cells| tally.add_cubes(cells));
+        for (row, runs) in others.rows() {
+            runs.flatten().for_each(|x| self.add_cell(row.with_x(x), tally));
+        }
+    }
+
+    fn add_cell(&self, cell: IVec3, tally: &mut Tally) {
+        if self.shapes_at(cell).any(|voxel| self.is_solid_cube(voxel)) {
+            return tally.add_cubes(CellBox::single(cell));
+        }
+        let mut room = 1.0;
+        for voxel in self.shapes_at(cell) {
+            let block = self.blocks.block(voxel.block());
+            let joined = |side: Face| {
+                let mut neighbours = self.shapes_at(cell + side.normal());
+                neighbours.any(|other| block.joins(&self.blocks.block(other.block())))
+            };
+            if self.counts(&block) {
+                room -= tally.add_shape(cell, self.blocks.shape(&block, voxel, joined), room);
+            }
+        }
+    }
+}
+
+#[derive(Default)]
+struct Tally {
+    volume: f64,
+    moment: DVec3,
+    /// In eighths.
+    boxes: Vec<CellBox>,
+    hulls: Vec<(IVec3, Rc<Form>)>,
+    /// By address, since each orientation is baked once.
+    forms: FxHashMap<*const OrientedShape, Option<Rc<Form>>>,
+}
+
+impl Tally {
+    fn weigh(&mut self, volume: f64, centre: DVec3) {
+        self.volume += volume;
+        self.moment += centre * volume;
+    }
+
+    fn add_cubes(&mut self, cells: CellBox) {
+        self.weigh(cells.volume() as f64, (cells.min + cells.max + 1).as_dvec3() / 2.0);
+        self.boxes.push(CellBox { min: cells.min * EIGHTHS, max: (cells.max + 1) * EIGHTHS - 1 });
+    }
+
+    /// Gives how much it takes of the `room` that is left in the cell.
+    fn add_shape(&mut self, cell: IVec3, shape: &OrientedShape, room: f64) -> f64 {
+        let form = self.forms.entry(shape).or_insert_with(|| Form::of(shape).map(Rc::new));
+        let Some(form) = form.clone() else { return 0.0 };
+        let volume = room.min(form.volume.into());
+        self.weigh(volume, cell.as_dvec3() + form.centre.as_dvec3());
+        match form.hull {
+            Some(_) => self.hulls.push((cell, form)),
+            None => self.boxes.push(form.bounds.translated(cell * EIGHTHS)),
+        }
+        volume
+    }
+
+    fn finish(mut self, is_ghost: bool) -> Solid {
+        if self.hulls.len() > MAX_HULLS {
+            let around = |(cell, form): (IVec3, Rc<Form>)| form.bounds.translated(cell * EIGHTHS);
+            self.boxes.extend(self.hulls.drain(..).map(around));
+        }
+        boxes::join(&mut self.boxes);
+        boxes::reduce(&mut self.boxes, MAX_SHAPES - self.hulls.len());
+        let point = |eighths: IVec3| eighths.as_dvec3() / f64::from(EIGHTHS);
+        let boxes = self.boxes.iter().map(|b| Convex::Box(point(b.min), point(b.max + 1)));
+        let hulls = self.hulls.iter().map(|(cell, form)| {
+            let corners = form.hull.iter().flatten();
+            Convex::Hull(corners.map(|corner| cell.as_dvec3() + corner.as_dvec3()).collect())
+        });
+        let shapes = boxes.chain(hulls).collect();
+        Solid { volume: self.volume, centre: self.moment / self.volume, shapes, is_ghost }
+    }
+}

@@ -1,0 +1,234 @@
+//! The node, and how it follows its voxels.
+
+use std::sync::Arc;
+
+use godot::classes::notify::Node3DNotification;
+use godot::classes::object::ConnectFlags;
+use godot::classes::physics_server_3d::BodyState;
+use godot::classes::rigid_body_3d::CenterOfMassMode;
+use godot::classes::{Engine, IRigidBody3D, PhysicsServer3D, RigidBody3D};
+use godot::prelude::*;
+use voxel_arena_core::blocks::BlockTable;
+use voxel_arena_core::debris::Solid;
+use voxel_arena_core::glam::DAffine3;
+use voxel_arena_core::world::{Layer, LayerKey, Placement, stack};
+
+use super::shapes;
+use crate::convert::{self, ToEngine};
+use crate::scene::wake;
+use crate::watch;
+use crate::world::{SharedWorld, VoxelWorld};
+
+/// A rigid body made of the voxels of its [VoxelWorld] child.
+///
+/// [method VoxelWorld.detach_islands] makes these. Edit the layers of [member world] to dig into
+/// one: its [CollisionShape3D] children, its centre of mass and its [member RigidBody3D.mass]
+/// follow in the next frame, and it frees itself when its last voxel goes. The mass changes in
+/// proportion to the volume, so a mass that you set gives it a density that it keeps.
+#[derive(GodotClass)]
+#[class(tool, init, base = RigidBody3D)]
+pub struct VoxelDebris {
+    /// The child that holds the voxels, or `null`. Its [method VoxelWorld.cell_from_hit] gives the
+    /// cell behind a physics hit on this body.
+    #[var(get, no_set)]
+    world: PhantomVar<Option<Gd<VoxelWorld>>>,
+
+    /// What the shapes were made from.
+    inputs: Option<Inputs>,
+    /// Of the last solid that it had, in cubic units.
+    volume: Option<f64>,
+    /// Around the voxels, in its own space.
+    bounds: Aabb,
+    /// The collision layer that it gave up when it had no collidable block.
+    lent_layer: Option<u32>,
+    base: Base<RigidBody3D>,
+}
+
+struct Inputs {
+    layers: Vec<(LayerKey, u64, Placement)>,
+    blocks: Arc<BlockTable>,
+    from_cells: DAffine3,
+}
+
+impl Inputs {
+    fn are(&self, other: &Self) -> bool {
+        self.layers == other.layers
+            && self.from_cells == other.from_cells
+            && Arc::ptr_eq(&self.blocks, &other.blocks)
+    }
+}
+
+/// How a body moves, in global space.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Motion {
+    centre: Vector3,
+    pub linear: Vector3,
+    pub angular: Vector3,
+}
+
+impl Motion {
+    /// Asks the server, since the node hears of an impulse only after the next step.
+    pub fn of(body: &RigidBody3D) -> Self {
+        let state = |state| PhysicsServer3D::singleton().body_get_state(body.get_rid(), state).to();
+        Self {
+            centre: Self::centre_of(body),
+            linear: state(BodyState::LINEAR_VELOCITY),
+            angular: state(BodyState::ANGULAR_VELOCITY),
+        }
+    }
+
+    fn centre_of(body: &RigidBody3D) -> Vector3 {
+        body.get_global_transform() * body.get_center_of_mass()
+    }
+
+    /// Has `body` move as a part of the one that this was taken from.
+    pub fn pass_to(self, body: &mut RigidBody3D) {
+        let arm = Self::centre_of(body) - self.centre;
+        body.set_linear_velocity(self.linear + self.angular.cross(arm));
+        body.set_angular_velocity(self.angular);
+    }
+}
+
+#[godot_api]
+impl IRigidBody3D for VoxelDebris {
+    fn on_notification(&mut self, what: Node3DNotification) {
+        // A copy, or one from a scene.
+        let is_new = what == Node3DNotification::READY && self.inputs.is_none();
+        if is_new && !Engine::singleton().is_editor_hint() {
+            self.adopt_world();
+        }
+    }
+
+    fn get_configuration_warnings(&self) -> PackedStringArray {
+        let no_world = "This body has no voxels. Add a VoxelWorld as its child.";
+        self.get_world().is_none().then_some(no_world).into_iter().map(GString::from).collect()
+    }
+}
+
+#[godot_api]
+impl VoxelDebris {
+    #[func]
+    pub(super) fn get_world(&self) -> Option<Gd<VoxelWorld>> {
+        let node = self.base();
+        (0..node.get_child_count()).find_map(|index| node.get_child(index)?.try_cast().ok())
+    }
+}
+
+impl VoxelDebris {
+    /// The body that `world` is the voxels of.
+    pub fn around(world: &Gd<VoxelWorld>) -> Option<Gd<Self>> {
+        let body = world.get_parent()?.try_cast::<Self>().ok()?;
+        let is_its_world = body.bind().get_world().as_ref() == Some(world);
+        is_its_world.then_some(body)
+    }
+
+    /// Mass for each cubic unit.
+    pub(super) fn density(&self) -> Option<f64> {
+        Some(f64::from(self.base().get_mass()) / self.volume?)
+    }
+
+    /// The collision layer that it has while any of its blocks is collidable.
+    pub(super) fn solid_layer(&self) -> u32 {
+        self.lent_layer.unwrap_or_else(|| self.base().get_collision_layer())
+    }
+
+    /// Takes the shapes of `solid`, which its world has been found to be, and follows from then on.
+    pub(super) fn start_as(&mut self, solid: &Solid, density: f64) {
+        let Some(mut world) = self.get_world() else { return };
+        // As if it had been one cubic unit until now.
+        self.volume = Some(1.0);
+        self.base_mut().set_mass(density as f32);
+        let inputs = Self::inputs_of(&mut world);
+        self.take_form(&world, Some(solid), inputs);
+        self.follow(&mut world);
+    }
+
+    fn adopt_world(&mut self) {
+        if let Some(mut world) = self.get_world() {
+            world.bind_mut().set_collision_enabled(false);
+            self.refit();
+            self.follow(&mut world);
+        }
+    }
+
+    fn follow(&self, world: &mut Gd<VoxelWorld>) {
+        let id = self.base().instance_id();
+        let on_change = Callable::from_sync_fn("VoxelArena.refit", move |_| {
+            if let Ok(mut body) = Gd::<Self>::try_from_instance_id(id) {
+                body.bind_mut().refit_or_go();
+            }
+        });
+        // Only `idle` tells of a hidden layer or a changed block, and steady digging puts it off.
+        for signal in ["voxels_changed", "idle"] {
+            watch::connect(world, signal, &on_change, ConnectFlags::default());
+        }
+    }
+
+    fn refit_or_go(&mut self) {
+        self.refit();
+        let is_empty = |layers: &[&Layer]| layers.iter().all(|layer| layer.grid().is_empty());
+        let was_emptied = self.volume.is_some()
+            && self.get_world().is_some_and(|world| SharedWorld::of(&world).read_layers(is_empty));
+        if was_emptied {
+            self.base_mut().queue_free();
+        }
+    }
+
+    fn inputs_of(world: &mut Gd<VoxelWorld>) -> Inputs {
+        let state = |layer: &&Layer| (layer.key(), layer.revision(), layer.placement());
+        let layers =
+            SharedWorld::of(world).read_layers(|layers| layers.iter().map(state).collect());
+        let placed = shapes::affine(world.get_transform());
+        let settings = world.bind_mut().mesh_settings();
+        let from_cells = placed * DAffine3::from_scale(settings.cell_size.as_dvec3());
+        Inputs { layers, blocks: settings.blocks, from_cells }
+    }
+
+    /// Brings its shapes and its mass in line with its voxels, unless they are.
+    pub(super) fn refit(&mut self) {
+        let Some(mut world) = self.get_world() else { return };
+        let inputs = Self::inputs_of(&mut world);
+        if self.inputs.as_ref().is_some_and(|old| old.are(&inputs)) {
+            return;
+        }
+        let solid = SharedWorld::of(&world).read_layers(|layers| Solid::of(layers, &inputs.blocks));
+        let was_moving = self.base().is_inside_tree() && self.inputs.is_some();
+        let motion = was_moving.then(|| Motion::of(&self.base()));
+        if let Some(space) = motion.and_then(|_| self.base().get_world_3d()) {
+            // Wakes it too, and whatever slept on the part that is gone.
+            wake::soon(
+                &space,
+                self.base().get_global_transform() * self.bounds,
+                std::iter::empty(),
+            );
+        }
+        self.take_form(&world, solid.as_ref(), inputs);
+        if let Some(motion) = motion {
+            motion.pass_to(&mut self.base_mut());
+        }
+    }
+
+    fn take_form(&mut self, world: &Gd<VoxelWorld>, solid: Option<&Solid>, inputs: Inputs) {
+        let from_cells = inputs.from_cells;
+        self.inputs = Some(inputs);
+        let cell_volume = from_cells.matrix3.determinant().abs();
+        let solid = solid.filter(|_| cell_volume.is_normal());
+        shapes::replace(&mut self.base_mut(), solid.map_or(&[], |solid| &solid.shapes), from_cells);
+        let Some(solid) = solid else { return };
+
+        let cells = SharedWorld::of(world).read_layers(stack::visible_bounds);
+        self.bounds = shapes::transform(from_cells) * convert::aabb(cells, Vector3::ONE).grow(0.1);
+        let (density, layer) = (self.density(), self.solid_layer());
+        let volume = solid.volume * cell_volume;
+        self.volume = Some(volume);
+        self.lent_layer = solid.is_ghost.then_some(layer);
+
+        let mut body = self.base_mut();
+        if let Some(density) = density {
+            body.set_mass(((density * volume) as f32).max(f32::MIN_POSITIVE));
+        }
+        body.set_center_of_mass_mode(CenterOfMassMode::CUSTOM);
+        body.set_center_of_mass(from_cells.transform_point3(solid.centre).engine());
+        body.set_collision_layer(if solid.is_ghost { 0 } else { layer });
+    }
+}

@@ -1,0 +1,152 @@
+//! What new bodies take over from the world that they were cut out of.
+
+use godot::classes::physics_server_3d::BodyMode;
+use godot::classes::{PhysicsMaterial, PhysicsServer3D};
+use godot::prelude::*;
+use voxel_arena_core::debris::Solid;
+use voxel_arena_core::glam::DAffine3;
+
+use super::body::Motion;
+use super::{VoxelDebris, handover, shapes};
+use crate::world::{SharedWorld, VoxelWorld};
+
+/// Mass for each cubic unit.
+const DEFAULT_DENSITY: f64 = 1.0;
+/// What the parts of a broken body have as it had, besides its density and its collision.
+const INHERITED: [&str; 7] = [
+    "gravity_scale",
+    "linear_damp_mode",
+    "linear_damp",
+    "angular_damp_mode",
+    "angular_damp",
+    "continuous_cd",
+    "can_sleep",
+];
+
+pub struct Origin {
+    world: Gd<VoxelWorld>,
+    /// The body of a world that is itself a piece.
+    broken: Option<Gd<VoxelDebris>>,
+    parent: Option<Gd<Node>>,
+    world_to_global: DAffine3,
+    global_to_parent: DAffine3,
+    density: f64,
+    motion: Option<Motion>,
+    layer: u32,
+    mask: u32,
+    material: Option<Gd<PhysicsMaterial>>,
+}
+
+/// Outside the tree, the space of a node's topmost ancestor is global.
+fn to_global(node: Option<Gd<Node>>) -> DAffine3 {
+    let Some(node) = node.and_then(|node| node.try_cast::<Node3D>().ok()) else {
+        return DAffine3::IDENTITY;
+    };
+    match node.is_inside_tree() {
+        true => shapes::affine(node.get_global_transform()),
+        false => to_global(node.get_parent()) * shapes::affine(node.get_transform()),
+    }
+}
+
+impl Origin {
+    /// Must be taken before the cut, which changes a broken body's mass and motion.
+    pub fn of(world: &Gd<VoxelWorld>) -> Result<Self, &'static str> {
+        let broken = VoxelDebris::around(world);
+        let parent = broken.as_ref().map_or_else(|| world.get_parent(), |body| body.get_parent());
+        let mut origin = Self {
+            world: world.clone(),
+            world_to_global: to_global(Some(world.clone().upcast())),
+            global_to_parent: DAffine3::IDENTITY,
+            density: DEFAULT_DENSITY,
+            motion: None,
+            layer: world.get("collision_layer").to(),
+            mask: world.get("collision_mask").to(),
+            material: world.get("physics_material").to(),
+            broken,
+            parent,
+        };
+        let spaces = [origin.world_to_global, to_global(origin.parent.clone())];
+        if !spaces.iter().all(|space| space.is_finite() && space.matrix3.determinant().is_normal())
+        {
+            return Err("the world is scaled to nothing, so its pieces would have no size");
+        }
+        origin.global_to_parent = spaces[1].inverse();
+        if let Some(body) = &origin.broken {
+            origin.density = body.bind().density().unwrap_or(DEFAULT_DENSITY);
+            origin.motion = body.is_inside_tree().then(|| Motion::of(body));
+            origin.layer = body.bind().solid_layer();
+            origin.mask = body.get_collision_mask();
+            origin.material = body.get_physics_material_override();
+        }
+        Ok(origin)
+    }
+
+    /// Whether the world is itself a piece.
+    pub fn is_debris(&self) -> bool {
+        self.broken.is_some()
+    }
+
+    /// Gives each of the worlds that were cut out a body, and puts those beside the origin.
+    pub fn release(mut self, pieces: Vec<Gd<VoxelWorld>>) -> Vec<Gd<VoxelDebris>> {
+        if let Some(broken) = &mut self.broken {
+            // At once, or it would overlap its own parts in the next step.
+            broken.bind_mut().refit();
+        }
+        let mut bodies: Vec<_> = pieces.into_iter().map(|piece| self.embody(piece)).collect();
+        let is_in_tree = self.world.is_inside_tree();
+        let held_for = self.broken.is_none().then(|| self.world.instance_id());
+        // Scripts hear of each new child, and may free anything.
+        bodies.iter_mut().for_each(|body| self.place(body));
+        bodies.retain(Gd::is_instance_valid);
+        if is_in_tree && !bodies.is_empty() {
+            handover::show_in_time(&bodies);
+            held_for.inspect(|&source| handover::hold(&bodies, source));
+        }
+        bodies
+    }
+
+    fn embody(&self, mut piece: Gd<VoxelWorld>) -> Gd<VoxelDebris> {
+        let settings = piece.bind_mut().mesh_settings();
+        let solid =
+            SharedWorld::of(&piece).read_layers(|layers| Solid::of(layers, &settings.blocks));
+        let centre = solid.as_ref().map(|solid| solid.centre * settings.cell_size.as_dvec3());
+        // A body cannot be scaled, so any scale stays with the world inside it.
+        let pose = DAffine3::from_mat3_translation(
+            shapes::rotation_of(self.world_to_global.matrix3),
+            self.world_to_global.transform_point3(centre.unwrap_or_default()),
+        );
+        piece.set_transform(shapes::transform(pose.inverse() * self.world_to_global));
+        piece.set_name("World");
+
+        let mut body = VoxelDebris::new_alloc();
+        body.set_transform(shapes::transform(self.global_to_parent * pose));
+        body.set_collision_layer(self.layer);
+        body.set_collision_mask(self.mask);
+        if let Some(material) = &self.material {
+            body.set_physics_material_override(material);
+        }
+        if let Some(broken) = &self.broken {
+            INHERITED.into_iter().for_each(|name| body.set(name, &broken.get(name)));
+        }
+        body.add_child(&piece);
+        solid.inspect(|solid| body.bind_mut().start_as(solid, self.density));
+        // Godot Physics would otherwise take impulses as a body of mass 1 until its first step.
+        PhysicsServer3D::singleton().body_set_mode(body.get_rid(), BodyMode::RIGID);
+        body
+    }
+
+    fn place(&self, body: &mut Gd<VoxelDebris>) {
+        let Some(mut parent) = self.parent.clone().filter(Gd::is_instance_valid) else { return };
+        // A node takes no child while it readies those that it has.
+        if parent.is_inside_tree() && !parent.is_node_ready() {
+            parent.call_deferred("add_child", vslice![*body]);
+            return;
+        }
+        parent.add_child(&*body);
+        if let Some(motion) =
+            self.motion.filter(|_| body.is_instance_valid() && body.is_inside_tree())
+        {
+            motion.pass_to(body);
+        }
+    }
+}
