@@ -27,7 +27,6 @@ func _offer(title: String, about: String, action: Callable) -> void:
 	button.custom_minimum_size = Vector2(150, 42)
 	button.add_theme_font_size_override("font_size", 18)
 	button.pressed.connect(action)
-	button.mouse_entered.connect(button.grab_focus)
 	_choices.add_child(button)
 	var label := Label.new()
 	label.text = about
