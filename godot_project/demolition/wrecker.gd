@@ -6,7 +6,9 @@ const SITE_FROM := Vector3i(-40, -12, -40)
 const SITE_TO := Vector3i(39, 63, 39)
 const MIN_VOXELS := 3
 const MAX_PIECES := 96
-const PUSH_SPEED := 9.0
+## How many radii the cracks of a blast run through what has fallen.
+const PIECE_CRACK_FACTOR := 3.0
+const PUSH_SPEED := 14.0
 ## No blast gives more momentum than this, so that heavy pieces barely move.
 const MAX_IMPULSE := 500.0
 const GROUP := &"debris"
@@ -49,7 +51,8 @@ func _use(action: StringName) -> void:
 		var destroyed: Array[int] = [block_id if block_id else Starter.STONE]
 		exploded.emit(hit.position, BLAST_RADIUS, destroyed)
 	elif action == &"dig" and block_id:
-		_carve(piece, cell, 0.0)
+		piece.world.get_layer_at(cell).erase_voxel(cell)
+		_detach(piece.world)
 		dug.emit(hit.position, world.cell_size.y, block_id)
 
 
@@ -64,17 +67,25 @@ func _blast(centre: Vector3i) -> void:
 	for piece in pieces():
 		var local := piece.world.to_local(point)
 		if piece.world.get_aabb().grow(BLAST_RADIUS).has_point(local):
-			_carve(piece, piece.world.local_to_map(local), radius)
-	layer.fill_sphere(centre, radius, Starter.AIR)
+			for each in piece.world.get_layers():
+				_shatter(each, piece.world.local_to_map(local), radius, radius * PIECE_CRACK_FACTOR)
+			_detach(piece.world)
+	_shatter(layer, centre, radius, radius * 0.7)
 	_detach(world)
 	for piece in pieces():
 		_push(piece, point)
 
 
-func _carve(piece: VoxelDebris, centre: Vector3i, radius: float) -> void:
-	for each in piece.world.get_layers():
-		each.fill_sphere(centre, radius, Starter.AIR)
-	_detach(piece.world)
+## Erases the core and the rim of a ball, and three flat cracks through it. The rest becomes rubble.
+func _shatter(target: VoxelLayer, centre: Vector3i, radius: float, crack_length: float) -> void:
+	target.fill_sphere(centre, radius * 0.4, Starter.AIR)
+	for axis in 3:
+		var reach := Vector3i.ONE * ceili(crack_length)
+		reach[axis] = 0
+		target.fill_box(centre - reach, centre + reach, Starter.AIR)
+	for cell in target.get_cells_in_sphere(centre, radius):
+		if cell.distance_to(centre) > radius - 1.5:
+			target.erase_voxel(cell)
 
 
 ## A piece keeps the cells that it had, so one box serves for every world.
@@ -92,6 +103,6 @@ func _push(piece: VoxelDebris, point: Vector3) -> void:
 	var nearest := piece.world.to_global(piece.world.to_local(point).clamp(box.position, box.end))
 	var strength := 1.0 - nearest.distance_to(point) / (BLAST_RADIUS * 2.5)
 	if strength > 0.0:
-		var away := point.direction_to(piece.to_global(piece.center_of_mass))
+		var away := point.direction_to(piece.to_global(piece.center_of_mass)) + Vector3.UP * 0.4
 		var impulse := minf(PUSH_SPEED * piece.mass, MAX_IMPULSE) * strength
 		piece.apply_impulse(away * impulse, (nearest - piece.position) * 0.5)
