@@ -4,6 +4,13 @@ extends "res://support/debris_suite.gd"
 const FIXED_FPS := 60
 
 
+class Plain:
+	extends VoxelSource
+
+	func _generate(origin: Vector3i, _size: int) -> PackedInt32Array:
+		return PackedInt32Array([1] if origin.y < 0 else [])
+
+
 func test_a_block_on_a_stem_comes_off_whole():
 	add_floor()
 	ground.fill_box(Vector3i(15, 1, -1), Vector3i(17, 3, 1), 2)
@@ -108,6 +115,15 @@ func test_the_largest_become_bodies_and_the_rest_vanish():
 		var bodies := world.detach_islands(FROM, TO, AABB(), limits[0], limits[1])
 		check_eq(bodies.map(func(body): return roundi(body.mass)), limits[2])
 		check_eq(ground.voxel_count, 0)
+
+
+func test_an_endless_layer_is_loaded_first():
+	ground.source = Plain.new()
+	ground.fill_box(Vector3i(0, 0, 0), Vector3i(0, 3, 0), 2)
+	ground.set_voxel(Vector3i(5, 5, 5), 3)
+	var bodies := world.detach_islands(FROM, TO)
+	check_eq(bodies.map(func(body): return layer_of(body).count_blocks()), [{3: 1}])
+	check_eq([ground.get_voxel(Vector3i(0, 3, 0)), ground.get_voxel(Vector3i(5, 5, 5))], [2, 0])
 
 
 func test_bad_arguments_change_nothing():

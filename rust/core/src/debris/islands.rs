@@ -81,6 +81,12 @@ impl Search {
         self.region
     }
 
+    /// Loads what [`Self::find`] reads of endless layers, whose unloaded cells would hold nothing.
+    pub fn load(&self, layers: &mut [&mut Layer]) -> Result<(), InputError> {
+        let mut visible = layers.iter_mut().filter(|layer| layer.placement().visible);
+        visible.try_for_each(|layer| layer.load_area(self.region.grown(1)))
+    }
+
     /// Looks through the visible layers together.
     pub fn find(&self, layers: &[&Layer]) -> Result<Islands, InputError> {
         let Some(region) = self.occupied_part(layers) else { return Ok(Islands::default()) };

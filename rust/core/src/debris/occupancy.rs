@@ -17,9 +17,13 @@ pub(super) fn low_bits(count: usize) -> u64 {
 #[inline]
 pub(super) fn row_bits(chunk: &Chunk, cells: Range<usize>, wanted: impl Fn(usize) -> bool) -> u64 {
     let indices = chunk.indices();
-    match indices.uniform_run(cells.start, cells.len()) {
-        Some(slot) => low_bits(cells.len()) * u64::from(wanted(slot)),
-        None => cells.rev().fold(0, |bits, at| bits << 1 | u64::from(wanted(indices.get(at)))),
+    let (len, width) = (cells.len(), indices.width() as usize);
+    let mask = (1 << width) - 1;
+    let push = |bits: u64, slot: usize| bits << 1 | u64::from(wanted(slot));
+    match indices.run(cells.start, len) {
+        Some(run) if indices.is_uniform(run, len) => low_bits(len) * push(0, (run & mask) as usize),
+        Some(run) => (0..len).rev().map(|at| (run >> (at * width) & mask) as usize).fold(0, push),
+        None => cells.rev().map(|at| indices.get(at)).fold(0, push),
     }
 }
 
@@ -55,21 +59,27 @@ impl Occupancy {
     fn add(&mut self, chunk: &Chunk, cells: CellBox, slots: &[bool]) {
         let Some(part) = cells.intersection(self.region) else { return };
         let is_solid = chunk.table().iter().zip(slots).all(|(slot, &wanted)| wanted || slot.1 == 0);
-        let (len, x) = (part.size().x as usize, (part.min.x - self.region.min.x) as usize);
-        let height = self.region.size().y as usize;
-        part.rows().for_each(|row| {
-            let start = chunk.size().index_of(row - cells.min);
-            let bits = match is_solid {
-                true => low_bits(len),
-                false => row_bits(chunk, start..start + len, |slot| slots[slot]),
-            };
-            let offset = (row - self.region.min).as_usizevec3();
-            let word = (offset.y + offset.z * height) * self.words_per_row + x / 64;
-            self.words[word] |= bits << (x % 64);
-            if x % 64 + len > 64 {
-                self.words[word + 1] |= bits >> (64 - x % 64);
+        let (size, offset) =
+            (part.size().as_usizevec3(), (part.min - self.region.min).as_usizevec3());
+        let (height, side) = (self.region.size().y as usize, chunk.size().side() as usize);
+        let corner = chunk.size().index_of(part.min - cells.min);
+        let (len, shift) = (size.x, offset.x % 64);
+        for z in 0..size.z {
+            let mut start = corner + z * side * side;
+            let mut word =
+                (offset.y + (offset.z + z) * height) * self.words_per_row + offset.x / 64;
+            for _ in 0..size.y {
+                let bits = match is_solid {
+                    true => low_bits(len),
+                    false => row_bits(chunk, start..start + len, |slot| slots[slot]),
+                };
+                self.words[word] |= bits << shift;
+                if shift + len > 64 {
+                    self.words[word + 1] |= bits >> (64 - shift);
+                }
+                (start, word) = (start + side, word + self.words_per_row);
             }
-        });
+        }
     }
 
     /// Leaves out the cells of `other`, which is of the same box.

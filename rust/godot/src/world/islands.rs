@@ -20,6 +20,7 @@ fn cut(
     search: &Search,
     is_debris: bool,
 ) -> Result<Vec<Piece>, InputError> {
+    search.load(layers)?;
     let stack: Vec<_> = layers.iter().map(|layer| &**layer).collect();
     let islands = search.find(&stack)?;
     let is_inside = |cells| search.region().union(cells) == search.region();
@@ -73,6 +74,7 @@ impl VoxelWorld {
         search: &Search,
     ) -> Option<Array<Gd<RigidBody3D>>> {
         let layers = shared.layers();
+        layers.iter().for_each(|layer| layer.refresh_source());
         let is_locked = |state: &LayerState| {
             state.unreadable.is_some() && stack::visible_bounds(&[&state.layer]).is_some()
         };
