@@ -229,9 +229,9 @@ func test_digging_changes_shapes_and_mass_until_the_body_goes():
 	body.gravity_scale = 0
 	body.mass = 80
 	layer_of(body).fill_box(Vector3i(2, 3, 0), Vector3i(3, 3, 0), 0)
-	await body.world.wait_idle()
-	await physics_frames(2)
+	body.world.flush()
 	check_near(body.mass, 60.0, 1e-3)
+	await physics_frames(2)
 	check_near(body.to_global(body.center_of_mass), Vector3(10.0 / 6, 17.0 / 6, 0.5), 1e-3)
 	check_near(collider_height(0.5, 0.5), 4.0, 0.01)
 	check_near(collider_height(3.5, 0.5), 3.0, 0.01)

@@ -23,8 +23,9 @@ use crate::world::{SharedWorld, VoxelWorld};
 ///
 /// [method VoxelWorld.detach_islands] makes these. Edit the layers of [member world] to dig into
 /// one: its [CollisionShape3D] children, its centre of mass and its [member RigidBody3D.mass]
-/// follow in the next frame, and it frees itself when its last voxel goes. The mass changes in
-/// proportion to the volume, so a mass that you set gives it a density that it keeps.
+/// follow in the next frame or at [method VoxelWorld.flush], and it frees itself when its last
+/// voxel goes. The mass changes in proportion to the volume, so a mass that you set gives it a
+/// density that it keeps.
 #[derive(GodotClass)]
 #[class(tool, init, base = RigidBody3D)]
 pub struct VoxelDebris {
@@ -120,6 +121,13 @@ impl VoxelDebris {
         let body = world.get_parent()?.try_cast::<Self>().ok()?;
         let is_its_world = body.bind().get_world().as_ref() == Some(world);
         is_its_world.then_some(body)
+    }
+
+    /// Makes the edits to `world` collidable now, if it is the voxels of a body that follows them.
+    pub fn catch_up_with(world: &Gd<VoxelWorld>) {
+        if let Some(mut body) = Self::around(world).filter(|body| body.bind().inputs.is_some()) {
+            body.bind_mut().refit();
+        }
     }
 
     /// Mass for each cubic unit.

@@ -19,6 +19,7 @@ use super::scheduler::FrameBudget;
 use super::{SharedWorld, VoxelWorld};
 use crate::collision::{ColliderCall, VoxelCollider};
 use crate::convert::{ToCore, ToEngine};
+use crate::debris::VoxelDebris;
 use crate::report;
 use crate::scene::{Freeing, SceneJob};
 
@@ -285,6 +286,7 @@ impl VoxelWorld {
                 break;
             }
         }
+        shared.node().inspect(VoxelDebris::catch_up_with);
         shared.wake();
     }
 
