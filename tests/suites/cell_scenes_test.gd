@@ -164,6 +164,15 @@ func test_an_instance_may_edit_flush_and_free():
 	check(not is_instance_valid(world))
 
 
+func test_an_instance_may_flush_while_its_world_is_freed():
+	ground.fill_box(Vector3i.ZERO, Vector3i.RIGHT, torch)
+	world.flush()
+	world.set_meta("on_exit", func(each): each.get_parent().flush())
+	var instance := world.get_cell_scene(Vector3i.ZERO)
+	world.free()
+	check(not is_instance_valid(instance))
+
+
 func test_an_instance_that_the_game_frees_or_takes_is_left_to_it():
 	ground.fill_box(Vector3i.ZERO, Vector3i.RIGHT, torch)
 	world.flush()

@@ -54,6 +54,27 @@ func test_only_what_collides_is_in_the_way():
 	check_eq(parsed().size(), 0)
 
 
+func test_a_slim_agent_passes_a_door_unless_its_scene_is_in_the_way():
+	mesh.agent_radius = 0.25
+	ground.fill_box(Vector3i(0, 0, 5), Vector3i(19, 2, 5), 100)
+	ground.fill_box(Vector3i(9, 0, 5), Vector3i(9, 1, 5), 0)
+	await bake()
+	check(path(START, Vector3(2, 0, 17))[-1].z > 16.0)
+
+	var body := StaticBody3D.new()
+	var shape := CollisionShape3D.new()
+	shape.shape = BoxShape3D.new()
+	body.add_child(shape)
+	shape.owner = body
+	var door := PackedScene.new()
+	door.pack(body)
+	body.free()
+	ground.set_voxel(Vector3i(9, 0, 5), define({scene = door, scene_only = true}))
+	world.flush()
+	await bake()
+	check(path(START, Vector3(2, 0, 17))[-1].z < 5.0)
+
+
 func test_it_is_parsed_whenever_a_grid_map_is():
 	var library := MeshLibrary.new()
 	library.create_item(0)

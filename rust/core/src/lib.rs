@@ -10,6 +10,7 @@
 //!
 //! Beside the last two, on [`world`], stand [`formats`], [`brush`], [`debris`] and [`terrain`].
 //! [`streaming`] loads and stores endless layers, and tells the pipeline what is in view.
+//! [`lightmap`] lays out what [`meshing`] made.
 
 pub mod blocks;
 pub mod brush;

@@ -500,3 +500,22 @@ fn at_rest_the_worker_shares_chunks_and_keeps_one_arena() {
         assert!(cleared < 100 * 64, "{cleared}");
     });
 }
+
+#[test]
+fn a_resumed_pipeline_meshes_only_what_changed_and_empties_what_it_took_over() {
+    without_hanging(|| {
+        let (workers, lone) = (Workers::new(2).unwrap(), [40, 40, 40]);
+        for knows_changes in [true, false] {
+            let mut world = World::new(&workers, PipelineOptions::default());
+            world.fill(floor(4), STONE);
+            world.write(lone, STONE);
+            world.shown = mesh_all(&world.layers, &world.settings);
+            world.write(lone, 0);
+            let changed = knows_changes.then(|| vec![span(lone, lone)]);
+            world.pipeline.resume(world.shown.keys().copied().collect(), changed);
+            let meshed = world.flush().into_iter().flatten().count();
+            assert_eq!(meshed, if knows_changes { 1 } else { 17 });
+            world.assert_settles();
+        }
+    });
+}

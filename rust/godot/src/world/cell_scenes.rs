@@ -16,7 +16,7 @@ impl VoxelWorld {
     /// Not within another job, nor while Godot would refuse the world a child.
     pub(super) fn can_run_scene_jobs(&self) -> bool {
         let is_calling = self.output.as_ref().is_some_and(|output| output.scenes.running.is_some());
-        report::is_main_thread() && !self.is_entering && !is_calling
+        report::is_main_thread() && !self.refuses_children && !is_calling
     }
 
     pub(super) fn pending_scene_jobs(&self) -> usize {
@@ -53,7 +53,7 @@ impl VoxelWorld {
     }
 
     pub(super) fn begin_entering(&mut self) {
-        self.is_entering = true;
+        self.refuses_children = true;
         if self.output.is_none() {
             let world = self.to_gd().upcast();
             let _allow_calls = self.base_mut();

@@ -29,7 +29,7 @@ impl INode3D for VoxelWorld {
                 self.begin_entering();
                 self.shared.wake();
             }
-            N::POST_ENTER_TREE => self.is_entering = false,
+            N::POST_ENTER_TREE => self.refuses_children = false,
             N::EXIT_TREE => {
                 self.shared.is_in_tree.store(false, Relaxed);
                 self.shared.save_before_leaving();
@@ -42,6 +42,7 @@ impl INode3D for VoxelWorld {
             N::TRANSFORM_CHANGED | N::VISIBILITY_CHANGED => self.update_scene(),
             N::CHILD_ORDER_CHANGED => self.follow_child_order(),
             N::PREDELETE => {
+                self.refuses_children = true;
                 self.shared.save_before_leaving();
                 self.replace_collider(None);
                 self.output = None;

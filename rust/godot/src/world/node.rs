@@ -137,8 +137,8 @@ pub struct VoxelWorld {
     pub(super) ceiling: i32,
     pub(super) is_preview: bool,
     pub(super) is_in_world: bool,
-    /// Set until its children have entered the tree too.
-    pub(super) is_entering: bool,
+    /// Set until its children have entered the tree too, and while it is freed.
+    pub(super) refuses_children: bool,
     base: Base<Node3D>,
 }
 

@@ -1,6 +1,7 @@
 mod colliders;
 mod cubes;
 mod raycast;
+mod scene_cells;
 mod shapes;
 mod shortcuts;
 mod smoothing;

@@ -1,5 +1,6 @@
 mod edits;
 mod limits;
+mod models;
 mod patches;
 mod patterns;
 mod set_box;
