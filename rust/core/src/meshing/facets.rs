@@ -1,10 +1,10 @@
 //! Drawing the shapes that are not cubes.
 
-use glam::{IVec3, Vec2, Vec3};
+use glam::{IVec3, Vec3};
 
 use super::contents::Content;
 use super::culling::Exposure;
-use super::occlusion::{Occlusion, brightness};
+use super::occlusion::{Gradient, Occlusion};
 use super::painter::Painter;
 use super::render::Job;
 use super::slice::Slice;
@@ -15,24 +15,16 @@ use crate::voxel::Face;
 
 /// The ambient occlusion across one facet.
 struct Shading {
-    occlusion: Occlusion,
+    gradient: Gradient,
     axes: [usize; 2],
-    strength: f32,
 }
 
 impl Shading {
     /// `color` with the alpha of a point in the cell.
     #[inline(always)]
     fn apply(&self, [red, green, blue, _]: [u8; 4], position: &Vec3) -> [u8; 4] {
-        let alpha = match self.occlusion {
-            Occlusion(0) => u8::MAX,
-            _ => {
-                let [u, v] = self.axes.map(|axis| position.as_ref()[axis]);
-                let point = Vec2::new(u, v).clamp(Vec2::ZERO, Vec2::ONE);
-                brightness(self.occlusion.within(point), self.strength)
-            }
-        };
-        [red, green, blue, alpha]
+        let [u, v] = self.axes.map(|axis| position.as_ref()[axis]);
+        [red, green, blue, self.gradient.alpha(u, v)]
     }
 }
 
@@ -84,7 +76,8 @@ impl Job<'_> {
             builder.push_fan(&facet.polygon.vertices, |at| {
                 let tint =
                     |i: usize| u16::from(piece.block.color[i]) * u16::from(at.color[i]) / 255;
-                let color = shading.apply(std::array::from_fn(|i| tint(i) as u8), &at.position);
+                let in_cell = at.position.clamp(Vec3::ZERO, Vec3::ONE);
+                let color = shading.apply(std::array::from_fn(|i| tint(i) as u8), &in_cell);
                 (
                     self.space.position(cell, at.position),
                     self.space.frame(at.normal, at.tangent, at.mirrored),
@@ -97,9 +90,9 @@ impl Job<'_> {
     /// For a facet that looks towards `face`, if any, and lies on a `side` of its cell or inside.
     #[inline(always)]
     fn shading(&self, cell: IVec3, face: Option<Face>, side: Option<Face>) -> Shading {
-        let strength = self.strength;
+        let gradient = |occlusion| Gradient::new(occlusion, self.strength);
         let Some(face) = face else {
-            return Shading { occlusion: Occlusion(0), axes: [0; 2], strength };
+            return Shading { gradient: gradient(Occlusion(0)), axes: [0; 2] };
         };
         let cell = cell.as_usizevec3().to_array();
         let slice = Slice::new(side.unwrap_or(face), cell[face.axis()]);
@@ -107,6 +100,6 @@ impl Job<'_> {
         let level = if is_on_side { slice.front() } else { slice.level() + 1 };
         let front = self.culling.masks.with(Content::OPAQUE).plane(face.axis(), level);
         let axes @ [u, v] = Slice::new(face, 0).plane_axes();
-        Shading { occlusion: Occlusion::at(front, cell[u], cell[v]), axes, strength }
+        Shading { gradient: gradient(Occlusion::at(front, cell[u], cell[v])), axes }
     }
 }

@@ -2,8 +2,6 @@
 
 use std::array::from_fn;
 
-use glam::Vec2;
-
 use super::occupancy::Rows;
 use super::section::SIDE;
 use super::slice::FaceRows;
@@ -73,13 +71,6 @@ impl Occlusion {
         self.0 >> (2 * corner) & 3
     }
 
-    /// The shade at a point of the face, whose coordinates run from 0 to 1.
-    pub fn within(self, point: Vec2) -> f32 {
-        let [a, b, c, d] = [0, 1, 2, 3].map(|corner| f32::from(self.corner(corner)));
-        let (near, far) = (a + (b - a) * point.x, d + (c - d) * point.x);
-        near + (far - near) * point.y
-    }
-
     /// Whether the diagonal from the first corner is the brighter one. Cutting along that keeps a
     /// dark corner's shade the same whichever way it points.
     #[inline]
@@ -88,7 +79,35 @@ impl Occlusion {
     }
 }
 
+/// The vertex alphas across a face that other shapes cut into.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Gradient {
+    /// The [`light`] at the first corner, and what `u`, `v` and their product add.
+    terms: [f32; 4],
+}
+
+impl Gradient {
+    #[inline(always)]
+    pub fn new(occlusion: Occlusion, strength: f32) -> Self {
+        let [a, b, c, d] = [0, 1, 2, 3].map(|at| light(occlusion.corner(at), strength));
+        Self { terms: [a, b - a, d - a, (c - d) - (b - a)] }
+    }
+
+    /// At a point whose coordinates run from 0 to 1.
+    #[inline(always)]
+    pub fn alpha(&self, u: f32, v: f32) -> u8 {
+        let [first, along_u, along_v, twist] = self.terms;
+        (first + along_u * u + (along_v + twist * u) * v) as u8
+    }
+}
+
+/// A [`brightness`] before it is cut to a whole number.
+#[inline(always)]
+fn light(shade: u8, strength: f32) -> f32 {
+    255.5 - 85.0 * strength * f32::from(shade)
+}
+
 /// The vertex alpha for a shade from 0 to 3, at a strength from 0 to 1.
-pub(super) fn brightness(shade: f32, strength: f32) -> u8 {
-    (255.5 - 255.0 * strength * shade / 3.0) as u8
+pub(super) fn brightness(shade: u8, strength: f32) -> u8 {
+    light(shade, strength) as u8
 }

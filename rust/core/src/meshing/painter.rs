@@ -112,7 +112,7 @@ impl Painter {
         self.styles.clear();
         self.style_places.clear();
         self.style_places.resize(contents.len() * 6, UNMADE);
-        self.alphas = from_fn(|shade| brightness(shade as f32, strength));
+        self.alphas = from_fn(|shade| brightness(shade as u8, strength));
     }
 
     /// How a side of a cube looks, and where it goes.
