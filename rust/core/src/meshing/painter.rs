@@ -7,6 +7,8 @@ use glam::{Vec2, Vec3, Vec4};
 use super::contents::{Content, Contents, Piece};
 use super::occlusion::brightness;
 use super::section::SIDE;
+use super::smoothing::Shift;
+use super::space::Space;
 use super::stamps::Stamps;
 use super::surface::{Frame, SurfaceBuilder, frame};
 use super::{Finish, Material, Surface, VertexAttributes};
@@ -42,7 +44,9 @@ impl Projection {
 pub(super) struct Style {
     surface: usize,
     pub frame: Frame,
-    pub mirrored: bool,
+    mirrored: bool,
+    /// The direction of the tile's down.
+    down: Face,
     pub projection: Projection,
     /// The UV at a slice's origin, and its steps along `u` and `v`, each twice over.
     uv_steps: [Vec4; 3],
@@ -64,6 +68,37 @@ impl Style {
     #[inline(always)]
     pub fn attributes(&self, uv: [f32; 2], shade: u8) -> VertexAttributes {
         VertexAttributes { color: self.colors[usize::from(shade)], uv, finish: self.finish }
+    }
+}
+
+/// The frames of moved corners. Packing one is slow, and only a few thousand can differ.
+#[derive(Debug, Default)]
+pub(super) struct BentFrames {
+    cell_size: Vec3,
+    /// By the tile's down, whether it is mirrored, and [`Shift::filled`].
+    known: Vec<Option<Frame>>,
+}
+
+impl BentFrames {
+    /// Comes before a section's calls of [`Self::get`].
+    pub fn begin(&mut self, space: &Space) {
+        if self.known.is_empty() || self.cell_size != space.cell_size {
+            self.cell_size = space.cell_size;
+            self.known.clear();
+            self.known.resize((Face::ALL.len() * 2) << u8::BITS, None);
+        }
+    }
+
+    #[inline(always)]
+    pub fn get(&mut self, style: &Style, shift: &Shift, space: &Space) -> Frame {
+        #[cold]
+        fn pack(style: &Style, normal: Vec3, space: &Space) -> Frame {
+            let across = normal.cross(style.projection.down);
+            space.frame(normal, if style.mirrored { -across } else { across }, style.mirrored)
+        }
+        let kind = style.down.index() * 2 + usize::from(style.mirrored);
+        let known = &mut self.known[kind << u8::BITS | usize::from(shift.filled)];
+        *known.get_or_insert_with(|| pack(style, shift.normal, space))
     }
 }
 
@@ -99,6 +134,7 @@ const UNMADE: u32 = u32::MAX;
 pub(super) struct Painter {
     pub builders: Builders,
     pub stamps: Stamps,
+    pub bent_frames: BentFrames,
     styles: Vec<Style>,
     /// For each side of each content, which of them it has.
     style_places: Vec<u32>,
@@ -148,6 +184,7 @@ impl Painter {
             surface: self.builders.index(piece, None),
             frame: frame(face.normal().as_vec3(), projection.right, mirrored),
             mirrored,
+            down: transform.face(tile_face.texture_axes()[1]),
             projection,
             uv_steps: [projection.origin, du, dv].map(|uv| (uv, uv).into()),
             colors: self.alphas.map(|alpha| [red, green, blue, alpha]),

@@ -1,12 +1,10 @@
 //! The surfaces of a section: what each cube face looks like, as vertices.
 
-use glam::Vec3;
-
 use super::Surface;
 use super::culling::Culling;
 use super::faces::{CubeFaces, content_of, occlusion_of};
 use super::greedy::Quad;
-use super::painter::Painter;
+use super::painter::{BentFrames, Painter};
 use super::smoothing::{Smoothing, folds_from_first_corner};
 use super::space::Space;
 use super::weld::{Joints, wound, wound_halves};
@@ -34,8 +32,11 @@ impl Job<'_> {
                 },
             );
         }
-        for quad in &faces.bent {
-            self.add_bent_face(quad, painter);
+        if !faces.bent.is_empty() {
+            let mut frames = std::mem::take(&mut painter.bent_frames);
+            frames.begin(self.space);
+            faces.bent.iter().for_each(|quad| self.add_bent_face(quad, &mut frames, painter));
+            painter.bent_frames = frames;
         }
         self.add_shapes(painter);
         painter.finish()
@@ -84,30 +85,32 @@ impl Job<'_> {
         );
     }
 
-    fn add_bent_face(&self, quad: &Quad, painter: &mut Painter) {
+    fn add_bent_face(&self, quad: &Quad, frames: &mut BentFrames, painter: &mut Painter) {
         let (contents, face) = (&self.culling.padded.contents, quad.slice.face());
         let (style, builder) = painter.style(contents, content_of(quad), face);
         let (points, shifts) =
             self.smoothing.corners(quad.slice, quad.min[0].into(), quad.min[1].into());
         let (facing, occlusion) = (face.normal().as_vec3(), occlusion_of(quad));
-        let vertex = |corner: usize| {
-            let (point, shift) = (points[corner], shifts[corner]);
-            // Where a corner has moved, the step that shaded it is gone.
-            let shade = if shift.offset == Vec3::ZERO { occlusion.corner(corner) } else { 0 };
-            let frame = match shift.normal.dot(facing) > 0.0 {
-                true => {
-                    let across = shift.normal.cross(style.projection.down);
-                    let tangent = if style.mirrored { -across } else { across };
-                    self.space.frame(shift.normal, tangent, style.mirrored)
-                }
-                false => style.frame,
-            };
-            let uv = style.projection.uv(point.as_vec3() + shift.offset);
-            (self.space.position(point, shift.offset), frame, style.attributes(uv.into(), shade))
-        };
+        let mut packed = [style.frame; 4];
+        for (frame, shift) in packed.iter_mut().zip(&shifts) {
+            if shift.normal.dot(facing) > 0.0 {
+                *frame = frames.get(style, shift, self.space);
+            }
+        }
+        let vertices = std::array::from_fn(
+            #[inline(always)]
+            |corner| {
+                let (point, offset) = (points[corner], shifts[corner].offset);
+                // Where a corner has moved, the step that shaded it is gone.
+                let shade = occlusion.corner(corner) * u8::from(shifts[corner].filled == 0);
+                let uv = style.projection.uv(point.as_vec3() + offset);
+                let attributes = style.attributes(uv.into(), shade);
+                (self.space.position(point, offset), packed[corner], attributes)
+            },
+        );
         let offsets = shifts.map(|shift| shift.offset);
         let triangles =
             wound_halves(folds_from_first_corner(points, offsets), quad.slice.is_clockwise());
-        builder.push_quad([vertex(0), vertex(1), vertex(2), vertex(3)], triangles);
+        builder.push_quad(vertices, triangles);
     }
 }

@@ -27,6 +27,8 @@ pub(super) struct Shift {
     pub offset: Vec3,
     /// Away from the filled cells; zero where they balance.
     pub normal: Vec3,
+    /// Which of the eight cells are filled. It decides the normal, and is 0 if nothing moves.
+    pub filled: u8,
 }
 
 /// One of the eight cells around a corner, from 0 to 1 on each axis.
@@ -48,7 +50,11 @@ static SHIFTS: LazyLock<[Shift; 256]> = LazyLock::new(|| {
                 count += 1.0;
             }
         }
-        Shift { offset: sum / count.max(1.0), normal: outward.normalize_or_zero() }
+        Shift {
+            offset: sum / count.max(1.0),
+            normal: outward.normalize_or_zero(),
+            filled: filled as u8,
+        }
     })
 });
 
@@ -66,9 +72,9 @@ pub(super) fn shift_of(
             axes = axes.shared_with(point_type);
         }
     }
-    let Shift { offset, normal } = SHIFTS[filled];
+    let shift @ Shift { offset, .. } = SHIFTS[filled];
     let offset = Vec3::select([0, 1, 2].map(|axis| axes.allows(axis)).into(), offset, Vec3::ZERO);
-    (offset != Vec3::ZERO).then_some(Shift { offset, normal })
+    (offset != Vec3::ZERO).then_some(Shift { offset, ..shift })
 }
 
 /// The two triangles of a face whose corners have moved.

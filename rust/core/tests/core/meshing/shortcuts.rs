@@ -83,7 +83,10 @@ fn chunks_of_every_index_width_are_read_cell_for_cell() {
 
 #[test]
 fn one_mesher_serves_worlds_of_different_cell_sizes() {
-    let scene = Scene::of_cells(&[([1, 2, 3], plain(shaped(STONE, "ramp")))]);
+    let scene = Scene::of_cells(&[
+        ([1, 2, 3], plain(shaped(STONE, "ramp"))),
+        ([5, 2, 3], smooth(plain(STONE), 7)),
+    ]);
     let (section, mut warm) = (Section::of(IVec3::ZERO), Mesher::default());
     for cell_size in [Vec3::ONE, Vec3::new(2.0, 0.5, 1.0), Vec3::ONE] {
         let settings = MeshSettings { cell_size, ..settings() };
