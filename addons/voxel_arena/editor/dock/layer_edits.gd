@@ -55,6 +55,8 @@ func merge_obstacle(upper: VoxelLayer) -> String:
 	var lower := below(upper)
 	if lower == null:
 		return "There is no layer below this one."
+	if upper.source:
+		return "An endless layer cannot be merged down, since its land has no end."
 	if upper.visible != lower.visible:
 		return "Only one of the two layers is hidden. Show it first."
 	return ""
@@ -62,6 +64,14 @@ func merge_obstacle(upper: VoxelLayer) -> String:
 
 ## Whether its stored voxels could not be read, so that it only seems empty.
 static func is_unreadable(layer: VoxelLayer) -> bool:
+	if layer.source:
+		# What is loaded says nothing of what is stored, but a copy that is unreadable takes no edit.
+		var copy := VoxelLayer.new()
+		copy.data = layer.data
+		copy.set_voxel(Vector3i.ZERO, 1)
+		var is_locked := copy.voxel_count == 0
+		copy.free()
+		return is_locked
 	if layer.voxel_count > 0:
 		return false
 	var empty := VoxelLayer.new()
@@ -77,6 +87,7 @@ func merge_down(upper: VoxelLayer, merge: LayerMerge) -> void:
 	var stays := SceneAction.is_borrowed(upper) or upper.get_child_count() > 0
 	stays = stays or upper.get_script() != null
 	var has_voxels := upper.voxel_count > 0
+	var old_edits: Variant = SceneAction.edits_of(lower)
 	world.begin_patch()
 	merge.write()
 	if stays and has_voxels:
@@ -86,6 +97,7 @@ func merge_down(upper: VoxelLayer, merge: LayerMerge) -> void:
 	var action := _begin("Merge Voxel Layer Down")
 	action.keep_edits_of(lower)
 	action.keep_edits_of(upper)
+	action.restore_edits(lower, old_edits)
 	action.play(patch)
 	if not stays:
 		action.remove_node(upper)

@@ -78,7 +78,8 @@ func _show_layer(item: TreeItem, layer: VoxelLayer) -> void:
 	var eye := &"GuiVisibilityVisible" if layer.visible else &"GuiVisibilityHidden"
 	item.set_metadata(0, layer)
 	item.set_text(0, layer.name)
-	item.set_tooltip_text(0, "%s\n%d voxels" % [layer.name, layer.voxel_count])
+	var amount := "Endless" if layer.source else "%d voxels" % layer.voxel_count
+	item.set_tooltip_text(0, "%s\n%s" % [layer.name, amount])
 	item.set_button(0, 0, Widgets.icon(eye))
 	item.set_button_tooltip_text(0, 0, "Toggle Visibility")
 	if layer == _state.layer and not item.is_selected(0):

@@ -29,6 +29,8 @@ func _init(world: VoxelWorld, upper: VoxelLayer, lower: VoxelLayer) -> void:
 			if not _is_opaque_cube(id):
 				for cell in upper.find_cells(from, from + Vector3i.ONE * (chunk.size - 1), id):
 					open[cell] = true
+		if open:
+			_load_under(chunk)
 		for cell in open:
 			if not _has_opaque_cube(upper, cell):
 				changed_cells += 0 if _plan(cell, deeper) else 1
@@ -38,6 +40,7 @@ func _init(world: VoxelWorld, upper: VoxelLayer, lower: VoxelLayer) -> void:
 func write() -> void:
 	var kept: Dictionary[Vector3i, Array] = {}
 	for cell in _partners:
+		_load(_lower, cell, cell)
 		kept[cell] = _attributes(_lower, cell)
 	# By chunks, since the box around a sparse layer can be too large for one pattern.
 	for chunk in _upper.get_chunks():
@@ -83,6 +86,18 @@ func _plan_pair(cell: Vector3i) -> bool:
 		if upper[index] and lower[index] and not _is_equal(upper[index], lower[index]):
 			return false
 	return own.size() + others.size() <= 2 and _upper.get_tile(cell) == _lower.get_tile(cell)
+
+
+func _load_under(chunk: VoxelChunk) -> void:
+	var from := _corner(chunk)
+	for layer in _world.get_layers():
+		_load(layer, from, from + Vector3i.ONE * (chunk.size - 1))
+
+
+## Far from the camera an endless layer reads as air, until something such as a copy loads it.
+static func _load(layer: VoxelLayer, from: Vector3i, to: Vector3i) -> void:
+	if layer.source:
+		layer.copy(from, to)
 
 
 func _corner(chunk: VoxelChunk) -> Vector3i:

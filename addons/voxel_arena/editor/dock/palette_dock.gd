@@ -13,7 +13,7 @@ const SceneAction := preload("scene_action.gd")
 const TilePicker := preload("tile_picker.gd")
 const Widgets := preload("widgets.gd")
 
-## How long painting must pause before the voxels are counted again.
+## How long painting and loading must pause before the voxels are counted again.
 const _SETTLE_SECONDS := 0.4
 
 var blocks: BlockList
@@ -146,11 +146,13 @@ func _refresh() -> void:
 func _watch_world(world: VoxelWorld) -> void:
 	if is_instance_valid(_world):
 		_world.voxels_changed.disconnect(_on_voxels_changed)
+		_world.area_loaded.disconnect(_on_voxels_changed)
 		_world.child_order_changed.disconnect(_queue_refresh)
 		_world.tree_exited.disconnect(_queue_refresh)
 	_world = world
 	if world:
 		world.voxels_changed.connect(_on_voxels_changed)
+		world.area_loaded.connect(_on_voxels_changed)
 		world.child_order_changed.connect(_queue_refresh)
 		world.tree_exited.connect(_queue_refresh)
 

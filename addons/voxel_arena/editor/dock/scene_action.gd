@@ -74,6 +74,20 @@ func change(object: Object, property: StringName, value: Variant) -> void:
 	_undo_redo.add_undo_property(object, property, object.get(property))
 
 
+## What [method restore_edits] needs, from before an edit. Null for a finite layer.
+static func edits_of(layer: VoxelLayer) -> Variant:
+	if layer.source == null:
+		return null
+	return layer.data
+
+
+## Call it before [method play]. Reverting a patch writes the old cells back, and an endless layer
+## would keep those as edits although its source made them.
+func restore_edits(layer: VoxelLayer, edits: Variant) -> void:
+	if edits != null:
+		_undo_redo.add_undo_property(layer, &"data", edits)
+
+
 func play(patch: VoxelPatch) -> void:
 	_undo_redo.add_do_method(_world, &"apply_patch", patch)
 	_undo_redo.add_undo_method(_world, &"revert_patch", patch)

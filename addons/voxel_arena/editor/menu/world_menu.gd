@@ -28,6 +28,10 @@ const _TOO_MANY_SURFACES := (
 	"The world shows more tiles and finishes than the 256 surfaces of one mesh can hold."
 	+ " Hide some layers, or export glTF."
 )
+const _ONLY_THE_PREVIEW := (
+	"This world is endless. Only the part that is loaded now, around the camera, will be taken."
+	+ " To leave the land out, hide its layer."
+)
 
 var file_dialog := EditorFileDialog.new()
 var progress := ProgressWindow.new()
@@ -73,6 +77,16 @@ func _update_items() -> void:
 
 
 func _on_item_pressed(item: Item) -> void:
+	var is_endless := func(layer: VoxelLayer) -> bool: return layer.visible and layer.source != null
+	if item != Item.IMPORT_VOX and _state.world.get_layers().any(is_endless):
+		# Deferred, so that the question has closed before the next window opens.
+		var go_on := func() -> void: _begin.call_deferred(item)
+		Widgets.confirm(self, _TITLES[item], _ONLY_THE_PREVIEW, go_on)
+	else:
+		_begin(item)
+
+
+func _begin(item: Item) -> void:
 	_item = item
 	if item == Item.BAKE:
 		_run("")

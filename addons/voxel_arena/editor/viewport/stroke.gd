@@ -9,6 +9,7 @@ var layer: VoxelLayer
 var _undo_redo: EditorUndoRedoManager
 var _world: VoxelWorld
 var _title: String
+var _old_edits: Variant
 
 
 func _init(undo_redo: EditorUndoRedoManager, of_layer: VoxelLayer, title: String) -> void:
@@ -16,6 +17,7 @@ func _init(undo_redo: EditorUndoRedoManager, of_layer: VoxelLayer, title: String
 	layer = of_layer
 	_world = layer.get_parent()
 	_title = title
+	_old_edits = SceneAction.edits_of(layer)
 	_world.begin_patch()
 
 
@@ -29,6 +31,7 @@ func commit(add_more := Callable()) -> VoxelPatch:
 		return null
 	var action := SceneAction.new(_undo_redo, _world, _title)
 	action.keep_edits_of(layer)
+	action.restore_edits(layer, _old_edits)
 	action.play(patch)
 	if add_more.is_valid():
 		add_more.call(action)
@@ -40,3 +43,5 @@ func commit(add_more := Callable()) -> VoxelPatch:
 func cancel() -> void:
 	if is_instance_valid(_world):
 		_world.revert_patch(_world.end_patch())
+		if _old_edits != null and is_instance_valid(layer):
+			layer.data = _old_edits
