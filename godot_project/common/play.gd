@@ -3,6 +3,9 @@ extends Node3D
 ## All that makes a [VoxelWorld] playable: the player, their tools and the screen. A demo adds this
 ## scene as "Play", fills its world, and calls [method start].
 
+## How far around the player an endless world is loaded before the game begins.
+const NEAR := Vector3i(16, 16, 16)
+
 @export var world: VoxelWorld
 
 @onready var player: Player = $Player
@@ -28,7 +31,8 @@ func start(layer: VoxelLayer, save_name: String, feet: Vector3, look_target: Vec
 	crates.mesh = effects.meshes.of(Starter.CRATE)
 	hud.watch(world)
 	# Nothing may fall before the ground is collidable.
-	world.wait_idle().connect(_begin, CONNECT_ONE_SHOT)
+	var cell := world.local_to_map(world.to_local(feet))
+	world.wait_area(cell - NEAR, cell + NEAR).connect(_begin, CONNECT_ONE_SHOT)
 
 
 func _begin() -> void:

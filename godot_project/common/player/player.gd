@@ -25,6 +25,7 @@ const LOWEST_Y := -80.0
 var world: VoxelWorld
 ## Where a fall off the world ends.
 var home := Vector3.ZERO
+var lowest_y := LOWEST_Y
 var is_flying := false
 
 var _is_under_water := false
@@ -36,7 +37,7 @@ func _physics_process(delta: float) -> void:
 	_steer(delta)
 	if is_flying or not _step_up(delta):
 		move_and_slide()
-	if position.y < LOWEST_Y:
+	if position.y < lowest_y:
 		teleport(home)
 	if _is_under_water != _is_water(head.position):
 		_is_under_water = not _is_under_water

@@ -1,0 +1,58 @@
+extends Node3D
+## Land without end. The world keeps the edits in its database, and a bookmark the player's place.
+
+const Bookmark := preload("bookmark.gd")
+
+const VIEW_DISTANCE := 224
+## A scripted round has no picture, and must not touch what someone has built.
+const SCRIPTED_VIEW_DISTANCE := 48
+const SCRIPTED_DATABASE := "user://scripted.db"
+## Across a lake from a mountain.
+const START := Vector2i(262, -500)
+const SIGHT := Vector3(100, 25, -500)
+## As in the sky shader.
+const HORIZON := Color(0.76, 0.87, 0.95)
+## The cells around the feet that the next physics step can touch.
+const REACH := Vector3i(2, 3, 2)
+
+@onready var _world: VoxelWorld = $World
+@onready var _land: VoxelLayer = $World/Land
+@onready var _play: Play = $Play
+@onready var _bookmark: Bookmark = $Bookmark
+
+
+func _ready() -> void:
+	if Demos.is_scripted:
+		_world.database_path = SCRIPTED_DATABASE
+	var observer := VoxelObserver.new()
+	observer.view_distance = SCRIPTED_VIEW_DISTANCE if Demos.is_scripted else VIEW_DISTANCE
+	_play.player.add_child(observer)
+	_play.player.lowest_y = -INF
+	_hide_edge(observer.view_distance)
+
+	var terrain: VoxelTerrainSource = _land.source
+	var start := Vector3(START.x + 0.5, terrain.get_height(START.x, START.y) + 1.01, START.y + 0.5)
+	var path := _world.database_path.get_basename() + ".cfg"
+	_play.start(_land, "endless", Bookmark.read_feet(path, start), SIGHT)
+	_bookmark.follow(_play.player, path)
+
+
+## Holds a player who has outrun the loading. An edit also makes its area unready for a moment, but
+## the old ground lasts until the new one is there.
+func _physics_process(_delta: float) -> void:
+	if _world.is_idle():
+		var cell := _world.local_to_map(_play.player.position)
+		_play.player.set_physics_process(_world.is_area_ready(cell - REACH, cell + REACH))
+
+
+func _hide_edge(distance: float) -> void:
+	var daylight: WorldEnvironment = $Daylight
+	# The other demos share the original.
+	var air: Environment = daylight.environment.duplicate()
+	air.fog_density = 1.0
+	air.fog_depth_begin = distance * 0.25
+	air.fog_depth_end = distance
+	air.fog_depth_curve = 2.0
+	air.fog_light_color = HORIZON
+	air.fog_aerial_perspective = 1.0
+	daylight.environment = air
