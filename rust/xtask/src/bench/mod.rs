@@ -52,8 +52,8 @@ pub fn run(flags: &flags::Bench) -> Result<()> {
         }
         let mut samples = Samples::new();
         // Each round runs every case once, so that a slow spell of the machine hits all alike.
-        for _ in 0..flags.runs.unwrap_or(DEFAULT_RUNS).max(1) {
-            for &case in &cases {
+        for round in 0..flags.runs.unwrap_or(DEFAULT_RUNS).max(1) {
+            for &case in cases.iter().filter(|case| round == 0 || !case.runs_once()) {
                 let mut command = sandbox.command(&godot, &project);
                 display.iter().for_each(|display| display.attach(&mut command));
                 command.args(case.arguments());

@@ -1,5 +1,7 @@
 //! What is measured, and what each figure is held against.
 
+mod endless;
+
 use std::path::PathBuf;
 
 const EDITOR_SCRIPT: &str = "editor_strokes";
@@ -254,6 +256,7 @@ pub fn sections(has_voxel_tools: bool, models: &[PathBuf]) -> Vec<Section> {
         ("files", files()),
         ("growth", growth()),
         ("props", props()),
+        ("endless", endless::rows()),
         ("editor", editor()),
         ("drawing", drawing()),
     ];

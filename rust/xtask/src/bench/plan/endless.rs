@@ -1,0 +1,49 @@
+//! Endless worlds: a long flight, and the time to the first full view.
+
+use super::{Case, Figure, Row, VOXEL_TOOLS};
+
+const FLIGHT: &str = "test=flight terrain=starter collision=1 view=256 seconds=120";
+const DRAWN: &str = "test=view view=256";
+const SOLID: &str = "test=view view=256 collision=1";
+/// Voxel Tools loads a square, and this circle holds as much ground.
+const SAME_GROUND: &str = "test=view view=289";
+
+impl Case {
+    /// A flight is long, and thousands of samples in itself.
+    pub fn runs_once(&self) -> bool {
+        self.options.iter().any(|option| option == "test=flight")
+    }
+}
+
+fn row(label: &str, options: &str, name: &'static str) -> Row {
+    let figure = Figure { case: Case::new("endless", options), name };
+    Row { figure, ..Row::new(label, "", name) }
+}
+
+fn beside_peer(row: Row, options: &str, max_ratio: Option<f64>) -> Row {
+    let figure = Figure { case: Case::new("endless_voxel_tools", options), name: row.figure.name };
+    row.against(VOXEL_TOOLS, figure, max_ratio)
+}
+
+pub fn rows() -> Vec<Row> {
+    let flight = |label, name| row(label, FLIGHT, name);
+    let view = |label, options, name, max| beside_peer(row(label, options, name), options, max);
+    vec![
+        flight("flight: work in 99 frames of 100, ms", "work_p99_ms").at_most(4.0),
+        flight("flight: longest work in a frame, ms", "longest_work_ms"),
+        flight("flight: frames a second", "frame_rate"),
+        flight("flight: frames with no ground", "holes").at_most(0.0),
+        flight("flight: memory at 20 s, MB", "early_mb"),
+        flight("flight: memory at the end, MB", "final_mb"),
+        flight("flight: peak memory, MB", "peak_mb").at_most(400.0),
+        flight("flight: triangles at 20 s", "early_triangles"),
+        flight("flight: triangles at the end", "final_triangles"),
+        flight("first view of the flight's terrain, ms", "load_ms"),
+        view("first view of plain hills, ms", DRAWN, "load_ms", Some(0.5)),
+        view("with collision within 48 cells, ms", SOLID, "load_ms", Some(0.5)),
+        beside_peer(row("over as much ground, ms", SAME_GROUND, "load_ms"), DRAWN, None),
+        view("triangles in view", DRAWN, "triangles", None),
+        view("columns of ground in view", DRAWN, "columns", None),
+        view("side faces to a column", DRAWN, "roughness", None),
+    ]
+}
