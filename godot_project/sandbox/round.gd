@@ -1,6 +1,8 @@
 extends ScriptedRound
 ## Tries each control on a platform in the sky, so that hills and any model play alike.
 
+const NetworkRound := preload("network_round.gd")
+
 const PLATFORM_METRES := 9.0
 
 var _layer: VoxelLayer
@@ -20,6 +22,11 @@ func _play() -> void:
 	await _explode_save_and_load()
 	await _drop_crate()
 	await _move()
+	await press("fly")
+	var together := NetworkRound.new()
+	add_child(together)
+	await together.run()
+	failures += together.failures
 
 
 func _dig_and_undo() -> void:

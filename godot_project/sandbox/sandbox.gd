@@ -3,16 +3,22 @@ extends Node3D
 
 const Hills := preload("hills.gd")
 const Cottage := preload("cottage.gd")
+const Lobby := preload("lobby.gd")
 const Model := preload("model.gd")
 
 const ERROR_SECONDS := 12.0
 
 @onready var _world: VoxelWorld = $World
 @onready var _play: Play = $Play
+@onready var _lobby: Lobby = $Lobby
+@onready var _synchronizer: VoxelSynchronizer = $World/Synchronizer
 
 
 func _ready() -> void:
 	_world.block_set = Starter.copy_blocks()
+	_play.hud.keys.add_row("Host or join", &"network")
+	_lobby.network.announced.connect(_play.hud.announce)
+	_synchronizer.synchronized.connect(_play.history.start_afresh.bind("Joined"))
 	var path := Demos.model_path()
 	if path.is_empty():
 		_start_on_hills()
@@ -24,6 +30,11 @@ func _ready() -> void:
 	_start_on_hills()
 	var cause := error_string(error) if error else "It has no voxels"
 	_play.hud.announce("Cannot show %s: %s" % [path.get_file(), cause], ERROR_SECONDS)
+
+
+func _unhandled_input(event: InputEvent) -> void:
+	if event.is_action_pressed("network"):
+		_lobby.open()
 
 
 func _start_on_hills() -> void:

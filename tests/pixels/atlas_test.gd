@@ -133,7 +133,13 @@ func test_two_worlds_follow_their_block_set():
 		Color.WHITE: func(): block.color = Color.WHITE,
 		Color.GREEN:
 		## Which texels of an atlas each face shows.
+		## Which texels of an atlas each face shows.
+		## Which texels of an atlas each face shows.
 		func():
+## Which texels of an atlas each face shows.
+
+			## Which texels of an atlas each face shows.
+
 ## Which texels of an atlas each face shows.
 
 ## Which texels of an atlas each face shows.

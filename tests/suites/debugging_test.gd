@@ -1,6 +1,10 @@
 extends "res://support/world_suite.gd"
 ## What the running game shows the debugger.
 
+const LASTING_KEYS := [
+	"chunks", "triangles", "collision_triangles", "pending_chunks", "voxel_bytes", "last_frame_usec"
+]
+
 
 func test_the_monitors_sum_the_worlds_in_the_tree():
 	var other := new_world()
@@ -10,7 +14,7 @@ func test_the_monitors_sum_the_worlds_in_the_tree():
 	outside.add_layer().set_voxel(ORIGIN, 1)
 	for each in [world, other, outside]:
 		each.flush()
-	for key in world.get_stats():
+	for key in LASTING_KEYS:
 		var expected: int = world.get_stats()[key] + other.get_stats()[key]
 		check_eq(Performance.get_custom_monitor("Voxel Arena/" + key), expected, key)
 	check_eq(Performance.get_custom_monitor("Voxel Arena/chunks"), 3)

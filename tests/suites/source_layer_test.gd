@@ -24,6 +24,10 @@ class Failing:
 		return [table[0]]
 
 
+class Unfinished:
+	extends VoxelSource
+
+
 class Untyped:
 	extends VoxelSource
 	var result: Variant
@@ -65,8 +69,23 @@ func test_a_wrong_type_is_reported_once():
 
 func test_a_missing_method_is_reported_once():
 	expect_error("has no such method")
-	ground.source = VoxelSource.new()
+	ground.source = Unfinished.new()
 	check_eq(_voxels_in_row(), 0)
+
+
+func test_a_source_with_no_script_is_air():
+	ground.source = VoxelSource.new()
+	ground.set_voxel(ORIGIN, 1)
+	check_eq(_voxels_in_row(), 1)
+
+
+func test_a_script_that_waits_for_its_own_layer_is_given_up():
+	ground.set_voxel(ORIGIN, 1)
+	expect_error("has not returned")
+	ground.source = _scripted(func(_at, _size): return [2 + ground.position.x])
+	check_eq(_voxels_in_row(), 1, "the edits are still there")
+	# The call that was given up ends now.
+	await get_tree().create_timer(0.2).timeout
 
 
 func test_a_script_that_fails_is_not_called_until_it_changes():

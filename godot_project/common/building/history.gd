@@ -42,15 +42,21 @@ func record(edit: Callable) -> VoxelPatch:
 	return patch
 
 
+## For when the world has been replaced, so that the patches describe one that is gone.
+func start_afresh(message: String) -> void:
+	_steps.clear_history()
+	_finish(true, message, "")
+
+
 func _load() -> void:
 	if not FileAccess.file_exists(path):
 		announced.emit("Nothing has been saved yet")
 		return
 	var error := world.load_from_file(path)
 	if error == OK:
-		# The patches describe a world that is gone.
-		_steps.clear_history()
-	_finish(error == OK, "Loaded", "Not loaded: " + error_string(error))
+		start_afresh("Loaded")
+	else:
+		announced.emit("Not loaded: " + error_string(error))
 
 
 func _finish(worked: bool, success: String, failure: String) -> void:

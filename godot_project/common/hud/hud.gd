@@ -7,8 +7,8 @@ const MESSAGE_SECONDS := 2.0
 var _fade: Tween
 
 @onready var hotbar: Hotbar = $Hotbar
+@onready var keys: KeysPanel = $Keys
 @onready var _stats: StatsPanel = $Stats
-@onready var _keys: Control = $Keys
 @onready var _message: Label = $Message
 @onready var _hint: Label = $Hint
 @onready var _water: ColorRect = $Water
@@ -21,8 +21,8 @@ func _process(_delta: float) -> void:
 
 func _unhandled_input(event: InputEvent) -> void:
 	if event.is_action_pressed("toggle_help"):
-		_keys.visible = not _keys.visible
-		_stats.visible = _keys.visible
+		keys.visible = not keys.visible
+		_stats.visible = keys.visible
 
 
 func watch(world: VoxelWorld) -> void:

@@ -1,3 +1,4 @@
+class_name KeysPanel
 extends Table
 ## Lists the controls as the InputMap has them.
 
@@ -17,13 +18,18 @@ const CONTROLS: Dictionary[String, Array] = {
 }
 const BUTTONS: Array[String] = ["", "LMB", "RMB", "MMB", "Wheel", "Wheel"]
 
+var _rows: Dictionary[String, String] = {}
+
 
 func _ready() -> void:
-	var rows: Dictionary[String, String] = {}
 	for purpose in CONTROLS:
-		rows[purpose] = "  ".join(CONTROLS[purpose].map(_key_name))
-	rows[Demos.next().title] = _key_name(&"next_demo")
-	show_rows(rows)
+		_rows[purpose] = "  ".join(CONTROLS[purpose].map(_key_name))
+	add_row(Demos.next().title, &"next_demo")
+
+
+func add_row(purpose: String, action: StringName) -> void:
+	_rows[purpose] = _key_name(action)
+	show_rows(_rows)
 
 
 func _key_name(action: StringName) -> String:

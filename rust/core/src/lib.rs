@@ -10,6 +10,7 @@
 //!
 //! Beside the last two, on [`world`], stand [`formats`], [`brush`], [`debris`] and [`terrain`].
 //! [`streaming`] loads and stores endless layers, and tells the pipeline what is in view.
+//! [`sync`], on top of that, keeps a world the same on many peers.
 //! [`lightmap`] lays out what [`meshing`] made.
 
 pub mod blocks;
@@ -20,6 +21,7 @@ pub mod lightmap;
 pub mod meshing;
 pub mod pipeline;
 pub mod streaming;
+pub mod sync;
 pub mod terrain;
 pub mod voxel;
 pub mod world;

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use godot::prelude::*;
-use voxel_arena_core::glam::{DVec3, IVec3, Vec3};
+use voxel_arena_core::glam::{DAffine3, DVec3, IVec3, Vec3};
 use voxel_arena_core::voxel::{BlockId, Cell, CellBox, InputError, PackedVoxel, Transform};
 
 pub trait ToCore {
@@ -31,6 +31,22 @@ impl ToCore for Vector3 {
     }
 }
 
+impl ToCore for Transform3D {
+    type Core = DAffine3;
+    fn core(self) -> DAffine3 {
+        let [x, y, z] = self.basis.to_cols().map(|column| column.core().as_dvec3());
+        DAffine3::from_cols(x, y, z, self.origin.core().as_dvec3())
+    }
+}
+
+impl ToEngine for DAffine3 {
+    type Engine = Transform3D;
+    fn engine(self) -> Transform3D {
+        let [x, y, z, origin] = self.to_cols_array_2d().map(|column| DVec3::from(column).engine());
+        Transform3D::from_cols(x, y, z, origin)
+    }
+}
+
 impl ToEngine for IVec3 {
     type Engine = Vector3i;
     fn engine(self) -> Vector3i {
@@ -50,6 +66,15 @@ impl ToEngine for DVec3 {
     fn engine(self) -> Vector3 {
         self.as_vec3().engine()
     }
+}
+
+/// From a node's space to global space. Outside the tree, that of its topmost ancestor is global.
+pub fn to_global(node: &Node3D) -> Transform3D {
+    if node.is_inside_tree() {
+        return node.get_global_transform();
+    }
+    let parent = node.get_parent().and_then(|parent| parent.try_cast::<Node3D>().ok());
+    parent.map_or(Transform3D::IDENTITY, |parent| to_global(&parent)) * node.get_transform()
 }
 
 pub fn cell_box(from: Vector3i, to: Vector3i) -> Result<CellBox, InputError> {

@@ -19,6 +19,7 @@ mod registry;
 mod report;
 mod scene;
 mod source;
+mod sync;
 mod watch;
 mod workers;
 mod world;

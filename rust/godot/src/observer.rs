@@ -33,6 +33,11 @@ pub struct VoxelObserver {
     #[var(set)]
     #[init(val = 48)]
     pub collision_distance: i64,
+    /// In a multiplayer game, the peer that the authority keeps up to date around it, or 0 for
+    /// none. Only the authority's own observers count for that. See [VoxelSynchronizer].
+    #[export]
+    #[var(set)]
+    peer_id: i64,
     base: Base<Node3D>,
 }
 
@@ -51,9 +56,12 @@ impl INode3D for VoxelObserver {
 }
 
 impl VoxelObserver {
-    pub fn all_in(world: &Gd<World3D>) -> Vec<Gd<Self>> {
+    /// All of them, or those of one peer.
+    pub fn all_in(world: &Gd<World3D>, peer: Option<i32>) -> Vec<Gd<Self>> {
         let all = lock(&OBSERVERS).clone().into_iter();
         let all = all.filter_map(|id| Gd::<Self>::try_from_instance_id(id).ok());
+        let all =
+            all.filter(|observer| peer.is_none_or(|id| observer.bind().peer_id == i64::from(id)));
         all.filter(|observer| observer.get_world_3d().as_ref() == Some(world)).collect()
     }
 }
@@ -74,5 +82,11 @@ impl VoxelObserver {
     fn set_collision_distance(&mut self, distance: i64) {
         self.collision_distance =
             check_distance("collision_distance", distance).unwrap_or(self.collision_distance);
+    }
+
+    #[func]
+    fn set_peer_id(&mut self, id: i64) {
+        let id = check_range("peer_id", id, 0..=i32::MAX.into()).or_report("VoxelObserver.peer_id");
+        self.peer_id = id.unwrap_or(self.peer_id);
     }
 }

@@ -13,7 +13,7 @@ use crate::voxel::limits::{MAX_COORDINATE, MAX_EDIT_CHUNKS};
 use crate::world::Grid;
 
 /// A layer's own cells reach twice as far as world cells, when the layer stands at the limit.
-const MAX_RECORD_COORDINATE: i32 = (2 * (MAX_COORDINATE + 1)) >> record::SIZE.shift();
+pub(super) const MAX_RECORD_COORDINATE: i32 = (2 * (MAX_COORDINATE + 1)) >> record::SIZE.shift();
 
 pub(super) fn write(writer: &mut Writer, grid: &Grid) {
     if grid.is_empty() {

@@ -5,6 +5,7 @@ mod error;
 pub mod file;
 mod grid;
 pub mod layer;
+pub mod message;
 pub mod model;
 pub mod patch;
 pub mod pattern;

@@ -39,13 +39,13 @@ impl Interest {
         }
     }
 
-    pub(super) fn distance_squared(self, cells: CellBox) -> i64 {
+    pub(crate) fn distance_squared(self, cells: CellBox) -> i64 {
         let gap = (cells.min - self.cells.max).max(self.cells.min - cells.max).max(IVec3::ZERO);
         gap.as_i64vec3().length_squared()
     }
 
     /// What it wants of some world cells, if its distances were longer by `slack`.
-    pub(super) fn detail(self, cells: CellBox, slack: i32) -> Option<Detail> {
+    pub(crate) fn detail(self, cells: CellBox, slack: i32) -> Option<Detail> {
         let distance = self.distance_squared(cells);
         let is_within = |reach: i32| distance <= i64::from(reach + slack).pow(2);
         let is_near = self.collision.is_some_and(is_within);

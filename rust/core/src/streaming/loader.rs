@@ -4,9 +4,10 @@
 
 use std::collections::VecDeque;
 use std::panic::{AssertUnwindSafe, catch_unwind};
-use std::sync::mpsc::{Receiver, Sender, channel};
+use std::sync::mpsc::{Receiver, RecvTimeoutError, Sender, channel};
 use std::sync::{Arc, Condvar, Mutex, PoisonError};
 use std::thread::JoinHandle;
+use std::time::Duration;
 
 use glam::IVec3;
 
@@ -18,6 +19,8 @@ use crate::world::{ChunkSize, Edits, Grid, Source, Supplier};
 
 /// Generating is several times faster than meshing, so more threads would only wait.
 const MAX_THREADS: usize = 3;
+/// How often a waiting thread asks the source whether it gives up.
+const ASK_EVERY: Duration = Duration::from_millis(100);
 
 type Answer = (IVec3, Grid);
 
@@ -49,6 +52,19 @@ impl Shared {
         jobs.unwrap_or_else(PoisonError::into_inner).as_mut()?.pop_front()
     }
 
+    /// All that is sent until the senders have gone. None if the source gave up first.
+    fn collect<T>(&self, receiver: &Receiver<T>) -> Option<Vec<T>> {
+        let mut all = Vec::new();
+        loop {
+            match receiver.recv_timeout(ASK_EVERY) {
+                Ok(next) => all.push(next),
+                Err(RecvTimeoutError::Disconnected) => return Some(all),
+                Err(RecvTimeoutError::Timeout) if self.source.gives_up() => return None,
+                Err(RecvTimeoutError::Timeout) => {}
+            }
+        }
+    }
+
     fn make(&self, area: IVec3, size: ChunkSize) -> Grid {
         let mut grid = Grid::new(record::SIZE);
         for (coords, _) in record::SIZE.split(size.max(record::SIZE).cells_of(area)) {
@@ -62,7 +78,8 @@ impl Shared {
 
 pub(super) struct Loader {
     shared: Arc<Shared>,
-    threads: Vec<JoinHandle<()>>,
+    /// Each with a channel that closes as it ends, since joining cannot time out.
+    threads: Vec<(JoinHandle<()>, Receiver<()>)>,
     answers: (Sender<Answer>, Receiver<Answer>),
 }
 
@@ -78,9 +95,13 @@ impl Loader {
         if self.threads.is_empty() {
             let most = if self.shared.source.is_parallel() { MAX_THREADS } else { 1 };
             self.threads.resize_with(Workers::default_count().min(most), || {
-                let shared = self.shared.clone();
+                let (shared, (running, ended)) = (self.shared.clone(), channel());
+                let work = move || {
+                    shared.work();
+                    drop(running);
+                };
                 let thread = std::thread::Builder::new().name("voxel-arena-load".into());
-                thread.spawn(move || shared.work()).expect("the system can start threads")
+                (thread.spawn(work).expect("the system can start threads"), ended)
             });
         }
     }
@@ -94,7 +115,12 @@ impl Supplier for Loader {
             self.queue(|jobs| jobs.push_front(Job { area, size, answers }));
         }
         drop(answers);
-        receiver.into_iter().collect()
+        self.shared.collect(&receiver).unwrap_or_else(|| {
+            // Another thread takes the place of the one that is stuck.
+            self.threads.clear();
+            self.queue(|_| {});
+            areas.iter().map(|&area| (area, self.shared.make(area, size))).collect()
+        })
     }
 
     fn request(&mut self, areas: &[IVec3], size: ChunkSize) {
@@ -114,7 +140,11 @@ impl Supplier for Loader {
     fn stop(&mut self) {
         lock(&self.shared.jobs).take();
         self.shared.has_jobs.notify_all();
-        self.threads.drain(..).for_each(|thread| _ = thread.join());
+        for (thread, ended) in self.threads.drain(..) {
+            if self.shared.collect(&ended).is_some() {
+                _ = thread.join();
+            }
+        }
         self.answers = channel();
     }
 

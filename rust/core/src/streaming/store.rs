@@ -111,6 +111,14 @@ impl Store {
         state.unsaved = Unsaved { clearing, ..Unsaved::default() };
     }
 
+    /// Forgets the edits of one record, but for those in a database.
+    pub fn forget(&self, coords: IVec3) {
+        let mut state = lock(&self.0);
+        state.scene.written.put(coords, None);
+        state.scene.erased.put(coords, None);
+        state.unsaved.records.remove(&coords);
+    }
+
     pub fn binding(&self) -> Option<Binding> {
         lock(&self.0).binding.clone()
     }

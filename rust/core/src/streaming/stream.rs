@@ -8,19 +8,21 @@ use super::loader::Loader;
 use super::store::Store;
 use super::{Database, DatabaseError};
 use crate::formats::record;
-use crate::world::{Edits, Layer, Source};
+use crate::world::{Edits, Endless, Grid, Layer, Source, Supplier};
 
 /// Makes a layer endless. Its methods must be given that layer.
 pub struct Stream {
     tag: u64,
     identity: String,
+    source: Arc<dyn Source>,
     store: Arc<Store>,
 }
 
 impl Stream {
     /// What the layer holds becomes its scene's edits. Events name the layer by `tag`.
     pub fn new(layer: &mut Layer, source: Arc<dyn Source>, tag: u64) -> Self {
-        let mut stream = Self { tag, identity: String::new(), store: Arc::default() };
+        let (identity, store) = Default::default();
+        let mut stream = Self { tag, identity, source: source.clone(), store };
         stream.store.set_scene_edits(&layer.take_contents());
         stream.set_source(layer, source);
         stream
@@ -29,6 +31,7 @@ impl Stream {
     /// Loads everything again, and keeps the edits.
     pub fn set_source(&mut self, layer: &mut Layer, source: Arc<dyn Source>) {
         self.identity = source.identity();
+        self.source = source.clone();
         layer.set_supplier(Some((self.tag, Box::new(Loader::new(source, self.store.clone())))));
         if let Some((database, name)) = self.store.binding() {
             database.join(&name, &self.identity, &self.store);
@@ -109,6 +112,30 @@ impl Stream {
             store.clear();
             store.keep(edits);
         });
+    }
+
+    /// Replaces the edits of some records. It must have no database.
+    pub(crate) fn replace_records(&self, layer: &mut Layer, records: &[(IVec3, Edits)]) {
+        layer.revise(&Vec::from_iter(records.iter().map(|record| record.0)), || {
+            for (coords, edits) in records {
+                self.store.forget(*coords);
+                self.store.keep(edits);
+            }
+        });
+    }
+
+    /// Some records as the source makes them.
+    pub(crate) fn generated(&self, layer: &mut Layer, records: &[IVec3]) -> Grid {
+        let mut grid = Grid::new(record::SIZE);
+        if !records.is_empty() {
+            // The source may allow only one call at a time.
+            layer.endless_mut().map(Endless::stop);
+            let mut unedited = Loader::new(self.source.clone(), Arc::default());
+            for (coords, area) in unedited.fetch(records, record::SIZE) {
+                grid.put(coords, area.chunk(coords).cloned());
+            }
+        }
+        grid
     }
 
     /// The edits that are saved with the scene: all, unless a database takes the new ones.

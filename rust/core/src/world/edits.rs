@@ -74,6 +74,36 @@ impl Edits {
     }
 }
 
+/// What became of one cube of a layer.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Change {
+    /// Whether it first lost all its voxels, or in an endless layer all its edits.
+    pub resets: bool,
+    /// The edits made then.
+    pub edits: Edits,
+}
+
+impl From<Edits> for Change {
+    fn from(edits: Edits) -> Self {
+        Self { resets: false, edits }
+    }
+}
+
+impl Change {
+    /// Leaves nothing.
+    pub fn reset() -> Self {
+        Self { resets: true, edits: Edits::default() }
+    }
+
+    /// This change followed by a `newer` one.
+    pub fn then(self, newer: &Self) -> Self {
+        match newer.resets {
+            true => newer.clone(),
+            false => Self { resets: self.resets, edits: self.edits.then(&newer.edits) },
+        }
+    }
+}
+
 impl Grid {
     /// Itself with air wherever `erased` has a voxel, and then with the voxels of `written`.
     pub(super) fn overlaid(self, erased: &Self, written: &Self) -> Self {
@@ -101,7 +131,7 @@ impl Grid {
     }
 
     /// A grid of one of its chunks.
-    pub(super) fn only(&self, coords: IVec3) -> Self {
+    pub(crate) fn only(&self, coords: IVec3) -> Self {
         let mut grid = Self::new(self.size());
         grid.put(coords, self.chunk(coords).cloned());
         grid

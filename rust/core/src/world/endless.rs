@@ -273,6 +273,7 @@ impl Layer {
     }
 
     fn keep_edits_of(&mut self, coords: IVec3) {
+        self.settle_tapped(coords);
         let Some(old) = self.endless_mut().and_then(|e| e.unkept.split_off(coords)) else { return };
         let edits = if self.is_chunk_unloaded(coords) {
             self.edits_of_unloaded(coords)
@@ -299,6 +300,7 @@ impl Layer {
             self.load(areas.iter().copied());
         }
         self.keep_edits(usize::MAX);
+        self.tap_revised(records);
         change();
         let Some(endless) = self.endless_mut() else { return };
         // Answers on their way are from before the change.

@@ -4,6 +4,7 @@ use std::sync::atomic::{AtomicU64, Ordering};
 use glam::IVec3;
 
 use super::patch::Recording;
+use super::tap::Tap;
 use super::{Chunk, ChunkSize, Edits, Endless, Grid, Journal};
 use crate::voxel::limits::check_cell;
 use crate::voxel::{Cell, CellBox, InputError, Metadata};
@@ -70,6 +71,7 @@ pub struct Layer {
     changed: Option<CellBox>,
     revision: u64,
     pub(super) recordings: Vec<Recording>,
+    pub(super) tap: Option<Box<Tap>>,
 }
 
 impl Layer {
@@ -126,6 +128,7 @@ impl Layer {
     /// Keeps the voxels, in chunks of another size.
     pub fn set_chunk_size(&mut self, size: ChunkSize) {
         if size != self.grid.size() {
+            self.settle_tap();
             let old = self.grid.size();
             let recorded = self.recordings.iter().flat_map(Recording::chunks);
             let larger = recorded.map(|coords| size.chunk_of(old.cells_of(coords).min));
@@ -154,6 +157,7 @@ impl Layer {
     /// Empties a finite layer without that being an edit, and gives what it held.
     pub(crate) fn take_contents(&mut self) -> Edits {
         let (contents, size) = (self.contents(), self.grid.size());
+        self.remove_tap();
         self.erased = Grid::new(size);
         self.swap_grid(Grid::new(size));
         contents
@@ -164,6 +168,7 @@ impl Layer {
         let grid = grid.resized(self.grid.size());
         for (coords, _) in self.grid.chunks().chain(grid.chunks()) {
             self.recordings.iter_mut().for_each(|recording| recording.keep(&self.grid, coords));
+            self.tap.iter_mut().for_each(|tap| tap.keep(&self.grid, &self.erased, coords));
         }
         if let Some(both) =
             CellBox::around([self.grid.bounds(), grid.bounds()].into_iter().flatten())
@@ -241,6 +246,7 @@ impl Layer {
         if self.endless.is_some() {
             self.load_if_recording(CellBox::single(cell))?;
             if value.is_air() {
+                self.before_change(self.grid.size().chunk_of(at));
                 self.note_erased_cell(at);
             }
         }
@@ -278,6 +284,9 @@ impl Layer {
         self.recordings.iter_mut().for_each(|recording| recording.keep(&self.grid, coords));
         if let Some(endless) = &mut self.endless {
             endless.unkept.keep(&self.grid, coords);
+        }
+        if let Some(tap) = &mut self.tap {
+            tap.keep(&self.grid, &self.erased, coords);
         }
     }
 

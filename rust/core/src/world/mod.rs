@@ -17,10 +17,11 @@ mod set_box;
 mod solids;
 mod source;
 pub mod stack;
+mod tap;
 
 pub use chunk::{Chunk, ChunkBuilder};
 pub use chunk_size::ChunkSize;
-pub use edits::Edits;
+pub use edits::{Change, Edits};
 pub use endless::{Endless, Supplier};
 pub use grid::Grid;
 pub use indices::Indices;
@@ -31,3 +32,4 @@ pub use pattern::Pattern;
 pub use set_box::KEEP;
 pub use solids::{Line, Sphere};
 pub use source::Source;
+pub use tap::Tapped;

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use glam::IVec3;
 use rustc_hash::FxHashMap;
 
-use super::{Chunk, ChunkBuilder, ChunkSize, Grid, Layer};
+use super::{Chunk, ChunkBuilder, ChunkSize, Edits, Grid, Layer};
 use crate::voxel::limits::check_range;
 use crate::voxel::{Cell, InputError};
 
@@ -87,6 +87,11 @@ pub struct LayerPatch {
 }
 
 impl LayerPatch {
+    /// None if nothing changed.
+    pub(crate) fn new(position: IVec3, before: Grid, after: Grid) -> Option<Self> {
+        (!before.is_empty() || !after.is_empty()).then_some(Self { position, before, after })
+    }
+
     /// Each changed world cell, with what it held and what it holds.
     pub fn changes(&self) -> Result<Vec<(IVec3, Cell, Cell)>, InputError> {
         // Scripts get these in a dictionary, which takes far more memory than an array.
@@ -139,7 +144,7 @@ impl Patch {
 
 impl Layer {
     /// Refuses voxels, in the layer's own cells, that are too many or too far out for one edit.
-    pub(super) fn check_overlay(&self, grid: &Grid) -> Result<(), InputError> {
+    pub(crate) fn check_overlay(&self, grid: &Grid) -> Result<(), InputError> {
         grid.check_as_edit(self.grid().size())?;
         let bounds = grid.bounds().map(|bounds| bounds.translated(self.placement().position));
         bounds.map_or(Ok(()), |bounds| bounds.within_limits("the edit").map(drop))
@@ -153,8 +158,34 @@ impl Layer {
     /// Ends the newest recording, and gives what changed during it, if anything did.
     pub fn end_recording(&mut self) -> Option<LayerPatch> {
         let (before, after) = self.recordings.pop()?.changes(self.grid());
-        let position = self.placement().position;
-        (!before.is_empty() || !after.is_empty()).then_some(LayerPatch { position, before, after })
+        LayerPatch::new(self.placement().position, before, after)
+    }
+
+    /// Keeps another peer's edit out of the running recordings, as if it had come before them.
+    pub(crate) fn unrecorded(&mut self, edit: impl FnOnce(&mut Self)) {
+        let mut recordings = std::mem::take(&mut self.recordings);
+        let mut watched = Recording::default();
+        recordings.iter().flat_map(Recording::chunks).for_each(|at| watched.keep(&self.grid, at));
+        edit(self);
+        let (before, after) = watched.changes(&self.grid);
+        let edits = Edits::new(&before, after);
+        for coords in edits.chunks() {
+            for old in recordings.iter_mut().filter_map(|recording| recording.0.get_mut(&coords)) {
+                let mut grid = Grid::new(self.grid.size());
+                grid.put(coords, old.take());
+                *old = edits.of_chunk(coords).applied_to(grid).chunk(coords).cloned();
+            }
+        }
+        self.recordings = recordings;
+    }
+}
+
+impl Grid {
+    /// What it and `other` hold in the cells where they differ. Both have one chunk size.
+    pub(crate) fn differences(&self, other: &Self) -> (Self, Self) {
+        let mut recording = Recording::default();
+        self.chunks().chain(other.chunks()).for_each(|(coords, _)| recording.keep(self, coords));
+        recording.changes(other)
     }
 }
 

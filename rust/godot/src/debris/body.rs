@@ -14,7 +14,7 @@ use voxel_arena_core::glam::DAffine3;
 use voxel_arena_core::world::{Layer, LayerKey, Placement, stack};
 
 use super::shapes;
-use crate::convert::{self, ToEngine};
+use crate::convert::{self, ToCore, ToEngine};
 use crate::scene::wake;
 use crate::watch;
 use crate::world::{SharedWorld, VoxelWorld};
@@ -186,7 +186,7 @@ impl VoxelDebris {
         let state = |layer: &&Layer| (layer.key(), layer.revision(), layer.placement());
         let layers =
             SharedWorld::of(world).read_layers(|layers| layers.iter().map(state).collect());
-        let placed = shapes::affine(world.get_transform());
+        let placed = world.get_transform().core();
         let settings = world.bind_mut().mesh_settings();
         let from_cells = placed * DAffine3::from_scale(settings.cell_size.as_dvec3());
         Inputs { layers, blocks: settings.blocks, from_cells }
@@ -225,7 +225,7 @@ impl VoxelDebris {
         let Some(solid) = solid else { return };
 
         let cells = SharedWorld::of(world).read_layers(stack::visible_bounds);
-        self.bounds = shapes::transform(from_cells) * convert::aabb(cells, Vector3::ONE).grow(0.1);
+        self.bounds = from_cells.engine() * convert::aabb(cells, Vector3::ONE).grow(0.1);
         let (density, layer) = (self.density(), self.solid_layer());
         let volume = solid.volume * cell_volume;
         self.volume = Some(volume);

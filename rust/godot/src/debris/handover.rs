@@ -11,7 +11,8 @@ use voxel_arena_core::world::stack;
 
 use super::VoxelDebris;
 use super::body::Motion;
-use super::shapes::{affine, rotation_of};
+use super::shapes::rotation_of;
+use crate::convert::ToCore;
 use crate::watch;
 use crate::world::{SharedWorld, VoxelWorld};
 
@@ -103,7 +104,7 @@ impl Held {
     fn put_back(&mut self) {
         let (now, motion) = (self.body.get_global_transform(), Motion::of(&self.body));
         let two_steps = 2.0 * self.body.get_physics_process_delta_time() as f32;
-        let [from, to] = [self.pose, now].map(|pose| rotation_of(affine(pose).matrix3));
+        let [from, to] = [self.pose, now].map(|pose| rotation_of(pose.core().matrix3));
         let has_drifted = now.origin.distance_to(self.pose.origin)
             <= motion.linear.length() * two_steps + 1e-3
             && from.abs_diff_eq(to, f64::from(motion.angular.length() * two_steps) + 1e-3);

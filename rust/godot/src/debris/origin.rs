@@ -8,6 +8,7 @@ use voxel_arena_core::glam::DAffine3;
 
 use super::body::Motion;
 use super::{VoxelDebris, handover, shapes};
+use crate::convert::{ToCore, ToEngine, to_global};
 use crate::world::{SharedWorld, VoxelWorld};
 
 /// Mass for each cubic unit.
@@ -37,17 +38,6 @@ pub struct Origin {
     material: Option<Gd<PhysicsMaterial>>,
 }
 
-/// Outside the tree, the space of a node's topmost ancestor is global.
-fn to_global(node: Option<Gd<Node>>) -> DAffine3 {
-    let Some(node) = node.and_then(|node| node.try_cast::<Node3D>().ok()) else {
-        return DAffine3::IDENTITY;
-    };
-    match node.is_inside_tree() {
-        true => shapes::affine(node.get_global_transform()),
-        false => to_global(node.get_parent()) * shapes::affine(node.get_transform()),
-    }
-}
-
 impl Origin {
     /// Must be taken before the cut, which changes a broken body's mass and motion.
     pub fn of(world: &Gd<VoxelWorld>) -> Result<Self, &'static str> {
@@ -55,7 +45,7 @@ impl Origin {
         let parent = broken.as_ref().map_or_else(|| world.get_parent(), |body| body.get_parent());
         let mut origin = Self {
             world: world.clone(),
-            world_to_global: to_global(Some(world.clone().upcast())),
+            world_to_global: to_global(world).core(),
             global_to_parent: DAffine3::IDENTITY,
             density: DEFAULT_DENSITY,
             motion: None,
@@ -65,12 +55,14 @@ impl Origin {
             broken,
             parent,
         };
-        let spaces = [origin.world_to_global, to_global(origin.parent.clone())];
+        let parent = origin.parent.clone().and_then(|parent| parent.try_cast::<Node3D>().ok());
+        let parent_to_global = parent.map_or(DAffine3::IDENTITY, |node| to_global(&node).core());
+        let spaces = [origin.world_to_global, parent_to_global];
         if !spaces.iter().all(|space| space.is_finite() && space.matrix3.determinant().is_normal())
         {
             return Err("the world is scaled to nothing, so its pieces would have no size");
         }
-        origin.global_to_parent = spaces[1].inverse();
+        origin.global_to_parent = parent_to_global.inverse();
         if let Some(body) = &origin.broken {
             origin.density = body.bind().density().unwrap_or(DEFAULT_DENSITY);
             origin.motion = body.is_inside_tree().then(|| Motion::of(body));
@@ -115,11 +107,11 @@ impl Origin {
             shapes::rotation_of(self.world_to_global.matrix3),
             self.world_to_global.transform_point3(centre.unwrap_or_default()),
         );
-        piece.set_transform(shapes::transform(pose.inverse() * self.world_to_global));
+        piece.set_transform((pose.inverse() * self.world_to_global).engine());
         piece.set_name("World");
 
         let mut body = VoxelDebris::new_alloc();
-        body.set_transform(shapes::transform(self.global_to_parent * pose));
+        body.set_transform((self.global_to_parent * pose).engine());
         body.set_collision_layer(self.layer);
         body.set_collision_mask(self.mask);
         if let Some(material) = &self.material {

@@ -5,21 +5,7 @@ use godot::prelude::*;
 use voxel_arena_core::debris::Convex;
 use voxel_arena_core::glam::{DAffine3, DMat3};
 
-use crate::convert::{ToCore, ToEngine};
-
-pub fn affine(Transform3D { basis, origin }: Transform3D) -> DAffine3 {
-    let [x, y, z] = basis.to_cols().map(|column| column.core().as_dvec3());
-    DAffine3::from_cols(x, y, z, origin.core().as_dvec3())
-}
-
-pub fn transform(DAffine3 { matrix3: m, translation }: DAffine3) -> Transform3D {
-    Transform3D::from_cols(
-        m.x_axis.engine(),
-        m.y_axis.engine(),
-        m.z_axis.engine(),
-        translation.engine(),
-    )
-}
+use crate::convert::ToEngine;
 
 /// `matrix` without its scale, mirroring and shear, which no body or shape may have.
 pub fn rotation_of(matrix: DMat3) -> DMat3 {
@@ -36,7 +22,7 @@ fn resource(shape: &Convex, from_cells: DAffine3) -> (Gd<Shape3D>, Transform3D) 
             let scale = (rotation.transpose() * from_cells.matrix3).abs();
             resource.set_size((scale * (high - low)).engine());
             let centre = from_cells.transform_point3(low.midpoint(*high));
-            (resource.upcast(), transform(DAffine3::from_mat3_translation(rotation, centre)))
+            (resource.upcast(), DAffine3::from_mat3_translation(rotation, centre).engine())
         }
         Convex::Hull(points) => {
             let mut resource = ConvexPolygonShape3D::new_gd();

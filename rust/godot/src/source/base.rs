@@ -5,7 +5,7 @@ use godot::prelude::*;
 /// Set it as [member VoxelLayer.source]. Only edits are saved, so a source must give the same
 /// cells for the same place every time. Call [method Resource.emit_changed] after changing what it
 /// gives. The editor runs only a `@tool` script. [VoxelTerrainSource] is ready-made, and much
-/// faster than a script.
+/// faster than a script. With no script it gives air.
 //
 // Never bind one, and give it no fields, methods or callbacks: the Rust object behind a
 // `Gd<VoxelSource>` may be a `VoxelTerrainSource`. See `lineage`.

@@ -31,11 +31,12 @@ pub fn compile(source: &Gd<VoxelSource>) -> Arc<dyn Source> {
                 None => Arc::new(Air),
             }
         }
+        _ if source.get_script().is_none() => Arc::new(Air),
         _ => Arc::new(ScriptSource::new(source)),
     }
 }
 
-/// Stands in for a terrain whose lists were spoilt in place.
+/// A source with no script. It also stands in for a terrain whose lists were spoilt in place.
 struct Air;
 
 impl Source for Air {

@@ -1,9 +1,10 @@
 //! Calls a script's `_generate` from a loader thread.
 
 use std::fmt::Display;
-use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 use std::sync::atomic::Ordering::Relaxed;
+use std::sync::{Arc, Mutex};
+use std::time::{Duration, Instant};
 
 use godot::classes::Engine;
 use godot::prelude::*;
@@ -14,9 +15,13 @@ use voxel_arena_core::world::{Chunk, ChunkSize, Source};
 
 use super::{VoxelSource, error_watch};
 use crate::convert::ToEngine;
+use crate::registry::lock;
 use crate::report;
 
 pub const METHOD: &str = "_generate";
+/// How long one call may keep the main thread waiting. Godot's getters cannot refuse a script that
+/// reads a world's property, and that world may be the one that waits.
+const PATIENCE: Duration = Duration::from_secs(10);
 
 pub struct ScriptSource {
     id: InstanceId,
@@ -25,6 +30,7 @@ pub struct ScriptSource {
     identity: String,
     is_stopped: AtomicBool,
     has_reported_result: AtomicBool,
+    running_since: Mutex<Option<Instant>>,
     _alive: KeepAlive,
 }
 
@@ -52,6 +58,7 @@ impl ScriptSource {
             identity: format!("{path}({})", exported_values(source).join(", ")),
             is_stopped: AtomicBool::new(!can_run),
             has_reported_result: AtomicBool::new(false),
+            running_since: Mutex::default(),
             _alive: KeepAlive(source.clone()),
         }
     }
@@ -62,9 +69,17 @@ impl ScriptSource {
         let mut source = (source.filter(|source| source.has_method(METHOD)))
             .ok_or("has no such method: extend VoxelSource in a script that defines it")?;
         let side = ChunkSize::DEFAULT.side();
-        report::generating(|| source.try_call(METHOD, vslice![origin, side]))
+        *lock(&self.running_since) = Some(Instant::now());
+        let result = report::generating(|| source.try_call(METHOD, vslice![origin, side]));
+        *lock(&self.running_since) = None;
+        result
             .ok_or_else(|| format!("raised an error at {origin}, and is not called again"))?
             .map_err(|_| "must take an origin (Vector3i) and a size (int)".into())
+    }
+
+    fn stop(&self, cause: impl Display) {
+        let problem = format_args!("{cause}. It gives air until it is changed");
+        self.report_once(&self.is_stopped, problem);
     }
 
     fn report_once(&self, has_reported: &AtomicBool, problem: impl Display) {
@@ -112,16 +127,14 @@ impl Source for ScriptSource {
             return None;
         }
         let origin = ChunkSize::DEFAULT.cells_of(coords).min.engine();
-        let stop = |cause| {
-            let problem = format_args!("{cause}. It gives air until it is changed");
-            self.report_once(&self.is_stopped, problem);
-        };
         let complain = |cause| {
             let problem =
                 format_args!("gave a bad result at {origin}: {cause}. Such chunks are air");
             self.report_once(&self.has_reported_result, problem);
         };
-        chunk_of(&self.call(origin).map_err(stop).ok()?).map_err(complain).ok()?
+        chunk_of(&self.call(origin).map_err(|cause| self.stop(cause)).ok()?)
+            .map_err(complain)
+            .ok()?
     }
 
     fn identity(&self) -> String {
@@ -130,5 +143,15 @@ impl Source for ScriptSource {
 
     fn is_parallel(&self) -> bool {
         false
+    }
+
+    fn gives_up(&self) -> bool {
+        let is_stuck = lock(&self.running_since).is_some_and(|since| since.elapsed() > PATIENCE);
+        if is_stuck {
+            self.stop(format_args!(
+                "has not returned for {PATIENCE:?}: it never ends, or uses a world or a layer"
+            ));
+        }
+        is_stuck
     }
 }

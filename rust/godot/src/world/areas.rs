@@ -92,14 +92,15 @@ impl VoxelWorld {
         });
     }
 
-    fn observers(&self) -> Vec<Interest> {
+    /// All of them, or those of one peer.
+    pub fn observers(&self, peer: Option<i32>) -> Vec<Interest> {
         let node = self.base();
         let Some(space) = node.is_inside_tree().then(|| node.get_world_3d()).flatten() else {
             return Vec::new();
         };
         let to_local = self.to_global().affine_inverse();
         let cell = |point| self.to_cells(to_local * point).floor().as_ivec3();
-        let observers = VoxelObserver::all_in(&space).into_iter().map(|observer| {
+        let observers = VoxelObserver::all_in(&space, peer).into_iter().map(|observer| {
             let VoxelObserver { view_distance, collision_distance, .. } = *observer.bind();
             let (view_distance, collision_distance) =
                 (view_distance as i32, collision_distance as i32);
@@ -122,7 +123,7 @@ impl VoxelWorld {
         }
         // A layer may have been renamed.
         self.shared.layers().iter().for_each(|layer| self.shared.bind(layer));
-        let (observed, areas) = (self.observers(), &mut self.areas);
+        let (observed, areas) = (self.observers(None), &mut self.areas);
         if areas.observed != observed {
             (areas.observed, areas.lingering) = (observed, Vec::new());
         }

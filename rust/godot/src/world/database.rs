@@ -164,6 +164,10 @@ impl VoxelWorld {
         };
         let outcome = match shared.database() {
             Some(_) => shared.save_now(),
+            None if shared.is_guest() => Err(Failure::new(
+                Error::ERR_UNAVAILABLE,
+                "in a multiplayer game only the authority writes the database",
+            )),
             None if Engine::singleton().is_editor_hint() => Err(Failure::new(
                 Error::ERR_UNAVAILABLE,
                 "the editor never writes the game's database; its edits are saved with the scene",

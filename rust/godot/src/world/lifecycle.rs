@@ -12,7 +12,7 @@ use voxel_arena_core::meshing::MeshSettings;
 use super::VoxelWorld;
 use crate::blocks::CompiledBlocks;
 use crate::collision::{ColliderKeys, VoxelCollider};
-use crate::convert::ToCore;
+use crate::convert::{self, ToCore};
 use crate::layer::SharedLayer;
 use crate::scene::{BodySettings, DrawSettings, Stage};
 
@@ -131,15 +131,8 @@ impl VoxelWorld {
         }
     }
 
-    /// From local to global space. Outside the tree, that of its topmost ancestor is global.
     pub(super) fn to_global(&self) -> Transform3D {
-        let node = self.base();
-        if node.is_inside_tree() {
-            return node.get_global_transform();
-        }
-        let parent = |node: &Gd<Node3D>| node.get_parent()?.try_cast::<Node3D>().ok();
-        std::iter::successors(parent(&node), parent)
-            .fold(node.get_transform(), |inner, outer| outer.get_transform() * inner)
+        convert::to_global(&self.base())
     }
 
     /// Brings what is on the servers in line with the node.

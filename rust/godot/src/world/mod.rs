@@ -6,6 +6,7 @@ mod cell_scenes;
 mod cutaway;
 mod database;
 mod frame;
+mod guest;
 mod islands;
 mod layers;
 mod lifecycle;

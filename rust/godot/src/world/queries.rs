@@ -26,10 +26,7 @@ fn check_point(name: &'static str, point: DVec3) -> Result<DVec3, InputError> {
 impl VoxelWorld {
     /// From cells to global space, in double precision so that long rays stay straight.
     fn cells_to_global(&self) -> DAffine3 {
-        let Transform3D { basis, origin } = self.to_global();
-        let [x, y, z] = basis.to_cols().map(|column| column.core().as_dvec3());
-        let size = self.cell_size.core().as_dvec3();
-        DAffine3::from_cols(x * size.x, y * size.y, z * size.z, origin.core().as_dvec3())
+        self.to_global().core() * DAffine3::from_scale(self.cell_size.core().as_dvec3())
     }
 
     fn cast(&mut self, from: Vector3, to: Vector3, excluded: &[BlockId]) -> Option<VarDictionary> {

@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use godot::global::Error;
 use godot::prelude::*;
+use voxel_arena_core::formats::message::Listing;
 use voxel_arena_core::formats::record;
 use voxel_arena_core::formats::save::{Save, SavedLayer};
 use voxel_arena_core::voxel::{BlockId, InputError};
@@ -93,15 +94,8 @@ impl VoxelWorld {
         let shared = SharedWorld::of(this);
         save.layers.iter().try_for_each(|layer| check_layer(this, layer, shared.chunk_size()))?;
 
-        let mut targets = Vec::new();
-        for saved in &save.layers {
-            targets.push(
-                match shared.layers().into_iter().find(|layer| layer.name() == saved.name) {
-                    Some(layer) => layer,
-                    None => SharedLayer::of(&Self::new_layer(this, &GString::from(&saved.name))?),
-                },
-            );
-        }
+        let targets = save.layers.iter().map(|saved| find_or_add_layer(this, &saved.name));
+        let targets = targets.collect::<Result<Vec<_>, _>>()?;
 
         let mut ids = this.bind().defined_ids();
         let missing = save.blocks.iter().filter(|block| ids.insert(block.id));
@@ -121,11 +115,46 @@ impl VoxelWorld {
         shared.wake();
         Ok(())
     }
+
+    /// Adds, places and orders layers as a multiplayer authority has them, as far as it can.
+    pub fn arrange_layers(this: &mut Gd<Self>, listings: &[Listing]) -> Vec<Failure> {
+        let (shared, mut order) = (SharedWorld::of(this), Vec::new());
+        let arrange = |Listing { name, placement, .. }: &Listing| -> Result<(), Failure> {
+            check_name(this, name)?;
+            let layer = find_or_add_layer(this, name)?;
+            order.push(layer.id);
+            let mut state = layer.lock();
+            state.unreadable = None;
+            // Voxels that do not fit there are none of the authority's.
+            let placed = state.layer.set_placement(*placement);
+            Ok(placed.or_else(|_| state.load(*placement, &Edits::default()))?)
+        };
+        let failures = listings.iter().map(arrange).filter_map(Result::err).collect();
+        restack(this, &order);
+        shared.wake();
+        failures
+    }
+}
+
+fn find_or_add_layer(world: &mut Gd<VoxelWorld>, name: &str) -> Result<Arc<SharedLayer>, Failure> {
+    match SharedWorld::of(world).layers().into_iter().find(|layer| layer.name() == name) {
+        Some(layer) => Ok(layer),
+        None => Ok(SharedLayer::of(&VoxelWorld::new_layer(world, &name.into())?)),
+    }
 }
 
 /// Refuses a layer that could not be loaded whole, before anything has changed.
 fn check_layer(world: &Gd<VoxelWorld>, layer: &SavedLayer, size: ChunkSize) -> Result<(), Failure> {
-    let name = GString::from(&layer.name);
+    check_name(world, &layer.name)?;
+    if let Some(bounds) = layer.grid.bounds() {
+        bounds.translated(layer.placement.position).within_limits("a layer")?;
+    }
+    Ok(layer.grid.check_resize(size)?)
+}
+
+/// Refuses a name that no layer of this world can have.
+fn check_name(world: &Gd<VoxelWorld>, name: &str) -> Result<(), Failure> {
+    let name = GString::from(name);
     if name.validate_node_name() != name {
         return Err(Failure::new(
             Error::ERR_FILE_CORRUPT,
@@ -139,10 +168,7 @@ fn check_layer(world: &Gd<VoxelWorld>, layer: &SavedLayer, size: ChunkSize) -> R
         );
         return Err(Failure::new(Error::ERR_ALREADY_EXISTS, cause));
     }
-    if let Some(bounds) = layer.grid.bounds() {
-        bounds.translated(layer.placement.position).within_limits("a layer")?;
-    }
-    Ok(layer.grid.check_resize(size)?)
+    Ok(())
 }
 
 /// Puts some layers in the given order, moving as few as it takes.

@@ -9,6 +9,7 @@ use voxel_arena_core::streaming::Database;
 use voxel_arena_core::voxel::InputError;
 use voxel_arena_core::world::{ChunkSize, Layer};
 
+use super::guest::OwnEdits;
 use super::{VoxelWorld, scheduler};
 use crate::layer::SharedLayer;
 use crate::registry::{Registry, lock, try_lock};
@@ -25,6 +26,7 @@ pub struct SharedWorld {
     pub(super) is_commit_due: AtomicBool,
     /// Set from a change to the block set until the world has read it.
     pub(super) are_blocks_stale: AtomicBool,
+    pub(super) has_synchronizer: AtomicBool,
     /// Taken before any layer's lock.
     stack: Mutex<Stack>,
 }
@@ -37,13 +39,26 @@ struct Stack {
     /// How many patches are being recorded.
     recordings: usize,
     database: Option<Arc<Database>>,
+    /// Set while it is a multiplayer client, whose database is suspended.
+    own_edits: Option<OwnEdits>,
 }
 
 impl SharedWorld {
     pub(super) fn register(id: InstanceId) -> Arc<Self> {
         let (is_in_tree, is_awaited, is_commit_due, are_blocks_stale, stack) = Default::default();
-        WORLDS
-            .insert(id, Self { id, is_in_tree, is_awaited, is_commit_due, are_blocks_stale, stack })
+        let has_synchronizer = AtomicBool::new(false);
+        WORLDS.insert(
+            id,
+            Self {
+                id,
+                has_synchronizer,
+                is_in_tree,
+                is_awaited,
+                is_commit_due,
+                are_blocks_stale,
+                stack,
+            },
+        )
     }
 
     pub(super) fn unregister(&self) {
@@ -111,6 +126,7 @@ impl SharedWorld {
     pub fn detach(&self, layer: &Arc<SharedLayer>) {
         lock(&self.stack).layers.retain(|other| !Arc::ptr_eq(other, layer));
         layer.lock().layer.set_recording_depth(0);
+        layer.lock().layer.remove_tap();
         self.unbind(layer);
         self.wake();
     }
@@ -173,11 +189,26 @@ impl SharedWorld {
     }
 
     pub(super) fn database(&self) -> Option<Arc<Database>> {
-        lock(&self.stack).database.clone()
+        let stack = lock(&self.stack);
+        stack.database.clone().filter(|_| stack.own_edits.is_none())
     }
 
     pub(super) fn set_database(&self, database: Option<Arc<Database>>) {
         lock(&self.stack).database = database;
+        if !self.is_guest() {
+            // Another file has other edits, also where nothing is loaded.
+            self.edit_layers(|layers| {
+                layers.iter_mut().filter(|l| l.endless().is_some()).for_each(|l| l.remove_tap());
+            });
+        }
+    }
+
+    pub(super) fn is_guest(&self) -> bool {
+        lock(&self.stack).own_edits.is_some()
+    }
+
+    pub(super) fn replace_own_edits(&self, edits: Option<OwnEdits>) -> Option<OwnEdits> {
+        std::mem::replace(&mut lock(&self.stack).own_edits, edits)
     }
 
     pub(super) fn recordings(&self) -> usize {

@@ -69,7 +69,11 @@ const VOXEL_TOOLS: &str = "Voxel Tools";
 
 impl Row {
     fn new(label: &str, options: &str, name: &'static str) -> Self {
-        let figure = Figure { case: Case::new("arena", options), name };
+        Self::of("arena", label, options, name)
+    }
+
+    fn of(script: &'static str, label: &str, options: &str, name: &'static str) -> Self {
+        let figure = Figure { case: Case::new(script, options), name };
         Self { label: label.to_owned(), figure, max: None, rivals: Vec::new() }
     }
 
@@ -211,21 +215,25 @@ fn files() -> Vec<Row> {
 
 fn props() -> Vec<Row> {
     let row = |label, name| {
-        let figure = |models| Figure {
-            case: Case::new("props", &format!("test=props collision=1 models={models}")),
-            name,
+        let of = |models| {
+            Row::of("props", label, &format!("test=props collision=1 models={models}"), name)
         };
-        let instances = Row { figure: figure(1), ..Row::new(label, "", name) };
-        instances.against("200 different models", figure(200), Some(0.1))
+        of(1).against("200 different models", of(200).figure, Some(0.1))
     };
     vec![row("200 instances to collidable, ms", "load_ms"), row("memory growth, MB", "memory_mb")]
 }
 
+fn debris() -> Vec<Row> {
+    let row = |label, name| Row::of("debris", label, "test=explosion collision=1", name);
+    vec![
+        row("an explosion and detach_islands, ms", "explosion_ms").at_most(4.0),
+        row("bodies that it makes", "bodies"),
+        row("longest frame afterwards, ms", "longest_frame_ms"),
+    ]
+}
+
 fn editor() -> Vec<Row> {
-    let row = |label, name| Row {
-        figure: Figure { case: Case::new(EDITOR_SCRIPT, ""), name },
-        ..Row::new(label, "", name)
-    };
+    let row = |label, name| Row::of(EDITOR_SCRIPT, label, "", name);
     vec![
         row("a hover, µs", "cell_hover_usec").at_most(1000.0),
         row("a one-cell stroke, µs", "cell_stroke_usec").at_most(1000.0),
@@ -256,6 +264,7 @@ pub fn sections(has_voxel_tools: bool, models: &[PathBuf]) -> Vec<Section> {
         ("files", files()),
         ("growth", growth()),
         ("props", props()),
+        ("debris", debris()),
         ("endless", endless::rows()),
         ("editor", editor()),
         ("drawing", drawing()),

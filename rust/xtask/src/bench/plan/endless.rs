@@ -16,8 +16,7 @@ impl Case {
 }
 
 fn row(label: &str, options: &str, name: &'static str) -> Row {
-    let figure = Figure { case: Case::new("endless", options), name };
-    Row { figure, ..Row::new(label, "", name) }
+    Row::of("endless", label, options, name)
 }
 
 fn beside_peer(row: Row, options: &str, max_ratio: Option<f64>) -> Row {

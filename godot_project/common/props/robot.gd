@@ -1,5 +1,5 @@
 extends VoxelWorld
-## The walker's figure, which faces +Z.
+## A robot's figure, 14 cells tall, which faces +Z.
 
 
 func _ready() -> void:

@@ -1,0 +1,232 @@
+//! What the peers of a multiplayer game tell each other. `docs/multiplayer.md` specifies it.
+
+use std::sync::Arc;
+
+use glam::IVec3;
+use rustc_hash::FxHashSet;
+
+use super::FormatError;
+use super::container::Container;
+use super::error::ensure;
+use super::grid::MAX_RECORD_COORDINATE;
+use super::record;
+use super::save::LayerNames;
+use super::wire::{Reader, Writer};
+use crate::voxel::limits::MAX_COORDINATE;
+use crate::world::{Change, Compositing, Edits, Grid, Placement};
+
+/// Peers of different versions do not play together.
+pub const VERSION: u8 = 1;
+/// The most records that one message changes.
+pub const MAX_ENTRIES: usize = 256;
+/// The most bytes of a message in one packet.
+pub const PIECE_BYTES: usize = 8 << 10;
+
+const MESSAGE: Container = Container { name: "message", magic: b"", version: VERSION };
+const LAYERS: u8 = 1;
+const PATCH: u8 = 2;
+const CAUGHT_UP: u8 = 3;
+const EDIT: u8 = 4;
+const ANSWER: u8 = 5;
+
+const RESETS: u8 = 1;
+const HAS_WRITTEN: u8 = 2;
+const HAS_ERASED: u8 = 4;
+
+/// What one remote call carries.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[allow(missing_docs, reason = "the variants say it")]
+pub enum Packet<'a> {
+    /// A client asks to start afresh. Every version has this and `Welcome` in the same form.
+    Join { version: u8, session: u32 },
+    /// The authority's reply.
+    Welcome { version: u8, session: u32 },
+    /// Either side ends the session.
+    Close,
+    /// So much more has arrived.
+    Receipt(u32),
+    /// Some of a message.
+    Piece { bytes: &'a [u8], is_last: bool },
+}
+
+impl<'a> Packet<'a> {
+    /// Its bytes.
+    pub fn encode(self) -> Vec<u8> {
+        let mut writer = Writer::default();
+        match self {
+            Self::Join { version, session } | Self::Welcome { version, session } => {
+                writer.raw(&[u8::from(matches!(self, Self::Welcome { .. })), version]);
+                writer.number(session);
+            }
+            Self::Close => writer.byte(2),
+            Self::Receipt(amount) => {
+                writer.byte(3);
+                writer.number(amount);
+            }
+            Self::Piece { bytes, is_last } => {
+                writer.byte(4 + u8::from(is_last));
+                writer.raw(bytes);
+            }
+        }
+        writer.0
+    }
+
+    /// The inverse of [`Self::encode`].
+    pub fn decode(bytes: &'a [u8]) -> Result<Self, FormatError> {
+        let mut reader = Reader(bytes);
+        let packet = match reader.byte()? {
+            0 => Self::Join { version: reader.byte()?, session: reader.number()? },
+            1 => Self::Welcome { version: reader.byte()?, session: reader.number()? },
+            2 => Self::Close,
+            3 => Self::Receipt(reader.number()?),
+            _ if reader.0.len() > PIECE_BYTES => {
+                return Err(FormatError::TooLarge("a packet has over 8 KiB"));
+            }
+            4 => Self::Piece { bytes: reader.raw(PIECE_BYTES)?, is_last: false },
+            5 => Self::Piece { bytes: reader.rest(), is_last: true },
+            _ => return Err(FormatError::Damaged("a packet is of no known kind")),
+        };
+        ensure(reader.is_empty(), "a packet is too long").map(|()| packet)
+    }
+}
+
+/// One of the authority's layers.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Listing {
+    /// Stands for it in other messages. A new one means that all of the layer is sent again.
+    pub id: u32,
+    /// Its node's.
+    pub name: String,
+    /// How it takes part in its world.
+    pub placement: Placement,
+    /// Whether it has a source.
+    pub is_endless: bool,
+}
+
+/// A layer's id, and the coordinates of one of its records.
+pub type Place = (u32, IVec3);
+
+/// A message, whose entries are `E`: changes when read, and an [`Encoder`]'s bytes when written.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Message<E = (Place, Change)> {
+    /// The authority's layers, from the bottom up.
+    Layers(Vec<Listing>),
+    /// Brings some records up to the authority's patch of this number.
+    Patch(u32, Vec<E>),
+    /// The client has been sent all that it is owed.
+    CaughtUp,
+    /// A client's edits.
+    Edit(Vec<E>),
+    /// The authority has dealt with the client's oldest unanswered edit.
+    Answer,
+}
+
+/// Writes entries, which can then go into many peers' messages.
+#[derive(Default)]
+pub struct Encoder(Option<record::Encoder>);
+
+impl Encoder {
+    /// `change` must be in chunks of a record's size.
+    pub fn entry(&mut self, (layer, coords): Place, change: &Change) -> Vec<u8> {
+        let [written, erased] =
+            [&change.edits.written, &change.edits.erased].map(|grid| grid.chunk(coords));
+        let mut writer = Writer::default();
+        writer.number(layer);
+        writer.vector(coords);
+        writer.byte(
+            (RESETS * u8::from(change.resets))
+                | written.map_or(0, |_| HAS_WRITTEN)
+                | erased.map_or(0, |_| HAS_ERASED),
+        );
+        for chunk in written.into_iter().chain(erased) {
+            writer.bytes(&self.0.get_or_insert_default().encode(chunk));
+        }
+        writer.0
+    }
+}
+
+impl Message<&[u8]> {
+    /// The most that a message adds to its entries.
+    pub const OVERHEAD: usize = 16;
+
+    /// Its bytes.
+    pub fn encode(&self) -> Vec<u8> {
+        MESSAGE.write(|writer| match self {
+            Self::Layers(layers) => {
+                writer.part(LAYERS, |part| layers.iter().for_each(|l| write_listing(part, l)));
+            }
+            Self::Patch(number, entries) => writer.part(PATCH, |part| {
+                part.number(*number);
+                part.raw(&entries.concat());
+            }),
+            Self::CaughtUp => writer.part(CAUGHT_UP, |_| {}),
+            Self::Edit(entries) => writer.part(EDIT, |part| part.raw(&entries.concat())),
+            Self::Answer => writer.part(ANSWER, |_| {}),
+        })
+    }
+}
+
+/// The inverse of [`Message::encode`].
+pub fn decode(bytes: &[u8]) -> Result<Message, FormatError> {
+    let mut message = None;
+    MESSAGE.open(bytes)?.parts(&[LAYERS, PATCH, CAUGHT_UP, EDIT, ANSWER], |tag, part| {
+        ensure(message.is_none(), "it holds two messages")?;
+        message = Some(match tag {
+            LAYERS => Message::Layers(read_listings(part)?),
+            PATCH => Message::Patch(part.number()?, read_entries(part)?),
+            CAUGHT_UP => Message::CaughtUp,
+            EDIT => Message::Edit(read_entries(part)?),
+            _ => Message::Answer,
+        });
+        Ok(())
+    })?;
+    message.ok_or(FormatError::Empty)
+}
+
+fn write_listing(writer: &mut Writer, listing: &Listing) {
+    let Placement { position, visible, compositing } = listing.placement;
+    writer.number(listing.id);
+    writer.bytes(listing.name.as_bytes());
+    writer.vector(position);
+    writer.raw(&[visible.into(), compositing as u8, listing.is_endless.into()]);
+}
+
+fn read_listings(reader: &mut Reader<'_>) -> Result<Vec<Listing>, FormatError> {
+    let (mut listings, mut names) = (Vec::new(), LayerNames::default());
+    while !reader.is_empty() {
+        let (id, name) = (reader.number()?, reader.text()?);
+        names.add(&name)?;
+        let placement = Placement {
+            position: reader.vector(MAX_COORDINATE)?,
+            visible: reader.choice(&[false, true])?,
+            compositing: reader.choice(&Compositing::ALL)?,
+        };
+        listings.push(Listing { id, name, placement, is_endless: reader.choice(&[false, true])? });
+    }
+    Ok(listings)
+}
+
+fn read_entries(reader: &mut Reader<'_>) -> Result<Vec<(Place, Change)>, FormatError> {
+    let (mut entries, mut places) = (Vec::new(), FxHashSet::default());
+    let mut decoder = record::Decoder::default();
+    while !reader.is_empty() {
+        if entries.len() == MAX_ENTRIES {
+            return Err(FormatError::TooLarge("a message changes over 256 chunks"));
+        }
+        let place = (reader.number()?, reader.vector(MAX_RECORD_COORDINATE)?);
+        ensure(places.insert(place), "it changes a chunk twice")?;
+        let flags = reader.byte()?;
+        ensure(flags <= RESETS | HAS_WRITTEN | HAS_ERASED, "a setting is unknown")?;
+        let mut read_grid = |flag: u8| {
+            let mut grid = Grid::new(record::SIZE);
+            if flags & flag != 0 {
+                grid.put(place.1, Some(Arc::new(decoder.decode(reader.bytes()?)?)));
+            }
+            Ok::<_, FormatError>(grid)
+        };
+        let (written, erased) = (read_grid(HAS_WRITTEN)?, read_grid(HAS_ERASED)?);
+        let change = Change { resets: flags & RESETS != 0, edits: Edits::new(&erased, written) };
+        entries.push((place, change));
+    }
+    Ok(entries)
+}

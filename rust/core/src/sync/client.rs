@@ -1,0 +1,309 @@
+//! A peer that follows the authority, and shows its own edits before they are answered.
+
+use std::collections::{BTreeMap, VecDeque};
+use std::sync::atomic::{AtomicU32, Ordering};
+use std::time::Duration;
+
+use glam::IVec3;
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::limits::{JOIN_INTERVAL, MAX_EDIT_BYTES, MAX_UNANSWERED};
+use super::link::Link;
+use super::{Fault, Replica, SyncedLayer};
+use crate::formats::message::{
+    self, Encoder, Listing, MAX_ENTRIES, Message, Packet, Place, VERSION,
+};
+use crate::world::Change;
+
+/// Above a record with the most metadata in every cell.
+const MAX_MESSAGE_BYTES: usize = 512 << 20;
+
+/// What a client's game should hear of.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Notice {
+    /// It has joined, and has all that it is owed.
+    Synchronized,
+    /// The authority's message was dropped.
+    Fault(Fault),
+    /// Its edit of one record was too large to send, and is taken back.
+    EditTooLarge,
+    /// This layer is endless on only one side.
+    OtherKind(String),
+}
+
+/// One of the authority's layers that the client has too.
+struct Adopted {
+    name: String,
+    /// Records from before it was adopted, which go unless the authority has them too.
+    leftovers: FxHashSet<IVec3>,
+}
+
+struct Session {
+    link: Link,
+    inbox: VecDeque<Vec<u8>>,
+    listings: Option<Vec<Listing>>,
+    layers: BTreeMap<u32, Adopted>,
+    unanswered: VecDeque<FxHashMap<Place, Change>>,
+    /// Of the latest patch.
+    number: Option<u32>,
+    is_synchronized: bool,
+}
+
+/// Sends its world's edits to the authority, and makes the world the same as the authority's.
+#[derive(Default)]
+pub struct Client {
+    /// The number of the session that it has or asks for.
+    asked: Option<u32>,
+    next_join: Duration,
+    is_incompatible: bool,
+    session: Option<Session>,
+    /// By layer name, since they can be older than the session.
+    unsent: BTreeMap<String, FxHashMap<IVec3, Change>>,
+    encoder: Encoder,
+    packets: Vec<Vec<u8>>,
+    notices: Vec<Notice>,
+}
+
+impl Client {
+    /// Takes a packet, which must be the authority's.
+    pub fn receive(&mut self, packet: &[u8]) {
+        if let Err(fault) = self.try_receive(packet) {
+            self.notices.push(Notice::Fault(fault));
+            self.close();
+        }
+    }
+
+    fn try_receive(&mut self, packet: &[u8]) -> Result<(), Fault> {
+        match (Packet::decode(packet)?, &mut self.session) {
+            (Packet::Welcome { version, session }, None) if self.asked == Some(session) => {
+                if version != VERSION {
+                    self.is_incompatible = true;
+                    return Err(Fault::OtherVersion(version));
+                }
+                let (inbox, listings, layers, unanswered, number, is_synchronized) =
+                    Default::default();
+                let link = Link::new(MAX_MESSAGE_BYTES);
+                self.session = Some(Session {
+                    link,
+                    inbox,
+                    listings,
+                    layers,
+                    unanswered,
+                    number,
+                    is_synchronized,
+                });
+            }
+            // It belongs to an earlier session.
+            (_, None) => {}
+            (Packet::Close | Packet::Welcome { .. }, Some(_)) => {
+                (self.session, self.asked) = (None, None);
+            }
+            (packet, Some(session)) => session.inbox.extend(session.link.receive(packet)?),
+        }
+        Ok(())
+    }
+
+    /// Ends its session. The next one takes back all edits that the authority has not made.
+    pub fn close(&mut self) {
+        self.session = None;
+        self.packets.extend(self.asked.take().map(|_| Packet::Close.encode()));
+    }
+
+    /// Whether it has joined, and has caught up since.
+    pub fn is_synchronized(&self) -> bool {
+        self.session.as_ref().is_some_and(|session| session.is_synchronized)
+    }
+
+    /// Takes the place of [`Self::step`] while the authority cannot be reached. Edits made
+    /// meanwhile are never sent.
+    pub fn wait(&mut self, world: &mut impl Replica) {
+        *self = Self::default();
+        for name in world.layer_names() {
+            world.with_layer(&name, |synced| synced.layer.tap());
+        }
+    }
+
+    /// Picks up the world's edits, shows the authority's, and sends its own. `now` counts from any
+    /// fixed moment.
+    pub fn step(&mut self, world: &mut impl Replica, now: Duration) {
+        self.collect(world);
+        while let Some(bytes) = self.session.as_mut().and_then(|s| s.inbox.pop_front()) {
+            if let Err(fault) = self.follow(world, &bytes) {
+                self.notices.push(Notice::Fault(fault));
+                self.close();
+            }
+        }
+        while self.send_edit() {}
+        if self.session.is_none() && !self.is_incompatible && now >= self.next_join {
+            static SESSIONS: AtomicU32 = AtomicU32::new(0);
+            let session =
+                *self.asked.get_or_insert_with(|| SESSIONS.fetch_add(1, Ordering::Relaxed));
+            self.packets.push(Packet::Join { version: VERSION, session }.encode());
+            self.next_join = now + JOIN_INTERVAL;
+        }
+    }
+
+    /// Moves the world's edits to the unsent ones, and undoes what it may not do to layers.
+    fn collect(&mut self, world: &mut impl Replica) {
+        let listings = self.session.as_ref().and_then(|session| session.listings.as_deref());
+        let (mut followed, mut is_misplaced) = (Vec::new(), false);
+        for name in world.layer_names() {
+            let listing = listings.map(|all| all.iter().find(|layer| layer.name == name));
+            world.with_layer(&name, |mut synced| {
+                let Some(changes) = take_changes(&mut synced).filter(|_| listing != Some(None))
+                else {
+                    if listing == Some(None) {
+                        let records = synced.records().into_iter();
+                        synced.show(records.map(|coords| (coords, Change::reset())).collect());
+                    }
+                    return;
+                };
+                is_misplaced |=
+                    listing.flatten().is_some_and(|l| l.placement != synced.layer.placement());
+                for (coords, change) in changes {
+                    let unsent = self.unsent.entry(name.clone()).or_default();
+                    let older = unsent.remove(&coords).unwrap_or_default();
+                    unsent.insert(coords, older.then(&change));
+                }
+                followed.push(name.clone());
+            });
+        }
+        self.unsent.retain(|name, _| followed.contains(name));
+        let mut adopted = self.session.iter().flat_map(|session| session.layers.values());
+        if !adopted.all(|layer| followed.contains(&layer.name)) {
+            self.close();
+        } else if let Some(listings) = listings.filter(|_| is_misplaced) {
+            world.arrange(listings);
+        }
+    }
+
+    fn follow(&mut self, world: &mut impl Replica, bytes: &[u8]) -> Result<(), Fault> {
+        let Some(session) = &mut self.session else { return Ok(()) };
+        match message::decode(bytes)? {
+            Message::Layers(listings) => self.adopt(world, listings),
+            Message::Patch(number, entries) => {
+                let last = session.number.replace(number).unwrap_or(number);
+                if number.wrapping_sub(last).cast_signed() < 0 {
+                    return Err(Fault::OutOfTurn);
+                }
+                self.show(world, entries);
+            }
+            Message::CaughtUp => {
+                if !std::mem::replace(&mut session.is_synchronized, true) {
+                    self.notices.push(Notice::Synchronized);
+                }
+                let leftovers = session.layers.iter().flat_map(|(&id, layer)| {
+                    layer.leftovers.iter().map(move |&coords| ((id, coords), Change::reset()))
+                });
+                let leftovers = leftovers.collect();
+                self.show(world, leftovers);
+            }
+            Message::Answer => drop(session.unanswered.pop_front().ok_or(Fault::OutOfTurn)?),
+            Message::Edit(_) => return Err(Fault::OutOfTurn),
+        }
+        Ok(())
+    }
+
+    /// What a layer holds stays until it is replaced, so that nobody falls through a level that
+    /// both sides have.
+    fn adopt(&mut self, world: &mut impl Replica, listings: Vec<Listing>) {
+        world.arrange(&listings);
+        if let Some(session) = &mut self.session {
+            session.layers.retain(|&id, _| listings.iter().any(|layer| layer.id == id));
+            session.listings = Some(listings.clone());
+        }
+        self.collect(world);
+        let Some(session) = &mut self.session else { return };
+        for Listing { id, name, is_endless, .. } in listings {
+            if !session.layers.contains_key(&id)
+                && let Some((records, is_own_endless)) =
+                    world.with_layer(&name, |mut own| (own.records(), own.stream.is_some()))
+            {
+                if is_own_endless != is_endless {
+                    self.notices.push(Notice::OtherKind(name.clone()));
+                }
+                session
+                    .layers
+                    .insert(id, Adopted { name, leftovers: records.into_iter().collect() });
+            }
+        }
+    }
+
+    /// Shows the authority's changes, under the edits that it has yet to answer.
+    fn show(&mut self, world: &mut impl Replica, entries: Vec<(Place, Change)>) {
+        let Some(session) = &mut self.session else { return };
+        let mut layers = BTreeMap::<u32, Vec<_>>::new();
+        for (place @ (id, coords), mut change) in entries {
+            let Some(layer) = session.layers.get_mut(&id) else { continue };
+            change.resets |= layer.leftovers.remove(&coords);
+            let unsent = self.unsent.get(&layer.name).and_then(|unsent| unsent.get(&coords));
+            let own = session.unanswered.iter().filter_map(|edit| edit.get(&place)).chain(unsent);
+            layers.entry(id).or_default().push((coords, own.fold(change, Change::then)));
+        }
+        for (id, changes) in layers {
+            world.with_layer(&session.layers[&id].name, |mut synced| synced.show(changes));
+        }
+    }
+
+    /// Sends as many unsent edits as one message holds, if it may, and says whether it did.
+    fn send_edit(&mut self) -> bool {
+        let Some(session) = self.session.as_mut().filter(|s| s.unanswered.len() < MAX_UNANSWERED)
+        else {
+            return false;
+        };
+        let (mut edit, mut entries) = (FxHashMap::default(), Vec::new());
+        let (mut room, mut is_too_large) = (MAX_EDIT_BYTES - Message::OVERHEAD, false);
+        for (&id, layer) in &session.layers {
+            let Some(unsent) = self.unsent.get_mut(&layer.name) else { continue };
+            for coords in Vec::from_iter(unsent.keys().copied().take(MAX_ENTRIES - entries.len())) {
+                let entry = self.encoder.entry((id, coords), &unsent[&coords]);
+                if entry.len() <= room {
+                    room -= entry.len();
+                    entries.push(entry);
+                    edit.extend(unsent.remove(&coords).map(|change| ((id, coords), change)));
+                } else if entries.is_empty() {
+                    unsent.remove(&coords);
+                    is_too_large = true;
+                } else {
+                    break;
+                }
+            }
+        }
+        if is_too_large {
+            // What was about to go is kept for the next session.
+            for ((id, coords), change) in edit {
+                let name = session.layers[&id].name.clone();
+                self.unsent.entry(name).or_default().insert(coords, change);
+            }
+            self.notices.push(Notice::EditTooLarge);
+            self.close();
+            return false;
+        }
+        if !entries.is_empty() {
+            session.link.send(&Message::Edit(entries.iter().map(Vec::as_slice).collect()));
+            session.unanswered.push_back(edit);
+        }
+        !entries.is_empty()
+    }
+
+    /// The packets to send to the authority now, reliably and in this order.
+    pub fn take_packets(&mut self) -> Vec<Vec<u8>> {
+        if let Some(session) = &mut self.session {
+            self.packets.extend(std::iter::from_fn(|| session.link.next_packet()));
+        }
+        std::mem::take(&mut self.packets)
+    }
+
+    /// What has happened since the last call.
+    pub fn take_notices(&mut self) -> Vec<Notice> {
+        std::mem::take(&mut self.notices)
+    }
+}
+
+/// None if what happened to the layer is not known.
+fn take_changes(synced: &mut SyncedLayer<'_>) -> Option<Vec<(IVec3, Change)>> {
+    let tapped = synced.layer.tap()?;
+    let edited = tapped.edits.chunks().into_iter().filter(|at| !tapped.revised.contains(at));
+    let edited = edited.map(|coords| (coords, tapped.edits.of_chunk(coords).into()));
+    Some(edited.chain(tapped.revised.iter().map(|&coords| (coords, synced.read(coords)))).collect())
+}

@@ -1,0 +1,51 @@
+//! One edit of a client, as the authority judges it.
+
+use super::{PeerId, Replica};
+use crate::formats::message::{Listing, Place};
+use crate::world::{Change, Edits, Patch};
+
+/// The edits of each layer.
+pub(super) struct Request(Vec<(Listing, Edits)>);
+
+impl Request {
+    /// None if any part of it cannot be made.
+    pub fn new(
+        world: &mut impl Replica,
+        layers: &[Listing],
+        entries: &[(Place, Change)],
+    ) -> Option<Self> {
+        let (mut parts, mut found) = (Vec::new(), 0);
+        for layer in layers {
+            let own = entries.iter().filter(|((id, _), _)| *id == layer.id);
+            let changes = Vec::from_iter(own.map(|((_, coords), change)| (*coords, change)));
+            if !changes.is_empty() {
+                found += changes.len();
+                let edits =
+                    world.with_layer(&layer.name, |mut synced| synced.resolve(&changes))??;
+                parts.push((layer.clone(), edits));
+            }
+        }
+        (found == entries.len()).then_some(Self(parts))
+    }
+
+    /// Asks the world's filter, if it has one and anything would change.
+    pub fn is_allowed(&self, world: &mut impl Replica, peer: PeerId) -> bool {
+        if !world.has_filter() {
+            return true;
+        }
+        let layers = self.0.iter().filter_map(|(Listing { name, .. }, edits)| {
+            Some((name.clone(), world.with_layer(name, |mut synced| synced.preview(edits))??))
+        });
+        let patch = Patch { layers: layers.collect() };
+        patch.layers.is_empty() || world.allows(peer, patch)
+    }
+
+    /// Makes it, unless the filter has replaced or moved one of its layers.
+    pub fn make(&self, world: &mut impl Replica, layers: &[Listing]) -> bool {
+        let is_valid = self.0.iter().all(|(layer, _)| layers.contains(layer));
+        for (layer, edits) in self.0.iter().filter(|_| is_valid) {
+            world.with_layer(&layer.name, |mut synced| synced.accept(edits));
+        }
+        is_valid
+    }
+}

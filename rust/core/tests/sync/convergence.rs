@@ -1,0 +1,152 @@
+//! Whatever crosses, is refused or comes late, all peers end as a plain map of the authority's order.
+
+use proptest::prelude::*;
+use voxel_arena_core::glam::IVec3;
+use voxel_arena_core::streaming::Interest;
+use voxel_arena_core::voxel::{CellBox, Metadata};
+use voxel_arena_core::world::ChunkSize;
+
+use crate::network::{FORBIDDEN, Game, Peer, World};
+use crate::support::{any_box, for_all, plain, span};
+
+const CLIENTS: usize = 3;
+
+/// `CLIENTS` stands for the authority.
+#[derive(Clone, Debug)]
+enum Event {
+    Fill(usize, CellBox, u32),
+    Write(usize, IVec3, u32),
+    Clear(usize),
+    Load(usize, bool),
+    Step(usize, usize),
+    Reconnect(usize),
+    Move(usize, bool),
+}
+
+/// Small, so that edits cross, and in eight records.
+fn field() -> CellBox {
+    span([-2; 3], [3; 3])
+}
+
+fn any_event() -> impl Strategy<Value = Event> {
+    let (who, block) = (|| 0..=CLIENTS, || prop_oneof![2 => Just(0), 5 => 1..=FORBIDDEN]);
+    prop_oneof![
+        8 => (who(), any_box(-2..2, 3), block()).prop_map(|(w, c, b)| Event::Fill(w, c, b)),
+        8 => (who(), any_box(-1..1, 1), block()).prop_map(|(w, c, b)| Event::Write(w, c.min, b)),
+        1 => who().prop_map(Event::Clear),
+        3 => (who(), any::<bool>()).prop_map(|(w, loads)| Event::Load(w, loads)),
+        30 => (who(), 0..5_usize).prop_map(|(w, most)| Event::Step(w, most)),
+        1 => (0..CLIENTS).prop_map(Event::Reconnect),
+        2 => (0..CLIENTS, any::<bool>()).prop_map(|(w, is_near)| Event::Move(w, is_near)),
+    ]
+}
+
+fn world(game: &mut Game, who: usize) -> &mut World {
+    game.peers.get_mut(who).map_or(&mut game.world, |peer| &mut peer.world)
+}
+
+fn observe(game: &mut Game, who: usize, is_near: bool) {
+    let cell = IVec3::X * if is_near { 0 } else { 1000 };
+    game.world.interests.insert(who as i32, vec![Interest::around(cell, 16, 0)]);
+}
+
+fn play(game: &mut Game, event: &Event) {
+    match *event {
+        Event::Fill(who, cells, block) => {
+            let world = world(game, who);
+            world.layer.fill_box(cells, plain(block)).unwrap();
+            world.allowed.extend(cells.cells().map(|at| (at, plain(block))));
+        }
+        Event::Write(who, at, block) => {
+            world(game, who).layer.write(at, plain(block)).unwrap();
+            world(game, who).allowed.insert(at, plain(block));
+        }
+        Event::Clear(who) => {
+            world(game, who).clear();
+            world(game, who).allowed.clear();
+        }
+        Event::Load(who, true) => world(game, who).layer.load_area(field()).unwrap(),
+        Event::Load(who, false) => {
+            let layer = &mut world(game, who).layer;
+            layer.areas_of(field()).cells().for_each(|area| _ = layer.unload_area(area));
+        }
+        Event::Step(CLIENTS, most) => game.step_authority(most),
+        Event::Step(who, most) => game.step_client(who, most),
+        Event::Reconnect(who) => game.reconnect(who),
+        Event::Move(who, is_near) => observe(game, who, is_near),
+    }
+}
+
+fn converges(is_endless: bool) {
+    let events = prop::collection::vec(any_event(), 0..150);
+    for_all(60, (events, any::<[bool; 2]>()), |(events, [has_filter, starts_joined])| {
+        let new_world = |side| World::new(ChunkSize::new(side).unwrap(), is_endless);
+        let peers = [16, 8, 16].map(|side| Peer { world: new_world(side), ..Peer::default() });
+        let mut game = Game { world: new_world(16), peers: peers.into(), ..Game::default() };
+        game.world.has_filter = has_filter;
+        (0..CLIENTS).for_each(|who| observe(&mut game, who, true));
+        if starts_joined {
+            game.settle();
+        }
+        events.iter().for_each(|event| play(&mut game, event));
+        game.settle();
+        (0..CLIENTS).for_each(|who| observe(&mut game, who, true));
+        game.settle();
+
+        assert_eq!(game.authority.take_faults(), []);
+        (0..=CLIENTS).for_each(|who| play(&mut game, &Event::Load(who, true)));
+        for at in field().cells() {
+            let truth = game.world.layer.get(at).unwrap();
+            if has_filter {
+                let expected = game.world.allowed.get(&at).copied();
+                assert_eq!(truth, expected.unwrap_or(game.world.unedited(at)), "at {at}");
+            }
+            for (id, peer) in game.peers.iter().enumerate() {
+                assert_eq!(peer.world.layer.get(at).unwrap(), truth, "client {id} at {at}");
+            }
+        }
+    });
+}
+
+#[test]
+fn finite_worlds_converge() {
+    converges(false);
+}
+
+#[test]
+fn endless_worlds_converge() {
+    converges(true);
+}
+
+#[test]
+fn a_client_that_outruns_the_limits_loses_nothing() {
+    let mut game = Game::joined(2);
+    for x in 0..300 {
+        game.peers[0].world.layer.write(IVec3::new(x, 0, 0), plain(2)).unwrap();
+        game.step_client(0, 0);
+    }
+    let layer = &mut game.peers[0].world.layer;
+    layer.fill_box(span([0, 16, 0], [319, 31, 319]), plain(3)).unwrap();
+    // A string, in the form that Godot gives it.
+    let text = [&[4, 0, 0, 0, 0x60, 0xEA, 0, 0], &[b'a'; 60_000][..]].concat();
+    layer.set_metadata(IVec3::ZERO, Some(Metadata::new(&text).unwrap())).unwrap();
+    let expected = layer.grid().clone();
+    game.settle();
+    assert_eq!(game.authority.take_faults(), []);
+    assert!(game.peers.iter().all(|peer| *peer.world.layer.grid() == expected));
+}
+
+#[test]
+fn others_edits_stay_out_of_a_running_recording() {
+    let mut game = Game::joined(1);
+    game.peers[0].world.layer.set_recording_depth(2);
+    game.peers[0].world.layer.write(IVec3::X, plain(2)).unwrap();
+    game.world.layer.write(IVec3::Y, plain(3)).unwrap();
+    game.world.layer.write(IVec3::splat(40), plain(3)).unwrap();
+    game.settle();
+    assert_eq!(game.world.layer.grid().voxel_count(), 3);
+    for _ in 0..2 {
+        let patch = game.peers[0].world.layer.end_recording().unwrap();
+        assert_eq!(patch.changes().unwrap(), [(IVec3::X, plain(0), plain(2))]);
+    }
+}

@@ -1,0 +1,8 @@
+//! The multiplayer protocol, over a network of queues.
+
+mod convergence;
+mod limits;
+mod network;
+#[allow(dead_code, reason = "it is shared with the other topics")]
+#[path = "../core/support/mod.rs"]
+mod support;

@@ -1,0 +1,172 @@
+//! Worlds without an engine, and queues between them.
+
+use std::collections::{HashMap, VecDeque};
+use std::sync::Arc;
+use std::time::Duration;
+
+use voxel_arena_core::formats::message::Listing;
+use voxel_arena_core::glam::IVec3;
+use voxel_arena_core::streaming::{Interest, Stream};
+use voxel_arena_core::sync::{Authority, Client, PeerId, Replica, SyncedLayer};
+use voxel_arena_core::voxel::Cell;
+use voxel_arena_core::world::{Chunk, ChunkSize, Edits, Layer, Patch, Source};
+
+use crate::support::plain;
+
+pub const NAME: &str = "Ground";
+/// The filter refuses any edit that writes this block.
+pub const FORBIDDEN: u32 = 7;
+
+/// Block 1 below height 0.
+struct Plain;
+
+impl Source for Plain {
+    fn generate(&self, coords: IVec3) -> Option<Arc<Chunk>> {
+        (coords.y < 0).then(|| Arc::new(Chunk::uniform(ChunkSize::DEFAULT, plain(1))))
+    }
+
+    fn identity(&self) -> String {
+        "plain".into()
+    }
+
+    fn is_parallel(&self) -> bool {
+        false
+    }
+}
+
+#[derive(Default)]
+pub struct World {
+    pub layer: Layer,
+    stream: Option<Stream>,
+    pub interests: HashMap<PeerId, Vec<Interest>>,
+    pub has_filter: bool,
+    /// What each edit that the filter allowed gave its cells.
+    pub allowed: HashMap<IVec3, Cell>,
+}
+
+impl World {
+    pub fn new(size: ChunkSize, is_endless: bool) -> Self {
+        let mut layer = Layer::default();
+        layer.set_chunk_size(size);
+        let stream = is_endless.then(|| Stream::new(&mut layer, Arc::new(Plain), 0));
+        Self { layer, stream, ..Self::default() }
+    }
+
+    pub fn unedited(&self, at: IVec3) -> Cell {
+        plain(u32::from(self.stream.is_some() && at.y < 0))
+    }
+
+    pub fn clear(&mut self) {
+        match &self.stream {
+            Some(stream) => stream.replace_edits(&mut self.layer, &Edits::default()),
+            None => self.layer.clear(),
+        }
+    }
+}
+
+impl Replica for World {
+    fn layer_names(&mut self) -> Vec<String> {
+        vec![NAME.into()]
+    }
+
+    fn with_layer<T>(&mut self, name: &str, work: impl FnOnce(SyncedLayer<'_>) -> T) -> Option<T> {
+        let (layer, stream) = (&mut self.layer, self.stream.as_ref());
+        (name == NAME).then(|| work(SyncedLayer { layer, stream, is_locked: false }))
+    }
+
+    fn arrange(&mut self, layers: &[Listing]) {
+        self.layer.set_placement(layers[0].placement).unwrap();
+    }
+
+    fn interests(&mut self, peer: PeerId) -> Vec<Interest> {
+        self.interests.get(&peer).cloned().unwrap_or_default()
+    }
+
+    fn has_filter(&self) -> bool {
+        self.has_filter
+    }
+
+    fn allows(&mut self, _: PeerId, patch: Patch) -> bool {
+        let changes = patch.layers[0].1.changes().unwrap();
+        for &(at, old, _) in &changes {
+            assert_eq!(self.layer.get(at).unwrap(), old, "the filter sees the true old values");
+        }
+        let is_allowed = changes.iter().all(|change| change.2 != plain(FORBIDDEN));
+        self.allowed.extend(changes.iter().filter(|_| is_allowed).map(|&(at, _, new)| (at, new)));
+        is_allowed
+    }
+}
+
+#[derive(Default)]
+pub struct Peer {
+    pub world: World,
+    pub client: Client,
+    pub up: VecDeque<Vec<u8>>,
+    pub down: VecDeque<Vec<u8>>,
+}
+
+/// A peer's id is its index.
+#[derive(Default)]
+pub struct Game {
+    pub world: World,
+    pub authority: Authority,
+    pub peers: Vec<Peer>,
+    pub now: Duration,
+}
+
+impl Game {
+    /// Finite worlds, with all clients joined.
+    pub fn joined(clients: usize) -> Self {
+        let mut game = Self::default();
+        game.peers.resize_with(clients, Peer::default);
+        game.settle();
+        game
+    }
+
+    /// The authority's frame, in which up to `most` packets of each client arrive.
+    pub fn step_authority(&mut self, most: usize) {
+        self.now += Duration::from_millis(50);
+        for (id, peer) in self.peers.iter_mut().enumerate() {
+            for packet in peer.up.drain(..most.min(peer.up.len())) {
+                self.authority.receive(id as PeerId, &packet, self.now);
+            }
+        }
+        self.authority.step(&mut self.world, self.now);
+        for (id, packet) in self.authority.take_packets() {
+            self.peers[id as usize].down.push_back(packet);
+        }
+    }
+
+    pub fn step_client(&mut self, id: usize, most: usize) {
+        let Peer { world, client, up, down } = &mut self.peers[id];
+        down.drain(..most.min(down.len())).for_each(|packet| client.receive(&packet));
+        client.step(world, self.now);
+        up.extend(client.take_packets());
+    }
+
+    /// Loses all that is under way.
+    pub fn reconnect(&mut self, id: usize) {
+        let others = (0..self.peers.len() as PeerId).filter(|&other| other != id as PeerId);
+        self.authority.retain(&Vec::from_iter(others));
+        let Peer { world, client, up, down } = &mut self.peers[id];
+        client.wait(world);
+        up.clear();
+        down.clear();
+    }
+
+    /// Runs until nothing has been sent for two seconds.
+    pub fn settle(&mut self) {
+        let mut quiet = 0;
+        for _ in 0..10_000 {
+            (0..self.peers.len()).for_each(|id| self.step_client(id, usize::MAX));
+            let was_sent = self.peers.iter().any(|peer| !peer.up.is_empty());
+            self.step_authority(usize::MAX);
+            let is_busy = was_sent || self.peers.iter().any(|peer| !peer.down.is_empty());
+            quiet = if is_busy { 0 } else { quiet + 1 };
+            if quiet == 40 {
+                return assert!(self.peers.iter().all(|peer| peer.client.is_synchronized()));
+            }
+        }
+        panic!("the peers never fall silent");
+    }
+}

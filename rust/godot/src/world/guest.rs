@@ -1,0 +1,59 @@
+//! A world that shows another peer's, and so must leave its own database alone.
+
+use std::sync::atomic::Ordering::Relaxed;
+
+use godot::prelude::*;
+use voxel_arena_core::world::Edits;
+
+use super::SharedWorld;
+use crate::layer::LayerState;
+
+/// Each endless layer's scene edits, from before the authority's replaced them.
+pub(super) type OwnEdits = Vec<(InstanceId, Edits)>;
+
+impl SharedWorld {
+    /// False if it has a synchronizer already.
+    pub fn claim_for_synchronizer(&self) -> bool {
+        !self.has_synchronizer.swap(true, Relaxed)
+    }
+
+    pub fn release_from_synchronizer(&self) {
+        self.has_synchronizer.store(false, Relaxed);
+        // Deferred, so that a world that is being freed or moved does not open its database.
+        let id = self.id;
+        let resume = Callable::from_sync_fn("VoxelArena.resume", move |_| {
+            let world = Self::find(id).filter(|world| !world.has_synchronizer.load(Relaxed));
+            world.inspect(|world| world.set_guest(false));
+        });
+        if self.is_guest() {
+            resume.call_deferred(&[]);
+        }
+    }
+
+    /// Suspends its database, or takes it up again.
+    pub fn set_guest(&self, is_guest: bool) {
+        if is_guest == self.is_guest() {
+            return;
+        }
+        let Some(mut node) = self.node() else { return };
+        if is_guest {
+            self.replace_own_edits(Some(OwnEdits::new()));
+            node.bind_mut().switch_database();
+            let own = self.layers().into_iter().filter_map(|shared| {
+                let LayerState { layer, stream, .. } = &mut *shared.lock();
+                Some((shared.id, stream.as_ref()?.scene_edits(layer)))
+            });
+            self.replace_own_edits(Some(own.collect()));
+            return;
+        }
+        let own = self.replace_own_edits(None).unwrap_or_default();
+        // The database would take the authority's edits for unsaved ones.
+        for shared in self.layers().into_iter().filter(|_| self.database().is_some()) {
+            let edits = own.iter().find(|own| own.0 == shared.id).map(|own| own.1.clone());
+            if let LayerState { layer, stream: Some(stream), .. } = &mut *shared.lock() {
+                stream.set_scene_edits(layer, &edits.unwrap_or_default());
+            }
+        }
+        node.bind_mut().switch_database();
+    }
+}

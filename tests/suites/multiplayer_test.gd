@@ -1,0 +1,201 @@
+extends "res://support/net_suite.gd"
+## Finite worlds, with all peers in this process.
+
+const UDP_AND_IP_BYTES := 28
+
+
+func test_a_game_that_is_not_networked_is_left_alone():
+	server.ground.set_voxel(ORIGIN, 1)
+	await frames(3)
+	server.api.multiplayer_peer = null
+	await frames(3)
+	check(server.synchronizer.is_synchronized())
+	check_eq(server.world.get_voxel(ORIGIN), 1)
+	server.api.multiplayer_peer = OfflineMultiplayerPeer.new()
+
+
+func test_a_joiner_gets_the_authoritys_layers_in_place_of_its_own():
+	Voxels.add_assorted(server.ground)
+	var below := server.world.add_layer("Below")
+	server.world.move_child(below, 0)
+	below.position = Vector3i(3, -7, 1)
+	below.compositing = VoxelLayer.COMPOSITING_REPLACE
+	below.set_voxel(ORIGIN, 4)
+	var client := new_peer()
+	client.world.chunk_size = 8
+	client.ground.fill_box(Vector3i(-20, 0, 0), Vector3i(40, 0, 0), 9)
+	var own := client.world.add_layer("Own")
+	own.set_voxel(ORIGIN, 9)
+	await join(client)
+	check_eq(own.voxel_count, 0)
+	own.free()
+	check_eq(client.digest(), server.digest())
+
+	client.ground.position = Vector3i.ONE
+	server.world.add_layer("Later").set_voxel(Vector3i.ONE, 5)
+	below.visible = false
+	await until_equal([client], "layers follow the authority's")
+	client.world.get_layer("Later").free()
+	await until_equal([client], "a freed layer comes back")
+
+
+func test_every_kind_of_edit_reaches_all_peers():
+	var clients := [await join(), await join()]
+	for peer: NetPeer in [server, clients[0]]:
+		var edits := [
+			Voxels.add_assorted.bind(peer.ground),
+			peer.world.save_to_file.bind(temp_path("world.vxa")),
+			peer.ground.clear,
+			peer.world.load_from_file.bind(temp_path("world.vxa")),
+			peer.world.begin_patch,
+			peer.ground.fill_sphere.bind(ORIGIN, 3.0, 0),
+			func(): peer.world.revert_patch(peer.world.end_patch()),
+			peer.ground.clear,
+		]
+		for edit: Callable in edits:
+			edit.call()
+			var expected := peer.digest()
+			await until_equal(clients, str(edit))
+			check_eq(server.digest(), expected)
+
+
+func test_the_filter_refuses_and_the_edit_is_taken_back():
+	server.ground.set_voxel(ORIGIN, 1)
+	var asked := []
+	server.synchronizer.edit_filter = func(peer: int, patch: VoxelPatch):
+		asked.append([peer, patch.get_changes("Ground")])
+		server.ground.set_voxel(Vector3i.UP, asked.size())
+		return not patch.get_changes("Ground").has(ORIGIN)
+	var client := await join()
+	client.ground.erase_voxel(ORIGIN)
+	check_eq(client.world.get_voxel(ORIGIN), 0, "it shows at once")
+	await until_voxel(client, ORIGIN, 1, "it is taken back")
+	var change := Vector2i(PackedVoxel.pack(1, 0), -1)
+	check_eq(asked, [[client.api.get_unique_id(), {ORIGIN: change}]])
+	client.ground.set_voxel(Vector3i.RIGHT, 3)
+	await until_voxel(client, Vector3i.UP, 2, "the filter's own edit arrives")
+	await until_voxel(server, Vector3i.RIGHT, 3, "an allowed edit is made")
+
+
+func test_a_filter_that_cannot_answer_refuses():
+	var client := await join()
+	var gone := Node.new()
+	var filters := [func(_peer, _patch): pass, gone.is_in_group]
+	gone.free()
+	for filter: Callable in filters:
+		server.synchronizer.edit_filter = filter
+		expect_error("return a bool")
+		client.ground.set_voxel(ORIGIN, 1)
+		await until_voxel(client, ORIGIN, 0, "it is taken back")
+
+
+func test_an_open_patch_holds_only_this_peers_edits():
+	var client := await join()
+	for peer: NetPeer in [server, client]:
+		peer.world.begin_patch()
+	server.ground.set_voxel(ORIGIN, 1)
+	client.ground.set_voxel(Vector3i.ONE, 2)
+	await until_equal([client], "edits travel meanwhile")
+	check_eq(server.world.end_patch().get_changes("Ground").keys(), [ORIGIN])
+	check_eq(client.world.end_patch().get_changes("Ground").keys(), [Vector3i.ONE])
+
+
+func test_a_large_world_fits_through_a_websocket():
+	over_websocket = true
+	var random := RandomNumberGenerator.new()
+	random.seed = 1
+	var ids := PackedInt32Array()
+	for _cell in 64 * 64 * 64:
+		ids.append(random.randi() % 200)
+	var far := Vector3i.ONE * 63
+	server.ground.set_box(ORIGIN, far, ids)
+	var client := await join()
+	check(client.ground.get_box(ORIGIN, far) == ids, "the joiner has it all")
+	ids.reverse()
+	client.ground.set_box(ORIGIN, far, ids)
+	await until(func(): return server.ground.get_box(ORIGIN, far) == ids, "and so has the server")
+
+
+func test_a_one_cell_edit_takes_at_most_150_bytes():
+	Voxels.add_assorted(server.ground)
+	var client := await join()
+	for pair in [[server, client], [client, server]]:
+		var connection: ENetConnection = pair[0].api.multiplayer_peer.host
+		var costs := []
+		for block in range(10, 19):
+			await frames(4)
+			connection.pop_statistic(ENetConnection.HOST_TOTAL_SENT_DATA)
+			pair[0].ground.set_voxel(Vector3i(5, -1, 1), block)
+			await until_voxel(pair[1], Vector3i(5, -1, 1), block, "it arrives")
+			costs.append(connection.pop_statistic(ENetConnection.HOST_TOTAL_SENT_DATA))
+		# The median, since pings and packets that are sent again come in between.
+		var cost: float = Voxels.sorted(costs)[4] + UDP_AND_IP_BYTES
+		print("A one-cell edit takes %d bytes." % cost)
+		check(cost > UDP_AND_IP_BYTES and cost <= 150, str(cost))
+
+
+func test_bad_messages_change_nothing_and_warn_once():
+	server.ground.set_voxel(ORIGIN, 1)
+	var before := server.digest()
+	var piece := PackedByteArray([4])
+	piece.resize(1 + 8192)
+	var cases := [
+		["checksum", PackedByteArray([5, 1, 2, 3, 4, 5, 6]), 1],
+		["ends too soon", "text", 1],
+		["over 8 KiB", piece + piece, 1],
+		["over 1048576 bytes", piece, 140],
+		["too frequent", PackedByteArray([5]), 200],
+	]
+	for case: Array in cases:
+		var client := await join()
+		expect_warning(case[0])
+		for _copy in case[2]:
+			client.synchronizer.rpc_id(1, "_receive", case[1])
+		await client.synchronizer.synchronized
+		check_eq(server.digest(), before)
+		check_eq(client.digest(), before)
+
+
+func test_a_client_cannot_act_as_the_authority():
+	server.api.server_relay = true
+	var clients := [new_peer(), new_peer()]
+	for client: NetPeer in clients:
+		client.api.server_relay = true
+		await join(client)
+	var victim: NetPeer = clients[1]
+	var joins := []
+	victim.synchronizer.synchronized.connect(func(): joins.append(true))
+	await until(func(): return clients[0].api.get_peers().size() == 2, "they know each other")
+	clients[0].synchronizer.rpc_id(victim.api.get_unique_id(), "_receive", PackedByteArray([2]))
+	clients[0].ground.set_voxel(ORIGIN, 1)
+	await until_voxel(victim, ORIGIN, 1, "edits still arrive")
+	check_eq(joins, [], "another client cannot end its session")
+
+
+func test_the_authority_can_be_a_client_of_the_network():
+	var client := await join()
+	client.ground.set_voxel(ORIGIN, 1)
+	await until_voxel(server, ORIGIN, 1, "it arrives")
+	for peer: NetPeer in [server, client]:
+		peer.world.set_multiplayer_authority(client.api.get_unique_id())
+	client.synchronizer.edit_filter = func(_peer, _patch): return false
+	await server.synchronizer.synchronized
+	server.ground.erase_voxel(ORIGIN)
+	await until_voxel(server, ORIGIN, 1, "the server's edit is taken back")
+
+
+func test_clients_join_again_when_the_authoritys_node_is_replaced():
+	var client := await join()
+	server.world.remove_child(server.synchronizer)
+	server.ground.set_voxel(ORIGIN, 1)
+	server.world.add_child(server.synchronizer)
+	await until_voxel(client, ORIGIN, 1, "it catches up")
+
+
+func test_a_misplaced_synchronizer_says_so():
+	expect_error("parent must be a VoxelWorld")
+	add_child(VoxelSynchronizer.new())
+	expect_error("another one")
+	server.world.add_child(VoxelSynchronizer.new())
+	expect_error("peer_id is -1")
+	check_eq(server.observe(Vector3.ZERO, -1).peer_id, 0)
