@@ -102,9 +102,12 @@ jobs:
           RUSTFLAGS: -Clink-arg=-Wl,-z,max-page-size=16384
         run: |
           tools="$ANDROID_NDK_HOME/toolchains/llvm/prebuilt/linux-x86_64/bin"
-          export CARGO_TARGET_AARCH64_LINUX_ANDROID_LINKER="$tools/aarch64-linux-android24-clang"
-          export CARGO_TARGET_X86_64_LINUX_ANDROID_LINKER="$tools/x86_64-linux-android24-clang"
+          export AR="$tools/llvm-ar"
           for target in aarch64-linux-android x86_64-linux-android; do
+            name=${target//-/_}
+            # The same compiler builds SQLite and links.
+            export "CC_$name=$tools/${target}24-clang"
+            export "CARGO_TARGET_${name^^}_LINKER=$tools/${target}24-clang"
             rustup target add "$target"
             cargo xtask build --target "$target"
           done
