@@ -113,6 +113,17 @@ func test_clear_empties_the_database():
 	await check_edited(_open(_path), ORIGIN, false)
 
 
+func test_clear_leaves_what_a_restart_shows():
+	var layer := _open("")
+	edit_at(ground, ORIGIN)
+	layer.data = ground.data
+	layer.get_parent().database_path = _path
+	edit_at(layer, ELSEWHERE)
+	layer.clear()
+	await check_edited(layer, ORIGIN)
+	await check_edited(layer, ELSEWHERE, false)
+
+
 func test_quitting_while_a_script_generates_keeps_the_edits():
 	for run in 4:
 		var result := run_godot("res://support/quit_while_generating.gd", [_path, str(run)], 60)
@@ -181,6 +192,33 @@ func test_a_failure_in_the_background_is_told_once_and_play_goes_on():
 	await check_edited(ground, ELSEWHERE)
 	DirAccess.make_dir_absolute(path.get_base_dir())
 	await _check_next_try(path)
+
+
+func test_edits_that_could_not_be_saved_wait_for_their_own_file():
+	var path := temp_path("saves/world.db")
+	_check_refusal(path, "its folder does not exist", ERR_FILE_BAD_PATH)
+	world.database_path = _path
+	await check_edited(ground, ELSEWHERE, false)
+	world.database_path = path
+	await check_edited(ground, ELSEWHERE)
+	world.database_path = _path
+	DirAccess.make_dir_absolute(path.get_base_dir())
+	await _check_next_try(path)
+	await check_edited(_open(_path), ELSEWHERE, false)
+
+
+func test_steady_editing_does_not_hold_up_saving():
+	world.database_path = _path
+	world.frame_budget_ms = 0.1
+	check_eq(world.save_database(), OK)
+	await frames(2)
+	var empty := FileAccess.get_file_as_bytes(_path)
+	while FileAccess.get_file_as_bytes(_path) == empty:
+		for x in 20:
+			ground.set_voxel(Vector3i(16 * x, 40, 0), 1 + Engine.get_process_frames() % 2)
+		OS.delay_msec(5)
+		await frames(1)
+	check(FileAccess.get_file_as_bytes(_path) != empty)
 
 
 func test_a_different_source_warns_and_keeps_the_edits():

@@ -263,3 +263,15 @@ func _on_area(layer: VoxelLayer, from: Vector3i, to: Vector3i, is_load: bool) ->
 		_loaded[[from, to]] = true
 	else:
 		_loaded.erase([from, to])
+
+
+func test_a_wait_ends_in_a_world_that_is_edited_in_every_frame():
+	observe()
+	await settle()
+	var is_over := [false]
+	world.wait_area(DOWN, UP).connect(func(): is_over[0] = true)
+	while not is_over[0]:
+		ground.set_voxel(UP * 5, 1 + Engine.get_process_frames() % 2)
+		ground.set_voxel(DOWN * 5, 1 + Engine.get_process_frames() % 2)
+		await frames(1)
+	check_eq(world.get_voxel(DOWN), 1)

@@ -101,6 +101,36 @@ func test_only_the_authority_writes_its_database():
 	await until_voxel(client, NEAR, 1, "clients follow a change of database")
 
 
+func test_a_database_that_is_chosen_after_leaving_gets_none_of_the_servers_edits():
+	var client := new_peer()
+	server.ground.set_voxel(NEAR, 2)
+	await _join_at_origin(client)
+	await until_voxel(client, NEAR, 2, "the edit arrives")
+	client.leave()
+	await frames(3)
+	check_eq(client.world.get_voxel(NEAR), 2, "it keeps what it has")
+	client.world.database_path = temp_path("client.db")
+	check_eq(client.world.save_database(), OK)
+	await until_voxel(client, NEAR, 1, "until it opens a game of its own")
+
+
+func test_clients_get_the_rows_of_a_database_that_recovers():
+	var path := temp_path("server.db")
+	server.world.database_path = path
+	server.ground.set_voxel(FAR, 2)
+	server.world.database_path = ""
+	var bytes := FileAccess.get_file_as_bytes(path)
+	FileAccess.open(path, FileAccess.WRITE).store_string("No database")
+	expect_error("it is not a Voxel Arena database")
+	server.world.database_path = path
+	var client := new_peer()
+	var observer := await _join_at_origin(client)
+	FileAccess.open(path, FileAccess.WRITE).store_buffer(bytes)
+	check_eq(server.world.save_database(), OK)
+	observer.position = FAR
+	await until_voxel(client, FAR, 2, "the stored edit arrives")
+
+
 func test_a_world_that_is_made_on_a_client_never_makes_its_file():
 	var client := await join()
 	client.remove_child(client.world)
@@ -110,6 +140,10 @@ func test_a_world_that_is_made_on_a_client_never_makes_its_file():
 	await client.synchronizer.synchronized
 	client.ground.set_voxel(NEAR, 2)
 	await until_voxel(server, NEAR, 2, "its edit arrives")
+	# Godot logs errors for calls that are still on their way to a freed node.
+	server.observe(Vector3.ZERO, client.api.get_unique_id())
+	server.ground.set_voxel(NEAR, 3)
+	await until_voxel(client, NEAR, 3, "and is answered")
 	client.world.free()
 	await frames(2)
 	check(not FileAccess.file_exists(temp_path("client.db")))

@@ -2,6 +2,21 @@ extends "res://support/net_suite.gd"
 ## Finite worlds, with all peers in this process.
 
 const UDP_AND_IP_BYTES := 28
+const JOIN: PackedByteArray = [0, 1, 0]
+const CLOSE: PackedByteArray = [2]
+
+
+## Stands in a synchronizer's place, to send what none would.
+class FaultyClient:
+	extends Node
+
+	var packets: Array[PackedByteArray] = []
+
+	func _init():
+		rpc_config("_receive", {rpc_mode = MultiplayerAPI.RPC_MODE_ANY_PEER})
+
+	func _receive(packet: PackedByteArray) -> void:
+		packets.append(packet)
 
 
 func test_a_game_that_is_not_networked_is_left_alone():
@@ -146,14 +161,22 @@ func test_bad_messages_change_nothing_and_warn_once():
 		["over 1048576 bytes", piece, 140],
 		["too frequent", PackedByteArray([5]), 200],
 	]
+	var witness := await join()
 	for case: Array in cases:
-		var client := await join()
+		var client := new_peer()
+		client.synchronizer.free()
+		var faulty := FaultyClient.new()
+		faulty.name = "Synchronizer"
+		client.world.add_child(faulty)
+		client.join(port)
+		await client.api.connected_to_server
+		faulty.rpc_id(1, "_receive", JOIN)
 		expect_warning(case[0])
 		for _copy in case[2]:
-			client.synchronizer.rpc_id(1, "_receive", case[1])
-		await client.synchronizer.synchronized
+			faulty.rpc_id(1, "_receive", case[1])
+		await until(func(): return CLOSE in faulty.packets, "its session ends")
 		check_eq(server.digest(), before)
-		check_eq(client.digest(), before)
+		check_eq(witness.digest(), before)
 
 
 func test_a_client_cannot_act_as_the_authority():

@@ -155,6 +155,16 @@ impl Pipeline {
         self.is_worker_done() && self.pending() == 0 && self.feeder.is_current(layers)
     }
 
+    /// Names the commit that will carry the edits so far.
+    pub fn next_commit(&self) -> u32 {
+        self.feeder.serial.wrapping_add(1)
+    }
+
+    /// Whether the edits of that commit are known to be delivered. Later ones may be on their way.
+    pub fn has_delivered(&self, commit: u32) -> bool {
+        is_at_least(self.latest.serial, commit) && self.pending() == 0
+    }
+
     /// How many edited sections are known to wait for meshing or for delivery.
     pub fn pending(&self) -> usize {
         self.latest.pending + self.inbox.len()

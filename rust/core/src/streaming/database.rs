@@ -37,6 +37,8 @@ struct Member {
 #[derive(Default)]
 struct Status {
     members: Vec<Member>,
+    /// By layer name, the edits of members that left before they could be saved.
+    left_behind: FxHashMap<String, Arc<Store>>,
     /// Which rows there are, so that untouched chunks need no query. None until it is first opened.
     index: Option<FxHashMap<String, CellSet>>,
     failure: Option<DatabaseError>,
@@ -74,6 +76,28 @@ impl Database {
 
     pub(super) fn leave(&self, store: &Arc<Store>) {
         lock(&self.status).members.retain(|member| member.store.as_ptr() != Arc::as_ptr(store));
+    }
+
+    /// Takes over the edits of a layer that has left, to save them when it can.
+    pub(super) fn adopt(&self, name: &str, identity: &str, unsaved: Unsaved) {
+        if !unsaved.is_empty() {
+            let store = Arc::new(Store::default());
+            store.underlay(unsaved);
+            self.join(name, identity, &store);
+            lock(&self.status).left_behind.insert(name.into(), store);
+        }
+    }
+
+    /// Gives back what it has adopted under a name, and not saved yet.
+    pub(super) fn disown(&self, name: &str) -> Unsaved {
+        let store = lock(&self.status).left_behind.remove(name);
+        store.inspect(|store| self.leave(store)).map(|store| store.unsaved()).unwrap_or_default()
+    }
+
+    /// Whether edits would be lost if it were dropped.
+    pub fn has_adopted_edits(&self) -> bool {
+        let stores = Vec::from_iter(lock(&self.status).left_behind.values().cloned());
+        stores.iter().any(|store| store.has_unsaved())
     }
 
     fn with_tables<T>(

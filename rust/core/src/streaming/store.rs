@@ -103,10 +103,13 @@ impl Store {
         }
     }
 
-    /// Forgets every edit.
+    /// Forgets every edit. With a database the scene's stay, since the next start would bring them
+    /// back.
     pub fn clear(&self) {
         let mut state = lock(&self.0);
-        state.scene = Edits::default();
+        if state.binding.is_none() {
+            state.scene = Edits::default();
+        }
         let clearing = state.binding.as_ref().map(|_| Arc::new(()));
         state.unsaved = Unsaved { clearing, ..Unsaved::default() };
     }
@@ -127,6 +130,16 @@ impl Store {
     pub fn bind(&self, binding: Option<Binding>) {
         let mut state = lock(&self.0);
         (state.binding, state.unsaved.clearing) = (binding, None);
+    }
+
+    pub fn take_unsaved(&self) -> Unsaved {
+        std::mem::take(&mut lock(&self.0).unsaved)
+    }
+
+    /// Lays its unsaved edits over `older` ones.
+    pub fn underlay(&self, older: Unsaved) {
+        let newer = std::mem::replace(&mut lock(&self.0).unsaved, older);
+        newer.records.values().for_each(|bytes| self.keep(&unpack(bytes)));
     }
 
     pub fn has_unsaved(&self) -> bool {

@@ -46,7 +46,7 @@ impl Stream {
 
     /// Shows and keeps the edits that a database has under a name, or with none leaves it. The
     /// database that it had is saved first, and given back for its problems to be heard. Edits that
-    /// could not be saved stay with the layer.
+    /// could not be saved stay with that database, since they would spoil another.
     pub fn bind(
         &self,
         layer: &mut Layer,
@@ -58,17 +58,29 @@ impl Stream {
             if new_name == Some(name) {
                 return None;
             }
-            layer.keep_edits(usize::MAX);
+            layer.keep_edits();
             if new_name.is_none() {
                 database.save_unattended();
             }
             database.leave(&self.store);
-            layer.revise(&rows_to_reload(layer, database, name), || self.store.bind(None));
+            let mut records = rows_to_reload(layer, database, name);
+            records.extend(self.store.unsaved().records.keys());
+            layer.revise(&records, || {
+                if new_name.is_none() {
+                    database.adopt(name, &self.identity, self.store.take_unsaved());
+                }
+                self.store.bind(None);
+            });
         }
         if let Some((database, name)) = target {
-            database.join(name, &self.identity, &self.store);
-            let binding = Some((database.clone(), name.to_owned()));
-            layer.revise(&rows_to_reload(layer, database, name), || self.store.bind(binding));
+            let older = database.disown(name);
+            let mut records = rows_to_reload(layer, database, name);
+            records.extend(older.records.keys());
+            layer.revise(&records, || {
+                self.store.bind(Some((database.clone(), name.to_owned())));
+                self.store.underlay(older);
+                database.join(name, &self.identity, &self.store);
+            });
         }
         old.map(|(database, _)| database)
     }
@@ -82,23 +94,25 @@ impl Stream {
             endless.is_some_and(|endless| endless.loaded().contains(area))
         });
         layer.revise(&records, || {});
+        // Whoever follows the layer's edits has missed those rows, also where nothing is loaded.
+        layer.remove_tap();
     }
 
     /// The coordinates of the cubes of side 16 that have edits.
     pub fn edited_records(&self, layer: &mut Layer) -> Vec<IVec3> {
-        layer.keep_edits(usize::MAX);
+        layer.keep_edits();
         Vec::from_iter(self.store.edited().0)
     }
 
     /// The edits in some of [`Self::edited_records`].
     pub fn edits_in(&self, layer: &mut Layer, records: &[IVec3]) -> Edits {
-        layer.keep_edits(usize::MAX);
+        layer.keep_edits();
         records.iter().fold(Edits::default(), |all, &coords| all.then(&self.store.read(coords)))
     }
 
     /// Every edit, the database's included.
     pub fn all_edits(&self, layer: &mut Layer) -> Result<Edits, DatabaseError> {
-        layer.keep_edits(usize::MAX);
+        layer.keep_edits();
         let (records, listed) = self.store.edited();
         listed?;
         let edits = self.edits_in(layer, &Vec::from_iter(records));
@@ -106,7 +120,7 @@ impl Stream {
         Ok(edits)
     }
 
-    /// Replaces every edit, the database's included.
+    /// Replaces every edit, the database's included. With a database, the scene's stay beneath.
     pub fn replace_edits(&self, layer: &mut Layer, edits: &Edits) {
         self.revise(layer, edits, |store| {
             store.clear();
@@ -140,7 +154,7 @@ impl Stream {
 
     /// The edits that are saved with the scene: all, unless a database takes the new ones.
     pub fn scene_edits(&self, layer: &mut Layer) -> Edits {
-        layer.keep_edits(usize::MAX);
+        layer.keep_edits();
         self.store.scene_edits()
     }
 

@@ -48,6 +48,8 @@ pub struct Endless {
     fetched: Vec<IVec3>,
     /// The chunks with edits that the supplier has not heard of.
     pub(super) unkept: Recording,
+    /// Those of them that the next save waits for.
+    due: Vec<IVec3>,
 }
 
 fn next_epoch() -> u64 {
@@ -82,11 +84,6 @@ impl Endless {
     pub fn take_was_stopped(&mut self) -> bool {
         std::mem::take(&mut self.was_stopped)
     }
-
-    /// How many chunks have edits that [`Layer::keep_edits`] has not passed on.
-    pub fn unkept_chunks(&self) -> usize {
-        self.unkept.len()
-    }
 }
 
 impl Layer {
@@ -95,7 +92,7 @@ impl Layer {
     pub fn set_supplier(&mut self, supplier: Option<(u64, Box<dyn Supplier>)>) {
         self.unload_all();
         self.endless = supplier.map(|(tag, supplier)| {
-            let (loaded, requested, was_stopped, fetched, unkept) = Default::default();
+            let (loaded, requested, was_stopped, fetched, unkept, due) = Default::default();
             let epoch = next_epoch();
             Box::new(Endless {
                 tag,
@@ -106,6 +103,7 @@ impl Layer {
                 was_stopped,
                 fetched,
                 unkept,
+                due,
             })
         });
         self.renew_key();
@@ -245,7 +243,7 @@ impl Layer {
 
     /// Follow it with [`Self::load_recorded`].
     pub(super) fn unload_all(&mut self) {
-        self.keep_edits(usize::MAX);
+        self.keep_edits();
         let Some(endless) = self.endless_mut() else { return };
         endless.stop();
         endless.fetched.clear();
@@ -265,11 +263,25 @@ impl Layer {
         }
     }
 
-    /// Passes the edits of up to `most` chunks to the supplier, and says whether any are left.
-    pub fn keep_edits(&mut self, most: usize) -> bool {
-        let chunks = self.endless().map(|e| Vec::from_iter(e.unkept.chunks().take(most)));
-        chunks.into_iter().flatten().for_each(|coords| self.keep_edits_of(coords));
-        self.endless().is_some_and(|endless| endless.unkept_chunks() > 0)
+    /// Passes all edits to the supplier.
+    pub fn keep_edits(&mut self) {
+        self.list_due_edits();
+        while self.keep_due_edits() {}
+    }
+
+    /// Lists the edited chunks for [`Self::keep_due_edits`], so that steady editing starves none.
+    pub fn list_due_edits(&mut self) {
+        if let Some(endless) = self.endless_mut() {
+            endless.due = endless.unkept.chunks().collect();
+        }
+    }
+
+    /// Passes the edits of one listed chunk to the supplier, and says whether any are left.
+    pub fn keep_due_edits(&mut self) -> bool {
+        if let Some(coords) = self.endless_mut().and_then(|endless| endless.due.pop()) {
+            self.keep_edits_of(coords);
+        }
+        self.endless().is_some_and(|endless| !endless.due.is_empty())
     }
 
     fn keep_edits_of(&mut self, coords: IVec3) {
@@ -299,7 +311,7 @@ impl Layer {
         if !self.recordings.is_empty() {
             self.load(areas.iter().copied());
         }
-        self.keep_edits(usize::MAX);
+        self.keep_edits();
         self.tap_revised(records);
         change();
         let Some(endless) = self.endless_mut() else { return };

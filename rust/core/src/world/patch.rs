@@ -23,10 +23,6 @@ impl Recording {
         self.0.contains_key(&coords)
     }
 
-    pub(super) fn len(&self) -> usize {
-        self.0.len()
-    }
-
     pub(super) fn chunks(&self) -> impl Iterator<Item = IVec3> {
         self.0.keys().copied()
     }

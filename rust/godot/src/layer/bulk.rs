@@ -154,8 +154,8 @@ impl VoxelLayer {
         });
     }
 
-    /// Erases every voxel. An endless layer forgets every edit instead, also those in its database,
-    /// and so is as its source makes it.
+    /// Erases every voxel. An endless layer forgets its edits instead. With a database those are the
+    /// ones in it, and what was painted in the editor stays.
     #[func(gd_self)]
     fn clear(this: Gd<Self>) {
         let shared = SharedLayer::of(&this);

@@ -36,6 +36,9 @@ impl VoxelArenaAreaWait {
 struct Wait {
     /// None after an error, which must not leave the caller waiting for ever.
     area: Option<(CellBox, Interest)>,
+    /// Once the box is loaded: the commit of the last edit in it. Later ones are not waited for, or
+    /// steady editing would never let it end.
+    last_edit: Option<u32>,
     owner: Gd<VoxelArenaAreaWait>,
 }
 
@@ -57,8 +60,8 @@ pub struct Areas {
     lingering: Vec<Interest>,
     /// Each area signal's name, layer and box.
     signals: VecDeque<(&'static str, u64, CellBox)>,
-    /// Around the edits since the world was last idle.
-    edited: Option<CellBox>,
+    /// Each commit whose edits may not show yet, and the box around those.
+    edited: Vec<(u32, CellBox)>,
 }
 
 impl Areas {
@@ -87,7 +90,9 @@ impl VoxelWorld {
             streamer.follow(layers, output.pipeline.view_mut());
             if streamer.is_endless() {
                 let boxes = layers.iter().filter_map(|layer| edited_box(layer));
-                *edited = CellBox::around(boxes.chain(*edited));
+                let commit = output.pipeline.next_commit();
+                let earlier = edited.pop_if(|last| last.0 == commit).map(|last| last.1);
+                edited.extend(CellBox::around(boxes.chain(earlier)).map(|cells| (commit, cells)));
             }
         });
     }
@@ -182,33 +187,48 @@ impl VoxelWorld {
 
     /// The signals of the waits that are over.
     pub(super) fn end_waits(&mut self) -> Vec<Emission> {
-        if self.areas.edited.is_some() && self.has_settled() {
-            self.areas.edited = None;
+        if !self.areas.edited.is_empty() && self.has_settled() {
+            self.areas.edited.clear();
+        } else if let Some(output) = &self.output {
+            self.areas.edited.retain(|&(commit, _)| !output.has_shown(commit));
         }
         let mut waits = std::mem::take(&mut self.areas.waits);
-        let is_over = |wait: &mut Wait| {
-            self.areas.signals.is_empty() && wait.area.is_none_or(|area| self.is_ready(area.0))
-        };
+        let is_over = |wait: &mut Wait| self.areas.signals.is_empty() && self.is_over(wait);
         let over = Vec::from_iter(waits.extract_if(.., is_over));
         self.areas.waits = waits;
         self.areas.lingering.extend(over.iter().filter_map(|wait| Some(wait.area?.1)));
         over.into_iter().map(|wait| Emission(wait.owner.upcast(), "ready", Vec::new())).collect()
     }
 
+    fn is_over(&self, wait: &mut Wait) -> bool {
+        let Some((cells, _)) = wait.area else { return true };
+        if wait.last_edit.is_none() && self.is_collidable(cells) {
+            wait.last_edit = self.last_edit_in(cells);
+        }
+        let is_shown = |commit| self.areas.edited.iter().all(|edit| edit.0 != commit);
+        self.is_ready(cells) || wait.last_edit.is_some_and(is_shown) && self.is_collidable(cells)
+    }
+
     fn is_ready(&self, cells: CellBox) -> bool {
         if self.shared.read_layers(|layers| layers.iter().all(|layer| layer.endless().is_none())) {
             return self.has_settled();
         }
-        let Some(view) = self.output.as_ref().map(|output| output.pipeline.view()) else {
+        let is_elsewhere = !self.areas.edited.is_empty() && self.last_edit_in(cells).is_none();
+        self.is_collidable(cells) && (is_elsewhere || self.has_settled())
+    }
+
+    /// Whether the endless layers collide there, with or without their latest edits.
+    fn is_collidable(&self, cells: CellBox) -> bool {
+        let Some(output) = self.output.as_ref().filter(|output| !output.is_stale) else {
             return false;
         };
-        let is_clear_of_edits = self.collider_keys.pending() == 0
-            && self
-                .areas
-                .edited
-                .is_some_and(|edited| edited.grown(1).intersection(cells).is_none());
-        Section::touching(cells).all(|section| view.is_collidable(section))
-            && (is_clear_of_edits || self.has_settled())
+        self.collider_keys.pending() == 0
+            && Section::touching(cells).all(|at| output.pipeline.view().is_collidable(at))
+    }
+
+    fn last_edit_in(&self, cells: CellBox) -> Option<u32> {
+        let is_near = |edit: &&(u32, CellBox)| edit.1.grown(1).intersection(cells).is_some();
+        self.areas.edited.iter().rfind(is_near).map(|edit| edit.0)
     }
 
     /// Whether all that is wanted is loaded and shown, and all else is unloaded.
@@ -252,7 +272,7 @@ impl VoxelWorld {
         if report::may_call(MEMBER, true) {
             let area = cell_box(from, to).and_then(|cells| Ok((cells, Interest::of_box(cells)?)));
             self.areas.lingering.clear();
-            self.areas.waits.push(Wait { area: area.or_report(MEMBER), owner });
+            self.areas.waits.push(Wait { area: area.or_report(MEMBER), last_edit: None, owner });
             self.shared.is_awaited.store(true, Relaxed);
             self.shared.wake();
         }

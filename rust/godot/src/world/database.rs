@@ -55,16 +55,29 @@ impl SharedWorld {
         rebind(layer, None);
     }
 
-    /// Passes on the edits of up to `most` chunks of each layer, and says whether any are left.
-    fn keep_edits(&self, most: usize) -> bool {
-        self.edit_layers(|layers| layers.iter_mut().fold(false, |any, l| l.keep_edits(most) | any))
+    fn keep_edits(&self) {
+        self.edit_layers(|layers| layers.iter_mut().for_each(|layer| layer.keep_edits()));
+    }
+
+    /// Passes on the edits of one listed chunk of each layer, and says whether any are left.
+    fn keep_due_edits(&self) -> bool {
+        self.edit_layers(|layers| layers.iter_mut().fold(false, |any, l| l.keep_due_edits() | any))
+    }
+
+    /// Tries again to save the files that the world has left with unsaved edits.
+    fn save_former_databases(&self) {
+        for database in self.former_databases() {
+            database.save_unattended();
+            log_problems(&database);
+        }
     }
 
     /// Writes every edit so far, if the world has a database.
     fn save_now(&self) -> Result<(), Failure> {
         let Some(database) = self.database() else { return Ok(()) };
         self.layers().iter().for_each(|layer| self.bind(layer));
-        self.keep_edits(usize::MAX);
+        self.keep_edits();
+        self.save_former_databases();
         let saved = database.save();
         self.report_problems(&database);
         saved.map_err(|error| failure(&database, error))
@@ -72,7 +85,8 @@ impl SharedWorld {
 
     /// For when the game may end before the next save in the background.
     pub(super) fn save_before_leaving(&self) {
-        self.keep_edits(usize::MAX);
+        self.keep_edits();
+        self.save_former_databases();
         if let Some(database) = self.database() {
             database.save_unattended();
             self.report_problems(&database);
@@ -116,11 +130,24 @@ fn log_problems(database: &Database) {
     }
 }
 
-/// When a world's database is next saved, and the thread that does it.
+/// When a world's databases are next saved, and the threads that do it.
 #[derive(Default)]
 pub struct Autosave {
-    saver: Option<Saver>,
+    savers: Vec<Saver>,
     last: Option<Instant>,
+    /// Whether the next save still waits for edits to be packed.
+    is_packing: bool,
+}
+
+impl Autosave {
+    fn save_soon(&mut self, database: &Arc<Database>) {
+        if database.needs_saving() {
+            if !self.savers.iter().any(|saver| saver.saves(database)) {
+                self.savers.push(Saver::new(database.clone()));
+            }
+            self.savers.iter().filter(|saver| saver.saves(database)).for_each(Saver::save_soon);
+        }
+    }
 }
 
 impl VoxelWorld {
@@ -129,25 +156,40 @@ impl VoxelWorld {
         // The editor's edits belong to the scene, and the game may be using the file.
         let is_used = !self.database_path.is_empty() && !Engine::singleton().is_editor_hint();
         let path = is_used.then(|| files::system_path(&self.database_path).map_err(|f| f.message));
-        self.shared.set_database(path.and_then(|path| path.or_report(MEMBER)).map(Database::new));
+        self.shared.set_database(path.and_then(|path| path.or_report(MEMBER)));
+        if self.shared.database().is_some() {
+            self.shared.restore_own_edits();
+        }
         self.shared.layers().iter().for_each(|layer| self.shared.bind(layer));
         self.shared.wake();
     }
 
     /// Packs edits until `deadline`, and has them written in the background, if a save is due.
     pub(super) fn save_in_background(&mut self, has_unloaded: bool, deadline: Instant) {
-        let mut is_due = self.autosave.last.is_none_or(|last| last.elapsed() >= SAVE_EVERY);
-        while is_due && self.shared.keep_edits(1) {
-            is_due = Instant::now() < deadline;
+        let Self { autosave, shared, .. } = self;
+        let is_time = autosave.last.is_none_or(|last| last.elapsed() >= SAVE_EVERY);
+        if is_time {
+            autosave.last = Some(Instant::now());
+            if !std::mem::replace(&mut autosave.is_packing, true) {
+                shared.edit_layers(|layers| layers.iter_mut().for_each(|l| l.list_due_edits()));
+            }
+            for database in shared.former_databases() {
+                autosave.save_soon(&database);
+                log_problems(&database);
+            }
         }
-        if is_due {
-            self.autosave.last = Some(Instant::now());
+        let was_packing = autosave.is_packing;
+        while autosave.is_packing {
+            autosave.is_packing = shared.keep_due_edits();
+            if Instant::now() >= deadline {
+                break;
+            }
         }
-        let Some(database) = self.shared.database() else { return };
-        if (is_due || has_unloaded) && database.needs_saving() {
-            self.autosave.saver.get_or_insert_with(|| Saver::new(database.clone())).save_soon();
+        let Some(database) = shared.database() else { return };
+        if is_time || has_unloaded || was_packing && !autosave.is_packing {
+            autosave.save_soon(&database);
         }
-        self.shared.report_problems(&database);
+        shared.report_problems(&database);
     }
 }
 

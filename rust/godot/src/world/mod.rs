@@ -1,12 +1,12 @@
 //! `VoxelWorld`.
 
 mod areas;
+mod arranging;
 mod baking;
 mod cell_scenes;
 mod cutaway;
 mod database;
 mod frame;
-mod guest;
 mod islands;
 mod layers;
 mod lifecycle;
@@ -15,6 +15,7 @@ pub mod monitors;
 pub mod navigation;
 mod node;
 mod output;
+mod own_edits;
 mod patches;
 mod preview;
 mod props;

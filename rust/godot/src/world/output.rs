@@ -62,6 +62,11 @@ impl Output {
         }
     }
 
+    /// Whether the edits of a commit are shown.
+    pub fn has_shown(&self, commit: u32) -> bool {
+        self.held.is_empty() && self.pipeline.has_delivered(commit)
+    }
+
     pub fn set_settings(&mut self, settings: MeshSettings) {
         self.held.retain(|(result, _)| result.outlasts_its_epoch());
         self.pipeline.set_settings(settings);

@@ -5,16 +5,16 @@ use std::sync::Arc;
 
 use godot::global::Error;
 use godot::prelude::*;
-use voxel_arena_core::formats::message::Listing;
 use voxel_arena_core::formats::record;
 use voxel_arena_core::formats::save::{Save, SavedLayer};
 use voxel_arena_core::voxel::{BlockId, InputError};
 use voxel_arena_core::world::{ChunkSize, Edits};
 
+use super::arranging::{check_name, find_or_add_layer, restack};
 use super::{SharedWorld, VoxelWorld};
 use crate::blocks::{VoxelBlock, VoxelBlockSet};
 use crate::files;
-use crate::layer::{LayerState, SharedLayer, VoxelLayer};
+use crate::layer::{LayerState, SharedLayer};
 use crate::report::{self, Failure};
 
 impl From<InputError> for Failure {
@@ -115,32 +115,6 @@ impl VoxelWorld {
         shared.wake();
         Ok(())
     }
-
-    /// Adds, places and orders layers as a multiplayer authority has them, as far as it can.
-    pub fn arrange_layers(this: &mut Gd<Self>, listings: &[Listing]) -> Vec<Failure> {
-        let (shared, mut order) = (SharedWorld::of(this), Vec::new());
-        let arrange = |Listing { name, placement, .. }: &Listing| -> Result<(), Failure> {
-            check_name(this, name)?;
-            let layer = find_or_add_layer(this, name)?;
-            order.push(layer.id);
-            let mut state = layer.lock();
-            state.unreadable = None;
-            // Voxels that do not fit there are none of the authority's.
-            let placed = state.layer.set_placement(*placement);
-            Ok(placed.or_else(|_| state.load(*placement, &Edits::default()))?)
-        };
-        let failures = listings.iter().map(arrange).filter_map(Result::err).collect();
-        restack(this, &order);
-        shared.wake();
-        failures
-    }
-}
-
-fn find_or_add_layer(world: &mut Gd<VoxelWorld>, name: &str) -> Result<Arc<SharedLayer>, Failure> {
-    match SharedWorld::of(world).layers().into_iter().find(|layer| layer.name() == name) {
-        Some(layer) => Ok(layer),
-        None => Ok(SharedLayer::of(&VoxelWorld::new_layer(world, &name.into())?)),
-    }
 }
 
 /// Refuses a layer that could not be loaded whole, before anything has changed.
@@ -150,36 +124,6 @@ fn check_layer(world: &Gd<VoxelWorld>, layer: &SavedLayer, size: ChunkSize) -> R
         bounds.translated(layer.placement.position).within_limits("a layer")?;
     }
     Ok(layer.grid.check_resize(size)?)
-}
-
-/// Refuses a name that no layer of this world can have.
-fn check_name(world: &Gd<VoxelWorld>, name: &str) -> Result<(), Failure> {
-    let name = GString::from(name);
-    if name.validate_node_name() != name {
-        return Err(Failure::new(
-            Error::ERR_FILE_CORRUPT,
-            format_args!("no node can have its layer name '{name}'"),
-        ));
-    }
-    let namesake = world.get_node_or_null(&NodePath::from(&name));
-    if namesake.is_some_and(|node| node.try_cast::<VoxelLayer>().is_err()) {
-        let cause = format!(
-            "it has a layer '{name}', but the world's child of that name is no VoxelLayer; rename that"
-        );
-        return Err(Failure::new(Error::ERR_ALREADY_EXISTS, cause));
-    }
-    Ok(())
-}
-
-/// Puts some layers in the given order, moving as few as it takes.
-fn restack(world: &mut Gd<VoxelWorld>, order: &[InstanceId]) {
-    let nodes: Vec<Gd<Node>> =
-        order.iter().filter_map(|&id| Gd::try_from_instance_id(id).ok()).collect();
-    for pair in nodes.windows(2) {
-        if pair[1].get_index() < pair[0].get_index() {
-            world.move_child(&pair[1], pair[0].get_index());
-        }
-    }
 }
 
 #[godot_api(secondary)]

@@ -1,5 +1,6 @@
 //! What a world's layers know of it. Nothing here binds a node.
 
+use std::path::PathBuf;
 use std::sync::atomic::AtomicBool;
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::{Arc, Mutex};
@@ -9,7 +10,7 @@ use voxel_arena_core::streaming::Database;
 use voxel_arena_core::voxel::InputError;
 use voxel_arena_core::world::{ChunkSize, Layer};
 
-use super::guest::OwnEdits;
+use super::own_edits::OwnEdits;
 use super::{VoxelWorld, scheduler};
 use crate::layer::SharedLayer;
 use crate::registry::{Registry, lock, try_lock};
@@ -39,7 +40,11 @@ struct Stack {
     /// How many patches are being recorded.
     recordings: usize,
     database: Option<Arc<Database>>,
+    /// The files that it had before, which may still hold edits that could not be written.
+    former_databases: Vec<Arc<Database>>,
     /// Set while it is a multiplayer client, whose database is suspended.
+    is_guest: bool,
+    /// Set while its layers hold another peer's edits.
     own_edits: Option<OwnEdits>,
 }
 
@@ -190,11 +195,26 @@ impl SharedWorld {
 
     pub(super) fn database(&self) -> Option<Arc<Database>> {
         let stack = lock(&self.stack);
-        stack.database.clone().filter(|_| stack.own_edits.is_none())
+        stack.database.clone().filter(|_| !stack.is_guest)
     }
 
-    pub(super) fn set_database(&self, database: Option<Arc<Database>>) {
-        lock(&self.stack).database = database;
+    /// Those that it no longer uses, but that have edits to write.
+    pub(super) fn former_databases(&self) -> Vec<Arc<Database>> {
+        let mut stack = lock(&self.stack);
+        stack.former_databases.retain(|database| database.has_adopted_edits());
+        let suspended = stack.database.iter().filter(|d| stack.is_guest && d.has_adopted_edits());
+        stack.former_databases.iter().chain(suspended).cloned().collect()
+    }
+
+    pub(super) fn set_database(&self, path: Option<PathBuf>) {
+        let mut stack = lock(&self.stack);
+        let Stack { database, former_databases: former, .. } = &mut *stack;
+        former.extend(database.take());
+        *database = path.map(|path| {
+            let known = former.extract_if(.., |database| database.path() == path).next();
+            known.filter(|known| known.has_adopted_edits()).unwrap_or_else(|| Database::new(path))
+        });
+        drop(stack);
         if !self.is_guest() {
             // Another file has other edits, also where nothing is loaded.
             self.edit_layers(|layers| {
@@ -204,7 +224,11 @@ impl SharedWorld {
     }
 
     pub(super) fn is_guest(&self) -> bool {
-        lock(&self.stack).own_edits.is_some()
+        lock(&self.stack).is_guest
+    }
+
+    pub(super) fn mark_guest(&self, is_guest: bool) {
+        lock(&self.stack).is_guest = is_guest;
     }
 
     pub(super) fn replace_own_edits(&self, edits: Option<OwnEdits>) -> Option<OwnEdits> {

@@ -259,3 +259,19 @@ fn a_killed_game_keeps_all_that_was_confirmed() {
     }
     assert!(confirmed >= 100);
 }
+
+#[test]
+fn a_save_in_steps_reaches_every_chunk_that_was_edited_before_it() {
+    let (_folder, path) = saved_game();
+    let mut game = Game::open(&path);
+    game.write(THERE, 9);
+    counters().for_each(|at| game.write(at, 1));
+    game.layer.list_due_edits();
+    for step in 0..8 {
+        assert!(game.layer.keep_due_edits());
+        counters().for_each(|at| game.write(at, 2 + step));
+    }
+    assert!(!game.layer.keep_due_edits());
+    game.database.save().unwrap();
+    assert_eq!(Game::open(&path).get(THERE), plain(9));
+}

@@ -93,7 +93,7 @@ impl Game {
     }
 
     fn save(&mut self) -> Result<(), DatabaseError> {
-        self.layer.keep_edits(usize::MAX);
+        self.layer.keep_edits();
         self.database.save()
     }
 

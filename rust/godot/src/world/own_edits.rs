@@ -36,24 +36,30 @@ impl SharedWorld {
             return;
         }
         let Some(mut node) = self.node() else { return };
+        self.mark_guest(is_guest);
+        node.bind_mut().switch_database();
         if is_guest {
-            self.replace_own_edits(Some(OwnEdits::new()));
-            node.bind_mut().switch_database();
-            let own = self.layers().into_iter().filter_map(|shared| {
-                let LayerState { layer, stream, .. } = &mut *shared.lock();
-                Some((shared.id, stream.as_ref()?.scene_edits(layer)))
-            });
-            self.replace_own_edits(Some(own.collect()));
-            return;
+            let own = self.replace_own_edits(None).unwrap_or_else(|| self.scene_edits());
+            self.replace_own_edits(Some(own));
         }
-        let own = self.replace_own_edits(None).unwrap_or_default();
-        // The database would take the authority's edits for unsaved ones.
-        for shared in self.layers().into_iter().filter(|_| self.database().is_some()) {
+    }
+
+    fn scene_edits(&self) -> OwnEdits {
+        let edits = self.layers().into_iter().filter_map(|shared| {
+            let LayerState { layer, stream, .. } = &mut *shared.lock();
+            Some((shared.id, stream.as_ref()?.scene_edits(layer)))
+        });
+        edits.collect()
+    }
+
+    /// Drops the authority's edits, which a database would take for unsaved ones.
+    pub(super) fn restore_own_edits(&self) {
+        let Some(own) = self.replace_own_edits(None) else { return };
+        for shared in self.layers() {
             let edits = own.iter().find(|own| own.0 == shared.id).map(|own| own.1.clone());
             if let LayerState { layer, stream: Some(stream), .. } = &mut *shared.lock() {
                 stream.set_scene_edits(layer, &edits.unwrap_or_default());
             }
         }
-        node.bind_mut().switch_database();
     }
 }
