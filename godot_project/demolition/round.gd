@@ -18,11 +18,14 @@ func _play() -> void:
 	if not check(_heavier_than(RUBBLE_MASS).size() == 1, "the chimney comes loose in one piece"):
 		return
 	var chimney := _heavier_than(RUBBLE_MASS)[0]
+	var chimney_id := chimney.get_instance_id()
 	var height := chimney.position.y
 	check(await eventually(func() -> bool: return chimney.position.y < height - 1.0), "it falls")
 	chimney.freeze = true
 	await _explode(chimney.to_global(chimney.center_of_mass), Vector3(12, 0, 0))
-	check(not is_instance_valid(chimney) and _wrecker.pieces().size() >= 2, "a blast breaks it")
+	var is_gone := func(id: int) -> bool: return not is_instance_id_valid(id)
+	var has_gone := await eventually(is_gone.bind(chimney_id))
+	check(has_gone and _wrecker.pieces().size() >= 2, "a blast breaks it")
 	for step in 2:
 		await press("undo")
 	var is_restored := _wrecker.layer.voxel_count == standing and _wrecker.pieces().is_empty()
