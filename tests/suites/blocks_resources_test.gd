@@ -85,8 +85,7 @@ func test_a_set_is_saved_and_loaded_with_a_scripts_fields():
 func test_a_set_loads_on_a_thread():
 	var path := save_full_set("threaded.tres")
 	check_eq(ResourceLoader.load_threaded_request(path), OK)
-	while ResourceLoader.load_threaded_get_status(path) == ResourceLoader.THREAD_LOAD_IN_PROGRESS:
-		await frames(1)
+	# Not polled: Godot can leak its token of a load that is taken just as it ends.
 	check_full_set(ResourceLoader.load_threaded_get(path))
 
 

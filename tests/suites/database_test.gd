@@ -136,7 +136,7 @@ func test_quitting_while_a_script_generates_keeps_the_edits():
 
 
 func test_saving_without_a_path():
-	expect_error("database_path names no usable file")
+	expect_error("database_path is empty")
 	check_eq(world.save_database(), ERR_UNCONFIGURED)
 
 
@@ -205,6 +205,29 @@ func test_edits_that_could_not_be_saved_wait_for_their_own_file():
 	DirAccess.make_dir_absolute(path.get_base_dir())
 	await _check_next_try(path)
 	await check_edited(_open(_path), ELSEWHERE, false)
+
+
+func test_edits_from_before_a_path_go_only_into_a_file_without_edits():
+	edit_at(ground, ORIGIN)
+	world.database_path = _path
+	world.database_path = ""
+	edit_at(ground, ELSEWHERE)
+	ground.erase_voxel(ORIGIN)
+	world.database_path = _path
+	await check_edited(ground, ORIGIN)
+	await check_edited(ground, ELSEWHERE, false)
+
+
+func test_a_slot_keeps_its_own_source_when_the_next_is_set_first():
+	for run in 2:
+		for slot in 2:
+			var terrain := VoxelTerrainSource.new()
+			terrain.seed = slot
+			ground.source = terrain
+			world.database_path = temp_path("%d.db" % slot)
+			await world.wait_area(UP * 500, UP * 500)
+			check_eq(ground.get_voxel(UP * 500), run * (1 + slot))
+			ground.set_voxel(UP * 500, 1 + slot)
 
 
 func test_steady_editing_does_not_hold_up_saving():

@@ -166,6 +166,11 @@ impl Database {
         Ok(rows.into_iter().flat_map(CellSet::iter).collect())
     }
 
+    /// A file that is only locked may have some, and any other that fails counts as having none.
+    pub(super) fn may_have_rows(&self, name: &str) -> bool {
+        self.records(name).map_or_else(|e| e == DatabaseError::Locked, |rows| !rows.is_empty())
+    }
+
     /// Whether [`Self::save`] has anything to do.
     pub fn needs_saving(&self) -> bool {
         let status = lock(&self.status);

@@ -30,11 +30,22 @@ impl Stream {
 
     /// Loads everything again, and keeps the edits.
     pub fn set_source(&mut self, layer: &mut Layer, source: Arc<dyn Source>) {
-        self.identity = source.identity();
-        self.source = source.clone();
+        let identity = source.identity();
+        if identity != self.identity {
+            // So that the database does not take the edits so far for the new source's.
+            self.save(layer);
+        }
+        (self.identity, self.source) = (identity, source.clone());
         layer.set_supplier(Some((self.tag, Box::new(Loader::new(source, self.store.clone())))));
         if let Some((database, name)) = self.store.binding() {
             database.join(&name, &self.identity, &self.store);
+        }
+    }
+
+    fn save(&self, layer: &mut Layer) {
+        layer.keep_edits();
+        if let Some((database, _)) = self.store.binding().filter(|_| self.store.has_unsaved()) {
+            database.save_unattended();
         }
     }
 
@@ -46,7 +57,8 @@ impl Stream {
 
     /// Shows and keeps the edits that a database has under a name, or with none leaves it. The
     /// database that it had is saved first, and given back for its problems to be heard. Edits that
-    /// could not be saved stay with that database, since they would spoil another.
+    /// could not be saved stay with that database, since they would spoil another. Likewise,
+    /// edits from when it had no database go only into one that has none of its own.
     pub fn bind(
         &self,
         layer: &mut Layer,
@@ -60,7 +72,7 @@ impl Stream {
             }
             layer.keep_edits();
             if new_name.is_none() {
-                database.save_unattended();
+                self.save(layer);
             }
             database.leave(&self.store);
             let mut records = rows_to_reload(layer, database, name);
@@ -76,7 +88,17 @@ impl Stream {
             let older = database.disown(name);
             let mut records = rows_to_reload(layer, database, name);
             records.extend(older.records.keys());
+            layer.keep_edits();
+            let is_other_game = old.is_none()
+                && self.store.has_unsaved()
+                && (!older.is_empty() || database.may_have_rows(name));
+            if is_other_game {
+                records.extend(self.store.unsaved().records.keys());
+            }
             layer.revise(&records, || {
+                if is_other_game {
+                    self.store.take_unsaved();
+                }
                 self.store.bind(Some((database.clone(), name.to_owned())));
                 self.store.underlay(older);
                 database.join(name, &self.identity, &self.store);

@@ -4,6 +4,7 @@ use std::path::Path;
 use std::time::Duration;
 
 use glam::IVec3;
+use rusqlite::ffi::SQLITE_READONLY_DBMOVED;
 use rusqlite::{Connection, ErrorCode, MAIN_DB, OpenFlags, OptionalExtension, params};
 use rustc_hash::FxHashMap;
 
@@ -32,6 +33,8 @@ pub enum DatabaseError {
     Locked,
     #[error("it is read-only")]
     ReadOnly,
+    #[error("it was moved or deleted while in use")]
+    Moved,
     #[error("the disk is full")]
     Full,
     #[error("it is not a Voxel Arena database")]
@@ -51,6 +54,12 @@ pub enum DatabaseError {
 impl From<rusqlite::Error> for DatabaseError {
     fn from(error: rusqlite::Error) -> Self {
         match error.sqlite_error_code() {
+            _ if error
+                .sqlite_error()
+                .is_some_and(|e| e.extended_code == SQLITE_READONLY_DBMOVED) =>
+            {
+                Self::Moved
+            }
             Some(ErrorCode::DatabaseBusy | ErrorCode::DatabaseLocked) => Self::Locked,
             Some(ErrorCode::ReadOnly | ErrorCode::PermissionDenied) => Self::ReadOnly,
             Some(ErrorCode::DiskFull) => Self::Full,

@@ -28,7 +28,7 @@ use crate::{report, watch};
 #[class(tool, init, base = Node)]
 pub struct VoxelSynchronizer {
     /// Called on the authority before each edit of a client, with the peer's id and a [VoxelPatch]
-    /// of what would change. It returns `true` to allow the edit. Otherwise all of the edit is
+    /// of what would change. It cannot await, and returns `true` to allow the edit. Otherwise all of the edit is
     /// taken back on that client, and no other sees it. With no filter, all edits are allowed.
     #[var]
     #[init(val = Callable::invalid())]

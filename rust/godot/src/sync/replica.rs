@@ -71,8 +71,7 @@ impl Replica for WorldReplica {
         let answer = self.filter.is_valid().then(|| self.filter.call(vslice![peer, patch]));
         let answer = answer.filter(|answer| answer.get_type() == VariantType::BOOL);
         if answer.is_none() {
-            let cause =
-                "it must take a peer id and a VoxelPatch and return a bool, so the edit is refused";
+            let cause = "it must take a peer id and a VoxelPatch and return a bool without awaiting, so the edit is refused";
             report::error("VoxelSynchronizer.edit_filter", cause);
         }
         answer.is_some_and(|answer| answer.booleanize())

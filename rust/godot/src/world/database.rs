@@ -25,6 +25,7 @@ impl From<DatabaseError> for Failure {
             DatabaseError::Locked => Error::ERR_BUSY,
             DatabaseError::ReadOnly => Error::ERR_FILE_NO_PERMISSION,
             DatabaseError::Foreign | DatabaseError::Newer(_) => Error::ERR_FILE_UNRECOGNIZED,
+            DatabaseError::Moved => Error::ERR_FILE_NOT_FOUND,
             DatabaseError::NoFolder => Error::ERR_FILE_BAD_PATH,
             DatabaseError::CannotOpen => Error::ERR_FILE_CANT_OPEN,
             DatabaseError::Damaged => Error::ERR_FILE_CORRUPT,
@@ -214,9 +215,10 @@ impl VoxelWorld {
                 Error::ERR_UNAVAILABLE,
                 "the editor never writes the game's database; its edits are saved with the scene",
             )),
-            None => {
-                Err(Failure::new(Error::ERR_UNCONFIGURED, "database_path names no usable file"))
-            }
+            None => Err(Failure::new(
+                Error::ERR_UNCONFIGURED,
+                "database_path is empty, or names no usable file",
+            )),
         };
         report::code(MEMBER, outcome)
     }

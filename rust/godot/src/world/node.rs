@@ -52,7 +52,7 @@ pub struct VoxelWorld {
     pub(super) frame_budget_ms: f64,
 
     /// The SQLite file in which endless layers keep their edits, such as `user://world.db`. It is
-    /// made if need be, and written in the background every few seconds and on exit. Changing the
+    /// made if need be, in a folder that exists, and written in the background every few seconds and on exit. Changing the
     /// path saves, and then shows the other file's edits. With no path, edits stay in memory.
     /// Layers without a [member VoxelLayer.source] are not kept in it, and the editor never uses it.
     #[export]
