@@ -56,7 +56,7 @@ impl From<rusqlite::Error> for DatabaseError {
         match error.sqlite_error_code() {
             _ if error
                 .sqlite_error()
-                .is_some_and(|e| e.extended_code == SQLITE_READONLY_DBMOVED) =>
+                .is_some_and(|e| e.extended_code.get() == SQLITE_READONLY_DBMOVED) =>
             {
                 Self::Moved
             }

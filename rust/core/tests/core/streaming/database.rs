@@ -275,3 +275,16 @@ fn a_save_in_steps_reaches_every_chunk_that_was_edited_before_it() {
     game.database.save().unwrap();
     assert_eq!(Game::open(&path).get(THERE), plain(9));
 }
+
+// Windows deletes no open file.
+#[cfg(unix)]
+#[test]
+fn a_file_that_is_deleted_in_play_is_named_as_the_cause() {
+    let (_folder, path) = saved_game();
+    let mut game = Game::open(&path);
+    game.get(HERE);
+    fs::remove_file(&path).unwrap();
+    game.write(HERE, 9);
+    assert_eq!([game.save(), game.save()], [Err(DatabaseError::Moved), Ok(())]);
+    assert_eq!(Game::open(&path).get(HERE), plain(9));
+}
