@@ -23,6 +23,7 @@ func test_strokes() -> void:
 	set_timeout(600)
 	await begin()
 	_plugin = plugin
+	world.block_set = load("res://addons/voxel_arena/starter/starter_blocks.tres")
 	var size: Vector3i = Scenes.SIZES["hills"]
 	var ids := Scenes.cells("hills", Vector3i(1, size.x, size.x * size.y))
 	layer.set_box(Vector3i.ZERO, size - Vector3i.ONE, ids)

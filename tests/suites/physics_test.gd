@@ -166,3 +166,18 @@ func test_an_edit_on_a_corner_appears_whole_with_no_budget():
 		states[shown.call()] = true
 		check(not hit_below(0.5, 0.5).is_empty(), "there is always ground")
 	check_eq(states.size(), 2, "only the old state and the new one show")
+
+
+func test_a_collider_that_is_built_in_parts_grows_and_shrinks_whole():
+	for density: int in [2, 7, 3, 0, 2]:
+		for cell in Voxels.cells_in(ORIGIN, Vector3i(31, 15, 15)):
+			ground.set_voxel(cell, int(density > 0 and hash(cell) % maxi(density, 1) == 0))
+		await world.wait_idle()
+		var wrong := 0
+		for column in Voxels.cells_in(ORIGIN, Vector3i(31, 0, 15)):
+			var point := Vector3(column) + Vector3(0.3, 0, 0.6)
+			var expected := world.raycast(point + Vector3.UP * 50, point + Vector3.DOWN)
+			var found: Vector3 = hit_below(point.x, point.z).get("position", Vector3.ZERO)
+			wrong += int(found.distance_to(expected.get("position", Vector3.ZERO)) > 0.01)
+		check_eq(wrong, 0, "one cell in %d" % density)
+		check(density == 0 or world.get_stats().collision_triangles > 8000)

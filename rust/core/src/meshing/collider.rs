@@ -29,6 +29,17 @@ pub struct Collider {
     pub fingerprint: u64,
 }
 
+impl Collider {
+    /// Physics engines take about 2 µs for each triangle of a shape, and cannot be interrupted.
+    const MAX_PART: usize = 1280;
+
+    /// Its triangles, in even parts that are each quick to build.
+    pub fn parts(&self) -> impl ExactSizeIterator<Item = &[[[f32; 3]; 3]]> {
+        let count = self.triangles.len().div_ceil(Self::MAX_PART).max(1);
+        self.triangles.chunks(self.triangles.len().div_ceil(count).max(1))
+    }
+}
+
 pub(super) fn build(
     culling: Culling<'_>,
     smoothing: &Smoothing,

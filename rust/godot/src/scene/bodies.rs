@@ -1,6 +1,5 @@
 //! The sections' colliders on the physics server.
 
-use godot::classes::PhysicsServer3D;
 use godot::prelude::*;
 use rustc_hash::FxHashMap;
 use voxel_arena_core::glam::IVec3;
@@ -10,7 +9,7 @@ use super::body::{Body, BodySettings, Shape};
 use super::debug_outline::DebugOutline;
 use super::{Stage, anchor_transform, wake};
 
-/// One shape for each section that collides, on one body for each region.
+/// The shape of each section that collides, on one body for each region.
 pub struct Bodies {
     owner: InstanceId,
     // Before the shapes, so that bodies are freed first and not rebuilt for each shape that goes.
@@ -45,7 +44,7 @@ impl Bodies {
                 self.regions
                     .entry(settings.region_of(section))
                     .or_insert_with(|| Body::new(self.owner))
-                    .add(section, shape);
+                    .set(section, shape, false);
             }
         }
         for body in self.regions.values() {
@@ -59,7 +58,7 @@ impl Bodies {
         if *stage != self.stage {
             self.shapes
                 .values()
-                .flat_map(|shape| &shape.outline)
+                .flat_map(|shape| &shape.outlines)
                 .for_each(|outline| outline.place(stage));
         }
         (self.stage, self.settings) = (stage.clone(), settings);
@@ -72,19 +71,28 @@ impl Bodies {
         })
     }
 
-    /// Whether [`Self::set`] would have the physics engine build a shape, which is slow.
-    pub fn must_build(&self, section: Section, collider: &Collider, cell_size: Vector3) -> bool {
-        !collider.triangles.is_empty() && !self.has(section, collider, cell_size)
+    /// How many parts [`Self::set`] would have the physics engine build, which is slow.
+    pub fn parts_to_build(
+        &self,
+        section: Section,
+        collider: &Collider,
+        cell_size: Vector3,
+        prepared: Option<&Shape>,
+    ) -> usize {
+        match self.has(section, collider, cell_size) {
+            true => 0,
+            false => collider.parts().len() - prepared.map_or(0, |shape| shape.parts.len()),
+        }
     }
 
-    /// Does the slow part of [`Self::set`] ahead, and changes nothing yet.
-    pub fn prepare(&self, section: Section, collider: &Collider, cell_size: Vector3) -> Shape {
-        let shape = Shape::new(section, collider, cell_size);
-        // Jolt builds a shape once it is on a body in a space, and keeps the result.
-        let mut bench = Body::new(self.owner);
-        bench.configure(&self.stage, &BodySettings::default());
-        bench.add(section, &shape);
-        shape
+    /// Builds one of those parts ahead, and changes nothing yet.
+    pub fn prepare(&self, section: Section, collider: &Collider, shape: &mut Shape) {
+        if let Some(part) = shape.make_part(collider) {
+            // Jolt builds a shape once it is on a body in a space, and keeps the result.
+            let mut bench = Body::new(self.owner);
+            bench.configure(&self.stage, &BodySettings::default());
+            bench.add(section, part, shape.local);
+        }
     }
 
     pub fn set(
@@ -95,8 +103,9 @@ impl Bodies {
         prepared: Option<Shape>,
     ) {
         if !self.has(section, collider, cell_size) {
-            let build = || prepared.unwrap_or_else(|| Shape::new(section, collider, cell_size));
-            self.put(section, (!collider.triangles.is_empty()).then(build));
+            let mut shape = prepared.unwrap_or_else(|| Shape::new(section, collider, cell_size));
+            while shape.make_part(collider).is_some() {}
+            self.put(section, Some(shape).filter(|shape| !shape.parts.is_empty()));
         }
     }
 
@@ -106,25 +115,16 @@ impl Bodies {
             self.wake(old.bounds);
         }
         let Some(mut shape) = shape else { return self.remove(section) };
-        let local = shape.local;
-        shape.outline = DebugOutline::of(&shape.resource, local, &self.stage);
+        let outline = |part: &Gd<_>| DebugOutline::of(part, shape.local, &self.stage);
+        shape.outlines = shape.parts.iter().filter_map(outline).collect();
 
         let body = self.regions.entry(self.settings.region_of(section)).or_insert_with(|| {
             let body = Body::new(self.owner);
             body.configure(&self.stage, &self.settings);
             body
         });
-        match self.shapes.get(&section).zip(body.sections.iter().position(|&held| held == section))
-        {
-            Some((old, index)) => {
-                let mut server = PhysicsServer3D::singleton();
-                server.body_set_shape(body.rid, index as i32, shape.resource.get_rid());
-                if old.local != local {
-                    server.body_set_shape_transform(body.rid, index as i32, local);
-                }
-            }
-            None => body.add(section, &shape),
-        }
+        let has_moved = self.shapes.get(&section).is_some_and(|old| old.local != shape.local);
+        body.set(section, &shape, has_moved);
         body.publish(&self.stage);
         self.shapes.insert(section, shape);
     }
@@ -132,13 +132,12 @@ impl Bodies {
     /// Wakes no body.
     pub fn remove(&mut self, section: Section) {
         let region = self.settings.region_of(section);
-        let Some(body) = self.regions.get_mut(&region) else { return };
-        let Some(index) = body.sections.iter().position(|&held| held == section) else { return };
-        body.sections.remove(index);
-        if body.sections.is_empty() {
+        let body = self.regions.get_mut(&region).filter(|_| self.shapes.contains_key(&section));
+        let Some(body) = body else { return };
+        if body.holds_only(section) {
             self.regions.remove(&region);
         } else {
-            PhysicsServer3D::singleton().body_remove_shape(body.rid, index as i32);
+            body.truncate(section, 0);
             body.publish(&self.stage);
         }
         self.shapes.remove(&section);

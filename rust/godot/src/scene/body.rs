@@ -36,32 +36,41 @@ impl BodySettings {
 
 /// One section's collider.
 pub struct Shape {
-    pub(super) resource: Gd<ConcavePolygonShape3D>,
+    /// Those of the collider's parts that are made so far.
+    pub(super) parts: Vec<Gd<ConcavePolygonShape3D>>,
     pub(super) local: Transform3D,
     /// In the world's own space.
     pub(super) bounds: Aabb,
     pub(super) fingerprint: u64,
     pub(super) triangles: usize,
-    pub(super) outline: Option<DebugOutline>,
+    pub(super) outlines: Vec<DebugOutline>,
 }
 
 impl Shape {
-    pub(super) fn new(section: Section, collider: &Collider, cell_size: Vector3) -> Self {
-        let mut resource = ConcavePolygonShape3D::new_gd();
-        resource.set_faces(&convert::face_array(&collider.triangles));
+    /// With no part made yet.
+    pub fn new(section: Section, collider: &Collider, cell_size: Vector3) -> Self {
         Self {
-            resource,
+            parts: Vec::new(),
             local: anchor_transform(section, cell_size),
             bounds: convert::aabb(Some(section.cells().grown(1)), cell_size),
             fingerprint: collider.fingerprint,
             triangles: collider.triangles.len(),
-            outline: None,
+            outlines: Vec::new(),
         }
+    }
+
+    /// Makes the next part of its collider, if there is one.
+    pub(super) fn make_part(&mut self, collider: &Collider) -> Option<Rid> {
+        let triangles = collider.parts().nth(self.parts.len())?;
+        let mut part = ConcavePolygonShape3D::new_gd();
+        part.set_faces(&convert::face_array(triangles));
+        self.parts.push(part);
+        self.parts.last().map(|part| part.get_rid())
     }
 
     /// The same shape of the physics engine, for another world.
     pub fn shared(&self) -> Self {
-        Self { resource: self.resource.clone(), outline: None, ..*self }
+        Self { parts: self.parts.clone(), outlines: Vec::new(), ..*self }
     }
 }
 
@@ -69,8 +78,8 @@ impl Shape {
 /// each change, so neither one body nor one for each section would do.
 pub(super) struct Body {
     pub(super) rid: Rid,
-    /// In the order of the server's shape indices.
-    pub(super) sections: Vec<Section>,
+    /// The section of each of the server's shapes.
+    sections: Vec<Section>,
 }
 
 impl Drop for Body {
@@ -87,12 +96,42 @@ impl Body {
         Self { rid, sections: Vec::new() }
     }
 
-    pub(super) fn add(&mut self, section: Section, shape: &Shape) {
-        PhysicsServer3D::singleton()
-            .body_add_shape_ex(self.rid, shape.resource.get_rid())
-            .transform(shape.local)
-            .done();
+    pub(super) fn add(&mut self, section: Section, part: Rid, local: Transform3D) {
+        PhysicsServer3D::singleton().body_add_shape_ex(self.rid, part).transform(local).done();
         self.sections.push(section);
+    }
+
+    /// Gives a section these parts. It reuses their places, since each call rebuilds the body.
+    pub(super) fn set(&mut self, section: Section, shape: &Shape, has_moved: bool) {
+        let mut server = PhysicsServer3D::singleton();
+        self.truncate(section, shape.parts.len());
+        let mut places = self.places_of(section).into_iter();
+        for part in shape.parts.iter().map(|part| part.get_rid()) {
+            let Some(place) = places.next() else {
+                self.add(section, part, shape.local);
+                continue;
+            };
+            server.body_set_shape(self.rid, place as i32, part);
+            if has_moved {
+                server.body_set_shape_transform(self.rid, place as i32, shape.local);
+            }
+        }
+    }
+
+    /// Removes all but the first `count` parts of a section.
+    pub(super) fn truncate(&mut self, section: Section, count: usize) {
+        for place in self.places_of(section).into_iter().skip(count).rev() {
+            self.sections.remove(place);
+            PhysicsServer3D::singleton().body_remove_shape(self.rid, place as i32);
+        }
+    }
+
+    pub(super) fn holds_only(&self, section: Section) -> bool {
+        self.sections.iter().all(|&held| held == section)
+    }
+
+    fn places_of(&self, section: Section) -> Vec<usize> {
+        (0..self.sections.len()).filter(|&place| self.sections[place] == section).collect()
     }
 
     pub(super) fn place(&self, stage: &Stage) {

@@ -23,7 +23,7 @@ pub struct Output {
     /// Whether the pipeline has older settings than the world.
     pub is_stale: bool,
     edits_in_a_row: u32,
-    /// Results that must appear together, while their shapes are built one a step.
+    /// Results that must appear together, while their colliders are built a part a step.
     held: Vec<(SectionResult, Option<Shape>)>,
 }
 
@@ -77,18 +77,22 @@ impl Output {
         self.pipeline.pending() + self.held.len()
     }
 
-    /// Builds at most one collision shape, and shows the results that belong together once all of
+    /// Builds at most one part of a collider, and shows the results that belong together once all of
     /// theirs are built. Says whether there was anything to do.
     pub fn step(&mut self, blocks: &CompiledBlocks, cell_size: Vector3) -> bool {
         if self.held.is_empty() && !self.take_delivery() {
             return false;
         }
-        let mut unbuilt = self.held.iter_mut().filter(|(result, shape)| {
-            shape.is_none()
-                && self.bodies.must_build(result.section, &result.mesh.collider, cell_size)
-        });
-        if let Some((result, shape)) = unbuilt.nth(1) {
-            *shape = Some(self.bodies.prepare(result.section, &result.mesh.collider, cell_size));
+        let to_build = |(result, shape): &(SectionResult, Option<Shape>)| {
+            let SectionResult { section, mesh, .. } = result;
+            self.bodies.parts_to_build(*section, &mesh.collider, cell_size, shape.as_ref())
+        };
+        if self.held.iter().map(to_build).sum::<usize>() > 1
+            && let Some(next) = self.held.iter().position(|held| to_build(held) > 0)
+        {
+            let (SectionResult { section, mesh, .. }, shape) = &mut self.held[next];
+            let new = || Shape::new(*section, &mesh.collider, cell_size);
+            self.bodies.prepare(*section, &mesh.collider, shape.get_or_insert_with(new));
             return true;
         }
         for (SectionResult { section, mesh, is_streamed, .. }, shape) in self.held.drain(..) {

@@ -117,6 +117,7 @@ impl Row {
 
 const DRAWN: &str = "edits=1";
 const SOLID: &str = "collision=1 edits=1";
+const NOISE: &str = "scene=noise collision=1";
 
 fn hills() -> Vec<Row> {
     vec![
@@ -170,6 +171,8 @@ fn scenes(models: &[PathBuf]) -> Vec<Row> {
     };
     let mut rows = vec![
         Row::new("noise to drawn, ms", "scene=noise", "load_ms").voxel_tools(None),
+        Row::new("noise to collidable, ms", NOISE, "load_ms").voxel_tools(None),
+        Row::new("its longest frame, ms", NOISE, "longest_frame_ms").voxel_tools(None),
         Row::new("solid to drawn, ms", "scene=solid", "load_ms").voxel_tools(None),
         loading("four layers off the grid, ms", "layers=4"),
         loading("chunk side 8, ms", "chunk=8"),
