@@ -20,15 +20,12 @@ func press(aim: Aim) -> bool:
 
 
 func drag(aim: Aim) -> void:
-	var from := reached
-	_follow(aim)
-	if reached != from:
-		_sweep(from)
+	_paint_towards(aim)
 	session.ghost.show_outline(_get_box(dab), theme_color(&"accent_color"))
 
 
 func release(aim: Aim) -> void:
-	drag(aim)
+	_paint_towards(aim)
 	interrupt()
 
 
@@ -67,6 +64,13 @@ func _preview(at: Dab) -> void:
 		_tip_key = key
 		_tip = Cells.sweep(Vector3i.ZERO, Vector3i.ZERO, settings.get_size(), _is_round())
 	_show(_tip, at, reached + _get_shift(at))
+
+
+func _paint_towards(aim: Aim) -> void:
+	var from := reached
+	_follow(aim)
+	if reached != from:
+		_sweep(from)
 
 
 func _sweep(from: Vector3i) -> void:

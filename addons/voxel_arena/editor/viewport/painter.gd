@@ -49,6 +49,7 @@ var _is_inverted := false
 var _is_picking := false
 var _pick_start := Vector2.INF
 var _last_cell: Vector3i
+var _is_refresh_due := false
 
 
 func _init(state: PaintState, undo_redo: EditorUndoRedoManager) -> void:
@@ -133,6 +134,7 @@ func cancel() -> void:
 
 ## Shows what the mouse would do now.
 func refresh() -> void:
+	_is_refresh_due = false
 	if not _is_armed():
 		for node: Node3D in [session.ghost, grid, selector.outline]:
 			node.hide()
@@ -169,6 +171,13 @@ func get_hint() -> String:
 	return session.hint
 
 
+## Once for all that asks in a frame: the end of a stroke does so three times.
+func _refresh_soon() -> void:
+	if not _is_refresh_due:
+		_is_refresh_due = true
+		refresh.call_deferred()
+
+
 func _take_button(event: InputEventMouseButton) -> bool:
 	if event.button_index != MOUSE_BUTTON_LEFT:
 		if event.pressed and event.button_index in [MOUSE_BUTTON_RIGHT, MOUSE_BUTTON_MIDDLE]:
@@ -176,7 +185,7 @@ func _take_button(event: InputEventMouseButton) -> bool:
 				interrupt()
 		else:
 			# Once the camera has moved.
-			refresh.call_deferred()
+			_refresh_soon()
 		return false
 	var was_ours := _dragging != null or _pick_start.is_finite()
 	if event.pressed:
@@ -191,7 +200,7 @@ func _take_button(event: InputEventMouseButton) -> bool:
 		_picker.pick(_aim())
 	if not event.pressed:
 		_pick_start = Vector2.INF
-		refresh()
+		_refresh_soon()
 	return event.pressed or was_ours
 
 
@@ -263,12 +272,12 @@ func _on_target_exiting() -> void:
 	if _dragging:
 		cancel()
 	interrupt()
-	refresh.call_deferred()
+	_refresh_soon()
 
 
 func _on_history_changed() -> void:
 	session.revision += 1
-	refresh.call_deferred()
+	_refresh_soon()
 
 
 func _on_mouse_exited() -> void:

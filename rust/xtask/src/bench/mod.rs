@@ -57,9 +57,7 @@ pub fn run(flags: &flags::Bench) -> Result<()> {
                 let mut command = sandbox.command(&godot, &project);
                 display.iter().for_each(|display| display.attach(&mut command));
                 command.args(case.arguments());
-                for (figure, value) in
-                    figures_of(command).with_context(|| format!("in {case:?}"))?
-                {
+                for (figure, value) in figures_of(case, command)? {
                     samples.entry(case.clone()).or_default().entry(figure).or_default().push(value);
                 }
             }
@@ -86,12 +84,14 @@ fn install_peer(folder: &Path, project: &Path) -> Result<()> {
     )?)
 }
 
-fn figures_of(command: std::process::Command) -> Result<BTreeMap<String, f64>> {
+fn figures_of(case: &Case, command: std::process::Command) -> Result<BTreeMap<String, f64>> {
     let mut godot = Watched::spawn(command)?;
     godot.set_timeout(TIMEOUT);
     let mut log = log::Log::default();
     let ending = godot.follow(|line| log.push(&line))?;
-    log.messages.iter().for_each(|message| eprintln!("{message}"));
+    log.messages.iter().for_each(|message| eprintln!("In {case:?}: {message}"));
     let line = log.printed.iter().rfind(|line| line.starts_with('{'));
-    Ok(serde_json::from_str(line.with_context(|| format!("Godot {ending} with no figures"))?)?)
+    Ok(serde_json::from_str(
+        line.with_context(|| format!("in {case:?}, Godot {ending} with no figures"))?,
+    )?)
 }
