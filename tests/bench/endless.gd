@@ -92,8 +92,12 @@ func test_flight() -> void:
 	figures.frame_rate = work.size() / seconds
 
 
-## Down the middle of the observer's column, to just under the ground.
+## Down the middle of the observer's column, to just under the ground. The mouth of a cave is no
+## hole, if it is loaded.
 func _has_ground() -> bool:
 	var from := observer.position.floor() + Vector3(0.4, 0.5, 0.55)
 	var ray := PhysicsRayQueryParameters3D.create(from, from + Vector3.DOWN * (ALTITUDE + 1))
-	return not root.world_3d.direct_space_state.intersect_ray(ray).is_empty()
+	if root.world_3d.direct_space_state.intersect_ray(ray):
+		return true
+	var cell := world.local_to_map(ray.to) + Vector3i.UP
+	return world.is_area_ready(cell, cell) and world.get_voxel(cell) == 0

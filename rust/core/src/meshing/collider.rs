@@ -34,7 +34,7 @@ impl Collider {
     const MAX_PART: usize = 1280;
 
     /// Its triangles, in even parts that are each quick to build.
-    pub fn parts(&self) -> impl ExactSizeIterator<Item = &[[[f32; 3]; 3]]> {
+    pub fn parts(&self) -> impl Iterator<Item = &[[[f32; 3]; 3]]> {
         let count = self.triangles.len().div_ceil(Self::MAX_PART).max(1);
         self.triangles.chunks(self.triangles.len().div_ceil(count).max(1))
     }

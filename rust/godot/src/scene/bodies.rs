@@ -71,18 +71,19 @@ impl Bodies {
         })
     }
 
-    /// How many parts [`Self::set`] would have the physics engine build, which is slow.
-    pub fn parts_to_build(
+    /// The triangles of each part that [`Self::set`] would have the physics engine build.
+    pub fn unbuilt<'a>(
         &self,
         section: Section,
-        collider: &Collider,
+        collider: &'a Collider,
         cell_size: Vector3,
         prepared: Option<&Shape>,
-    ) -> usize {
-        match self.has(section, collider, cell_size) {
-            true => 0,
-            false => collider.parts().len() - prepared.map_or(0, |shape| shape.parts.len()),
-        }
+    ) -> impl Iterator<Item = usize> + use<'a> {
+        let built = match self.has(section, collider, cell_size) {
+            true => usize::MAX,
+            false => prepared.map_or(0, |shape| shape.parts.len()),
+        };
+        collider.parts().skip(built).map(<[_]>::len)
     }
 
     /// Builds one of those parts ahead, and changes nothing yet.

@@ -12,6 +12,7 @@ use voxel_arena_core::voxel::CellBox;
 use voxel_arena_core::world::Layer;
 
 use super::VoxelWorld;
+use super::output::Output;
 use crate::convert::{ToEngine, cell_box};
 use crate::layer::SharedLayer;
 use crate::observer::VoxelObserver;
@@ -223,6 +224,7 @@ impl VoxelWorld {
             return false;
         };
         self.collider_keys.pending() == 0
+            && !output.holds(cells)
             && Section::touching(cells).all(|at| output.pipeline.view().is_collidable(at))
     }
 
@@ -233,8 +235,7 @@ impl VoxelWorld {
 
     /// Whether all that is wanted is loaded and shown, and all else is unloaded.
     pub(super) fn is_view_complete(&self) -> bool {
-        let awaited = self.output.as_ref().map(|output| output.pipeline.view().awaited());
-        self.areas.streamer.is_done() && awaited.unwrap_or_default() == 0
+        self.areas.streamer.is_done() && self.output.as_ref().is_none_or(Output::shows_whole_view)
     }
 }
 

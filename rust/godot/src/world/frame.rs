@@ -30,7 +30,7 @@ const STREAMING_SHARE: u32 = 3;
 pub struct Progress {
     /// The first frame in which `idle` may be emitted; none if it is not due.
     idle_frame: Option<u64>,
-    /// What the next step is expected to cost: the recent worst.
+    /// What a step that builds no collider is expected to cost: the recent worst.
     step_cost: Duration,
     /// The frame that the world last worked in, and for how long.
     last_work: (u64, Duration),
@@ -108,6 +108,10 @@ impl VoxelWorld {
 
     pub(super) fn to_cells(&self, local: Vector3) -> DVec3 {
         local.core().as_dvec3() / self.cell_size.core().as_dvec3()
+    }
+
+    fn next_build_time(&mut self) -> Option<Duration> {
+        self.output.as_mut().filter(|output| !output.is_stale)?.next_build_time(self.cell_size)
     }
 
     fn next_step(&mut self) -> Option<Step> {
@@ -202,14 +206,17 @@ impl VoxelWorld {
             (allowed, world.progress.step_cost)
         };
         loop {
+            let build_time = shared.node().and_then(|mut world| world.bind_mut().next_build_time());
             let now = Instant::now();
-            let is_late = now + step_cost > budget.started + allowed;
+            let is_late = now + build_time.unwrap_or(step_cost) > budget.started + allowed;
             if budget.has_progressed && is_late || !Self::step(shared, Freeing::AtOnce) {
                 break;
             }
             budget.has_progressed = true;
-            // Capped, or one slow step would leave only one a frame for long after.
-            step_cost = now.elapsed().max(step_cost.mul_f32(0.995)).min(allowed / 2);
+            if build_time.is_none() {
+                // Capped, or one slow step would leave only one a frame for long after.
+                step_cost = now.elapsed().max(step_cost.mul_f32(0.995)).min(allowed / 2);
+            }
         }
 
         let ended = shared.node().map(|mut world| {

@@ -3,6 +3,7 @@
 mod areas;
 mod arranging;
 mod baking;
+mod build_cost;
 mod cell_scenes;
 mod cutaway;
 mod database;

@@ -1,10 +1,14 @@
 //! A world's pipeline, and what its results have put on the servers.
 
+use std::time::{Duration, Instant};
+
 use godot::prelude::*;
 use voxel_arena_core::meshing::MeshSettings;
 use voxel_arena_core::pipeline::{Pipeline, PipelineOptions, SectionResult};
+use voxel_arena_core::voxel::CellBox;
 use voxel_arena_core::world::Layer;
 
+use super::build_cost::BuildCost;
 use super::props::Role;
 use crate::blocks::CompiledBlocks;
 use crate::scene::{Bodies, CellScenes, Instances, Shape};
@@ -23,6 +27,7 @@ pub struct Output {
     /// Whether the pipeline has older settings than the world.
     pub is_stale: bool,
     edits_in_a_row: u32,
+    build_cost: BuildCost,
     /// Results that must appear together, while their colliders are built a part a step.
     held: Vec<(SectionResult, Option<Shape>)>,
 }
@@ -41,6 +46,7 @@ impl Output {
             role: None,
             is_stale: true,
             edits_in_a_row: 0,
+            build_cost: BuildCost::default(),
             held: Vec::new(),
         }
     }
@@ -64,7 +70,7 @@ impl Output {
 
     /// Whether the edits of a commit are shown.
     pub fn has_shown(&self, commit: u32) -> bool {
-        self.held.is_empty() && self.pipeline.has_delivered(commit)
+        self.pending() == 0 && self.pipeline.has_delivered(commit)
     }
 
     pub fn set_settings(&mut self, settings: MeshSettings) {
@@ -72,29 +78,60 @@ impl Output {
         self.pipeline.set_settings(settings);
     }
 
-    /// How many sections are known to wait.
+    /// How many edited sections are known to wait.
     pub fn pending(&self) -> usize {
-        self.pipeline.pending() + self.held.len()
+        self.pipeline.pending() + self.held.iter().filter(|(result, _)| !result.is_streamed).count()
+    }
+
+    /// Whether every section that was put in view is shown.
+    pub fn shows_whole_view(&self) -> bool {
+        self.held.is_empty() && self.pipeline.view().awaited() == 0
+    }
+
+    /// Whether a result for some of these cells is delivered, but not shown yet.
+    pub fn holds(&self, cells: CellBox) -> bool {
+        self.held.iter().any(|(result, _)| result.section.cells().intersection(cells).is_some())
+    }
+
+    /// Each part that the held colliders still need: its place in `held`, and its triangles.
+    fn unbuilt(&self, cell_size: Vector3) -> impl Iterator<Item = (usize, usize)> {
+        self.held.iter().enumerate().flat_map(move |(place, (result, shape))| {
+            let SectionResult { section, mesh, .. } = result;
+            let parts = self.bodies.unbuilt(*section, &mesh.collider, cell_size, shape.as_ref());
+            parts.map(move |triangles| (place, triangles))
+        })
+    }
+
+    /// How long the next step will take, if it builds a part of a collider.
+    pub fn next_build_time(&mut self, cell_size: Vector3) -> Option<Duration> {
+        self.take_delivery();
+        let (_, triangles) = self.unbuilt(cell_size).next()?;
+        Some(self.build_cost.expect(triangles))
     }
 
     /// Builds at most one part of a collider, and shows the results that belong together once all of
     /// theirs are built. Says whether there was anything to do.
     pub fn step(&mut self, blocks: &CompiledBlocks, cell_size: Vector3) -> bool {
-        if self.held.is_empty() && !self.take_delivery() {
+        self.take_delivery();
+        if self.held.is_empty() {
             return false;
         }
-        let to_build = |(result, shape): &(SectionResult, Option<Shape>)| {
-            let SectionResult { section, mesh, .. } = result;
-            self.bodies.parts_to_build(*section, &mesh.collider, cell_size, shape.as_ref())
-        };
-        if self.held.iter().map(to_build).sum::<usize>() > 1
-            && let Some(next) = self.held.iter().position(|held| to_build(held) > 0)
-        {
-            let (SectionResult { section, mesh, .. }, shape) = &mut self.held[next];
+        let started = Instant::now();
+        let unbuilt = Vec::from_iter(self.unbuilt(cell_size).take(2));
+        if let [(place, _), _] = unbuilt[..] {
+            let (SectionResult { section, mesh, .. }, shape) = &mut self.held[place];
             let new = || Shape::new(*section, &mesh.collider, cell_size);
             self.bodies.prepare(*section, &mesh.collider, shape.get_or_insert_with(new));
-            return true;
+        } else {
+            self.show_held(blocks, cell_size);
         }
+        if let Some(&(_, triangles)) = unbuilt.first() {
+            self.build_cost.note(triangles, started.elapsed());
+        }
+        true
+    }
+
+    fn show_held(&mut self, blocks: &CompiledBlocks, cell_size: Vector3) {
         for (SectionResult { section, mesh, is_streamed, .. }, shape) in self.held.drain(..) {
             if is_streamed && mesh.collider.triangles.is_empty() {
                 // Bodies that sleep there stay asleep, and so are still there when a player returns.
@@ -104,10 +141,13 @@ impl Output {
             self.bodies.set(section, &mesh.collider, cell_size, shape);
             self.scenes.set(section, &mesh.scenes, blocks, cell_size);
         }
-        true
     }
 
-    fn take_delivery(&mut self) -> bool {
+    /// Unless it holds one already.
+    fn take_delivery(&mut self) {
+        if !self.held.is_empty() {
+            return;
+        }
         let delivery = self.pipeline.next_delivery(self.edits_in_a_row >= MAX_EDITS_IN_A_ROW);
         for message in self.pipeline.take_panics() {
             report::error(
@@ -115,10 +155,9 @@ impl Output {
                 format_args!("a meshing job failed, which is a bug in Voxel Arena: {message}"),
             );
         }
-        let Some(delivery) = delivery else { return false };
+        let Some(delivery) = delivery else { return };
         self.edits_in_a_row =
             if delivery.is_edit { self.edits_in_a_row.saturating_add(1) } else { 0 };
         self.held.extend(delivery.results.into_iter().map(|result| (result, None)));
-        true
     }
 }

@@ -1,0 +1,33 @@
+//! Foreseeing how long the physics engine takes over a shape, so that it begins only if it fits.
+
+use std::time::Duration;
+
+/// What any shape costs besides its triangles, in triangles.
+const OVERHEAD: usize = 128;
+/// Few shapes take longer than the mean by more than this factor.
+const MARGIN: f64 = 1.3;
+/// The weight of the latest shape in the mean.
+const WEIGHT: f64 = 0.1;
+
+pub struct BuildCost {
+    seconds_per_triangle: f64,
+}
+
+impl Default for BuildCost {
+    fn default() -> Self {
+        Self { seconds_per_triangle: 2e-6 }
+    }
+}
+
+impl BuildCost {
+    pub fn expect(&self, triangles: usize) -> Duration {
+        Duration::from_secs_f64(MARGIN * self.seconds_per_triangle * (triangles + OVERHEAD) as f64)
+    }
+
+    pub fn note(&mut self, triangles: usize, time: Duration) {
+        let mean = &mut self.seconds_per_triangle;
+        // Capped, since the thread may have been set aside meanwhile.
+        let latest = (time.as_secs_f64() / (triangles + OVERHEAD) as f64).min(3.0 * *mean);
+        *mean += WEIGHT * (latest - *mean);
+    }
+}
