@@ -23,6 +23,8 @@ use crate::debris::VoxelDebris;
 use crate::report;
 use crate::scene::{Freeing, SceneJob};
 
+/// How much of the frame budget is planned. The rest is for steps that take longer than foreseen.
+const PLANNED_SHARE: f64 = 0.875;
 /// Deciding what to load may take one part in this many of the frame budget.
 const STREAMING_SHARE: u32 = 3;
 
@@ -197,9 +199,11 @@ impl VoxelWorld {
         let started = Instant::now();
         let (allowed, mut step_cost) = {
             let mut world = world.bind_mut();
-            let allowed = Duration::from_secs_f64(world.frame_budget_ms / 1000.0);
+            let allowed = Duration::from_secs_f64(PLANNED_SHARE * world.frame_budget_ms / 1000.0);
             world.commit();
-            if world.stream(budget.started + allowed / STREAMING_SHARE) {
+            // The first step is made whatever it costs, so streaming leaves room for it.
+            let room = allowed.saturating_sub(world.next_build_time().unwrap_or_default());
+            if world.stream(budget.started + room.min(allowed / STREAMING_SHARE)) {
                 world.commit();
             }
             world.focus_on_camera();
