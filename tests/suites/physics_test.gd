@@ -145,6 +145,24 @@ func test_each_region_is_one_body():
 		check_eq(bodies.size(), row[1])
 
 
+func test_a_large_load_collides_as_it_goes_and_ends_as_one_body():
+	world.frame_budget_ms = 0.1
+	ground.fill_box(Vector3i(-128, 0, -128), Vector3i(127, 0, 127), 1)
+	while hit_below(0.5, 0.4).is_empty():
+		await frames(1)
+	check(not world.is_idle(), "the nearest ground comes first")
+	ground.fill_box(Vector3i(0, 0, 0), Vector3i(15, 0, 15), 0)
+	ground.set_voxel(Vector3i(-1, 1, -1), 1)
+	await world.wait_idle()
+	var bodies := {}
+	for cell in Voxels.cells_in(Vector3i(-8, 0, -8), Vector3i(7, 0, 7)):
+		var hit := hit_below(16 * cell.x + 8.5, 16 * cell.z + 8.4)
+		check_eq(hit.is_empty(), cell == ORIGIN, str(cell))
+		bodies[hit.get("rid")] = true
+	check_eq(bodies.size(), 2, "one body, and the hole")
+	check_near(hit_below(-0.5, -0.4).position.y, 2.0, 0.001)
+
+
 func test_the_cell_behind_a_contact():
 	add_floor()
 	var character := add_body(CharacterBody3D.new(), SphereShape3D.new(), Vector3(-2.5, 2, 3.5))

@@ -9,11 +9,23 @@ use super::body::{Body, BodySettings, Shape};
 use super::debug_outline::DebugOutline;
 use super::{Stage, anchor_transform, wake};
 
+/// An annex holds a cube of sections whose side is two to this power.
+const ANNEX_SHIFT: i32 = 2;
+
+/// Which body a section's shape is on.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+struct Home {
+    region: IVec3,
+    /// Jolt rebuilds a body for each shape that is added. So a large load fills small bodies first,
+    /// which are joined to their region's afterwards.
+    annex: Option<IVec3>,
+}
+
 /// The shape of each section that collides, on one body for each region.
 pub struct Bodies {
     owner: InstanceId,
     // Before the shapes, so that bodies are freed first and not rebuilt for each shape that goes.
-    regions: FxHashMap<IVec3, Body>,
+    bodies: FxHashMap<Home, Body>,
     shapes: FxHashMap<Section, Shape>,
     stage: Stage,
     settings: BodySettings,
@@ -27,8 +39,8 @@ impl Drop for Bodies {
 
 impl Bodies {
     pub fn new(owner: InstanceId) -> Self {
-        let (regions, shapes, stage, settings) = Default::default();
-        Self { owner, regions, shapes, stage, settings }
+        let (bodies, shapes, stage, settings) = Default::default();
+        Self { owner, bodies, shapes, stage, settings }
     }
 
     pub fn update(&mut self, stage: &Stage, settings: BodySettings) {
@@ -39,15 +51,15 @@ impl Bodies {
             self.wake_all();
         }
         if settings.region_size != self.settings.region_size {
-            self.regions.clear();
+            self.bodies.clear();
             for (&section, shape) in &self.shapes {
-                self.regions
-                    .entry(settings.region_of(section))
+                self.bodies
+                    .entry(Home { region: settings.region_of(section), annex: None })
                     .or_insert_with(|| Body::new(self.owner))
-                    .set(section, shape, false);
+                    .add_all(section, shape);
             }
         }
-        for body in self.regions.values() {
+        for body in self.bodies.values() {
             if !is_same_setup {
                 body.configure(stage, &settings);
                 body.publish(stage);
@@ -102,16 +114,18 @@ impl Bodies {
         collider: &Collider,
         cell_size: Vector3,
         prepared: Option<Shape>,
+        is_bulk: bool,
     ) {
         if !self.has(section, collider, cell_size) {
             let mut shape = prepared.unwrap_or_else(|| Shape::new(section, collider, cell_size));
             while shape.make_part(collider).is_some() {}
-            self.put(section, Some(shape).filter(|shape| !shape.parts.is_empty()));
+            self.put(section, Some(shape).filter(|shape| !shape.parts.is_empty()), is_bulk);
         }
     }
 
-    /// Replaces a section's shape with one that is built.
-    pub fn put(&mut self, section: Section, shape: Option<Shape>) {
+    /// Replaces a section's shape with one that is built. If it `is_bulk`, call [`Self::join_annexes`]
+    /// after the last of that load.
+    pub fn put(&mut self, section: Section, shape: Option<Shape>, is_bulk: bool) {
         if let Some(old) = self.shapes.get(&section) {
             self.wake(old.bounds);
         }
@@ -119,7 +133,11 @@ impl Bodies {
         let outline = |part: &Gd<_>| DebugOutline::of(part, shape.local, &self.stage);
         shape.outlines = shape.parts.iter().filter_map(outline).collect();
 
-        let body = self.regions.entry(self.settings.region_of(section)).or_insert_with(|| {
+        let home = self.home_of(section).unwrap_or_else(|| Home {
+            region: self.settings.region_of(section),
+            annex: (is_bulk && self.settings.suits_annexes()).then_some(section.0 >> ANNEX_SHIFT),
+        });
+        let body = self.bodies.entry(home).or_insert_with(|| {
             let body = Body::new(self.owner);
             body.configure(&self.stage, &self.settings);
             body
@@ -132,11 +150,10 @@ impl Bodies {
 
     /// Wakes no body.
     pub fn remove(&mut self, section: Section) {
-        let region = self.settings.region_of(section);
-        let body = self.regions.get_mut(&region).filter(|_| self.shapes.contains_key(&section));
-        let Some(body) = body else { return };
-        if body.holds_only(section) {
-            self.regions.remove(&region);
+        let Some(home) = self.home_of(section) else { return };
+        let Some(body) = self.bodies.get_mut(&home) else { return };
+        if body.sections().all(|held| held == section) {
+            self.bodies.remove(&home);
         } else {
             body.truncate(section, 0);
             body.publish(&self.stage);
@@ -144,9 +161,42 @@ impl Bodies {
         self.shapes.remove(&section);
     }
 
+    /// None if it has no shape.
+    fn home_of(&self, section: Section) -> Option<Home> {
+        self.shapes.get(&section)?;
+        let region = self.settings.region_of(section);
+        let annex = Home { region, annex: Some(section.0 >> ANNEX_SHIFT) };
+        let is_annexed =
+            self.bodies.get(&annex).is_some_and(|b| b.sections().any(|s| s == section));
+        Some(if is_annexed { annex } else { Home { region, annex: None } })
+    }
+
+    pub fn has_annexes(&self) -> bool {
+        self.bodies.keys().any(|home| home.annex.is_some())
+    }
+
+    /// Puts the shapes of one region that has annexes on a single body, and says whether there was one.
+    pub fn join_annexes(&mut self) -> bool {
+        let Some(&Home { region, .. }) = self.bodies.keys().find(|home| home.annex.is_some())
+        else {
+            return false;
+        };
+        let old = Vec::from_iter(self.bodies.extract_if(|home, _| home.region == region));
+        let mut sections = Vec::from_iter(old.iter().flat_map(|(_, body)| body.sections()));
+        sections.sort_unstable_by_key(|section| section.0.to_array());
+        sections.dedup();
+        // Outside a space, adding shapes costs next to nothing.
+        let mut body = Body::new(self.owner);
+        sections.into_iter().for_each(|section| body.add_all(section, &self.shapes[&section]));
+        body.configure(&self.stage, &self.settings);
+        body.publish(&self.stage);
+        self.bodies.insert(Home { region, annex: None }, body);
+        true
+    }
+
     pub fn clear(&mut self) {
         self.wake_all();
-        self.regions.clear();
+        self.bodies.clear();
         self.shapes.clear();
     }
 
@@ -161,7 +211,7 @@ impl Bodies {
             wake::soon(
                 world,
                 self.stage.transform * bounds,
-                self.regions.values().map(|body| body.rid),
+                self.bodies.values().map(|body| body.rid),
             );
         }
     }

@@ -24,6 +24,11 @@ pub struct BodySettings {
 }
 
 impl BodySettings {
+    /// Small regions gain nothing, and a moving body that is replaced would drop its riders.
+    pub(super) fn suits_annexes(&self) -> bool {
+        !self.is_kinematic && !(1..128).contains(&self.region_size)
+    }
+
     /// Regions are centred on the origin, so that most levels lie in one.
     pub(super) fn region_of(&self, section: Section) -> IVec3 {
         let cells = section.cells();
@@ -101,6 +106,10 @@ impl Body {
         self.sections.push(section);
     }
 
+    pub(super) fn add_all(&mut self, section: Section, shape: &Shape) {
+        shape.parts.iter().for_each(|part| self.add(section, part.get_rid(), shape.local));
+    }
+
     /// Gives a section these parts. It reuses their places, since each call rebuilds the body.
     pub(super) fn set(&mut self, section: Section, shape: &Shape, has_moved: bool) {
         let mut server = PhysicsServer3D::singleton();
@@ -126,8 +135,9 @@ impl Body {
         }
     }
 
-    pub(super) fn holds_only(&self, section: Section) -> bool {
-        self.sections.iter().all(|&held| held == section)
+    /// Once for each part.
+    pub(super) fn sections(&self) -> impl Iterator<Item = Section> {
+        self.sections.iter().copied()
     }
 
     fn places_of(&self, section: Section) -> Vec<usize> {

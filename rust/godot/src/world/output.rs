@@ -16,6 +16,9 @@ use crate::{report, workers};
 
 /// Steady edits leave the backlog without a result for at most this many of theirs.
 const MAX_EDITS_IN_A_ROW: u32 = 8;
+/// A large load begins with this many edited sections to come, and is over below that many.
+const BULK_BEGINS: usize = 128;
+const BULK_ENDS: usize = 8;
 
 pub struct Output {
     pub pipeline: Pipeline,
@@ -80,7 +83,8 @@ impl Output {
 
     /// How many edited sections are known to wait.
     pub fn pending(&self) -> usize {
-        self.pipeline.pending() + self.held.iter().filter(|(result, _)| !result.is_streamed).count()
+        let held = self.held.iter().filter(|(result, _)| !result.is_streamed).count();
+        self.pipeline.pending() + held + usize::from(self.bodies.has_annexes())
     }
 
     /// Whether every section that was put in view is shown.
@@ -113,6 +117,9 @@ impl Output {
     /// theirs are built. Says whether there was anything to do.
     pub fn step(&mut self, blocks: &CompiledBlocks, cell_size: Vector3) -> bool {
         self.take_delivery();
+        if self.pipeline.pending() < BULK_ENDS && self.bodies.join_annexes() {
+            return true;
+        }
         if self.held.is_empty() {
             return false;
         }
@@ -132,13 +139,14 @@ impl Output {
     }
 
     fn show_held(&mut self, blocks: &CompiledBlocks, cell_size: Vector3) {
+        let is_bulk = self.pipeline.pending() >= BULK_BEGINS || self.bodies.has_annexes();
         for (SectionResult { section, mesh, is_streamed, .. }, shape) in self.held.drain(..) {
             if is_streamed && mesh.collider.triangles.is_empty() {
                 // Bodies that sleep there stay asleep, and so are still there when a player returns.
                 self.bodies.remove(section);
             }
             self.instances.set(section, &mesh.surfaces, blocks, cell_size);
-            self.bodies.set(section, &mesh.collider, cell_size, shape);
+            self.bodies.set(section, &mesh.collider, cell_size, shape, is_bulk);
             self.scenes.set(section, &mesh.scenes, blocks, cell_size);
         }
     }

@@ -89,7 +89,7 @@ impl Output {
 
     fn show_part(&mut self, section: Section, part: &Part, blocks: &CompiledBlocks, size: Vector3) {
         self.instances.show(section, part.drawing.clone());
-        self.bodies.put(section, part.shape.as_ref().map(Shape::shared));
+        self.bodies.put(section, part.shape.as_ref().map(Shape::shared), false);
         self.scenes.set(section, &part.scenes, blocks, size);
     }
 }
