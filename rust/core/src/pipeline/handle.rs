@@ -107,7 +107,7 @@ impl Pipeline {
         while let Ok(report) = self.reports.try_recv() {
             self.accept(report);
         }
-        let delivery = self.inbox.take(self.epoch, backlog_first);
+        let delivery = self.inbox.take(self.epoch, backlog_first, &self.feeder.view);
         for result in delivery.iter().flat_map(|delivery| &delivery.results) {
             self.feeder.view.answer(result.section, result.serial);
         }

@@ -4,7 +4,11 @@ use std::collections::VecDeque;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::view::View;
 use crate::meshing::{Section, SectionMesh};
+
+/// After this many colliders out of turn, the oldest result has one.
+const MAX_GROUND_IN_A_ROW: usize = 3;
 
 /// What a section now looks like and collides as.
 #[derive(Debug)]
@@ -69,6 +73,10 @@ pub(super) struct Inbox {
     edited: FxHashSet<Section>,
     /// May name sections whose result is gone, or has become part of an edit.
     backlog: VecDeque<Section>,
+    /// Those of the backlog that are streamed and collide. The physics engine may fall behind a
+    /// fast observer, and must then be behind at the edge of its reach, not under its feet.
+    ground: Vec<Section>,
+    ground_in_a_row: usize,
     /// Of results that were given out or thrown away, until the worker is told.
     pub released_bytes: usize,
 }
@@ -86,6 +94,9 @@ impl Inbox {
         }
         for result in backlog {
             let section = result.section;
+            if result.is_streamed && !result.mesh.collider.triangles.is_empty() {
+                self.ground.push(section);
+            }
             if self.keep(result) {
                 self.backlog.push_back(section);
             }
@@ -118,13 +129,24 @@ impl Inbox {
         old.is_none()
     }
 
+    fn next_of_backlog(&mut self, view: &View) -> Option<Section> {
+        self.ground.retain(|section| self.results.contains_key(section));
+        let nearest = (0..self.ground.len()).min_by_key(|&place| view.distance(self.ground[place]));
+        if let Some(place) = nearest.filter(|_| self.ground_in_a_row < MAX_GROUND_IN_A_ROW) {
+            self.ground_in_a_row += 1;
+            return Some(self.ground.swap_remove(place));
+        }
+        self.ground_in_a_row = 0;
+        self.backlog.pop_front()
+    }
+
     /// The next results of `epoch`: the oldest small edit, or else one section of the backlog.
     /// `backlog_first` turns that order around.
-    pub fn take(&mut self, epoch: u32, backlog_first: bool) -> Option<Delivery> {
+    pub fn take(&mut self, epoch: u32, backlog_first: bool, view: &View) -> Option<Delivery> {
         loop {
             let is_edit = !self.edits.is_empty() && (!backlog_first || self.backlog.is_empty());
             let mut sections =
-                if is_edit { self.edits.pop_front()? } else { vec![self.backlog.pop_front()?] };
+                if is_edit { self.edits.pop_front()? } else { vec![self.next_of_backlog(view)?] };
             if is_edit {
                 sections.iter().for_each(|section| _ = self.edited.remove(section));
             } else {
@@ -139,5 +161,35 @@ impl Inbox {
                 return Some(Delivery { results, is_edit });
             }
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use glam::IVec3;
+
+    use super::*;
+
+    fn streamed(x: i32, triangles: usize) -> SectionResult {
+        let mut mesh = SectionMesh::default();
+        mesh.collider.triangles = vec![Default::default(); triangles];
+        SectionResult {
+            section: Section(IVec3::X * x),
+            mesh,
+            epoch: 0,
+            serial: 0,
+            is_streamed: true,
+        }
+    }
+
+    #[test]
+    fn ground_near_an_observer_comes_first_and_starves_nothing() {
+        let (mut inbox, mut view) = (Inbox::default(), View::default());
+        view.centers = vec![Section(IVec3::X * 5)];
+        let (scenery, ground) = ([20, 21].map(|x| streamed(x, 0)), (1..=5).map(|x| streamed(x, 1)));
+        inbox.add(Vec::new(), scenery.into_iter().chain(ground).collect());
+        let taken = std::iter::from_fn(|| inbox.take(0, false, &view));
+        let order = Vec::from_iter(taken.flat_map(|d| d.results).map(|result| result.section.0.x));
+        assert_eq!(order, [5, 4, 3, 20, 2, 1, 21]);
     }
 }

@@ -128,7 +128,7 @@ impl Worker {
         self.dirty
             .set_focus(Section(IVec3::from(task.focus.each_ref().map(|axis| axis.load(SeqCst)))));
 
-        // Edits may use twice the room, so that a congested backlog does not hold them up.
+        // Edits and ground may use twice the room, so that a congested backlog does not hold them up.
         let waiting = task.waiting_bytes.load(SeqCst);
         let (takes_edits, takes_backlog) =
             (!task.is_congested(waiting / 2), !task.is_congested(waiting));
@@ -143,10 +143,11 @@ impl Worker {
         }
         // A share of each batch goes to the backlog, but a small one beside edits, which are awaited.
         let share = if jobs.is_empty() { batch } else { batch.div_ceil(BATCH_PER_THREAD) };
-        let share = if takes_backlog { share } else { 0 };
-        jobs.extend(std::iter::from_fn(|| self.dirty.take_backlog()).take(share));
+        let (backlog, streamed) =
+            (if takes_backlog { share } else { 0 }, if takes_edits { share } else { 0 });
+        jobs.extend(std::iter::from_fn(|| self.dirty.take_backlog()).take(backlog));
         let first_streamed = jobs.len();
-        jobs.extend(std::iter::from_fn(|| self.view.take_changed()).take(share));
+        jobs.extend(std::iter::from_fn(|| self.view.take_changed(!takes_backlog)).take(streamed));
 
         let meshes: Vec<_> = {
             let (mesh, view) = (self.mesher(), &self.view);
@@ -181,7 +182,8 @@ impl Worker {
         task.waiting_bytes.fetch_add(report.bytes(), SeqCst);
         // The world may have been freed meanwhile.
         _ = self.reports.send(report);
-        !is_done && (takes_backlog || takes_edits && self.dirty.has_edits())
+        let is_urgent = self.dirty.has_edits() || self.view.has_changed_ground();
+        !is_done && (takes_backlog || takes_edits && is_urgent)
     }
 
     /// Drops the work in hand, so that neither the game aborts nor a flush waits for ever.

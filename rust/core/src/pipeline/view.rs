@@ -33,6 +33,8 @@ pub struct View {
     changes: Vec<(Section, Option<Detail>)>,
     /// The sections with no result yet, and the commit that asked for one if it is sent.
     awaited: FxHashMap<Section, Option<u32>>,
+    /// Where colliders are needed first.
+    pub centers: Vec<Section>,
 }
 
 impl View {
@@ -71,6 +73,11 @@ impl View {
     /// How many sections were asked for and not delivered yet.
     pub fn awaited(&self) -> usize {
         self.awaited.len()
+    }
+
+    /// To the nearest of its centers, squared.
+    pub(super) fn distance(&self, section: Section) -> Option<i64> {
+        self.centers.iter().map(|center| (center.0 - section.0).as_i64vec3().length_squared()).min()
     }
 
     pub(super) fn has_changes(&self) -> bool {
@@ -126,9 +133,14 @@ impl ViewReplica {
         !self.changed.is_empty()
     }
 
-    pub fn take_changed(&mut self) -> Option<Section> {
+    pub fn has_changed_ground(&self) -> bool {
+        !self.queues[0].is_empty()
+    }
+
+    pub fn take_changed(&mut self, only_ground: bool) -> Option<Section> {
+        let queues = &mut self.queues[..if only_ground { 1 } else { 2 }];
         loop {
-            let section = self.queues.iter_mut().find_map(VecDeque::pop_front)?;
+            let section = queues.iter_mut().find_map(VecDeque::pop_front)?;
             if self.changed.remove(section.0) {
                 return Some(section);
             }

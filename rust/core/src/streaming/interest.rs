@@ -39,6 +39,11 @@ impl Interest {
         }
     }
 
+    /// None if it asks for no collision.
+    pub(super) fn collision_center(self) -> Option<Section> {
+        self.collision.map(|_| Section::of(self.cells.min + self.cells.size() / 2))
+    }
+
     pub(crate) fn distance_squared(self, cells: CellBox) -> i64 {
         let gap = (cells.min - self.cells.max).max(self.cells.min - cells.max).max(IVec3::ZERO);
         gap.as_i64vec3().length_squared()

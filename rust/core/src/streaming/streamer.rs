@@ -148,6 +148,8 @@ impl Streamer {
 
     /// Does a little work, and says whether there was any. Call [`Self::follow`] first.
     pub fn step(&mut self, layers: &mut [&mut Layer], view: &mut View) -> bool {
+        view.centers.clear();
+        view.centers.extend(self.scans.iter().filter_map(|scan| scan.interest.collision_center()));
         self.is_endless()
             && self.receive(layers)
                 | self.show_waiting(layers, view)
