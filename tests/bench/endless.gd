@@ -84,6 +84,7 @@ func test_flight() -> void:
 		figures.final_mb = resident_mb()
 		figures.final_triangles = stats.triangles
 		figures.peak_mb = maxf(figures.peak_mb, figures.final_mb)
+		figures.least_triangles = mini(figures.get("least_triangles", 1 << 60), stats.triangles)
 		if seconds >= minf(EARLY_SECONDS, duration):
 			figures.merge({early_mb = figures.final_mb, early_triangles = stats.triangles})
 	work.sort()

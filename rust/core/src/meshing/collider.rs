@@ -31,7 +31,7 @@ pub struct Collider {
 
 impl Collider {
     /// Physics engines take about 2 µs for each triangle of a shape, and cannot be interrupted.
-    const MAX_PART: usize = 1280;
+    const MAX_PART: usize = 768;
 
     /// Its triangles, in even parts that are each quick to build.
     pub fn parts(&self) -> impl Iterator<Item = &[[[f32; 3]; 3]]> {

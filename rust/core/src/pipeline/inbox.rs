@@ -7,6 +7,9 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::view::View;
 use crate::meshing::{Section, SectionMesh};
 
+/// Colliders go out of turn within this many sections of an observer, squared. Others often are
+/// never built, since the observer has passed by then.
+const NEAR: i64 = 6;
 /// After this many colliders out of turn, the oldest result has one.
 const MAX_GROUND_IN_A_ROW: usize = 3;
 
@@ -132,7 +135,10 @@ impl Inbox {
     fn next_of_backlog(&mut self, view: &View) -> Option<Section> {
         self.ground.retain(|section| self.results.contains_key(section));
         let nearest = (0..self.ground.len()).min_by_key(|&place| view.distance(self.ground[place]));
-        if let Some(place) = nearest.filter(|_| self.ground_in_a_row < MAX_GROUND_IN_A_ROW) {
+        let is_near = |&place: &usize| view.distance(self.ground[place]).is_some_and(|d| d <= NEAR);
+        if let Some(place) = nearest.filter(is_near)
+            && self.ground_in_a_row < MAX_GROUND_IN_A_ROW
+        {
             self.ground_in_a_row += 1;
             return Some(self.ground.swap_remove(place));
         }
@@ -190,6 +196,6 @@ mod tests {
         inbox.add(Vec::new(), scenery.into_iter().chain(ground).collect());
         let taken = std::iter::from_fn(|| inbox.take(0, false, &view));
         let order = Vec::from_iter(taken.flat_map(|d| d.results).map(|result| result.section.0.x));
-        assert_eq!(order, [5, 4, 3, 20, 2, 1, 21]);
+        assert_eq!(order, [5, 4, 3, 20, 21, 1, 2]);
     }
 }

@@ -19,6 +19,8 @@ const MAX_EDITS_IN_A_ROW: u32 = 8;
 /// A large load begins with this many edited sections to come, and is over below that many.
 const BULK_BEGINS: usize = 128;
 const BULK_ENDS: usize = 8;
+/// About what a full region takes to join its annexes.
+const JOIN_TIME: Duration = Duration::from_millis(3);
 
 pub struct Output {
     pub pipeline: Pipeline,
@@ -106,9 +108,12 @@ impl Output {
         })
     }
 
-    /// How long the next step will take, if it builds a part of a collider.
+    /// How long the next step will take, if it is one for the physics engine.
     pub fn next_build_time(&mut self, cell_size: Vector3) -> Option<Duration> {
         self.take_delivery();
+        if self.is_bulk_over() && self.bodies.has_annexes() {
+            return Some(JOIN_TIME);
+        }
         let (_, triangles) = self.unbuilt(cell_size).next()?;
         Some(self.build_cost.expect(triangles))
     }
@@ -117,7 +122,7 @@ impl Output {
     /// theirs are built. Says whether there was anything to do.
     pub fn step(&mut self, blocks: &CompiledBlocks, cell_size: Vector3) -> bool {
         self.take_delivery();
-        if self.pipeline.pending() < BULK_ENDS && self.bodies.join_annexes() {
+        if self.is_bulk_over() && self.bodies.join_annexes() {
             return true;
         }
         if self.held.is_empty() {
@@ -136,6 +141,10 @@ impl Output {
             self.build_cost.note(triangles, started.elapsed());
         }
         true
+    }
+
+    fn is_bulk_over(&self) -> bool {
+        self.pipeline.pending() < BULK_ENDS
     }
 
     fn show_held(&mut self, blocks: &CompiledBlocks, cell_size: Vector3) {

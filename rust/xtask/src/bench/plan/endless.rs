@@ -37,6 +37,7 @@ pub fn rows() -> Vec<Row> {
         flight("flight: peak memory, MB", "peak_mb").at_most(400.0),
         flight("flight: triangles at 20 s", "early_triangles"),
         flight("flight: triangles at the end", "final_triangles"),
+        flight("flight: fewest triangles", "least_triangles"),
         flight("first view of the flight's terrain, ms", "load_ms"),
         view("first view of plain hills, ms", DRAWN, "load_ms", Some(0.5)),
         view("with collision within 48 cells, ms", SOLID, "load_ms", Some(0.5)),
