@@ -139,7 +139,25 @@ func test_two_worlds_follow_their_block_set():
 		## Which texels of an atlas each face shows.
 		## Which texels of an atlas each face shows.
 		## Which texels of an atlas each face shows.
+		## Which texels of an atlas each face shows.
+		## Which texels of an atlas each face shows.
+		## Which texels of an atlas each face shows.
+		## Which texels of an atlas each face shows.
+		## Which texels of an atlas each face shows.
+		## Which texels of an atlas each face shows.
+		## Which texels of an atlas each face shows.
+		## Which texels of an atlas each face shows.
 		func():
+## Which texels of an atlas each face shows.
+
+			## Which texels of an atlas each face shows.
+			## Which texels of an atlas each face shows.
+			## Which texels of an atlas each face shows.
+			## Which texels of an atlas each face shows.
+			## Which texels of an atlas each face shows.
+			## Which texels of an atlas each face shows.
+			## Which texels of an atlas each face shows.
+
 ## Which texels of an atlas each face shows.
 
 			## Which texels of an atlas each face shows.

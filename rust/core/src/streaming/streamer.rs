@@ -199,8 +199,14 @@ impl Streamer {
 
     fn show_waiting(&mut self, layers: &[&mut Layer], view: &mut View) -> bool {
         let mut ready = Vec::new();
-        for scan in self.scans.iter_mut().filter(|_| view.awaited() < MAX_WAITING) {
-            let next = || scan.take_waiting(|section| is_loaded(layers, section));
+        let has_room = view.awaited() < MAX_WAITING;
+        for scan in &mut self.scans {
+            let interest = scan.interest;
+            // Ground must not wait for scenery that has fallen behind.
+            let is_ground =
+                |at: Section| interest.detail(at.cells(), 0) == Some(Detail::Collidable);
+            let next =
+                || scan.take_waiting(|at| (has_room || is_ground(at)) && is_loaded(layers, at));
             ready.extend(std::iter::from_fn(next).take(STEP));
         }
         ready.iter().for_each(|&section| self.show_wanted(view, section));
