@@ -18,6 +18,7 @@ func _ready() -> void:
 	_world.block_set = Starter.copy_blocks()
 	_play.hud.keys.add_row("Host or join", &"network")
 	_lobby.network.announced.connect(_play.hud.announce)
+	_lobby.visibility_changed.connect(func() -> void: _play.hud.visible = not _lobby.visible)
 	_synchronizer.synchronized.connect(_play.history.start_afresh.bind("Joined"))
 	var path := Demos.model_path()
 	if path.is_empty():

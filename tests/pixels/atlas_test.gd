@@ -128,52 +128,13 @@ func test_two_worlds_follow_their_block_set():
 	var block := blocks.get_block(define({color = Color.RED}))
 	ground.set_voxel(Vector3i.ZERO, block.id)
 	other.add_layer("Ground").set_voxel(Vector3i(1, 0, 0), block.id)
+	var add_tile := func():
+		block.tile = 0
+		use_atlas(tiles_of([Color.GREEN], 1))
 	var changes := {
 		Color.RED: func(): pass,
 		Color.WHITE: func(): block.color = Color.WHITE,
-		Color.GREEN:
-		## Which texels of an atlas each face shows.
-		## Which texels of an atlas each face shows.
-		## Which texels of an atlas each face shows.
-		## Which texels of an atlas each face shows.
-		## Which texels of an atlas each face shows.
-		## Which texels of an atlas each face shows.
-		## Which texels of an atlas each face shows.
-		## Which texels of an atlas each face shows.
-		## Which texels of an atlas each face shows.
-		## Which texels of an atlas each face shows.
-		## Which texels of an atlas each face shows.
-		## Which texels of an atlas each face shows.
-		## Which texels of an atlas each face shows.
-		## Which texels of an atlas each face shows.
-		## Which texels of an atlas each face shows.
-		func():
-## Which texels of an atlas each face shows.
-
-			## Which texels of an atlas each face shows.
-			## Which texels of an atlas each face shows.
-			## Which texels of an atlas each face shows.
-			## Which texels of an atlas each face shows.
-			## Which texels of an atlas each face shows.
-			## Which texels of an atlas each face shows.
-			## Which texels of an atlas each face shows.
-
-## Which texels of an atlas each face shows.
-
-			## Which texels of an atlas each face shows.
-			## Which texels of an atlas each face shows.
-			## Which texels of an atlas each face shows.
-
-## Which texels of an atlas each face shows.
-
-			## Which texels of an atlas each face shows.
-
-## Which texels of an atlas each face shows.
-
-## Which texels of an atlas each face shows.
-
-			block.tile = 0
-			use_atlas(tiles_of([Color.GREEN], 1)),
+		Color.GREEN: add_tile,
 		Color.CYAN: func(): use_atlas(tiles_of([Color.CYAN], 1)),
 		Color.YELLOW: func(): blocks.atlas.set_image(tiles_of([Color.YELLOW], 1)),
 	}

@@ -85,26 +85,30 @@ impl Stream {
             });
         }
         if let Some((database, name)) = target {
-            let older = database.disown(name);
-            let mut records = rows_to_reload(layer, database, name);
-            records.extend(older.records.keys());
-            layer.keep_edits();
-            let is_other_game = old.is_none()
-                && self.store.has_unsaved()
-                && (!older.is_empty() || database.may_have_rows(name));
-            if is_other_game {
-                records.extend(self.store.unsaved().records.keys());
-            }
-            layer.revise(&records, || {
-                if is_other_game {
-                    self.store.take_unsaved();
-                }
-                self.store.bind(Some((database.clone(), name.to_owned())));
-                self.store.underlay(older);
-                database.join(name, &self.identity, &self.store);
-            });
+            self.join(layer, database, name, old.is_none());
         }
         old.map(|(database, _)| database)
+    }
+
+    fn join(&self, layer: &mut Layer, database: &Arc<Database>, name: &str, had_none: bool) {
+        let older = database.disown(name);
+        let mut records = rows_to_reload(layer, database, name);
+        records.extend(older.records.keys());
+        layer.keep_edits();
+        let is_other_game = had_none
+            && self.store.has_unsaved()
+            && (!older.is_empty() || database.may_have_rows(name));
+        if is_other_game {
+            records.extend(self.store.unsaved().records.keys());
+        }
+        layer.revise(&records, || {
+            if is_other_game {
+                self.store.take_unsaved();
+            }
+            self.store.bind(Some((database.clone(), name.to_owned())));
+            self.store.underlay(older);
+            database.join(name, &self.identity, &self.store);
+        });
     }
 
     /// Loads the edited areas again, once the database can be read after it could not.
