@@ -52,6 +52,7 @@ mod entry {
                 crate::world::monitors::remove();
                 crate::world::navigation::remove_parser();
                 crate::workers::shut_down();
+                crate::scene::Kiln::shut_down();
             }
             crate::source::lineage::on_stage_deinit(stage);
         }

@@ -6,11 +6,10 @@
 //! touches the point sees all eight, so there are no T-junctions between sections either.
 
 use std::array::from_fn;
-use std::hash::BuildHasher;
 
 use glam::Vec3;
-use rustc_hash::FxBuildHasher;
 
+use super::collider_parts::{Collider, Triangle};
 use super::contents::Content;
 use super::culling::Culling;
 use super::occupancy::Rows;
@@ -20,31 +19,11 @@ use super::space::Space;
 use super::sweep::{PointRows, triangulate};
 use super::weld::wound;
 
-/// Triangles as `ConcavePolygonShape3D` takes them, clockwise seen from outside.
-#[derive(Clone, Debug, Default, PartialEq)]
-pub struct Collider {
-    /// Measured from the section's anchor.
-    pub triangles: Vec<[[f32; 3]; 3]>,
-    /// Equal for equal triangles. It saves the physics engine from building the same shape again.
-    pub fingerprint: u64,
-}
-
-impl Collider {
-    /// Physics engines take about 2 µs for each triangle of a shape, and cannot be interrupted.
-    const MAX_PART: usize = 768;
-
-    /// Its triangles, in even parts that are each quick to build.
-    pub fn parts(&self) -> impl Iterator<Item = &[[[f32; 3]; 3]]> {
-        let count = self.triangles.len().div_ceil(Self::MAX_PART).max(1);
-        self.triangles.chunks(self.triangles.len().div_ceil(count).max(1))
-    }
-}
-
 pub(super) fn build(
     culling: Culling<'_>,
     smoothing: &Smoothing,
     space: &Space,
-    triangles: &mut Vec<[[f32; 3]; 3]>,
+    triangles: &mut Vec<Triangle>,
 ) -> Collider {
     triangles.clear();
     let mut push = |corners: [Vec3; 3]| triangles.push(corners.map(Vec3::into));
@@ -73,12 +52,7 @@ pub(super) fn build(
             }
         });
     });
-
-    if triangles.is_empty() {
-        return Collider::default();
-    }
-    let bytes: &[u8] = bytemuck::cast_slice(triangles);
-    Collider { fingerprint: FxBuildHasher.hash_one(bytes), triangles: triangles.clone() }
+    Collider::new(triangles, space, culling.extent)
 }
 
 /// The lattice points at which the faces of `slice` need a vertex, if they touch them.

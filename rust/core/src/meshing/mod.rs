@@ -8,6 +8,7 @@
 mod arena;
 mod bake;
 mod collider;
+mod collider_parts;
 mod contents;
 mod culling;
 mod faces;
@@ -35,7 +36,7 @@ mod words;
 
 pub use arena::Arena;
 pub use bake::{ColorSpace, Look, bake};
-pub use collider::Collider;
+pub use collider_parts::{Collider, ColliderPart};
 pub use raycast::{RayFilter, RayHit, cell_behind, raycast};
 pub use scene_cells::SceneCell;
 pub use section::{MeshSettings, Mesher, Section, SectionMesh};

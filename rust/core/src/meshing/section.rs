@@ -4,7 +4,8 @@ use std::sync::Arc;
 
 use glam::{IVec3, Vec3};
 
-use super::collider::{self, Collider};
+use super::collider;
+use super::collider_parts::Collider;
 use super::culling::{Culling, Purpose};
 use super::faces::CubeFaces;
 use super::featureless::is_featureless;

@@ -9,7 +9,7 @@ use glam::IVec3;
 
 use super::command::Resumed;
 use super::feeder::{Feeder, RESERVED_SLOTS};
-use super::inbox::{Delivery, Inbox, Report};
+use super::inbox::{Delivery, Inbox, Report, SectionResult};
 use super::ring::ring;
 use super::task::Task;
 use super::view::{View, is_at_least};
@@ -104,9 +104,7 @@ impl Pipeline {
 
     /// The next results to show: small edits first, unless `backlog_first`.
     pub fn next_delivery(&mut self, backlog_first: bool) -> Option<Delivery> {
-        while let Ok(report) = self.reports.try_recv() {
-            self.accept(report);
-        }
+        self.accept_reports();
         let delivery = self.inbox.take(self.epoch, backlog_first, &self.feeder.view);
         for result in delivery.iter().flat_map(|delivery| &delivery.results) {
             self.feeder.view.answer(result.section, result.serial);
@@ -118,6 +116,19 @@ impl Pipeline {
             self.task.wake(&self.workers);
         }
         delivery
+    }
+
+    /// A result with a collider that [`Self::next_delivery`] is likely to give soon. Each is shown
+    /// once, so that its shapes can be built ahead.
+    pub fn preview(&mut self) -> Option<&SectionResult> {
+        self.accept_reports();
+        self.inbox.preview(self.epoch)
+    }
+
+    fn accept_reports(&mut self) {
+        while let Ok(report) = self.reports.try_recv() {
+            self.accept(report);
+        }
     }
 
     fn accept(&mut self, mut report: Report) {

@@ -80,6 +80,8 @@ pub(super) struct Inbox {
     /// fast observer, and must then be behind at the edge of its reach, not under its feet.
     ground: Vec<Section>,
     ground_in_a_row: usize,
+    /// Those of the backlog that collide and were not previewed. Their result may be gone.
+    unseen: VecDeque<Section>,
     /// Of results that were given out or thrown away, until the worker is told.
     pub released_bytes: usize,
 }
@@ -97,8 +99,9 @@ impl Inbox {
         }
         for result in backlog {
             let section = result.section;
-            if result.is_streamed && !result.mesh.collider.triangles.is_empty() {
-                self.ground.push(section);
+            if !result.mesh.collider.triangles.is_empty() {
+                self.ground.extend(result.is_streamed.then_some(section));
+                self.unseen.push_back(section);
             }
             if self.keep(result) {
                 self.backlog.push_back(section);
@@ -132,8 +135,15 @@ impl Inbox {
         old.is_none()
     }
 
+    /// Shows each result of the backlog that collides once, oldest first.
+    pub fn preview(&mut self, epoch: u32) -> Option<&SectionResult> {
+        let sections = std::iter::from_fn(|| self.unseen.pop_front());
+        sections.filter_map(|at| self.results.get(&at)).find(|result| result.epoch == epoch)
+    }
+
     fn next_of_backlog(&mut self, view: &View) -> Option<Section> {
         self.ground.retain(|section| self.results.contains_key(section));
+        while self.unseen.pop_front_if(|section| !self.results.contains_key(section)).is_some() {}
         let nearest = (0..self.ground.len()).min_by_key(|&place| view.distance(self.ground[place]));
         let is_near = |&place: &usize| view.distance(self.ground[place]).is_some_and(|d| d <= NEAR);
         if let Some(place) = nearest.filter(is_near)

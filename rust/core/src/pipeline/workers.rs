@@ -1,5 +1,6 @@
 //! The threads that all worlds share.
 
+use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::{Arc, Mutex, PoisonError, RwLock};
 use std::thread::JoinHandle;
 
@@ -18,6 +19,7 @@ struct Shared {
     count: usize,
     /// Worlds take turns through this queue. Rayon's own would let a busy one keep its thread.
     ready: SegQueue<Arc<Task>>,
+    offered: SegQueue<Box<dyn FnOnce() + Send>>,
 }
 
 impl Workers {
@@ -35,7 +37,8 @@ impl Workers {
             })
             .build()?;
         let (pool, threads) = (RwLock::new(Some(pool)), Mutex::new(threads));
-        Ok(Self(Arc::new(Shared { pool, threads, count, ready: SegQueue::new() })))
+        let (ready, offered) = Default::default();
+        Ok(Self(Arc::new(Shared { pool, threads, count, ready, offered })))
     }
 
     /// Leaves a core for the main thread, whose frames stretch by whole time slices if it must
@@ -64,12 +67,24 @@ impl Workers {
 
     /// Has `task` take one step, after the tasks that are waiting already.
     pub(super) fn schedule(&self, task: Arc<Task>) {
+        self.add_work(|shared| shared.ready.push(task));
+    }
+
+    /// Has a short job done when no meshing waits, or never if the threads are shut down.
+    pub fn offer(&self, job: impl FnOnce() + Send + 'static) {
+        self.add_work(|shared| shared.offered.push(Box::new(job)));
+    }
+
+    fn add_work(&self, enqueue: impl FnOnce(&Shared)) {
         if let Ok(Some(pool)) = self.0.pool.read().as_deref() {
-            self.0.ready.push(task);
+            enqueue(&self.0);
             let workers = self.clone();
             pool.spawn(move || {
                 if let Some(task) = workers.0.ready.pop() {
                     task.step(&workers);
+                } else if let Some(job) = workers.0.offered.pop() {
+                    // The panic hook has reported it, and rayon would abort.
+                    _ = catch_unwind(AssertUnwindSafe(job));
                 }
             });
         }

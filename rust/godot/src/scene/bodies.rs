@@ -3,11 +3,12 @@
 use godot::prelude::*;
 use rustc_hash::FxHashMap;
 use voxel_arena_core::glam::IVec3;
-use voxel_arena_core::meshing::{Collider, Section};
+use voxel_arena_core::meshing::{Collider, ColliderPart, Section};
 
-use super::body::{Body, BodySettings, Shape};
+use super::body::{Body, BodySettings};
 use super::debug_outline::DebugOutline;
-use super::{Stage, anchor_transform, wake};
+use super::shape::{Part, Shape};
+use super::{Stage, wake};
 
 /// An annex holds a cube of sections whose side is two to this power.
 const ANNEX_SHIFT: i32 = 2;
@@ -76,49 +77,36 @@ impl Bodies {
         (self.stage, self.settings) = (stage.clone(), settings);
     }
 
-    fn has(&self, section: Section, collider: &Collider, cell_size: Vector3) -> bool {
-        self.shapes.get(&section).is_some_and(|old| {
-            old.fingerprint == collider.fingerprint
-                && old.local == anchor_transform(section, cell_size)
-        })
+    fn part(&self, section: Section, fingerprint: u64) -> Option<&Part> {
+        self.shapes.get(&section)?.parts.iter().find(|part| part.fingerprint == fingerprint)
     }
 
-    /// The triangles of each part that [`Self::set`] would have the physics engine build.
-    pub fn unbuilt<'a>(
+    /// The parts of `collider` that the section does not have already.
+    pub fn lacking<'a>(
         &self,
         section: Section,
         collider: &'a Collider,
-        cell_size: Vector3,
-        prepared: Option<&Shape>,
-    ) -> impl Iterator<Item = usize> + use<'a> {
-        let built = match self.has(section, collider, cell_size) {
-            true => usize::MAX,
-            false => prepared.map_or(0, |shape| shape.parts.len()),
-        };
-        collider.parts().skip(built).map(<[_]>::len)
+    ) -> impl Iterator<Item = ColliderPart<'a>> {
+        collider.parts().filter(move |part| self.part(section, part.fingerprint).is_none())
     }
 
-    /// Builds one of those parts ahead, and changes nothing yet.
-    pub fn prepare(&self, section: Section, collider: &Collider, shape: &mut Shape) {
-        if let Some(part) = shape.make_part(collider) {
-            // Jolt builds a shape once it is on a body in a space, and keeps the result.
-            let mut bench = Body::new(self.owner);
-            bench.configure(&self.stage, &BodySettings::default());
-            bench.add(section, part, shape.local);
-        }
-    }
-
+    /// Gives a section a collider, of the parts that it has and those that were built `ahead`.
     pub fn set(
         &mut self,
         section: Section,
         collider: &Collider,
         cell_size: Vector3,
-        prepared: Option<Shape>,
+        ahead: &[Part],
         is_bulk: bool,
     ) {
-        if !self.has(section, collider, cell_size) {
-            let mut shape = prepared.unwrap_or_else(|| Shape::new(section, collider, cell_size));
-            while shape.make_part(collider).is_some() {}
+        let parts = collider.parts().map(|wanted| {
+            let built = || ahead.iter().find(|part| part.fingerprint == wanted.fingerprint);
+            let found = self.part(section, wanted.fingerprint).or_else(built);
+            found.cloned().unwrap_or_else(|| Part::new(wanted))
+        });
+        let shape = Shape::new(section, parts.collect(), cell_size);
+        let is_same = |old: &Shape| old.parts == shape.parts && old.local == shape.local;
+        if !self.shapes.get(&section).is_some_and(is_same) {
             self.put(section, Some(shape).filter(|shape| !shape.parts.is_empty()), is_bulk);
         }
     }
@@ -130,7 +118,7 @@ impl Bodies {
             self.wake(old.bounds);
         }
         let Some(mut shape) = shape else { return self.remove(section) };
-        let outline = |part: &Gd<_>| DebugOutline::of(part, shape.local, &self.stage);
+        let outline = |part: &Part| DebugOutline::of(&part.shape, shape.local, &self.stage);
         shape.outlines = shape.parts.iter().filter_map(outline).collect();
 
         let home = self.home_of(section).unwrap_or_else(|| Home {
@@ -142,8 +130,10 @@ impl Bodies {
             body.configure(&self.stage, &self.settings);
             body
         });
-        let has_moved = self.shapes.get(&section).is_some_and(|old| old.local != shape.local);
-        body.set(section, &shape, has_moved);
+        if self.shapes.get(&section).is_some_and(|old| old.local != shape.local) {
+            body.remove(section);
+        }
+        body.set(section, &shape);
         body.publish(&self.stage);
         self.shapes.insert(section, shape);
     }
@@ -155,7 +145,7 @@ impl Bodies {
         if body.sections().all(|held| held == section) {
             self.bodies.remove(&home);
         } else {
-            body.truncate(section, 0);
+            body.remove(section);
             body.publish(&self.stage);
         }
         self.shapes.remove(&section);
@@ -221,6 +211,6 @@ impl Bodies {
     }
 
     pub fn triangle_count(&self) -> usize {
-        self.shapes.values().map(|shape| shape.triangles).sum()
+        self.shapes.values().flat_map(|shape| &shape.parts).map(|part| part.triangles).sum()
     }
 }

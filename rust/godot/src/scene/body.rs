@@ -1,14 +1,13 @@
 //! One physics body, and the shapes that go on it.
 
+use godot::classes::PhysicsServer3D;
 use godot::classes::physics_server_3d::{BodyMode, BodyParameter, BodyState};
-use godot::classes::{ConcavePolygonShape3D, PhysicsServer3D};
 use godot::prelude::*;
 use voxel_arena_core::glam::IVec3;
-use voxel_arena_core::meshing::{Collider, Section};
+use voxel_arena_core::meshing::Section;
 
-use super::debug_outline::DebugOutline;
-use super::{Stage, anchor_transform};
-use crate::convert;
+use super::Stage;
+use super::shape::{Part, Shape};
 
 #[derive(Clone, Copy, Default, PartialEq)]
 pub struct BodySettings {
@@ -39,52 +38,12 @@ impl BodySettings {
     }
 }
 
-/// One section's collider.
-pub struct Shape {
-    /// Those of the collider's parts that are made so far.
-    pub(super) parts: Vec<Gd<ConcavePolygonShape3D>>,
-    pub(super) local: Transform3D,
-    /// In the world's own space.
-    pub(super) bounds: Aabb,
-    pub(super) fingerprint: u64,
-    pub(super) triangles: usize,
-    pub(super) outlines: Vec<DebugOutline>,
-}
-
-impl Shape {
-    /// With no part made yet.
-    pub fn new(section: Section, collider: &Collider, cell_size: Vector3) -> Self {
-        Self {
-            parts: Vec::new(),
-            local: anchor_transform(section, cell_size),
-            bounds: convert::aabb(Some(section.cells().grown(1)), cell_size),
-            fingerprint: collider.fingerprint,
-            triangles: collider.triangles.len(),
-            outlines: Vec::new(),
-        }
-    }
-
-    /// Makes the next part of its collider, if there is one.
-    pub(super) fn make_part(&mut self, collider: &Collider) -> Option<Rid> {
-        let triangles = collider.parts().nth(self.parts.len())?;
-        let mut part = ConcavePolygonShape3D::new_gd();
-        part.set_faces(&convert::face_array(triangles));
-        self.parts.push(part);
-        self.parts.last().map(|part| part.get_rid())
-    }
-
-    /// The same shape of the physics engine, for another world.
-    pub fn shared(&self) -> Self {
-        Self { parts: self.parts.clone(), outlines: Vec::new(), ..*self }
-    }
-}
-
 /// The shapes of one region. Jolt smooths edges only within a body, but rebuilds a whole body on
 /// each change, so neither one body nor one for each section would do.
 pub(super) struct Body {
     pub(super) rid: Rid,
-    /// The section of each of the server's shapes.
-    sections: Vec<Section>,
+    /// The server's shapes in its order, each with its section.
+    shapes: Vec<(Section, Rid)>,
 }
 
 impl Drop for Body {
@@ -98,50 +57,55 @@ impl Body {
         let mut server = PhysicsServer3D::singleton();
         let rid = server.body_create();
         server.body_attach_object_instance_id(rid, owner.to_i64().cast_unsigned());
-        Self { rid, sections: Vec::new() }
+        Self { rid, shapes: Vec::new() }
     }
 
-    pub(super) fn add(&mut self, section: Section, part: Rid, local: Transform3D) {
+    fn add(&mut self, section: Section, part: Rid, local: Transform3D) {
         PhysicsServer3D::singleton().body_add_shape_ex(self.rid, part).transform(local).done();
-        self.sections.push(section);
+        self.shapes.push((section, part));
     }
 
     pub(super) fn add_all(&mut self, section: Section, shape: &Shape) {
-        shape.parts.iter().for_each(|part| self.add(section, part.get_rid(), shape.local));
+        shape.parts.iter().for_each(|part| self.add(section, part.rid(), shape.local));
     }
 
-    /// Gives a section these parts. It reuses their places, since each call rebuilds the body.
-    pub(super) fn set(&mut self, section: Section, shape: &Shape, has_moved: bool) {
-        let mut server = PhysicsServer3D::singleton();
-        self.truncate(section, shape.parts.len());
-        let mut places = self.places_of(section).into_iter();
-        for part in shape.parts.iter().map(|part| part.get_rid()) {
-            let Some(place) = places.next() else {
-                self.add(section, part, shape.local);
-                continue;
-            };
-            server.body_set_shape(self.rid, place as i32, part);
-            if has_moved {
-                server.body_set_shape_transform(self.rid, place as i32, shape.local);
+    /// Gives a section these parts in the fewest calls, since each one rebuilds the body: those that
+    /// it has already stay, and new ones take the places of old ones.
+    pub(super) fn set(&mut self, section: Section, shape: &Shape) {
+        let mut missing = Vec::from_iter(shape.parts.iter().map(Part::rid));
+        let mut outdated = self.places_of(section);
+        outdated.retain(|&place| {
+            let kept = missing.iter().position(|&part| part == self.shapes[place].1);
+            kept.map(|kept| missing.remove(kept)).is_none()
+        });
+        for place in outdated.into_iter().rev() {
+            match missing.pop() {
+                Some(part) => {
+                    PhysicsServer3D::singleton().body_set_shape(self.rid, place as i32, part);
+                    self.shapes[place].1 = part;
+                }
+                None => self.remove_at(place),
             }
         }
+        missing.into_iter().for_each(|part| self.add(section, part, shape.local));
     }
 
-    /// Removes all but the first `count` parts of a section.
-    pub(super) fn truncate(&mut self, section: Section, count: usize) {
-        for place in self.places_of(section).into_iter().skip(count).rev() {
-            self.sections.remove(place);
-            PhysicsServer3D::singleton().body_remove_shape(self.rid, place as i32);
-        }
+    pub(super) fn remove(&mut self, section: Section) {
+        self.places_of(section).into_iter().rev().for_each(|place| self.remove_at(place));
+    }
+
+    fn remove_at(&mut self, place: usize) {
+        self.shapes.remove(place);
+        PhysicsServer3D::singleton().body_remove_shape(self.rid, place as i32);
     }
 
     /// Once for each part.
     pub(super) fn sections(&self) -> impl Iterator<Item = Section> {
-        self.sections.iter().copied()
+        self.shapes.iter().map(|&(section, _)| section)
     }
 
     fn places_of(&self, section: Section) -> Vec<usize> {
-        (0..self.sections.len()).filter(|&place| self.sections[place] == section).collect()
+        (0..self.shapes.len()).filter(|&place| self.shapes[place].0 == section).collect()
     }
 
     pub(super) fn place(&self, stage: &Stage) {

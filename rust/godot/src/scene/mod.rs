@@ -2,24 +2,31 @@
 
 mod bodies;
 mod body;
+mod build_cost;
 mod cell_scenes;
 mod debug_outline;
 mod instance;
 mod instances;
+mod kiln;
 mod lightmapped;
 mod mesh;
+mod shape;
 pub mod wake;
+mod workshop;
 
 use godot::classes::World3D;
 use godot::prelude::*;
 use voxel_arena_core::meshing::Section;
 
 pub use bodies::Bodies;
-pub use body::{BodySettings, Shape};
+pub use body::BodySettings;
 pub use cell_scenes::{CellScenes, Freeing, SceneJob, free_copied_instances};
 pub use instance::{DrawSettings, Drawing};
 pub use instances::Instances;
+pub use kiln::Kiln;
 pub use mesh::{array_mesh, fill_unwrapped};
+pub use shape::Shape;
+pub use workshop::{Chore, Workshop};
 
 use crate::convert::ToEngine;
 

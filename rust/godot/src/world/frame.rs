@@ -113,7 +113,7 @@ impl VoxelWorld {
     }
 
     fn next_build_time(&mut self) -> Option<Duration> {
-        self.output.as_mut().filter(|output| !output.is_stale)?.next_build_time(self.cell_size)
+        self.output.as_mut().filter(|output| !output.is_stale)?.next_build_time()
     }
 
     fn next_step(&mut self) -> Option<Step> {

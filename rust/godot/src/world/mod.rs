@@ -3,7 +3,6 @@
 mod areas;
 mod arranging;
 mod baking;
-mod build_cost;
 mod cell_scenes;
 mod cutaway;
 mod database;

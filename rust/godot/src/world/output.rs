@@ -1,6 +1,6 @@
 //! A world's pipeline, and what its results have put on the servers.
 
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use godot::prelude::*;
 use voxel_arena_core::meshing::MeshSettings;
@@ -8,10 +8,9 @@ use voxel_arena_core::pipeline::{Pipeline, PipelineOptions, SectionResult};
 use voxel_arena_core::voxel::CellBox;
 use voxel_arena_core::world::Layer;
 
-use super::build_cost::BuildCost;
 use super::props::Role;
 use crate::blocks::CompiledBlocks;
-use crate::scene::{Bodies, CellScenes, Instances, Shape};
+use crate::scene::{Bodies, CellScenes, Chore, Instances, Workshop};
 use crate::{report, workers};
 
 /// Steady edits leave the backlog without a result for at most this many of theirs.
@@ -32,9 +31,25 @@ pub struct Output {
     /// Whether the pipeline has older settings than the world.
     pub is_stale: bool,
     edits_in_a_row: u32,
-    build_cost: BuildCost,
-    /// Results that must appear together, while their colliders are built a part a step.
-    held: Vec<(SectionResult, Option<Shape>)>,
+    workshop: Workshop,
+    held: Held,
+}
+
+/// Results that must appear together, while their colliders are built.
+#[derive(Default)]
+struct Held {
+    results: Vec<SectionResult>,
+    is_edit: bool,
+}
+
+impl Held {
+    fn next_chore(&self, workshop: &Workshop, bodies: &Bodies) -> Option<Chore<'_>> {
+        let needed =
+            self.results.iter().flat_map(|&SectionResult { section, ref mesh, .. }| {
+                bodies.lacking(section, &mesh.collider).map(move |part| (section, part))
+            });
+        workshop.next_chore(needed, self.is_edit)
+    }
 }
 
 fn new_pipeline(options: PipelineOptions) -> Pipeline {
@@ -51,8 +66,8 @@ impl Output {
             role: None,
             is_stale: true,
             edits_in_a_row: 0,
-            build_cost: BuildCost::default(),
-            held: Vec::new(),
+            workshop: Workshop::default(),
+            held: Held::default(),
         }
     }
 
@@ -62,7 +77,8 @@ impl Output {
         let usual = PipelineOptions::default();
         let ring_slots = if is_unused { 0 } else { usual.ring_slots };
         self.pipeline = new_pipeline(PipelineOptions { ring_slots, ..usual });
-        self.held.clear();
+        self.held.results.clear();
+        self.workshop.clear();
     }
 
     /// Whether all of `layers` is shown.
@@ -79,66 +95,55 @@ impl Output {
     }
 
     pub fn set_settings(&mut self, settings: MeshSettings) {
-        self.held.retain(|(result, _)| result.outlasts_its_epoch());
+        self.held.results.retain(SectionResult::outlasts_its_epoch);
+        self.workshop.clear();
         self.pipeline.set_settings(settings);
     }
 
     /// How many edited sections are known to wait.
     pub fn pending(&self) -> usize {
-        let held = self.held.iter().filter(|(result, _)| !result.is_streamed).count();
+        let held = self.held.results.iter().filter(|result| !result.is_streamed).count();
         self.pipeline.pending() + held + usize::from(self.bodies.has_annexes())
     }
 
     /// Whether every section that was put in view is shown.
     pub fn shows_whole_view(&self) -> bool {
-        self.held.is_empty() && self.pipeline.view().awaited() == 0
+        self.held.results.is_empty() && self.pipeline.view().awaited() == 0
     }
 
     /// Whether a result for some of these cells is delivered, but not shown yet.
     pub fn holds(&self, cells: CellBox) -> bool {
-        self.held.iter().any(|(result, _)| result.section.cells().intersection(cells).is_some())
-    }
-
-    /// Each part that the held colliders still need: its place in `held`, and its triangles.
-    fn unbuilt(&self, cell_size: Vector3) -> impl Iterator<Item = (usize, usize)> {
-        self.held.iter().enumerate().flat_map(move |(place, (result, shape))| {
-            let SectionResult { section, mesh, .. } = result;
-            let parts = self.bodies.unbuilt(*section, &mesh.collider, cell_size, shape.as_ref());
-            parts.map(move |triangles| (place, triangles))
-        })
+        self.held.results.iter().any(|result| result.section.cells().intersection(cells).is_some())
     }
 
     /// How long the next step will take, if it is one for the physics engine.
-    pub fn next_build_time(&mut self, cell_size: Vector3) -> Option<Duration> {
+    pub fn next_build_time(&mut self) -> Option<Duration> {
         self.take_delivery();
         if self.is_bulk_over() && self.bodies.has_annexes() {
             return Some(JOIN_TIME);
         }
-        let (_, triangles) = self.unbuilt(cell_size).next()?;
-        Some(self.build_cost.expect(triangles))
+        self.workshop.expect(self.held.next_chore(&self.workshop, &self.bodies)?)
     }
 
-    /// Builds at most one part of a collider, and shows the results that belong together once all of
+    /// Builds at most one part of a collider, or shows the results that belong together once all of
     /// theirs are built. Says whether there was anything to do.
     pub fn step(&mut self, blocks: &CompiledBlocks, cell_size: Vector3) -> bool {
         self.take_delivery();
         if self.is_bulk_over() && self.bodies.join_annexes() {
             return true;
         }
-        if self.held.is_empty() {
+        if self.held.results.is_empty() {
             return false;
         }
-        let started = Instant::now();
-        let unbuilt = Vec::from_iter(self.unbuilt(cell_size).take(2));
-        if let [(place, _), _] = unbuilt[..] {
-            let (SectionResult { section, mesh, .. }, shape) = &mut self.held[place];
-            let new = || Shape::new(*section, &mesh.collider, cell_size);
-            self.bodies.prepare(*section, &mesh.collider, shape.get_or_insert_with(new));
+        if !self.held.is_edit
+            && self.workshop.has_room()
+            && let Some(SectionResult { section, mesh, .. }) = self.pipeline.preview()
+        {
+            self.workshop.begin_ahead(*section, self.bodies.lacking(*section, &mesh.collider));
+        } else if let Some(chore) = self.held.next_chore(&self.workshop, &self.bodies) {
+            self.workshop.work(chore);
         } else {
             self.show_held(blocks, cell_size);
-        }
-        if let Some(&(_, triangles)) = unbuilt.first() {
-            self.build_cost.note(triangles, started.elapsed());
         }
         true
     }
@@ -149,20 +154,21 @@ impl Output {
 
     fn show_held(&mut self, blocks: &CompiledBlocks, cell_size: Vector3) {
         let is_bulk = self.pipeline.pending() >= BULK_BEGINS || self.bodies.has_annexes();
-        for (SectionResult { section, mesh, is_streamed, .. }, shape) in self.held.drain(..) {
+        for SectionResult { section, mesh, is_streamed, .. } in self.held.results.drain(..) {
             if is_streamed && mesh.collider.triangles.is_empty() {
                 // Bodies that sleep there stay asleep, and so are still there when a player returns.
                 self.bodies.remove(section);
             }
             self.instances.set(section, &mesh.surfaces, blocks, cell_size);
-            self.bodies.set(section, &mesh.collider, cell_size, shape, is_bulk);
+            let ahead = self.workshop.take(section);
+            self.bodies.set(section, &mesh.collider, cell_size, &ahead, is_bulk);
             self.scenes.set(section, &mesh.scenes, blocks, cell_size);
         }
     }
 
     /// Unless it holds one already.
     fn take_delivery(&mut self) {
-        if !self.held.is_empty() {
+        if !self.held.results.is_empty() {
             return;
         }
         let delivery = self.pipeline.next_delivery(self.edits_in_a_row >= MAX_EDITS_IN_A_ROW);
@@ -175,6 +181,6 @@ impl Output {
         let Some(delivery) = delivery else { return };
         self.edits_in_a_row =
             if delivery.is_edit { self.edits_in_a_row.saturating_add(1) } else { 0 };
-        self.held.extend(delivery.results.into_iter().map(|result| (result, None)));
+        self.held = Held { results: delivery.results, is_edit: delivery.is_edit };
     }
 }

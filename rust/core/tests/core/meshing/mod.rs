@@ -1,3 +1,4 @@
+mod collider_parts;
 mod colliders;
 mod cubes;
 mod raycast;

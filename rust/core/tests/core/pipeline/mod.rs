@@ -430,3 +430,33 @@ fn a_resumed_pipeline_meshes_only_what_changed_and_empties_what_it_took_over() {
         }
     });
 }
+
+#[test]
+fn each_collider_of_the_backlog_is_previewed_once_before_its_delivery() {
+    without_hanging(|| {
+        let mut world = World::with_threads(2);
+        world.fill(span([0, 1, 0], [95, 1, 95]), STONE);
+        world.commit();
+        let mut previewed = Vec::new();
+        while previewed.len() < 36 {
+            assert!(world.pipeline.wait());
+            previewed.extend(std::iter::from_fn(|| Some(world.pipeline.preview()?.section)));
+        }
+        assert_eq!(Vec::from_iter(world.flush().into_iter().flatten()), previewed);
+        assert!(world.pipeline.preview().is_none());
+    });
+}
+
+#[test]
+fn offered_jobs_run_in_order_and_survive_a_panic() {
+    let (workers, (sender, done)) = (Workers::new(1).unwrap(), channel());
+    for job in 0..5 {
+        let sender = sender.clone();
+        workers.offer(move || {
+            assert_ne!(job, 2, "this one fails on purpose");
+            sender.send(job).unwrap();
+        });
+    }
+    drop(sender);
+    assert_eq!(Vec::from_iter(done), [0, 1, 3, 4]);
+}

@@ -1,0 +1,119 @@
+//! A section's collider, cut into parts that the physics engine builds one by one.
+//!
+//! The cuts halve the section, so a small edit leaves most parts as they were, and the engine keeps
+//! those. But each part also makes every change to its body dearer, so there are only a few.
+
+use std::array::from_fn;
+use std::hash::BuildHasher;
+use std::ops::Range;
+
+use glam::{IVec3, UVec3, Vec3};
+use rustc_hash::FxBuildHasher;
+
+use super::space::Space;
+
+/// Clockwise seen from outside, and measured from the section's anchor.
+pub type Triangle = [[f32; 3]; 3];
+
+/// Physics engines take about 2 µs for each triangle of a part, and cannot be interrupted.
+const MAX_PART: usize = 1280;
+/// No more triangles than this are ever cut.
+const SMALL_PART: usize = 512;
+/// Even a section of random cells has no more.
+const USUAL_PARTS: usize = 16;
+/// A section is sorted into boxes, four along each axis, and parts are runs of those.
+const BOXES: usize = 64;
+
+/// Triangles as `ConcavePolygonShape3D` takes them.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Collider {
+    /// Part after part.
+    pub triangles: Vec<Triangle>,
+    /// Each part's triangles and fingerprint.
+    parts: Vec<(Range<usize>, u64)>,
+}
+
+/// Some triangles of a collider, which become one shape.
+#[derive(Clone, Copy, Debug)]
+pub struct ColliderPart<'a> {
+    /// Never empty.
+    pub triangles: &'a [Triangle],
+    /// Equal for equal triangles. It saves the physics engine from building the same shape again.
+    pub fingerprint: u64,
+}
+
+impl Collider {
+    /// Of the cube of side `extent` at which `space` begins.
+    pub(super) fn new(triangles: &[Triangle], space: &Space, extent: usize) -> Self {
+        if triangles.is_empty() {
+            return Self::default();
+        }
+        let (sorted, starts) = sort_into_boxes(triangles, space, extent);
+        let mut collider = Self { triangles: sorted, parts: Vec::with_capacity(USUAL_PARTS) };
+        collider.cut(&starts, (triangles.len() / 3).clamp(SMALL_PART, MAX_PART));
+        let Self { triangles, parts } = &mut collider;
+        for (range, fingerprint) in parts {
+            let bytes: &[u8] = bytemuck::cast_slice(&triangles[range.clone()]);
+            *fingerprint = FxBuildHasher.hash_one(bytes);
+        }
+        collider
+    }
+
+    /// Between them they hold each triangle once.
+    pub fn parts(&self) -> impl Iterator<Item = ColliderPart<'_>> {
+        self.parts.iter().map(|(range, fingerprint)| ColliderPart {
+            triangles: &self.triangles[range.clone()],
+            fingerprint: *fingerprint,
+        })
+    }
+
+    /// Halves the boxes between `starts` until each run has at most `limit` triangles, and joins
+    /// neighbouring runs that fit that together.
+    fn cut(&mut self, starts: &[usize], limit: usize) {
+        let (boxes, range) = (starts.len() - 1, starts[0]..starts[starts.len() - 1]);
+        if range.len() > limit && boxes > 1 {
+            self.cut(&starts[..=boxes / 2], limit);
+            return self.cut(&starts[boxes / 2..], limit);
+        }
+        // Only custom meshes crowd one box so much that it takes several parts.
+        for start in range.clone().step_by(limit) {
+            let end = range.end.min(start + limit);
+            match self.parts.last_mut() {
+                Some((last, _)) if end - last.start <= limit => last.end = end,
+                _ => self.parts.push((start..end, 0)),
+            }
+        }
+    }
+}
+
+/// Keeps the order within each box, and also gives where each begins and the last one ends. What
+/// will not be cut all goes into the first.
+fn sort_into_boxes(
+    triangles: &[Triangle],
+    space: &Space,
+    extent: usize,
+) -> (Vec<Triangle>, [usize; BOXES + 1]) {
+    if triangles.len() <= SMALL_PART {
+        return (triangles.to_vec(), from_fn(|at| if at == 0 { 0 } else { triangles.len() }));
+    }
+    let low = space.position(IVec3::ZERO, Vec3::ZERO);
+    let scale = 4.0 / (space.cell_size * extent as f32);
+    let box_of = |triangle: &Triangle| {
+        let middle = triangle.map(Vec3::from).iter().sum::<Vec3>() / 3.0;
+        let at = ((middle - low) * scale).as_uvec3().min(UVec3::splat(3));
+        // Ground is flat, so Y is halved last.
+        let octant = |bits: UVec3| bits.x << 2 | bits.z << 1 | bits.y;
+        (octant(at >> 1) << 3 | octant(at & 1)) as usize
+    };
+    let mut starts = [0; BOXES + 1];
+    triangles.iter().for_each(|triangle| starts[box_of(triangle) + 1] += 1);
+    (0..BOXES).for_each(|at| starts[at + 1] += starts[at]);
+
+    let (mut sorted, mut next) = (vec![Triangle::default(); triangles.len()], starts);
+    for triangle in triangles {
+        let place = &mut next[box_of(triangle)];
+        sorted[*place] = *triangle;
+        *place += 1;
+    }
+    (sorted, starts)
+}

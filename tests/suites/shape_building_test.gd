@@ -1,0 +1,70 @@
+extends "res://support/world_suite.gd"
+## Collision shapes that are built ahead, on any thread, while the world goes on changing.
+
+const FEATURES := "GODOT_EDITOR_CUSTOM_FEATURES"
+const LAST := Vector3i(95, 0, 95)
+
+var random := RandomNumberGenerator.new()
+
+
+func add_rough_ground(layer: VoxelLayer):
+	for column in Voxels.cells_in(ORIGIN, LAST):
+		layer.fill_box(column, column + Vector3i.UP * (3 + hash(column) % 4), 1)
+
+
+func any_cell() -> Vector3i:
+	return Vector3i(random.randi() % LAST.x, 3 + random.randi() % 5, random.randi() % LAST.z)
+
+
+func wrong_columns() -> int:
+	var wrong := 0
+	for column in Voxels.cells_in(ORIGIN, LAST):
+		var point := (Vector3(column) + Vector3(0.3, 0, 0.6)) * world.cell_size
+		var expected := world.raycast(point + Vector3.UP * 50, point + Vector3.DOWN)
+		var found: Vector3 = hit_below(point.x, point.z).get("position", Vector3.ZERO)
+		wrong += int(found.distance_to(expected.get("position", Vector3.ZERO)) > 0.01)
+	return wrong
+
+
+func test_collision_ends_as_the_voxels_whatever_interrupts_it():
+	random.seed = 1
+	var changes := [
+		func(): ground.set_voxel(any_cell(), random.randi() % 2),
+		func(): ground.fill_sphere(any_cell(), 3.0, random.randi() % 2),
+		func(): ground.fill_line(any_cell(), any_cell(), 2),
+		func(): ground.fill_box(Vector3i(0, 3, 0), LAST + Vector3i.UP * 3, random.randi() % 2),
+		func(): world.cell_size = Vector3.ONE * (1 + random.randi() % 2),
+		func(): world.collision_enabled = not world.collision_enabled,
+		func(): world.frame_budget_ms = random.randf() * 4,
+	]
+	add_rough_ground(ground)
+	for lap in 4:
+		for _step in 40:
+			changes[random.randi() % changes.size()].call()
+			await frames(1 + random.randi() % 4)
+		world.collision_enabled = true
+		await world.wait_idle()
+		check_eq(wrong_columns(), 0, "lap %d" % lap)
+
+
+func test_a_world_can_be_freed_while_its_shapes_are_built():
+	add_rough_ground(ground)
+	world.flush()
+	var rough := ground.copy(ORIGIN, LAST + Vector3i.UP * 9)
+	for lap in 20:
+		var doomed := new_world()
+		doomed.frame_budget_ms = 0.1 * lap
+		doomed.add_layer().paste(rough, Vector3i.UP * 20)
+		while doomed.get_stats().collision_triangles == 0:
+			await frames(1)
+		doomed.free()
+	check_eq(wrong_columns(), 0)
+
+
+func test_physics_on_a_thread_of_its_own():
+	var features := OS.get_environment(FEATURES)
+	OS.set_environment(FEATURES, features + ",threaded_physics")
+	var result := run_godot("res://support/dig_with_threaded_physics.gd")
+	OS.set_environment(FEATURES, features)
+	check(result.output.strip_edges().ends_with("threaded: true, wrong: 0"), result.output)
+	check(not "ERROR" in result.output, result.output)
