@@ -68,3 +68,25 @@ func test_physics_on_a_thread_of_its_own():
 	OS.set_environment(FEATURES, features)
 	check(result.output.strip_edges().ends_with("threaded: true, wrong: 0"), result.output)
 	check(not "ERROR" in result.output, result.output)
+
+
+func test_edits_far_from_the_origin_collide_where_they_are():
+	for x: int in [600, -3000, 70_000]:
+		ground.fill_box(Vector3i(x - 20, 0, 0), Vector3i(x + 20, 1, 5), 1)
+		world.flush()
+		ground.set_voxel(Vector3i(x, 1, 2), 0)
+		world.flush()
+		for row in [[x + 0.5, 1.0], [x + 1.5, 2.0]]:
+			check_near(hit_below(row[0], 2.4).get("position", Vector3.ZERO).y, row[1], 0.01)
+		check_eq(hit_below(posmod(x + 512, 1024) - 511.5, 2.4), {}, "nothing near the origin")
+
+
+func test_steady_large_edits_show_with_no_budget():
+	world.frame_budget_ms = 0.0
+	var lap := 0
+	while world.get_stats().collision_triangles == 0 and lap < 200:
+		lap += 1
+		ground.fill_box(Vector3i(1, 1, 1), Vector3i(78, 1, 78), 1 + lap % 2)
+		OS.delay_msec(5)
+		await frames(1)
+	check(world.get_stats().collision_triangles > 0)

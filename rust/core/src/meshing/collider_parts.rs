@@ -78,12 +78,20 @@ impl Collider {
         // Only custom meshes crowd one box so much that it takes several parts.
         for start in range.clone().step_by(limit) {
             let end = range.end.min(start + limit);
+            let is_void = |part: Range<usize>| self.triangles[part].iter().all(is_sliver);
+            let must_join = |last: &Range<usize>| is_void(last.clone()) || is_void(start..end);
             match self.parts.last_mut() {
-                Some((last, _)) if end - last.start <= limit => last.end = end,
+                Some((last, _)) if end - last.start <= limit || must_join(last) => last.end = end,
                 _ => self.parts.push((start..end, 0)),
             }
         }
     }
+}
+
+/// Jolt drops such a triangle, and refuses a shape that has no other.
+fn is_sliver(triangle: &Triangle) -> bool {
+    let [a, b, c] = triangle.map(Vec3::from);
+    (b - a).cross(c - a).length_squared() <= 1e-12
 }
 
 /// Keeps the order within each box, and also gives where each begins and the last one ends. What
@@ -116,4 +124,17 @@ fn sort_into_boxes(
         *place += 1;
     }
     (sorted, starts)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn slivers_never_make_a_part_of_their_own() {
+        let at = |x: f32, side: f32| [[x, 0.0, 0.0], [x + side, 0.0, 0.0], [x, side, 0.0]];
+        let triangles = [[at(0.0, 1e-4); 512], [at(5.0, 1.0); 512], [at(14.0, 1e-4); 512]].concat();
+        let collider = Collider::new(&triangles, &Space::new(IVec3::ZERO, Vec3::ONE), 16);
+        assert_eq!(Vec::from_iter(collider.parts().map(|part| part.triangles)), [&triangles[..]]);
+    }
 }

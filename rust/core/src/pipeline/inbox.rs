@@ -107,6 +107,8 @@ impl Inbox {
                 self.backlog.push_back(section);
             }
         }
+        // Nobody need ask for previews.
+        self.unseen.drain(..self.unseen.len().saturating_sub(2 * self.results.len()));
     }
 
     /// An edit that shares a section with waiting ones must appear with them. It takes the place
@@ -143,7 +145,6 @@ impl Inbox {
 
     fn next_of_backlog(&mut self, view: &View) -> Option<Section> {
         self.ground.retain(|section| self.results.contains_key(section));
-        while self.unseen.pop_front_if(|section| !self.results.contains_key(section)).is_some() {}
         let nearest = (0..self.ground.len()).min_by_key(|&place| view.distance(self.ground[place]));
         let is_near = |&place: &usize| view.distance(self.ground[place]).is_some_and(|d| d <= NEAR);
         if let Some(place) = nearest.filter(is_near)

@@ -7,7 +7,7 @@ use voxel_arena_core::meshing::{Collider, ColliderPart, Section};
 
 use super::body::{Body, BodySettings};
 use super::debug_outline::DebugOutline;
-use super::shape::{Part, Shape};
+use super::shape::{PartShape, Shape};
 use super::{Stage, wake};
 
 /// An annex holds a cube of sections whose side is two to this power.
@@ -77,7 +77,7 @@ impl Bodies {
         (self.stage, self.settings) = (stage.clone(), settings);
     }
 
-    fn part(&self, section: Section, fingerprint: u64) -> Option<&Part> {
+    fn part(&self, section: Section, fingerprint: u64) -> Option<&PartShape> {
         self.shapes.get(&section)?.parts.iter().find(|part| part.fingerprint == fingerprint)
     }
 
@@ -96,13 +96,13 @@ impl Bodies {
         section: Section,
         collider: &Collider,
         cell_size: Vector3,
-        ahead: &[Part],
+        ahead: &[PartShape],
         is_bulk: bool,
     ) {
         let parts = collider.parts().map(|wanted| {
             let built = || ahead.iter().find(|part| part.fingerprint == wanted.fingerprint);
             let found = self.part(section, wanted.fingerprint).or_else(built);
-            found.cloned().unwrap_or_else(|| Part::new(wanted))
+            found.cloned().unwrap_or_else(|| PartShape::new(wanted))
         });
         let shape = Shape::new(section, parts.collect(), cell_size);
         let is_same = |old: &Shape| old.parts == shape.parts && old.local == shape.local;
@@ -118,7 +118,7 @@ impl Bodies {
             self.wake(old.bounds);
         }
         let Some(mut shape) = shape else { return self.remove(section) };
-        let outline = |part: &Part| DebugOutline::of(&part.shape, shape.local, &self.stage);
+        let outline = |part: &PartShape| DebugOutline::of(&part.shape, shape.local, &self.stage);
         shape.outlines = shape.parts.iter().filter_map(outline).collect();
 
         let home = self.home_of(section).unwrap_or_else(|| Home {

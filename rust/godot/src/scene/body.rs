@@ -7,7 +7,7 @@ use voxel_arena_core::glam::IVec3;
 use voxel_arena_core::meshing::Section;
 
 use super::Stage;
-use super::shape::{Part, Shape};
+use super::shape::{PartShape, Shape};
 
 #[derive(Clone, Copy, Default, PartialEq)]
 pub struct BodySettings {
@@ -72,18 +72,17 @@ impl Body {
     /// Gives a section these parts in the fewest calls, since each one rebuilds the body: those that
     /// it has already stay, and new ones take the places of old ones.
     pub(super) fn set(&mut self, section: Section, shape: &Shape) {
-        let mut missing = Vec::from_iter(shape.parts.iter().map(Part::rid));
-        let mut outdated = self.places_of(section);
-        outdated.retain(|&place| {
-            let kept = missing.iter().position(|&part| part == self.shapes[place].1);
-            kept.map(|kept| missing.remove(kept)).is_none()
-        });
+        let mut missing = Vec::from_iter(shape.parts.iter().map(PartShape::rid));
+        let mut outdated = Vec::new();
+        for place in self.places_of(section) {
+            match missing.iter().position(|&part| part == self.shapes[place].1) {
+                Some(kept) => _ = missing.remove(kept),
+                None => outdated.push(place),
+            }
+        }
         for place in outdated.into_iter().rev() {
             match missing.pop() {
-                Some(part) => {
-                    PhysicsServer3D::singleton().body_set_shape(self.rid, place as i32, part);
-                    self.shapes[place].1 = part;
-                }
+                Some(part) => self.replace_at(place, part, shape.local),
                 None => self.remove_at(place),
             }
         }
@@ -92,6 +91,14 @@ impl Body {
 
     pub(super) fn remove(&mut self, section: Section) {
         self.places_of(section).into_iter().rev().for_each(|place| self.remove_at(place));
+    }
+
+    fn replace_at(&mut self, place: usize, part: Rid, local: Transform3D) {
+        let mut server = PhysicsServer3D::singleton();
+        server.body_set_shape(self.rid, place as i32, part);
+        // Jolt forgets the transform along with the old shape.
+        server.body_set_shape_transform(self.rid, place as i32, local);
+        self.shapes[place].1 = part;
     }
 
     fn remove_at(&mut self, place: usize) {

@@ -9,13 +9,13 @@ use super::debug_outline::DebugOutline;
 use crate::convert;
 
 #[derive(Clone, PartialEq)]
-pub struct Part {
+pub struct PartShape {
     pub(super) shape: Gd<ConcavePolygonShape3D>,
     pub(super) fingerprint: u64,
     pub(super) triangles: usize,
 }
 
-impl Part {
+impl PartShape {
     /// Godot Physics builds it at once, and Jolt when it is first needed.
     pub(super) fn new(ColliderPart { triangles, fingerprint }: ColliderPart<'_>) -> Self {
         let mut shape = ConcavePolygonShape3D::new_gd();
@@ -30,7 +30,7 @@ impl Part {
 
 /// One section's collider.
 pub struct Shape {
-    pub(super) parts: Vec<Part>,
+    pub(super) parts: Vec<PartShape>,
     pub(super) local: Transform3D,
     /// In the world's own space.
     pub(super) bounds: Aabb,
@@ -38,7 +38,7 @@ pub struct Shape {
 }
 
 impl Shape {
-    pub(super) fn new(section: Section, parts: Vec<Part>, cell_size: Vector3) -> Self {
+    pub(super) fn new(section: Section, parts: Vec<PartShape>, cell_size: Vector3) -> Self {
         Self {
             parts,
             local: anchor_transform(section, cell_size),

@@ -6,7 +6,7 @@ use voxel_arena_core::meshing::{ColliderPart, Section};
 
 use super::build_cost::BuildCost;
 use super::kiln::{Firing, Kiln};
-use super::shape::Part;
+use super::shape::PartShape;
 
 /// Enough to keep the workers busy between two frames.
 const MAX_SECTIONS_AHEAD: usize = 32;
@@ -14,7 +14,7 @@ const MAX_SECTIONS_AHEAD: usize = 32;
 struct Piece {
     // Before the part, so that it ends before the shape is freed.
     firing: Option<Firing>,
-    part: Part,
+    part: PartShape,
 }
 
 impl Piece {
@@ -45,16 +45,16 @@ pub struct Workshop {
 impl Workshop {
     /// Whether the workers could build another section's parts before they are needed.
     pub fn has_room(&self) -> bool {
-        self.sections.len() < MAX_SECTIONS_AHEAD
+        self.sections.len() < MAX_SECTIONS_AHEAD && Kiln::get().is_some()
     }
 
-    /// Hands a section's parts to the workers, if they can build them and have none of it yet.
+    /// Hands a section's parts to the workers, unless they have some of it already.
     pub fn begin_ahead<'a>(
         &mut self,
         section: Section,
         parts: impl Iterator<Item = ColliderPart<'a>>,
     ) {
-        if Kiln::get().is_some() && self.place_of(section).is_none() {
+        if self.place_of(section).is_none() {
             parts.for_each(|part| self.begin(section, part));
         }
     }
@@ -64,7 +64,7 @@ impl Workshop {
     }
 
     fn begin(&mut self, section: Section, part: ColliderPart<'_>) {
-        let part = Part::new(part);
+        let part = PartShape::new(part);
         let piece = Piece { firing: Kiln::get().map(|kiln| kiln.fire(part.rid())), part };
         match self.place_of(section) {
             Some(place) => self.sections[place].1.push(piece),
@@ -87,17 +87,22 @@ impl Workshop {
                 place.and_then(|at| Some((at, self.sections[at].1.iter().position(is_it)?)));
             let Some((at, index)) = found else { return Some(Chore::Begin(section, part)) };
             let piece = &self.sections[at].1[index];
-            if !piece.is_built() {
-                *if piece.is_unclaimed() { &mut unclaimed } else { &mut running } =
-                    Some(Chore::Finish(at, index));
+            if piece.is_unclaimed() {
+                unclaimed = Some(Chore::Finish(at, index));
+            } else if !piece.is_built() {
+                running = Some(Chore::Finish(at, index));
             }
         }
-        let later = || {
-            self.sections.iter().enumerate().find_map(|(at, (_, pieces))| {
-                Some(Chore::Finish(at, pieces.iter().position(Piece::is_unclaimed)?))
-            })
-        };
-        unclaimed.or_else(|| running.filter(|_| !is_urgent).and_then(|_| later())).or(running)
+        if running.is_some() && !is_urgent {
+            unclaimed = unclaimed.or_else(|| self.oldest_unclaimed());
+        }
+        unclaimed.or(running)
+    }
+
+    fn oldest_unclaimed(&self) -> Option<Chore<'static>> {
+        self.sections.iter().enumerate().find_map(|(at, (_, pieces))| {
+            Some(Chore::Finish(at, pieces.iter().position(Piece::is_unclaimed)?))
+        })
     }
 
     /// The triangles that a chore has the physics engine build on this thread, at worst.
@@ -121,14 +126,18 @@ impl Workshop {
                 let piece = &self.sections[at].1[index];
                 // Waiting for a worker says nothing of what a whole part costs.
                 triangles = triangles.filter(|_| piece.is_unclaimed());
-                piece.firing.iter().for_each(Firing::finish);
+                if let Some(firing) = &piece.firing {
+                    firing.finish();
+                }
             }
         }
-        triangles.inspect(|&triangles| self.cost.note(triangles, started.elapsed()));
+        if let Some(triangles) = triangles {
+            self.cost.note(triangles, started.elapsed());
+        }
     }
 
     /// Gives up all parts of a section, built or not.
-    pub fn take(&mut self, section: Section) -> Vec<Part> {
+    pub fn take(&mut self, section: Section) -> Vec<PartShape> {
         let pieces = self.place_of(section).map(|place| self.sections.remove(place).1);
         pieces.into_iter().flatten().map(|piece| piece.part).collect()
     }

@@ -18,6 +18,8 @@ const MAX_EDITS_IN_A_ROW: u32 = 8;
 /// A large load begins with this many edited sections to come, and is over below that many.
 const BULK_BEGINS: usize = 128;
 const BULK_ENDS: usize = 8;
+/// More than one, so that the workers get ahead.
+const PREVIEWS_PER_STEP: usize = 2;
 /// About what a full region takes to join its annexes.
 const JOIN_TIME: Duration = Duration::from_millis(3);
 
@@ -135,15 +137,19 @@ impl Output {
         if self.held.results.is_empty() {
             return false;
         }
-        if !self.held.is_edit
-            && self.workshop.has_room()
-            && let Some(SectionResult { section, mesh, .. }) = self.pipeline.preview()
-        {
-            self.workshop.begin_ahead(*section, self.bodies.lacking(*section, &mesh.collider));
-        } else if let Some(chore) = self.held.next_chore(&self.workshop, &self.bodies) {
-            self.workshop.work(chore);
-        } else {
-            self.show_held(blocks, cell_size);
+        let chore = self.held.next_chore(&self.workshop, &self.bodies);
+        // Beside the step and not as one, or steady edits could leave no step for anything else.
+        for _ in 0..PREVIEWS_PER_STEP {
+            if !self.held.is_edit
+                && self.workshop.has_room()
+                && let Some(SectionResult { section, mesh, .. }) = self.pipeline.preview()
+            {
+                self.workshop.begin_ahead(*section, self.bodies.lacking(*section, &mesh.collider));
+            }
+        }
+        match chore {
+            Some(chore) => self.workshop.work(chore),
+            None => self.show_held(blocks, cell_size),
         }
         true
     }
