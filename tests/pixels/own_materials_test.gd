@@ -134,3 +134,15 @@ func check_follows_the_atlas():
 	check_color(await shoot(), front(0), Color.CYAN)
 	blocks.atlas = null
 	check_color(await shoot(), front(0), Color.WHITE)
+
+
+func test_a_world_without_an_atlas_leaves_a_shared_material_alone():
+	show_value(TILE)
+	place_tiled_block({material = material})
+	await shoot()
+	var other := VoxelWorld.new()
+	other.material_override = material
+	other.add_layer().set_voxel(Vector3i(50, 0, 0), 1)
+	add_child(other)
+	other.flush()
+	check_color(await shoot(), front(0), Color.GREEN)

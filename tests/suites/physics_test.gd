@@ -9,7 +9,7 @@ func _physics_process(_delta):
 	WorkerThreadPool.wait_for_task_completion(WorkerThreadPool.add_task(func(): pass, true))
 
 
-func add_body(body: PhysicsBody3D, shape: Shape3D, at: Vector3) -> PhysicsBody3D:
+func add_body(body: CollisionObject3D, shape: Shape3D, at: Vector3) -> CollisionObject3D:
 	var collision := CollisionShape3D.new()
 	collision.shape = shape
 	body.add_child(collision)
@@ -167,7 +167,7 @@ func test_the_cell_behind_a_contact():
 	add_floor()
 	var character := add_body(CharacterBody3D.new(), SphereShape3D.new(), Vector3(-2.5, 2, 3.5))
 	await physics_frames(1)
-	var contact := character.move_and_collide(Vector3.DOWN * 5)
+	var contact: KinematicCollision3D = character.move_and_collide(Vector3.DOWN * 5)
 	check_eq(contact.get_collider(), world)
 	check_eq(world.cell_from_hit(contact.get_position(), contact.get_normal()), Vector3i(-3, -1, 3))
 
@@ -199,3 +199,50 @@ func test_a_collider_that_is_built_in_parts_grows_and_shrinks_whole():
 			wrong += int(found.distance_to(expected.get("position", Vector3.ZERO)) > 0.01)
 		check_eq(wrong, 0, "one cell in %d" % density)
 		check(density == 0 or world.get_stats().collision_triangles > 8000)
+
+
+func test_a_parked_kinematic_world_stays_in_its_place_within_an_area():
+	world.position.x = 100
+	world.use_kinematic_bodies = true
+	add_body(Area3D.new(), BoxShape3D.new(), Vector3(100, 0, 0))
+	add_floor()
+	await physics_frames(5)
+	check_eq([hit_below(100.5, 0.4).get("collider"), hit_below(0.5, 0.4)], [world, {}])
+
+
+func test_the_mouse_cannot_pick_what_lies_behind_voxels():
+	add_floor()
+	var view := SubViewport.new()
+	view.physics_object_picking = true
+	add_child(view)
+	var camera := Camera3D.new()
+	view.add_child(camera)
+	camera.look_at_from_position(Vector3(0.4, 9, 0.6), Vector3(0.4, 0, 0.6), Vector3.FORWARD)
+	var chest := add_body(StaticBody3D.new(), BoxShape3D.new(), Vector3(0.5, -5, 0.5))
+	var clicks := []
+	chest.input_event.connect(func(_camera, _event, _at, _normal, _shape): clicks.append(true))
+	view.notification(Node.NOTIFICATION_VP_MOUSE_ENTER)
+	for is_open in [false, true]:
+		ground.set_voxel(Vector3i.DOWN, int(not is_open))
+		world.flush()
+		var click := InputEventMouseButton.new()
+		click.button_index = MOUSE_BUTTON_LEFT
+		click.position = view.size / 2.0
+		view.push_input(click)
+		await physics_frames(3)
+		check_eq(not clicks.is_empty(), is_open)
+
+
+func test_a_sleeping_body_wakes_beside_a_mesh_of_many_triangles():
+	add_floor()
+	var ball := SphereMesh.new()
+	ball.rings = 64
+	for x in [1, 7]:
+		add_body(StaticBody3D.new(), ball.create_trimesh_shape(), Vector3(x, 0.5, x))
+	var body := add_body(RigidBody3D.new(), BoxShape3D.new(), Vector3(4, 0.5, 4))
+	await physics_frames(90)
+	check(body.sleeping)
+	ground.clear()
+	await world.wait_idle()
+	await physics_frames(40)
+	check(body.position.y < -0.5)

@@ -90,6 +90,10 @@ impl Materials {
     /// Gives the tiles to a user's shader. They go straight to the server, so that they are not
     /// saved with the user's material.
     pub fn supply(&self, material: &Gd<Material>) {
+        // Another set's tiles in a shared material would only be taken away.
+        if self.colors.is_none() && self.normals.is_none() {
+            return;
+        }
         let passes = std::iter::successors(Some(material.clone()), |pass| pass.get_next_pass());
         for pass in passes.filter_map(|pass| pass.try_cast::<ShaderMaterial>().ok()) {
             for (uniform, texture) in self.uniforms() {

@@ -57,6 +57,8 @@ impl Body {
         let mut server = PhysicsServer3D::singleton();
         let rid = server.body_create();
         server.body_attach_object_instance_id(rid, owner.to_i64().cast_unsigned());
+        // As a node's body is, or the mouse would pick what lies behind it.
+        server.body_set_ray_pickable(rid, true);
         Self { rid, shapes: Vec::new() }
     }
 
@@ -138,6 +140,8 @@ impl Body {
         );
         if settings.is_kinematic {
             server.body_set_mode(self.rid, BodyMode::KINEMATIC);
+            // Godot Physics moves it to where it was last placed as such, at first the origin.
+            self.place(stage);
         }
     }
 

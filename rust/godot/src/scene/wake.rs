@@ -10,8 +10,8 @@ use godot::prelude::*;
 use crate::registry::lock;
 use crate::watch;
 
-/// The most shapes that one query finds.
-const MAX_RESULTS: i32 = 2048;
+/// The most hits of one query.
+const MAX_RESULTS: usize = 256;
 /// Past this many, boxes are merged: fewer, larger queries are cheaper.
 const MAX_BOXES: usize = 16;
 
@@ -50,9 +50,8 @@ pub fn soon(world: &Gd<World3D>, bounds: Aabb, ignored: impl Iterator<Item = Rid
 }
 
 fn run() {
-    let mut server = PhysicsServer3D::singleton();
     let requests = std::mem::take(&mut *lock(&REQUESTS));
-    for Request { world, bounds, ignored } in requests {
+    for Request { world, bounds, mut ignored } in requests {
         let space = Gd::<World3D>::try_from_instance_id(world)
             .ok()
             .and_then(|world| world.get_direct_space_state());
@@ -62,12 +61,25 @@ fn run() {
         let mut query = PhysicsShapeQueryParameters3D::new_gd();
         query.set_shape(&shape);
         query.set_transform(Transform3D::new(Basis::IDENTITY, bounds.center()));
-        query.set_exclude(&ignored.into_iter().collect::<Array<_>>());
-        for hit in space.intersect_shape_ex(&query).max_results(MAX_RESULTS).done().iter_shared() {
-            let body: Rid = hit.at("rid").to();
-            if matches!(server.body_get_mode(body), BodyMode::RIGID | BodyMode::RIGID_LINEAR) {
-                server.body_set_state(body, BodyState::SLEEPING, &false.to_variant());
+        // Under Jolt each triangle of a mesh is a hit, so one body can crowd out all others.
+        loop {
+            query.set_exclude(&ignored.iter().copied().collect::<Array<_>>());
+            let hits = space.intersect_shape_ex(&query).max_results(MAX_RESULTS as i32).done();
+            let mut bodies =
+                Vec::from_iter(hits.iter_shared().map(|hit| hit.at("rid").to::<Rid>()));
+            bodies.dedup();
+            bodies.iter().copied().for_each(wake_if_rigid);
+            if hits.len() < MAX_RESULTS {
+                break;
             }
+            ignored.extend(bodies);
         }
+    }
+}
+
+fn wake_if_rigid(body: Rid) {
+    let mut server = PhysicsServer3D::singleton();
+    if matches!(server.body_get_mode(body), BodyMode::RIGID | BodyMode::RIGID_LINEAR) {
+        server.body_set_state(body, BodyState::SLEEPING, &false.to_variant());
     }
 }

@@ -3,6 +3,7 @@
 use std::cell::Cell;
 
 use godot::classes::node::InternalMode;
+use godot::classes::{RigidBody3D, StaticBody3D};
 use godot::prelude::*;
 use voxel_arena_core::meshing::SceneCell;
 
@@ -112,8 +113,22 @@ fn attach(mut instance: Gd<Node3D>, place: Transform3D, mut world: Gd<Node>) {
     let placed = place * instance.get_transform();
     instance.set_transform(placed);
     world.call("add_child", vslice![instance, false, InternalMode::BACK]);
-    if instance.is_instance_valid() && instance.get_parent().is_none() {
-        instance.queue_free();
+    if !instance.is_instance_valid() {
+        return;
+    }
+    match instance.get_parent() {
+        Some(world) => spare_carrier(&instance, &world),
+        None => instance.queue_free(),
+    }
+}
+
+/// A body that carries the world, as debris does, would flee without end from the static ones in it.
+fn spare_carrier(instance: &Gd<Node3D>, world: &Gd<Node>) {
+    let Some(Ok(carrier)) = world.get_parent().map(Gd::try_cast::<RigidBody3D>) else { return };
+    let inner = instance.find_children_ex("*").type_("StaticBody3D").owned(false).done();
+    let nodes = inner.iter_shared().chain([instance.clone().upcast()]);
+    for mut body in nodes.filter_map(|node| node.try_cast::<StaticBody3D>().ok()) {
+        body.add_collision_exception_with(&carrier);
     }
 }
 
