@@ -153,3 +153,11 @@ func bounds_of(faces: PackedVector3Array) -> AABB:
 	for corner in faces:
 		bounds = bounds.expand(corner)
 	return bounds
+
+
+func test_hiding_the_world_removes_every_key():
+	ground.set_voxel(Vector3i.ZERO, 1)
+	for is_visible in [true, false, true]:
+		world.visible = is_visible
+		await world.wait_idle()
+	check_eq(collider.take_calls(), ["rebuild", "remove", "rebuild"])

@@ -121,13 +121,14 @@ func test_clear_leaves_what_a_restart_shows():
 
 
 func test_quitting_while_a_script_generates_keeps_the_edits():
-	for run in 4:
+	for run in 5:
 		var result := run_godot("res://support/quit_while_generating.gd", [file, str(run)], 60)
 		check_eq(result.exit_code, 0, result.output)
-		check(result.output.strip_edges().ends_with("quitting"), result.output)
-		check("ERROR" not in result.output, result.output)
+		if run < 4:  # The last leaks its world, of which Godot complains.
+			check(result.output.strip_edges().ends_with("quitting"), result.output)
+			check("ERROR" not in result.output, result.output)
 	var layer := open_game(file)
-	for run in 4:
+	for run in 5:
 		await check_edited(layer, Vector3i(run * 100, 0, 0))
 
 
@@ -166,3 +167,41 @@ func test_steady_editing_does_not_hold_up_saving():
 		OS.delay_msec(5)
 		await frames(1)
 	check(FileAccess.get_file_as_bytes(file) != empty)
+
+
+func test_voxels_from_before_the_source_are_saved():
+	for is_path_first in [true, false]:
+		var path := temp_path("%s.db" % is_path_first)
+		var game := new_world()
+		game.database_path = path if is_path_first else ""
+		var layer := game.add_layer("Ground")
+		layer.set_voxel(UP, 7)
+		layer.source = source
+		game.database_path = path
+		game.free()
+		layer = open_game(path)
+		await layer.get_parent().wait_area(UP, UP)
+		check_eq(layer.get_voxel(UP), 7)
+
+
+func test_a_painted_level_stays_out_of_the_file_when_a_script_gives_it_a_source():
+	var painted := new_world().add_layer("Ground")
+	painted.set_voxel(ORIGIN, 7)
+	var game := new_world()
+	game.database_path = file
+	var layer := game.add_layer("Ground")
+	layer.data = painted.data
+	game.flush()
+	layer.source = source
+	game.free()
+	await check_edited(open_game(file), ORIGIN, false)
+
+
+func test_the_next_level_has_the_edits_of_one_that_is_still_there():
+	world.database_path = file
+	edit_at(ground, ORIGIN)
+	var next := open_game(file)
+	await check_edited(next, ORIGIN)
+	edit_at(ground, FAR)
+	world.free()
+	await check_edited(next, FAR)

@@ -131,6 +131,19 @@ func test_a_finite_layers_voxels_become_edits_and_come_back():
 	check_eq([ground.count_blocks(), Voxels.area(world)], [{7: 1}, 6])
 
 
+func test_playing_a_patch_sees_a_change_to_the_source():
+	var other := _another()
+	other.get_parent().begin_patch()
+	other.erase_voxel(DOWN)
+	var dig: VoxelPatch = other.get_parent().end_patch()
+	await world.wait_area(DOWN, DOWN)
+	world.begin_patch()
+	source.block = 2
+	source.emit_changed()
+	world.apply_patch(dig)
+	check_eq(world.end_patch().get_changes("Ground"), {DOWN: Vector2i(PackedVoxel.pack(2, 0), -1)})
+
+
 func test_another_chunk_size_keeps_the_edits():
 	await _edit_near_and_far()
 	for size: int in [4, 64]:

@@ -114,6 +114,37 @@ func test_a_database_that_is_chosen_after_leaving_gets_none_of_the_servers_edits
 	await until_voxel(client, NEAR, 1, "until it opens a game of its own")
 
 
+func test_a_join_that_fails_costs_no_edits():
+	var client := new_peer()
+	client.ground.set_voxel(NEAR, 2)
+	client.join(server.host())
+	server.leave()
+	await frames(3)
+	client.leave()
+	await frames(3)
+	client.ground.set_voxel(FAR, 3)
+	await _check_is_saved(client, {NEAR: 2, FAR: 3})
+
+
+func test_edits_from_before_a_session_reach_the_database_that_is_chosen_after_it():
+	var client := new_peer()
+	client.ground.set_voxel(NEAR, 2)
+	await join(client)
+	client.leave()
+	await frames(3)
+	await _check_is_saved(client, {NEAR: 2})
+
+
+func test_a_save_that_is_loaded_after_leaving_is_the_clients_own():
+	server.ground.set_voxel(NEAR, 2)
+	server.world.save_to_file(temp_path("world.vxa"))
+	var client := await join()
+	client.leave()
+	await frames(3)
+	client.world.load_from_file(temp_path("world.vxa"))
+	await _check_is_saved(client, {NEAR: 2})
+
+
 func test_clients_get_the_rows_of_a_database_that_recovers():
 	var path := temp_path("server.db")
 	server.world.database_path = path
@@ -147,6 +178,17 @@ func test_a_world_that_is_made_on_a_client_never_makes_its_file():
 	client.world.free()
 	await frames(2)
 	check(not FileAccess.file_exists(temp_path("client.db")))
+
+
+## Gives a peer a new database, and looks into that through another world.
+func _check_is_saved(peer: NetPeer, blocks: Dictionary) -> void:
+	peer.world.database_path = temp_path("own.db")
+	check_eq(peer.world.save_database(), OK)
+	var reader := new_peer().world
+	reader.database_path = peer.world.database_path
+	for cell: Vector3i in blocks:
+		await reader.wait_area(cell, cell)
+		check_eq(reader.get_voxel(cell), blocks[cell])
 
 
 func _database_bytes(file_name: String) -> PackedByteArray:

@@ -215,6 +215,24 @@ func test_clients_join_again_when_the_authoritys_node_is_replaced():
 	await until_voxel(client, ORIGIN, 1, "it catches up")
 
 
+func test_a_client_can_wait_until_the_authority_has_its_edits():
+	var client := await join()
+	check(not client.synchronizer.has_pending_edits())
+	client.ground.fill_box(ORIGIN, Vector3i(300, 0, 300), 1)
+	server.ground.set_voxel(Vector3i.UP, 1)
+	check(client.synchronizer.has_pending_edits() and not server.synchronizer.has_pending_edits())
+	await until(func(): return not client.synchronizer.has_pending_edits(), "all are answered")
+	check_eq(server.ground.voxel_count, 301 * 301 + 1)
+
+
+func test_an_edit_in_the_frame_of_leaving_the_tree_arrives():
+	var client := await join()
+	client.ground.set_voxel(ORIGIN, 1)
+	client.world.free()
+	await until_voxel(server, ORIGIN, 1, "it arrives")
+	await frames(5)
+
+
 func test_a_misplaced_synchronizer_says_so():
 	expect_error("parent must be a VoxelWorld")
 	add_child(VoxelSynchronizer.new())

@@ -162,3 +162,12 @@ func test_scattered_voxels_in_large_chunks_load_again():
 	check_eq(sparse.load_from_file(temp_path("sparse.vxa")), OK)
 	check_eq(layer.voxel_count, 8300)
 	sparse.free()
+
+
+func test_loading_replaces_a_layer_that_is_queued_to_be_freed():
+	ground.set_voxel(ORIGIN, 1)
+	world.save_to_file(temp_path("world.vxa"))
+	ground.queue_free()
+	check_eq(world.load_from_file(temp_path("world.vxa")), OK)
+	await frames(2)
+	check_eq(world.get_layer("Ground").count_blocks(), {1: 1})

@@ -18,6 +18,8 @@ func _initialize():
 	layer.source = source
 	while source.origins().size() < 2:
 		await process_frame
+	if variant == 4:
+		root.remove_child(world)
 	layer.set_voxel(Vector3i(variant * 100, 0, 0), 7)
 	layer.erase_voxel(Vector3i(variant * 100 + 1, -1, 0))
 	match variant:

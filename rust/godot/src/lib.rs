@@ -49,6 +49,7 @@ mod entry {
 
         fn on_stage_deinit(stage: InitStage) {
             if stage == InitStage::Scene {
+                crate::world::SharedWorld::save_all_at_exit();
                 crate::world::monitors::remove();
                 crate::world::navigation::remove_parser();
                 crate::workers::shut_down();

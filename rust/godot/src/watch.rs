@@ -1,4 +1,4 @@
-//! Following a resource's `changed` signal.
+//! Following a signal, mostly a resource's `changed`.
 
 use godot::classes::object::ConnectFlags;
 use godot::prelude::*;
@@ -12,6 +12,7 @@ pub fn connect(source: &mut Object, signal: &str, callable: &Callable, flags: Co
 /// A connection that ends when this is dropped.
 pub struct Watch {
     source: InstanceId,
+    signal: &'static str,
     callable: Callable,
 }
 
@@ -21,10 +22,17 @@ impl Watch {
         source: &Gd<T>,
         on_change: impl Fn() + Send + Sync + 'static,
     ) -> Self {
-        let callable = Callable::from_sync_fn("VoxelArena.on_changed", move |_| on_change());
-        let mut resource = source.clone().upcast::<Resource>();
-        connect(&mut resource, "changed", &callable, ConnectFlags::default());
-        Self { source: source.instance_id(), callable }
+        Self::of_signal(source.clone().upcast::<Resource>().upcast(), "changed", on_change)
+    }
+
+    pub fn of_signal(
+        mut source: Gd<Object>,
+        signal: &'static str,
+        on_signal: impl Fn() + Send + Sync + 'static,
+    ) -> Self {
+        let callable = Callable::from_sync_fn("VoxelArena.on_signal", move |_| on_signal());
+        connect(&mut source, signal, &callable, ConnectFlags::default());
+        Self { source: source.instance_id(), signal, callable }
     }
 
     /// Makes `owner` count as changed whenever `source` is.
@@ -41,8 +49,8 @@ pub fn emit_changed(resource: InstanceId) {
 
 impl Drop for Watch {
     fn drop(&mut self) {
-        if let Ok(mut source) = Gd::<Resource>::try_from_instance_id(self.source) {
-            source.disconnect("changed", &self.callable);
+        if let Ok(mut source) = Gd::<Object>::try_from_instance_id(self.source) {
+            source.disconnect(self.signal, &self.callable);
         }
     }
 }

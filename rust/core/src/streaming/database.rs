@@ -6,11 +6,11 @@ use std::sync::{Arc, Mutex, Weak};
 use glam::IVec3;
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::row_index::RowIndex;
 use super::store::{Store, Unsaved, unpack};
 use super::tables::Tables;
 use super::{DatabaseError, lock};
 use crate::formats::{FormatError, layer};
-use crate::voxel::CellSet;
 use crate::world::Edits;
 
 /// What the user should hear of work that nobody waited for.
@@ -39,8 +39,8 @@ struct Status {
     members: Vec<Member>,
     /// By layer name, the edits of members that left before they could be saved.
     left_behind: FxHashMap<String, Arc<Store>>,
-    /// Which rows there are, so that untouched chunks need no query. None until it is first opened.
-    index: Option<FxHashMap<String, CellSet>>,
+    /// Until then the index is not to be trusted.
+    was_opened: bool,
     failure: Option<DatabaseError>,
     /// Whether areas were loaded without their rows. No row is read again until a save has worked.
     has_missed_reads: bool,
@@ -55,12 +55,14 @@ pub struct Database {
     /// Taken before `status`.
     tables: Mutex<Option<Tables>>,
     status: Mutex<Status>,
+    index: Arc<RowIndex>,
 }
 
 impl Database {
     /// Touches no file yet.
     pub fn new(path: PathBuf) -> Arc<Self> {
-        Arc::new(Self { path, tables: Mutex::default(), status: Mutex::default() })
+        let index = RowIndex::of(&path);
+        Arc::new(Self { path, index, tables: Mutex::default(), status: Mutex::default() })
     }
 
     /// Where its file is.
@@ -109,8 +111,8 @@ impl Database {
             Some(tables) => tables,
             None => {
                 let tables = Tables::open(&self.path)?;
-                let index = tables.index()?;
-                lock(&self.status).index = Some(index);
+                self.index.read_from(&tables)?;
+                lock(&self.status).was_opened = true;
                 tables
             }
         };
@@ -125,14 +127,10 @@ impl Database {
     }
 
     pub(super) fn read(&self, name: &str, coords: IVec3) -> Option<Edits> {
-        let status = lock(&self.status);
-        let has_row = |index: &FxHashMap<_, CellSet>| {
-            index.get(name).is_some_and(|rows| rows.contains(coords))
-        };
-        if status.has_missed_reads || !status.index.as_ref().is_none_or(has_row) {
+        let Status { has_missed_reads, was_opened, .. } = *lock(&self.status);
+        if has_missed_reads || was_opened && !self.index.has(name, coords) {
             return None;
         }
-        drop(status);
         let row = self.with_tables(|tables| tables.read(name, coords)).inspect_err(|error| {
             self.note_failure(error);
             lock(&self.status).has_missed_reads = true;
@@ -155,15 +153,13 @@ impl Database {
 
     /// The coordinates of a layer's rows.
     pub(super) fn records(&self, name: &str) -> Result<Vec<IVec3>, DatabaseError> {
-        if lock(&self.status).index.is_none() {
+        if !lock(&self.status).was_opened {
             self.with_tables(|_| Ok(())).inspect_err(|error| {
                 self.note_failure(error);
                 lock(&self.status).has_missed_reads = true;
             })?;
         }
-        let status = lock(&self.status);
-        let rows = status.index.as_ref().and_then(|index| index.get(name));
-        Ok(rows.into_iter().flat_map(CellSet::iter).collect())
+        Ok(self.index.rows(name))
     }
 
     /// A file that is only locked may have some, and any other that fails counts as having none.
@@ -227,7 +223,7 @@ impl Database {
                 .try_for_each(|(member, unsaved, _)| self.write(tables, member, unsaved))?;
             tables.commit()?;
             for (member, unsaved, store) in batches {
-                self.index_rows(&member.name, &unsaved);
+                self.index.note_saved(&member.name, &unsaved);
                 store.confirm(&unsaved);
             }
             Ok(())
@@ -270,15 +266,6 @@ impl Database {
             }
         }
         Ok(())
-    }
-
-    fn index_rows(&self, name: &str, saved: &Unsaved) {
-        let mut status = lock(&self.status);
-        let rows = status.index.get_or_insert_default().entry(name.into()).or_default();
-        if saved.clearing.is_some() {
-            *rows = CellSet::default();
-        }
-        saved.records.keys().for_each(|&coords| _ = rows.insert(coords));
     }
 
     /// The problems since the last call.

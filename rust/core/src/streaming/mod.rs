@@ -6,6 +6,7 @@
 mod database;
 mod interest;
 mod loader;
+mod row_index;
 mod saver;
 mod scan;
 mod store;
@@ -16,6 +17,7 @@ mod tables;
 pub use database::{Database, Problem};
 pub use interest::{Interest, MAX_DISTANCE};
 pub use saver::Saver;
+pub use store::Snapshot;
 pub use stream::Stream;
 pub use streamer::{Event, Streamer};
 pub use tables::DatabaseError;

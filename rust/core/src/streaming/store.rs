@@ -27,6 +27,19 @@ impl Unsaved {
     }
 }
 
+/// All edits that an endless layer without a database had at one time.
+#[derive(Clone, Default)]
+pub struct Snapshot {
+    scene: Edits,
+    unsaved: Unsaved,
+}
+
+impl Snapshot {
+    pub(super) fn records(&self) -> impl Iterator<Item = IVec3> {
+        self.scene.chunks().into_iter().chain(self.unsaved.records.keys().copied())
+    }
+}
+
 /// A database, and the layer's name in it.
 pub(super) type Binding = (Arc<Database>, String);
 
@@ -130,6 +143,16 @@ impl Store {
     pub fn bind(&self, binding: Option<Binding>) {
         let mut state = lock(&self.0);
         (state.binding, state.unsaved.clearing) = (binding, None);
+    }
+
+    pub fn snapshot(&self) -> Snapshot {
+        let state = lock(&self.0);
+        Snapshot { scene: state.scene.clone(), unsaved: state.unsaved.clone() }
+    }
+
+    pub fn restore(&self, snapshot: Snapshot) {
+        let mut state = lock(&self.0);
+        (state.scene, state.unsaved) = (snapshot.scene, snapshot.unsaved);
     }
 
     pub fn take_unsaved(&self) -> Unsaved {

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use glam::IVec3;
 
 use super::loader::Loader;
-use super::store::Store;
+use super::store::{Snapshot, Store};
 use super::{Database, DatabaseError};
 use crate::formats::record;
 use crate::world::{Edits, Endless, Grid, Layer, Source, Supplier};
@@ -26,6 +26,12 @@ impl Stream {
         stream.store.set_scene_edits(&layer.take_contents());
         stream.set_source(layer, source);
         stream
+    }
+
+    /// Has the scene's edits saved too, for when no scene would bring them back. Like any from
+    /// before it had a database, they go only into one that has none.
+    pub fn save_scene_edits(&self) {
+        self.store.keep(&self.store.scene_edits());
     }
 
     /// Loads everything again, and keeps the edits.
@@ -187,6 +193,19 @@ impl Stream {
     /// Replaces what [`Self::scene_edits`] gives.
     pub fn set_scene_edits(&self, layer: &mut Layer, edits: &Edits) {
         self.revise(layer, edits, |store| store.set_scene_edits(edits));
+    }
+
+    /// It must have no database.
+    pub fn snapshot(&self, layer: &mut Layer) -> Snapshot {
+        layer.keep_edits();
+        self.store.snapshot()
+    }
+
+    /// Replaces every edit. It must have no database.
+    pub fn restore(&self, layer: &mut Layer, snapshot: Snapshot) {
+        let mut records = self.edited_records(layer);
+        records.extend(snapshot.records());
+        layer.revise(&records, || self.store.restore(snapshot));
     }
 
     fn revise(&self, layer: &mut Layer, new: &Edits, change: impl FnOnce(&Store)) {

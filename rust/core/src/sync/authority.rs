@@ -1,6 +1,6 @@
 //! The peer whose world is the true one.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, VecDeque};
 use std::time::Duration;
 
 use super::guest::{Guest, Published};
@@ -17,6 +17,14 @@ struct Conduct {
     next_join: Duration,
     pace: Pace,
     has_faulted: bool,
+    /// The edits that waited when it closed a session. They are judged, but get no answer.
+    parting_edits: VecDeque<Vec<u8>>,
+}
+
+/// A client's message, still unread.
+struct Edit {
+    bytes: Vec<u8>,
+    is_awaited: bool,
 }
 
 /// Puts all edits in one order, and tells each client of them.
@@ -44,7 +52,7 @@ impl Authority {
             (Packet::Join { version, session }, _) => {
                 return self.join(peer, version, session, now);
             }
-            (Packet::Close, _) => drop(self.guests.remove(&peer)),
+            (Packet::Close, _) => self.let_go(peer),
             // It was under way when its session ended.
             (_, None) => {}
             (packet, Some(guest)) => {
@@ -78,9 +86,19 @@ impl Authority {
         Ok(())
     }
 
+    fn let_go(&mut self, peer: PeerId) {
+        if let Some(guest) = self.guests.remove(&peer) {
+            let edits = &mut self.conduct.entry(peer).or_default().parting_edits;
+            edits.extend(guest.inbox);
+            edits.truncate(MAX_UNANSWERED);
+        }
+    }
+
     fn expel(&mut self, peer: PeerId, fault: Fault) {
         self.close(peer);
-        if !std::mem::replace(&mut self.conduct.entry(peer).or_default().has_faulted, true) {
+        let conduct = self.conduct.entry(peer).or_default();
+        conduct.parting_edits.clear();
+        if !std::mem::replace(&mut conduct.has_faulted, true) {
             self.faults.push((peer, fault));
         }
     }
@@ -100,7 +118,7 @@ impl Authority {
 
     /// Publishes the world's edits, judges the clients', and lets them catch up.
     pub fn step(&mut self, world: &mut impl Replica, now: Duration) {
-        if self.guests.is_empty() {
+        if self.guests.is_empty() && self.conduct.values().all(|c| c.parting_edits.is_empty()) {
             if !std::mem::take(&mut self.published.layers).is_empty() {
                 remove_taps(world);
             }
@@ -110,7 +128,7 @@ impl Authority {
             guest.set_interests(world.interests(peer), &self.published);
         }
         self.publish(world);
-        for peer in Vec::from_iter(self.guests.keys().copied()) {
+        for peer in Vec::from_iter(self.conduct.keys().copied()) {
             while let Some(edit) = self.next_edit(peer, now) {
                 if let Err(fault) = self.judge(world, peer, &edit, now) {
                     self.expel(peer, fault);
@@ -120,27 +138,37 @@ impl Authority {
         self.guests.values_mut().for_each(|guest| guest.catch_up(world, &mut self.published));
     }
 
-    fn next_edit(&mut self, peer: PeerId, now: Duration) -> Option<Vec<u8>> {
-        let guest = self.guests.get_mut(&peer)?;
-        let is_due = guest.is_following(&self.published) && self.conduct[&peer].pace.allows(now);
-        is_due.then(|| guest.inbox.pop_front())?
+    fn next_edit(&mut self, peer: PeerId, now: Duration) -> Option<Edit> {
+        let conduct = self.conduct.get_mut(&peer).filter(|conduct| conduct.pace.allows(now))?;
+        if let Some(bytes) = conduct.parting_edits.pop_front() {
+            return Some(Edit { bytes, is_awaited: false });
+        }
+        let guest =
+            self.guests.get_mut(&peer).filter(|guest| guest.is_following(&self.published))?;
+        Some(Edit { bytes: guest.inbox.pop_front()?, is_awaited: true })
     }
 
     fn judge(
         &mut self,
         world: &mut impl Replica,
         peer: PeerId,
-        edit: &[u8],
+        edit: &Edit,
         now: Duration,
     ) -> Result<(), Fault> {
-        let Message::Edit(entries) = message::decode(edit)? else { return Err(Fault::OutOfTurn) };
-        self.conduct.entry(peer).or_default().pace.charge(now, entries.len(), edit.len());
+        let Message::Edit(entries) = message::decode(&edit.bytes)? else {
+            return Err(Fault::OutOfTurn);
+        };
+        self.conduct.entry(peer).or_default().pace.charge(now, entries.len(), edit.bytes.len());
         let request = Request::new(world, &self.published.layers, &entries);
         let request = request.filter(|request| request.is_allowed(world, peer));
         // The answer must stand exactly where the edit does among the patches: the client hides
         // those before it under its edit, and shows those after it.
         self.publish(world);
         let is_made = request.is_some_and(|request| request.make(world, &self.published.layers));
+        if !edit.is_awaited {
+            self.publish(world);
+            return Ok(());
+        }
         self.guests.entry(peer).and_modify(|guest| guest.link.send(&Message::Answer));
         self.publish(world);
         let doubtful = entries.iter().filter(|(_, change)| !is_made || change.resets);

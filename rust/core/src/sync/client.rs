@@ -109,6 +109,25 @@ impl Client {
         self.packets.extend(self.asked.take().map(|_| Packet::Close.encode()));
     }
 
+    /// The last packets to send: the edits that can go at once, and the end of its session.
+    pub fn leave(&mut self, world: &mut impl Replica) -> Vec<Vec<u8>> {
+        self.pick_up_edits(world);
+        while self.send_edit() {}
+        let mut packets = self.take_packets();
+        self.close();
+        packets.extend(self.take_packets());
+        packets
+    }
+
+    /// Whether the world has edits that the authority has yet to make or refuse.
+    pub fn has_pending_edits(&self, world: &mut impl Replica) -> bool {
+        self.session.as_ref().is_some_and(|session| !session.unanswered.is_empty())
+            || self.unsent.values().any(|unsent| !unsent.is_empty())
+            || world.layer_names().iter().any(|name| {
+                world.with_layer(name, |synced| synced.layer.has_tapped()) == Some(true)
+            })
+    }
+
     /// Whether it has joined, and has caught up since.
     pub fn is_synchronized(&self) -> bool {
         self.session.as_ref().is_some_and(|session| session.is_synchronized)
@@ -143,8 +162,15 @@ impl Client {
         }
     }
 
-    /// Moves the world's edits to the unsent ones, and undoes what it may not do to layers.
+    /// Picks up the world's edits, and undoes what it may not do to layers.
     fn collect(&mut self, world: &mut impl Replica) {
+        let is_misplaced = self.pick_up_edits(world);
+        let listings = self.session.as_ref().and_then(|session| session.listings.as_deref());
+        listings.filter(|_| is_misplaced).inspect(|listings| world.arrange(listings));
+    }
+
+    /// Moves the world's edits to the unsent ones, and says whether any layer is out of its place.
+    fn pick_up_edits(&mut self, world: &mut impl Replica) -> bool {
         let listings = self.session.as_ref().and_then(|session| session.listings.as_deref());
         let (mut followed, mut is_misplaced) = (Vec::new(), false);
         for name in world.layer_names() {
@@ -172,9 +198,8 @@ impl Client {
         let mut adopted = self.session.iter().flat_map(|session| session.layers.values());
         if !adopted.all(|layer| followed.contains(&layer.name)) {
             self.close();
-        } else if let Some(listings) = listings.filter(|_| is_misplaced) {
-            world.arrange(listings);
         }
+        is_misplaced
     }
 
     fn follow(&mut self, world: &mut impl Replica, bytes: &[u8]) -> Result<(), Fault> {

@@ -49,6 +49,14 @@ impl Layer {
         self.tap.as_mut().map(|tap| std::mem::take(&mut tap.settled))
     }
 
+    /// Whether [`Self::tap`] may have anything to tell.
+    pub fn has_tapped(&self) -> bool {
+        self.tap.as_ref().is_some_and(|tap| {
+            let Tapped { edits, revised } = &tap.settled;
+            tap.cells.chunks().next().is_some() || !edits.is_empty() || !revised.is_empty()
+        })
+    }
+
     /// Stops following its edits.
     pub fn remove_tap(&mut self) {
         self.tap = None;

@@ -9,7 +9,7 @@ use voxel_arena_core::sync::{Fault, Notice};
 use voxel_arena_core::voxel::Metadata;
 use voxel_arena_core::world::{Change, Edits, Grid};
 
-use crate::network::Game;
+use crate::network::{FORBIDDEN, Game};
 use crate::support::{for_all, plain, span};
 
 fn entry(layer: u32, at: IVec3) -> Vec<u8> {
@@ -129,4 +129,30 @@ fn a_client_takes_back_an_edit_that_is_too_large_to_send() {
     game.settle();
     assert!(game.peers[0].client.take_notices().contains(&Notice::EditTooLarge));
     assert!(game.peers[0].world.layer.grid().is_empty());
+}
+
+#[test]
+fn the_edits_of_a_client_that_leaves_are_judged_also_if_it_is_back_at_once() {
+    for is_back in [false, true] {
+        let mut game = Game::joined(1);
+        game.world.has_filter = true;
+        let peer = &mut game.peers[0];
+        peer.world.layer.write(IVec3::ZERO, plain(FORBIDDEN)).unwrap();
+        peer.client.step(&mut peer.world, game.now);
+        peer.world.layer.write(IVec3::ONE, plain(2)).unwrap();
+        assert!(peer.client.has_pending_edits(&mut peer.world));
+        peer.up.extend(peer.client.leave(&mut peer.world));
+        if is_back {
+            game.step_client(0, 0);
+        }
+        game.step_authority(usize::MAX);
+        assert_eq!(game.peers[0].down.is_empty(), !is_back);
+        game.settle();
+        let peer = &mut game.peers[0];
+        for layer in [&game.world.layer, &peer.world.layer] {
+            assert_eq!((layer.grid().voxel_count(), layer.get(IVec3::ONE).unwrap()), (1, plain(2)));
+        }
+        assert!(!peer.client.has_pending_edits(&mut peer.world));
+        assert_eq!(peer.client.take_notices(), [Notice::Synchronized, Notice::Synchronized]);
+    }
 }

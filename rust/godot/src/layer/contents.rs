@@ -71,7 +71,12 @@ impl SharedLayer {
             (Some(source), Some(stream)) => stream.set_source(&mut state.layer, source),
             (Some(source), None) => {
                 let tag = self.id.to_i64().cast_unsigned();
-                state.stream = Some(Stream::new(&mut state.layer, source, tag));
+                let is_authored = (state.model.as_ref())
+                    .is_some_and(|(model, _)| model.contents == state.layer.contents());
+                let stream = state.stream.insert(Stream::new(&mut state.layer, source, tag));
+                if !is_authored {
+                    stream.save_scene_edits();
+                }
             }
             (None, stream) => stream.take().into_iter().for_each(|s| s.end(&mut state.layer)),
         }

@@ -100,11 +100,12 @@ impl VoxelSynchronizer {
     fn stop(&mut self) {
         let Some(Post { world, turn }) = self.post.take() else { return };
         self.base().get_tree().disconnect("process_frame", &turn);
+        let mut replica = WorldReplica::new(world.clone(), Callable::invalid());
         if let Some(role) = self.role.take() {
-            network::send(&mut self.base_mut(), role.leave());
+            network::send(&mut self.base_mut(), role.leave(&mut replica));
         }
         (self.seat, self.is_caught_up, self.arrivals) = (None, false, Vec::new());
-        remove_taps(&mut WorldReplica::new(world.clone(), Callable::invalid()));
+        remove_taps(&mut replica);
         world.release_from_synchronizer();
     }
 
@@ -159,6 +160,15 @@ impl VoxelSynchronizer {
     fn is_synchronized(&self) -> bool {
         let seat = self.base().is_inside_tree().then(|| Seat::of(&self.base())).flatten();
         seat.is_none_or(Seat::is_authority) || (seat == self.seat && self.is_caught_up)
+    }
+
+    /// Returns `true` on a client that has made edits which the authority has yet to make or
+    /// refuse. Wait until it is `false` before closing the connection, or they may be lost.
+    #[func]
+    fn has_pending_edits(&self) -> bool {
+        self.post.as_ref().zip(self.role.as_ref()).is_some_and(|(post, role)| {
+            role.has_pending_edits(&mut WorldReplica::new(post.world.clone(), Callable::invalid()))
+        })
     }
 
     /// Takes a packet from another peer's synchronizer. It is not for scripts to call.

@@ -49,6 +49,7 @@ impl Replica for WorldReplica {
     }
 
     fn arrange(&mut self, layers: &[Listing]) {
+        self.world.put_own_edits_aside();
         if let Some(mut world) = self.world.node() {
             for failure in VoxelWorld::arrange_layers(&mut world, layers) {
                 let cause = format!("cannot follow the authority's world: {}", failure.message);

@@ -37,6 +37,10 @@ impl Role {
         }
     }
 
+    pub fn has_pending_edits(&self, world: &mut WorldReplica) -> bool {
+        matches!(self, Self::Client(client, _) if client.has_pending_edits(world))
+    }
+
     /// Does one frame's work, which may run scripts. Says whether a client has just caught up.
     pub fn step(&mut self, world: &mut WorldReplica, peers: &[PeerId], news: &[Arrival]) -> bool {
         let now = Duration::from_micros(Time::singleton().get_ticks_usec());
@@ -84,12 +88,11 @@ impl Role {
     }
 
     /// The packets that end all its sessions.
-    pub fn leave(mut self) -> Vec<(PeerId, Vec<u8>)> {
+    pub fn leave(self, world: &mut WorldReplica) -> Vec<(PeerId, Vec<u8>)> {
         match self {
             Self::Authority(authority) => authority.leave(),
-            Self::Client(_, authority) => {
-                self.close(authority);
-                self.take_packets()
+            Self::Client(mut client, authority) => {
+                client.leave(world).into_iter().map(|packet| (authority, packet)).collect()
             }
         }
     }

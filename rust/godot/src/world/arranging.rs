@@ -36,10 +36,15 @@ pub(super) fn find_or_add_layer(
     world: &mut Gd<VoxelWorld>,
     name: &str,
 ) -> Result<Arc<SharedLayer>, Failure> {
-    match SharedWorld::of(world).layers().into_iter().find(|layer| layer.name() == name) {
-        Some(layer) => Ok(layer),
-        None => Ok(SharedLayer::of(&VoxelWorld::new_layer(world, &name.into())?)),
+    let namesake = SharedWorld::of(world).layers().into_iter().find(|layer| layer.name() == name);
+    if let Some(layer) = namesake.and_then(|layer| layer.node()) {
+        if !layer.is_queued_for_deletion() {
+            return Ok(SharedLayer::of(&layer));
+        }
+        // It would take the voxels with it.
+        world.remove_child(&layer);
     }
+    Ok(SharedLayer::of(&VoxelWorld::new_layer(world, &name.into())?))
 }
 
 /// Refuses a name that no layer of this world can have.

@@ -86,11 +86,28 @@ impl SharedWorld {
 
     /// For when the game may end before the next save in the background.
     pub(super) fn save_before_leaving(&self) {
+        self.save_unattended().inspect(|database| self.report_problems(database));
+    }
+
+    fn save_unattended(&self) -> Option<Arc<Database>> {
         self.keep_edits();
         self.save_former_databases();
-        if let Some(database) = self.database() {
-            database.save_unattended();
-            self.report_problems(&database);
+        self.database().inspect(|database| database.save_unattended())
+    }
+
+    /// For the worlds that a game took out of the tree and never freed.
+    pub fn save_all_at_exit() {
+        let databases = Self::all().into_iter().filter_map(|world| world.save_unattended());
+        databases.for_each(|database| log_problems(&database));
+    }
+
+    /// Saves the other worlds that use its file: a level is often added before the last is freed.
+    pub(super) fn save_namesakes(&self) {
+        let Some(own) = self.database().filter(|_| report::is_main_thread()) else { return };
+        for other in Self::all().iter().filter(|other| other.id != self.id && other.is_active()) {
+            if other.database().is_some_and(|database| database.path() == own.path()) {
+                other.save_before_leaving();
+            }
         }
     }
 
@@ -160,6 +177,7 @@ impl VoxelWorld {
         self.shared.set_database(path.and_then(|path| path.or_report(MEMBER)));
         if self.shared.database().is_some() {
             self.shared.restore_own_edits();
+            self.shared.save_namesakes();
         }
         self.shared.layers().iter().for_each(|layer| self.shared.bind(layer));
         self.shared.wake();

@@ -139,9 +139,8 @@ impl VoxelWorld {
         let collider = self.script_collider().filter(|_| report::is_main_thread())?;
         let (view, is_endless) = (self.output.as_ref()?.pipeline.view(), self.areas.is_endless());
         let is_near = |section| view.detail(section) == Some(Detail::Collidable);
-        let collides = |cells| {
-            self.collision_enabled && (!is_endless || Section::touching(cells).any(is_near))
-        };
+        let is_solid = self.collision_enabled && self.base().is_visible_in_tree();
+        let collides = |cells| is_solid && (!is_endless || Section::touching(cells).any(is_near));
         self.collider_keys.next_call(&collider, &self.shared, collides).map(Step::Call)
     }
 

@@ -27,6 +27,7 @@ impl INode3D for VoxelWorld {
                 super::monitors::add();
                 super::navigation::add_parser();
                 self.begin_entering();
+                self.shared.save_namesakes();
                 self.shared.wake();
             }
             N::POST_ENTER_TREE => self.refuses_children = false,
@@ -37,9 +38,20 @@ impl INode3D for VoxelWorld {
             N::APPLICATION_PAUSED => self.shared.save_before_leaving(),
             N::ENTER_WORLD | N::EXIT_WORLD => {
                 self.is_in_world = what == N::ENTER_WORLD;
+                self.glide = None;
                 self.update_scene();
             }
-            N::TRANSFORM_CHANGED | N::VISIBILITY_CHANGED => self.update_scene(),
+            N::TRANSFORM_CHANGED => {
+                self.glide();
+                self.update_scene();
+            }
+            N::VISIBILITY_CHANGED => {
+                if self.collider.is_some() {
+                    self.collider_keys.invalidate();
+                    self.shared.wake();
+                }
+                self.update_scene();
+            }
             N::CHILD_ORDER_CHANGED => self.follow_child_order(),
             N::PREDELETE => {
                 self.refuses_children = true;
@@ -147,8 +159,9 @@ impl VoxelWorld {
             transform: self.to_global(),
         };
         let (drawing, bodies) = (self.draw_settings(), self.body_settings());
+        let transform = self.glide.as_ref().map_or(stage.transform, |glide| glide.transform);
         if let Some(output) = &mut self.output {
-            output.instances.update(&stage, drawing);
+            output.instances.update(&Stage { transform, ..stage.clone() }, drawing);
             output.bodies.update(&stage, bodies);
         }
     }

@@ -7,6 +7,7 @@ mod cell_scenes;
 mod cutaway;
 mod database;
 mod frame;
+mod interpolation;
 mod islands;
 mod layers;
 mod lifecycle;

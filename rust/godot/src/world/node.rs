@@ -13,6 +13,7 @@ use super::SharedWorld;
 use super::areas::Areas;
 use super::database::Autosave;
 use super::frame::Progress;
+use super::interpolation::Glide;
 use super::output::Output;
 use crate::blocks::{CompiledBlocks, VoxelBlockSet};
 use crate::collision::{ColliderKeys, VoxelCollider};
@@ -137,6 +138,7 @@ pub struct VoxelWorld {
     pub(super) ceiling: i32,
     pub(super) is_preview: bool,
     pub(super) is_in_world: bool,
+    pub(super) glide: Option<Glide>,
     /// Set until its children have entered the tree too, and while it is freed.
     pub(super) refuses_children: bool,
     base: Base<Node3D>,

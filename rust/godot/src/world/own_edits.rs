@@ -3,13 +3,14 @@
 use std::sync::atomic::Ordering::Relaxed;
 
 use godot::prelude::*;
-use voxel_arena_core::world::Edits;
+use rustc_hash::FxHashMap;
+use voxel_arena_core::streaming::Snapshot;
 
 use super::SharedWorld;
 use crate::layer::LayerState;
 
-/// Each endless layer's scene edits, from before the authority's replaced them.
-pub(super) type OwnEdits = Vec<(InstanceId, Edits)>;
+/// Each endless layer's edits, from before the authority's replaced them.
+pub(super) type OwnEdits = FxHashMap<InstanceId, Snapshot>;
 
 impl SharedWorld {
     /// False if it has a synchronizer already.
@@ -38,27 +39,35 @@ impl SharedWorld {
         let Some(mut node) = self.node() else { return };
         self.mark_guest(is_guest);
         node.bind_mut().switch_database();
-        if is_guest {
-            let own = self.replace_own_edits(None).unwrap_or_else(|| self.scene_edits());
-            self.replace_own_edits(Some(own));
-        }
     }
 
-    fn scene_edits(&self) -> OwnEdits {
-        let edits = self.layers().into_iter().filter_map(|shared| {
+    /// To be called before an authority's edits replace its own.
+    pub fn put_own_edits_aside(&self) {
+        let own = self.replace_own_edits(None).unwrap_or_else(|| self.snapshots());
+        self.replace_own_edits(Some(own));
+    }
+
+    fn snapshots(&self) -> OwnEdits {
+        let snapshots = self.layers().into_iter().filter_map(|shared| {
             let LayerState { layer, stream, .. } = &mut *shared.lock();
-            Some((shared.id, stream.as_ref()?.scene_edits(layer)))
+            Some((shared.id, stream.as_ref()?.snapshot(layer)))
         });
-        edits.collect()
+        snapshots.collect()
+    }
+
+    /// To be called once all that it holds has been replaced, as by loading.
+    pub(super) fn forget_own_edits(&self) {
+        if !self.is_guest() {
+            self.replace_own_edits(None);
+        }
     }
 
     /// Drops the authority's edits, which a database would take for unsaved ones.
     pub(super) fn restore_own_edits(&self) {
-        let Some(own) = self.replace_own_edits(None) else { return };
+        let Some(mut own) = self.replace_own_edits(None) else { return };
         for shared in self.layers() {
-            let edits = own.iter().find(|own| own.0 == shared.id).map(|own| own.1.clone());
             if let LayerState { layer, stream: Some(stream), .. } = &mut *shared.lock() {
-                stream.set_scene_edits(layer, &edits.unwrap_or_default());
+                stream.restore(layer, own.remove(&shared.id).unwrap_or_default());
             }
         }
     }

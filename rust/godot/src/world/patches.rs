@@ -24,6 +24,7 @@ fn play(
         let patch = patch.ok_or(Failure::new(Error::ERR_INVALID_PARAMETER, "patch is null"))?;
         let patch = &patch.bind().patch;
         let nodes = shared.layers();
+        nodes.iter().for_each(|layer| layer.refresh_source());
         let names: Vec<_> = nodes.iter().map(|layer| layer.name()).collect();
         let is_patched = |name: &String| patch.layers.iter().any(|layer| layer.0 == *name);
         if nodes

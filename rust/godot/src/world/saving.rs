@@ -111,6 +111,7 @@ impl VoxelWorld {
         for layer in shared.layers().iter().filter(|layer| !loaded.contains(&layer.id)) {
             layer.lock().replace_contents(&Edits::default());
         }
+        shared.forget_own_edits();
         restack(this, &loaded);
         shared.wake();
         Ok(())
