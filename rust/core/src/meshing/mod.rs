@@ -10,6 +10,7 @@ mod bake;
 mod collider;
 mod collider_parts;
 mod contents;
+mod corners;
 mod culling;
 mod faces;
 mod facets;

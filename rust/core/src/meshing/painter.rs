@@ -2,7 +2,7 @@
 
 use std::array::from_fn;
 
-use glam::{Vec2, Vec3, Vec4};
+use glam::{Vec2, Vec3};
 
 use super::contents::{Content, Contents, Piece};
 use super::occlusion::brightness;
@@ -42,27 +42,27 @@ impl Projection {
 /// What the vertices of one side of one kind of cube share.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Style {
+    /// Among the section's styles.
+    pub place: usize,
     surface: usize,
     pub frame: Frame,
     mirrored: bool,
     /// The direction of the tile's down.
     down: Face,
     pub projection: Projection,
-    /// The UV at a slice's origin, and its steps along `u` and `v`, each twice over.
-    uv_steps: [Vec4; 3],
+    /// The UV at a slice's origin, and its steps along `u` and `v`.
+    uv_steps: [Vec2; 3],
     /// For each shade.
     colors: [[u8; 4]; 4],
     finish: Finish,
 }
 
 impl Style {
-    /// The UVs of two points in row `v` of a slice.
+    /// The UV of a point in a slice.
     #[inline(always)]
-    pub fn uvs(&self, [first, second]: [u8; 2], v: u8) -> [[f32; 2]; 2] {
+    fn uv(&self, [u, v]: [u8; 2]) -> [f32; 2] {
         let [origin, du, dv] = self.uv_steps;
-        let (first, second) = (f32::from(first), f32::from(second));
-        let uvs = origin + du * Vec4::new(first, first, second, second) + dv * f32::from(v);
-        bytemuck::cast(uvs.to_array())
+        (origin + du * f32::from(u) + dv * f32::from(v)).into()
     }
 
     #[inline(always)]
@@ -181,16 +181,32 @@ impl Painter {
             face.plane_axes().map(|a| Vec2::new(projection.right[a], projection.down[a]));
         let [red, green, blue, _] = piece.block.color;
         self.styles.push(Style {
+            place: self.styles.len(),
             surface: self.builders.index(piece, None),
             frame: frame(face.normal().as_vec3(), projection.right, mirrored),
             mirrored,
             down: transform.face(tile_face.texture_axes()[1]),
             projection,
-            uv_steps: [projection.origin, du, dv].map(|uv| (uv, uv).into()),
+            uv_steps: [projection.origin, du, dv],
             colors: self.alphas.map(|alpha| [red, green, blue, alpha]),
             finish: Finish::new(&piece.block, piece.attributes.user_data())
                 .with_tile(piece.tile(tile_face)),
         });
+    }
+
+    /// Turns the corners so far into vertices. It comes before any other vertex is added.
+    pub fn write_corners(&mut self, space: &Space) {
+        let styles = &self.styles[..];
+        for builder in &mut self.builders.builders[..self.builders.materials.len()] {
+            let corners = || builder.corners.list.iter();
+            builder.positions.extend(corners().map(|corner| space.point(corner.point())));
+            builder.frames.extend(corners().map(|corner| styles[corner.style()].frame));
+            builder.attributes.extend(corners().map(|corner| {
+                let style = &styles[corner.style()];
+                style.attributes(style.uv(corner.in_slice()), corner.shade())
+            }));
+            builder.corners.list.clear();
+        }
     }
 
     /// The surfaces, in the order of their materials.

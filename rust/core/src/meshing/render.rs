@@ -1,10 +1,12 @@
 //! The surfaces of a section: what each cube face looks like, as vertices.
 
 use super::Surface;
+use super::corners::Corner;
 use super::culling::Culling;
 use super::faces::{CubeFaces, content_of, occlusion_of};
 use super::greedy::Quad;
 use super::painter::{BentFrames, Painter};
+use super::section::SIDE;
 use super::smoothing::{Smoothing, folds_from_first_corner};
 use super::space::Space;
 use super::weld::{Joints, wound, wound_halves};
@@ -32,6 +34,7 @@ impl Job<'_> {
                 },
             );
         }
+        painter.write_corners(self.space);
         if !faces.bent.is_empty() {
             let mut frames = std::mem::take(&mut painter.bent_frames);
             frames.begin(self.space);
@@ -46,40 +49,32 @@ impl Job<'_> {
     fn add_plain_quad(&self, quad: &Quad, painter: &mut Painter) {
         let contents = &self.culling.padded.contents;
         let (style, builder) = painter.style(contents, content_of(quad), quad.slice.face());
-        let (plane, occlusion) = (self.space.plane(quad.slice), occlusion_of(quad));
-        let ([u0, v0], [u1, v1]) = (quad.min, quad.max);
-        let ([a, b], [d, c]) = (style.uvs([u0, u1], v0), style.uvs([u0, u1], v1));
-        let vertex = |u: u8, v: u8, uv, corner| {
-            let attributes = style.attributes(uv, occlusion.corner(corner));
-            (plane.position(u.into(), v.into()), style.frame, attributes)
-        };
-        builder.push_quad(
-            [
-                vertex(u0, v0, a, 0),
-                vertex(u1, v0, b, 1),
-                vertex(u1, v1, c, 2),
-                vertex(u0, v1, d, 3),
-            ],
-            wound_halves(occlusion.cuts_from_first_corner(), quad.slice.is_clockwise()),
-        );
+        let (points, occlusion) = (quad.corners(), occlusion_of(quad));
+        let corner =
+            |at: usize| Corner::new(quad.slice, points[at], occlusion.corner(at), style.place);
+        let indices = builder.corners.add([corner(0), corner(1), corner(2), corner(3)]);
+        let halves = wound_halves(occlusion.cuts_from_first_corner(), quad.slice.is_clockwise());
+        builder
+            .triangles
+            .extend_from_slice(&halves.map(|half| half.map(|at| indices[at as usize % 4])));
     }
 
     #[inline(never)]
     fn add_welded_quad(&self, quad: Quad, joints: &Joints, painter: &mut Painter) {
         let contents = &self.culling.padded.contents;
         let (style, builder) = painter.style(contents, content_of(&quad), quad.slice.face());
-        let (plane, occlusion) = (self.space.plane(quad.slice), occlusion_of(&quad));
-        let first = builder.next_index();
+        let (mut indices, mut count) = ([0; 4 * SIDE], 0);
         joints.outline(&quad).triangulate(
             #[inline(always)]
             |point, triangle| {
-                let [u, v] = [0, 1].map(|axis| quad.min[axis] + point.offset[axis] as u8);
-                let attributes =
-                    style.attributes(style.uvs([u; 2], v)[0], occlusion.corner(point.corner));
-                let position = plane.position(u.into(), v.into());
-                builder.push_vertices([(position, style.frame, attributes)]);
+                let at = [0, 1].map(|axis| quad.min[axis] + point.offset[axis] as u8);
+                let shade = occlusion_of(&quad).corner(point.corner);
+                [indices[count]] =
+                    builder.corners.add([Corner::new(quad.slice, at, shade, style.place)]);
+                count += 1;
                 if let Some(triangle) = triangle {
-                    builder.push_triangle(first, wound(triangle, quad.slice.is_clockwise()));
+                    let triangle = wound(triangle, quad.slice.is_clockwise());
+                    builder.triangles.push(triangle.map(|at| indices[at]));
                 }
             },
         );

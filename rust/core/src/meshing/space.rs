@@ -34,6 +34,12 @@ impl Space {
         .into()
     }
 
+    /// The position of a lattice point.
+    #[inline(always)]
+    pub fn point(&self, point: IVec3) -> [f32; 3] {
+        from_fn(|axis| self.steps[axis][point[axis] as usize][axis])
+    }
+
     /// Packs a normal and a tangent that are given for cells of side 1.
     #[inline]
     pub fn frame(&self, normal: Vec3, tangent: Vec3, mirrored: bool) -> Frame {

@@ -3,6 +3,7 @@
 use bytemuck::{Pod, Zeroable};
 use glam::{Vec2, Vec3, Vec3A, Vec3Swizzles, Vec4};
 
+use super::corners::Corners;
 use crate::blocks::{AlphaMode, Block, MaterialId};
 use crate::voxel::Tile;
 
@@ -214,6 +215,8 @@ pub(super) struct SurfaceBuilder {
     pub frames: Vec<Frame>,
     pub attributes: Vec<VertexAttributes>,
     pub triangles: Vec<[u32; 3]>,
+    /// The first vertices, until they are written out.
+    pub corners: Corners,
 }
 
 impl SurfaceBuilder {
@@ -246,14 +249,9 @@ impl SurfaceBuilder {
                 .push_quad([vertex(a), vertex(b), vertex(c), vertex(d)], [[0, 2, 1], [0, 3, 2]]);
         }
         let first = self.next_index();
-        (2..corners.len()).for_each(|last| self.push_triangle(first, [0, last, last - 1]));
+        let lasts = first + 2..first + corners.len() as u32;
+        self.triangles.extend(lasts.map(|last| [first, last, last - 1]));
         corners.iter().for_each(|corner| self.push_vertices([vertex(corner)]));
-    }
-
-    /// Takes the corners as offsets from the vertex `first`.
-    #[inline]
-    pub fn push_triangle(&mut self, first: u32, corners: [usize; 3]) {
-        self.triangles.push(corners.map(|corner| first + corner as u32));
     }
 
     /// The surface so far, which leaves the builder empty.

@@ -161,3 +161,17 @@ fn each_material_gets_one_surface_that_carries_its_blocks_looks() {
     assert_eq!([finish.opacity(), finish.roughness(), finish.metallic()], [0.2, 0.2, 1.0]);
     assert!((finish.emission() - 4.0).abs() < 0.05);
 }
+
+#[test]
+fn faces_that_look_alike_share_their_vertices() {
+    let scene = Scene::of_boxes(&[
+        (span([1, 1, 1], [12, 1, 12]), plain(STONE)),
+        (span([4, 2, 4], [6, 4, 5]), plain(STONE)),
+        (span([9, 2, 2], [9, 2, 9]), plain(STONE)),
+    ]);
+    let surface = &scene.mesh()[&Section(IVec3::ZERO)].surfaces[0];
+    let vertex = |at: usize| (surface.positions[at], surface.frames[at], surface.attributes[at]);
+    for at in 0..surface.positions.len() {
+        assert!((0..at).all(|earlier| vertex(earlier) != vertex(at)), "{:?}", vertex(at));
+    }
+}
