@@ -1,6 +1,7 @@
 //! Writing an array of block ids, which is how large worlds arrive.
 
-use std::sync::Arc;
+use std::sync::{Arc, Mutex};
+use std::thread;
 
 use super::{Chunk, ChunkBuilder, ChunkSize, Layer};
 use crate::voxel::limits::check_array;
@@ -8,6 +9,8 @@ use crate::voxel::{BlockId, Cell, CellBox, InputError, PackedVoxel};
 
 /// This many chunks along X are built together, so that the ids are read in the order of memory.
 const CHUNKS_ABREAST: usize = 32;
+/// Fewer would take little longer than starting the thread.
+const MIN_IDS_PER_THREAD: usize = 1 << 20;
 
 /// In the ids of [`Layer::set_box`], leaves a cell as it is.
 pub const KEEP: i32 = -2;
@@ -68,6 +71,9 @@ impl Runs {
     }
 }
 
+/// A whole chunk's cells, and the chunk unless some id of them is [`KEEP`] or wrong.
+type Built = (CellBox, Option<Arc<Chunk>>);
+
 /// The ids of a box in a layer's own cells.
 #[derive(Clone, Copy)]
 struct Ids<'a> {
@@ -93,6 +99,41 @@ impl<'a> Ids<'a> {
             }
         }
     }
+
+    /// Builds the chunks of some lines, each of neighbours along X.
+    fn build<'b>(self, lines: impl Iterator<Item = &'b mut [Built]>, size: ChunkSize) {
+        let (mut runs, mut builder) = (Vec::new(), ChunkBuilder::new(size));
+        for abreast in lines {
+            runs.resize_with(abreast.len(), Runs::default);
+            let line = abreast[0].0.union(abreast[abreast.len() - 1].0);
+            match size.side() {
+                4 => self.collect_runs::<4>(line, &mut runs),
+                8 => self.collect_runs::<8>(line, &mut runs),
+                _ => self.collect_runs::<16>(line, &mut runs),
+            }
+            for (runs, (_, chunk)) in runs.iter_mut().zip(abreast) {
+                *chunk = runs.finish(&mut builder, size).map(Arc::new);
+            }
+        }
+    }
+
+    /// A large array gets threads of its own, since on the workers it would wait behind meshing.
+    fn build_all(self, whole: Vec<CellBox>, size: ChunkSize) -> Vec<Built> {
+        let mut chunks = Vec::from_iter(whole.into_iter().map(|part| (part, None)));
+        let lines = chunks.chunk_by_mut(|a, b| a.0.min.with_x(0) == b.0.min.with_x(0));
+        let lines = Mutex::new(lines.flat_map(|line| line.chunks_mut(CHUNKS_ABREAST)));
+        let work = || self.build(std::iter::from_fn(|| lines.lock().ok()?.next()), size);
+        let threads = match self.ids.len() / MIN_IDS_PER_THREAD {
+            0 | 1 => 1,
+            useful => useful.min(thread::available_parallelism().map_or(1, usize::from)),
+        };
+        thread::scope(|scope| {
+            // A thread that cannot start leaves its share to the others.
+            (1..threads).for_each(|_| _ = thread::Builder::new().spawn_scoped(scope, work));
+            work();
+        });
+        chunks
+    }
 }
 
 impl Layer {
@@ -109,24 +150,8 @@ impl Layer {
             .partition(|part| part.volume() == size.volume() as u64);
 
         // Whole chunks are checked as they are built, since reading the ids is much of the cost.
-        let mut chunks = Vec::with_capacity(whole.len());
-        let (mut runs, mut builder) = (Vec::new(), ChunkBuilder::new(size));
-        let lines = whole.chunk_by(|a, b| a.min.with_x(0) == b.min.with_x(0));
-        for abreast in lines.flat_map(|line| line.chunks(CHUNKS_ABREAST)) {
-            runs.resize_with(abreast.len(), Runs::default);
-            let line = abreast[0].union(abreast[abreast.len() - 1]);
-            match size.side() {
-                4 => ids.collect_runs::<4>(line, &mut runs),
-                8 => ids.collect_runs::<8>(line, &mut runs),
-                _ => ids.collect_runs::<16>(line, &mut runs),
-            }
-            for (runs, &part) in runs.iter_mut().zip(abreast) {
-                match runs.finish(&mut builder, size) {
-                    Some(chunk) => chunks.push((part, Arc::new(chunk))),
-                    None => parts.push(part),
-                }
-            }
-        }
+        let chunks = ids.build_all(whole, size);
+        parts.extend(chunks.iter().filter(|(_, chunk)| chunk.is_none()).map(|&(part, _)| part));
         if !parts.iter().flat_map(|&part| ids.rows(part)).all(are_valid) {
             // The error names the first wrong one.
             for &id in ids.ids.iter().filter(|&&id| id != KEEP) {
@@ -139,8 +164,8 @@ impl Layer {
             mask.set_box(region, &Vec::from_iter(ids.ids.iter().map(|&id| i32::from(id == 0))))
         })?;
         parts.into_iter().for_each(|part| self.set_part(part, ids));
-        for (part, chunk) in chunks {
-            self.put_chunk(size.chunk_of(part.min), Some(chunk), part);
+        for (part, chunk) in chunks.into_iter().filter(|(_, chunk)| chunk.is_some()) {
+            self.put_chunk(size.chunk_of(part.min), chunk, part);
         }
         Ok(())
     }

@@ -28,3 +28,18 @@ fn one_odd_id_in_a_whole_chunk_is_kept_or_refused() {
         }
     }
 }
+
+#[test]
+fn an_array_large_enough_for_several_threads_reads_back() {
+    let region = span([-70, 0, -3], [79, 127, 124]);
+    let mut layer = Layer::new(Grid::new(ChunkSize::default()));
+    let mut ids = Vec::from_iter((0..region.volume() as i32).map(|index| index / 1009 % 5));
+    layer.set_box(region, &ids).unwrap();
+    assert!(layer.get_box(region).unwrap() == ids);
+
+    let before = ids.clone();
+    ids.rotate_left(77);
+    ids[1_234_567] = -1;
+    assert!(layer.set_box(region, &ids).is_err());
+    assert!(layer.get_box(region).unwrap() == before);
+}
