@@ -4,15 +4,15 @@ use std::sync::Arc;
 
 use godot::classes::Engine;
 use godot::classes::notify::NodeNotification;
-use godot::classes::object::ConnectFlags;
 use godot::prelude::*;
 use voxel_arena_core::sync::remove_taps;
 
 use super::network::{self, Seat};
 use super::replica::WorldReplica;
 use super::role::{Arrival, Role};
+use crate::report;
+use crate::watch::Watch;
 use crate::world::SharedWorld;
-use crate::{report, watch};
 
 /// Keeps a [VoxelWorld] the same on every multiplayer peer.
 ///
@@ -47,7 +47,7 @@ pub struct VoxelSynchronizer {
 struct Post {
     world: Arc<SharedWorld>,
     /// Connected to the tree's `process_frame`, which also comes while the game is paused.
-    turn: Callable,
+    turn: Watch,
 }
 
 #[godot_api]
@@ -85,21 +85,15 @@ impl VoxelSynchronizer {
             world.set_guest(true);
         }
         let id = self.base().instance_id();
-        let turn = Callable::from_fn("VoxelArena.synchronize", move |_| {
+        let turn = Watch::of_signal(self.base().get_tree().upcast(), "process_frame", move || {
             Gd::try_from_instance_id(id).map(Self::take_turn).unwrap_or_default();
         });
-        watch::connect(
-            &mut self.base().get_tree(),
-            "process_frame",
-            &turn,
-            ConnectFlags::default(),
-        );
         self.post = Some(Post { world, turn });
     }
 
     fn stop(&mut self) {
         let Some(Post { world, turn }) = self.post.take() else { return };
-        self.base().get_tree().disconnect("process_frame", &turn);
+        drop(turn);
         let mut replica = WorldReplica::new(world.clone(), Callable::invalid());
         if let Some(role) = self.role.take() {
             network::send(&mut self.base_mut(), role.leave(&mut replica));
