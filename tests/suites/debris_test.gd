@@ -333,15 +333,7 @@ func test_it_works_outside_the_tree_and_while_a_scene_gets_ready():
 
 
 func test_a_piece_does_not_collide_with_the_scenes_of_its_own_blocks():
-	var door := StaticBody3D.new()
-	var shape := CollisionShape3D.new()
-	shape.shape = BoxShape3D.new()
-	door.add_child(shape)
-	shape.owner = door
-	var scene := PackedScene.new()
-	scene.pack(door)
-	door.free()
-	var body := loose_box(Vector3i(0, 5, 0), Vector3i(2, 5, 0), define({scene = scene}))
+	var body := loose_box(Vector3i(0, 5, 0), Vector3i(2, 5, 0), define({scene = door_scene()}))
 	body.gravity_scale = 0
 	await body.world.wait_idle()
 	var place := body.position

@@ -61,15 +61,7 @@ func test_a_slim_agent_passes_a_door_unless_its_scene_is_in_the_way():
 	await bake()
 	check(path(START, Vector3(2, 0, 17))[-1].z > 16.0)
 
-	var body := StaticBody3D.new()
-	var shape := CollisionShape3D.new()
-	shape.shape = BoxShape3D.new()
-	body.add_child(shape)
-	shape.owner = body
-	var door := PackedScene.new()
-	door.pack(body)
-	body.free()
-	ground.set_voxel(Vector3i(9, 0, 5), define({scene = door, scene_only = true}))
+	ground.set_voxel(Vector3i(9, 0, 5), define({scene = door_scene(), scene_only = true}))
 	world.flush()
 	await bake()
 	check(path(START, Vector3(2, 0, 17))[-1].z < 5.0)

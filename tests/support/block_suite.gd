@@ -20,6 +20,19 @@ func define(properties: Dictionary) -> int:
 	return blocks.add_block(block)
 
 
+## A scene of one static box.
+func door_scene() -> PackedScene:
+	var body := StaticBody3D.new()
+	var shape := CollisionShape3D.new()
+	shape.shape = BoxShape3D.new()
+	body.add_child(shape)
+	shape.owner = body
+	var scene := PackedScene.new()
+	scene.pack(body)
+	body.free()
+	return scene
+
+
 func blank_texture(width: int, height: int) -> Texture2D:
 	var image := Image.create_empty(width, height, false, Image.FORMAT_RGB8)
 	return ImageTexture.create_from_image(image)
