@@ -34,7 +34,7 @@ impl SectionResult {
     }
 }
 
-/// What one step of the worker made.
+/// What the worker has made since its last report.
 #[derive(Debug, Default)]
 pub(super) struct Report {
     /// The sections of each small edit.

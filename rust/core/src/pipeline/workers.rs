@@ -1,6 +1,8 @@
 //! The threads that all worlds share.
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::sync::atomic::AtomicUsize;
+use std::sync::atomic::Ordering::SeqCst;
 use std::sync::{Arc, Mutex, PoisonError, RwLock};
 use std::thread::JoinHandle;
 
@@ -19,6 +21,8 @@ struct Shared {
     count: usize,
     /// Worlds take turns through this queue. Rayon's own would let a busy one keep its thread.
     ready: SegQueue<Arc<Task>>,
+    /// Those that are ready or running.
+    steps: AtomicUsize,
     offered: SegQueue<Box<dyn FnOnce() + Send>>,
 }
 
@@ -37,8 +41,8 @@ impl Workers {
             })
             .build()?;
         let (pool, threads) = (RwLock::new(Some(pool)), Mutex::new(threads));
-        let (ready, offered) = Default::default();
-        Ok(Self(Arc::new(Shared { pool, threads, count, ready, offered })))
+        let (ready, steps, offered) = Default::default();
+        Ok(Self(Arc::new(Shared { pool, threads, count, ready, steps, offered })))
     }
 
     /// Leaves a core for the main thread, whose frames stretch by whole time slices if it must
@@ -53,7 +57,7 @@ impl Workers {
         self.0.count
     }
 
-    /// Lets each task finish its batch, and joins the threads.
+    /// Lets each task finish the sections in hand, and joins the threads.
     pub fn shut_down(&self) {
         drop(self.0.pool.write().unwrap_or_else(PoisonError::into_inner).take());
         for thread in self.0.threads.lock().unwrap_or_else(PoisonError::into_inner).drain(..) {
@@ -65,8 +69,15 @@ impl Workers {
         self.0.pool.read().is_ok_and(|pool| pool.is_some())
     }
 
+    /// Whether a running step should give way to another, or to a shutdown. One that has begun
+    /// counts too, since rayon may have put the caller on top of it, on the same thread.
+    pub(super) fn is_contended(&self) -> bool {
+        self.0.steps.load(SeqCst) > 1 || !self.is_running()
+    }
+
     /// Has `task` take one step, after the tasks that are waiting already.
     pub(super) fn schedule(&self, task: Arc<Task>) {
+        self.0.steps.fetch_add(1, SeqCst);
         self.add_work(|shared| shared.ready.push(task));
     }
 
@@ -82,6 +93,7 @@ impl Workers {
             pool.spawn(move || {
                 if let Some(task) = workers.0.ready.pop() {
                     task.step(&workers);
+                    workers.0.steps.fetch_sub(1, SeqCst);
                 } else if let Some(job) = workers.0.offered.pop() {
                     // The panic hook has reported it, and rayon would abort.
                     _ = catch_unwind(AssertUnwindSafe(job));

@@ -1,4 +1,4 @@
-//! The worker's half with no threads, so that the test decides when the ring is drained.
+//! The worker's half driven by hand, so that the test decides when the ring is drained.
 
 use std::collections::HashMap;
 use std::sync::mpsc::channel;
@@ -34,9 +34,8 @@ impl Sides {
     }
 
     fn drain(&mut self) {
-        let mut report = Report::default();
-        self.worker.drain(&mut report);
-        assert_eq!(report.panics, [""; 0]);
+        self.worker.drain();
+        assert_eq!(self.worker.agenda.report.panics, [""; 0]);
     }
 
     fn replica_at(&self, at: IVec3) -> Voxel {
@@ -112,4 +111,53 @@ fn arenas_come_from_a_bounded_pool_and_lose_nothing_when_packed() {
         assert!(cells().all(|at| sides.replica_at(at) == voxel));
     }
     assert!((3 << 20..5 << 20).contains(&sides.worker.replica.bytes()));
+}
+
+/// A task that has been sent a floor of `side` by `side` sections, as the commit `serial`.
+fn task_with_floor(side: i32, serial: u32, reports: &Sender<Report>) -> Arc<Task> {
+    let ((producer, consumer), (sender, parcels)) = (ring(8), channel());
+    let (mut feeder, mut layer) = (Feeder::new(producer, sender), Layer::default());
+    let floor = CellBox::new(IVec3::ONE, IVec3::new(16 * side - 2, 1, 16 * side - 2));
+    layer.fill_box(floor, Voxel::plain(PackedVoxel::from_bits(1 << 8))).unwrap();
+    feeder.serial = serial - 1;
+    assert!(feeder.commit(&mut [&mut layer]));
+    Arc::new(Task::new(consumer, parcels, reports.clone(), usize::MAX))
+}
+
+#[test]
+fn only_the_last_report_of_a_backlog_says_that_nothing_is_pending() {
+    let (sender, reports) = channel();
+    let task = task_with_floor(30, 1, &sender);
+    assert!(!task.worker.lock().unwrap().step(&task, 4, || false));
+    let reports = Vec::from_iter(reports.try_iter());
+    let (last, earlier) = reports.split_last().unwrap();
+    assert!(!earlier.is_empty() && earlier.iter().all(|report| report.pending > 0));
+    assert_eq!(last.pending, 0);
+    assert_eq!(reports.iter().map(|report| report.backlog.len()).sum::<usize>(), 30 * 30);
+}
+
+#[test]
+fn a_backlog_that_keeps_giving_way_still_gets_done() {
+    let (sender, reports) = channel();
+    let task = task_with_floor(30, 1, &sender);
+    let mut worker = task.worker.lock().unwrap();
+    assert!(worker.step(&task, 2, || true), "it must stop early");
+    while worker.step(&task, 2, || true) {}
+    assert_eq!(reports.try_iter().map(|report| report.backlog.len()).sum::<usize>(), 30 * 30);
+}
+
+#[test]
+fn a_backlog_gives_way_to_another_world() {
+    let (workers, (sender, reports)) = (Workers::new(1).unwrap(), channel());
+    let (release, held) = channel::<()>();
+    let (announce, is_held) = channel();
+    workers.offer(move || _ = announce.send(()).map(|()| held.recv()));
+    is_held.recv().unwrap();
+    let (large, small) = (1, 2);
+    task_with_floor(30, large, &sender).wake(&workers);
+    task_with_floor(1, small, &sender).wake(&workers);
+    drop((release, sender));
+    let done = reports.iter().filter(|report| report.pending == 0).map(|report| report.serial);
+    assert_eq!(Vec::from_iter(done), [small, large]);
+    workers.shut_down();
 }

@@ -72,7 +72,7 @@ impl World {
         self.pipeline.commit(&mut Vec::from_iter(&mut self.layers));
     }
 
-    /// Has an edit that fits one batch meshed, and leaves its results waiting.
+    /// Takes the worker's next report, which holds all of a small edit, and leaves that waiting.
     fn mesh_without_showing(&mut self) {
         self.commit();
         assert!(self.pipeline.wait());
@@ -162,6 +162,8 @@ fn an_edit_stays_whole_while_its_sections_also_wait_in_the_backlog() {
         let mut world = World::with_threads(4);
         world.fill(floor(6), STONE);
         world.mesh_without_showing();
+        // Each wait takes a report of at least one section, or finds the worker done.
+        assert!(Section::touching(floor(6).grown(16)).all(|_| world.pipeline.wait()));
         world.write([16, 1, 5], 0);
         world.mesh_without_showing();
 
@@ -291,8 +293,7 @@ fn meshing_pauses_while_results_pile_up() {
 
         while neglected.show(false).is_some() {}
         let sizes = || neglected.shown.values().map(SectionMesh::bytes);
-        let one_batch = 16 * sizes().max().unwrap();
-        assert!(sizes().sum::<usize>() <= capped.max_waiting_bytes + one_batch);
+        assert!(sizes().sum::<usize>() <= capped.max_waiting_bytes + sizes().max().unwrap());
         assert!(neglected.pipeline.pending() > 200);
     });
 }
