@@ -3,7 +3,7 @@
 mod peers;
 mod scenes;
 
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use criterion::Criterion;
 use scenes::Scene;
@@ -85,23 +85,35 @@ fn depths(criterion: &mut Criterion) {
 }
 
 /// The whole pipeline, from a commit until every result is taken.
+fn load(layer: &mut Layer, workers: &Workers) -> Duration {
+    let start = Instant::now();
+    let mut pipeline =
+        Pipeline::new(workers.clone(), MeshSettings::default(), PipelineOptions::default());
+    pipeline.commit(&mut [layer]);
+    while !pipeline.is_idle([&*layer].into_iter()) && pipeline.wait() {
+        while pipeline.next_delivery(false).is_some() {}
+    }
+    start.elapsed()
+}
+
+/// One worker and two take turns, since a shared machine's speed drifts by more than they differ.
 fn threads(criterion: &mut Criterion, scene: &Scene) {
     let mut layer = scene.layer();
-    for count in [1, 2] {
-        let workers = Workers::new(count).unwrap();
-        let mut load = || {
-            let mut pipeline =
-                Pipeline::new(workers.clone(), MeshSettings::default(), PipelineOptions::default());
-            pipeline.commit(&mut [&mut layer]);
-            while !pipeline.is_idle([&layer].into_iter()) && pipeline.wait() {
-                while pipeline.next_delivery(false).is_some() {}
-            }
-        };
-        criterion.bench_function(&format!("{}/workers-{count}", scene.name), |bencher| {
-            bencher.iter(&mut load)
-        });
-        workers.shut_down();
+    let pools = [1, 2].map(|count| Workers::new(count).unwrap());
+    let mut gains = Vec::new();
+    let mut take_turns = || {
+        let [one, two] = pools.each_ref().map(|workers| load(&mut layer, workers));
+        gains.push(one.div_duration_f64(two));
+        two
+    };
+    criterion.bench_function(&format!("{}/two-workers", scene.name), |bencher| {
+        bencher.iter_custom(|rounds| (0..rounds).map(|_| take_turns()).sum())
+    });
+    gains.sort_by(f64::total_cmp);
+    if let Some(median) = gains.get(gains.len() / 2) {
+        println!("{median:.2} times the speed of one worker: the median of {}\n", gains.len());
     }
+    pools.iter().for_each(Workers::shut_down);
 }
 
 fn main() {
