@@ -96,7 +96,7 @@ fn load(layer: &mut Layer, workers: &Workers) -> Duration {
     start.elapsed()
 }
 
-/// One worker and two take turns, since a shared machine's speed drifts by more than they differ.
+/// One worker and two take turns, so that a drift in the machine's speed affects both alike.
 fn threads(criterion: &mut Criterion, scene: &Scene) {
     let mut layer = scene.layer();
     let pools = [1, 2].map(|count| Workers::new(count).unwrap());
