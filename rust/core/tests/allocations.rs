@@ -24,7 +24,7 @@ fn a_warm_mesher_allocates_only_its_output() {
     layer.write(IVec3::splat(15), Cell::of_block(Some(ramp))).unwrap();
 
     let mut mesher = Mesher::default();
-    let mut mesh = || mesher.mesh(&[&layer], Section(IVec3::ZERO), &settings);
+    let mut mesh = || mesher.mesh(&[&layer], Section::at(IVec3::ZERO), &settings);
     assert_eq!(mesh().surfaces.len(), 1);
     // The list of surfaces, the four buffers of the one, and the collider's triangles and parts.
     assert_eq!(allocation_counter::measure(|| drop(mesh())).count_total, 7);

@@ -8,5 +8,5 @@ mod volume;
 
 pub use built_in::BuiltInShape;
 pub use coverage::Coverage;
-pub use shape::{Facet, OrientedShape, Plane, Polygon, Shape, ShapeVertex};
-pub use table::{AlphaMode, Block, BlockTable, MaterialId, ShapeId};
+pub use shape::{Facet, MaterialId, OrientedShape, Plane, Polygon, Shape, ShapeVertex};
+pub use table::{AlphaMode, Block, BlockTable, ShapeId};

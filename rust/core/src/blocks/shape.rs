@@ -3,9 +3,13 @@ use std::sync::OnceLock;
 use glam::{IVec3, Vec2, Vec3};
 use smallvec::SmallVec;
 
+use super::Coverage;
 use super::volume::Volume;
-use super::{Coverage, MaterialId};
 use crate::voxel::{Face, Transform};
+
+/// Stands for a material that the engine keeps.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub struct MaterialId(pub u64);
 
 /// A corner of a polygon.
 #[derive(Clone, Copy, Debug, PartialEq)]

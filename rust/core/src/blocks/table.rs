@@ -2,7 +2,7 @@ use std::sync::Arc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::{BuiltInShape, OrientedShape, Polygon, Shape};
+use super::{BuiltInShape, MaterialId, OrientedShape, Polygon, Shape};
 use crate::voxel::{BlockId, Cell, Face, PackedVoxel, Tile, Word};
 
 /// How a block treats alpha. Only opaque blocks hide their neighbours.
@@ -21,10 +21,6 @@ impl AlphaMode {
     /// In the order of their numbers in scripts and files.
     pub const ALL: [Self; 3] = [Self::Opaque, Self::Cutout, Self::Blend];
 }
-
-/// Stands for a material that the engine keeps.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
-pub struct MaterialId(pub u64);
 
 /// Which shape a block has.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

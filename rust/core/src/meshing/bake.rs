@@ -52,11 +52,13 @@ pub fn bake(
     colors: ColorSpace,
 ) -> Vec<(Look, Surface)> {
     let settings = MeshSettings { collision: false, ceiling: i32::MAX, ..settings.clone() };
-    let sections: BTreeSet<_> =
-        stack::visible_chunks(layers).flat_map(Section::touching).map(|s| s.0.to_array()).collect();
+    let sections: BTreeSet<_> = stack::visible_chunks(layers)
+        .flat_map(Section::touching)
+        .map(|s| s.coords.to_array())
+        .collect();
     let mut mesher = Mesher::default();
     let mut builders: BTreeMap<Look, SurfaceBuilder> = BTreeMap::new();
-    for section in sections.into_iter().map(|coords| Section(IVec3::from(coords))) {
+    for section in sections.into_iter().map(|coords| Section::at(IVec3::from(coords))) {
         let anchor = section.anchor().as_vec3() * settings.cell_size;
         for surface in mesher.mesh(layers, section, &settings).surfaces {
             // A vertex belongs to one face, and so to one look.

@@ -17,7 +17,7 @@ pub struct SceneCell {
 }
 
 /// Those of `section` that no layer hides, buried or not, from the top layer down. Layers are
-/// listed from the bottom up.
+/// listed from the bottom up. Only level 0 has any.
 pub(super) fn scene_cells(
     layers: &[impl CellSource],
     section: Section,
@@ -25,7 +25,7 @@ pub(super) fn scene_cells(
 ) -> Vec<SceneCell> {
     let (blocks, mut cells, mut found) = (&*settings.blocks, section.cells(), Vec::new());
     cells.max.y = cells.max.y.min(settings.ceiling);
-    if !blocks.has_scenes() || cells.min.y > cells.max.y {
+    if !blocks.has_scenes() || section.level > 0 || cells.min.y > cells.max.y {
         return found;
     }
     for (index, layer) in layers.iter().enumerate().rev() {

@@ -1,23 +1,7 @@
-//! Meshing one section, from its cells to its surfaces and its collider.
+//! The cubes that a world is meshed in.
 
-use std::sync::Arc;
+use glam::IVec3;
 
-use glam::{IVec3, Vec3};
-
-use super::collider;
-use super::collider_parts::Collider;
-use super::culling::{Culling, Purpose};
-use super::faces::CubeFaces;
-use super::featureless::is_featureless;
-use super::occupancy::Masks;
-use super::padded::Padded;
-use super::painter::Painter;
-use super::render;
-use super::scene_cells::{SceneCell, scene_cells};
-use super::smoothing::Smoothing;
-use super::space::Space;
-use super::{CellSource, Surface};
-use crate::blocks::BlockTable;
 use crate::voxel::CellBox;
 
 const SHIFT: u32 = 4;
@@ -26,234 +10,48 @@ pub(super) const SIDE: usize = 1 << SHIFT;
 pub(super) const POINTS: usize = SIDE + 1;
 const ANCHOR_SHIFT: u32 = 10;
 
-/// A cube of the world's grid that is meshed as one, by its coordinates.
+/// A cube of the world's grid that is meshed as one. It is 16 cells of its level a side.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub struct Section(pub IVec3);
+pub struct Section {
+    /// Counted in sections of its level.
+    pub coords: IVec3,
+    /// The level of detail. A cell of level n is 2^n world cells wide.
+    pub level: u8,
+}
 
 impl Section {
-    /// Those that touch some world cells.
-    pub fn touching(cells: CellBox) -> impl Iterator<Item = Self> {
-        cells.coarsened(SHIFT).cells().map(Self)
+    /// The section of level 0 at `coords`.
+    pub fn at(coords: IVec3) -> Self {
+        Self { coords, level: 0 }
     }
 
-    /// The one that holds a world cell.
+    /// The sections of level 0 that touch some world cells.
+    pub fn touching(cells: CellBox) -> impl Iterator<Item = Self> {
+        cells.coarsened(SHIFT).cells().map(Self::at)
+    }
+
+    /// The section of level 0 that holds a world cell.
     pub fn of(cell: IVec3) -> Self {
-        Self(cell >> SHIFT)
+        Self::at(cell >> SHIFT)
     }
 
     /// Its world cells.
     pub fn cells(self) -> CellBox {
-        CellBox::cube(self.0 << SHIFT, SIDE as i32)
+        CellBox::cube(self.coords << SHIFT << self.level, (SIDE as i32) << self.level)
+    }
+
+    /// Its cells, counted in those of its level.
+    pub(super) fn level_cells(self) -> CellBox {
+        CellBox::cube(self.coords << SHIFT, SIDE as i32)
     }
 
     /// The world cell from whose corner its vertices are measured.
     ///
-    /// Sections share an anchor over 1,024 cells. Their common vertices then go through the same
-    /// arithmetic on the GPU and in the physics engine, so rounding cannot open a crack.
+    /// Sections share an anchor over 1,024 cells of their level. Their common vertices then go
+    /// through the same arithmetic on the GPU and in the physics engine, so rounding cannot open a
+    /// crack.
     pub fn anchor(self) -> IVec3 {
-        (self.cells().min + (1 << (ANCHOR_SHIFT - 1))) >> ANCHOR_SHIFT << ANCHOR_SHIFT
-    }
-}
-
-/// All that a mesh depends on besides the cells.
-#[derive(Clone, Debug)]
-pub struct MeshSettings {
-    /// What the blocks are.
-    pub blocks: Arc<BlockTable>,
-    /// Baked into the vertices.
-    pub cell_size: Vec3,
-    /// 0 for none, up to 1.
-    pub ambient_occlusion: f32,
-    /// Whether to make colliders.
-    pub collision: bool,
-    /// Cells above this height count as air, which lets the editor cut away upper floors.
-    pub ceiling: i32,
-}
-
-impl Default for MeshSettings {
-    fn default() -> Self {
-        Self {
-            blocks: Arc::default(),
-            cell_size: Vec3::ONE,
-            ambient_occlusion: 0.7,
-            collision: true,
-            ceiling: i32::MAX,
-        }
-    }
-}
-
-/// What a section looks like and collides as, measured from its anchor.
-#[derive(Clone, Debug, Default, PartialEq)]
-pub struct SectionMesh {
-    /// One for each material, in the order of the materials.
-    pub surfaces: Vec<Surface>,
-    /// Empty unless the settings ask for it.
-    pub collider: Collider,
-    /// The voxels that have an instance of a scene.
-    pub scenes: Vec<SceneCell>,
-}
-
-impl SectionMesh {
-    /// Whether there is nothing to draw, to collide with or to instance.
-    pub fn is_empty(&self) -> bool {
-        self.surfaces.is_empty() && self.collider.triangles.is_empty() && self.scenes.is_empty()
-    }
-
-    /// The size of its buffers.
-    pub fn bytes(&self) -> usize {
-        self.surfaces.iter().map(Surface::bytes).sum::<usize>()
-            + size_of_val(&self.collider.triangles[..])
-            + size_of_val(&self.scenes[..])
-    }
-}
-
-/// The buffers that meshing works in. Results do not depend on what it meshed before.
-#[derive(Debug, Default)]
-pub struct Mesher {
-    padded: Padded,
-    masks: Masks,
-    smoothing: Smoothing,
-    buffers: Buffers,
-}
-
-#[derive(Debug, Default)]
-struct Buffers {
-    faces: CubeFaces,
-    painter: Painter,
-    triangles: Vec<[[f32; 3]; 3]>,
-}
-
-impl Mesher {
-    /// Meshes `section` of some layers, which are listed from the bottom up.
-    pub fn mesh(
-        &mut self,
-        layers: &[impl CellSource],
-        section: Section,
-        settings: &MeshSettings,
-    ) -> SectionMesh {
-        let draw_and_collide = |job: render::Job<'_>, buffers: &mut Buffers| {
-            let surfaces = job.run(&mut buffers.faces, &mut buffers.painter);
-            let culling = Culling { purpose: Purpose::Collision, ..job.culling };
-            let collider = settings.collision.then(|| {
-                collider::build(culling, job.smoothing, job.space, &mut buffers.triangles)
-            });
-            SectionMesh { surfaces, collider: collider.unwrap_or_default(), scenes: Vec::new() }
-        };
-        let mesh = self.with_job(layers, section, settings, draw_and_collide);
-        SectionMesh { scenes: scene_cells(layers, section, settings), ..mesh }
-    }
-
-    /// Stops after merging, for benchmarks.
-    pub fn count_quads(
-        &mut self,
-        layers: &[impl CellSource],
-        section: Section,
-        settings: &MeshSettings,
-    ) -> usize {
-        self.with_job(layers, section, settings, |job, Buffers { faces, .. }| {
-            faces.refill(job.culling, job.smoothing, job.strength > 0.0);
-            faces.quads.len()
-        })
-    }
-
-    /// Stops after welding, for benchmarks.
-    pub fn count_triangles(
-        &mut self,
-        layers: &[impl CellSource],
-        section: Section,
-        settings: &MeshSettings,
-    ) -> usize {
-        self.with_job(layers, section, settings, |job, Buffers { faces, .. }| {
-            faces.refill(job.culling, job.smoothing, job.strength > 0.0);
-            faces.find_joints(job.culling);
-            let mut count = 0;
-            for quad in &faces.quads {
-                quad.specialized(
-                    #[inline(always)]
-                    |quad| match faces.joints.is_plain(quad) {
-                        true => count += 2,
-                        false => count += faces.joints.outline(quad).triangle_count(),
-                    },
-                );
-            }
-            count
-        })
-    }
-
-    /// Gathers `section` for `work`, unless it plainly has no surface.
-    fn with_job<T: Default>(
-        &mut self,
-        layers: &[impl CellSource],
-        section: Section,
-        settings: &MeshSettings,
-        work: impl FnOnce(render::Job<'_>, &mut Buffers) -> T,
-    ) -> T {
-        let cells = section.cells();
-        let mut wanted = cells.grown(1);
-        let is_cut = wanted.max.y > settings.ceiling;
-        if cells.min.y > settings.ceiling
-            || !is_cut && is_featureless(layers, &settings.blocks, cells)
-        {
-            return T::default();
-        }
-        wanted.max.y = wanted.max.y.min(settings.ceiling);
-        self.gather(layers, &settings.blocks, cells.min, wanted);
-        self.smoothing.refill(&self.padded, &self.masks);
-        let Self { padded, masks, smoothing, buffers } = self;
-        let job = render::Job {
-            culling: Culling {
-                padded,
-                masks,
-                blocks: &settings.blocks,
-                purpose: Purpose::Drawing,
-                extent: SIDE,
-            },
-            smoothing,
-            space: &Space::new(cells.min - section.anchor(), settings.cell_size),
-            strength: settings.ambient_occlusion,
-        };
-        work(job, buffers)
-    }
-
-    /// The collision triangles of a chunk's world cells `cube`, measured from its lowest corner.
-    pub fn chunk_collider(
-        &mut self,
-        layers: &[impl CellSource],
-        cube: CellBox,
-        settings: &MeshSettings,
-    ) -> Vec<[[f32; 3]; 3]> {
-        let mut all = Vec::new();
-        for section in Section::touching(cube.translated(-cube.min)) {
-            let from_anchor = section.cells().min;
-            let extent = SIDE.min(cube.size().x as usize);
-            let cells = CellBox::cube(cube.min + from_anchor, extent as i32);
-            self.gather(layers, &settings.blocks, cells.min, cells.grown(1));
-            self.smoothing.refill(&self.padded, &self.masks);
-            let Self { padded, masks, smoothing, buffers: Buffers { triangles, .. } } = self;
-            let (blocks, purpose) = (&*settings.blocks, Purpose::Collision);
-            let culling = Culling { padded, masks, blocks, purpose, extent };
-            let space = Space::new(from_anchor, settings.cell_size);
-            all.extend(collider::build(culling, smoothing, &space, triangles).triangles);
-        }
-        all
-    }
-
-    /// Copies the world cells `wanted`, around the section-sized cube at `origin`.
-    pub(super) fn gather<'a>(
-        &'a mut self,
-        layers: &[impl CellSource],
-        blocks: &'a BlockTable,
-        origin: IVec3,
-        wanted: CellBox,
-    ) -> Culling<'a> {
-        self.padded.gather(layers, blocks, origin, wanted);
-        self.masks.refill(&self.padded);
-        Culling {
-            padded: &self.padded,
-            masks: &self.masks,
-            blocks,
-            purpose: Purpose::Drawing,
-            extent: SIDE,
-        }
+        let nearest = (self.level_cells().min + (1 << (ANCHOR_SHIFT - 1))) >> ANCHOR_SHIFT;
+        nearest << ANCHOR_SHIFT << self.level
     }
 }

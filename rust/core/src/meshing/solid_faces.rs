@@ -12,8 +12,8 @@ use crate::world::{Layer, stack};
 pub fn used_sections(layers: &[&Layer], within: Option<CellBox>) -> Vec<Section> {
     let wanted = |cells: CellBox| within.map_or(Some(cells), |within| within.intersection(cells));
     let sections = stack::visible_chunks(layers).filter_map(wanted).flat_map(Section::touching);
-    let sorted: BTreeSet<_> = sections.map(|section| section.0.to_array()).collect();
-    sorted.into_iter().map(|coords| Section(IVec3::from(coords))).collect()
+    let sorted: BTreeSet<_> = sections.map(|section| section.coords.to_array()).collect();
+    sorted.into_iter().map(|coords| Section::at(IVec3::from(coords))).collect()
 }
 
 /// The triangles of the collidable voxels in the world's own space, clockwise seen from outside:

@@ -7,7 +7,7 @@ use std::ops::Range;
 use glam::{Vec2, Vec3};
 use rustc_hash::FxHashMap;
 
-use super::painter::Projection;
+use super::projection::Projection;
 use super::space::Space;
 use super::surface::Frame;
 use crate::blocks::{Facet, OrientedShape};

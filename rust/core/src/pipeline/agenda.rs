@@ -35,13 +35,13 @@ pub(super) struct Agenda {
 }
 
 impl Agenda {
-    pub fn resume(&mut self, Resumed { shown, changed }: Resumed) {
+    pub fn resume(&mut self, Resumed { shown, changed }: Resumed, reach: i32) {
         if changed.is_some() {
             self.dirty = Dirty::default();
         }
         let changed = changed.unwrap_or_else(|| shown.iter().map(|s| s.cells()).collect());
-        changed.into_iter().for_each(|cells| self.dirty.mark(cells));
-        shown.into_iter().for_each(|section| _ = self.shown.insert(section.0));
+        changed.into_iter().for_each(|cells| self.dirty.mark(cells, reach));
+        shown.into_iter().for_each(|section| _ = self.shown.insert(section.coords));
     }
 
     /// Forgets every edit that has no result yet.
@@ -106,10 +106,10 @@ impl Agenda {
                 None
             }
             Outcome::Meshed(mesh) if mesh.is_empty() => {
-                self.shown.remove(section.0).then_some(mesh)
+                self.shown.remove(section.coords).then_some(mesh)
             }
             Outcome::Meshed(mesh) => {
-                self.shown.insert(section.0);
+                self.shown.insert(section.coords);
                 Some(mesh)
             }
         };

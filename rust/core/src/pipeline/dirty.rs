@@ -29,9 +29,9 @@ pub(super) struct Dirty {
 }
 
 impl Dirty {
-    /// Marks every section whose mesh may depend on the world cells `changed`.
-    pub fn mark(&mut self, changed: CellBox) {
-        for Section(coords) in Section::touching(changed.grown(1)) {
+    /// Marks every section within `reach` of the world cells `changed`.
+    pub fn mark(&mut self, changed: CellBox, reach: i32) {
+        for Section { coords, .. } in Section::touching(changed.grown(reach)) {
             if self.fresh.insert(coords) {
                 self.fresh_order.push_back(coords);
             }
@@ -46,7 +46,7 @@ impl Dirty {
         !self.fresh.is_empty()
     }
 
-    pub fn set_focus(&mut self, Section(focus): Section) {
+    pub fn set_focus(&mut self, focus: IVec3) {
         if std::mem::replace(&mut self.focus, focus) != focus {
             self.requeue();
         }
@@ -76,7 +76,7 @@ impl Dirty {
                 self.oldest.extend(group);
             } else if !group.is_empty() {
                 group.iter().for_each(|&coords| _ = self.backlog.remove(coords));
-                return Some(group.into_iter().map(Section).collect());
+                return Some(group.into_iter().map(Section::at).collect());
             }
         }
         None
@@ -107,7 +107,7 @@ impl Dirty {
                 false => self.nearest.pop()?.0.1.into(),
             };
             if self.backlog.remove(coords) {
-                return Some(Section(coords));
+                return Some(Section::at(coords));
             }
         }
     }

@@ -77,7 +77,7 @@ impl Pipeline {
 
     /// Has the backlog meshed nearest to a world cell first.
     pub fn set_focus(&self, cell: IVec3) {
-        for (axis, value) in self.task.focus.iter().zip(Section::of(cell).0.to_array()) {
+        for (axis, value) in self.task.focus.iter().zip(Section::of(cell).coords.to_array()) {
             axis.store(value, SeqCst);
         }
     }

@@ -191,7 +191,7 @@ mod tests {
         let mut mesh = SectionMesh::default();
         mesh.collider.triangles = vec![Default::default(); triangles];
         SectionResult {
-            section: Section(IVec3::X * x),
+            section: Section::at(IVec3::X * x),
             mesh,
             epoch: 0,
             serial: 0,
@@ -202,11 +202,12 @@ mod tests {
     #[test]
     fn ground_near_an_observer_comes_first_and_starves_nothing() {
         let (mut inbox, mut view) = (Inbox::default(), View::default());
-        view.centers = vec![Section(IVec3::X * 5)];
+        view.centers = vec![Section::at(IVec3::X * 5)];
         let (scenery, ground) = ([20, 21].map(|x| streamed(x, 0)), (1..=5).map(|x| streamed(x, 1)));
         inbox.add(Vec::new(), scenery.into_iter().chain(ground).collect());
         let taken = std::iter::from_fn(|| inbox.take(0, false, &view));
-        let order = Vec::from_iter(taken.flat_map(|d| d.results).map(|result| result.section.0.x));
+        let order =
+            Vec::from_iter(taken.flat_map(|d| d.results).map(|result| result.section.coords.x));
         assert_eq!(order, [5, 4, 3, 20, 21, 1, 2]);
     }
 }

@@ -18,7 +18,7 @@ use super::job::{Job, JobInput, message_of};
 use super::replica::Replica;
 use super::ring::Consumer;
 use super::workers::Workers;
-use crate::meshing::{MeshSettings, Section};
+use crate::meshing::MeshSettings;
 
 /// A step takes no further edit once it has this many sections for each thread.
 const EDITED_PER_THREAD: usize = 16;
@@ -136,7 +136,7 @@ impl Worker {
     ) -> bool {
         self.drain();
         let focus = IVec3::from(task.focus.each_ref().map(|axis| axis.load(SeqCst)));
-        self.agenda.dirty.set_focus(Section(focus));
+        self.agenda.dirty.set_focus(focus);
 
         let room = task.room(&self.agenda.report);
         let mut edits: Vec<Vec<Job>> = Vec::new();
@@ -229,7 +229,8 @@ impl Worker {
     }
 
     fn apply(&mut self, command: Command) {
-        let changed = &mut |cells| self.agenda.dirty.mark(cells);
+        let reach = self.settings.reach;
+        let changed = &mut |cells| self.agenda.dirty.mark(cells, reach);
         match command {
             Command::Write { chunk, index, write } => {
                 self.replica.write(chunk, index as usize, write, &self.settings.blocks, changed);
@@ -253,7 +254,7 @@ impl Worker {
                     .into_iter()
                     .for_each(|shipment| self.replica.receive(shipment, changed));
                 if let Some(resumed) = parcel.resumed {
-                    self.agenda.resume(resumed);
+                    self.agenda.resume(resumed, self.settings.reach);
                 }
             }
         }

@@ -77,7 +77,10 @@ impl View {
 
     /// To the nearest of its centers, squared.
     pub(super) fn distance(&self, section: Section) -> Option<i64> {
-        self.centers.iter().map(|center| (center.0 - section.0).as_i64vec3().length_squared()).min()
+        self.centers
+            .iter()
+            .map(|center| (center.coords - section.coords).as_i64vec3().length_squared())
+            .min()
     }
 
     pub(super) fn has_changes(&self) -> bool {
@@ -123,7 +126,7 @@ impl ViewReplica {
                 None => self.details.remove(&section),
             };
             if detail != Some(Detail::Stale) {
-                self.changed.insert(section.0);
+                self.changed.insert(section.coords);
                 self.queues[usize::from(detail != Some(Detail::Collidable))].push_back(section);
             }
         }
@@ -141,7 +144,7 @@ impl ViewReplica {
         let queues = &mut self.queues[..if only_ground { 1 } else { 2 }];
         loop {
             let section = queues.iter_mut().find_map(VecDeque::pop_front)?;
-            if self.changed.remove(section.0) {
+            if self.changed.remove(section.coords) {
                 return Some(section);
             }
         }

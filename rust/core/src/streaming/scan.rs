@@ -20,11 +20,11 @@ pub(super) struct Scan {
 
 /// All that the order of an interest's sections depends on.
 fn shape(interest: Interest) -> (IVec3, i32) {
-    (Section::of(interest.cells.max).0 - Section::of(interest.cells.min).0, interest.view)
+    (Section::of(interest.cells.max).coords - Section::of(interest.cells.min).coords, interest.view)
 }
 
 fn nearest_first((extent, view): (IVec3, i32)) -> Arc<[IVec3]> {
-    let side = Section(IVec3::ZERO).cells().size().x;
+    let side = Section::at(IVec3::ZERO).cells().size().x;
     let gap = |offset: IVec3| ((offset - extent).max(-offset) - 1).max(IVec3::ZERO) * side;
     let candidates = CellBox::new(IVec3::ZERO, extent).grown(view / side + 1).cells();
     let mut order = Vec::from_iter(candidates.filter(|&o| gap(o).length_squared() <= view * view));
@@ -41,7 +41,7 @@ impl Scan {
     }
 
     fn section_at(&self, place: usize) -> Option<Section> {
-        Some(Section(Section::of(self.interest.cells.min).0 + self.order.get(place)?))
+        Some(Section::at(Section::of(self.interest.cells.min).coords + self.order.get(place)?))
     }
 
     /// The next section. It may lie just outside the interest.

@@ -14,7 +14,7 @@ fn corners(surface: &Surface) -> Vec<[[f32; 3]; 3]> {
 }
 
 fn first_section(scene: &Scene, settings: &MeshSettings) -> Unwrapped {
-    let section = Section(IVec3::ZERO);
+    let section = Section::at(IVec3::ZERO);
     let mesh = Mesher::default().mesh(&scene.layer_refs(), section, settings);
     unwrap(section, &mesh.surfaces, settings.cell_size)
 }

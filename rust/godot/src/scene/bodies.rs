@@ -123,7 +123,8 @@ impl Bodies {
 
         let home = self.home_of(section).unwrap_or_else(|| Home {
             region: self.settings.region_of(section),
-            annex: (is_bulk && self.settings.suits_annexes()).then_some(section.0 >> ANNEX_SHIFT),
+            annex: (is_bulk && self.settings.suits_annexes())
+                .then_some(section.coords >> ANNEX_SHIFT),
         });
         let body = self.bodies.entry(home).or_insert_with(|| {
             let body = Body::new(self.owner);
@@ -155,7 +156,7 @@ impl Bodies {
     fn home_of(&self, section: Section) -> Option<Home> {
         self.shapes.get(&section)?;
         let region = self.settings.region_of(section);
-        let annex = Home { region, annex: Some(section.0 >> ANNEX_SHIFT) };
+        let annex = Home { region, annex: Some(section.coords >> ANNEX_SHIFT) };
         let is_annexed =
             self.bodies.get(&annex).is_some_and(|b| b.sections().any(|s| s == section));
         Some(if is_annexed { annex } else { Home { region, annex: None } })
@@ -173,7 +174,7 @@ impl Bodies {
         };
         let old = Vec::from_iter(self.bodies.extract_if(|home, _| home.region == region));
         let mut sections = Vec::from_iter(old.iter().flat_map(|(_, body)| body.sections()));
-        sections.sort_unstable_by_key(|section| section.0.to_array());
+        sections.sort_unstable_by_key(|section| section.coords.to_array());
         sections.dedup();
         // Outside a space, adding shapes costs next to nothing.
         let mut body = Body::new(self.owner);

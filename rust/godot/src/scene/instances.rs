@@ -115,7 +115,7 @@ impl Instances {
     /// Each mesh with its transform in the world's own space, in a stable order.
     pub fn meshes(&self) -> Vec<(Transform3D, Gd<ArrayMesh>)> {
         let mut drawings: Vec<_> = self.drawings().collect();
-        drawings.sort_unstable_by_key(|(section, _)| section.0.to_array());
+        drawings.sort_unstable_by_key(|(section, _)| section.coords.to_array());
         drawings.into_iter().map(|(_, drawing)| (drawing.local, drawing.mesh.clone())).collect()
     }
 

@@ -111,6 +111,7 @@ impl VoxelWorld {
             ambient_occlusion: self.ambient_occlusion as f32,
             collision: self.collision_enabled && self.collider.is_none(),
             ceiling: self.ceiling,
+            reach: 1,
         }
     }
 

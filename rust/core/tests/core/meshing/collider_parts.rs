@@ -27,7 +27,7 @@ fn layer_of((height, filled): &(i32, Vec<bool>)) -> Layer {
 }
 
 fn collider_of(layer: &Layer) -> Collider {
-    Mesher::default().mesh(&[layer], Section(IVec3::ZERO), &settings()).collider
+    Mesher::default().mesh(&[layer], Section::at(IVec3::ZERO), &settings()).collider
 }
 
 #[test]

@@ -1,6 +1,7 @@
 mod collider_parts;
 mod colliders;
 mod cubes;
+mod levels;
 mod raycast;
 mod scene_cells;
 mod shapes;

@@ -169,7 +169,7 @@ fn faces_that_look_alike_share_their_vertices() {
         (span([4, 2, 4], [6, 4, 5]), plain(STONE)),
         (span([9, 2, 2], [9, 2, 9]), plain(STONE)),
     ]);
-    let surface = &scene.mesh()[&Section(IVec3::ZERO)].surfaces[0];
+    let surface = &scene.mesh()[&Section::at(IVec3::ZERO)].surfaces[0];
     let vertex = |at: usize| (surface.positions[at], surface.frames[at], surface.attributes[at]);
     for at in 0..surface.positions.len() {
         assert!((0..at).all(|earlier| vertex(earlier) != vertex(at)), "{:?}", vertex(at));

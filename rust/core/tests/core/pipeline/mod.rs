@@ -157,6 +157,21 @@ fn an_edit_at_a_corner_arrives_with_all_its_neighbours_at_once() {
 }
 
 #[test]
+fn an_edit_rebuilds_the_sections_within_the_reach_of_the_settings() {
+    without_hanging(|| {
+        for (reach, rebuilt) in [(1, &[20][..]), (5, &[4, 20])] {
+            let mut world = World::with_threads(1);
+            world.set_settings(MeshSettings { reach, ..settings() });
+            world.fill(span([0, 8, 8], [47, 8, 8]), STONE);
+            world.flush();
+            world.write([20, 8, 8], WOOD);
+            let rebuilt = Vec::from_iter(rebuilt.iter().map(|&x| [x, 8, 8]));
+            assert_eq!(world.flush(), [sections(&rebuilt)]);
+        }
+    });
+}
+
+#[test]
 fn an_edit_stays_whole_while_its_sections_also_wait_in_the_backlog() {
     without_hanging(|| {
         let mut world = World::with_threads(4);

@@ -27,7 +27,7 @@ pub struct PropKey {
 
 impl PropKey {
     pub fn new(layers: Vec<(u64, [i32; 3], u8)>, settings: &MeshSettings, has_set: bool) -> Self {
-        let MeshSettings { ref blocks, cell_size, ambient_occlusion, collision, ceiling } =
+        let MeshSettings { ref blocks, cell_size, ambient_occlusion, collision, ceiling, .. } =
             *settings;
         let numbers = cell_size.extend(ambient_occlusion).to_array().map(f32::to_bits);
         let blocks = has_set.then(|| Arc::as_ptr(blocks).addr());

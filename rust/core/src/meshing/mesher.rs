@@ -1,0 +1,198 @@
+//! Meshing one section, from its cells to its surfaces and its collider.
+
+use glam::IVec3;
+
+use super::collider;
+use super::collider_parts::Collider;
+use super::culling::{Culling, Purpose};
+use super::faces::CubeFaces;
+use super::featureless::is_featureless;
+use super::occupancy::Masks;
+use super::padded::Padded;
+use super::painter::Painter;
+use super::render;
+use super::scene_cells::{SceneCell, scene_cells};
+use super::section::{SIDE, Section};
+use super::smoothing::Smoothing;
+use super::space::Space;
+use super::{CellSource, MeshSettings, Surface};
+use crate::blocks::BlockTable;
+use crate::voxel::CellBox;
+
+/// What a section looks like and collides as, measured from its anchor.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct SectionMesh {
+    /// One for each material, in the order of the materials.
+    pub surfaces: Vec<Surface>,
+    /// Empty unless the settings ask for it.
+    pub collider: Collider,
+    /// The voxels that have an instance of a scene.
+    pub scenes: Vec<SceneCell>,
+}
+
+impl SectionMesh {
+    /// Whether there is nothing to draw, to collide with or to instance.
+    pub fn is_empty(&self) -> bool {
+        self.surfaces.is_empty() && self.collider.triangles.is_empty() && self.scenes.is_empty()
+    }
+
+    /// The size of its buffers.
+    pub fn bytes(&self) -> usize {
+        self.surfaces.iter().map(Surface::bytes).sum::<usize>()
+            + size_of_val(&self.collider.triangles[..])
+            + size_of_val(&self.scenes[..])
+    }
+}
+
+/// The buffers that meshing works in. Results do not depend on what it meshed before.
+#[derive(Debug, Default)]
+pub struct Mesher {
+    padded: Padded,
+    masks: Masks,
+    smoothing: Smoothing,
+    buffers: Buffers,
+}
+
+#[derive(Debug, Default)]
+struct Buffers {
+    faces: CubeFaces,
+    painter: Painter,
+    triangles: Vec<[[f32; 3]; 3]>,
+}
+
+impl Mesher {
+    /// Meshes `section` of some layers, which are listed from the bottom up. Above level 0,
+    /// their cells are the coarse ones of the section's level.
+    pub fn mesh(
+        &mut self,
+        layers: &[impl CellSource],
+        section: Section,
+        settings: &MeshSettings,
+    ) -> SectionMesh {
+        let draw_and_collide = |job: render::Job<'_>, buffers: &mut Buffers| {
+            let surfaces = job.run(&mut buffers.faces, &mut buffers.painter);
+            let culling = Culling { purpose: Purpose::Collision, ..job.culling };
+            let collider = settings.collision.then(|| {
+                collider::build(culling, job.smoothing, job.space, &mut buffers.triangles)
+            });
+            SectionMesh { surfaces, collider: collider.unwrap_or_default(), scenes: Vec::new() }
+        };
+        let mesh = self.with_job(layers, section, settings, draw_and_collide);
+        SectionMesh { scenes: scene_cells(layers, section, settings), ..mesh }
+    }
+
+    /// Stops after merging, for benchmarks.
+    pub fn count_quads(
+        &mut self,
+        layers: &[impl CellSource],
+        section: Section,
+        settings: &MeshSettings,
+    ) -> usize {
+        self.with_job(layers, section, settings, |job, Buffers { faces, .. }| {
+            faces.refill(job.culling, job.smoothing, job.strength > 0.0);
+            faces.quads.len()
+        })
+    }
+
+    /// Stops after welding, for benchmarks.
+    pub fn count_triangles(
+        &mut self,
+        layers: &[impl CellSource],
+        section: Section,
+        settings: &MeshSettings,
+    ) -> usize {
+        self.with_job(layers, section, settings, |job, Buffers { faces, .. }| {
+            faces.refill(job.culling, job.smoothing, job.strength > 0.0);
+            faces.find_joints(job.culling);
+            let mut count = 0;
+            for quad in &faces.quads {
+                quad.specialized(
+                    #[inline(always)]
+                    |quad| match faces.joints.is_plain(quad) {
+                        true => count += 2,
+                        false => count += faces.joints.outline(quad).triangle_count(),
+                    },
+                );
+            }
+            count
+        })
+    }
+
+    /// Gathers `section` for `work`, unless it plainly has no surface.
+    fn with_job<T: Default>(
+        &mut self,
+        layers: &[impl CellSource],
+        section: Section,
+        settings: &MeshSettings,
+        work: impl FnOnce(render::Job<'_>, &mut Buffers) -> T,
+    ) -> T {
+        let (cells, level) = (section.level_cells(), section.level);
+        let (mut wanted, ceiling) = (cells.grown(1), settings.ceiling >> level);
+        let is_cut = wanted.max.y > ceiling;
+        if cells.min.y > ceiling || !is_cut && is_featureless(layers, &settings.blocks, cells) {
+            return T::default();
+        }
+        wanted.max.y = wanted.max.y.min(ceiling);
+        self.gather(layers, &settings.blocks, cells.min, wanted);
+        self.smoothing.refill(&self.padded, &self.masks);
+        let Self { padded, masks, smoothing, buffers } = self;
+        let job = render::Job {
+            culling: Culling {
+                padded,
+                masks,
+                blocks: &settings.blocks,
+                purpose: Purpose::Drawing,
+                extent: SIDE,
+            },
+            smoothing,
+            space: &Space::new(
+                cells.min - (section.anchor() >> level),
+                settings.cell_size * (1 << level) as f32,
+            ),
+            strength: settings.ambient_occlusion,
+        };
+        work(job, buffers)
+    }
+
+    /// The collision triangles of a chunk's world cells `cube`, measured from its lowest corner.
+    pub fn chunk_collider(
+        &mut self,
+        layers: &[impl CellSource],
+        cube: CellBox,
+        settings: &MeshSettings,
+    ) -> Vec<[[f32; 3]; 3]> {
+        let mut all = Vec::new();
+        for section in Section::touching(cube.translated(-cube.min)) {
+            let from_anchor = section.cells().min;
+            let extent = SIDE.min(cube.size().x as usize);
+            let cells = CellBox::cube(cube.min + from_anchor, extent as i32);
+            self.gather(layers, &settings.blocks, cells.min, cells.grown(1));
+            self.smoothing.refill(&self.padded, &self.masks);
+            let Self { padded, masks, smoothing, buffers: Buffers { triangles, .. } } = self;
+            let (blocks, purpose) = (&*settings.blocks, Purpose::Collision);
+            let culling = Culling { padded, masks, blocks, purpose, extent };
+            let space = Space::new(from_anchor, settings.cell_size);
+            all.extend(collider::build(culling, smoothing, &space, triangles).triangles);
+        }
+        all
+    }
+
+    /// Copies the world cells `wanted`, around the section-sized cube at `origin`.
+    pub(super) fn gather<'a>(
+        &'a mut self,
+        layers: &[impl CellSource],
+        blocks: &'a BlockTable,
+        origin: IVec3,
+        wanted: CellBox,
+    ) -> Culling<'a> {
+        self.padded.gather(layers, blocks, origin, wanted);
+        self.masks.refill(&self.padded);
+        Culling {
+            padded: &self.padded,
+            masks: &self.masks,
+            blocks,
+            purpose: Purpose::Drawing,
+            extent: SIDE,
+        }
+    }
+}

@@ -1,0 +1,36 @@
+use std::sync::Arc;
+
+use glam::Vec3;
+
+use crate::blocks::BlockTable;
+
+/// All that a mesh depends on besides the cells.
+#[derive(Clone, Debug)]
+pub struct MeshSettings {
+    /// What the blocks are.
+    pub blocks: Arc<BlockTable>,
+    /// Baked into the vertices.
+    pub cell_size: Vec3,
+    /// 0 for none, up to 1.
+    pub ambient_occlusion: f32,
+    /// Whether to make colliders.
+    pub collision: bool,
+    /// Cells above this height count as air, which lets the editor cut away upper floors.
+    pub ceiling: i32,
+    /// How many cells outside a section can affect its mesh. It is at least 1, for the neighbours
+    /// of its faces. Edits rebuild, and streaming loads, this far around.
+    pub reach: i32,
+}
+
+impl Default for MeshSettings {
+    fn default() -> Self {
+        Self {
+            blocks: Arc::default(),
+            cell_size: Vec3::ONE,
+            ambient_occlusion: 0.7,
+            collision: true,
+            ceiling: i32::MAX,
+            reach: 1,
+        }
+    }
+}
