@@ -1,25 +1,28 @@
-//! Everything in Voxel Arena that needs no engine.
+//! Everything in Voxel Arena that needs no engine. [`world::World`] is the way in.
 //!
-//! Each module depends only on those before it:
+//! Each module imports only from those in earlier rows. `docs/architecture.md` says what each owns.
 //!
-//! 1. [`voxel`]: what one cell holds, and the geometry of the grid.
-//! 2. [`blocks`]: what a block id looks like, and its shape.
-//! 3. [`world`]: chunks and layers, with every edit and read.
-//! 4. [`meshing`]: pure functions from cells to triangles.
-//! 5. [`pipeline`]: the ring and the workers that keep meshes up to date.
-//!
-//! Beside the last two, on [`world`], stand [`formats`], [`brush`], [`debris`] and [`terrain`].
-//! [`streaming`] loads and stores endless layers, and tells the pipeline what is in view.
-//! [`sync`], on top of that, keeps a world the same on many peers.
-//! [`lightmap`] lays out what [`meshing`] made.
+//! 1. [`voxel`], [`executor`]
+//! 2. [`blocks`], [`grid`]
+//! 3. [`layer`], [`terrain`]
+//! 4. [`formats`], [`meshing`], [`brush`], [`debris`]
+//! 5. [`storage`], [`pipeline`], [`lightmap`]
+//! 6. [`streaming`]
+//! 7. [`world`]
+//! 8. [`sync`]
 
 pub mod blocks;
 pub mod brush;
 pub mod debris;
+pub mod executor;
 pub mod formats;
+pub mod grid;
+pub mod layer;
 pub mod lightmap;
+mod lock;
 pub mod meshing;
 pub mod pipeline;
+pub mod storage;
 pub mod streaming;
 pub mod sync;
 pub mod terrain;
@@ -27,3 +30,4 @@ pub mod voxel;
 pub mod world;
 
 pub use glam;
+pub use lock::lock;

@@ -4,9 +4,10 @@ use std::sync::Arc;
 
 use voxel_arena_core::blocks::{Block, BlockTable, BuiltInShape, ShapeId};
 use voxel_arena_core::glam::IVec3;
+use voxel_arena_core::grid::Sphere;
+use voxel_arena_core::layer::{Editable, Layer};
 use voxel_arena_core::meshing::{MeshSettings, Mesher, Section};
 use voxel_arena_core::voxel::{BlockId, Cell, CellBox, PointType};
-use voxel_arena_core::world::{Layer, Sphere};
 
 #[test]
 fn a_warm_mesher_allocates_only_its_output() {

@@ -12,8 +12,9 @@ use support::{SIDES, any_box, any_chunk_size, any_point, for_all, id, plain, spa
 use voxel_arena_core::blocks::{Block, BlockTable, BuiltInShape, ShapeId};
 use voxel_arena_core::debris::{Anchor, Convex, MAX_SHAPES, Piece, Search, Solid};
 use voxel_arena_core::glam::{DVec3, IVec3};
+use voxel_arena_core::grid::{ChunkSize, Grid};
+use voxel_arena_core::layer::{Editable, Layer, Placement};
 use voxel_arena_core::voxel::{Cell, CellBox, Metadata};
-use voxel_arena_core::world::{ChunkSize, Grid, Layer, Placement};
 
 type At = [i32; 3];
 type Contents = BTreeMap<At, (Cell, Option<Metadata>)>;

@@ -7,12 +7,12 @@ use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 use rayon::prelude::*;
 use voxel_arena_core::glam::{IVec2, IVec3, Vec3Swizzles, ivec2, ivec3};
+use voxel_arena_core::grid::{ChunkSize, Grid, Pattern, Source};
 use voxel_arena_core::terrain::{
     Cover, IdsError, Land, Scatter, ScatterSettings, Settings, Stratum, Terrain, chunk_from_ids,
 };
 use voxel_arena_core::voxel::limits::MAX_COORDINATE;
 use voxel_arena_core::voxel::{BlockId, Cell, CellBox, Metadata, PackedVoxel, Transform};
-use voxel_arena_core::world::{ChunkSize, Grid, Pattern, Source};
 
 const SIZE: ChunkSize = ChunkSize::DEFAULT;
 const TRUNK: i64 = 9;

@@ -4,58 +4,63 @@
 //! developers and use Godot's `[method name]` links.
 
 mod blocks;
-mod brush;
-mod collision;
+mod chunk_collision;
+mod collider;
 mod convert;
 mod debris;
 mod editor;
+mod executor;
 mod files;
+mod frame;
+mod handle;
 mod helpers;
 mod layer;
+mod monitors;
+mod navigation;
 mod observer;
 mod patch;
 mod pattern;
-mod registry;
 mod report;
 mod scene;
+mod scheduler;
 mod source;
 mod sync;
 mod watch;
-mod workers;
 mod world;
 
 #[allow(unsafe_code, reason = "gdext declares the entry point unsafe")]
 mod entry {
-    use godot::init::{ExtensionLibrary, InitLevel, InitStage, gdextension};
+    use godot::init::{ExtensionLibrary, InitStage, gdextension};
+    use voxel_arena_core::world::World;
+
+    use crate::frame::{after_edits, take_turn};
+    use crate::handle::WorldHandle;
+    use crate::scheduler::{FRAME_WORK, FrameWork};
 
     struct VoxelArena;
 
-    // SAFETY: The library keeps to gdext's rules, `layer::direct` and `source::lineage` included,
+    // SAFETY: The library keeps to gdext's rules, `layer::direct` and `source::subclass` included,
     // and joins its threads before it unloads.
     #[gdextension]
     unsafe impl ExtensionLibrary for VoxelArena {
-        /// gdext's default, but also its only call before it registers any class.
-        fn min_level() -> InitLevel {
-            crate::source::lineage::withhold_from_gdext();
-            InitLevel::Scene
-        }
-
         fn on_stage_init(stage: InitStage) {
-            crate::source::lineage::on_stage_init(stage);
+            crate::source::subclass::on_stage_init(stage);
             if stage == InitStage::Scene {
                 crate::layer::DIRECT_CALLS.iter().for_each(|call| call.register());
+                FRAME_WORK.get_or_init(|| FrameWork { after_edits, take_turn });
             }
         }
 
         fn on_stage_deinit(stage: InitStage) {
             if stage == InitStage::Scene {
-                crate::world::SharedWorld::save_all_at_exit();
-                crate::world::monitors::remove();
-                crate::world::navigation::remove_parser();
-                crate::workers::shut_down();
-                crate::scene::Kiln::shut_down();
+                // For the worlds that a game took out of the tree and never freed.
+                WorldHandle::all().iter().for_each(|world| world.with(World::save_before_leaving));
+                crate::monitors::remove();
+                crate::navigation::remove_parser();
+                crate::executor::EXECUTOR.shut_down();
+                crate::scene::ShapeBaker::shut_down();
             }
-            crate::source::lineage::on_stage_deinit(stage);
+            crate::source::subclass::on_stage_deinit(stage);
         }
     }
 }

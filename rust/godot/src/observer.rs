@@ -3,13 +3,17 @@
 use std::sync::Mutex;
 
 use godot::classes::notify::Node3DNotification;
-use godot::classes::{INode3D, World3D};
+use godot::classes::{EditorInterface, Engine, INode3D};
 use godot::prelude::*;
-use voxel_arena_core::streaming::MAX_DISTANCE;
+use voxel_arena_core::glam::IVec3;
+use voxel_arena_core::streaming::{Interest, MAX_DISTANCE};
 use voxel_arena_core::voxel::limits::check_range;
 
-use crate::registry::lock;
 use crate::report::Report;
+use voxel_arena_core::lock;
+
+/// How far the editor previews around its camera, in cells.
+const PREVIEW_DISTANCE: i32 = 160;
 
 /// Those in the tree.
 static OBSERVERS: Mutex<Vec<InstanceId>> = Mutex::new(Vec::new());
@@ -26,13 +30,13 @@ pub struct VoxelObserver {
     #[export(range = (0.0, 1024.0, 1.0, suffix = "cells"))]
     #[var(set)]
     #[init(val = 128)]
-    pub view_distance: i64,
+    view_distance: i64,
     /// How far around it the world collides, in cells, or 0 for not at all. Bodies farther than
     /// that from every observer fall through the ground.
     #[export(range = (0.0, 1024.0, 1.0, suffix = "cells"))]
     #[var(set)]
     #[init(val = 48)]
-    pub collision_distance: i64,
+    collision_distance: i64,
     /// In a multiplayer game, the peer that the authority keeps up to date around it, or 0 for
     /// none. Only the authority's own observers count for that. See [VoxelSynchronizer].
     #[export]
@@ -55,15 +59,30 @@ impl INode3D for VoxelObserver {
     }
 }
 
-impl VoxelObserver {
-    /// All of them, or those of one peer.
-    pub fn all_in(world: &Gd<World3D>, peer: Option<i32>) -> Vec<Gd<Self>> {
-        let all = lock(&OBSERVERS).clone().into_iter();
-        let all = all.filter_map(|id| Gd::<Self>::try_from_instance_id(id).ok());
-        let all =
-            all.filter(|observer| peer.is_none_or(|id| observer.bind().peer_id == i64::from(id)));
-        all.filter(|observer| observer.get_world_3d().as_ref() == Some(world)).collect()
-    }
+/// What the observers of a world want: all of them, or those of one peer.
+pub fn interests(
+    world: &Node3D,
+    to_cell: impl Fn(Vector3) -> IVec3,
+    peer: Option<i32>,
+) -> Vec<Interest> {
+    let Some(space) = world.is_inside_tree().then(|| world.get_world_3d()).flatten() else {
+        return Vec::new();
+    };
+    let all = lock(&OBSERVERS).clone().into_iter();
+    let all = all.filter_map(|id| Gd::<VoxelObserver>::try_from_instance_id(id).ok());
+    let own = all.filter(|node| node.get_world_3d().as_ref() == Some(&space)).filter_map(|node| {
+        let VoxelObserver { view_distance, collision_distance, peer_id, .. } = *node.bind();
+        let cell = to_cell(node.get_global_position());
+        let interest = Interest::around(cell, view_distance as i32, collision_distance as i32);
+        peer.is_none_or(|id| peer_id == i64::from(id)).then_some(interest)
+    });
+    own.chain(editor_camera().map(|at| Interest::around(to_cell(at), PREVIEW_DISTANCE, 0)))
+        .collect()
+}
+
+fn editor_camera() -> Option<Vector3> {
+    let editor = Engine::singleton().is_editor_hint().then(EditorInterface::singleton)?;
+    Some(editor.get_editor_viewport_3d()?.get_camera_3d()?.get_global_position())
 }
 
 fn check_distance(name: &'static str, distance: i64) -> Option<i64> {

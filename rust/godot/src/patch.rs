@@ -1,7 +1,7 @@
 use godot::prelude::*;
 use voxel_arena_core::formats;
+use voxel_arena_core::layer::Patch;
 use voxel_arena_core::voxel::PackedVoxel;
-use voxel_arena_core::world::Patch;
 
 use crate::convert::ToEngine;
 use crate::report::Report;

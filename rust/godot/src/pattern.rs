@@ -1,8 +1,8 @@
 use godot::prelude::*;
 use voxel_arena_core::formats;
+use voxel_arena_core::grid::Pattern;
 use voxel_arena_core::voxel::limits::check_cell;
 use voxel_arena_core::voxel::{Cell, PackedVoxel};
-use voxel_arena_core::world::Pattern;
 
 use crate::convert::{self, ToCore, ToEngine};
 use crate::report::{self, Report};

@@ -5,6 +5,7 @@ use std::fmt::Display;
 
 use godot::global::Error;
 use godot::prelude::*;
+use voxel_arena_core::voxel::InputError;
 
 #[cold]
 pub fn error(member: &str, cause: impl Display) {
@@ -37,6 +38,17 @@ impl Failure {
     /// With "Cannot `verb` 'path': " before its message.
     pub fn about(self, verb: &str, path: &GString) -> Self {
         Self::new(self.code, format_args!("cannot {verb} '{path}': {}", self.message))
+    }
+}
+
+impl From<InputError> for Failure {
+    fn from(cause: InputError) -> Self {
+        let code = match cause {
+            InputError::MissingLayer(_) => Error::ERR_DOES_NOT_EXIST,
+            InputError::UnreadableLayer => Error::ERR_LOCKED,
+            _ => Error::ERR_PARAMETER_RANGE_ERROR,
+        };
+        Self::new(code, cause)
     }
 }
 

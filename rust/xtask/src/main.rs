@@ -85,6 +85,8 @@ mod flags {
                 optional filter: String
                 /// The folder of Zylann's Voxel Tools addon, to measure that too.
                 optional --peer dir: PathBuf
+                /// A commit of this project, to compare with in place of the peers.
+                optional --against commit: String
                 /// A MagicaVoxel file to time as well.
                 repeated --vox model: PathBuf
                 /// How often to run each case; 5 unless given.

@@ -62,24 +62,6 @@ func merge_obstacle(upper: VoxelLayer) -> String:
 	return ""
 
 
-## Whether its stored voxels could not be read, so that it only seems empty.
-static func is_unreadable(layer: VoxelLayer) -> bool:
-	if layer.source:
-		# What is loaded says nothing of what is stored, but a copy that is unreadable takes no edit.
-		var copy := VoxelLayer.new()
-		copy.data = layer.data
-		copy.set_voxel(Vector3i.ZERO, 1)
-		var is_locked := copy.voxel_count == 0
-		copy.free()
-		return is_locked
-	if layer.voxel_count > 0:
-		return false
-	var empty := VoxelLayer.new()
-	var no_voxels := empty.data
-	empty.free()
-	return layer.data != no_voxels
-
-
 ## A layer that is more than its voxels, or that another scene owns, is emptied and stays.
 func merge_down(upper: VoxelLayer, merge: LayerMerge) -> void:
 	var world := _state.world

@@ -3,6 +3,7 @@ extends VBoxContainer
 ## The target's layers, the top one first.
 
 const LayerEdits := preload("layer_edits.gd")
+const LayerInfo := preload("layer_info.gd")
 const LayerMerge := preload("layer_merge.gd")
 const PaintState := preload("../paint_state.gd")
 const SceneAction := preload("scene_action.gd")
@@ -113,7 +114,7 @@ func _merge_down() -> void:
 	var upper := _state.layer
 	var lower := _edits.below(upper)
 	for layer: VoxelLayer in [upper, lower]:
-		if LayerEdits.is_unreadable(layer):
+		if LayerInfo.is_unreadable(layer):
 			Widgets.alert(self, "Merge Down", _UNREADABLE % layer.name)
 			return
 	var merge := LayerMerge.new(_state.world, upper, lower)

@@ -4,7 +4,7 @@ extends RefCounted
 ##
 ## Where the upper voxel let the lower one show, the two become one merged cell.
 
-const BlockIds := preload("block_ids.gd")
+const LayerInfo := preload("layer_info.gd")
 
 ## How many cells cannot come out as they were.
 var changed_cells := 0
@@ -26,7 +26,7 @@ func _init(world: VoxelWorld, upper: VoxelLayer, lower: VoxelLayer) -> void:
 		var from := _corner(chunk)
 		var open: Dictionary[Vector3i, bool] = {}
 		for id: int in chunk.count_blocks():
-			if not _is_opaque_cube(id):
+			if not LayerInfo.is_opaque_cube(upper, id):
 				for cell in upper.find_cells(from, from + Vector3i.ONE * (chunk.size - 1), id):
 					open[cell] = true
 		if open:
@@ -40,7 +40,7 @@ func _init(world: VoxelWorld, upper: VoxelLayer, lower: VoxelLayer) -> void:
 func write() -> void:
 	var kept: Dictionary[Vector3i, Array] = {}
 	for cell in _partners:
-		_load(_lower, cell, cell)
+		LayerInfo.load_box(_lower, cell, cell)
 		kept[cell] = _attributes(_lower, cell)
 	# By chunks, since the box around a sparse layer can be too large for one pattern.
 	for chunk in _upper.get_chunks():
@@ -91,13 +91,7 @@ func _plan_pair(cell: Vector3i) -> bool:
 func _load_under(chunk: VoxelChunk) -> void:
 	var from := _corner(chunk)
 	for layer in _world.get_layers():
-		_load(layer, from, from + Vector3i.ONE * (chunk.size - 1))
-
-
-## Far from the camera an endless layer reads as air, until something such as a copy loads it.
-static func _load(layer: VoxelLayer, from: Vector3i, to: Vector3i) -> void:
-	if layer.source:
-		layer.copy(from, to)
+		LayerInfo.load_box(layer, from, from + Vector3i.ONE * (chunk.size - 1))
 
 
 func _corner(chunk: VoxelChunk) -> Vector3i:
@@ -106,17 +100,9 @@ func _corner(chunk: VoxelChunk) -> Vector3i:
 
 func _has_opaque_cube(layer: VoxelLayer, cell: Vector3i) -> bool:
 	for shape in _shapes(layer, cell):
-		if _is_opaque_cube(PackedVoxel.block_id(shape)):
+		if LayerInfo.is_opaque_cube(layer, PackedVoxel.block_id(shape)):
 			return true
 	return false
-
-
-func _is_opaque_cube(id: int) -> bool:
-	var block := BlockIds.block(_world, id)
-	if block == null:
-		return true
-	var is_cube := block.shape == &"cube" and block.custom_mesh == null
-	return is_cube and block.alpha_mode == VoxelBlock.ALPHA_OPAQUE
 
 
 static func _replaces(layer: VoxelLayer) -> bool:

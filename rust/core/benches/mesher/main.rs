@@ -7,9 +7,10 @@ use std::time::{Duration, Instant};
 
 use criterion::Criterion;
 use scenes::Scene;
+use voxel_arena_core::executor::Executor;
+use voxel_arena_core::layer::Layer;
 use voxel_arena_core::meshing::{MeshSettings, Mesher, Section};
-use voxel_arena_core::pipeline::{Pipeline, PipelineOptions, Workers};
-use voxel_arena_core::world::Layer;
+use voxel_arena_core::pipeline::{Pipeline, PipelineOptions};
 
 type Stage = fn(&mut Mesher, &[&Layer], Section, &MeshSettings) -> usize;
 
@@ -85,7 +86,7 @@ fn depths(criterion: &mut Criterion) {
 }
 
 /// The whole pipeline, from a commit until every result is taken.
-fn load(layer: &mut Layer, workers: &Workers) -> Duration {
+fn load(layer: &mut Layer, workers: &Executor) -> Duration {
     let start = Instant::now();
     let mut pipeline =
         Pipeline::new(workers.clone(), MeshSettings::default(), PipelineOptions::default());
@@ -99,7 +100,7 @@ fn load(layer: &mut Layer, workers: &Workers) -> Duration {
 /// One worker and two take turns, so that a drift in the machine's speed affects both alike.
 fn threads(criterion: &mut Criterion, scene: &Scene) {
     let mut layer = scene.layer();
-    let pools = [1, 2].map(|count| Workers::new(count).unwrap());
+    let pools = [1, 2].map(|count| Executor::new(count));
     let mut gains = Vec::new();
     let mut take_turns = || {
         let [one, two] = pools.each_ref().map(|workers| load(&mut layer, workers));
@@ -113,7 +114,7 @@ fn threads(criterion: &mut Criterion, scene: &Scene) {
     if let Some(median) = gains.get(gains.len() / 2) {
         println!("{median:.2} times the speed of one worker: the median of {}\n", gains.len());
     }
-    pools.iter().for_each(Workers::shut_down);
+    pools.iter().for_each(Executor::shut_down);
 }
 
 fn main() {

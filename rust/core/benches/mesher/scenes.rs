@@ -3,9 +3,10 @@
 use std::sync::Arc;
 
 use voxel_arena_core::blocks::{AlphaMode, Block, BlockTable, BuiltInShape, ShapeId};
+use voxel_arena_core::executor::Executor;
 use voxel_arena_core::glam::{IVec3, Vec3};
+use voxel_arena_core::layer::{Editable, Layer};
 use voxel_arena_core::voxel::{BlockId, Cell, CellBox, PackedVoxel, PointType, Transform};
-use voxel_arena_core::world::Layer;
 
 pub struct Scene {
     pub name: &'static str,
@@ -73,7 +74,7 @@ impl Scene {
 
     pub fn layer(&self) -> Layer {
         let mut layer = Layer::default();
-        layer.set_box(self.cells, &self.ids).unwrap();
+        layer.set_box(self.cells, &self.ids, &Executor::default()).unwrap();
         layer
     }
 

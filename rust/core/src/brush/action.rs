@@ -1,9 +1,10 @@
 use super::{Mask, Mirror};
 use crate::blocks::BlockTable;
+use crate::grid::Chunk;
+use crate::layer::{Editable, Layer};
 use crate::voxel::{
     Attributes, Cell, CellBox, Face, InputError, PackedVoxel, PointType, Tile, Transform,
 };
-use crate::world::{Chunk, Layer};
 
 /// What a brush does to each of its cells.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -67,7 +68,7 @@ impl Action {
 
 /// Does `action` to the world cells of `mask` and of its images: all of it, or on an error none.
 pub fn paint(
-    layer: &mut Layer,
+    layer: &mut impl Editable,
     mask: &Mask,
     action: Action,
     mirror: Mirror,
@@ -80,6 +81,7 @@ pub fn paint(
     for part in images.iter().map(|image| &image.1).chain([mask]).flat_map(Mask::parts) {
         layer.load_area(part)?;
     }
+    let layer = layer.layer_mut();
     paint_mask(layer, mask, action, blocks);
     for (flips, image) in &images {
         paint_mask(layer, image, action.flipped(*flips, blocks), blocks);

@@ -5,9 +5,10 @@ use std::ops::RangeInclusive;
 use glam::IVec3;
 
 use super::Mask;
+use crate::grid::{Line, Pattern};
+use crate::layer::{Layer, stack};
 use crate::voxel::limits::check_cell;
 use crate::voxel::{CellBox, Face, Transform};
-use crate::world::{Layer, Line, Pattern, stack};
 
 /// The most cells in one mask. More would hold the editor up for seconds.
 pub const MAX_CELLS: u64 = 1 << 25;

@@ -8,8 +8,9 @@ use rustc_hash::FxHashMap;
 
 use super::islands::{Islands, Run};
 use super::occupancy::row_bits;
+use crate::grid::{Chunk, ChunkBuilder, Grid};
+use crate::layer::Layer;
 use crate::voxel::{Cell, CellBox};
-use crate::world::{Chunk, ChunkBuilder, Grid, Layer};
 
 /// An island that has been cut out. Its voxels have the cells that they had.
 #[derive(Debug)]

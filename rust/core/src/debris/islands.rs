@@ -7,9 +7,10 @@ use glam::IVec3;
 
 use super::Anchor;
 use super::occupancy::Occupancy;
+use crate::grid::ChunkSize;
+use crate::layer::{Editable, Layer};
 use crate::voxel::limits::check_range;
 use crate::voxel::{CellBox, InputError};
-use crate::world::{ChunkSize, Layer};
 
 /// The most cells that one search covers: a cube of side 256.
 pub const MAX_SEARCH_CELLS: i64 = 1 << 24;
@@ -82,8 +83,8 @@ impl Search {
     }
 
     /// Loads what [`Self::find`] reads of endless layers, whose unloaded cells would hold nothing.
-    pub fn load(&self, layers: &mut [&mut Layer]) -> Result<(), InputError> {
-        let mut visible = layers.iter_mut().filter(|layer| layer.placement().visible);
+    pub fn load(&self, layers: &mut [impl Editable]) -> Result<(), InputError> {
+        let mut visible = layers.iter_mut().filter(|layer| layer.layer().placement().visible);
         visible.try_for_each(|layer| layer.load_area(self.region.grown(1)))
     }
 

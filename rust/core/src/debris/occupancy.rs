@@ -4,8 +4,9 @@ use std::ops::Range;
 
 use glam::IVec3;
 
+use crate::grid::Chunk;
+use crate::layer::Layer;
 use crate::voxel::{Cell, CellBox};
-use crate::world::{Chunk, Layer};
 
 /// The lowest `count` bits, for 1 to 64.
 #[inline]

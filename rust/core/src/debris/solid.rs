@@ -9,8 +9,8 @@ use super::boxes;
 use super::form::{EIGHTHS, Form};
 use super::occupancy::Occupancy;
 use crate::blocks::{Block, BlockTable, OrientedShape};
+use crate::layer::{Layer, stack};
 use crate::voxel::{Cell, CellBox, Face, PackedVoxel};
-use crate::world::{Layer, stack};
 
 /// The most shapes of one body.
 pub const MAX_SHAPES: usize = 64;

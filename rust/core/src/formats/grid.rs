@@ -9,8 +9,8 @@ use super::FormatError;
 use super::error::ensure;
 use super::record::{self, Decoder, Encoder};
 use super::wire::{Reader, Writer};
+use crate::grid::Grid;
 use crate::voxel::limits::{MAX_COORDINATE, MAX_EDIT_CHUNKS};
-use crate::world::Grid;
 
 /// A layer's own cells reach twice as far as world cells, when the layer stands at the limit.
 pub(super) const MAX_RECORD_COORDINATE: i32 = (2 * (MAX_COORDINATE + 1)) >> record::SIZE.shift();

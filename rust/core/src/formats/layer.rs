@@ -4,7 +4,7 @@ use super::FormatError;
 use super::container::Container;
 use super::grid::{self, Allowance};
 use super::wire::{Reader, Writer};
-use crate::world::{Edits, Grid};
+use crate::grid::{Edits, Grid};
 
 const LAYER: Container = Container { name: "layer", magic: b"VXAL", version: 1 };
 const VOXELS: u8 = 1;

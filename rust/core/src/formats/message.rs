@@ -12,8 +12,9 @@ use super::grid::MAX_RECORD_COORDINATE;
 use super::record;
 use super::save::LayerNames;
 use super::wire::{Reader, Writer};
+use crate::grid::{Change, Edits, Grid};
+use crate::layer::{Compositing, Placement};
 use crate::voxel::limits::MAX_COORDINATE;
-use crate::world::{Change, Compositing, Edits, Grid, Placement};
 
 /// Peers of different versions do not play together.
 pub const VERSION: u8 = 1;

@@ -3,12 +3,13 @@
 use std::collections::BTreeMap;
 use std::hash::BuildHasher;
 use std::sync::atomic::{AtomicU64, Ordering};
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError, Weak};
+use std::sync::{Arc, Mutex, MutexGuard, Weak};
 
 use rustc_hash::FxBuildHasher;
 
 use super::{FormatError, layer};
-use crate::world::Edits;
+use crate::grid::Edits;
+use crate::lock;
 
 /// What a layer's stored bytes hold.
 #[derive(Debug)]
@@ -24,7 +25,7 @@ pub struct Model {
 /// By the hash of their bytes.
 fn living() -> MutexGuard<'static, BTreeMap<u64, Weak<Model>>> {
     static MODELS: Mutex<BTreeMap<u64, Weak<Model>>> = Mutex::new(BTreeMap::new());
-    MODELS.lock().unwrap_or_else(PoisonError::into_inner)
+    lock(&MODELS)
 }
 
 impl Model {

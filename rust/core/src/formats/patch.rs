@@ -8,8 +8,8 @@ use super::error::ensure;
 use super::grid::{self, Allowance};
 use super::save::LayerNames;
 use super::wire::Reader;
+use crate::layer::{LayerPatch, Patch};
 use crate::voxel::limits::MAX_COORDINATE;
-use crate::world::{LayerPatch, Patch};
 
 const PATCH: Container = Container { name: "patch", magic: b"VXAP", version: 1 };
 const LAYER: u8 = 1;

@@ -3,7 +3,7 @@
 use super::FormatError;
 use super::container::Container;
 use super::grid::{self, Allowance};
-use crate::world::Pattern;
+use crate::grid::Pattern;
 
 const PATTERN: Container = Container { name: "pattern", magic: b"VXAT", version: 1 };
 const SIZE: u8 = 1;

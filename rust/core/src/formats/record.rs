@@ -6,8 +6,8 @@ use super::FormatError;
 use super::container::Container;
 use super::error::ensure;
 use super::wire::{Reader, Writer};
+use crate::grid::{Chunk, ChunkSize, Indices};
 use crate::voxel::{Attributes, Cell, Metadata, PackedVoxel};
-use crate::world::{Chunk, ChunkSize, Indices};
 
 /// The side of a record, whatever its layer's chunk size.
 pub const SIZE: ChunkSize = ChunkSize::DEFAULT;

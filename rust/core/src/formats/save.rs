@@ -9,9 +9,10 @@ use super::grid::Allowance;
 use super::layer;
 use super::wire::{Reader, Writer};
 use crate::blocks::AlphaMode;
+use crate::grid::{Edits, Grid};
+use crate::layer::{Compositing, Placement};
 use crate::voxel::limits::{MAX_COORDINATE, check_cell};
 use crate::voxel::{BlockId, CellBox, Tile};
-use crate::world::{Compositing, Edits, Grid, Placement};
 
 const SAVE: Container = Container { name: "save", magic: b"VXAS", version: 1 };
 const LAYER: u8 = 1;

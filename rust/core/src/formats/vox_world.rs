@@ -5,9 +5,10 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::vox::{self, VoxError, VoxExport, VoxMaterial, VoxScene};
 use crate::blocks::{AlphaMode, Block, BlockTable};
+use crate::grid::{ChunkSize, Grid};
+use crate::layer::{Layer, stack};
 use crate::voxel::limits::{MAX_ARRAY_CELLS, MAX_EDIT_CHUNKS};
 use crate::voxel::{BlockId, Cell, CellBox, InputError};
-use crate::world::{ChunkSize, Grid, Layer, stack};
 
 /// Past this many, a file's further layers join the last one.
 const MAX_SEPARATE_LAYERS: usize = 256;

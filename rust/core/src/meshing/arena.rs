@@ -1,8 +1,8 @@
 use bitvec::vec::BitVec;
 
 use crate::blocks::BlockTable;
+use crate::grid::{Chunk, ChunkBuilder, ChunkSize};
 use crate::voxel::{Attributes, Cell, PackedVoxel, Word};
-use crate::world::{Chunk, ChunkBuilder, ChunkSize};
 
 /// A chunk as a flat array of one word a cell, which is what commands change.
 ///

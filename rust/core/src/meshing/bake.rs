@@ -7,7 +7,7 @@ use rustc_hash::FxHashMap;
 
 use super::surface::SurfaceBuilder;
 use super::{Finish, Material, MeshSettings, Mesher, Section, Surface, VertexAttributes};
-use crate::world::{Layer, stack};
+use crate::layer::{Layer, stack};
 
 /// How baked vertex colours are encoded.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

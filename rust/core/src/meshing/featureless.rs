@@ -2,8 +2,8 @@
 
 use super::{CellSource, ChunkRef};
 use crate::blocks::BlockTable;
+use crate::grid::Chunk;
 use crate::voxel::{Cell, CellBox, Face};
-use crate::world::Chunk;
 
 /// Whether the world cells `section` are plainly all air, all buried rock, or all within one
 /// see-through block, such as deep water.

@@ -8,8 +8,9 @@ use super::contents::{Content, Contents, Piece};
 use super::section::SIDE;
 use super::{Arena, CellSource, ChunkRef};
 use crate::blocks::BlockTable;
+use crate::grid::{Chunk, ChunkSize};
+use crate::layer::Compositing;
 use crate::voxel::{CellBox, Word};
-use crate::world::{Chunk, ChunkSize, Compositing};
 
 pub(super) const PADDED: usize = SIDE + 2;
 /// From one cell to the next along each axis.

@@ -4,8 +4,8 @@ use glam::IVec3;
 
 use super::{CellSource, ChunkRef, MeshSettings, Section};
 use crate::blocks::BlockTable;
+use crate::layer::stack::hides_below;
 use crate::voxel::{Cell, CellBox, PackedVoxel};
-use crate::world::stack::hides_below;
 
 /// A voxel that has an instance of its block's scene.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

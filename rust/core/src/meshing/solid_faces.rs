@@ -5,8 +5,8 @@ use std::collections::BTreeSet;
 use glam::{IVec3, Vec3};
 
 use super::{MeshSettings, Mesher, Section};
+use crate::layer::{Layer, stack};
 use crate::voxel::CellBox;
-use crate::world::{Layer, stack};
 
 /// The sections that touch both a visible chunk and the world cells `within`, in a stable order.
 pub fn used_sections(layers: &[&Layer], within: Option<CellBox>) -> Vec<Section> {

@@ -1,7 +1,8 @@
 use glam::IVec3;
 
 use super::Arena;
-use crate::world::{Chunk, ChunkSize, Layer, Placement};
+use crate::grid::{Chunk, ChunkSize};
+use crate::layer::{Layer, Placement};
 
 /// A chunk in either of its forms.
 #[derive(Clone, Copy, Debug)]

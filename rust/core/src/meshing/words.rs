@@ -7,8 +7,9 @@ use glam::IVec3;
 use super::slice::for_each_face;
 use super::{CellSource, ChunkRef, Mesher, Section};
 use crate::blocks::BlockTable;
+use crate::grid::{ChunkSize, Grid};
+use crate::layer::Placement;
 use crate::voxel::{CellBox, Face, VisibleFaces, Word};
-use crate::world::{ChunkSize, Grid, Placement};
 
 /// A grid as the only layer of a world.
 struct Alone<'a>(&'a Grid);

@@ -6,9 +6,10 @@ use glam::IVec3;
 
 use super::ring::Slot;
 use super::view::Detail;
+use crate::grid::{Chunk, ChunkSize};
+use crate::layer::{LayerKey, Placement};
 use crate::meshing::{MeshSettings, Section};
 use crate::voxel::{Attributes, CellBox, PackedVoxel};
-use crate::world::{Chunk, ChunkSize, LayerKey, Placement};
 
 /// Names a chunk on both sides of the ring. It is used again only after its drop.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -30,9 +31,9 @@ pub(super) enum Command {
         index: u32,
         write: Write,
     },
-    /// Takes the [`Parcel`] with this ticket from the side queue.
-    HandOver {
-        ticket: u32,
+    /// Takes the [`Batch`] with this serial from the side queue.
+    TakeBatch {
+        serial: u32,
     },
     Drop {
         chunk: ChunkId,
@@ -51,7 +52,7 @@ impl Command {
                 Write::Partner(voxel) => [1, chunk.0, index, PackedVoxel::to_bits(voxel)],
                 Write::Attributes(attributes) => [2, chunk.0, index, attributes.bits()],
             },
-            Self::HandOver { ticket } => [3, 0, 0, ticket],
+            Self::TakeBatch { serial } => [3, 0, 0, serial],
             Self::Drop { chunk } => [4, chunk.0, 0, 0],
             Self::Commit { serial } => [5, 0, 0, serial],
         }
@@ -64,7 +65,7 @@ impl Command {
             0 => write(Write::Voxel(PackedVoxel::from_bits(value))),
             1 => write(Write::Partner(PackedVoxel::from_bits(value))),
             2 => write(Write::Attributes(Attributes::from_bits(value))),
-            3 => Self::HandOver { ticket: value },
+            3 => Self::TakeBatch { serial: value },
             4 => Self::Drop { chunk },
             _ => Self::Commit { serial: value },
         }
@@ -82,7 +83,7 @@ pub(super) struct LayerInfo {
 
 /// A whole chunk, shared with the main thread until either side changes it.
 #[derive(Debug)]
-pub(super) struct Shipment {
+pub(super) struct ChunkUpdate {
     pub id: ChunkId,
     pub layer: LayerKey,
     pub coords: IVec3,
@@ -105,20 +106,20 @@ pub(super) struct Resumed {
 /// All of one commit that is too big for the ring, or that found it full. A bulk edit of any size
 /// so takes one slot.
 #[derive(Debug, Default)]
-pub(super) struct Parcel {
-    pub ticket: u32,
+pub(super) struct Batch {
+    pub serial: u32,
     /// With their epoch.
     pub settings: Option<(u32, MeshSettings)>,
     /// From the bottom up. A layer that is no longer listed is dropped with its chunks.
     pub layers: Option<Vec<LayerInfo>>,
-    pub chunks: Vec<Shipment>,
-    /// Only ever in a pipeline's first parcel.
+    pub chunks: Vec<ChunkUpdate>,
+    /// Only ever in a pipeline's first batch.
     pub resumed: Option<Resumed>,
     /// Sections that enter the view, change in it, or with none leave it.
     pub view: Vec<(Section, Option<Detail>)>,
 }
 
-impl Parcel {
+impl Batch {
     pub fn is_empty(&self) -> bool {
         self.settings.is_none()
             && self.layers.is_none()

@@ -8,15 +8,15 @@ use std::time::Duration;
 use glam::IVec3;
 
 use super::command::Resumed;
-use super::feeder::{Feeder, RESERVED_SLOTS};
-use super::inbox::{Delivery, Inbox, Report, SectionResult};
+use super::command_writer::{CommandWriter, RESERVED_SLOTS};
+use super::results::{Delivery, Report, ResultQueue, SectionResult};
 use super::ring::ring;
 use super::task::Task;
 use super::view::{View, is_at_least};
-use super::workers::Workers;
+use crate::executor::Executor;
+use crate::layer::{Cause, Layer};
 use crate::meshing::{MeshSettings, Section};
 use crate::voxel::CellBox;
-use crate::world::Layer;
 
 /// The sizes of a pipeline's queues.
 #[derive(Clone, Copy, Debug)]
@@ -35,11 +35,11 @@ impl Default for PipelineOptions {
 
 /// Sends a world's edits to the workers and receives its meshes. Only [`Self::wait`] blocks.
 pub struct Pipeline {
-    workers: Workers,
+    executor: Executor,
     task: Arc<Task>,
-    feeder: Feeder,
+    writer: CommandWriter,
     reports: Receiver<Report>,
-    inbox: Inbox,
+    results: ResultQueue,
     epoch: u32,
     /// The worker's latest report, less its results, and with every panic not yet taken.
     latest: Report,
@@ -47,15 +47,15 @@ pub struct Pipeline {
 
 impl Pipeline {
     /// For a world with no layers yet.
-    pub fn new(workers: Workers, settings: MeshSettings, options: PipelineOptions) -> Self {
+    pub fn new(executor: Executor, settings: MeshSettings, options: PipelineOptions) -> Self {
         let (producer, consumer) = ring(options.ring_slots.max(RESERVED_SLOTS));
-        let ((parcel_sender, parcels), (report_sender, reports)) = (channel(), channel());
+        let ((batch_sender, batches), (report_sender, reports)) = (channel(), channel());
         let mut pipeline = Self {
-            workers,
-            task: Arc::new(Task::new(consumer, parcels, report_sender, options.max_waiting_bytes)),
-            feeder: Feeder::new(producer, parcel_sender),
+            executor,
+            task: Arc::new(Task::new(consumer, batches, report_sender, options.max_waiting_bytes)),
+            writer: CommandWriter::new(producer, batch_sender),
             reports,
-            inbox: Inbox::default(),
+            results: ResultQueue::default(),
             epoch: 0,
             latest: Report::default(),
         };
@@ -66,13 +66,13 @@ impl Pipeline {
     /// Begins a new epoch: everything is meshed again, and results of the old settings are dropped.
     pub fn set_settings(&mut self, settings: MeshSettings) {
         self.epoch = self.epoch.wrapping_add(1);
-        self.feeder.settings = Some((self.epoch, settings));
+        self.writer.settings = Some((self.epoch, settings));
     }
 
     /// Before the first commit: takes over the sections `shown`, which were meshed elsewhere. Only
     /// the world cells `changed` are meshed again, or with none, everything.
     pub fn resume(&mut self, shown: Vec<Section>, changed: Option<Vec<CellBox>>) {
-        self.feeder.resumed = Some(Resumed { shown, changed });
+        self.writer.resumed = Some(Resumed { shown, changed });
     }
 
     /// Has the backlog meshed nearest to a world cell first.
@@ -85,35 +85,35 @@ impl Pipeline {
     /// Sends the edits so far, and says whether there were any. `layers` are all of the world's,
     /// from the bottom up.
     pub fn commit(&mut self, layers: &mut [&mut Layer]) -> bool {
-        let has_sent = self.feeder.commit(layers);
+        let has_sent = self.writer.commit(layers);
         if has_sent {
-            self.task.wake(&self.workers);
+            self.task.wake(&self.executor);
         }
-        has_sent && self.feeder.edit_serial == self.feeder.serial
+        has_sent && self.writer.edit_serial == self.writer.serial
     }
 
     /// The sections in which endless layers show.
     pub fn view(&self) -> &View {
-        &self.feeder.view
+        &self.writer.view
     }
 
     /// Changes take effect with the next commit.
     pub fn view_mut(&mut self) -> &mut View {
-        &mut self.feeder.view
+        &mut self.writer.view
     }
 
     /// The next results to show: small edits first, unless `backlog_first`.
     pub fn next_delivery(&mut self, backlog_first: bool) -> Option<Delivery> {
         self.accept_reports();
-        let delivery = self.inbox.take(self.epoch, backlog_first, &self.feeder.view);
+        let delivery = self.results.take(self.epoch, backlog_first, &self.writer.view);
         for result in delivery.iter().flat_map(|delivery| &delivery.results) {
-            self.feeder.view.answer(result.section, result.serial);
+            self.writer.view.answer(result.section, result.serial);
         }
-        let released = std::mem::take(&mut self.inbox.released_bytes);
+        let released = std::mem::take(&mut self.results.released_bytes);
         if released > 0
             && self.task.is_congested(self.task.waiting_bytes.fetch_sub(released, SeqCst))
         {
-            self.task.wake(&self.workers);
+            self.task.wake(&self.executor);
         }
         delivery
     }
@@ -122,7 +122,7 @@ impl Pipeline {
     /// once, so that its shapes can be built ahead.
     pub fn preview(&mut self) -> Option<&SectionResult> {
         self.accept_reports();
-        self.inbox.preview(self.epoch)
+        self.results.preview(self.epoch)
     }
 
     fn accept_reports(&mut self) {
@@ -133,20 +133,20 @@ impl Pipeline {
 
     fn accept(&mut self, mut report: Report) {
         for section in report.blank.drain(..) {
-            self.feeder.view.answer(section, report.serial);
+            self.writer.view.answer(section, report.serial);
         }
-        self.inbox.add(std::mem::take(&mut report.edits), std::mem::take(&mut report.backlog));
+        self.results.add(std::mem::take(&mut report.edits), std::mem::take(&mut report.backlog));
         report.panics.append(&mut self.latest.panics);
         self.latest = report;
     }
 
     /// Blocks until the worker has news, owes none, or has room for a commit that found the ring
-    /// full; false once the workers are shut down. Every delivery must be taken first, since the
+    /// full; false once the executor is shut down. Every delivery must be taken first, since the
     /// worker may be waiting for that.
     pub fn wait(&mut self) -> bool {
-        while self.workers.is_running() {
+        while !self.executor.is_stopped() {
             // The report of the step that made room may have been taken already.
-            if self.feeder.can_retry() || self.is_worker_done() {
+            if self.writer.can_retry() || self.is_worker_done() {
                 return true;
             }
             if let Ok(report) = self.reports.recv_timeout(Duration::from_millis(100)) {
@@ -158,17 +158,22 @@ impl Pipeline {
     }
 
     fn is_worker_done(&self) -> bool {
-        is_at_least(self.latest.serial, self.feeder.edit_serial) && self.latest.pending == 0
+        is_at_least(self.latest.serial, self.writer.edit_serial) && self.latest.pending == 0
     }
 
     /// Whether every edit of `layers` has been meshed and delivered.
     pub fn is_idle<'a>(&self, layers: impl Iterator<Item = &'a Layer>) -> bool {
-        self.is_worker_done() && self.pending() == 0 && self.feeder.is_current(layers)
+        self.is_worker_done() && self.pending() == 0 && self.writer.is_current(layers)
+    }
+
+    /// The world cells of each edit to `layer` that no commit has sent yet.
+    pub fn unsent_edits<'a>(&'a self, layer: &'a Layer) -> impl Iterator<Item = CellBox> {
+        self.writer.unsent(layer).filter(|change| change.0 != Cause::Load).map(|change| change.1)
     }
 
     /// Names the commit that will carry the edits so far.
     pub fn next_commit(&self) -> u32 {
-        self.feeder.serial.wrapping_add(1)
+        self.writer.serial.wrapping_add(1)
     }
 
     /// Whether the edits of that commit are known to be delivered. Later ones may be on their way.
@@ -178,7 +183,7 @@ impl Pipeline {
 
     /// How many edited sections are known to wait for meshing or for delivery.
     pub fn pending(&self) -> usize {
-        self.latest.pending + self.inbox.len()
+        self.latest.pending + self.results.len()
     }
 
     /// The messages of the jobs that have panicked since the last call.
@@ -188,7 +193,7 @@ impl Pipeline {
 
     /// The memory of the ring and of the replica, less what that shares with the layers.
     pub fn bytes(&self) -> usize {
-        self.feeder.bytes() + self.latest.replica_bytes
+        self.writer.bytes() + self.latest.replica_bytes
     }
 }
 

@@ -13,7 +13,7 @@ thread_local! {
 }
 
 #[derive(Clone, Copy)]
-pub(super) struct Job {
+pub(super) struct MeshJob {
     pub section: Section,
     /// None if it is out of view.
     pub detail: Option<Detail>,
@@ -29,14 +29,14 @@ pub(super) enum Outcome {
 }
 
 /// What the jobs of one step read.
-pub(super) struct JobInput<'a> {
+pub(super) struct MeshInput<'a> {
     all: Vec<&'a ReplicaLayer>,
     finite: Vec<&'a ReplicaLayer>,
     settings: &'a MeshSettings,
     drawn_only: MeshSettings,
 }
 
-impl<'a> JobInput<'a> {
+impl<'a> MeshInput<'a> {
     pub fn new(replica: &'a Replica, settings: &'a MeshSettings) -> Self {
         let all = Vec::from_iter(replica.layers());
         let finite = Vec::from_iter(all.iter().copied().filter(|layer| !layer.is_endless()));
@@ -44,7 +44,7 @@ impl<'a> JobInput<'a> {
         Self { all, finite, settings, drawn_only }
     }
 
-    pub fn run(&self, Job { section, detail, .. }: Job) -> Outcome {
+    pub fn run(&self, MeshJob { section, detail, .. }: MeshJob) -> Outcome {
         // Finite layers show and collide wherever they are.
         let (layers, settings) = match detail {
             None => (&self.finite, self.settings),

@@ -1,23 +1,21 @@
 //! The ring and the workers that keep meshes up to date.
 //!
-//! A [`Pipeline`] is one world's end on the main thread. It turns the layers' journals into
+//! A [`Pipeline`] is one world's end on the main thread. It turns the layers' change logs into
 //! commands on the ring. One task at a time drains the ring into the worker's replica, meshes
 //! dirty sections in parallel, and sends the results back.
 
-mod agenda;
 mod command;
+mod command_writer;
 mod dirty;
-mod feeder;
 mod handle;
-mod inbox;
 mod job;
 mod replica;
+mod results;
 mod ring;
 mod task;
 mod view;
-mod workers;
+mod work_queue;
 
 pub use handle::{Pipeline, PipelineOptions};
-pub use inbox::{Delivery, SectionResult};
+pub use results::{Delivery, SectionResult};
 pub use view::{Detail, View};
-pub use workers::Workers;

@@ -6,11 +6,12 @@ use std::sync::Arc;
 use glam::IVec3;
 use rustc_hash::FxHashMap;
 
-use super::command::{ChunkId, LayerInfo, Shipment, Write};
+use super::command::{ChunkId, ChunkUpdate, LayerInfo, Write};
 use crate::blocks::BlockTable;
+use crate::grid::{Chunk, ChunkSize};
+use crate::layer::{LayerKey, Placement};
 use crate::meshing::{Arena, CellSource, ChunkRef};
 use crate::voxel::{Cell, CellBox};
-use crate::world::{Chunk, ChunkSize, LayerKey, Placement};
 
 /// The most memory in arenas, though one is always allowed.
 const ARENA_POOL_BYTES: usize = 4 << 20;
@@ -174,8 +175,8 @@ impl Replica {
         old
     }
 
-    pub fn receive(&mut self, shipment: Shipment, changed: &mut impl FnMut(CellBox)) {
-        let Shipment { id, layer, coords, chunk, changed: cells } = shipment;
+    pub fn receive(&mut self, update: ChunkUpdate, changed: &mut impl FnMut(CellBox)) {
+        let ChunkUpdate { id, layer, coords, chunk, changed: cells } = update;
         let Some(chunk) = chunk else {
             return match cells {
                 Some(_) => self.drop_chunk(id, changed),

@@ -5,24 +5,24 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::atomic::Ordering::SeqCst;
 use std::sync::atomic::{AtomicBool, AtomicI32, AtomicUsize};
 use std::sync::mpsc::{Receiver, Sender};
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Arc, Mutex};
 use std::time::{Duration, Instant};
 
 use glam::IVec3;
-use rayon::prelude::*;
 
-use super::agenda::{Agenda, Room};
-use super::command::{Command, Parcel};
-use super::inbox::Report;
-use super::job::{Job, JobInput, message_of};
+use super::command::{Batch, Command};
+use super::job::{MeshInput, MeshJob, message_of};
 use super::replica::Replica;
+use super::results::Report;
 use super::ring::Consumer;
-use super::workers::Workers;
+use super::work_queue::{Capacity, WorkQueue};
+use crate::executor::{Executor, Priority};
+use crate::lock;
 use crate::meshing::MeshSettings;
 
 /// A step takes no further edit once it has this many sections for each thread.
 const EDITED_PER_THREAD: usize = 16;
-/// A step through the backlog reports this often, and gives way no sooner. Both wake threads,
+/// A step through the backlog reports this often, and yields no sooner. Both wake threads,
 /// which costs more than most sections do.
 const SLICE: Duration = Duration::from_micros(500);
 
@@ -42,18 +42,18 @@ pub(super) struct Task {
 impl Task {
     pub fn new(
         ring: Consumer,
-        parcels: Receiver<Parcel>,
+        batches: Receiver<Batch>,
         reports: Sender<Report>,
         max_waiting_bytes: usize,
     ) -> Self {
         let worker = Worker {
             ring,
-            parcels,
+            batches,
             reports,
             uncommitted: Vec::new(),
             settings: MeshSettings::default(),
             replica: Replica::default(),
-            agenda: Agenda::default(),
+            queue: WorkQueue::default(),
         };
         Self {
             wakes: AtomicUsize::new(0),
@@ -65,10 +65,15 @@ impl Task {
         }
     }
 
-    pub fn wake(self: &Arc<Self>, workers: &Workers) {
+    pub fn wake(self: &Arc<Self>, executor: &Executor) {
         if self.wakes.fetch_add(1, SeqCst) == 0 {
-            workers.schedule(self.clone());
+            self.clone().schedule(executor);
         }
+    }
+
+    fn schedule(self: Arc<Self>, executor: &Executor) {
+        let own = executor.clone();
+        executor.spawn(Priority::Meshing, move || self.step(&own));
     }
 
     /// Whether results have piled up so far that the backlog waits.
@@ -77,14 +82,14 @@ impl Task {
     }
 
     /// Urgent work may use twice the room, so that a congested backlog does not hold it up.
-    fn room(&self, unsent: &Report) -> Room {
+    fn room(&self, unsent: &Report) -> Capacity {
         let waiting = self.waiting_bytes.load(SeqCst) + unsent.bytes();
         if !self.is_congested(waiting) {
-            Room::ForAll
+            Capacity::ForAll
         } else if !self.is_congested(waiting / 2) {
-            Room::ForUrgent
+            Capacity::ForUrgent
         } else {
-            Room::None
+            Capacity::None
         }
     }
 
@@ -95,35 +100,38 @@ impl Task {
     }
 
     /// Drains the ring and meshes for a while, then queues up again if there is more to do.
-    pub fn step(self: Arc<Self>, workers: &Workers) {
+    fn step(self: Arc<Self>, executor: &Executor) {
         if self.is_closed.load(SeqCst) {
             return;
         }
         let wakes = self.wakes.load(SeqCst);
-        let mut worker = self.worker.lock().unwrap_or_else(PoisonError::into_inner);
-        let must_give_way = || {
+        let mut worker = lock(&self.worker);
+        let must_yield = || {
             self.wakes.load(SeqCst) != wakes
                 || self.is_closed.load(SeqCst)
-                || workers.is_contended()
+                || executor.is_stopped()
+                // A step that has begun counts too: rayon may have put this one on top of it.
+                || executor.unfinished(Priority::Meshing) > 1
         };
-        let step = AssertUnwindSafe(|| worker.step(&self, workers.count(), must_give_way));
-        let has_more =
-            catch_unwind(step).map_err(|panic| worker.give_up(&self, &*panic)).unwrap_or(false);
+        let step = AssertUnwindSafe(|| worker.step(&self, executor, must_yield));
+        let has_more = catch_unwind(step)
+            .map_err(|panic| worker.report_panic(&self, &*panic))
+            .unwrap_or(false);
         drop(worker);
         if has_more || self.wakes.fetch_sub(wakes, SeqCst) != wakes {
-            workers.schedule(self);
+            self.schedule(executor);
         }
     }
 }
 
 struct Worker {
     ring: Consumer,
-    parcels: Receiver<Parcel>,
+    batches: Receiver<Batch>,
     reports: Sender<Report>,
     uncommitted: Vec<Command>,
     settings: MeshSettings,
     replica: Replica,
-    agenda: Agenda,
+    queue: WorkQueue,
 }
 
 impl Worker {
@@ -131,47 +139,45 @@ impl Worker {
     fn step(
         &mut self,
         task: &Task,
-        threads: usize,
-        must_give_way: impl Fn() -> bool + Sync,
+        executor: &Executor,
+        must_yield: impl Fn() -> bool + Sync,
     ) -> bool {
         self.drain();
+        let threads = executor.worker_count();
         let focus = IVec3::from(task.focus.each_ref().map(|axis| axis.load(SeqCst)));
-        self.agenda.dirty.set_focus(focus);
+        self.queue.dirty.set_focus(focus);
 
-        let room = task.room(&self.agenda.report);
-        let mut edits: Vec<Vec<Job>> = Vec::new();
+        let room = task.room(&self.queue.report);
+        let mut edits: Vec<Vec<MeshJob>> = Vec::new();
         while edits.iter().map(Vec::len).sum::<usize>() < threads * EDITED_PER_THREAD
-            && let Some(edit) = self.agenda.take_edit(room)
+            && let Some(edit) = self.queue.take_edit(room)
         {
             edits.push(edit);
         }
         if !edits.is_empty() {
             // The rest gets only a small share beside edits, which are awaited.
-            let others =
-                std::iter::from_fn(|| self.agenda.take_other(room)).take(threads).collect();
-            self.mesh_edits(&edits, others);
-        } else if self.agenda.can_go_on(room) {
-            self.mesh_backlog(task, threads, must_give_way);
+            let others = std::iter::from_fn(|| self.queue.take_other(room)).take(threads).collect();
+            self.mesh_edits(executor, &edits, others);
+        } else if self.queue.can_go_on(room) {
+            self.mesh_backlog(task, executor, must_yield);
         }
 
-        if self.agenda.is_done() {
+        if self.queue.is_done() {
             // The last one stays, since the next edit is likely to be near.
             self.replica.pack_arenas(1);
         }
-        task.send(self.agenda.take_report(self.replica.bytes()), &self.reports);
-        self.agenda.can_go_on(room)
+        task.send(self.queue.take_report(self.replica.bytes()), &self.reports);
+        self.queue.can_go_on(room)
     }
 
-    fn mesh_edits(&mut self, edits: &[Vec<Job>], others: Vec<Job>) {
-        let input = JobInput::new(&self.replica, &self.settings);
+    fn mesh_edits(&mut self, executor: &Executor, edits: &[Vec<MeshJob>], others: Vec<MeshJob>) {
+        let input = MeshInput::new(&self.replica, &self.settings);
         let jobs = Vec::from_iter(edits.iter().flatten().copied().chain(others));
-        let run = |job| (job, input.run(job));
-        let outcomes: Vec<_> = jobs.into_par_iter().with_max_len(1).map(run).collect();
-        let mut outcomes = outcomes.into_iter();
+        let mut outcomes = executor.map(jobs, |job| (job, input.run(job))).into_iter();
         for edit in edits {
-            self.agenda.finish_edit(outcomes.by_ref().take(edit.len()));
+            self.queue.finish_edit(outcomes.by_ref().take(edit.len()));
         }
-        outcomes.for_each(|(job, outcome)| self.agenda.finish_other(job, outcome));
+        outcomes.for_each(|(job, outcome)| self.queue.finish_other(job, outcome));
     }
 
     /// Each thread takes the next section as it gets free. In batches, the threads would spend a
@@ -179,28 +185,28 @@ impl Worker {
     fn mesh_backlog(
         &mut self,
         task: &Task,
-        threads: usize,
-        must_give_way: impl Fn() -> bool + Sync,
+        executor: &Executor,
+        must_yield: impl Fn() -> bool + Sync,
     ) {
-        let (input, start) = (JobInput::new(&self.replica, &self.settings), Instant::now());
-        let shared = Mutex::new((&mut self.agenda, start));
+        let (input, start) = (MeshInput::new(&self.replica, &self.settings), Instant::now());
+        let shared = Mutex::new((&mut self.queue, start));
         let exchange = |finished: Option<_>| {
-            let (agenda, reported) = &mut *shared.lock().unwrap_or_else(PoisonError::into_inner);
+            let (queue, reported) = &mut *lock(&shared);
             if let Some((job, outcome)) = finished {
-                agenda.finish_other(job, outcome);
-                if start.elapsed() >= SLICE && must_give_way() {
+                queue.finish_other(job, outcome);
+                if start.elapsed() >= SLICE && must_yield() {
                     return None;
                 }
             }
-            let job = agenda.take_other(task.room(&agenda.report))?;
+            let job = queue.take_other(task.room(&queue.report))?;
             // Only with a job in hand, so that the step's own report is the one to say "done".
             if reported.elapsed() >= SLICE {
                 *reported = Instant::now();
-                task.send(agenda.take_report(self.replica.bytes()), &self.reports);
+                task.send(queue.take_report(self.replica.bytes()), &self.reports);
             }
             Some(job)
         };
-        (0..threads).into_par_iter().with_max_len(1).for_each(|_| {
+        executor.map(vec![(); executor.worker_count()], |()| {
             let mut finished = None;
             while let Some(job) = exchange(finished) {
                 finished = Some((job, input.run(job)));
@@ -209,10 +215,10 @@ impl Worker {
     }
 
     /// Drops the work in hand, so that neither the game aborts nor a flush waits for ever.
-    fn give_up(&mut self, task: &Task, panic: &(dyn Any + Send)) {
-        self.agenda.abandon();
-        self.agenda.report.panics.push(message_of(panic));
-        task.send(self.agenda.take_report(0), &self.reports);
+    fn report_panic(&mut self, task: &Task, panic: &(dyn Any + Send)) {
+        self.queue.abandon();
+        self.queue.report.panics.push(message_of(panic));
+        task.send(self.queue.take_report(0), &self.reports);
     }
 
     fn drain(&mut self) {
@@ -222,7 +228,7 @@ impl Worker {
             commands.iter().rposition(|command| matches!(command, Command::Commit { .. }));
         for command in commands.drain(..committed.map_or(0, |last| last + 1)) {
             if let Err(panic) = catch_unwind(AssertUnwindSafe(|| self.apply(command))) {
-                self.agenda.report.panics.push(message_of(&*panic));
+                self.queue.report.panics.push(message_of(&*panic));
             }
         }
         self.uncommitted = commands;
@@ -230,31 +236,28 @@ impl Worker {
 
     fn apply(&mut self, command: Command) {
         let reach = self.settings.reach;
-        let changed = &mut |cells| self.agenda.dirty.mark(cells, reach);
+        let changed = &mut |cells| self.queue.dirty.mark(cells, reach);
         match command {
             Command::Write { chunk, index, write } => {
                 self.replica.write(chunk, index as usize, write, &self.settings.blocks, changed);
             }
             Command::Drop { chunk } => self.replica.drop_chunk(chunk, changed),
-            Command::Commit { serial } => self.agenda.serial = serial,
-            Command::HandOver { ticket } => {
-                let parcel = self.parcels.try_iter().find(|parcel| parcel.ticket == ticket);
-                let parcel = parcel.expect("a parcel is sent before its ticket");
-                if let Some((epoch, settings)) = parcel.settings {
+            Command::Commit { serial } => self.queue.serial = serial,
+            Command::TakeBatch { serial } => {
+                let batch = self.batches.try_iter().find(|batch| batch.serial == serial);
+                let batch = batch.expect("a batch is sent before its serial");
+                if let Some((epoch, settings)) = batch.settings {
                     self.replica.pack_arenas(0);
-                    (self.agenda.epoch, self.settings) = (epoch, settings);
+                    (self.queue.epoch, self.settings) = (epoch, settings);
                     self.replica.report_all(changed);
                 }
-                if let Some(layers) = parcel.layers {
+                if let Some(layers) = batch.layers {
                     self.replica.set_layers(layers, changed);
                 }
-                self.agenda.view.update(parcel.view);
-                parcel
-                    .chunks
-                    .into_iter()
-                    .for_each(|shipment| self.replica.receive(shipment, changed));
-                if let Some(resumed) = parcel.resumed {
-                    self.agenda.resume(resumed, self.settings.reach);
+                self.queue.view.update(batch.view);
+                batch.chunks.into_iter().for_each(|update| self.replica.receive(update, changed));
+                if let Some(resumed) = batch.resumed {
+                    self.queue.resume(resumed, self.settings.reach);
                 }
             }
         }

@@ -39,6 +39,11 @@ impl Interest {
         }
     }
 
+    /// The box that its distances are measured from.
+    pub fn cells(self) -> CellBox {
+        self.cells
+    }
+
     /// None if it asks for no collision.
     pub(super) fn collision_center(self) -> Option<Section> {
         self.collision.map(|_| Section::of(self.cells.min + self.cells.size() / 2))

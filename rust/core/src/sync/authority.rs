@@ -3,22 +3,26 @@
 use std::collections::{BTreeMap, VecDeque};
 use std::time::Duration;
 
-use super::guest::{Guest, Published};
-use super::limits::{JOIN_INTERVAL, MAX_UNANSWERED, Pace};
+use super::limits::{JOIN_INTERVAL, MAX_UNANSWERED, RateLimit};
+use super::new_edits::{Cursors, NewEdits};
 use super::request::Request;
-use super::{Fault, PeerId, Replica, remove_taps};
+use super::session::{Published, Session};
+use super::{Fault, Host, PeerId};
 use crate::formats::message::{self, Listing, MAX_ENTRIES, Message, Packet, Place, VERSION};
+use crate::formats::record;
 use crate::formats::save::MAX_LAYERS;
-use crate::world::{Change, Tapped};
+use crate::grid::Change;
+use crate::layer::Cause;
+use crate::world::World;
 
-/// What outlasts a peer's sessions, so that joining again escapes no limit.
+/// Kept across a peer's sessions, so that joining again escapes no limit.
 #[derive(Default)]
-struct Conduct {
+struct PeerLimits {
     next_join: Duration,
-    pace: Pace,
+    pace: RateLimit,
     has_faulted: bool,
     /// The edits that waited when it closed a session. They are judged, but get no answer.
-    parting_edits: VecDeque<Vec<u8>>,
+    last_edits: VecDeque<Vec<u8>>,
 }
 
 /// A client's message, still unread.
@@ -31,9 +35,10 @@ struct Edit {
 #[derive(Default)]
 pub struct Authority {
     published: Published,
+    cursors: Cursors,
     next_layer_id: u32,
-    guests: BTreeMap<PeerId, Guest>,
-    conduct: BTreeMap<PeerId, Conduct>,
+    sessions: BTreeMap<PeerId, Session>,
+    limits: BTreeMap<PeerId, PeerLimits>,
     packets: Vec<(PeerId, Vec<u8>)>,
     faults: Vec<(PeerId, Fault)>,
 }
@@ -47,17 +52,17 @@ impl Authority {
     }
 
     fn try_receive(&mut self, peer: PeerId, packet: &[u8], now: Duration) -> Result<(), Fault> {
-        match (Packet::decode(packet)?, self.guests.get_mut(&peer)) {
-            (Packet::Join { session, .. }, Some(guest)) if guest.session == session => {}
+        match (Packet::decode(packet)?, self.sessions.get_mut(&peer)) {
+            (Packet::Join { session, .. }, Some(client)) if client.number == session => {}
             (Packet::Join { version, session }, _) => {
                 return self.join(peer, version, session, now);
             }
-            (Packet::Close, _) => self.let_go(peer),
+            (Packet::Close, _) => self.end_session(peer),
             // It was under way when its session ended.
             (_, None) => {}
-            (packet, Some(guest)) => {
-                guest.inbox.extend(guest.link.receive(packet)?);
-                if guest.inbox.len() > MAX_UNANSWERED {
+            (packet, Some(client)) => {
+                client.inbox.extend(client.link.receive(packet)?);
+                if client.inbox.len() > MAX_UNANSWERED {
                     return Err(Fault::TooFrequent);
                 }
             }
@@ -72,85 +77,83 @@ impl Authority {
         session: u32,
         now: Duration,
     ) -> Result<(), Fault> {
-        self.guests.remove(&peer);
-        let conduct = self.conduct.entry(peer).or_default();
-        if now < conduct.next_join {
+        self.sessions.remove(&peer);
+        let limits = self.limits.entry(peer).or_default();
+        if now < limits.next_join {
             return Ok(());
         }
-        conduct.next_join = now + JOIN_INTERVAL;
+        limits.next_join = now + JOIN_INTERVAL;
         self.packets.push((peer, Packet::Welcome { version: VERSION, session }.encode()));
         if version != VERSION {
             return Err(Fault::OtherVersion(version));
         }
-        self.guests.insert(peer, Guest::new(session));
+        self.sessions.insert(peer, Session::new(session));
         Ok(())
     }
 
-    fn let_go(&mut self, peer: PeerId) {
-        if let Some(guest) = self.guests.remove(&peer) {
-            let edits = &mut self.conduct.entry(peer).or_default().parting_edits;
-            edits.extend(guest.inbox);
+    fn end_session(&mut self, peer: PeerId) {
+        if let Some(client) = self.sessions.remove(&peer) {
+            let edits = &mut self.limits.entry(peer).or_default().last_edits;
+            edits.extend(client.inbox);
             edits.truncate(MAX_UNANSWERED);
         }
     }
 
     fn expel(&mut self, peer: PeerId, fault: Fault) {
         self.close(peer);
-        let conduct = self.conduct.entry(peer).or_default();
-        conduct.parting_edits.clear();
-        if !std::mem::replace(&mut conduct.has_faulted, true) {
+        let limits = self.limits.entry(peer).or_default();
+        limits.last_edits.clear();
+        if !std::mem::replace(&mut limits.has_faulted, true) {
             self.faults.push((peer, fault));
         }
     }
 
     /// Ends a peer's session, which makes it join again.
     pub fn close(&mut self, peer: PeerId) {
-        if self.guests.remove(&peer).is_some() {
+        if self.sessions.remove(&peer).is_some() {
             self.packets.push((peer, Packet::Close.encode()));
         }
     }
 
     /// Forgets the peers that are not among `connected`.
     pub fn retain(&mut self, connected: &[PeerId]) {
-        self.guests.retain(|peer, _| connected.contains(peer));
-        self.conduct.retain(|peer, _| connected.contains(peer));
+        self.sessions.retain(|peer, _| connected.contains(peer));
+        self.limits.retain(|peer, _| connected.contains(peer));
     }
 
     /// Publishes the world's edits, judges the clients', and lets them catch up.
-    pub fn step(&mut self, world: &mut impl Replica, now: Duration) {
-        if self.guests.is_empty() && self.conduct.values().all(|c| c.parting_edits.is_empty()) {
-            if !std::mem::take(&mut self.published.layers).is_empty() {
-                remove_taps(world);
-            }
+    pub fn step(&mut self, host: &mut impl Host, now: Duration) {
+        if self.sessions.is_empty() && self.limits.values().all(|c| c.last_edits.is_empty()) {
+            (self.published.layers, self.cursors) = Default::default();
             return;
         }
-        for (&peer, guest) in &mut self.guests {
-            guest.set_interests(world.interests(peer), &self.published);
+        for (&peer, client) in &mut self.sessions {
+            client.set_interests(host.interests(peer), &self.published);
         }
-        self.publish(world);
-        for peer in Vec::from_iter(self.conduct.keys().copied()) {
+        self.publish(host);
+        for peer in Vec::from_iter(self.limits.keys().copied()) {
             while let Some(edit) = self.next_edit(peer, now) {
-                if let Err(fault) = self.judge(world, peer, &edit, now) {
+                if let Err(fault) = self.judge(host, peer, &edit, now) {
                     self.expel(peer, fault);
                 }
             }
         }
-        self.guests.values_mut().for_each(|guest| guest.catch_up(world, &mut self.published));
+        self.sessions.values_mut().for_each(|client| client.catch_up(host, &mut self.published));
     }
 
     fn next_edit(&mut self, peer: PeerId, now: Duration) -> Option<Edit> {
-        let conduct = self.conduct.get_mut(&peer).filter(|conduct| conduct.pace.allows(now))?;
-        if let Some(bytes) = conduct.parting_edits.pop_front() {
+        let limits = self.limits.get_mut(&peer).filter(|limits| limits.pace.allows(now))?;
+        if let Some(bytes) = limits.last_edits.pop_front() {
             return Some(Edit { bytes, is_awaited: false });
         }
-        let guest =
-            self.guests.get_mut(&peer).filter(|guest| guest.is_following(&self.published))?;
-        Some(Edit { bytes: guest.inbox.pop_front()?, is_awaited: true })
+        let client =
+            self.sessions.get_mut(&peer).filter(|client| client.is_following(&self.published))?;
+        Some(Edit { bytes: client.inbox.pop_front()?, is_awaited: true })
     }
 
     fn judge(
         &mut self,
-        world: &mut impl Replica,
+        host: &mut impl Host,
         peer: PeerId,
         edit: &Edit,
         now: Duration,
@@ -158,57 +161,58 @@ impl Authority {
         let Message::Edit(entries) = message::decode(&edit.bytes)? else {
             return Err(Fault::OutOfTurn);
         };
-        self.conduct.entry(peer).or_default().pace.charge(now, entries.len(), edit.bytes.len());
-        let request = Request::new(world, &self.published.layers, &entries);
-        let request = request.filter(|request| request.is_allowed(world, peer));
+        self.limits.entry(peer).or_default().pace.charge(now, entries.len(), edit.bytes.len());
+        let request = Request::new(host, &self.published.layers, &entries);
+        let request = request.filter(|request| request.is_allowed(host, peer));
         // The answer must stand exactly where the edit does among the patches: the client hides
         // those before it under its edit, and shows those after it.
-        self.publish(world);
-        let is_made = request.is_some_and(|request| request.make(world, &self.published.layers));
+        self.publish(host);
+        let is_made = request.is_some_and(|request| request.make(host, &self.published.layers));
         if !edit.is_awaited {
-            self.publish(world);
+            self.publish(host);
             return Ok(());
         }
-        self.guests.entry(peer).and_modify(|guest| guest.link.send(&Message::Answer));
-        self.publish(world);
+        self.sessions.entry(peer).and_modify(|client| client.link.send(&Message::Answer));
+        self.publish(host);
         let doubtful = entries.iter().filter(|(_, change)| !is_made || change.resets);
-        if let Some(guest) = self.guests.get_mut(&peer) {
-            guest.correct(world, &mut self.published, doubtful.map(|&(place, _)| place));
+        if let Some(client) = self.sessions.get_mut(&peer) {
+            client.correct(host, &mut self.published, doubtful.map(|&(place, _)| place));
         }
         Ok(())
     }
 
     /// Lists the layers anew, and gives what happened to those that were listed before.
-    fn survey(&mut self, world: &mut impl Replica) -> Vec<(u32, Tapped)> {
+    fn list_layers(&mut self, world: &mut World) -> Vec<(u32, NewEdits)> {
         let (old, mut news) = (std::mem::take(&mut self.published.layers), Vec::new());
-        for name in world.layer_names().into_iter().take(MAX_LAYERS) {
-            let found = world.with_layer(&name, |synced| {
-                self.published.area_size = synced.layer.area_size();
-                (synced.layer.tap(), synced.layer.placement(), synced.stream.is_some())
-            });
-            let Some((tapped, placement, is_endless)) = found else { continue };
-            let known = old.iter().find(|layer| layer.name == name && tapped.is_some());
+        self.published.area_size = world.layers().chunk_size().max(record::SIZE);
+        self.cursors.read(world.layers_mut(), Cause::CHANGES, |layer, new| {
+            if self.published.layers.len() == MAX_LAYERS {
+                return;
+            }
+            let known = old.iter().find(|known| known.name == layer.name() && new.is_some());
             let known = known.map(|layer| layer.id);
-            news.extend(known.zip(tapped));
+            news.extend(known.zip(new));
             let id = known.unwrap_or_else(|| {
                 self.next_layer_id = self.next_layer_id.wrapping_add(1);
                 self.next_layer_id
             });
+            let (name, placement, is_endless) =
+                (layer.name().into(), layer.placement(), layer.is_endless());
             self.published.layers.push(Listing { id, name, placement, is_endless });
-        }
+        });
         news
     }
 
     /// Makes one patch of all edits since the last.
-    fn publish(&mut self, world: &mut impl Replica) {
-        let news = self.survey(world);
-        let Self { published, guests, .. } = self;
-        guests.values_mut().for_each(|guest| guest.tell_layers(world, published));
-        let mut changed: Vec<(Place, &Tapped)> = Vec::new();
-        for (id, tapped) in &news {
-            let mut records = tapped.edits.chunks();
-            records.extend(&tapped.revised);
-            changed.extend(records.into_iter().map(|coords| ((*id, coords), tapped)));
+    fn publish(&mut self, host: &mut impl Host) {
+        let news = host.with_world(|world| self.list_layers(world));
+        let Self { published, sessions, .. } = self;
+        sessions.values_mut().for_each(|client| client.tell_layers(host, published));
+        let mut changed: Vec<(Place, &NewEdits)> = Vec::new();
+        for (id, new) in &news {
+            let mut records = new.edits.chunks();
+            records.extend(&new.restored);
+            changed.extend(records.into_iter().map(|coords| ((*id, coords), new)));
         }
         if changed.is_empty() {
             return;
@@ -217,28 +221,28 @@ impl Authority {
         // A larger edit goes as whole records, over as many frames as it takes.
         let is_small = changed.len() <= MAX_ENTRIES;
         let mut entries = vec![None; if is_small { changed.len() } else { 0 }];
-        for guest in guests.values_mut() {
-            let (is_told, mut own) = (is_small && guest.is_following(published), Vec::new());
-            for (index, &(place, tapped)) in changed.iter().enumerate() {
-                if is_told && !tapped.revised.contains(&place.1) && guest.has(published, place) {
+        for client in sessions.values_mut() {
+            let (is_told, mut own) = (is_small && client.is_following(published), Vec::new());
+            for (index, &(place, new)) in changed.iter().enumerate() {
+                if is_told && !new.restored.contains(&place.1) && client.has(published, place) {
                     entries[index].get_or_insert_with(|| {
-                        let change = Change::from(tapped.edits.of_chunk(place.1));
+                        let change = Change::from(new.edits.of_chunk(place.1));
                         published.encoder.entry(place, &change)
                     });
                     own.push(index);
                 } else {
-                    guest.miss(published, place);
+                    client.miss(published, place);
                 }
             }
             let own = own.into_iter().filter_map(|index| entries[index].as_deref());
-            guest.send_patch(published.number, own.collect());
+            client.send_patch(published.number, own.collect());
         }
     }
 
     /// The packets to send now, reliably and in this order.
     pub fn take_packets(&mut self) -> Vec<(PeerId, Vec<u8>)> {
-        for (&peer, guest) in &mut self.guests {
-            self.packets.extend(std::iter::from_fn(|| Some((peer, guest.link.next_packet()?))));
+        for (&peer, client) in &mut self.sessions {
+            self.packets.extend(std::iter::from_fn(|| Some((peer, client.link.next_packet()?))));
         }
         std::mem::take(&mut self.packets)
     }
@@ -250,6 +254,6 @@ impl Authority {
 
     /// The last packets to send.
     pub fn leave(self) -> Vec<(PeerId, Vec<u8>)> {
-        self.guests.into_keys().map(|peer| (peer, Packet::Close.encode())).collect()
+        self.sessions.into_keys().map(|peer| (peer, Packet::Close.encode())).collect()
     }
 }

@@ -9,22 +9,29 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::limits::{JOIN_INTERVAL, MAX_EDIT_BYTES, MAX_UNANSWERED};
 use super::link::Link;
-use super::{Fault, Replica, SyncedLayer};
+use super::new_edits::{Cursors, NewEdits};
+use super::{Fault, Host, PeerId, records};
 use crate::formats::message::{
     self, Encoder, Listing, MAX_ENTRIES, Message, Packet, Place, VERSION,
 };
-use crate::world::Change;
+use crate::grid::Change;
+use crate::layer::Cause;
+use crate::world::{World, WorldLayer};
 
 /// Above a record with the most metadata in every cell.
 const MAX_MESSAGE_BYTES: usize = 512 << 20;
+/// The changes that a client sends.
+const OWN_CAUSES: &[Cause] = &[Cause::Edit, Cause::Restore];
 
-/// What a client's game should hear of.
+/// What a peer's game should hear of.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Notice {
     /// It has joined, and has all that it is owed.
     Synchronized,
     /// The authority's message was dropped.
     Fault(Fault),
+    /// On the authority: a client's message was dropped.
+    ClientFault(PeerId, Fault),
     /// Its edit of one record was too large to send, and is taken back.
     EditTooLarge,
     /// This layer is endless on only one side.
@@ -32,7 +39,7 @@ pub enum Notice {
 }
 
 /// One of the authority's layers that the client has too.
-struct Adopted {
+struct SharedLayer {
     name: String,
     /// Records from before it was adopted, which go unless the authority has them too.
     leftovers: FxHashSet<IVec3>,
@@ -42,7 +49,7 @@ struct Session {
     link: Link,
     inbox: VecDeque<Vec<u8>>,
     listings: Option<Vec<Listing>>,
-    layers: BTreeMap<u32, Adopted>,
+    layers: BTreeMap<u32, SharedLayer>,
     unanswered: VecDeque<FxHashMap<Place, Change>>,
     /// Of the latest patch.
     number: Option<u32>,
@@ -59,6 +66,7 @@ pub struct Client {
     session: Option<Session>,
     /// By layer name, since they can be older than the session.
     unsent: BTreeMap<String, FxHashMap<IVec3, Change>>,
+    cursors: Cursors,
     encoder: Encoder,
     packets: Vec<Vec<u8>>,
     notices: Vec<Notice>,
@@ -110,8 +118,8 @@ impl Client {
     }
 
     /// The last packets to send: the edits that can go at once, and the end of its session.
-    pub fn leave(&mut self, world: &mut impl Replica) -> Vec<Vec<u8>> {
-        self.pick_up_edits(world);
+    pub fn leave(&mut self, host: &mut impl Host) -> Vec<Vec<u8>> {
+        self.pick_up_edits(host);
         while self.send_edit() {}
         let mut packets = self.take_packets();
         self.close();
@@ -120,12 +128,10 @@ impl Client {
     }
 
     /// Whether the world has edits that the authority has yet to make or refuse.
-    pub fn has_pending_edits(&self, world: &mut impl Replica) -> bool {
+    pub fn has_pending_edits(&self, world: &World) -> bool {
         self.session.as_ref().is_some_and(|session| !session.unanswered.is_empty())
             || self.unsent.values().any(|unsent| !unsent.is_empty())
-            || world.layer_names().iter().any(|name| {
-                world.with_layer(name, |synced| synced.layer.has_tapped()) == Some(true)
-            })
+            || self.cursors.has_changes(world.layers())
     }
 
     /// Whether it has joined, and has caught up since.
@@ -135,19 +141,22 @@ impl Client {
 
     /// Takes the place of [`Self::step`] while the authority cannot be reached. Edits made
     /// meanwhile are never sent.
-    pub fn wait(&mut self, world: &mut impl Replica) {
-        *self = Self::default();
-        for name in world.layer_names() {
-            world.with_layer(&name, |synced| synced.layer.tap());
-        }
+    pub fn wait(&mut self, host: &mut impl Host) {
+        *self = std::mem::take(self).restarted();
+        host.with_world(|world| self.cursors.read(world.layers_mut(), OWN_CAUSES, |_, _| {}));
+    }
+
+    /// A client with no session, which still picks up the edits that this one has not.
+    pub(super) fn restarted(self) -> Self {
+        Self { cursors: self.cursors, ..Self::default() }
     }
 
     /// Picks up the world's edits, shows the authority's, and sends its own. `now` counts from any
     /// fixed moment.
-    pub fn step(&mut self, world: &mut impl Replica, now: Duration) {
-        self.collect(world);
+    pub fn step(&mut self, host: &mut impl Host, now: Duration) {
+        self.collect(host);
         while let Some(bytes) = self.session.as_mut().and_then(|s| s.inbox.pop_front()) {
-            if let Err(fault) = self.follow(world, &bytes) {
+            if let Err(fault) = self.follow(host, &bytes) {
                 self.notices.push(Notice::Fault(fault));
                 self.close();
             }
@@ -163,37 +172,34 @@ impl Client {
     }
 
     /// Picks up the world's edits, and undoes what it may not do to layers.
-    fn collect(&mut self, world: &mut impl Replica) {
-        let is_misplaced = self.pick_up_edits(world);
+    fn collect(&mut self, host: &mut impl Host) {
+        let is_misplaced = self.pick_up_edits(host);
         let listings = self.session.as_ref().and_then(|session| session.listings.as_deref());
-        listings.filter(|_| is_misplaced).inspect(|listings| world.arrange(listings));
+        listings.filter(|_| is_misplaced).inspect(|listings| arrange(host, listings));
     }
 
     /// Moves the world's edits to the unsent ones, and says whether any layer is out of its place.
-    fn pick_up_edits(&mut self, world: &mut impl Replica) -> bool {
+    fn pick_up_edits(&mut self, host: &mut impl Host) -> bool {
         let listings = self.session.as_ref().and_then(|session| session.listings.as_deref());
         let (mut followed, mut is_misplaced) = (Vec::new(), false);
-        for name in world.layer_names() {
-            let listing = listings.map(|all| all.iter().find(|layer| layer.name == name));
-            world.with_layer(&name, |mut synced| {
-                let Some(changes) = take_changes(&mut synced).filter(|_| listing != Some(None))
-                else {
-                    if listing == Some(None) {
-                        let records = synced.records().into_iter();
-                        synced.show(records.map(|coords| (coords, Change::reset())).collect());
-                    }
-                    return;
-                };
-                is_misplaced |=
-                    listing.flatten().is_some_and(|l| l.placement != synced.layer.placement());
-                for (coords, change) in changes {
+        host.with_world(|world| {
+            self.cursors.read(world.layers_mut(), OWN_CAUSES, |layer, new| {
+                let name = layer.name().to_owned();
+                let listing = listings.map(|all| all.iter().find(|listing| listing.name == name));
+                if listing == Some(None) {
+                    let resets = records::list(layer).into_iter().map(|at| (at, Change::reset()));
+                    return records::show(layer, resets.collect());
+                }
+                let Some(new) = new else { return };
+                is_misplaced |= listing.flatten().is_some_and(|l| l.placement != layer.placement());
+                for (coords, change) in changes_of(layer, new) {
                     let unsent = self.unsent.entry(name.clone()).or_default();
                     let older = unsent.remove(&coords).unwrap_or_default();
                     unsent.insert(coords, older.then(&change));
                 }
-                followed.push(name.clone());
+                followed.push(name);
             });
-        }
+        });
         self.unsent.retain(|name, _| followed.contains(name));
         let mut adopted = self.session.iter().flat_map(|session| session.layers.values());
         if !adopted.all(|layer| followed.contains(&layer.name)) {
@@ -202,16 +208,16 @@ impl Client {
         is_misplaced
     }
 
-    fn follow(&mut self, world: &mut impl Replica, bytes: &[u8]) -> Result<(), Fault> {
+    fn follow(&mut self, host: &mut impl Host, bytes: &[u8]) -> Result<(), Fault> {
         let Some(session) = &mut self.session else { return Ok(()) };
         match message::decode(bytes)? {
-            Message::Layers(listings) => self.adopt(world, listings),
+            Message::Layers(listings) => self.adopt(host, listings),
             Message::Patch(number, entries) => {
                 let last = session.number.replace(number).unwrap_or(number);
                 if number.wrapping_sub(last).cast_signed() < 0 {
                     return Err(Fault::OutOfTurn);
                 }
-                self.show(world, entries);
+                self.show(host, entries);
             }
             Message::CaughtUp => {
                 if !std::mem::replace(&mut session.is_synchronized, true) {
@@ -221,7 +227,7 @@ impl Client {
                     layer.leftovers.iter().map(move |&coords| ((id, coords), Change::reset()))
                 });
                 let leftovers = leftovers.collect();
-                self.show(world, leftovers);
+                self.show(host, leftovers);
             }
             Message::Answer => drop(session.unanswered.pop_front().ok_or(Fault::OutOfTurn)?),
             Message::Edit(_) => return Err(Fault::OutOfTurn),
@@ -231,31 +237,29 @@ impl Client {
 
     /// What a layer holds stays until it is replaced, so that nobody falls through a level that
     /// both sides have.
-    fn adopt(&mut self, world: &mut impl Replica, listings: Vec<Listing>) {
-        world.arrange(&listings);
+    fn adopt(&mut self, host: &mut impl Host, listings: Vec<Listing>) {
+        arrange(host, &listings);
         if let Some(session) = &mut self.session {
             session.layers.retain(|&id, _| listings.iter().any(|layer| layer.id == id));
             session.listings = Some(listings.clone());
         }
-        self.collect(world);
+        self.collect(host);
         let Some(session) = &mut self.session else { return };
         for Listing { id, name, is_endless, .. } in listings {
             if !session.layers.contains_key(&id)
-                && let Some((records, is_own_endless)) =
-                    world.with_layer(&name, |mut own| (own.records(), own.stream.is_some()))
+                && let Some((leftovers, is_own_endless)) =
+                    host.with_layer(&name, |own| (records::list(own), own.is_endless()))
             {
                 if is_own_endless != is_endless {
                     self.notices.push(Notice::OtherKind(name.clone()));
                 }
-                session
-                    .layers
-                    .insert(id, Adopted { name, leftovers: records.into_iter().collect() });
+                session.layers.insert(id, SharedLayer { name, leftovers });
             }
         }
     }
 
     /// Shows the authority's changes, under the edits that it has yet to answer.
-    fn show(&mut self, world: &mut impl Replica, entries: Vec<(Place, Change)>) {
+    fn show(&mut self, host: &mut impl Host, entries: Vec<(Place, Change)>) {
         let Some(session) = &mut self.session else { return };
         let mut layers = BTreeMap::<u32, Vec<_>>::new();
         for (place @ (id, coords), mut change) in entries {
@@ -266,7 +270,7 @@ impl Client {
             layers.entry(id).or_default().push((coords, own.fold(change, Change::then)));
         }
         for (id, changes) in layers {
-            world.with_layer(&session.layers[&id].name, |mut synced| synced.show(changes));
+            host.with_layer(&session.layers[&id].name, |layer| records::show(layer, changes));
         }
     }
 
@@ -325,10 +329,21 @@ impl Client {
     }
 }
 
-/// None if what happened to the layer is not known.
-fn take_changes(synced: &mut SyncedLayer<'_>) -> Option<Vec<(IVec3, Change)>> {
-    let tapped = synced.layer.tap()?;
-    let edited = tapped.edits.chunks().into_iter().filter(|at| !tapped.revised.contains(at));
-    let edited = edited.map(|coords| (coords, tapped.edits.of_chunk(coords).into()));
-    Some(edited.chain(tapped.revised.iter().map(|&coords| (coords, synced.read(coords)))).collect())
+/// Undoes what a client may not do to layers, and adds those that it lacks.
+fn arrange(host: &mut impl Host, listings: &[Listing]) {
+    host.with_world(World::put_own_edits_aside);
+    host.arrange_layers(&Vec::from_iter(listings.iter().map(|listing| &listing.name[..])));
+    for Listing { name, placement, .. } in listings {
+        // A message cannot hold a position that is past the limit.
+        host.with_layer(name, |layer| layer.follow_authority(*placement).ok());
+    }
+}
+
+fn changes_of(
+    layer: &mut WorldLayer,
+    NewEdits { edits, restored }: NewEdits,
+) -> Vec<(IVec3, Change)> {
+    let edited = edits.chunks().into_iter().filter(|at| !restored.contains(at));
+    let edited = edited.map(|coords| (coords, edits.of_chunk(coords).into()));
+    edited.chain(restored.iter().map(|&coords| (coords, records::read(layer, coords)))).collect()
 }

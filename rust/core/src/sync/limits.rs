@@ -15,11 +15,11 @@ const BURST: Duration = Duration::from_secs(1);
 
 /// Spreads one client's edits over time.
 #[derive(Default)]
-pub(super) struct Pace {
+pub(super) struct RateLimit {
     paid_until: Duration,
 }
 
-impl Pace {
+impl RateLimit {
     pub fn allows(&self, now: Duration) -> bool {
         self.paid_until < now + BURST
     }

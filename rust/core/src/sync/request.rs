@@ -1,8 +1,9 @@
 //! One edit of a client, as the authority judges it.
 
-use super::{PeerId, Replica};
+use super::{Host, PeerId, records};
 use crate::formats::message::{Listing, Place};
-use crate::world::{Change, Edits, Patch};
+use crate::grid::{Change, Edits};
+use crate::layer::{Editable, Patch};
 
 /// The edits of each layer.
 pub(super) struct Request(Vec<(Listing, Edits)>);
@@ -10,7 +11,7 @@ pub(super) struct Request(Vec<(Listing, Edits)>);
 impl Request {
     /// None if any part of it cannot be made.
     pub fn new(
-        world: &mut impl Replica,
+        host: &mut impl Host,
         layers: &[Listing],
         entries: &[(Place, Change)],
     ) -> Option<Self> {
@@ -21,7 +22,7 @@ impl Request {
             if !changes.is_empty() {
                 found += changes.len();
                 let edits =
-                    world.with_layer(&layer.name, |mut synced| synced.resolve(&changes))??;
+                    host.with_layer(&layer.name, |layer| records::resolve(layer, &changes))??;
                 parts.push((layer.clone(), edits));
             }
         }
@@ -29,22 +30,24 @@ impl Request {
     }
 
     /// Asks the world's filter, if it has one and anything would change.
-    pub fn is_allowed(&self, world: &mut impl Replica, peer: PeerId) -> bool {
-        if !world.has_filter() {
+    pub fn is_allowed(&self, host: &mut impl Host, peer: PeerId) -> bool {
+        if !host.has_filter() {
             return true;
         }
         let layers = self.0.iter().filter_map(|(Listing { name, .. }, edits)| {
-            Some((name.clone(), world.with_layer(name, |mut synced| synced.preview(edits))??))
+            Some((name.clone(), host.with_layer(name, |layer| records::preview(layer, edits))??))
         });
         let patch = Patch { layers: layers.collect() };
-        patch.layers.is_empty() || world.allows(peer, patch)
+        patch.layers.is_empty() || host.allows(peer, patch)
     }
 
     /// Makes it, unless the filter has replaced or moved one of its layers.
-    pub fn make(&self, world: &mut impl Replica, layers: &[Listing]) -> bool {
+    pub fn make(&self, host: &mut impl Host, layers: &[Listing]) -> bool {
         let is_valid = self.0.iter().all(|(layer, _)| layers.contains(layer));
         for (layer, edits) in self.0.iter().filter(|_| is_valid) {
-            world.with_layer(&layer.name, |mut synced| synced.accept(edits));
+            host.with_layer(&layer.name, |layer| {
+                layer.edit_remotely(|layer| layer.overlay(&edits.erased, &edits.written));
+            });
         }
         is_valid
     }

@@ -11,9 +11,9 @@ use super::scatter::Planter;
 use super::settings::MAX_LIST_LENGTH;
 use super::slots::{AIR, Canvas, Slot, Slots};
 use super::{Cover, Land, SIDE, SIZE, Scatter, Settings, Site, Stratum, check_pattern};
+use crate::grid::{Chunk, Source};
 use crate::voxel::limits::check_range;
 use crate::voxel::{InputError, PackedVoxel};
-use crate::world::{Chunk, Source};
 
 const COVERS: [Cover; 4] = [Cover::Surface, Cover::Snow, Cover::Shore, Cover::Cliff];
 

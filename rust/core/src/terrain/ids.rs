@@ -3,8 +3,9 @@
 use std::sync::Arc;
 
 use super::SIZE;
+use crate::grid::{Chunk, ChunkBuilder};
+use crate::layer::KEEP;
 use crate::voxel::{BlockId, Cell, InputError};
-use crate::world::{Chunk, ChunkBuilder, KEEP};
 
 /// Why an array is no chunk.
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]

@@ -1,4 +1,4 @@
-//! The built-in [`crate::world::Source`]: endless land from a seed.
+//! The built-in [`crate::grid::Source`]: endless land from a seed.
 //!
 //! Saves hold only edits, so the cells of given [`Settings`] may never change. That is why all
 //! arithmetic here is on integers, or is the `+ - * /` that IEEE 754 defines to the last bit.
@@ -20,7 +20,7 @@ pub use land::{Cover, Ground, Land};
 pub use scatter::{Scatter, Site};
 pub use settings::{ScatterSettings, Settings, Stratum, check_pattern};
 
-use crate::world::ChunkSize;
+use crate::grid::ChunkSize;
 
 const SIZE: ChunkSize = ChunkSize::DEFAULT;
 const SIDE: usize = SIZE.side() as usize;

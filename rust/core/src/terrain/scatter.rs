@@ -8,8 +8,8 @@ use glam::{IVec2, IVec3, Vec3Swizzles};
 use super::noise::{Noise2, Purpose, Seed};
 use super::slots::{AIR, Canvas, Slot, Slots};
 use super::{Ground, Land, SIDE, SIZE, ScatterSettings};
+use crate::grid::Pattern;
 use crate::voxel::{CellBox, Metadata, Transform};
-use crate::world::Pattern;
 
 /// At most this many squares lie across a pattern, which bounds the work for a chunk.
 const MAX_OVERLAP: i32 = 4;

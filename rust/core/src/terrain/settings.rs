@@ -5,9 +5,9 @@
 
 use std::ops::RangeInclusive;
 
+use crate::grid::Pattern;
 use crate::voxel::limits::{check_number, check_range};
 use crate::voxel::{BlockId, InputError};
-use crate::world::Pattern;
 
 /// The most strata, and the most scatters, of one terrain.
 pub(super) const MAX_LIST_LENGTH: i64 = 64;

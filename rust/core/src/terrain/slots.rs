@@ -3,8 +3,8 @@
 use rustc_hash::FxHashMap;
 
 use super::{SIDE, SIZE};
+use crate::grid::{Chunk, ChunkBuilder};
 use crate::voxel::{BlockId, Cell};
-use crate::world::{Chunk, ChunkBuilder};
 
 pub(super) type Slot = u32;
 pub(super) const AIR: Slot = 0;

@@ -56,6 +56,15 @@ pub enum InputError {
     MetadataTooLarge(usize),
     #[error("the patch changes a layer named '{0}', which this world does not have")]
     MissingLayer(String),
+    #[error(
+        "the layer's stored voxels could not be read and are kept as they are; call clear() on it \
+         to give them up"
+    )]
+    UnreadableLayer,
+    #[error("{0} recordings are running; call end_patch for each")]
+    TooManyRecordings(usize),
+    #[error("no patch is being recorded; call begin_patch first")]
+    NoRecording,
 }
 
 /// `value` as a `T`, if it lies in `range`.

@@ -1,35 +1,19 @@
-//! Chunks and layers: the truth that answers every read, takes every edit and gets saved.
+//! One world: its layers, and all that follows their changes.
+//!
+//! [`World`] is the way in. It knows no engine, no clock and no network.
 
-mod chunk;
-mod chunk_size;
-mod edits;
-mod endless;
-mod fill;
-mod grid;
-mod indices;
-mod journal;
-mod layer;
-mod palette;
-mod patch;
-mod pattern;
-mod search;
-mod set_box;
-mod solids;
-mod source;
-pub mod stack;
-mod tap;
+mod chunk_colliders;
+mod layers;
+mod meshes;
+mod persistence;
+mod state;
+mod waits;
+mod world_layer;
 
-pub use chunk::{Chunk, ChunkBuilder};
-pub use chunk_size::ChunkSize;
-pub use edits::{Change, Edits};
-pub use endless::{Endless, Supplier};
-pub use grid::Grid;
-pub use indices::Indices;
-pub use journal::{ChunkChange, Journal};
-pub use layer::{Compositing, Layer, LayerKey, Placement};
-pub use patch::{Direction, LayerPatch, Patch};
-pub use pattern::Pattern;
-pub use set_box::KEEP;
-pub use solids::{Line, Sphere};
-pub use source::Source;
-pub use tap::Tapped;
+pub use chunk_colliders::ChunkCollision;
+pub use layers::{Layers, SaveError};
+pub use meshes::Meshes;
+pub use persistence::SaveDatabaseError;
+pub use state::{Tick, World};
+pub use waits::WaitId;
+pub use world_layer::{LayerId, WorldLayer};

@@ -7,9 +7,10 @@ use voxel_arena_core::blocks::{Block, BlockTable, BuiltInShape, ShapeId};
 use voxel_arena_core::brush::shapes::{self, Tip};
 use voxel_arena_core::brush::{Action, Mask, Mirror, paint};
 use voxel_arena_core::glam::{BVec3, IVec3};
+use voxel_arena_core::grid::{Grid, Line};
+use voxel_arena_core::layer::{Editable, Layer, Placement};
 use voxel_arena_core::voxel::limits::MAX_COORDINATE;
 use voxel_arena_core::voxel::{Cell, CellBox, Face, Metadata, PointType, Tile, Transform};
-use voxel_arena_core::world::{Grid, Layer, Line, Placement};
 
 use crate::support::{SIDES, any_box, any_chunk_size, any_point, for_all, id, plain, span, voxel};
 
@@ -37,7 +38,7 @@ fn any_layer() -> impl Strategy<Value = (i32, IVec3, Vec<(CellBox, u32)>)> {
 }
 
 fn layer_of((side, position, boxes): &(i32, IVec3, Vec<(CellBox, u32)>)) -> Layer {
-    let size = voxel_arena_core::world::ChunkSize::new((*side).into()).unwrap();
+    let size = voxel_arena_core::grid::ChunkSize::new((*side).into()).unwrap();
     let mut layer = Layer::new(Grid::new(size));
     layer.set_placement(Placement { position: *position, ..Placement::default() }).unwrap();
     boxes.iter().for_each(|&(region, block)| layer.fill_box(region, plain(block)).unwrap());

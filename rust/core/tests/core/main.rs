@@ -2,6 +2,8 @@
 
 mod blocks;
 mod brush;
+mod executor;
+mod layer;
 mod lightmap;
 mod meshing;
 mod pipeline;

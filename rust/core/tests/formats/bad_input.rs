@@ -5,7 +5,7 @@ use std::fmt::Debug;
 use voxel_arena_core::formats::record::Decoder;
 use voxel_arena_core::formats::save::Save;
 use voxel_arena_core::formats::{FormatError, patch, pattern};
-use voxel_arena_core::world::{Chunk, Grid};
+use voxel_arena_core::grid::{Chunk, Grid};
 
 use crate::bytes::{self, cells, container, deflate, numbers, part, sized, solid, vector};
 use crate::fixtures::FORMATS;

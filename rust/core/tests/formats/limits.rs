@@ -6,8 +6,8 @@ use voxel_arena_core::formats::record::{Decoder, Encoder};
 use voxel_arena_core::formats::save::{MAX_LAYERS, Save};
 use voxel_arena_core::formats::{FormatError, patch, pattern};
 use voxel_arena_core::glam::{IVec3, ivec3};
+use voxel_arena_core::grid::{Chunk, ChunkSize, Grid};
 use voxel_arena_core::voxel::{BlockId, Cell};
-use voxel_arena_core::world::{Chunk, ChunkSize, Grid};
 
 use crate::bad_input::assert_damaged;
 use crate::bytes::{self, part, sized, solid, vector};

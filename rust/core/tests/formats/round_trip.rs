@@ -10,8 +10,9 @@ use voxel_arena_core::formats::record::{Decoder, Encoder};
 use voxel_arena_core::formats::save::Save;
 use voxel_arena_core::formats::{patch, pattern};
 use voxel_arena_core::glam::{IVec3, ivec3};
+use voxel_arena_core::grid::{Chunk, ChunkSize, Grid, Pattern};
+use voxel_arena_core::layer::{Direction, Editable, Layer, Patch, Recording};
 use voxel_arena_core::voxel::{BlockId, Cell, CellBox, Metadata};
-use voxel_arena_core::world::{Chunk, ChunkSize, Direction, Grid, Layer, Patch, Pattern};
 
 use crate::samples::{self, LIMIT, attributes, block, grid_of, save_of, voxel};
 use crate::voxels;
@@ -90,9 +91,9 @@ fn map_of(grid: &Grid) -> Map {
 }
 
 fn recorded(layer: &mut Layer, edits: &[Edit]) -> Vec<u8> {
-    layer.set_recording_depth(1);
+    let recording = Recording::begin(layer);
     apply(layer, edits);
-    let layers = layer.end_recording().map(|changes| ("Ground".into(), changes));
+    let layers = recording.end(layer).map(|changes| ("Ground".into(), changes));
     patch::encode(&Patch { layers: layers.into_iter().collect() })
 }
 

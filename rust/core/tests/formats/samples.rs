@@ -3,11 +3,10 @@
 use voxel_arena_core::blocks::AlphaMode;
 use voxel_arena_core::formats::save::{Save, SavedBlock, SavedLayer};
 use voxel_arena_core::glam::{IVec3, ivec3};
+use voxel_arena_core::grid::{Chunk, ChunkSize, Grid, Pattern};
+use voxel_arena_core::layer::{Compositing, LayerPatch, Patch, Placement};
 use voxel_arena_core::voxel::{
     Attributes, BlockId, Cell, CellBox, Metadata, PackedVoxel, PointType, Tile, Transform,
-};
-use voxel_arena_core::world::{
-    Chunk, ChunkSize, Compositing, Grid, LayerPatch, Patch, Pattern, Placement,
 };
 
 pub const LIMIT: i32 = 8_388_607;

@@ -2,8 +2,8 @@
 
 use voxel_arena_core::formats::patch;
 use voxel_arena_core::glam::IVec3;
+use voxel_arena_core::layer::{Editable, Layer, Patch, Recording};
 use voxel_arena_core::voxel::{Cell, CellBox};
-use voxel_arena_core::world::{Layer, Patch};
 
 use crate::samples::{LIMIT, block};
 
@@ -17,9 +17,9 @@ fn a_one_cell_patch_takes_at_most_100_bytes() {
                 let mut layer = Layer::default();
                 layer.fill_box(CellBox::cube(corner, 16), block(2)).unwrap();
                 layer.write(at, old).unwrap();
-                layer.set_recording_depth(1);
+                let recording = Recording::begin(&mut layer);
                 layer.write(at, new).unwrap();
-                let layers = vec![("Ground".into(), layer.end_recording().unwrap())];
+                let layers = vec![("Ground".into(), recording.end(&mut layer).unwrap())];
                 let len = patch::encode(&Patch { layers }).len();
                 assert!(len <= 100, "{len} bytes for {old:?} to {new:?} at {at}");
             }

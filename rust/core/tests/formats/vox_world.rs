@@ -6,8 +6,9 @@ use voxel_arena_core::blocks::{AlphaMode, Block, BlockTable};
 use voxel_arena_core::formats::vox::{VoxError, VoxMaterial, VoxScene};
 use voxel_arena_core::formats::vox_world::{self, Imported};
 use voxel_arena_core::glam::{IVec3, ivec3};
+use voxel_arena_core::grid::{ChunkSize, Grid};
+use voxel_arena_core::layer::{Editable, Layer, Placement};
 use voxel_arena_core::voxel::{BlockId, CellBox, InputError};
-use voxel_arena_core::world::{ChunkSize, Grid, Layer, Placement};
 
 use crate::bytes::Bytes;
 use crate::samples::{LIMIT, block, grid_of, id};

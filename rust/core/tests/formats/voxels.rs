@@ -1,7 +1,7 @@
 //! Layer data with no erased cells, as a finite layer has.
 
 use voxel_arena_core::formats::{FormatError, layer};
-use voxel_arena_core::world::Grid;
+use voxel_arena_core::grid::Grid;
 
 pub fn encode(grid: &Grid) -> Vec<u8> {
     layer::encode(&grid.clone().into())

@@ -2,11 +2,12 @@
 
 use proptest::prelude::*;
 use voxel_arena_core::glam::IVec3;
+use voxel_arena_core::grid::ChunkSize;
+use voxel_arena_core::layer::Editable;
 use voxel_arena_core::streaming::Interest;
 use voxel_arena_core::voxel::{CellBox, Metadata};
-use voxel_arena_core::world::ChunkSize;
 
-use crate::network::{FORBIDDEN, Game, Peer, World};
+use crate::network::{FORBIDDEN, Game, Peer, Side};
 use crate::support::{any_box, for_all, plain, span};
 
 const CLIENTS: usize = 3;
@@ -41,7 +42,7 @@ fn any_event() -> impl Strategy<Value = Event> {
     ]
 }
 
-fn world(game: &mut Game, who: usize) -> &mut World {
+fn world(game: &mut Game, who: usize) -> &mut Side {
     game.peers.get_mut(who).map_or(&mut game.world, |peer| &mut peer.world)
 }
 
@@ -54,21 +55,22 @@ fn play(game: &mut Game, event: &Event) {
     match *event {
         Event::Fill(who, cells, block) => {
             let world = world(game, who);
-            world.layer.fill_box(cells, plain(block)).unwrap();
+            world.layer_mut().fill_box(cells, plain(block)).unwrap();
             world.allowed.extend(cells.cells().map(|at| (at, plain(block))));
         }
         Event::Write(who, at, block) => {
-            world(game, who).layer.write(at, plain(block)).unwrap();
+            world(game, who).layer_mut().write(at, plain(block)).unwrap();
             world(game, who).allowed.insert(at, plain(block));
         }
         Event::Clear(who) => {
-            world(game, who).clear();
+            world(game, who).layer_mut().clear();
             world(game, who).allowed.clear();
         }
-        Event::Load(who, true) => world(game, who).layer.load_area(field()).unwrap(),
+        Event::Load(who, true) => world(game, who).layer_mut().load_area(field()).unwrap(),
         Event::Load(who, false) => {
-            let layer = &mut world(game, who).layer;
-            layer.areas_of(field()).cells().for_each(|area| _ = layer.unload_area(area));
+            if let Some(layer) = world(game, who).layer_mut().endless_mut() {
+                layer.areas_of(field()).cells().for_each(|area| layer.unload(area));
+            }
         }
         Event::Step(CLIENTS, most) => game.step_authority(most),
         Event::Step(who, most) => game.step_client(who, most),
@@ -80,7 +82,7 @@ fn play(game: &mut Game, event: &Event) {
 fn converges(is_endless: bool) {
     let events = prop::collection::vec(any_event(), 0..150);
     for_all(60, (events, any::<[bool; 2]>()), |(events, [has_filter, starts_joined])| {
-        let new_world = |side| World::new(ChunkSize::new(side).unwrap(), is_endless);
+        let new_world = |side| Side::new(ChunkSize::new(side).unwrap(), is_endless);
         let peers = [16, 8, 16].map(|side| Peer { world: new_world(side), ..Peer::default() });
         let mut game = Game { world: new_world(16), peers: peers.into(), ..Game::default() };
         game.world.has_filter = has_filter;
@@ -96,13 +98,13 @@ fn converges(is_endless: bool) {
         assert_eq!(game.authority.take_faults(), []);
         (0..=CLIENTS).for_each(|who| play(&mut game, &Event::Load(who, true)));
         for at in field().cells() {
-            let truth = game.world.layer.get(at).unwrap();
+            let truth = game.world.layer().get(at).unwrap();
             if has_filter {
                 let expected = game.world.allowed.get(&at).copied();
                 assert_eq!(truth, expected.unwrap_or(game.world.unedited(at)), "at {at}");
             }
             for (id, peer) in game.peers.iter().enumerate() {
-                assert_eq!(peer.world.layer.get(at).unwrap(), truth, "client {id} at {at}");
+                assert_eq!(peer.world.layer().get(at).unwrap(), truth, "client {id} at {at}");
             }
         }
     });
@@ -122,10 +124,10 @@ fn endless_worlds_converge() {
 fn a_client_that_outruns_the_limits_loses_nothing() {
     let mut game = Game::joined(2);
     for x in 0..300 {
-        game.peers[0].world.layer.write(IVec3::new(x, 0, 0), plain(2)).unwrap();
+        game.peers[0].world.layer_mut().write(IVec3::new(x, 0, 0), plain(2)).unwrap();
         game.step_client(0, 0);
     }
-    let layer = &mut game.peers[0].world.layer;
+    let layer = game.peers[0].world.layer_mut();
     layer.fill_box(span([0, 16, 0], [319, 31, 319]), plain(3)).unwrap();
     // A string, in the form that Godot gives it.
     let text = [&[4, 0, 0, 0, 0x60, 0xEA, 0, 0], &[b'a'; 60_000][..]].concat();
@@ -133,20 +135,20 @@ fn a_client_that_outruns_the_limits_loses_nothing() {
     let expected = layer.grid().clone();
     game.settle();
     assert_eq!(game.authority.take_faults(), []);
-    assert!(game.peers.iter().all(|peer| *peer.world.layer.grid() == expected));
+    assert!(game.peers.iter().all(|peer| *peer.world.layer().grid() == expected));
 }
 
 #[test]
 fn others_edits_stay_out_of_a_running_recording() {
     let mut game = Game::joined(1);
-    game.peers[0].world.layer.set_recording_depth(2);
-    game.peers[0].world.layer.write(IVec3::X, plain(2)).unwrap();
-    game.world.layer.write(IVec3::Y, plain(3)).unwrap();
-    game.world.layer.write(IVec3::splat(40), plain(3)).unwrap();
+    (0..2).for_each(|_| game.peers[0].world.game.world.layers_mut().begin_patch().unwrap());
+    game.peers[0].world.layer_mut().write(IVec3::X, plain(2)).unwrap();
+    game.world.layer_mut().write(IVec3::Y, plain(3)).unwrap();
+    game.world.layer_mut().write(IVec3::splat(40), plain(3)).unwrap();
     game.settle();
-    assert_eq!(game.world.layer.grid().voxel_count(), 3);
+    assert_eq!(game.world.layer().grid().voxel_count(), 3);
     for _ in 0..2 {
-        let patch = game.peers[0].world.layer.end_recording().unwrap();
-        assert_eq!(patch.changes().unwrap(), [(IVec3::X, plain(0), plain(2))]);
+        let patch = game.peers[0].world.game.world.layers_mut().end_patch().unwrap();
+        assert_eq!(patch.layers[0].1.changes().unwrap(), [(IVec3::X, plain(0), plain(2))]);
     }
 }

@@ -4,10 +4,11 @@ use proptest::prelude::*;
 use voxel_arena_core::formats::FormatError;
 use voxel_arena_core::formats::message::{self, Encoder, Message, PIECE_BYTES, Packet};
 use voxel_arena_core::glam::IVec3;
+use voxel_arena_core::grid::{Change, Edits, Grid};
+use voxel_arena_core::layer::Editable;
 use voxel_arena_core::sync::limits::{MAX_EDIT_BYTES, MAX_UNANSWERED};
 use voxel_arena_core::sync::{Fault, Notice};
 use voxel_arena_core::voxel::Metadata;
-use voxel_arena_core::world::{Change, Edits, Grid};
 
 use crate::network::{FORBIDDEN, Game};
 use crate::support::{for_all, plain, span};
@@ -29,7 +30,7 @@ fn fault_of(packets: Vec<Vec<u8>>) -> Fault {
     let mut game = Game::joined(2);
     game.peers[0].up.extend(packets);
     game.settle();
-    assert!(game.world.layer.grid().is_empty() && game.peers[1].world.layer.grid().is_empty());
+    assert!(game.world.layer().grid().is_empty() && game.peers[1].world.layer().grid().is_empty());
     let [(0, fault)] = &game.authority.take_faults()[..] else { panic!("not one fault") };
     fault.clone()
 }
@@ -38,11 +39,13 @@ fn fault_of(packets: Vec<Vec<u8>>) -> Fault {
 fn damaged_messages_are_dropped_and_their_edits_taken_back() {
     for_all(100, (any::<prop::sample::Index>(), 1..=255_u8), |(index, flip)| {
         let mut game = Game::joined(1);
-        game.peers[0].world.layer.write(IVec3::ONE, plain(2)).unwrap();
+        game.peers[0].world.layer_mut().write(IVec3::ONE, plain(2)).unwrap();
         game.step_client(0, 0);
         *index.get_mut(&mut game.peers[0].up[0]) ^= flip;
         game.settle();
-        assert!(game.world.layer.grid().is_empty() && game.peers[0].world.layer.grid().is_empty());
+        assert!(
+            game.world.layer().grid().is_empty() && game.peers[0].world.layer().grid().is_empty()
+        );
         assert_eq!(game.authority.take_faults().len(), 1);
     });
 }
@@ -91,7 +94,7 @@ fn edits_that_no_script_could_make_are_refused_whole() {
         let mut game = Game::joined(1);
         game.peers[0].up.extend(packets(&Message::Edit(vec![&good[..], &bad[..]]).encode()));
         game.settle();
-        assert!(game.world.layer.grid().is_empty());
+        assert!(game.world.layer().grid().is_empty());
     }
 }
 
@@ -110,25 +113,25 @@ fn a_client_that_reads_nothing_is_sent_little_and_catches_up_later() {
     let mut game = Game::joined(1);
     for round in 0..60 {
         let cells = span([0, 0, 0], [255, 0, 255]);
-        game.world.layer.fill_box(cells, plain(1 + round)).unwrap();
+        game.world.layer_mut().fill_box(cells, plain(1 + round)).unwrap();
         game.step_authority(usize::MAX);
     }
     assert!(game.peers[0].down.iter().map(Vec::len).sum::<usize>() <= 41 << 10);
     game.settle();
-    assert!(game.peers[0].world.layer.grid() == game.world.layer.grid());
+    assert!(game.peers[0].world.layer().grid() == game.world.layer().grid());
 }
 
 #[test]
 fn a_client_takes_back_an_edit_that_is_too_large_to_send() {
     let mut game = Game::joined(1);
-    let layer = &mut game.peers[0].world.layer;
+    let layer = game.peers[0].world.layer_mut();
     for at in span([0; 3], [4, 0, 4]).cells() {
         layer.write(at, plain(1)).unwrap();
         layer.set_metadata(at, Some(Metadata::new(&vec![0; 60_000]).unwrap())).unwrap();
     }
     game.settle();
     assert!(game.peers[0].client.take_notices().contains(&Notice::EditTooLarge));
-    assert!(game.peers[0].world.layer.grid().is_empty());
+    assert!(game.peers[0].world.layer().grid().is_empty());
 }
 
 #[test]
@@ -137,10 +140,10 @@ fn the_edits_of_a_client_that_leaves_are_judged_also_if_it_is_back_at_once() {
         let mut game = Game::joined(1);
         game.world.has_filter = true;
         let peer = &mut game.peers[0];
-        peer.world.layer.write(IVec3::ZERO, plain(FORBIDDEN)).unwrap();
+        peer.world.layer_mut().write(IVec3::ZERO, plain(FORBIDDEN)).unwrap();
         peer.client.step(&mut peer.world, game.now);
-        peer.world.layer.write(IVec3::ONE, plain(2)).unwrap();
-        assert!(peer.client.has_pending_edits(&mut peer.world));
+        peer.world.layer_mut().write(IVec3::ONE, plain(2)).unwrap();
+        assert!(peer.client.has_pending_edits(&peer.world.game.world));
         peer.up.extend(peer.client.leave(&mut peer.world));
         if is_back {
             game.step_client(0, 0);
@@ -149,10 +152,10 @@ fn the_edits_of_a_client_that_leaves_are_judged_also_if_it_is_back_at_once() {
         assert_eq!(game.peers[0].down.is_empty(), !is_back);
         game.settle();
         let peer = &mut game.peers[0];
-        for layer in [&game.world.layer, &peer.world.layer] {
+        for layer in [game.world.layer(), peer.world.layer()] {
             assert_eq!((layer.grid().voxel_count(), layer.get(IVec3::ONE).unwrap()), (1, plain(2)));
         }
-        assert!(!peer.client.has_pending_edits(&mut peer.world));
+        assert!(!peer.client.has_pending_edits(&peer.world.game.world));
         assert_eq!(peer.client.take_notices(), [Notice::Synchronized, Notice::Synchronized]);
     }
 }

@@ -4,16 +4,17 @@ use std::collections::{HashMap, VecDeque};
 use std::sync::Arc;
 use std::time::Duration;
 
-use voxel_arena_core::formats::message::Listing;
+use voxel_arena_core::executor::Executor;
 use voxel_arena_core::glam::IVec3;
-use voxel_arena_core::streaming::{Interest, Stream};
-use voxel_arena_core::sync::{Authority, Client, PeerId, Replica, SyncedLayer};
+use voxel_arena_core::grid::{Chunk, ChunkSize, Source};
+use voxel_arena_core::layer::Patch;
+use voxel_arena_core::streaming::Interest;
+use voxel_arena_core::sync::{Authority, Client, Host, PeerId};
 use voxel_arena_core::voxel::Cell;
-use voxel_arena_core::world::{Chunk, ChunkSize, Edits, Layer, Patch, Source};
+use voxel_arena_core::world::{World, WorldLayer};
 
-use crate::support::plain;
+use crate::support::{game, plain};
 
-pub const NAME: &str = "Ground";
 /// The filter refuses any edit that writes this block.
 pub const FORBIDDEN: u32 = 7;
 
@@ -34,48 +35,49 @@ impl Source for Plain {
     }
 }
 
-#[derive(Default)]
-pub struct World {
-    pub layer: Layer,
-    stream: Option<Stream>,
+/// A world with one layer, and the game around it.
+pub struct Side {
+    pub game: game::Game,
     pub interests: HashMap<PeerId, Vec<Interest>>,
     pub has_filter: bool,
     /// What each edit that the filter allowed gave its cells.
     pub allowed: HashMap<IVec3, Cell>,
 }
 
-impl World {
-    pub fn new(size: ChunkSize, is_endless: bool) -> Self {
-        let mut layer = Layer::default();
-        layer.set_chunk_size(size);
-        let stream = is_endless.then(|| Stream::new(&mut layer, Arc::new(Plain), 0));
-        Self { layer, stream, ..Self::default() }
-    }
-
-    pub fn unedited(&self, at: IVec3) -> Cell {
-        plain(u32::from(self.stream.is_some() && at.y < 0))
-    }
-
-    pub fn clear(&mut self) {
-        match &self.stream {
-            Some(stream) => stream.replace_edits(&mut self.layer, &Edits::default()),
-            None => self.layer.clear(),
-        }
+impl Default for Side {
+    fn default() -> Self {
+        Self::new(ChunkSize::DEFAULT, false)
     }
 }
 
-impl Replica for World {
-    fn layer_names(&mut self) -> Vec<String> {
-        vec![NAME.into()]
+impl Side {
+    pub fn new(size: ChunkSize, is_endless: bool) -> Self {
+        let mut game =
+            game::Game::new(Executor::inline(), is_endless.then(|| Arc::new(Plain) as _));
+        game.world.layers_mut().set_chunk_size(size).unwrap();
+        Self { game, interests: HashMap::new(), has_filter: false, allowed: HashMap::new() }
     }
 
-    fn with_layer<T>(&mut self, name: &str, work: impl FnOnce(SyncedLayer<'_>) -> T) -> Option<T> {
-        let (layer, stream) = (&mut self.layer, self.stream.as_ref());
-        (name == NAME).then(|| work(SyncedLayer { layer, stream, is_locked: false }))
+    pub fn layer(&self) -> &WorldLayer {
+        &self.game.world.layers()[0]
     }
 
-    fn arrange(&mut self, layers: &[Listing]) {
-        self.layer.set_placement(layers[0].placement).unwrap();
+    pub fn layer_mut(&mut self) -> &mut WorldLayer {
+        self.game.layer()
+    }
+
+    pub fn unedited(&self, at: IVec3) -> Cell {
+        plain(u32::from(self.layer().is_endless() && at.y < 0))
+    }
+}
+
+impl Host for Side {
+    fn with_world<T>(&mut self, work: impl FnOnce(&mut World) -> T) -> T {
+        work(&mut self.game.world)
+    }
+
+    fn arrange_layers(&mut self, names: &[&str]) {
+        assert_eq!(names, [self.layer().name()]);
     }
 
     fn interests(&mut self, peer: PeerId) -> Vec<Interest> {
@@ -89,7 +91,7 @@ impl Replica for World {
     fn allows(&mut self, _: PeerId, patch: Patch) -> bool {
         let changes = patch.layers[0].1.changes().unwrap();
         for &(at, old, _) in &changes {
-            assert_eq!(self.layer.get(at).unwrap(), old, "the filter sees the true old values");
+            assert_eq!(self.layer().get(at).unwrap(), old, "the filter sees the true old values");
         }
         let is_allowed = changes.iter().all(|change| change.2 != plain(FORBIDDEN));
         self.allowed.extend(changes.iter().filter(|_| is_allowed).map(|&(at, _, new)| (at, new)));
@@ -99,7 +101,7 @@ impl Replica for World {
 
 #[derive(Default)]
 pub struct Peer {
-    pub world: World,
+    pub world: Side,
     pub client: Client,
     pub up: VecDeque<Vec<u8>>,
     pub down: VecDeque<Vec<u8>>,
@@ -108,7 +110,7 @@ pub struct Peer {
 /// A peer's id is its index.
 #[derive(Default)]
 pub struct Game {
-    pub world: World,
+    pub world: Side,
     pub authority: Authority,
     pub peers: Vec<Peer>,
     pub now: Duration,

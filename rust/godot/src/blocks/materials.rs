@@ -9,7 +9,7 @@ use voxel_arena_core::blocks::{AlphaMode, MaterialId};
 
 use super::atlas::Atlas;
 use super::once::Once;
-use crate::registry::lock;
+use voxel_arena_core::lock;
 
 /// Built in, so that they work wherever the addon lies and whatever an export leaves out.
 const INCLUDE: &str = include_str!("../../../../addons/voxel_arena/shaders/voxel.gdshaderinc");

@@ -11,13 +11,13 @@ use godot::prelude::*;
 use voxel_arena_core::blocks::BlockTable;
 use voxel_arena_core::debris::Solid;
 use voxel_arena_core::glam::DAffine3;
-use voxel_arena_core::world::{Layer, LayerKey, Placement, stack};
+use voxel_arena_core::layer::{Layer, LayerKey, Placement, stack};
 
 use super::shapes;
 use crate::convert::{self, ToCore, ToEngine};
 use crate::scene::wake;
 use crate::watch;
-use crate::world::{SharedWorld, VoxelWorld};
+use crate::world::VoxelWorld;
 
 /// A rigid body made of the voxels of its [VoxelWorld] child.
 ///
@@ -40,8 +40,8 @@ pub struct VoxelDebris {
     volume: Option<f64>,
     /// Around the voxels, in its own space.
     bounds: Aabb,
-    /// The collision layer that it gave up when it had no collidable block.
-    lent_layer: Option<u32>,
+    /// Its collision layer, while that is 0 because none of its blocks is collidable.
+    saved_collision_layer: Option<u32>,
     base: Base<RigidBody3D>,
 }
 
@@ -124,7 +124,7 @@ impl VoxelDebris {
     }
 
     /// Makes the edits to `world` collidable now, if it is the voxels of a body that follows them.
-    pub fn catch_up_with(world: &Gd<VoxelWorld>) {
+    pub fn refit_body_of(world: &Gd<VoxelWorld>) {
         if let Some(mut body) = Self::around(world).filter(|body| body.bind().inputs.is_some()) {
             body.bind_mut().refit();
         }
@@ -137,7 +137,7 @@ impl VoxelDebris {
 
     /// The collision layer that it has while any of its blocks is collidable.
     pub(super) fn solid_layer(&self) -> u32 {
-        self.lent_layer.unwrap_or_else(|| self.base().get_collision_layer())
+        self.saved_collision_layer.unwrap_or_else(|| self.base().get_collision_layer())
     }
 
     /// Takes the shapes of `solid`, which its world has been found to be, and follows from then on.
@@ -147,7 +147,7 @@ impl VoxelDebris {
         self.volume = Some(1.0);
         self.base_mut().set_mass(density as f32);
         let inputs = Self::inputs_of(&mut world);
-        self.take_form(&world, Some(solid), inputs);
+        self.apply_solid(&world, Some(solid), inputs);
         self.follow(&mut world);
     }
 
@@ -163,7 +163,7 @@ impl VoxelDebris {
         let id = self.base().instance_id();
         let on_change = Callable::from_sync_fn("VoxelArena.refit", move |_| {
             if let Ok(mut body) = Gd::<Self>::try_from_instance_id(id) {
-                body.bind_mut().refit_or_go();
+                body.bind_mut().refit_or_free();
             }
         });
         // Only `idle` tells of a hidden layer or a changed block, and steady digging puts it off.
@@ -172,11 +172,11 @@ impl VoxelDebris {
         }
     }
 
-    fn refit_or_go(&mut self) {
+    fn refit_or_free(&mut self) {
         self.refit();
         let is_empty = |layers: &[&Layer]| layers.iter().all(|layer| layer.grid().is_empty());
         let was_emptied = self.volume.is_some()
-            && self.get_world().is_some_and(|world| SharedWorld::of(&world).read_layers(is_empty));
+            && self.get_world().is_some_and(|world| VoxelWorld::handle(&world).read(is_empty));
         if was_emptied {
             self.base_mut().queue_free();
         }
@@ -184,8 +184,7 @@ impl VoxelDebris {
 
     fn inputs_of(world: &mut Gd<VoxelWorld>) -> Inputs {
         let state = |layer: &&Layer| (layer.key(), layer.revision(), layer.placement());
-        let layers =
-            SharedWorld::of(world).read_layers(|layers| layers.iter().map(state).collect());
+        let layers = VoxelWorld::handle(world).read(|layers| layers.iter().map(state).collect());
         let placed = world.get_transform().core();
         let settings = world.bind_mut().mesh_settings();
         let from_cells = placed * DAffine3::from_scale(settings.cell_size.as_dvec3());
@@ -199,7 +198,7 @@ impl VoxelDebris {
         if self.inputs.as_ref().is_some_and(|old| old.are(&inputs)) {
             return;
         }
-        let solid = SharedWorld::of(&world).read_layers(|layers| Solid::of(layers, &inputs.blocks));
+        let solid = VoxelWorld::handle(&world).read(|layers| Solid::of(layers, &inputs.blocks));
         let was_moving = self.base().is_inside_tree() && self.inputs.is_some();
         let motion = was_moving.then(|| Motion::of(&self.base()));
         if let Some(space) = motion.and_then(|_| self.base().get_world_3d()) {
@@ -210,13 +209,13 @@ impl VoxelDebris {
                 std::iter::empty(),
             );
         }
-        self.take_form(&world, solid.as_ref(), inputs);
+        self.apply_solid(&world, solid.as_ref(), inputs);
         if let Some(motion) = motion {
             motion.pass_to(&mut self.base_mut());
         }
     }
 
-    fn take_form(&mut self, world: &Gd<VoxelWorld>, solid: Option<&Solid>, inputs: Inputs) {
+    fn apply_solid(&mut self, world: &Gd<VoxelWorld>, solid: Option<&Solid>, inputs: Inputs) {
         let from_cells = inputs.from_cells;
         self.inputs = Some(inputs);
         let cell_volume = from_cells.matrix3.determinant().abs();
@@ -224,12 +223,12 @@ impl VoxelDebris {
         shapes::replace(&mut self.base_mut(), solid.map_or(&[], |solid| &solid.shapes), from_cells);
         let Some(solid) = solid else { return };
 
-        let cells = SharedWorld::of(world).read_layers(stack::visible_bounds);
+        let cells = VoxelWorld::handle(world).read(stack::visible_bounds);
         self.bounds = from_cells.engine() * convert::aabb(cells, Vector3::ONE).grow(0.1);
         let (density, layer) = (self.density(), self.solid_layer());
         let volume = solid.volume * cell_volume;
         self.volume = Some(volume);
-        self.lent_layer = solid.is_ghost.then_some(layer);
+        self.saved_collision_layer = solid.is_ghost.then_some(layer);
 
         let mut body = self.base_mut();
         if let Some(density) = density {

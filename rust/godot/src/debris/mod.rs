@@ -1,9 +1,9 @@
 //! `VoxelDebris`, the body of a piece that has come loose.
 
 mod body;
-mod handover;
+mod detach;
 mod origin;
 mod shapes;
+mod transition;
 
 pub use body::VoxelDebris;
-pub use origin::Origin;

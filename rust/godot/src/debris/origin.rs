@@ -7,9 +7,9 @@ use voxel_arena_core::debris::Solid;
 use voxel_arena_core::glam::DAffine3;
 
 use super::body::Motion;
-use super::{VoxelDebris, handover, shapes};
+use super::{VoxelDebris, shapes, transition};
 use crate::convert::{ToCore, ToEngine, to_global};
-use crate::world::{SharedWorld, VoxelWorld};
+use crate::world::VoxelWorld;
 
 /// Mass for each cubic unit.
 const DEFAULT_DENSITY: f64 = 1.0;
@@ -84,23 +84,22 @@ impl Origin {
             // At once, or it would overlap its own parts in the next step.
             broken.bind_mut().refit();
         }
-        let mut bodies: Vec<_> = pieces.into_iter().map(|piece| self.embody(piece)).collect();
+        let mut bodies: Vec<_> = pieces.into_iter().map(|piece| self.make_body(piece)).collect();
         let is_in_tree = self.world.is_inside_tree();
         let held_for = self.broken.is_none().then(|| self.world.instance_id());
         // Scripts hear of each new child, and may free anything.
         bodies.iter_mut().for_each(|body| self.place(body));
         bodies.retain(Gd::is_instance_valid);
         if is_in_tree && !bodies.is_empty() {
-            handover::show_in_time(&bodies);
-            held_for.inspect(|&source| handover::hold(&bodies, source));
+            transition::show_in_time(&bodies);
+            held_for.inspect(|&source| transition::hold(&bodies, source));
         }
         bodies
     }
 
-    fn embody(&self, mut piece: Gd<VoxelWorld>) -> Gd<VoxelDebris> {
+    fn make_body(&self, mut piece: Gd<VoxelWorld>) -> Gd<VoxelDebris> {
         let settings = piece.bind_mut().mesh_settings();
-        let solid =
-            SharedWorld::of(&piece).read_layers(|layers| Solid::of(layers, &settings.blocks));
+        let solid = VoxelWorld::handle(&piece).read(|layers| Solid::of(layers, &settings.blocks));
         let centre = solid.as_ref().map(|solid| solid.centre * settings.cell_size.as_dvec3());
         // A body cannot be scaled, so any scale stays with the world inside it.
         let pose = DAffine3::from_mat3_translation(

@@ -1,6 +1,8 @@
-//! What works in the editor as soon as the addon is in a project, with no plugin to enable.
+//! What works in the editor with no plugin to enable, and the classes that the plugin alone uses.
 
+mod brush;
 mod first_import;
+mod queries;
 mod server_export;
 mod vox_import;
 

@@ -7,12 +7,12 @@ use godot::global::Error;
 use godot::prelude::*;
 use godot::register::info::PropertyHint;
 use voxel_arena_core::glam::IVec3;
+use voxel_arena_core::layer::{Editable, Placement};
 use voxel_arena_core::voxel::CellBox;
-use voxel_arena_core::world::{Placement, stack};
 
 use crate::files;
 use crate::report::{self, Failure};
-use crate::world::{SharedWorld, VoxelWorld};
+use crate::world::{VoxelWorld, import_vox};
 
 /// What a file becomes. Godot fixes an importer's resource type, so "Import As" chooses.
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
@@ -64,14 +64,14 @@ impl VoxelArenaVoxImporter {
         world.set_name(&if name.is_empty() { "VoxelWorld".into() } else { name });
         world.bind_mut().set_cell_size(Vector3::splat(option(options, "cell_size", 1.0)));
         world.bind_mut().set_collision_enabled(option(options, "collision", true));
-        VoxelWorld::import(world, source, option(options, "separate_layers", false))?;
+        import_vox(world, source, option(options, "separate_layers", false))?;
 
-        let shared = SharedWorld::of(world);
-        let origin = shared
-            .read_layers(stack::visible_bounds)
-            .map(|bounds| pivot(option(options, "pivot", 0), bounds));
-        let placement = Placement { position: -origin.unwrap_or_default(), ..Placement::default() };
-        shared.layers().iter().try_for_each(|layer| layer.lock().layer.set_placement(placement))?;
+        VoxelWorld::handle(world).edit(|world| {
+            let origin = world.layers().bounds().map(|all| pivot(option(options, "pivot", 0), all));
+            let placement =
+                Placement { position: -origin.unwrap_or_default(), ..Placement::default() };
+            world.layers_mut().iter_mut().try_for_each(|layer| layer.set_placement(placement))
+        })?;
 
         if self.product == Product::Mesh {
             let mesh = world.bind_mut().bake_mesh();

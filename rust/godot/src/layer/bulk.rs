@@ -1,11 +1,13 @@
 //! The layer's calls on many cells at once.
 
 use godot::prelude::*;
+use voxel_arena_core::grid::{Line, Sphere};
+use voxel_arena_core::layer::Editable;
 use voxel_arena_core::voxel::{BlockId, Cell, InputError, PointType, Transform};
-use voxel_arena_core::world::{Edits, Line, Sphere};
 
-use super::{SharedLayer, VoxelChunk, VoxelLayer};
+use super::{VoxelChunk, VoxelLayer};
 use crate::convert::{self, ToCore, cell_box};
+use crate::executor::EXECUTOR;
 use crate::pattern::VoxelPattern;
 use crate::report::Report;
 
@@ -18,7 +20,7 @@ impl VoxelLayer {
     /// Writes a block to every cell of a box.
     #[func(gd_self)]
     fn fill_box(this: Gd<Self>, from: Vector3i, to: Vector3i, block_id: i64) {
-        SharedLayer::of(&this).edit("VoxelLayer.fill_box", |layer| {
+        VoxelLayer::handle(&this).edit("VoxelLayer.fill_box", |layer| {
             layer.fill_box(cell_box(from, to)?, block_or_air(block_id)?)
         });
     }
@@ -27,7 +29,7 @@ impl VoxelLayer {
     /// long.
     #[func(gd_self)]
     fn fill_sphere(this: Gd<Self>, center: Vector3i, radius: f64, block_id: i64) {
-        SharedLayer::of(&this).edit("VoxelLayer.fill_sphere", |layer| {
+        VoxelLayer::handle(&this).edit("VoxelLayer.fill_sphere", |layer| {
             layer.fill_sphere(Sphere::new(center.core(), radius)?, block_or_air(block_id)?)
         });
     }
@@ -35,7 +37,7 @@ impl VoxelLayer {
     /// Writes a block along a straight line, one cell thick, with both ends.
     #[func(gd_self)]
     fn fill_line(this: Gd<Self>, from: Vector3i, to: Vector3i, block_id: i64) {
-        SharedLayer::of(&this).edit("VoxelLayer.fill_line", |layer| {
+        VoxelLayer::handle(&this).edit("VoxelLayer.fill_line", |layer| {
             layer.fill_line(Line::new(from.core(), to.core())?, block_or_air(block_id)?)
         });
     }
@@ -50,7 +52,7 @@ impl VoxelLayer {
         block_id: i64,
         #[opt(default = 1_000_000)] max_cells: i64,
     ) -> i64 {
-        let count = SharedLayer::of(&this).edit("VoxelLayer.flood_fill", |layer| {
+        let count = VoxelLayer::handle(&this).edit("VoxelLayer.flood_fill", |layer| {
             layer.flood_fill(cell.core(), BlockId::or_air("block_id", block_id)?, max_cells)
         });
         count.unwrap_or_default() as i64
@@ -67,7 +69,7 @@ impl VoxelLayer {
         old_id: i64,
         new_id: i64,
     ) -> i64 {
-        let count = SharedLayer::of(&this).edit("VoxelLayer.replace_block", |layer| {
+        let count = VoxelLayer::handle(&this).edit("VoxelLayer.replace_block", |layer| {
             let (old, new) =
                 (BlockId::or_air("old_id", old_id)?, BlockId::or_air("new_id", new_id)?);
             layer.replace_block(cell_box(from, to)?, old, new)
@@ -78,7 +80,7 @@ impl VoxelLayer {
     /// Does [method set_point_type] on every voxel of a box.
     #[func(gd_self)]
     fn smooth_box(this: Gd<Self>, from: Vector3i, to: Vector3i, point_type: i64) {
-        SharedLayer::of(&this).edit("VoxelLayer.smooth_box", |layer| {
+        VoxelLayer::handle(&this).edit("VoxelLayer.smooth_box", |layer| {
             layer.smooth_box(cell_box(from, to)?, PointType::new(point_type)?)
         });
     }
@@ -87,14 +89,15 @@ impl VoxelLayer {
     /// [constant KEEP] leaves a cell as it is. This is the fastest way to write many cells.
     #[func(gd_self)]
     fn set_box(this: Gd<Self>, from: Vector3i, to: Vector3i, ids: PackedInt32Array) {
-        SharedLayer::of(&this)
-            .edit("VoxelLayer.set_box", |layer| layer.set_box(cell_box(from, to)?, ids.as_slice()));
+        VoxelLayer::handle(&this).edit("VoxelLayer.set_box", |layer| {
+            layer.set_box(cell_box(from, to)?, ids.as_slice(), &EXECUTOR)
+        });
     }
 
     /// Returns the block ids of a box, in the order of [method set_box].
     #[func(gd_self)]
     fn get_box(this: Gd<Self>, from: Vector3i, to: Vector3i) -> PackedInt32Array {
-        let ids = SharedLayer::of(&this)
+        let ids = VoxelLayer::handle(&this)
             .read("VoxelLayer.get_box", |layer| layer.get_box(cell_box(from, to)?));
         PackedInt32Array::from(&ids.unwrap_or_default()[..])
     }
@@ -102,7 +105,7 @@ impl VoxelLayer {
     /// Returns the cells of a box that hold a shape of a block.
     #[func(gd_self)]
     fn find_cells(this: Gd<Self>, from: Vector3i, to: Vector3i, block_id: i64) -> Array<Vector3i> {
-        let cells = SharedLayer::of(&this).read("VoxelLayer.find_cells", |layer| {
+        let cells = VoxelLayer::handle(&this).read("VoxelLayer.find_cells", |layer| {
             layer.find_cells(cell_box(from, to)?, BlockId::new("block_id", block_id)?)
         });
         convert::cell_array(cells.unwrap_or_default())
@@ -111,7 +114,7 @@ impl VoxelLayer {
     /// Returns the filled cells among those that [method fill_sphere] would write.
     #[func(gd_self)]
     fn get_cells_in_sphere(this: Gd<Self>, center: Vector3i, radius: f64) -> Array<Vector3i> {
-        let cells = SharedLayer::of(&this).read("VoxelLayer.get_cells_in_sphere", |layer| {
+        let cells = VoxelLayer::handle(&this).read("VoxelLayer.get_cells_in_sphere", |layer| {
             layer.cells_in_sphere(Sphere::new(center.core(), radius)?)
         });
         convert::cell_array(cells.unwrap_or_default())
@@ -121,19 +124,15 @@ impl VoxelLayer {
     #[func(gd_self)]
     fn get_used_cells(this: Gd<Self>) -> Array<Vector3i> {
         let cells =
-            SharedLayer::of(&this).read("VoxelLayer.get_used_cells", |layer| layer.used_cells());
+            VoxelLayer::handle(&this).read("VoxelLayer.get_used_cells", |layer| layer.used_cells());
         convert::cell_array(cells.unwrap_or_default())
     }
 
     /// Returns the cells of a box as a pattern, or `null` on an error.
     #[func(gd_self)]
     fn copy(this: Gd<Self>, from: Vector3i, to: Vector3i) -> Option<Gd<VoxelPattern>> {
-        SharedLayer::of(&this)
-            .edit("VoxelLayer.copy", |layer| {
-                let region = cell_box(from, to)?;
-                layer.load_area(region)?;
-                layer.copy(region)
-            })
+        VoxelLayer::handle(&this)
+            .edit("VoxelLayer.copy", |layer| layer.copy(cell_box(from, to)?))
             .map(VoxelPattern::of)
     }
 
@@ -149,7 +148,7 @@ impl VoxelLayer {
         const MEMBER: &str = "VoxelLayer.paste";
         let Some(pattern) = pattern.ok_or("pattern is null").or_report(MEMBER) else { return };
         let pattern = pattern.bind();
-        SharedLayer::of(&this).edit(MEMBER, |layer| {
+        VoxelLayer::handle(&this).edit(MEMBER, |layer| {
             layer.paste(pattern.pattern(), origin.core(), Transform::new("transform", transform)?)
         });
     }
@@ -158,18 +157,16 @@ impl VoxelLayer {
     /// ones in it, and what was painted in the editor stays.
     #[func(gd_self)]
     fn clear(this: Gd<Self>) {
-        let shared = SharedLayer::of(&this);
-        if shared.may_call("VoxelLayer.clear") {
-            let mut state = shared.lock();
-            state.replace_contents(&Edits::default());
-            state.wake_world();
-        }
+        VoxelLayer::handle(&this).change("VoxelLayer.clear", |layer| {
+            layer.clear();
+            Ok::<_, InputError>(())
+        });
     }
 
     /// Returns how many shapes of each block id the layer holds. Both of a merged cell count.
     #[func(gd_self)]
     fn count_blocks(this: Gd<Self>) -> VarDictionary {
-        let counts = SharedLayer::of(&this)
+        let counts = VoxelLayer::handle(&this)
             .read("VoxelLayer.count_blocks", |layer| Ok(layer.grid().count_blocks()));
         convert::block_counts(counts.unwrap_or_default())
     }
@@ -178,7 +175,7 @@ impl VoxelLayer {
     /// the layer is empty.
     #[func(gd_self)]
     fn local_bounds(this: Gd<Self>) -> Aabb {
-        let bounds = SharedLayer::of(&this)
+        let bounds = VoxelLayer::handle(&this)
             .read("VoxelLayer.local_bounds", |layer| Ok(layer.grid().bounds()));
         convert::aabb(bounds.flatten(), Vector3::ONE)
     }
@@ -187,30 +184,20 @@ impl VoxelLayer {
     /// lowest cell is `coords * chunk_size + position`.
     #[func(gd_self)]
     fn get_chunk(this: Gd<Self>, coords: Vector3i) -> Option<Gd<VoxelChunk>> {
-        let shared = SharedLayer::of(&this);
-        let size = shared.read("VoxelLayer.get_chunk", |layer| {
+        let size = VoxelLayer::handle(&this).read("VoxelLayer.get_chunk", |layer| {
             Ok(layer.grid().chunk(coords.core()).map(|chunk| chunk.size()))
         })??;
-        Some(VoxelChunk::view(&shared, coords.core(), size))
+        Some(VoxelChunk::view(this.instance_id(), coords.core(), size))
     }
 
     /// Returns a view of each chunk that has a voxel.
     #[func(gd_self)]
     fn get_chunks(this: Gd<Self>) -> Array<Gd<VoxelChunk>> {
-        let shared = SharedLayer::of(&this);
-        let chunks = shared.read("VoxelLayer.get_chunks", |layer| {
-            Ok(Vec::from_iter(
-                layer
-                    .grid()
-                    .sorted_chunks()
-                    .into_iter()
-                    .map(|(coords, chunk)| (coords, chunk.size())),
-            ))
+        let chunks = VoxelLayer::handle(&this).read("VoxelLayer.get_chunks", |layer| {
+            let chunks = layer.grid().sorted_chunks().into_iter();
+            Ok(Vec::from_iter(chunks.map(|(coords, chunk)| (coords, chunk.size()))))
         });
-        chunks
-            .into_iter()
-            .flatten()
-            .map(|(coords, size)| VoxelChunk::view(&shared, coords, size))
-            .collect()
+        let view = |(coords, size)| VoxelChunk::view(this.instance_id(), coords, size);
+        chunks.into_iter().flatten().map(view).collect()
     }
 }

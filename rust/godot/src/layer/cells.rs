@@ -1,4 +1,4 @@
-//! The layer's calls on single cells. None of them binds the node; see `registry`.
+//! The layer's calls on single cells. None of them binds the node; see `handle`.
 
 use godot::prelude::*;
 use voxel_arena_core::meshing;
@@ -7,9 +7,12 @@ use voxel_arena_core::voxel::{
     Attributes, BlockId, Cell, CellBox, InputError, PackedVoxel, PointType, Tile, Transform,
 };
 
+use voxel_arena_core::layer::Editable;
+
 use super::direct::CellCall;
-use super::{SharedLayer, VoxelLayer, metadata};
+use super::{VoxelLayer, metadata};
 use crate::convert::{self, ToCore};
+use crate::handle::LayerHandle;
 use crate::report::Report;
 
 #[inline]
@@ -20,17 +23,17 @@ fn voxel_or_air(block_id: i64, transform: i64) -> Result<Option<PackedVoxel>, In
 }
 
 #[inline(always)]
-fn read(layer: &SharedLayer, member: &str, cell: Vector3i) -> Cell {
+fn read(layer: &LayerHandle, member: &str, cell: Vector3i) -> Cell {
     layer.read(member, |layer| layer.get(cell.core())).unwrap_or_default()
 }
 
 fn get(this: &Gd<VoxelLayer>, member: &str, cell: Vector3i) -> Cell {
-    read(&SharedLayer::of(this), member, cell)
+    read(&VoxelLayer::handle(this), member, cell)
 }
 
 #[inline(always)]
 fn write(
-    layer: &SharedLayer,
+    layer: &LayerHandle,
     member: &str,
     cell: Vector3i,
     voxel: Result<Option<PackedVoxel>, InputError>,
@@ -92,7 +95,7 @@ fn update<T>(
     value: Result<T, InputError>,
     change: impl FnOnce(Cell, T) -> Cell,
 ) {
-    SharedLayer::of(this).edit(member, |layer| {
+    VoxelLayer::handle(this).edit(member, |layer| {
         value.and_then(|value| layer.update(cell.core(), |old| change(old, value)))
     });
 }
@@ -160,7 +163,7 @@ impl VoxelLayer {
         #[opt(default = 0)] transform: i64,
     ) -> bool {
         let fits =
-            SharedLayer::of(&this).read_with_blocks("VoxelLayer.can_merge", |layer, blocks| {
+            VoxelLayer::handle(&this).read_with_blocks("VoxelLayer.can_merge", |layer, blocks| {
                 let held = layer.get(cell.core())?;
                 Ok(voxel_or_air(block_id, transform)?
                     .is_some_and(|voxel| blocks.can_merge(held, voxel)))
@@ -229,7 +232,8 @@ impl VoxelLayer {
     fn set_cell_metadata(this: Gd<Self>, cell: Vector3i, value: Variant) {
         const MEMBER: &str = "VoxelLayer.set_cell_metadata";
         if let Some(metadata) = metadata::encode(&value).or_report(MEMBER) {
-            SharedLayer::of(&this).edit(MEMBER, |layer| layer.set_metadata(cell.core(), metadata));
+            VoxelLayer::handle(&this)
+                .edit(MEMBER, |layer| layer.set_metadata(cell.core(), metadata));
         }
     }
 
@@ -237,8 +241,8 @@ impl VoxelLayer {
     #[func(gd_self)]
     fn get_cell_metadata(this: Gd<Self>, cell: Vector3i) -> Variant {
         const MEMBER: &str = "VoxelLayer.get_cell_metadata";
-        let stored =
-            SharedLayer::of(&this).read(MEMBER, |layer| Ok(layer.metadata(cell.core())?.cloned()));
+        let stored = VoxelLayer::handle(&this)
+            .read(MEMBER, |layer| Ok(layer.metadata(cell.core())?.cloned()));
         stored
             .flatten()
             .and_then(|stored| metadata::decode(&stored).or_report(MEMBER))
@@ -250,7 +254,7 @@ impl VoxelLayer {
     #[func(gd_self)]
     fn get_word(this: Gd<Self>, cell: Vector3i) -> i64 {
         let words =
-            SharedLayer::of(&this).read_with_blocks("VoxelLayer.get_word", |layer, blocks| {
+            VoxelLayer::handle(&this).read_with_blocks("VoxelLayer.get_word", |layer, blocks| {
                 let at = check_cell("cell", cell.core())? - layer.placement().position;
                 Ok(meshing::words(layer.grid(), blocks, CellBox::single(at)))
             });

@@ -3,13 +3,14 @@ use std::sync::Arc;
 
 use godot::prelude::*;
 use voxel_arena_core::glam::IVec3;
+use voxel_arena_core::grid::{Chunk, ChunkSize};
+use voxel_arena_core::layer::Layer;
 use voxel_arena_core::meshing;
 use voxel_arena_core::voxel::limits::check_range;
 use voxel_arena_core::voxel::{Cell, CellBox, InputError, PackedVoxel, Word};
-use voxel_arena_core::world::{Chunk, ChunkSize, Layer};
 
-use super::SharedLayer;
 use crate::convert::{self, ToEngine};
+use crate::handle::LayerHandle;
 use crate::report::Report;
 
 /// A live, read-only view of one chunk of a [VoxelLayer].
@@ -35,25 +36,16 @@ pub struct VoxelChunk {
     #[var(get, no_set)]
     voxel_count: PhantomVar<i64>,
 
-    layer: Arc<SharedLayer>,
+    layer: InstanceId,
     chunk_size: ChunkSize,
     bounds: Option<(CellBox, VarDictionary)>,
 }
 
 impl VoxelChunk {
-    pub fn view(layer: &Arc<SharedLayer>, coords: IVec3, chunk_size: ChunkSize) -> Gd<Self> {
+    pub fn view(layer: InstanceId, coords: IVec3, chunk_size: ChunkSize) -> Gd<Self> {
         let IVec3 { x: cx, y: cy, z: cz } = coords;
         let (size, voxel_count) = Default::default();
-        Gd::from_object(Self {
-            cx,
-            cy,
-            cz,
-            size,
-            voxel_count,
-            layer: layer.clone(),
-            chunk_size,
-            bounds: None,
-        })
+        Gd::from_object(Self { cx, cy, cz, size, voxel_count, layer, chunk_size, bounds: None })
     }
 
     fn coords(&self) -> IVec3 {
@@ -65,7 +57,7 @@ impl VoxelChunk {
     }
 
     fn chunk(&self, member: &str) -> Option<Arc<Chunk>> {
-        self.layer.read(member, |layer| Ok(self.chunk_in(layer).cloned())).flatten()
+        LayerHandle::find(self.layer)?.read(member, |layer| Ok(self.chunk_in(layer).cloned()))?
     }
 
     fn index(&self, [lx, ly, lz]: [i64; 3]) -> Result<usize, InputError> {
@@ -78,10 +70,9 @@ impl VoxelChunk {
     }
 
     fn cell(&self, member: &str, local: [i64; 3]) -> Cell {
-        let read = |layer: &Layer| {
-            self.index(local).map(|index| self.chunk_in(layer).map(|chunk| chunk.get(index)))
-        };
-        self.layer.read(member, read).flatten().unwrap_or_default()
+        let cell =
+            self.index(local).or_report(member).and_then(|i| Some(self.chunk(member)?.get(i)));
+        cell.unwrap_or_default()
     }
 }
 
@@ -196,11 +187,13 @@ impl VoxelChunk {
     /// with a user byte above 127 are negative here; [VoxelWord] takes them as they are.
     #[func]
     fn get_words(&self) -> PackedInt32Array {
-        let words = self.layer.read_with_blocks("VoxelChunk.get_words", |layer, blocks| {
-            let cells = self.chunk_size.cells_of(self.coords());
-            Ok(self.chunk_in(layer).map(|_| meshing::words(layer.grid(), blocks, cells)))
+        let words = LayerHandle::find(self.layer).and_then(|layer| {
+            layer.read_with_blocks("VoxelChunk.get_words", |layer, blocks| {
+                let cells = self.chunk_size.cells_of(self.coords());
+                Ok(self.chunk_in(layer).map(|_| meshing::words(layer.grid(), blocks, cells)))
+            })?
         });
-        let words = words.flatten().unwrap_or_else(|| vec![Word::EMPTY; self.chunk_size.volume()]);
+        let words = words.unwrap_or_else(|| vec![Word::EMPTY; self.chunk_size.volume()]);
         words.into_iter().map(|word| word.0.cast_signed()).collect()
     }
 }

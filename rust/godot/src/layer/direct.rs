@@ -8,14 +8,14 @@ use std::cell::RefCell;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::ptr;
 use std::sync::Arc;
-use std::sync::atomic::Ordering::Acquire;
 
 use godot::prelude::*;
 use godot::private::{Storage, as_storage};
 use godot::register::info::{MethodFlags, PropertyUsageFlags};
 use godot::sys;
 
-use super::{SharedLayer, VoxelLayer};
+use super::VoxelLayer;
+use crate::handle::LayerHandle;
 
 const MAX_NUMBERS: usize = 2;
 const CACHED_LAYERS: usize = 8;
@@ -28,12 +28,12 @@ pub struct CellCall {
     /// How many of the last may be left out, and are then 0.
     pub optional: usize,
     pub returns_number: bool,
-    pub run: fn(&SharedLayer, Vector3i, [i64; MAX_NUMBERS]) -> i64,
+    pub run: fn(&LayerHandle, Vector3i, [i64; MAX_NUMBERS]) -> i64,
 }
 
 thread_local! {
     /// The layers that this thread called last, by the address of their instance.
-    static RECENT: RefCell<Vec<(usize, Arc<SharedLayer>)>> = const { RefCell::new(Vec::new()) };
+    static RECENT: RefCell<Vec<(usize, Arc<LayerHandle>)>> = const { RefCell::new(Vec::new()) };
 }
 
 impl CellCall {
@@ -93,16 +93,16 @@ impl CellCall {
         cell: Vector3i,
         numbers: [i64; MAX_NUMBERS],
     ) -> i64 {
-        let run = |recent: &RefCell<Vec<(usize, Arc<SharedLayer>)>>| {
-            // A new layer can have the address of a freed one.
-            let is_wanted = |entry: &&(usize, Arc<SharedLayer>)| {
-                entry.0 == instance.addr() && entry.1.is_alive.load(Acquire)
+        let run = |recent: &RefCell<Vec<(usize, Arc<LayerHandle>)>>| {
+            // A layer can move to another world, and a new one can have the address of a freed one.
+            let is_wanted = |entry: &&(usize, Arc<LayerHandle>)| {
+                entry.0 == instance.addr() && entry.1.is_current()
             };
             if let Some((_, layer)) = recent.borrow().iter().find(is_wanted) {
                 return (self.run)(layer, cell, numbers);
             }
             // SAFETY: The caller vouches for the instance.
-            let layer = SharedLayer::of(&unsafe { as_storage::<VoxelLayer>(instance) }.get_gd());
+            let layer = VoxelLayer::handle(&unsafe { as_storage::<VoxelLayer>(instance) }.get_gd());
             // It is borrowed if a logger's script calls while an error is being reported.
             if let Ok(mut recent) = recent.try_borrow_mut() {
                 recent.truncate(CACHED_LAYERS - 1);

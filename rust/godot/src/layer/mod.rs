@@ -3,13 +3,10 @@
 mod bulk;
 mod cells;
 mod chunk;
-mod contents;
 mod direct;
 mod metadata;
 mod node;
-mod shared;
 
 pub use cells::DIRECT_CALLS;
 pub use chunk::VoxelChunk;
 pub use node::VoxelLayer;
-pub use shared::{LayerState, SharedLayer};

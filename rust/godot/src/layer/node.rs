@@ -1,21 +1,19 @@
 //! The node: its properties, its stored bytes and its place in a world.
 
-use std::sync::atomic::Ordering::Relaxed;
 use std::sync::{Arc, Mutex};
 
 use godot::classes::notify::NodeNotification;
 use godot::prelude::*;
-use voxel_arena_core::formats::{self, model::Model};
+use voxel_arena_core::layer::{Compositing, Editable, Placement};
+use voxel_arena_core::lock;
 use voxel_arena_core::voxel::limits::check_range;
-use voxel_arena_core::world::{Compositing, Endless, Placement};
+use voxel_arena_core::world::WorldLayer;
 
-use super::SharedLayer;
 use crate::convert::{ToCore, ToEngine};
-use crate::registry::lock;
-use crate::report::{self, Report};
+use crate::handle::{LayerHandle, WorldHandle};
+use crate::report::Report;
 use crate::source::VoxelSource;
 use crate::watch::Watch;
-use crate::world::SharedWorld;
 
 /// Holds voxels, as a child of a [VoxelWorld].
 ///
@@ -26,7 +24,7 @@ use crate::world::SharedWorld;
 /// A read sees each edit at once. Meshes and colliders follow a few frames later; see
 /// [method VoxelWorld.wait_idle]. A bad argument logs one error and changes nothing.
 #[derive(GodotClass)]
-#[class(tool, base = Node)]
+#[class(tool, init, base = Node)]
 pub struct VoxelLayer {
     /// Moves all of the layer's voxels by whole cells.
     #[export]
@@ -55,7 +53,8 @@ pub struct VoxelLayer {
     #[var(get, set, usage_flags = [STORAGE])]
     data: PhantomVar<PackedByteArray>,
 
-    shared: Arc<SharedLayer>,
+    #[init(val = Registration::new(base.to_init_gd().instance_id()))]
+    registration: Registration,
     source_watch: Option<Watch>,
     /// The bytes of one revision. The editor asks often, and a scene that is saved unedited must
     /// not change.
@@ -63,86 +62,95 @@ pub struct VoxelLayer {
     base: Base<Node>,
 }
 
-#[godot_api]
-impl INode for VoxelLayer {
-    fn init(base: Base<Node>) -> Self {
-        Self {
-            position: PhantomVar::default(),
-            visible: PhantomVar::default(),
-            compositing: PhantomVar::default(),
-            source: None,
-            source_watch: None,
-            voxel_count: PhantomVar::default(),
-            data: PhantomVar::default(),
-            shared: SharedLayer::register(base.to_init_gd().instance_id()),
-            stored: Mutex::default(),
-            base,
-        }
+/// Keeps a layer's handle for as long as its node lives.
+struct Registration(InstanceId);
+
+impl Registration {
+    fn new(node: InstanceId) -> Self {
+        LayerHandle::register(node);
+        Self(node)
     }
 
+    fn handle(&self) -> Arc<LayerHandle> {
+        handle_of(self.0)
+    }
+}
+
+impl Drop for Registration {
+    fn drop(&mut self) {
+        LayerHandle::unregister(self.0);
+    }
+}
+
+#[inline]
+fn handle_of(node: InstanceId) -> Arc<LayerHandle> {
+    LayerHandle::find(node).expect("a layer is registered for as long as it lives")
+}
+
+#[godot_api]
+impl INode for VoxelLayer {
     fn on_notification(&mut self, what: NodeNotification) {
+        let (id, handle) = (self.registration.0, || self.registration.handle());
+        let is_alone = || handle().world().node::<Node>().is_none();
         match what {
-            NodeNotification::ENTER_TREE => self.shared.is_in_tree.store(true, Relaxed),
+            NodeNotification::ENTER_TREE if is_alone() => handle().world().set_in_tree(true),
             NodeNotification::EXIT_TREE => {
-                self.shared.is_in_tree.store(false, Relaxed);
-                self.shared.lock().layer.endless_mut().map(Endless::stop);
-            }
-            NodeNotification::PARENTED => {
-                let parent = self.base().get_parent();
-                if let Some(world) =
-                    parent.and_then(|parent| SharedWorld::find(parent.instance_id()))
-                {
-                    self.take_lasting_name();
-                    world.attach(&self.shared);
+                if is_alone() {
+                    handle().world().set_in_tree(false);
                 }
+                handle().with(|layer| layer.endless_mut().map(|endless| endless.stop_loading()));
             }
-            NodeNotification::UNPARENTED => {
-                let world = self.shared.lock().world.take();
-                world.inspect(|world| world.detach(&self.shared));
-            }
+            NodeNotification::PATH_RENAMED => handle().rename(self.base().get_name().to_string()),
+            NodeNotification::PARENTED => self.join_parent(),
+            NodeNotification::UNPARENTED if !is_alone() => LayerHandle::move_to(id, None),
             _ => {}
         }
     }
 
     fn get_configuration_warnings(&self) -> PackedStringArray {
-        let state = self.shared.lock();
         let orphan =
             "A VoxelLayer is drawn only as a direct child of a VoxelWorld. Move it under one.";
         let damaged = "This layer's voxels cannot be read: they are damaged, or from a newer Voxel Arena. \
             They are saved as they are. Update the addon, or restore the scene from a backup.";
+        let is_alone = self.registration.handle().world().node::<Node>().is_none();
         let warnings =
-            [state.world.is_none().then_some(orphan), state.unreadable.as_ref().map(|_| damaged)];
+            [is_alone.then_some(orphan), self.get(|l| l.is_unreadable()).then_some(damaged)];
         warnings.into_iter().flatten().map(GString::from).collect()
     }
 }
 
-impl Drop for VoxelLayer {
-    fn drop(&mut self) {
-        self.shared.unregister();
-    }
-}
-
 impl VoxelLayer {
-    /// Saves and patches find a layer by name. One that Godot made up, such as `@VoxelLayer@7`,
-    /// differs from run to run, and no node can be given it again.
-    fn take_lasting_name(&mut self) {
+    /// It does not bind the node.
+    #[inline]
+    pub fn handle(this: &Gd<Self>) -> Arc<LayerHandle> {
+        handle_of(this.instance_id_unchecked())
+    }
+
+    fn join_parent(&mut self) {
+        let parent = self.base().get_parent();
+        let Some(world) = parent.and_then(|parent| WorldHandle::find(parent.instance_id())) else {
+            return;
+        };
+        // Saves and patches find a layer by name. One that Godot made up, such as `@VoxelLayer@7`,
+        // differs from run to run, and no node can be given it again.
         if self.base().get_name().begins_with("@") {
             self.base_mut().set_name("Layer");
         }
+        self.registration.handle().rename(self.base().get_name().to_string());
+        LayerHandle::move_to(self.registration.0, Some(world));
+    }
+
+    /// For getters, which cannot refuse a thread.
+    fn get<T: Default>(&self, read: impl FnOnce(&mut WorldLayer) -> T) -> T {
+        self.registration.handle().with(read).unwrap_or_default()
     }
 
     fn placement(&self) -> Placement {
-        self.shared.lock().layer.placement()
+        self.get(|layer| layer.placement())
     }
 
     fn place(&self, member: &str, placement: Placement) {
-        if self.shared.may_call(member) {
-            let mut state = self.shared.lock();
-            let result = state.layer.set_placement(placement);
-            state.wake_world();
-            drop(state);
-            result.or_report(member);
-        }
+        self.registration.handle().change(member, |layer| layer.set_placement(placement));
     }
 }
 
@@ -156,7 +164,7 @@ impl VoxelLayer {
     const COMPOSITING_REPLACE: i32 = Compositing::Replace as i32;
     /// In the ids of [method set_box], leaves a cell as it is.
     #[constant]
-    const KEEP: i32 = voxel_arena_core::world::KEEP;
+    const KEEP: i32 = voxel_arena_core::layer::KEEP;
 
     #[func]
     fn get_position(&self) -> Vector3i {
@@ -201,65 +209,41 @@ impl VoxelLayer {
 
     #[func]
     fn set_source(&mut self, source: Option<Gd<VoxelSource>>) {
-        if !self.shared.may_call("VoxelLayer.source") || source == self.source {
-            return;
+        let (id, handle) = (self.registration.0, self.registration.handle());
+        if handle.world().may_call("VoxelLayer.source") && source != self.source {
+            self.source_watch = source.as_ref().map(|source| {
+                let changed = source.instance_id();
+                Watch::new(source, move || LayerHandle::mark_source_stale(id, changed))
+            });
+            handle.set_source(source.as_ref());
+            self.source = source;
         }
-        let shared = self.shared.clone();
-        let mark = move || shared.is_source_stale.store(true, Relaxed);
-        self.source_watch = source.as_ref().map(|source| Watch::new(source, mark));
-        self.shared.set_source(source.as_ref());
-        self.source = source;
     }
 
     #[func]
     fn get_voxel_count(&self) -> i64 {
-        self.shared.lock().layer.grid().voxel_count().cast_signed()
+        self.get(|layer| layer.grid().voxel_count()).cast_signed()
     }
 
     #[func]
     fn get_data(&self) -> PackedByteArray {
-        let mut state = self.shared.lock();
-        if let Some(unreadable) = &state.unreadable {
-            return PackedByteArray::from(&unreadable[..]);
-        }
-        let revision = state.layer.revision();
-        let mut stored = lock(&self.stored);
-        stored.take_if(|stored| stored.0 != revision);
-        let encode = || (revision, formats::layer::encode(&state.scene_contents()).into());
-        stored.get_or_insert_with(encode).1.clone()
+        let revision = self.get(|layer| (!layer.is_unreadable()).then(|| layer.revision()));
+        let known = lock(&self.stored).take().filter(|stored| Some(stored.0) == revision);
+        let data = known.map_or_else(|| self.get(WorldLayer::scene_data).into(), |stored| stored.1);
+        *lock(&self.stored) = revision.map(|revision| (revision, data.clone()));
+        data
     }
 
     #[func]
     fn set_data(&mut self, data: PackedByteArray) {
-        const MEMBER: &str = "VoxelLayer.data";
-        if !self.shared.may_call(MEMBER) {
-            return;
-        }
-        let position = self.placement().position;
-        if self.shared.is_in_tree.load(Relaxed) {
+        let revision = self.registration.handle().change("VoxelLayer.data", |layer| {
+            let outcome = layer.set_scene_data(data.as_slice()).map(|()| layer.revision());
+            outcome.map_err(|cause| format!("cannot read the layer's voxels: {cause}"))
+        });
+        *lock(&self.stored) = revision.map(|revision| (revision, data));
+        if self.base().is_inside_tree() {
             // Deferred, since the editor asks for the warnings at once.
             self.base_mut().call_deferred("update_configuration_warnings", &[]);
-        }
-        let decoded = Model::decode(data.as_slice()).map_err(|cause| cause.to_string());
-        let decoded = decoded.and_then(|model| {
-            let fits =
-                model.contents.bounds().map(|cells| cells.translated(position).within_limits("it"));
-            fits.transpose().map(|_| model).map_err(|cause| cause.to_string())
-        });
-        let mut state = self.shared.lock();
-        match decoded {
-            Ok(model) => {
-                state.replace_scene_contents(&model.contents);
-                state.model = Some((model, state.layer.revision()));
-                *lock(&self.stored) = Some((state.layer.revision(), data));
-                state.wake_world();
-            }
-            Err(cause) => {
-                // Also over voxels that the layer has: an inherited scene's own bytes come second.
-                state.unreadable = Some(data.to_vec());
-                drop(state);
-                report::error(MEMBER, format_args!("cannot read the layer's voxels: {cause}"));
-            }
         }
     }
 }

@@ -8,27 +8,27 @@ use voxel_arena_core::meshing::{Collider, ColliderPart, Section};
 use super::body::{Body, BodySettings};
 use super::debug_outline::DebugOutline;
 use super::shape::{PartShape, Shape};
-use super::{Stage, wake};
+use super::{Location, wake};
 
-/// An annex holds a cube of sections whose side is two to this power.
-const ANNEX_SHIFT: i32 = 2;
+/// A temporary body holds a cube of sections whose side is two to this power.
+const TEMPORARY_SHIFT: i32 = 2;
 
 /// Which body a section's shape is on.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-struct Home {
+struct BodyKey {
     region: IVec3,
     /// Jolt rebuilds a body for each shape that is added. So a large load fills small bodies first,
     /// which are joined to their region's afterwards.
-    annex: Option<IVec3>,
+    temporary: Option<IVec3>,
 }
 
 /// The shape of each section that collides, on one body for each region.
 pub struct Bodies {
     owner: InstanceId,
     // Before the shapes, so that bodies are freed first and not rebuilt for each shape that goes.
-    bodies: FxHashMap<Home, Body>,
+    bodies: FxHashMap<BodyKey, Body>,
     shapes: FxHashMap<Section, Shape>,
-    stage: Stage,
+    location: Location,
     settings: BodySettings,
 }
 
@@ -40,14 +40,14 @@ impl Drop for Bodies {
 
 impl Bodies {
     pub fn new(owner: InstanceId) -> Self {
-        let (bodies, shapes, stage, settings) = Default::default();
-        Self { owner, bodies, shapes, stage, settings }
+        let (bodies, shapes, location, settings) = Default::default();
+        Self { owner, bodies, shapes, location, settings }
     }
 
-    pub fn update(&mut self, stage: &Stage, settings: BodySettings) {
-        let is_same_setup = stage.world == self.stage.world && settings == self.settings;
+    pub fn update(&mut self, location: &Location, settings: BodySettings) {
+        let is_same_setup = location.world == self.location.world && settings == self.settings;
         // A kinematic body wakes what it touches by itself.
-        let has_jumped = stage.transform != self.stage.transform && !settings.is_kinematic;
+        let has_jumped = location.transform != self.location.transform && !settings.is_kinematic;
         if !is_same_setup || has_jumped {
             self.wake_all();
         }
@@ -55,26 +55,26 @@ impl Bodies {
             self.bodies.clear();
             for (&section, shape) in &self.shapes {
                 self.bodies
-                    .entry(Home { region: settings.region_of(section), annex: None })
+                    .entry(BodyKey { region: settings.region_of(section), temporary: None })
                     .or_insert_with(|| Body::new(self.owner))
                     .add_all(section, shape);
             }
         }
         for body in self.bodies.values() {
             if !is_same_setup {
-                body.configure(stage, &settings);
-                body.publish(stage);
-            } else if stage.transform != self.stage.transform {
-                body.place(stage);
+                body.configure(location, &settings);
+                body.publish(location);
+            } else if location.transform != self.location.transform {
+                body.place(location);
             }
         }
-        if *stage != self.stage {
+        if *location != self.location {
             self.shapes
                 .values()
                 .flat_map(|shape| &shape.outlines)
-                .for_each(|outline| outline.place(stage));
+                .for_each(|outline| outline.place(location));
         }
-        (self.stage, self.settings) = (stage.clone(), settings);
+        (self.location, self.settings) = (location.clone(), settings);
     }
 
     fn part(&self, section: Section, fingerprint: u64) -> Option<&PartShape> {
@@ -111,77 +111,77 @@ impl Bodies {
         }
     }
 
-    /// Replaces a section's shape with one that is built. If it `is_bulk`, call [`Self::join_annexes`]
+    /// Replaces a section's shape with one that is built. If it `is_bulk`, call [`Self::join_temporary`]
     /// after the last of that load.
     pub fn put(&mut self, section: Section, shape: Option<Shape>, is_bulk: bool) {
         if let Some(old) = self.shapes.get(&section) {
             self.wake(old.bounds);
         }
         let Some(mut shape) = shape else { return self.remove(section) };
-        let outline = |part: &PartShape| DebugOutline::of(&part.shape, shape.local, &self.stage);
+        let outline = |part: &PartShape| DebugOutline::of(&part.shape, shape.local, &self.location);
         shape.outlines = shape.parts.iter().filter_map(outline).collect();
 
-        let home = self.home_of(section).unwrap_or_else(|| Home {
+        let key = self.key_of(section).unwrap_or_else(|| BodyKey {
             region: self.settings.region_of(section),
-            annex: (is_bulk && self.settings.suits_annexes())
-                .then_some(section.coords >> ANNEX_SHIFT),
+            temporary: (is_bulk && self.settings.suits_temporary_bodies())
+                .then_some(section.coords >> TEMPORARY_SHIFT),
         });
-        let body = self.bodies.entry(home).or_insert_with(|| {
+        let body = self.bodies.entry(key).or_insert_with(|| {
             let body = Body::new(self.owner);
-            body.configure(&self.stage, &self.settings);
+            body.configure(&self.location, &self.settings);
             body
         });
         if self.shapes.get(&section).is_some_and(|old| old.local != shape.local) {
             body.remove(section);
         }
         body.set(section, &shape);
-        body.publish(&self.stage);
+        body.publish(&self.location);
         self.shapes.insert(section, shape);
     }
 
     /// Wakes no body.
     pub fn remove(&mut self, section: Section) {
-        let Some(home) = self.home_of(section) else { return };
-        let Some(body) = self.bodies.get_mut(&home) else { return };
+        let Some(key) = self.key_of(section) else { return };
+        let Some(body) = self.bodies.get_mut(&key) else { return };
         if body.sections().all(|held| held == section) {
-            self.bodies.remove(&home);
+            self.bodies.remove(&key);
         } else {
             body.remove(section);
-            body.publish(&self.stage);
+            body.publish(&self.location);
         }
         self.shapes.remove(&section);
     }
 
     /// None if it has no shape.
-    fn home_of(&self, section: Section) -> Option<Home> {
+    fn key_of(&self, section: Section) -> Option<BodyKey> {
         self.shapes.get(&section)?;
         let region = self.settings.region_of(section);
-        let annex = Home { region, annex: Some(section.coords >> ANNEX_SHIFT) };
-        let is_annexed =
-            self.bodies.get(&annex).is_some_and(|b| b.sections().any(|s| s == section));
-        Some(if is_annexed { annex } else { Home { region, annex: None } })
+        let temporary = BodyKey { region, temporary: Some(section.coords >> TEMPORARY_SHIFT) };
+        let is_temporary =
+            self.bodies.get(&temporary).is_some_and(|b| b.sections().any(|s| s == section));
+        Some(if is_temporary { temporary } else { BodyKey { region, temporary: None } })
     }
 
-    pub fn has_annexes(&self) -> bool {
-        self.bodies.keys().any(|home| home.annex.is_some())
+    pub fn has_temporary(&self) -> bool {
+        self.bodies.keys().any(|key| key.temporary.is_some())
     }
 
-    /// Puts the shapes of one region that has annexes on a single body, and says whether there was one.
-    pub fn join_annexes(&mut self) -> bool {
-        let Some(&Home { region, .. }) = self.bodies.keys().find(|home| home.annex.is_some())
+    /// Puts the shapes of one region that has temporary bodies on a single body, and says whether there was one.
+    pub fn join_temporary(&mut self) -> bool {
+        let Some(&BodyKey { region, .. }) = self.bodies.keys().find(|key| key.temporary.is_some())
         else {
             return false;
         };
-        let old = Vec::from_iter(self.bodies.extract_if(|home, _| home.region == region));
+        let old = Vec::from_iter(self.bodies.extract_if(|key, _| key.region == region));
         let mut sections = Vec::from_iter(old.iter().flat_map(|(_, body)| body.sections()));
         sections.sort_unstable_by_key(|section| section.coords.to_array());
         sections.dedup();
         // Outside a space, adding shapes costs next to nothing.
         let mut body = Body::new(self.owner);
         sections.into_iter().for_each(|section| body.add_all(section, &self.shapes[&section]));
-        body.configure(&self.stage, &self.settings);
-        body.publish(&self.stage);
-        self.bodies.insert(Home { region, annex: None }, body);
+        body.configure(&self.location, &self.settings);
+        body.publish(&self.location);
+        self.bodies.insert(BodyKey { region, temporary: None }, body);
         true
     }
 
@@ -198,10 +198,10 @@ impl Bodies {
     }
 
     fn wake(&self, bounds: Aabb) {
-        if let Some(world) = &self.stage.world {
+        if let Some(world) = &self.location.world {
             wake::soon(
                 world,
-                self.stage.transform * bounds,
+                self.location.transform * bounds,
                 self.bodies.values().map(|body| body.rid),
             );
         }

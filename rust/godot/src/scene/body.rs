@@ -6,7 +6,7 @@ use godot::prelude::*;
 use voxel_arena_core::glam::IVec3;
 use voxel_arena_core::meshing::Section;
 
-use super::Stage;
+use super::Location;
 use super::shape::{PartShape, Shape};
 
 #[derive(Clone, Copy, Default, PartialEq)]
@@ -24,7 +24,7 @@ pub struct BodySettings {
 
 impl BodySettings {
     /// Small regions gain nothing, and a moving body that is replaced would drop its riders.
-    pub(super) fn suits_annexes(&self) -> bool {
+    pub(super) fn suits_temporary_bodies(&self) -> bool {
         !self.is_kinematic && !(1..128).contains(&self.region_size)
     }
 
@@ -117,37 +117,37 @@ impl Body {
         (0..self.shapes.len()).filter(|&place| self.shapes[place].0 == section).collect()
     }
 
-    pub(super) fn place(&self, stage: &Stage) {
+    pub(super) fn place(&self, location: &Location) {
         PhysicsServer3D::singleton().body_set_state(
             self.rid,
             BodyState::TRANSFORM,
-            &stage.transform.to_variant(),
+            &location.transform.to_variant(),
         );
     }
 
-    pub(super) fn configure(&self, stage: &Stage, settings: &BodySettings) {
+    pub(super) fn configure(&self, location: &Location, settings: &BodySettings) {
         let mut server = PhysicsServer3D::singleton();
         // Static while it is placed, since a kinematic body would sweep there and fling its riders.
         server.body_set_mode(self.rid, BodyMode::STATIC);
-        self.place(stage);
+        self.place(location);
         server.body_set_collision_layer(self.rid, settings.layer);
         server.body_set_collision_mask(self.rid, settings.mask);
         server.body_set_param(self.rid, BodyParameter::FRICTION, &settings.friction.to_variant());
         server.body_set_param(self.rid, BodyParameter::BOUNCE, &settings.bounce.to_variant());
         server.body_set_space(
             self.rid,
-            stage.world.as_ref().map_or(Rid::Invalid, |world| world.get_space()),
+            location.world.as_ref().map_or(Rid::Invalid, |world| world.get_space()),
         );
         if settings.is_kinematic {
             server.body_set_mode(self.rid, BodyMode::KINEMATIC);
             // Godot Physics moves it to where it was last placed as such, at first the origin.
-            self.place(stage);
+            self.place(location);
         }
     }
 
     /// Godot Physics shows new shapes to rays only after its next step, or a call such as this.
-    pub(super) fn publish(&self, stage: &Stage) {
-        if stage.world.is_some() {
+    pub(super) fn publish(&self, location: &Location) {
+        if location.world.is_some() {
             PhysicsServer3D::singleton().body_apply_central_impulse(self.rid, Vector3::ZERO);
         }
     }

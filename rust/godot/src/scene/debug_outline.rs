@@ -7,7 +7,7 @@ use godot::classes::{
 };
 use godot::prelude::*;
 
-use super::Stage;
+use super::Location;
 
 /// A collider's edges, in the project's colour for collision shapes.
 pub struct DebugOutline {
@@ -39,21 +39,25 @@ fn edge_mesh(shape: &ConcavePolygonShape3D) -> Gd<ArrayMesh> {
 
 impl DebugOutline {
     /// None unless the game shows collision shapes.
-    pub fn of(shape: &ConcavePolygonShape3D, local: Transform3D, stage: &Stage) -> Option<Self> {
+    pub fn of(
+        shape: &ConcavePolygonShape3D,
+        local: Transform3D,
+        location: &Location,
+    ) -> Option<Self> {
         let tree = Engine::singleton().get_main_loop()?.try_cast::<SceneTree>().ok()?;
         let mesh = tree.is_debugging_collisions_hint().then(|| edge_mesh(shape))?;
         let mut server = RenderingServer::singleton();
         let instance = server.instance_create();
         server.instance_set_base(instance, mesh.get_rid());
         let outline = Self { instance, _mesh: mesh, local };
-        outline.place(stage);
+        outline.place(location);
         Some(outline)
     }
 
-    pub fn place(&self, stage: &Stage) {
+    pub fn place(&self, location: &Location) {
         let mut server = RenderingServer::singleton();
-        server.instance_set_scenario(self.instance, stage.scenario());
-        server.instance_set_transform(self.instance, stage.transform * self.local);
+        server.instance_set_scenario(self.instance, location.scenario());
+        server.instance_set_transform(self.instance, location.transform * self.local);
     }
 }
 

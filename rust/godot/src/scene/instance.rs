@@ -4,7 +4,7 @@ use godot::classes::rendering_server::{InstanceFlags, ShadowCastingSetting};
 use godot::classes::{ArrayMesh, Material, RenderingServer};
 use godot::prelude::*;
 
-use super::Stage;
+use super::Location;
 
 /// As in `GeometryInstance3D`.
 #[derive(Clone, Default, PartialEq)]
@@ -38,32 +38,32 @@ impl Instance {
     pub fn new(
         owner: InstanceId,
         drawing: Drawing,
-        stage: &Stage,
+        location: &Location,
         settings: &DrawSettings,
     ) -> Self {
         let mut server = RenderingServer::singleton();
         let instance = Self { rid: server.instance_create(), drawing };
         server.instance_attach_object_instance_id(instance.rid, owner.to_i64().cast_unsigned());
         instance.configure(settings);
-        instance.enter(stage);
+        instance.enter(location);
         server.instance_set_base(instance.rid, instance.drawing.mesh.get_rid());
-        instance.place(stage);
+        instance.place(location);
         instance
     }
 
-    pub fn replace(&mut self, drawing: Drawing, stage: &Stage) {
+    pub fn replace(&mut self, drawing: Drawing, location: &Location) {
         RenderingServer::singleton().instance_set_base(self.rid, drawing.mesh.get_rid());
         self.drawing = drawing;
-        self.place(stage);
+        self.place(location);
     }
 
-    pub fn place(&self, stage: &Stage) {
-        let transform = stage.transform * self.drawing.local;
+    pub fn place(&self, location: &Location) {
+        let transform = location.transform * self.drawing.local;
         RenderingServer::singleton().instance_set_transform(self.rid, transform);
     }
 
-    pub fn enter(&self, stage: &Stage) {
-        RenderingServer::singleton().instance_set_scenario(self.rid, stage.scenario());
+    pub fn enter(&self, location: &Location) {
+        RenderingServer::singleton().instance_set_scenario(self.rid, location.scenario());
     }
 
     pub fn configure(&self, settings: &DrawSettings) {

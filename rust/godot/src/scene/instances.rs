@@ -7,7 +7,7 @@ use voxel_arena_core::meshing::{Section, Surface};
 
 use super::instance::{DrawSettings, Drawing, Instance};
 use super::lightmapped::Lightmapped;
-use super::{Stage, anchor_transform, array_mesh};
+use super::{Location, anchor_transform, array_mesh};
 use crate::blocks::CompiledBlocks;
 
 /// One instance for each section that has something to draw.
@@ -19,30 +19,31 @@ pub struct Instances {
     lightmapped: FxHashMap<Section, Lightmapped>,
     /// Their sections, as a `LightmapGI` numbers them. None until one asks.
     lightmap_order: Option<Vec<Section>>,
-    stage: Stage,
+    location: Location,
     settings: DrawSettings,
 }
 
 impl Instances {
     pub fn new(owner: InstanceId) -> Self {
-        let (sections, lightmapped, lightmap_order, stage, settings) = Default::default();
-        Self { owner, sections, lightmapped, lightmap_order, stage, settings }
+        let (sections, lightmapped, lightmap_order, location, settings) = Default::default();
+        Self { owner, sections, lightmapped, lightmap_order, location, settings }
     }
 
-    pub fn update(&mut self, stage: &Stage, settings: DrawSettings) {
+    pub fn update(&mut self, location: &Location, settings: DrawSettings) {
         let all = self.sections.values().chain(self.lightmapped.values().map(|lit| &lit.instance));
-        for instance in all.take_while(|_| *stage != self.stage || settings != self.settings) {
-            if stage.transform != self.stage.transform {
-                instance.place(stage);
+        for instance in all.take_while(|_| *location != self.location || settings != self.settings)
+        {
+            if location.transform != self.location.transform {
+                instance.place(location);
             }
-            if stage.world != self.stage.world {
-                instance.enter(stage);
+            if location.world != self.location.world {
+                instance.enter(location);
             }
             if settings != self.settings {
                 instance.configure(&settings);
             }
         }
-        (self.stage, self.settings) = (stage.clone(), settings);
+        (self.location, self.settings) = (location.clone(), settings);
     }
 
     pub fn set(
@@ -52,8 +53,9 @@ impl Instances {
         blocks: &CompiledBlocks,
         cell_size: Vector3,
     ) {
-        let is_lit = (self.lightmapped.get_mut(&section))
-            .is_some_and(|lit| lit.try_show(section, surfaces, blocks, (cell_size, &self.stage)));
+        let is_lit = (self.lightmapped.get_mut(&section)).is_some_and(|lit| {
+            lit.try_show(section, surfaces, blocks, (cell_size, &self.location))
+        });
         let drawing = (!is_lit && !surfaces.is_empty()).then(|| Drawing {
             mesh: array_mesh(
                 surfaces.iter().map(|surface| (surface, blocks.material(surface.material))),
@@ -69,13 +71,13 @@ impl Instances {
     pub fn show(&mut self, section: Section, drawing: Option<Drawing>) {
         let Some(drawing) = drawing else { return drop(self.sections.remove(&section)) };
         match self.sections.get_mut(&section) {
-            Some(instance) => instance.replace(drawing, &self.stage),
+            Some(instance) => instance.replace(drawing, &self.location),
             None => drop(self.sections.insert(section, self.instance_of(drawing))),
         }
     }
 
     fn instance_of(&self, drawing: Drawing) -> Instance {
-        Instance::new(self.owner, drawing, &self.stage, &self.settings)
+        Instance::new(self.owner, drawing, &self.location, &self.settings)
     }
 
     /// Makes an instance for each of these sections and layouts, which shows from the section's

@@ -6,7 +6,7 @@ use voxel_arena_core::lightmap;
 use voxel_arena_core::meshing::{Section, Surface};
 
 use super::instance::Instance;
-use super::{Stage, anchor_transform, fill_unwrapped};
+use super::{Location, anchor_transform, fill_unwrapped};
 use crate::blocks::CompiledBlocks;
 use crate::convert::ToCore;
 
@@ -32,7 +32,7 @@ impl Lightmapped {
         section: Section,
         surfaces: &[Surface],
         blocks: &CompiledBlocks,
-        (cell_size, stage): (Vector3, &Stage),
+        (cell_size, location): (Vector3, &Location),
     ) -> bool {
         let unwrapped = lightmap::unwrap(section, surfaces, cell_size.core());
         self.is_shown = unwrapped.layout == self.layout;
@@ -41,7 +41,7 @@ impl Lightmapped {
             fill_unwrapped(&mut drawing.mesh, &unwrapped, |material| blocks.material(material));
             drawing.local = anchor_transform(section, cell_size);
             drawing.triangles = surfaces.iter().map(Surface::triangle_count).sum();
-            self.instance.place(stage);
+            self.instance.place(location);
         }
         RenderingServer::singleton().instance_set_visible(self.instance.rid, self.is_shown);
         self.is_shown

@@ -10,7 +10,7 @@ use voxel_arena_core::lightmap::Unwrapped;
 use voxel_arena_core::meshing::{self, Surface, VertexAttributes};
 
 use crate::convert::ToEngine;
-use crate::registry::lock;
+use voxel_arena_core::lock;
 
 /// Without this flag Godot converts the bytes as if they were from 4.1.
 const FORMAT_VERSION_2: u64 = 1 << 35;

@@ -7,8 +7,8 @@ use godot::classes::physics_server_3d::{BodyMode, BodyState};
 use godot::classes::{BoxShape3D, Engine, PhysicsServer3D, PhysicsShapeQueryParameters3D, World3D};
 use godot::prelude::*;
 
-use crate::registry::lock;
 use crate::watch;
+use voxel_arena_core::lock;
 
 /// The most hits of one query.
 const MAX_RESULTS: usize = 256;

@@ -8,7 +8,7 @@ use godot::prelude::*;
 /// faster than a script. With no script it gives air.
 //
 // Never bind one, and give it no fields, methods or callbacks: the Rust object behind a
-// `Gd<VoxelSource>` may be a `VoxelTerrainSource`. See `lineage`.
+// `Gd<VoxelSource>` may be a `VoxelTerrainSource`. See `subclass`.
 #[derive(GodotClass)]
 #[class(tool, init, base = Resource)]
 pub struct VoxelSource {

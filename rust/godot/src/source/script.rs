@@ -1,4 +1,4 @@
-//! Calls a script's `_generate` from a loader thread.
+//! Calls a script's `_generate` on one of the executor's threads.
 
 use std::fmt::Display;
 use std::sync::atomic::AtomicBool;
@@ -10,13 +10,13 @@ use godot::classes::Engine;
 use godot::prelude::*;
 use godot::register::info::PropertyUsageFlags;
 use voxel_arena_core::glam::IVec3;
+use voxel_arena_core::grid::{Chunk, ChunkSize, Source};
 use voxel_arena_core::terrain::chunk_from_ids;
-use voxel_arena_core::world::{Chunk, ChunkSize, Source};
 
 use super::{VoxelSource, error_watch};
 use crate::convert::ToEngine;
-use crate::registry::lock;
 use crate::report;
+use voxel_arena_core::lock;
 
 pub const METHOD: &str = "_generate";
 /// How long one call may keep the main thread waiting. Godot's getters cannot refuse a script that
@@ -145,7 +145,7 @@ impl Source for ScriptSource {
         false
     }
 
-    fn gives_up(&self) -> bool {
+    fn is_stuck(&self) -> bool {
         let is_stuck = lock(&self.running_since).is_some_and(|since| since.elapsed() > PATIENCE);
         if is_stuck {
             self.stop(format_args!(

@@ -16,7 +16,7 @@ use crate::watch::Watch;
 /// `starter/starter_terrain.tres` in the addon adds trees and flowers. The same settings give the
 /// same cells on every platform and in every release. All lengths are in the layer's own cells.
 //
-// `lineage` registers it, and must be told of any callback that an `I*` impl adds.
+// `subclass` registers it, and must be told of any callback that an `I*` impl adds.
 #[derive(GodotClass)]
 #[class(tool, init, base = Resource)]
 pub struct VoxelTerrainSource {

@@ -1,6 +1,5 @@
 //! `VoxelSynchronizer`, which runs the core's protocol over Godot's `MultiplayerAPI`.
 
+mod host;
 mod network;
 mod node;
-mod replica;
-mod role;

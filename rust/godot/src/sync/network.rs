@@ -4,35 +4,21 @@ use godot::classes::multiplayer_api::RpcMode;
 use godot::classes::multiplayer_peer::{ConnectionStatus, TransferMode};
 use godot::global::Error;
 use godot::prelude::*;
-use voxel_arena_core::sync::PeerId;
+use voxel_arena_core::sync::{Connection, PeerId};
 
 /// The synchronizer's method that packets arrive at.
 const METHOD: &str = "_receive";
 
-/// A node's place in a networked game. When any of it changes, all sessions start afresh.
-#[derive(Clone, Copy, PartialEq)]
-pub struct Seat {
-    connection: InstanceId,
-    own_id: PeerId,
-    pub authority: PeerId,
-}
-
-impl Seat {
-    /// None if the game is not networked.
-    pub fn of(node: &Node) -> Option<Self> {
-        let peer = node.get_multiplayer()?.get_multiplayer_peer()?;
-        let is_networked = peer.get_connection_status() != ConnectionStatus::DISCONNECTED
-            && peer.get_class() != "OfflineMultiplayerPeer";
-        is_networked.then(|| Self {
-            connection: peer.instance_id(),
-            own_id: peer.get_unique_id(),
-            authority: node.get_multiplayer_authority(),
-        })
-    }
-
-    pub fn is_authority(self) -> bool {
-        self.own_id == self.authority
-    }
+/// None if the game is not networked.
+pub fn connection(node: &Node) -> Option<Connection> {
+    let peer = node.get_multiplayer()?.get_multiplayer_peer()?;
+    let is_networked = peer.get_connection_status() != ConnectionStatus::DISCONNECTED
+        && peer.get_class() != "OfflineMultiplayerPeer";
+    is_networked.then(|| Connection {
+        id: peer.instance_id().to_i64().cast_unsigned(),
+        own_id: peer.get_unique_id(),
+        authority: node.get_multiplayer_authority(),
+    })
 }
 
 /// Any peer may call, since the protocol itself looks at who did.

@@ -1,18 +1,21 @@
 //! The node: its place in the tree, and its turn in each frame.
 
 use std::sync::Arc;
+use std::time::Duration;
 
-use godot::classes::Engine;
 use godot::classes::notify::NodeNotification;
+use godot::classes::{Engine, Time};
 use godot::prelude::*;
-use voxel_arena_core::sync::remove_taps;
+use voxel_arena_core::sync::limits::MAX_EDIT_BYTES;
+use voxel_arena_core::sync::{Connection, Host, Notice, Peer, PeerId};
 
-use super::network::{self, Seat};
-use super::replica::WorldReplica;
-use super::role::{Arrival, Role};
+use super::host::WorldHost;
+use super::network;
+use crate::handle::WorldHandle;
 use crate::report;
 use crate::watch::Watch;
-use crate::world::SharedWorld;
+
+const MEMBER: &str = "VoxelSynchronizer";
 
 /// Keeps a [VoxelWorld] the same on every multiplayer peer.
 ///
@@ -34,20 +37,15 @@ pub struct VoxelSynchronizer {
     #[init(val = Callable::invalid())]
     edit_filter: Callable,
 
-    /// Set while it is in the tree and at work.
-    post: Option<Post>,
-    seat: Option<Seat>,
+    /// Set while it is in the tree and at work. The watch is on the tree's `process_frame`, which
+    /// also comes while the game is paused.
+    world: Option<(Arc<WorldHandle>, Watch)>,
     /// Taken out during a turn, so that scripts can use the node.
-    role: Option<Role>,
-    is_caught_up: bool,
-    arrivals: Vec<Arrival>,
+    peer: Option<Peer>,
+    /// The connection on which it has caught up.
+    synchronized_on: Option<Connection>,
+    packets: Vec<(PeerId, Vec<u8>)>,
     base: Base<Node>,
-}
-
-struct Post {
-    world: Arc<SharedWorld>,
-    /// Connected to the tree's `process_frame`, which also comes while the game is paused.
-    turn: Watch,
 }
 
 #[godot_api]
@@ -68,76 +66,100 @@ impl INode for VoxelSynchronizer {
 }
 
 impl VoxelSynchronizer {
-    fn parent_world(&self) -> Option<Arc<SharedWorld>> {
-        SharedWorld::find(self.base().get_parent()?.instance_id())
+    fn parent_world(&self) -> Option<Arc<WorldHandle>> {
+        WorldHandle::find(self.base().get_parent()?.instance_id())
     }
 
     fn start(&mut self) {
         network::listen(&mut self.base_mut());
         let Some(world) = self.parent_world() else {
-            return report::error("VoxelSynchronizer", "its parent must be a VoxelWorld");
+            return report::error(MEMBER, "its parent must be a VoxelWorld");
         };
-        if !world.claim_for_synchronizer() {
-            return report::error("VoxelSynchronizer", "its world has another one already");
+        if world.set_has_synchronizer(true) {
+            return report::error(MEMBER, "its world has another one already");
         }
         // Before the world's first turn, in which it would open its database.
-        if Seat::of(&self.base()).is_some_and(|seat| !seat.is_authority()) {
-            world.set_guest(true);
+        if network::connection(&self.base()).is_some_and(Connection::is_client) {
+            world.edit(|world| world.set_client(true));
         }
         let id = self.base().instance_id();
         let turn = Watch::of_signal(self.base().get_tree().upcast(), "process_frame", move || {
             Gd::try_from_instance_id(id).map(Self::take_turn).unwrap_or_default();
         });
-        self.post = Some(Post { world, turn });
+        self.world = Some((world, turn));
     }
 
     fn stop(&mut self) {
-        let Some(Post { world, turn }) = self.post.take() else { return };
-        drop(turn);
-        let mut replica = WorldReplica::new(world.clone(), Callable::invalid());
-        if let Some(role) = self.role.take() {
-            network::send(&mut self.base_mut(), role.leave(&mut replica));
+        let Some((world, _)) = self.world.take() else { return };
+        if let Some(peer) = self.peer.take() {
+            let packets = peer.leave(&mut WorldHost::new(world.clone(), Callable::invalid()));
+            network::send(&mut self.base_mut(), packets);
         }
-        (self.seat, self.is_caught_up, self.arrivals) = (None, false, Vec::new());
-        remove_taps(&mut replica);
-        world.release_from_synchronizer();
+        (self.synchronized_on, self.packets) = (None, Vec::new());
+        world.set_has_synchronizer(false);
+        if world.lock().is_client() {
+            // Deferred, so that a world that is being freed or moved does not open its database.
+            let resume = Callable::from_sync_fn("VoxelArena.resume", move |_| {
+                if !world.has_synchronizer() {
+                    world.save_other_users();
+                    world.edit(|world| world.set_client(false));
+                }
+            });
+            resume.call_deferred(&[]);
+        }
     }
 
     fn take_turn(mut this: Gd<Self>) {
         let mut node = this.clone().upcast::<Node>();
-        let seat = Seat::of(&node);
-        let mut own = this.bind_mut();
-        let Some(shared) = own.post.as_ref().map(|post| post.world.clone()) else { return };
-        let mut world = WorldReplica::new(shared.clone(), own.edit_filter.clone());
-        let (mut role, arrivals) = (own.role.take(), std::mem::take(&mut own.arrivals));
-        let old_seat = std::mem::replace(&mut own.seat, seat);
+        let (connection, mut own) = (network::connection(&node), this.bind_mut());
+        let Some(world) = own.world.as_ref().map(|(world, _)| world.clone()) else { return };
+        let mut host = WorldHost::new(world.clone(), own.edit_filter.clone());
+        let (mut peer, packets) =
+            (own.peer.take().unwrap_or_default(), std::mem::take(&mut own.packets));
         drop(own);
 
-        let is_client = |seat: Option<Seat>| seat.is_some_and(|seat| !seat.is_authority());
-        // A client learns its id on connecting, and the edits of that frame count.
-        if seat != old_seat && !(is_client(seat) && is_client(old_seat)) {
-            remove_taps(&mut world);
+        if world.lock().is_client() && !connection.is_some_and(Connection::is_client) {
+            world.save_other_users();
         }
-        if seat != old_seat || role.is_none() {
-            role = seat.map(Role::new);
-        }
-        shared.set_guest(is_client(seat));
-        let Some(mut role) = role else { return };
-        let has_caught_up = role.step(&mut world, &network::peers(&node), &arrivals);
+        host.with_world(|world| peer.connect(world, connection));
+        let now = Duration::from_micros(Time::singleton().get_ticks_usec());
+        let notices = peer.step(&mut host, &network::peers(&node), &packets, now);
+        notices.iter().for_each(log);
 
         // A script may have freed it, or taken it out of the tree.
-        if !this.is_instance_valid() || this.bind().seat != seat {
+        if !this.is_instance_valid() || this.bind().world.is_none() {
             return;
         }
-        let failed = network::send(&mut node, role.take_packets());
-        failed.into_iter().for_each(|peer| role.close(peer));
+        network::send(&mut node, peer.take_packets()).into_iter().for_each(|id| peer.close(id));
         let mut own = this.bind_mut();
-        own.is_caught_up = role.is_synchronized();
-        own.role = Some(role);
+        own.synchronized_on = connection.filter(|_| peer.is_synchronized());
+        own.peer = Some(peer);
         drop(own);
-        if has_caught_up {
+        if notices.contains(&Notice::Synchronized) {
             node.emit_signal("synchronized", &[]);
         }
+    }
+}
+
+fn log(notice: &Notice) {
+    match notice {
+        Notice::Synchronized => {}
+        Notice::Fault(fault) => {
+            report::error(MEMBER, format_args!("dropped a message from the authority: {fault}"));
+        }
+        Notice::ClientFault(peer, fault) => {
+            godot_warn!("{MEMBER}: dropped a message from peer {peer}: {fault}.");
+        }
+        Notice::EditTooLarge => report::error(
+            MEMBER,
+            format_args!(
+                "an edit is taken back: a client may send at most {MAX_EDIT_BYTES} bytes for one \
+                 chunk at a time, metadata included"
+            ),
+        ),
+        Notice::OtherKind(name) => godot_warn!(
+            "{MEMBER}: the layer '{name}' has a source on only one of this peer and the authority. Generated cells are never sent, so give it the same source on both."
+        ),
     }
 }
 
@@ -152,30 +174,30 @@ impl VoxelSynchronizer {
     /// `true` on the authority and in a game that is not networked.
     #[func]
     fn is_synchronized(&self) -> bool {
-        let seat = self.base().is_inside_tree().then(|| Seat::of(&self.base())).flatten();
-        seat.is_none_or(Seat::is_authority) || (seat == self.seat && self.is_caught_up)
+        let node = self.base();
+        let connection = node.is_inside_tree().then(|| network::connection(&node)).flatten();
+        !connection.is_some_and(Connection::is_client) || connection == self.synchronized_on
     }
 
     /// Returns `true` on a client that has made edits which the authority has yet to make or
     /// refuse. Wait until it is `false` before closing the connection, or they may be lost.
     #[func]
     fn has_pending_edits(&self) -> bool {
-        self.post.as_ref().zip(self.role.as_ref()).is_some_and(|(post, role)| {
-            role.has_pending_edits(&mut WorldReplica::new(post.world.clone(), Callable::invalid()))
-        })
+        let both = self.world.as_ref().zip(self.peer.as_ref());
+        both.is_some_and(|((world, _), peer)| peer.has_pending_edits(&world.lock()))
     }
 
     /// Takes a packet from another peer's synchronizer. It is not for scripts to call.
     #[func(rename = _receive)]
     fn receive(&mut self, packet: Variant) {
-        if self.post.is_some()
+        if self.world.is_some()
             && let Some(api) = self.base().get_multiplayer()
             && api.get_remote_sender_id() != 0
         {
             // Any other type counts as an empty packet, which is a damaged one.
             let is_bytes = packet.get_type() == VariantType::PACKED_BYTE_ARRAY;
             let bytes = if is_bytes { packet.to() } else { PackedByteArray::new() };
-            self.arrivals.push((api.get_remote_sender_id(), bytes));
+            self.packets.push((api.get_remote_sender_id(), bytes.to_vec()));
         }
     }
 }

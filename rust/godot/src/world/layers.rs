@@ -1,23 +1,26 @@
-//! The world's layers, and reads of single cells through them.
+//! The world's layer nodes, reads of single cells through them, and patches.
 
 use godot::classes::Engine;
 use godot::global::Error;
 use godot::prelude::*;
+use voxel_arena_core::layer::Direction;
 use voxel_arena_core::voxel::limits::check_cell;
 use voxel_arena_core::voxel::{Cell, PackedVoxel};
-use voxel_arena_core::world::stack;
+use voxel_arena_core::world::LayerId;
 
-use super::{SharedWorld, VoxelWorld};
+use super::VoxelWorld;
 use crate::convert::{self, ToCore};
+use crate::handle::layer_node;
 use crate::layer::VoxelLayer;
-use crate::report::{Failure, Report};
+use crate::patch::VoxelPatch;
+use crate::report::{self, Failure, Report};
 
 /// What the top visible layer has at `cell`, and that layer.
 #[inline]
-fn top(this: &Gd<VoxelWorld>, member: &str, cell: Vector3i) -> Option<(Cell, InstanceId)> {
-    let shared = SharedWorld::for_call(this, member)?;
+fn top(this: &Gd<VoxelWorld>, member: &str, cell: Vector3i) -> Option<(Cell, LayerId)> {
+    let handle = VoxelWorld::for_call(this, member)?;
     let at = check_cell("cell", cell.core()).or_report(member)?;
-    shared.find_from_top(|node, layer| Some((stack::shown_cell(layer, at)?, node.id)))
+    handle.lock().layers().top(at)
 }
 
 #[inline]
@@ -25,30 +28,95 @@ fn top_cell(this: &Gd<VoxelWorld>, member: &str, cell: Vector3i) -> Cell {
     top(this, member, cell).map_or(Cell::AIR, |(cell, _)| cell)
 }
 
-impl VoxelWorld {
-    pub(super) fn new_layer(
-        this: &mut Gd<Self>,
-        name: &GString,
-    ) -> Result<Gd<VoxelLayer>, Failure> {
-        let mut layer = VoxelLayer::new_alloc();
-        let name = if name.is_empty() { "Layer".into() } else { name.validate_node_name() };
-        layer.set_name(&name);
-        this.add_child_ex(&layer).force_readable_name(true).done();
-        if layer.get_parent().is_none() {
-            layer.free();
-            let advice = "the world cannot take a layer while its children enter or leave the tree; \
+pub(super) fn new_layer(
+    this: &mut Gd<VoxelWorld>,
+    name: &GString,
+) -> Result<Gd<VoxelLayer>, Failure> {
+    let mut layer = VoxelLayer::new_alloc();
+    let name = if name.is_empty() { "Layer".into() } else { name.validate_node_name() };
+    layer.set_name(&name);
+    this.add_child_ex(&layer).force_readable_name(true).done();
+    if layer.get_parent().is_none() {
+        layer.free();
+        let advice = "the world cannot take a layer while its children enter or leave the tree; \
                 use call_deferred";
-            return Err(Failure::new(Error::ERR_BUSY, advice));
-        }
-        if Engine::singleton().is_editor_hint() {
-            let world = this.clone().upcast::<Node>();
-            let edited =
-                world.is_inside_tree().then(|| world.get_tree().get_edited_scene_root()).flatten();
-            let edited = edited.filter(|root| root.is_ancestor_of(&layer));
-            layer.set_owner(&edited.or_else(|| world.get_owner()).unwrap_or(world));
-        }
-        Ok(layer)
+        return Err(Failure::new(Error::ERR_BUSY, advice));
     }
+    if Engine::singleton().is_editor_hint() {
+        let world = this.clone().upcast::<Node>();
+        let edited =
+            world.is_inside_tree().then(|| world.get_tree().get_edited_scene_root()).flatten();
+        let edited = edited.filter(|root| root.is_ancestor_of(&layer));
+        layer.set_owner(&edited.or_else(|| world.get_owner()).unwrap_or(world));
+    }
+    Ok(layer)
+}
+
+fn find_layer(world: &Gd<VoxelWorld>, name: &str) -> Option<Gd<VoxelLayer>> {
+    layer_node(VoxelWorld::handle(world).with(|world| Some(world.layers_mut().named(name)?.id()))?)
+}
+
+/// Refuses a name that no layer of this world can have.
+pub(super) fn check_name(world: &Gd<VoxelWorld>, name: &str) -> Result<(), Failure> {
+    let name = GString::from(name);
+    if name.validate_node_name() != name {
+        return Err(Failure::new(
+            Error::ERR_FILE_CORRUPT,
+            format_args!("no node can have its layer name '{name}'"),
+        ));
+    }
+    let namesake = world.get_node_or_null(&NodePath::from(&name));
+    if namesake.is_some_and(|node| node.try_cast::<VoxelLayer>().is_err()) {
+        let cause = format!(
+            "it has a layer '{name}', but the world's child of that name is no VoxelLayer; rename that"
+        );
+        return Err(Failure::new(Error::ERR_ALREADY_EXISTS, cause));
+    }
+    Ok(())
+}
+
+/// Adds the layers that a save file or a multiplayer authority names, and puts them in that order
+/// with as few moves as it takes. Gives the failures.
+pub fn arrange_layers(world: &mut Gd<VoxelWorld>, names: &[&str]) -> Vec<Failure> {
+    let (mut layers, mut failures) = (Vec::new(), Vec::new());
+    for &name in names {
+        let found = check_name(world, name).and_then(|()| match find_layer(world, name) {
+            Some(layer) if !layer.is_queued_for_deletion() => Ok(layer),
+            namesake => {
+                // It would take the voxels with it.
+                namesake.inspect(|layer| world.remove_child(layer));
+                new_layer(world, &name.into())
+            }
+        });
+        match found {
+            Ok(layer) => layers.push(layer),
+            // Every further layer would fail in the same way.
+            Err(failure) if failure.code == Error::ERR_BUSY => return vec![failure],
+            Err(failure) => failures.push(failure),
+        }
+    }
+    layers.retain(Gd::is_instance_valid);
+    for pair in layers.windows(2) {
+        if pair[1].get_index() < pair[0].get_index() {
+            world.move_child(&pair[1], pair[0].get_index());
+        }
+    }
+    failures
+}
+
+fn play(
+    this: &Gd<VoxelWorld>,
+    member: &str,
+    patch: Option<Gd<VoxelPatch>>,
+    direction: Direction,
+) -> Error {
+    let Some(handle) = VoxelWorld::for_call(this, member) else { return Error::ERR_UNAVAILABLE };
+    let played = patch.ok_or(Failure::new(Error::ERR_INVALID_PARAMETER, "patch is null"));
+    let played = played.and_then(|patch| {
+        let patch = &patch.bind().patch;
+        Ok(handle.edit(|world| world.layers_mut().play(patch, direction))?)
+    });
+    report::code(member, played)
 }
 
 #[godot_api(secondary)]
@@ -61,24 +129,24 @@ impl VoxelWorld {
         #[opt(default = "Layer")] name: GString,
     ) -> Option<Gd<VoxelLayer>> {
         const MEMBER: &str = "VoxelWorld.add_layer";
-        SharedWorld::for_call(&this, MEMBER)?;
-        Self::new_layer(&mut this, &name).map_err(|failure| failure.message).or_report(MEMBER)
+        Self::for_call(&this, MEMBER)?;
+        new_layer(&mut this, &name).map_err(|failure| failure.message).or_report(MEMBER)
     }
 
     /// Returns the layer with that name, or `null`.
     #[func(gd_self)]
     fn get_layer(this: Gd<Self>, name: GString) -> Option<Gd<VoxelLayer>> {
-        let layers = SharedWorld::for_call(&this, "VoxelWorld.get_layer")?.layers();
-        let name = name.validate_node_name().to_string();
-        layers.iter().find(|layer| layer.name() == name)?.node()
+        Self::for_call(&this, "VoxelWorld.get_layer")?;
+        find_layer(&this, &name.validate_node_name().to_string())
     }
 
     /// Returns the layers in child order, the top one last.
     #[func(gd_self)]
     fn get_layers(this: Gd<Self>) -> Array<Gd<VoxelLayer>> {
-        let layers =
-            SharedWorld::for_call(&this, "VoxelWorld.get_layers").map(|shared| shared.layers());
-        layers.iter().flatten().filter_map(|layer| layer.node()).collect()
+        let handle = Self::for_call(&this, "VoxelWorld.get_layers");
+        let ids =
+            handle.map(|handle| Vec::from_iter(handle.lock().layers().iter().map(|l| l.id())));
+        ids.into_iter().flatten().filter_map(layer_node).collect()
     }
 
     /// Returns the block id of the top visible voxel in a cell, or 0.
@@ -102,6 +170,41 @@ impl VoxelWorld {
     /// Returns the top visible layer that has a voxel in a cell, or `null`.
     #[func(gd_self)]
     fn get_layer_at(this: Gd<Self>, cell: Vector3i) -> Option<Gd<VoxelLayer>> {
-        Gd::try_from_instance_id(top(&this, "VoxelWorld.get_layer_at", cell)?.1).ok()
+        layer_node(top(&this, "VoxelWorld.get_layer_at", cell)?.1)
+    }
+
+    /// Starts recording the edits to all layers, until [method end_patch]. Recordings nest: an
+    /// outer one also holds the edits of those inside it.
+    #[func(gd_self)]
+    fn begin_patch(this: Gd<Self>) {
+        const MEMBER: &str = "VoxelWorld.begin_patch";
+        if let Some(handle) = Self::for_call(&this, MEMBER) {
+            handle.refresh_sources();
+            handle.with(|world| world.layers_mut().begin_patch()).or_report(MEMBER);
+        }
+    }
+
+    /// Ends the newest recording, and returns the cells that changed during it. With none running
+    /// it logs an error and returns an empty patch.
+    #[func(gd_self)]
+    fn end_patch(this: Gd<Self>) -> Gd<VoxelPatch> {
+        const MEMBER: &str = "VoxelWorld.end_patch";
+        let handle = Self::for_call(&this, MEMBER);
+        let patch =
+            handle.and_then(|h| h.with(|world| world.layers_mut().end_patch()).or_report(MEMBER));
+        Gd::from_object(VoxelPatch { patch: patch.unwrap_or_default() })
+    }
+
+    /// Gives each cell of the patch its new contents. Layers go by name: if one is missing, nothing
+    /// changes and the result is [constant @GlobalScope.ERR_DOES_NOT_EXIST].
+    #[func(gd_self)]
+    fn apply_patch(this: Gd<Self>, patch: Option<Gd<VoxelPatch>>) -> Error {
+        play(&this, "VoxelWorld.apply_patch", patch, Direction::Apply)
+    }
+
+    /// Gives each cell of the patch its old contents, which undoes it. See [method apply_patch].
+    #[func(gd_self)]
+    fn revert_patch(this: Gd<Self>, patch: Option<Gd<VoxelPatch>>) -> Error {
+        play(&this, "VoxelWorld.revert_patch", patch, Direction::Revert)
     }
 }

@@ -1,30 +1,13 @@
-//! `VoxelWorld`.
+//! `VoxelWorld`. `node` has its state, and each other file adds methods for scripts.
 
-mod areas;
-mod arranging;
 mod baking;
-mod cell_scenes;
-mod cutaway;
-mod database;
-mod frame;
-mod interpolation;
-mod islands;
+mod frame_state;
 mod layers;
-mod lifecycle;
-mod lightmaps;
-pub mod monitors;
-pub mod navigation;
 mod node;
-mod output;
-mod own_edits;
-mod patches;
-mod preview;
-mod props;
 mod queries;
 mod saving;
-mod scheduler;
-mod shared;
 mod vox;
 
+pub use layers::arrange_layers;
 pub use node::VoxelWorld;
-pub use shared::SharedWorld;
+pub use vox::import_vox;

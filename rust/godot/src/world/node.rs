@@ -1,25 +1,31 @@
-//! The node's properties, signals and setters, which gdext wants in one file.
+//! The node: its properties, which gdext wants in one file, and its place in the tree.
 
 use std::sync::Arc;
-use std::sync::atomic::Ordering::Relaxed;
+use std::time::Duration;
 
-use godot::classes::{Material, PhysicsMaterial};
+use godot::classes::geometry_instance_3d::GiMode;
+use godot::classes::notify::Node3DNotification;
+use godot::classes::{Engine, INode3D, Material, PhysicsMaterial};
 use godot::prelude::*;
+use voxel_arena_core::glam::{DAffine3, IVec3};
+use voxel_arena_core::grid::ChunkSize;
+use voxel_arena_core::meshing::MeshSettings;
+use voxel_arena_core::streaming::Interest;
 use voxel_arena_core::voxel::InputError;
 use voxel_arena_core::voxel::limits::{check_number, check_range};
-use voxel_arena_core::world::ChunkSize;
+use voxel_arena_core::world::World;
 
-use super::SharedWorld;
-use super::areas::Areas;
-use super::database::Autosave;
-use super::frame::Progress;
-use super::interpolation::Glide;
-use super::output::Output;
+use super::frame_state::FrameState;
 use crate::blocks::{CompiledBlocks, VoxelBlockSet};
-use crate::collision::{ColliderKeys, VoxelCollider};
+use crate::collider::VoxelCollider;
+use crate::convert::{self, ToCore};
+use crate::handle::WorldHandle;
 use crate::layer::VoxelLayer;
-use crate::report::Report;
+use crate::navigation::{self, NavigationSource};
+use crate::report::{self, Report};
+use crate::scene::{self, BodySettings, DrawSettings, Interpolation, Location, Presenter, PropKey};
 use crate::watch::Watch;
+use crate::{files, monitors, observer};
 
 /// Draws the voxels of its [VoxelLayer] children, and makes them collide.
 ///
@@ -35,22 +41,22 @@ pub struct VoxelWorld {
     /// What the block ids look like. Without one, each id is a cube in a colour of its own.
     #[export]
     #[var(set)]
-    pub(super) block_set: Option<Gd<VoxelBlockSet>>,
+    block_set: Option<Gd<VoxelBlockSet>>,
     /// The size of one cell in local units. Prefer this to scaling the node.
     #[export]
     #[var(set)]
     #[init(val = Vector3::ONE)]
-    pub(super) cell_size: Vector3,
+    cell_size: Vector3,
     /// The side of the chunks that voxels are stored in: 4, 8, 16, 32 or 64. Changing it keeps the
     /// voxels, and does not change the meshes.
     #[var(get, set, hint = ENUM, hint_string = "4:4,8:8,16:16,32:32,64:64", usage_flags = [EDITOR, STORAGE])]
-    pub(super) chunk_size: PhantomVar<i64>,
+    chunk_size: PhantomVar<i64>,
     /// How many milliseconds of each frame the main thread may spend on showing new meshes and
     /// colliders. Worlds share this time. One small edit always appears whole, in one frame.
     #[export(range = (0.1, 16.0, 0.1, or_greater, suffix = "ms"))]
     #[var(set)]
     #[init(val = 4.0)]
-    pub(super) frame_budget_ms: f64,
+    frame_budget_ms: f64,
 
     /// The SQLite file in which endless layers keep their edits, such as `user://world.db`. It is
     /// made if need be, in a folder that exists, and written in the background every few seconds and on exit. Changing the
@@ -58,148 +64,145 @@ pub struct VoxelWorld {
     /// Layers without a [member VoxelLayer.source] are not kept in it, and the editor never uses it.
     #[export]
     #[var(set)]
-    pub(super) database_path: GString,
+    database_path: GString,
 
     /// How much corners are darkened, from 0 (off, which gives fewer triangles) to 1.
     #[export_group(name = "Rendering")]
     #[export(range = (0.0, 1.0, 0.01))]
     #[var(set)]
     #[init(val = 0.7)]
-    pub(super) ambient_occlusion: f64,
+    ambient_occlusion: f64,
     /// Replaces every block's material, as [member GeometryInstance3D.material_override] does.
     #[export]
     #[var(set)]
-    pub(super) material_override: Option<Gd<Material>>,
+    material_override: Option<Gd<Material>>,
     /// As [member GeometryInstance3D.cast_shadow].
     #[var(set, hint = ENUM, hint_string = "Off,On,Double-Sided,Shadows Only", usage_flags = [EDITOR, STORAGE])]
     #[init(val = 1)]
-    pub(super) cast_shadow: i64,
+    cast_shadow: i64,
     /// As [member GeometryInstance3D.gi_mode].
     #[export(enum = (Disabled, Static, Dynamic))]
     #[var(set)]
     #[init(val = 1)]
-    pub(super) gi_mode: i64,
+    gi_mode: i64,
     /// As [member VisualInstance3D.layers].
     #[export(flags_3d_render)]
     #[var(set)]
     #[init(val = 1)]
-    pub(super) render_layers: i64,
+    render_layers: i64,
 
     /// If `false`, the world has no collision, and loads faster.
     #[export_group(name = "Collision")]
     #[export]
     #[var(set)]
     #[init(val = true)]
-    pub(super) collision_enabled: bool,
+    collision_enabled: bool,
     /// As [member CollisionObject3D.collision_layer]. The collider of a physics hit is this node.
     #[export(flags_3d_physics)]
     #[var(set)]
     #[init(val = 1)]
-    pub(super) collision_layer: i64,
+    collision_layer: i64,
     /// As [member CollisionObject3D.collision_mask].
     #[export(flags_3d_physics)]
     #[var(set)]
     #[init(val = 1)]
-    pub(super) collision_mask: i64,
+    collision_mask: i64,
     /// The friction and bounce of all voxels.
     #[export]
     #[var(set)]
-    pub(super) physics_material: Option<Gd<PhysicsMaterial>>,
+    physics_material: Option<Gd<PhysicsMaterial>>,
     /// The side in cells of the regions that each get one physics body, centred on the origin, or
     /// 0 for a single body. Fast bodies can bump at the seam between two regions, and edits cost
     /// more in larger ones.
     #[export(range = (0.0, 1024.0, 16.0, or_greater))]
     #[var(set)]
     #[init(val = 256)]
-    pub(super) collision_region_size: i64,
+    collision_region_size: i64,
     /// If `true`, the bodies are kinematic rather than static, so that a moving world carries what
     /// stands on it.
     #[export]
     #[var(set)]
-    pub(super) use_kinematic_bodies: bool,
+    use_kinematic_bodies: bool,
     /// A script that builds the collision in place of the built-in one.
     #[export]
     #[var(set)]
-    pub(super) collider: Option<Gd<VoxelCollider>>,
+    collider: Option<Gd<VoxelCollider>>,
 
-    #[init(val = SharedWorld::register(base.to_init_gd().instance_id()))]
-    pub(super) shared: Arc<SharedWorld>,
+    #[init(val = WorldHandle::register(base.to_init_gd().instance_id()))]
+    handle: Arc<WorldHandle>,
     /// None until the world enters the tree or is flushed.
-    pub(super) output: Option<Output>,
-    pub(super) progress: Progress,
-    pub(super) areas: Areas,
-    pub(super) autosave: Autosave,
-    pub(super) collider_keys: ColliderKeys,
-    pub(super) blocks: Arc<CompiledBlocks>,
-    pub(super) block_set_watch: Option<Watch>,
-    pub(super) physics_material_watch: Option<Watch>,
-    /// Set only by the editor, and never saved.
+    presenter: Option<Presenter>,
+    frame: FrameState,
+    blocks: Arc<CompiledBlocks>,
+    block_set_watch: Option<Watch>,
+    physics_material_watch: Option<Watch>,
+    interpolation: Interpolation,
+    /// These two are set only by the editor, and never saved.
     #[init(val = i32::MAX)]
-    pub(super) ceiling: i32,
-    pub(super) is_preview: bool,
-    pub(super) is_in_world: bool,
-    pub(super) glide: Option<Glide>,
+    ceiling: i32,
+    shows_shapes_only: bool,
+    is_in_world_3d: bool,
     /// Set until its children have entered the tree too, and while it is freed.
-    pub(super) refuses_children: bool,
+    refuses_children: bool,
     base: Base<Node3D>,
 }
 
-/// The lowest 32 bits, as Godot's own nodes keep them, so that `~2` is a mask.
-fn mask_of(bits: i64) -> i64 {
-    bits & i64::from(u32::MAX)
+/// Writes the `#[godot_api]` block. Each setter stores a valid, new value, and then calls a method.
+macro_rules! world_api {
+    (
+        { $($set:ident($argument:ident: $type:ty) -> $field:ident = $checked:expr, $then:expr;)* }
+        $($others:tt)*
+    ) => {
+        #[godot_api]
+        impl VoxelWorld {
+            $($others)*
+
+            $(
+                #[func]
+                pub(crate) fn $set(&mut self, $argument: $type) {
+                    let member = concat!("VoxelWorld.", stringify!($field));
+                    let checked: Result<$type, InputError> = $checked;
+                    if self.handle.may_call(member)
+                        && let Some(value) = checked.or_report(member).filter(|new| *new != self.$field)
+                    {
+                        self.$field = value;
+                        $then(self);
+                    }
+                }
+            )*
+        }
+    };
 }
 
-impl VoxelWorld {
-    /// Stores a valid, new value, and then calls `changed`.
-    fn assign<T: PartialEq>(
-        &mut self,
-        name: &str,
-        field: fn(&mut Self) -> &mut T,
-        value: Result<T, InputError>,
-        changed: fn(&mut Self),
-    ) {
-        let member = format!("VoxelWorld.{name}");
-        let value = self.shared.may_call(&member).then(|| value.or_report(&member)).flatten();
-        if let Some(value) = value.filter(|value| value != field(self)) {
-            *field(self) = value;
-            changed(self);
-        }
+world_api! {
+    {
+        set_block_set(block_set: Option<Gd<VoxelBlockSet>>) -> block_set =
+            Ok(block_set), Self::watch_block_set;
+        set_cell_size(cell_size: Vector3) -> cell_size = check_cell_size(cell_size), Self::remesh;
+        set_frame_budget_ms(frame_budget_ms: f64) -> frame_budget_ms =
+            check_number("frame_budget_ms", frame_budget_ms, 0.0..=1e6), |_| {};
+        set_database_path(path: GString) -> database_path = Ok(path), Self::switch_database;
+        set_ambient_occlusion(ambient_occlusion: f64) -> ambient_occlusion =
+            check_number("ambient_occlusion", ambient_occlusion, 0.0..=1.0), Self::remesh;
+        set_material_override(material: Option<Gd<Material>>) -> material_override =
+            Ok(material), Self::supply_material_override;
+        set_cast_shadow(cast_shadow: i64) -> cast_shadow =
+            check_range("cast_shadow", cast_shadow, 0..=3), Self::update_scene;
+        set_gi_mode(gi_mode: i64) -> gi_mode =
+            check_range("gi_mode", gi_mode, 0..=2), Self::update_scene;
+        set_render_layers(layers: i64) -> render_layers = mask_of(layers), Self::update_scene;
+        set_collision_enabled(enabled: bool) -> collision_enabled =
+            Ok(enabled), Self::restart_collision;
+        set_collision_layer(layer: i64) -> collision_layer = mask_of(layer), Self::update_scene;
+        set_collision_mask(mask: i64) -> collision_mask = mask_of(mask), Self::update_scene;
+        set_physics_material(material: Option<Gd<PhysicsMaterial>>) -> physics_material =
+            Ok(material), Self::watch_physics_material;
+        set_collision_region_size(size: i64) -> collision_region_size =
+            check_range("collision_region_size", size, 0..=1 << 24), Self::update_scene;
+        set_use_kinematic_bodies(enabled: bool) -> use_kinematic_bodies =
+            Ok(enabled), Self::update_scene;
     }
 
-    fn watch_block_set(&mut self) {
-        let shared = self.shared.clone();
-        let mark = move || {
-            shared.are_blocks_stale.store(true, Relaxed);
-            shared.wake();
-        };
-        mark();
-        self.block_set_watch = self.block_set.as_ref().map(|set| Watch::new(set, mark));
-    }
-
-    fn watch_physics_material(&mut self) {
-        let shared = self.shared.clone();
-        self.physics_material_watch =
-            self.physics_material.as_ref().map(|m| Watch::new(m, move || shared.wake()));
-        self.update_scene();
-    }
-
-    fn supply_material_override(&mut self) {
-        if let (Some(material), Some(_)) = (self.material_override.clone(), &self.output) {
-            self.current_blocks().supply(&material);
-        }
-        self.update_scene();
-    }
-
-    fn restart_collision(&mut self) {
-        if let Some(output) = &mut self.output {
-            output.bodies.clear();
-        }
-        self.remesh();
-    }
-}
-
-#[godot_api]
-impl VoxelWorld {
     /// The default of [member chunk_size].
     #[constant]
     const DEFAULT_CHUNK_SIZE: i32 = ChunkSize::DEFAULT.side();
@@ -224,169 +227,377 @@ impl VoxelWorld {
     pub fn area_unloaded(layer: Gd<VoxelLayer>, from: Vector3i, to: Vector3i);
 
     #[func]
-    pub(super) fn set_database_path(&mut self, path: GString) {
-        self.assign(
-            "database_path",
-            |world| &mut world.database_path,
-            Ok(path),
-            Self::switch_database,
-        );
+    fn get_chunk_size(&self) -> i64 {
+        self.handle.lock().layers().chunk_size().side().into()
     }
 
     #[func]
-    pub(super) fn set_block_set(&mut self, block_set: Option<Gd<VoxelBlockSet>>) {
-        self.assign(
-            "block_set",
-            |world| &mut world.block_set,
-            Ok(block_set),
-            Self::watch_block_set,
-        );
-    }
-
-    #[func]
-    pub(crate) fn set_cell_size(&mut self, cell_size: Vector3) {
-        let check = |side: f32| {
-            check_number("a side of cell_size", side.into(), 0.0001..=10000.0).map(drop)
-        };
-        let checked = cell_size.to_array().into_iter().try_for_each(check).map(|()| cell_size);
-        self.assign("cell_size", |world| &mut world.cell_size, checked, Self::remesh);
-    }
-
-    #[func]
-    pub(super) fn get_chunk_size(&self) -> i64 {
-        self.shared.chunk_size().side().into()
-    }
-
-    #[func]
-    pub(super) fn set_chunk_size(&mut self, chunk_size: i64) {
+    fn set_chunk_size(&mut self, chunk_size: i64) {
         const MEMBER: &str = "VoxelWorld.chunk_size";
-        if self.shared.may_call(MEMBER) {
-            ChunkSize::new(chunk_size)
-                .and_then(|size| self.shared.set_chunk_size(size))
-                .or_report(MEMBER);
-            self.shared.wake();
+        if self.handle.may_call(MEMBER) {
+            let resize = |size| self.handle.edit(|world| world.layers_mut().set_chunk_size(size));
+            ChunkSize::new(chunk_size).and_then(resize).or_report(MEMBER);
         }
     }
 
     #[func]
-    pub(super) fn set_frame_budget_ms(&mut self, frame_budget_ms: f64) {
-        let checked = check_number("frame_budget_ms", frame_budget_ms, 0.0..=1e6);
-        self.assign("frame_budget_ms", |world| &mut world.frame_budget_ms, checked, |_| {});
-    }
-
-    #[func]
-    pub(super) fn set_ambient_occlusion(&mut self, ambient_occlusion: f64) {
-        let checked = check_number("ambient_occlusion", ambient_occlusion, 0.0..=1.0);
-        self.assign(
-            "ambient_occlusion",
-            |world| &mut world.ambient_occlusion,
-            checked,
-            Self::remesh,
-        );
-    }
-
-    #[func]
-    pub(super) fn set_material_override(&mut self, material: Option<Gd<Material>>) {
-        self.assign(
-            "material_override",
-            |world| &mut world.material_override,
-            Ok(material),
-            Self::supply_material_override,
-        );
-    }
-
-    #[func]
-    pub(super) fn set_cast_shadow(&mut self, cast_shadow: i64) {
-        let checked = check_range("cast_shadow", cast_shadow, 0..=3);
-        self.assign("cast_shadow", |world| &mut world.cast_shadow, checked, Self::update_scene);
-    }
-
-    #[func]
-    pub(super) fn set_gi_mode(&mut self, gi_mode: i64) {
-        self.assign(
-            "gi_mode",
-            |world| &mut world.gi_mode,
-            check_range("gi_mode", gi_mode, 0..=2),
-            Self::update_scene,
-        );
-    }
-
-    #[func]
-    pub(super) fn set_render_layers(&mut self, layers: i64) {
-        self.assign(
-            "render_layers",
-            |world| &mut world.render_layers,
-            Ok(mask_of(layers)),
-            Self::update_scene,
-        );
-    }
-
-    #[func]
-    pub(crate) fn set_collision_enabled(&mut self, enabled: bool) {
-        self.assign(
-            "collision_enabled",
-            |world| &mut world.collision_enabled,
-            Ok(enabled),
-            Self::restart_collision,
-        );
-    }
-
-    #[func]
-    pub(super) fn set_collision_layer(&mut self, layer: i64) {
-        self.assign(
-            "collision_layer",
-            |world| &mut world.collision_layer,
-            Ok(mask_of(layer)),
-            Self::update_scene,
-        );
-    }
-
-    #[func]
-    pub(super) fn set_collision_mask(&mut self, mask: i64) {
-        self.assign(
-            "collision_mask",
-            |world| &mut world.collision_mask,
-            Ok(mask_of(mask)),
-            Self::update_scene,
-        );
-    }
-
-    #[func]
-    pub(super) fn set_physics_material(&mut self, material: Option<Gd<PhysicsMaterial>>) {
-        self.assign(
-            "physics_material",
-            |world| &mut world.physics_material,
-            Ok(material),
-            Self::watch_physics_material,
-        );
-    }
-
-    #[func]
-    pub(super) fn set_collision_region_size(&mut self, size: i64) {
-        let checked = check_range("collision_region_size", size, 0..=1 << 24);
-        self.assign(
-            "collision_region_size",
-            |world| &mut world.collision_region_size,
-            checked,
-            Self::update_scene,
-        );
-    }
-
-    #[func]
-    pub(super) fn set_use_kinematic_bodies(&mut self, enabled: bool) {
-        self.assign(
-            "use_kinematic_bodies",
-            |world| &mut world.use_kinematic_bodies,
-            Ok(enabled),
-            Self::update_scene,
-        );
-    }
-
-    #[func]
-    pub(super) fn set_collider(&mut self, collider: Option<Gd<VoxelCollider>>) {
-        if self.shared.may_call("VoxelWorld.collider") && collider != self.collider {
+    fn set_collider(&mut self, collider: Option<Gd<VoxelCollider>>) {
+        if self.handle.may_call("VoxelWorld.collider") && collider != self.collider {
             self.replace_collider(collider);
             self.restart_collision();
         }
+    }
+}
+
+/// The lowest 32 bits, as Godot's own nodes keep them, so that `~2` is a mask.
+fn mask_of(bits: i64) -> Result<i64, InputError> {
+    Ok(bits & i64::from(u32::MAX))
+}
+
+fn check_cell_size(size: Vector3) -> Result<Vector3, InputError> {
+    let check = |side: f32| check_number("a side of cell_size", side.into(), 0.0001..=10000.0);
+    size.to_array().into_iter().try_for_each(|side| check(side).map(drop)).map(|()| size)
+}
+
+#[godot_api]
+impl INode3D for VoxelWorld {
+    fn on_notification(&mut self, what: Node3DNotification) {
+        use Node3DNotification as N;
+        match what {
+            N::ENTER_TREE => self.enter(),
+            N::POST_ENTER_TREE => self.refuses_children = false,
+            N::EXIT_TREE => {
+                self.handle.set_in_tree(false);
+                self.handle.with(World::save_before_leaving);
+            }
+            N::APPLICATION_PAUSED => self.handle.with(World::save_before_leaving),
+            N::ENTER_WORLD | N::EXIT_WORLD => {
+                self.is_in_world_3d = what == N::ENTER_WORLD;
+                self.interpolation = Interpolation::default();
+                self.update_scene();
+            }
+            N::TRANSFORM_CHANGED => {
+                self.interpolation.note_move(&self.to_gd().upcast(), Self::place_between_ticks);
+                self.update_scene();
+            }
+            N::VISIBILITY_CHANGED => {
+                if self.collider.is_some() {
+                    self.handle.edit(World::rebuild_chunk_colliders);
+                }
+                self.update_scene();
+            }
+            N::CHILD_ORDER_CHANGED => {
+                // Asking for the layers' places would have Godot sort all children again for each
+                // instance of a block's scene.
+                let scenes = self.presenter.as_mut().map(|p| &mut p.sections_mut().scenes);
+                if !scenes.is_some_and(|scenes| scenes.note_child_change()) {
+                    self.handle.sort_layers();
+                }
+            }
+            N::PREDELETE => {
+                self.refuses_children = true;
+                self.handle.with(World::save_before_leaving);
+                self.replace_collider(None);
+                self.presenter = None;
+            }
+            _ => {}
+        }
+    }
+
+    fn get_configuration_warnings(&self) -> PackedStringArray {
+        let no_layer = "This world has no voxels to show. Add a VoxelLayer as its child.";
+        let unsaved = "The database keeps only layers that have a source. Give the others an empty \
+            VoxelSource, or use save_to_file.";
+        let (is_empty, has_finite) =
+            self.handle.read(|all| (all.is_empty(), all.iter().any(|layer| !layer.is_endless())));
+        let has_unsaved = has_finite && !self.database_path.is_empty();
+        let own =
+            [is_empty.then_some(no_layer), has_unsaved.then_some(unsaved)].into_iter().flatten();
+        own.chain(self.blocks.problems.iter().map(String::as_str)).map(GString::from).collect()
+    }
+}
+
+impl Drop for VoxelWorld {
+    fn drop(&mut self) {
+        self.handle.unregister();
+    }
+}
+
+/// Passing changes on.
+impl VoxelWorld {
+    fn enter(&mut self) {
+        self.handle.set_in_tree(true);
+        self.base_mut().set_notify_transform(true);
+        monitors::add();
+        navigation::add_parser(|handle| handle.node::<Self>()?.bind_mut().navigation_source());
+        self.refuses_children = true;
+        if self.presenter.is_none() {
+            let world = self.to_gd().upcast();
+            let _allow_calls = self.base_mut();
+            scene::free_copied_instances(&world);
+        }
+        self.handle.save_other_users();
+        self.handle.wake();
+    }
+
+    fn navigation_source(&mut self) -> Option<NavigationSource> {
+        let to_global = convert::to_global(&self.base());
+        let collision_layer = if self.collision_enabled { self.collision_layer } else { 0 };
+        let is_visible = self.base().is_visible_in_tree();
+        is_visible.then(|| NavigationSource {
+            settings: self.mesh_settings(),
+            to_global,
+            collision_layer,
+        })
+    }
+
+    fn place_between_ticks(id: InstanceId) {
+        if let Ok(mut this) = Gd::<Self>::try_from_instance_id(id) {
+            let transform = this.get_global_transform_interpolated();
+            let mut world = this.bind_mut();
+            world.interpolation.set_transform(transform);
+            world.update_scene();
+        }
+    }
+
+    fn watch_block_set(&mut self) {
+        let handle = self.handle.clone();
+        handle.set_block_set(self.block_set.as_ref());
+        let mark = move || handle.mark_blocks_stale();
+        self.block_set_watch = self.block_set.as_ref().map(|set| Watch::new(set, mark));
+    }
+
+    fn watch_physics_material(&mut self) {
+        let handle = self.handle.clone();
+        self.physics_material_watch =
+            self.physics_material.as_ref().map(|m| Watch::new(m, move || handle.wake()));
+        self.update_scene();
+    }
+
+    fn supply_material_override(&mut self) {
+        if let (Some(material), Some(_)) = (self.material_override.clone(), &self.presenter) {
+            self.blocks().supply(&material);
+        }
+        self.update_scene();
+    }
+
+    fn switch_database(&mut self) {
+        // The editor's edits belong to the scene, and the game may be using the file.
+        let is_used = !self.database_path.is_empty() && !Engine::singleton().is_editor_hint();
+        let path = is_used.then(|| files::system_path(&self.database_path).map_err(|f| f.message));
+        let path = path.and_then(|path| path.or_report("VoxelWorld.database_path"));
+        self.handle.save_other_users_of(path.as_deref());
+        self.handle.edit(|world| world.set_database_path(path));
+    }
+
+    fn replace_collider(&mut self, collider: Option<Gd<VoxelCollider>>) {
+        let (id, old) =
+            (self.base().instance_id(), std::mem::replace(&mut self.collider, collider));
+        self.collider.iter_mut().for_each(|new| new.bind_mut().claim(id));
+        // The new one holds none of the old one's chunks.
+        for has_one in [false, self.script_collider().is_some()] {
+            self.handle.lock().set_has_chunk_collider(has_one);
+        }
+        let _allow_calls = self.base_mut();
+        old.into_iter().for_each(|old| VoxelCollider::release(old, id));
+    }
+
+    fn restart_collision(&mut self) {
+        self.presenter.iter_mut().for_each(|presenter| presenter.sections_mut().bodies.clear());
+        self.remesh();
+    }
+
+    /// Has everything meshed again, since what [`Self::mesh_settings`] gives has changed.
+    pub(super) fn remesh(&mut self) {
+        self.handle.lock().remesh();
+        self.handle.wake();
+    }
+
+    pub fn set_ceiling(&mut self, y: i32) {
+        if std::mem::replace(&mut self.ceiling, y) != y {
+            self.remesh();
+        }
+    }
+
+    pub fn show_shapes_only(&mut self) {
+        self.shows_shapes_only = true;
+        self.remesh();
+    }
+
+    /// Brings the core and the presenter in line with the node. It must come before each commit.
+    pub fn prepare(&mut self) -> &mut Presenter {
+        self.handle.refresh_sources();
+        let (settings, has_collider) = (self.mesh_settings(), self.script_collider().is_some());
+        let mut world = self.handle.lock();
+        let (models, has_settings) =
+            (world.layers_mut().model_key(), world.meshes().settings().is_some());
+        world.set_has_chunk_collider(has_collider);
+        if !has_settings {
+            world.meshes_mut().set_settings(settings.clone());
+        }
+        drop(world);
+
+        let (blocks, cell_size) = (self.blocks.clone(), self.cell_size);
+        let may_share = self.collider.is_none() && report::is_main_thread();
+        let key = models
+            .filter(|_| may_share)
+            .map(|m| PropKey::new(m, &settings, self.block_set.is_some()));
+        self.material_override.iter().filter(|_| !has_settings).for_each(|m| blocks.supply(m));
+        let presenter = self.start_presenter();
+        if !has_settings {
+            presenter.set_settings(blocks, cell_size);
+        }
+        let is_lightmapped = presenter.sections().instances.is_lightmapped();
+        presenter.share(key.filter(|_| !is_lightmapped).map(|key| (key, &settings.blocks)));
+        self.update_scene();
+        self.start_presenter()
+    }
+
+    pub(super) fn start_presenter(&mut self) -> &mut Presenter {
+        let owner = self.base().instance_id();
+        self.presenter.get_or_insert_with(|| Presenter::new(self.handle.clone(), owner))
+    }
+
+    /// Brings what is on the servers in line with the node.
+    fn update_scene(&mut self) {
+        if self.presenter.is_none() {
+            return;
+        }
+        let node = self.base();
+        let is_shown = self.is_in_world_3d && node.is_inside_tree() && node.is_visible_in_tree();
+        let world = is_shown.then(|| node.get_world_3d()).flatten();
+        let location = Location { world, transform: convert::to_global(&node) };
+        let transform = self.interpolation.transform().unwrap_or(location.transform);
+        let drawing = DrawSettings {
+            cast_shadow: self.cast_shadow as i32,
+            gi_mode: self.gi_mode as i32,
+            material_override: self.material_override.clone(),
+            render_layers: self.render_layers as u32,
+        };
+        let signed = |value: f32, is_negative| if is_negative { -value } else { value };
+        let material = self.physics_material.as_ref();
+        let bodies = BodySettings {
+            layer: self.collision_layer as u32,
+            mask: self.collision_mask as u32,
+            friction: material.map_or(1.0, |m| signed(m.get_friction(), m.is_rough())),
+            bounce: material.map_or(0.0, |m| signed(m.get_bounce(), m.is_absorbent())),
+            is_kinematic: self.use_kinematic_bodies,
+            region_size: self.collision_region_size as i32,
+        };
+        drop(node);
+        let sections = self.start_presenter().sections_mut();
+        sections.instances.update(&Location { transform, ..location.clone() }, drawing);
+        sections.bodies.update(&location, bodies);
+    }
+}
+
+/// What the other files may ask.
+impl VoxelWorld {
+    /// It does not bind the node.
+    #[inline]
+    pub fn handle(this: &Gd<Self>) -> Arc<WorldHandle> {
+        let handle = WorldHandle::find(this.instance_id_unchecked());
+        handle.expect("a world is registered for as long as it lives")
+    }
+
+    /// Like [`Self::handle`], but none once it is logged that this thread may not call the world.
+    #[inline]
+    pub fn for_call(this: &Gd<Self>, member: &str) -> Option<Arc<WorldHandle>> {
+        Some(Self::handle(this)).filter(|handle| handle.may_call(member))
+    }
+
+    pub fn own_handle(&self) -> &WorldHandle {
+        &self.handle
+    }
+
+    pub fn presenter(&self) -> Option<&Presenter> {
+        self.presenter.as_ref()
+    }
+
+    pub fn presenter_mut(&mut self) -> Option<&mut Presenter> {
+        self.presenter.as_mut()
+    }
+
+    /// Whether all that the core has delivered is shown, with the blocks as they are now.
+    pub fn is_presented(&self) -> bool {
+        self.presenter.as_ref().is_none_or(|p| p.is_done() && !self.handle.has_stale_blocks())
+    }
+
+    pub fn frame_state(&mut self) -> &mut FrameState {
+        &mut self.frame
+    }
+
+    pub fn frame_budget(&self) -> Duration {
+        Duration::from_secs_f64(self.frame_budget_ms / 1000.0)
+    }
+
+    pub fn takes_children(&self) -> bool {
+        !self.refuses_children
+    }
+
+    pub fn script_collider(&self) -> Option<Gd<VoxelCollider>> {
+        self.collider.clone().filter(VoxelCollider::can_run)
+    }
+
+    pub fn is_solid(&self) -> bool {
+        self.collision_enabled && self.base().is_visible_in_tree()
+    }
+
+    pub fn takes_baked_light(&self) -> bool {
+        self.gi_mode == i64::from(GiMode::STATIC.ord())
+    }
+
+    pub(super) fn material_override(&self) -> Option<Gd<Material>> {
+        self.material_override.clone()
+    }
+
+    pub(super) fn block_set(&self) -> Option<Gd<VoxelBlockSet>> {
+        self.block_set.clone()
+    }
+
+    /// The block set as it is now.
+    pub(super) fn blocks(&mut self) -> Arc<CompiledBlocks> {
+        if self.handle.take_stale_blocks() {
+            self.blocks =
+                self.block_set.as_mut().map(|set| set.bind_mut().compiled()).unwrap_or_default();
+            self.remesh();
+            if Engine::singleton().is_editor_hint() {
+                self.base_mut().call_deferred("update_configuration_warnings", &[]);
+            }
+        }
+        self.blocks.clone()
+    }
+
+    pub fn mesh_settings(&mut self) -> MeshSettings {
+        let blocks = self.blocks();
+        MeshSettings {
+            blocks: if self.shows_shapes_only { &blocks.shapes } else { &blocks.table }.clone(),
+            cell_size: self.cell_size.core(),
+            ambient_occlusion: self.ambient_occlusion as f32,
+            collision: self.collision_enabled && self.collider.is_none(),
+            ceiling: self.ceiling,
+            reach: 1,
+        }
+    }
+
+    pub(super) fn cell_size(&self) -> Vector3 {
+        self.cell_size
+    }
+
+    /// In double precision, so that long rays stay straight.
+    pub(super) fn cells_to_global(&self) -> DAffine3 {
+        convert::to_global(&self.base()).core()
+            * DAffine3::from_scale(self.cell_size.core().as_dvec3())
+    }
+
+    /// The cell that holds a global point.
+    pub fn cell_at(&self, point: Vector3) -> IVec3 {
+        let local = convert::to_global(&self.base()).affine_inverse() * point;
+        (local.core().as_dvec3() / self.cell_size.core().as_dvec3()).floor().as_ivec3()
+    }
+
+    /// What its observers want: all of them, or those of one peer.
+    pub fn interests(&self, peer: Option<i32>) -> Vec<Interest> {
+        observer::interests(&self.base(), |point| self.cell_at(point), peer)
     }
 }

@@ -1,19 +1,15 @@
 //! Coordinates, rays and figures.
 
-use std::sync::Arc;
-
 use godot::prelude::*;
-use voxel_arena_core::glam::{DAffine3, DVec3};
+use voxel_arena_core::glam::DVec3;
+use voxel_arena_core::layer::stack;
 use voxel_arena_core::meshing::{self, RayFilter};
-use voxel_arena_core::streaming::Stream;
-use voxel_arena_core::voxel::limits::{MAX_COORDINATE, check_number};
+use voxel_arena_core::voxel::limits::{MAX_COORDINATE, check_cell, check_number};
 use voxel_arena_core::voxel::{BlockId, InputError, PackedVoxel};
-use voxel_arena_core::world::{Layer, stack};
 
 use super::VoxelWorld;
-use super::output::Output;
 use crate::convert::{self, ToCore, ToEngine};
-use crate::layer::SharedLayer;
+use crate::handle::layer_node;
 use crate::report::Report;
 
 /// `point`, in cells, if it lies in a cell within the limit.
@@ -23,32 +19,36 @@ fn check_point(name: &'static str, point: DVec3) -> Result<DVec3, InputError> {
     point.to_array().into_iter().try_for_each(check).map(|()| point)
 }
 
-impl VoxelWorld {
-    /// From cells to global space, in double precision so that long rays stay straight.
-    fn cells_to_global(&self) -> DAffine3 {
-        self.to_global().core() * DAffine3::from_scale(self.cell_size.core().as_dvec3())
-    }
-
-    fn cast(&mut self, from: Vector3, to: Vector3, excluded: &[BlockId]) -> Option<VarDictionary> {
-        let (blocks, to_global) = (self.current_blocks().shapes.clone(), self.cells_to_global());
-        let (to_cells, filter) =
-            (to_global.inverse(), RayFilter { excluded, ceiling: self.ceiling });
-        let segment = [from, to].map(|point| to_cells.transform_point3(point.core().as_dvec3()));
-        let hit =
-            self.shared.read_layers(|layers| meshing::raycast(layers, &blocks, segment, filter))?;
-        let position = to_global.transform_point3(hit.position);
-        let normal = (to_cells.matrix3.transpose() * hit.normal).normalize_or_zero();
-        Some(vdict! {
-            "cell" => hit.cell.engine(),
-            "adjacent_cell" => (hit.cell + hit.side.normal()).engine(),
-            "position" => position.engine(),
-            "normal" => normal.engine(),
-            "distance" => position.distance(from.core().as_dvec3()),
-            "layer" => &self.shared.layers()[hit.layer].node()?,
-            "block_id" => hit.voxel.block().get(),
-            "packed" => PackedVoxel::to_script(Some(hit.voxel)),
-        })
-    }
+fn cast(
+    world: &mut VoxelWorld,
+    from: Vector3,
+    to: Vector3,
+    excluded: &[BlockId],
+) -> Option<VarDictionary> {
+    let (blocks, to_global) = (world.blocks().shapes.clone(), world.cells_to_global());
+    let (to_cells, ceiling) = (to_global.inverse(), world.mesh_settings().ceiling);
+    let segment = [from, to].map(|point| to_cells.transform_point3(point.core().as_dvec3()));
+    let (hit, layer) = world.own_handle().with(|world| {
+        let hit = meshing::raycast(
+            &world.layers().stack(),
+            &blocks,
+            segment,
+            RayFilter { excluded, ceiling },
+        )?;
+        Some((hit, world.layers()[hit.layer].id()))
+    })?;
+    let position = to_global.transform_point3(hit.position);
+    let normal = (to_cells.matrix3.transpose() * hit.normal).normalize_or_zero();
+    Some(vdict! {
+        "cell" => hit.cell.engine(),
+        "adjacent_cell" => (hit.cell + hit.side.normal()).engine(),
+        "position" => position.engine(),
+        "normal" => normal.engine(),
+        "distance" => position.distance(from.core().as_dvec3()),
+        "layer" => &layer_node::<Node>(layer)?,
+        "block_id" => hit.voxel.block().get(),
+        "packed" => PackedVoxel::to_script(Some(hit.voxel)),
+    })
 }
 
 #[godot_api(secondary)]
@@ -57,24 +57,24 @@ impl VoxelWorld {
     #[func]
     fn local_to_map(&self, point: Vector3) -> Vector3i {
         // Divided in single precision like the point, so that `3 * 0.1` falls in cell 3.
-        let point = check_point("the cell of point", (point / self.cell_size).core().as_dvec3());
+        let point = check_point("the cell of point", (point / self.cell_size()).core().as_dvec3());
         point.or_report("VoxelWorld.local_to_map").unwrap_or_default().floor().as_ivec3().engine()
     }
 
     /// Returns the centre of a cell in the world's local space.
     #[func]
     fn map_to_local(&self, cell: Vector3i) -> Vector3 {
-        ((cell.core().as_dvec3() + 0.5) * self.cell_size.core().as_dvec3()).engine()
+        ((cell.core().as_dvec3() + 0.5) * self.cell_size().core().as_dvec3()).engine()
     }
 
     /// Returns the box around the visible voxels, in the world's local space.
     #[func]
     fn get_aabb(&self) -> Aabb {
         let bounds = self
-            .shared
+            .own_handle()
             .may_call("VoxelWorld.get_aabb")
-            .then(|| self.shared.read_layers(stack::visible_bounds));
-        convert::aabb(bounds.flatten(), self.cell_size)
+            .then(|| self.own_handle().read(stack::visible_bounds));
+        convert::aabb(bounds.flatten(), self.cell_size())
     }
 
     /// Casts a ray between two global points against the true shapes of all visible voxels,
@@ -97,25 +97,25 @@ impl VoxelWorld {
             .iter()
             .filter_map(|&id| BlockId::or_air("an excluded block", id.into()).transpose());
         let excluded = self
-            .shared
+            .own_handle()
             .may_call(MEMBER)
             .then(|| ids.collect::<Result<Vec<_>, _>>().or_report(MEMBER));
-        excluded.flatten().and_then(|excluded| self.cast(from, to, &excluded)).unwrap_or_default()
+        excluded.flatten().and_then(|excluded| cast(self, from, to, &excluded)).unwrap_or_default()
     }
 
     /// Returns the solid cell behind a physics hit, from its global position and normal.
     #[func]
     fn cell_from_hit(&mut self, position: Vector3, normal: Vector3) -> Vector3i {
         const MEMBER: &str = "VoxelWorld.cell_from_hit";
-        if !self.shared.may_call(MEMBER) {
+        if !self.own_handle().may_call(MEMBER) {
             return Vector3i::ZERO;
         }
-        let (blocks, to_global) = (self.block_table(), self.cells_to_global());
+        let (blocks, to_global) = (self.blocks().table.clone(), self.cells_to_global());
         let point = to_global.inverse().transform_point3(position.core().as_dvec3());
         let normal = to_global.matrix3.transpose() * normal.core().as_dvec3();
         let point = check_point("the cell of position", point).or_report(MEMBER);
         let behind = |point| {
-            self.shared.read_layers(|layers| meshing::cell_behind(layers, &blocks, point, normal))
+            self.own_handle().read(|layers| meshing::cell_behind(layers, &blocks, point, normal))
         };
         point.map(behind).unwrap_or_default().engine()
     }
@@ -125,8 +125,10 @@ impl VoxelWorld {
     /// every edit.
     #[func]
     fn get_meshes(&self) -> VarArray {
-        let output = self.output.as_ref().filter(|_| self.shared.may_call("VoxelWorld.get_meshes"));
-        let meshes = output.into_iter().flat_map(|output| output.instances.meshes());
+        let presenter =
+            self.presenter().filter(|_| self.own_handle().may_call("VoxelWorld.get_meshes"));
+        let meshes =
+            presenter.into_iter().flat_map(|presenter| presenter.sections().instances.meshes());
         meshes.flat_map(|(transform, mesh)| [transform.to_variant(), mesh.to_variant()]).collect()
     }
 
@@ -134,31 +136,31 @@ impl VoxelWorld {
     /// `pending_chunks` (0 when idle), `voxel_bytes` of storage on all threads, and
     /// `last_frame_usec` of main thread. Any other key is free to change.
     #[func]
-    pub(super) fn get_stats(&self) -> VarDictionary {
-        if !self.shared.may_call("VoxelWorld.get_stats") {
+    fn get_stats(&mut self) -> VarDictionary {
+        if !self.own_handle().may_call("VoxelWorld.get_stats") {
             return VarDictionary::new();
         }
-        let [chunks, bytes, edited] = self.shared.read_layers(|layers| {
-            let sum = |of: fn(&&Layer) -> usize| layers.iter().map(of).sum::<usize>();
-            [
-                sum(|l| l.grid().chunks().len()),
-                sum(|l| l.grid().bytes()),
-                sum(|l| l.journal().chunks.len()),
-            ]
-        });
-        let stream_bytes =
-            |layer: &Arc<SharedLayer>| layer.lock().stream.as_ref().map(Stream::bytes);
-        let bytes = bytes + self.shared.layers().iter().filter_map(stream_bytes).sum::<usize>();
-        let of_output = |figure: fn(&Output) -> usize| self.output.as_ref().map_or(0, figure);
-        let pending = edited + of_output(Output::pending) + self.collider_keys.pending();
+        let (is_presented, time) = (self.is_presented(), self.frame_state().last_frame_time());
+        let (sections, world) = (self.presenter().map(|p| p.sections()), self.own_handle().lock());
         vdict! {
-            "chunks" => chunks as i64,
-            "triangles" => of_output(|output| output.instances.triangle_count()) as i64,
-            "collision_triangles" => of_output(|output| output.bodies.triangle_count()) as i64,
-            "pending_chunks" => if self.has_settled() { 0 } else { pending.max(1) as i64 },
-            "voxel_bytes" => (bytes + of_output(|output| output.pipeline.bytes())) as i64,
-            "is_view_complete" => self.is_view_complete(),
-            "last_frame_usec" => self.progress.last_frame_time().as_micros() as i64,
+            "chunks" => world.layers().iter().map(|l| l.grid().chunks().len() as i64).sum::<i64>(),
+            "triangles" => sections.map_or(0, |all| all.instances.triangle_count()) as i64,
+            "collision_triangles" => sections.map_or(0, |all| all.bodies.triangle_count()) as i64,
+            "pending_chunks" => if world.is_idle(is_presented) { 0 } else { world.pending().max(1) as i64 },
+            "voxel_bytes" => world.bytes() as i64,
+            "is_view_complete" => world.is_view_complete(),
+            "last_frame_usec" => time.as_micros() as i64,
         }
+    }
+
+    /// Returns the instance of [member VoxelBlock.scene] in a cell, or `null`. Instances come and
+    /// go with the meshes, so call [method flush] first to see every edit. Of several in one cell,
+    /// it is the top layer's, and of a merged cell the first shape's.
+    #[func]
+    fn get_cell_scene(&self, cell: Vector3i) -> Option<Gd<Node3D>> {
+        const MEMBER: &str = "VoxelWorld.get_cell_scene";
+        let cell = self.own_handle().may_call(MEMBER).then(|| check_cell("cell", cell.core()))?;
+        let cell = cell.or_report(MEMBER)?;
+        self.presenter()?.sections().scenes.instance_at(cell)
     }
 }

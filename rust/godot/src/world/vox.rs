@@ -9,10 +9,12 @@ use voxel_arena_core::blocks::Block;
 use voxel_arena_core::formats::vox::VoxScene;
 use voxel_arena_core::formats::vox_world;
 
-use super::{SharedWorld, VoxelWorld};
+use super::VoxelWorld;
+use super::layers::new_layer;
+use super::saving::{add_blocks, defined_ids, with_file};
 use crate::blocks::VoxelBlock;
 use crate::files;
-use crate::layer::SharedLayer;
+use crate::layer::VoxelLayer;
 use crate::report::Failure;
 
 fn read_scene(path: &GString) -> Result<VoxScene, Failure> {
@@ -28,54 +30,52 @@ fn read_scene(path: &GString) -> Result<VoxScene, Failure> {
     VoxScene::read(bytes.as_slice()).map_err(|cause| Failure::new(Error::ERR_FILE_CORRUPT, cause))
 }
 
-impl VoxelWorld {
-    /// Adds one layer named after the file, or with `separate` one for each of the file's own.
-    pub fn import(this: &mut Gd<Self>, path: &GString, separate: bool) -> Result<(), Failure> {
-        let (scene, shared) = (read_scene(path)?, SharedWorld::of(this));
-        let mut taken = this.bind().defined_ids();
-        shared.read_layers(|layers| {
-            taken.extend(layers.iter().flat_map(|layer| layer.grid().count_blocks().into_keys()))
-        });
-        let imported =
-            vox_world::import(&scene, shared.chunk_size(), separate, |id| !taken.contains(&id))?;
+/// Adds one layer named after the file, or with `separate` one for each of the file's own.
+pub fn import_vox(
+    this: &mut Gd<VoxelWorld>,
+    path: &GString,
+    separate: bool,
+) -> Result<(), Failure> {
+    let (scene, handle) = (read_scene(path)?, VoxelWorld::handle(this));
+    let mut taken = defined_ids(this);
+    handle.read(|layers| {
+        taken.extend(layers.iter().flat_map(|layer| layer.grid().count_blocks().into_keys()))
+    });
+    let size = handle.lock().layers().chunk_size();
+    let imported = vox_world::import(&scene, size, separate, |id| !taken.contains(&id))?;
 
-        let stem = path.get_file().get_basename();
-        let block = |&(id, index, material): &_| {
-            VoxelBlock::from_vox(id, &format!("{stem} {index}"), material)
-        };
-        for (name, grid) in &imported.layers {
-            let layer =
-                Self::new_layer(this, &if separate { GString::from(name) } else { stem.clone() })?;
-            SharedLayer::of(&layer).lock().layer.replace_grid(grid);
-        }
-        Self::add_blocks(this, imported.blocks.iter().map(block).collect());
-        Ok(())
+    let stem = path.get_file().get_basename();
+    let block =
+        |&(id, index, material): &_| VoxelBlock::from_vox(id, &format!("{stem} {index}"), material);
+    for (name, grid) in &imported.layers {
+        let layer = new_layer(this, &if separate { GString::from(name) } else { stem.clone() })?;
+        VoxelLayer::handle(&layer).with(|layer| layer.replace_contents(&grid.clone().into()));
     }
+    add_blocks(this, imported.blocks.iter().map(block).collect());
+    Ok(())
+}
 
-    fn export(this: &mut Gd<Self>, path: &GString) -> Result<(), Failure> {
-        let (shared, blocks) = (SharedWorld::of(this), this.bind_mut().current_blocks());
-        let ids = shared.read_layers(|layers| {
-            Vec::from_iter(layers.iter().flat_map(|l| l.grid().count_blocks().into_keys()))
-        });
-        // Worked out first, since it calls Godot and the layers must not be locked then.
-        let look = |block: &Block| (block.color, block.tile, block.face_tiles);
-        let definitions = ids.into_iter().map(|id| blocks.table.block(id));
-        let colors: HashMap<_, _> =
-            definitions.map(|block| (look(&block), blocks.overall_color(&block))).collect();
-        let export = shared.read_layers(|layers| {
-            vox_world::export(layers, &blocks.table, |block| colors[&look(block)])
-        });
-        let export =
-            export.map_err(|cause| Failure::new(Error::ERR_PARAMETER_RANGE_ERROR, cause))?;
-        files::write(path, &export.bytes)?;
-        if export.material_count > 255 {
-            godot_warn!(
-                "VoxelWorld.export_vox: '{path}' can hold 255 colours, so the world's {} were reduced.",
-                export.material_count
-            );
-        }
-        Ok(())
+fn export(this: &mut Gd<VoxelWorld>, path: &GString) -> Result<(), Failure> {
+    let (handle, blocks) = (VoxelWorld::handle(this), this.bind_mut().blocks());
+    let ids = handle.read(|layers| {
+        Vec::from_iter(layers.iter().flat_map(|l| l.grid().count_blocks().into_keys()))
+    });
+    // Worked out first, since it calls Godot and the layers must not be locked then.
+    let look = |block: &Block| (block.color, block.tile, block.face_tiles);
+    let definitions = ids.into_iter().map(|id| blocks.table.block(id));
+    let colors: HashMap<_, _> =
+        definitions.map(|block| (look(&block), blocks.overall_color(&block))).collect();
+    let export = handle
+        .read(|layers| vox_world::export(layers, &blocks.table, |block| colors[&look(block)]));
+    let export = export.map_err(|cause| Failure::new(Error::ERR_PARAMETER_RANGE_ERROR, cause))?;
+    files::write(path, &export.bytes)?;
+    if export.material_count > 255 {
+        godot_warn!(
+            "VoxelWorld.export_vox: '{path}' can hold 255 colours, so the world's {} were reduced.",
+            export.material_count
+        );
     }
+    Ok(())
 }
 
 #[godot_api(secondary)]
@@ -88,8 +88,8 @@ impl VoxelWorld {
     /// editor imports from them. Use this for files that players supply.
     #[func(gd_self)]
     fn import_vox(this: Gd<Self>, path: GString) -> Error {
-        Self::with_file(this, ("VoxelWorld.import_vox", "import"), &path, |this, path| {
-            Self::import(this, path, false)
+        with_file(this, ("VoxelWorld.import_vox", "import"), &path, |this, path| {
+            import_vox(this, path, false)
         })
     }
 
@@ -97,6 +97,6 @@ impl VoxelWorld {
     /// overall colour. More than 255 colours are reduced, with a warning.
     #[func(gd_self)]
     fn export_vox(this: Gd<Self>, path: GString) -> Error {
-        Self::with_file(this, ("VoxelWorld.export_vox", "export"), &path, Self::export)
+        with_file(this, ("VoxelWorld.export_vox", "export"), &path, export)
     }
 }

@@ -1,5 +1,6 @@
 //! `cargo xtask bench`: runs Voxel Arena and its peers in alternation, and prints how they compare.
 
+mod earlier;
 mod plan;
 mod table;
 
@@ -15,7 +16,7 @@ use crate::godot::display::Display;
 use crate::godot::{Godot, Sandbox, log};
 use crate::process::Watched;
 use crate::project::Project;
-use crate::{files, flags, library};
+use crate::{files, flags, library, workspace};
 
 const DEFAULT_RUNS: usize = 5;
 const TIMEOUT: Duration = Duration::from_secs(600);
@@ -33,11 +34,22 @@ pub fn run(flags: &flags::Bench) -> Result<()> {
     if let Some(peer) = &flags.peer {
         install_peer(peer, &project)?;
     }
+    let mut earlier_project = project.clone();
+    if let Some(commit) = &flags.against {
+        // Both run today's scripts, so that only the addon differs.
+        earlier_project = tests.import(&godot)?.copy_into(&sandbox)?;
+        let addon = earlier_project.join(workspace::ADDON);
+        files::remove_dir_if_present(&addon)?;
+        files::copy_tree(&earlier::build_addon(commit)?, &addon, |_| true)?;
+    }
     let models: Vec<PathBuf> =
         flags.vox.iter().map(std::path::absolute).collect::<Result<_, _>>()?;
     let filter = flags.filter.as_deref().unwrap_or_default();
     let mut sections = plan::sections(flags.peer.is_some(), &models);
     sections.retain(|section| section.name.contains(filter));
+    if flags.against.is_some() {
+        sections.iter_mut().flat_map(|section| &mut section.rows).for_each(Row::add_earlier);
+    }
     ensure!(!sections.is_empty(), "no part of the benchmark is called '{filter}'");
 
     for section in sections {
@@ -54,7 +66,8 @@ pub fn run(flags: &flags::Bench) -> Result<()> {
         // Each round runs every case once, so that a slow spell of the machine hits all alike.
         for round in 0..flags.runs.unwrap_or(DEFAULT_RUNS).max(1) {
             for &case in cases.iter().filter(|case| round == 0 || !case.runs_once()) {
-                let mut command = sandbox.command(&godot, &project);
+                let mut command = sandbox
+                    .command(&godot, if case.is_earlier() { &earlier_project } else { &project });
                 display.iter().for_each(|display| display.attach(&mut command));
                 command.args(case.arguments());
                 for (figure, value) in figures_of(case, command)? {

@@ -11,11 +11,18 @@ const EDITOR_SCRIPT: &str = "editor_strokes";
 pub struct Case {
     script: &'static str,
     options: Vec<String>,
+    /// It runs with the addon of the commit given by `--against`.
+    is_earlier: bool,
 }
 
 impl Case {
     fn new(script: &'static str, options: &str) -> Self {
-        Self { script, options: options.split_whitespace().map(str::to_owned).collect() }
+        let options = options.split_whitespace().map(str::to_owned).collect();
+        Self { script, options, is_earlier: false }
+    }
+
+    pub fn is_earlier(&self) -> bool {
+        self.is_earlier
     }
 
     pub fn needs_window(&self) -> bool {
@@ -108,6 +115,12 @@ impl Row {
         max_ratio: impl Into<Option<f64>>,
     ) -> Self {
         self.against(label, Figure { case: Case::new("arena", options), name }, max_ratio.into())
+    }
+
+    pub fn add_earlier(&mut self) {
+        let mut figure = self.figure.clone();
+        figure.case.is_earlier = true;
+        self.rivals = vec![Rival { label: "the earlier commit", figure, max_ratio: Some(1.05) }];
     }
 
     pub fn cases(&self) -> impl Iterator<Item = &Case> {

@@ -12,6 +12,8 @@ mod suite;
 
 use std::path::PathBuf;
 use std::process::ExitCode;
+use std::sync::Mutex;
+use std::{iter, thread};
 
 use anyhow::Result;
 
@@ -47,9 +49,7 @@ fn run_in_godot(flags: &flags::Test, report: &mut Report) -> Result<()> {
     library::provide(flags.no_build)?;
     let sandbox = Sandbox::new()?;
 
-    if !suites.is_empty() {
-        run_suites(&suites, &godot, &sandbox, flags, report)?;
-    }
+    run_suites(&suites, &godot, flags, report)?;
     if plays_demo {
         let project = stage(&Project::demo(), &godot, &sandbox, report)?;
         let problems = demo::play_scripted(sandbox.command(&godot, &project), None, flags.verbose)?;
@@ -67,22 +67,37 @@ fn run_in_godot(flags: &flags::Test, report: &mut Report) -> Result<()> {
     Ok(())
 }
 
+/// Runs a suite on each core. Each core has a copy of the project and a `user://` of its own.
 fn run_suites(
     suites: &[Suite],
     godot: &Godot,
-    sandbox: &Sandbox,
     flags: &flags::Test,
     report: &mut Report,
 ) -> Result<()> {
     let needs_display = !flags.no_pixels && suites.iter().any(|suite| suite.kind == Kind::Pixels);
-    let runner = Runner {
-        godot,
-        sandbox,
-        project: stage(&Project::tests(), godot, sandbox, report)?,
-        display: if needs_display { Display::open()? } else { None },
-        verbose: flags.verbose,
+    // The slow kinds are last in the list. Starting with them keeps every core busy to the end.
+    let waiting = Mutex::new(suites.iter().rev());
+    let next = || waiting.lock().ok()?.next();
+    let run_waiting = || -> Result<Report> {
+        let (sandbox, mut report) = (Sandbox::new()?, Report::default());
+        let runner = Runner {
+            godot,
+            sandbox: &sandbox,
+            project: stage(&Project::tests(), godot, &sandbox, &mut report)?,
+            display: if needs_display { Display::open()? } else { None },
+            verbose: flags.verbose,
+        };
+        iter::from_fn(next).try_for_each(|suite| runner.run(suite, &mut report))?;
+        Ok(report)
     };
-    suites.iter().try_for_each(|suite| runner.run(suite, report))
+    let cores = if flags.verbose { 1 } else { thread::available_parallelism()?.get() };
+    thread::scope(|scope| {
+        let runs = Vec::from_iter((0..cores.min(suites.len())).map(|_| scope.spawn(run_waiting)));
+        for run in runs {
+            report.merge(run.join().expect("a runner panicked")?);
+        }
+        Ok(())
+    })
 }
 
 /// Returns this run's own copy of `project`. A bad import fails the run, but does not end it.

@@ -16,6 +16,7 @@ pub struct Report {
 impl Report {
     /// A test passes if it has no problems. What it `printed` is shown only if it fails.
     pub fn record(&mut self, name: &str, problems: &[String], printed: &[String]) {
+        let _lines_stay_together = std::io::stdout().lock();
         if problems.is_empty() {
             println!("ok    {name}");
             self.passed += 1;
@@ -39,6 +40,13 @@ impl Report {
     pub fn skip(&mut self, name: &str, count: usize, reason: &str) {
         println!("skip  {name}: {reason}");
         self.skipped += count;
+    }
+
+    pub fn merge(&mut self, other: Self) {
+        self.passed += other.passed;
+        self.failed += other.failed;
+        self.skipped += other.skipped;
+        self.failure_names.extend(other.failure_names);
     }
 
     pub fn failed(&self) -> usize {

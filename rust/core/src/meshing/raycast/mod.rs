@@ -8,9 +8,9 @@ use ray::{Ray, Walk};
 use super::Section;
 use super::smoothing::{fold, shift_of};
 use crate::blocks::{BlockTable, Facet, OrientedShape};
+use crate::layer::{Layer, stack};
 use crate::voxel::limits::MAX_COORDINATE;
 use crate::voxel::{BlockId, CellBox, Face, PackedVoxel, PointType};
-use crate::world::{Layer, stack};
 
 /// Where a ray met a voxel. All is in world cells.
 #[derive(Clone, Copy, Debug, PartialEq)]

@@ -7,35 +7,36 @@ use proptest::prelude::*;
 use proptest::test_runner::{Config, RngSeed};
 
 use super::*;
+use crate::grid::{ChunkSize, Grid};
+use crate::layer::{Editable, Layer};
 use crate::meshing::{CellSource, ChunkRef};
-use crate::pipeline::feeder::Feeder;
 use crate::pipeline::ring::ring;
+use crate::pipeline::writer::CommandWriter;
 use crate::voxel::{Attributes, Cell as Voxel, CellBox, PackedVoxel};
-use crate::world::{ChunkSize, Grid, Layer};
 
 struct Sides {
     layer: Layer,
-    feeder: Feeder,
+    writer: CommandWriter,
     worker: Worker,
 }
 
 impl Sides {
     fn new(slots: usize, size: ChunkSize) -> Self {
-        let ((producer, consumer), (sender, parcels)) = (ring(slots), channel());
+        let ((producer, consumer), (sender, batches)) = (ring(slots), channel());
         Self {
             layer: Layer::new(Grid::new(size)),
-            feeder: Feeder::new(producer, sender),
-            worker: Task::new(consumer, parcels, channel().0, 1).worker.into_inner().unwrap(),
+            writer: CommandWriter::new(producer, sender),
+            worker: Task::new(consumer, batches, channel().0, 1).worker.into_inner().unwrap(),
         }
     }
 
     fn commit(&mut self) -> bool {
-        self.feeder.commit(&mut [&mut self.layer])
+        self.writer.commit(&mut [&mut self.layer])
     }
 
     fn drain(&mut self) {
         self.worker.drain();
-        assert_eq!(self.worker.agenda.report.panics, [""; 0]);
+        assert_eq!(self.worker.queue.report.panics, [""; 0]);
     }
 
     fn replica_at(&self, at: IVec3) -> Voxel {
@@ -115,20 +116,20 @@ fn arenas_come_from_a_bounded_pool_and_lose_nothing_when_packed() {
 
 /// A task that has been sent a floor of `side` by `side` sections, as the commit `serial`.
 fn task_with_floor(side: i32, serial: u32, reports: &Sender<Report>) -> Arc<Task> {
-    let ((producer, consumer), (sender, parcels)) = (ring(8), channel());
-    let (mut feeder, mut layer) = (Feeder::new(producer, sender), Layer::default());
+    let ((producer, consumer), (sender, batches)) = (ring(8), channel());
+    let (mut writer, mut layer) = (CommandWriter::new(producer, sender), Layer::default());
     let floor = CellBox::new(IVec3::ONE, IVec3::new(16 * side - 2, 1, 16 * side - 2));
     layer.fill_box(floor, Voxel::plain(PackedVoxel::from_bits(1 << 8))).unwrap();
-    feeder.serial = serial - 1;
-    assert!(feeder.commit(&mut [&mut layer]));
-    Arc::new(Task::new(consumer, parcels, reports.clone(), usize::MAX))
+    writer.serial = serial - 1;
+    assert!(writer.commit(&mut [&mut layer]));
+    Arc::new(Task::new(consumer, batches, reports.clone(), usize::MAX))
 }
 
 #[test]
 fn only_the_last_report_of_a_backlog_says_that_nothing_is_pending() {
     let (sender, reports) = channel();
     let task = task_with_floor(30, 1, &sender);
-    assert!(!task.worker.lock().unwrap().step(&task, 4, || false));
+    assert!(!task.worker.lock().unwrap().step(&task, &Executor::inline(), || false));
     let reports = Vec::from_iter(reports.try_iter());
     let (last, earlier) = reports.split_last().unwrap();
     assert!(!earlier.is_empty() && earlier.iter().all(|report| report.pending > 0));
@@ -141,17 +142,17 @@ fn a_backlog_that_keeps_giving_way_still_gets_done() {
     let (sender, reports) = channel();
     let task = task_with_floor(30, 1, &sender);
     let mut worker = task.worker.lock().unwrap();
-    assert!(worker.step(&task, 2, || true), "it must stop early");
-    while worker.step(&task, 2, || true) {}
+    assert!(worker.step(&task, &Executor::inline(), || true), "it must stop early");
+    while worker.step(&task, &Executor::inline(), || true) {}
     assert_eq!(reports.try_iter().map(|report| report.backlog.len()).sum::<usize>(), 30 * 30);
 }
 
 #[test]
 fn a_backlog_gives_way_to_another_world() {
-    let (workers, (sender, reports)) = (Workers::new(1).unwrap(), channel());
+    let (workers, (sender, reports)) = (Executor::new(1), channel());
     let (release, held) = channel::<()>();
     let (announce, is_held) = channel();
-    workers.offer(move || _ = announce.send(()).map(|()| held.recv()));
+    workers.spawn(Priority::Background, move || _ = announce.send(()).map(|()| held.recv()));
     is_held.recv().unwrap();
     let (large, small) = (1, 2);
     task_with_floor(30, large, &sender).wake(&workers);

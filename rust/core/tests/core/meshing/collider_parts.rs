@@ -4,9 +4,9 @@ use std::collections::HashSet;
 
 use proptest::prelude::*;
 use voxel_arena_core::glam::IVec3;
+use voxel_arena_core::layer::{Editable, Layer};
 use voxel_arena_core::meshing::{Collider, Mesher, Section};
 use voxel_arena_core::voxel::CellBox;
-use voxel_arena_core::world::Layer;
 
 use crate::support::scene::{STONE, settings};
 use crate::support::{any_point, for_all, plain};

@@ -4,10 +4,10 @@ use std::collections::{HashMap, HashSet};
 
 use proptest::prelude::*;
 use voxel_arena_core::glam::{IVec3, Vec3};
+use voxel_arena_core::layer::Placement;
 use voxel_arena_core::meshing::{ColorSpace, IndexBuffer, MeshSettings, Mesher, Section, bake};
 use voxel_arena_core::voxel::limits::MAX_COORDINATE;
 use voxel_arena_core::voxel::{Cell, CellBox};
-use voxel_arena_core::world::Placement;
 
 use crate::support::mesh::*;
 use crate::support::scene::*;

@@ -1,5 +1,5 @@
+use voxel_arena_core::layer::{Editable, Layer};
 use voxel_arena_core::meshing::{Mesher, Section};
-use voxel_arena_core::world::Layer;
 
 use crate::support::mesh::{Meshes, area, colliders};
 use crate::support::scene::{STONE, settings};

@@ -4,9 +4,9 @@ use std::collections::HashSet;
 
 use voxel_arena_core::blocks::{Block, BlockTable};
 use voxel_arena_core::glam::IVec3;
+use voxel_arena_core::grid::{ChunkSize, Grid};
 use voxel_arena_core::meshing::{Arena, words};
 use voxel_arena_core::voxel::{Attributes, Cell, CellBox, PointType, Tile, Word};
-use voxel_arena_core::world::{ChunkSize, Grid};
 
 use crate::support::scene::*;
 use crate::support::{SIDES, any_box, any_chunk_size, for_all, id, plain, span, voxel};

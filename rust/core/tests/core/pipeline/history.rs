@@ -1,7 +1,8 @@
 //! Random histories of edits, commits and deliveries.
 
 use proptest::prelude::*;
-use voxel_arena_core::world::{ChunkSize, Grid, Placement};
+use voxel_arena_core::grid::{ChunkSize, Grid};
+use voxel_arena_core::layer::{Editable, Placement};
 
 use super::*;
 use crate::support::edits::{Edit, any_cell_edit, any_edit};
@@ -88,7 +89,7 @@ fn any_history_ends_with_the_meshes_of_the_layers() {
     without_hanging(move || {
         let steps = prop::collection::vec(any_step(), 1..50);
         for_all(60, (options, 1..=4_usize, steps), |(options, threads, steps)| {
-            let workers = Workers::new(threads).unwrap();
+            let workers = Executor::new(threads);
             let mut world = World::new(&workers, options);
             play(&mut world, steps);
             world.assert_settles();

@@ -8,11 +8,12 @@ use std::sync::mpsc::{RecvTimeoutError, channel};
 use std::time::Duration;
 
 use voxel_arena_core::blocks::{Block, BlockTable, ShapeId};
+use voxel_arena_core::executor::Executor;
 use voxel_arena_core::glam::{IVec3, Vec3};
+use voxel_arena_core::layer::{Editable, Layer};
 use voxel_arena_core::meshing::{MeshSettings, Section, SectionMesh};
-use voxel_arena_core::pipeline::{Delivery, Pipeline, PipelineOptions, Workers};
+use voxel_arena_core::pipeline::{Delivery, Pipeline, PipelineOptions};
 use voxel_arena_core::voxel::{CellBox, Tile};
-use voxel_arena_core::world::Layer;
 
 use crate::support::mesh::*;
 use crate::support::scene::{STONE, WOOD, settings};
@@ -38,7 +39,7 @@ struct World {
 }
 
 impl World {
-    fn new(workers: &Workers, options: PipelineOptions) -> Self {
+    fn new(workers: &Executor, options: PipelineOptions) -> Self {
         let pipeline = Pipeline::new(workers.clone(), settings(), options);
         Self {
             layers: vec![Layer::default()],
@@ -50,7 +51,7 @@ impl World {
 
     /// Idle, with its settings and its layer sent.
     fn with_threads(count: usize) -> Self {
-        let mut world = Self::new(&Workers::new(count).unwrap(), PipelineOptions::default());
+        let mut world = Self::new(&Executor::new(count), PipelineOptions::default());
         world.flush();
         world
     }
@@ -295,7 +296,7 @@ fn edits_come_before_the_backlog_and_that_begins_at_the_focus() {
 #[test]
 fn meshing_pauses_while_results_pile_up() {
     without_hanging(|| {
-        let workers = Workers::new(1).unwrap();
+        let workers = Executor::new(1);
         let capped = PipelineOptions { max_waiting_bytes: 50_000, ..PipelineOptions::default() };
         let mut neglected = World::new(&workers, capped);
         neglected.fill(floor(16), STONE);
@@ -317,7 +318,7 @@ fn meshing_pauses_while_results_pile_up() {
 fn waiting_ends_when_a_commit_met_a_full_ring() {
     without_hanging(|| {
         let options = PipelineOptions { ring_slots: 2, ..PipelineOptions::default() };
-        let mut world = World::new(&Workers::new(1).unwrap(), options);
+        let mut world = World::new(&Executor::new(1), options);
         for round in 0..50 {
             for x in [5, 105] {
                 world.write([x, 5, 5], 1 + round);
@@ -373,7 +374,7 @@ fn a_panicking_job_is_reported_and_the_rest_goes_on() {
 fn dropping_worlds_and_shutting_down_with_work_pending_ends_cleanly() {
     without_hanging(|| {
         for threads in [1, 2, 4] {
-            let workers = Workers::new(threads).unwrap();
+            let workers = Executor::new(threads);
             let [dropped, mut kept] = [(); 2].map(|()| {
                 let mut world = World::new(&workers, PipelineOptions::default());
                 world.fill(floor(32), STONE);
@@ -397,7 +398,7 @@ fn dropping_worlds_and_shutting_down_with_work_pending_ends_cleanly() {
 fn the_smallest_options_still_work() {
     without_hanging(|| {
         let options = PipelineOptions { ring_slots: 0, max_waiting_bytes: 0 };
-        let mut world = World::new(&Workers::new(0).unwrap(), options);
+        let mut world = World::new(&Executor::new(0), options);
         world.fill(floor(6), STONE);
         world.assert_settles();
     });
@@ -431,7 +432,7 @@ fn at_rest_the_worker_shares_chunks_and_keeps_one_arena() {
 #[test]
 fn a_resumed_pipeline_meshes_only_what_changed_and_empties_what_it_took_over() {
     without_hanging(|| {
-        let (workers, lone) = (Workers::new(2).unwrap(), [40, 40, 40]);
+        let (workers, lone) = (Executor::new(2), [40, 40, 40]);
         for knows_changes in [true, false] {
             let mut world = World::new(&workers, PipelineOptions::default());
             world.fill(floor(4), STONE);
@@ -461,18 +462,4 @@ fn each_collider_of_the_backlog_is_previewed_once_before_its_delivery() {
         assert_eq!(Vec::from_iter(world.flush().into_iter().flatten()), previewed);
         assert!(world.pipeline.preview().is_none());
     });
-}
-
-#[test]
-fn offered_jobs_run_in_order_and_survive_a_panic() {
-    let (workers, (sender, done)) = (Workers::new(1).unwrap(), channel());
-    for job in 0..5 {
-        let sender = sender.clone();
-        workers.offer(move || {
-            assert_ne!(job, 2, "this one fails on purpose");
-            sender.send(job).unwrap();
-        });
-    }
-    drop(sender);
-    assert_eq!(Vec::from_iter(done), [0, 1, 3, 4]);
 }

@@ -9,7 +9,7 @@ use proptest::test_runner::{RngAlgorithm, TestRng};
 use rusqlite::Connection;
 use tempfile::TempDir;
 use voxel_arena_core::formats::FormatError;
-use voxel_arena_core::streaming::{Problem, Saver};
+use voxel_arena_core::storage::Problem;
 
 use super::*;
 
@@ -44,22 +44,21 @@ fn the_fixture_of_version_1_opens() {
         [HERE, [2, -1, 1], [3, -1, 1], THERE].map(|at| game.get(at)),
         [7, 0, 2, 8].map(plain)
     );
-    assert_eq!((game.save(), game.database.take_problems()), (Ok(()), vec![]));
+    assert_eq!((game.save(), game.problems()), (Ok(()), vec![]));
 }
 
 #[test]
 fn only_edited_chunks_are_stored_and_they_then_leave_memory() {
     let (_folder, path) = saved_game();
     let mut game = Game::open(&path);
-    game.layer.load_area(span([-40; 3], [40; 3])).unwrap();
+    game.layer().load_area(span([-40; 3], [40; 3])).unwrap();
     game.write([-5, 0, -5], 9);
     game.unload();
-    assert!(game.stream.bytes() > 0);
-    let saver = Saver::new(game.database.clone());
-    saver.save_soon();
-    drop(saver);
+    game.endless().store().pack();
+    assert!(game.endless().stored_bytes() > 0);
+    game.frame();
     assert_eq!(
-        (count(&path, "chunks"), game.stream.bytes(), game.layer.grid().voxel_count()),
+        (count(&path, "chunks"), game.endless().stored_bytes(), game.layer().grid().voxel_count()),
         (3, 0, 0)
     );
 }
@@ -70,7 +69,7 @@ fn another_source_gives_a_warning_and_keeps_the_edits() {
     let mut game = Game::open_on(&path, Floor::new(3, "other"));
     for expected in [vec![Problem::OtherSource(NAME.into())], vec![]] {
         game.save().unwrap();
-        assert_eq!(game.database.take_problems(), expected);
+        assert_eq!(game.problems(), expected);
     }
     assert_eq!(game.get(THERE), plain(8));
 }
@@ -82,8 +81,8 @@ fn assert_waits(path: &Path, cause: DatabaseError, repair: impl FnOnce()) -> Gam
     game.get(HERE);
     game.write([2, -1, 1], 9);
     game.unload();
-    (0..2).for_each(|_| game.database.save_unattended());
-    assert_eq!(game.database.take_problems(), [Problem::Failed(cause.clone())]);
+    (0..2).for_each(|_| game.world.save_before_leaving());
+    assert_eq!(game.problems(), [Problem::Failed(cause.clone())]);
     assert_eq!(game.save(), Err(cause));
     assert_eq!(game.get([2, -1, 1]), plain(9));
     assert!(fs::read(path).ok() == bytes);
@@ -102,11 +101,9 @@ fn a_locked_database_is_read_and_written_once_it_is_free() {
     let other = Connection::open(&path).unwrap();
     other.execute_batch("BEGIN EXCLUSIVE").unwrap();
     let mut blind = Game::open(&path);
-    assert_eq!(blind.stream.all_edits(&mut blind.layer), Err(DatabaseError::Locked));
+    assert_eq!(blind.layer().saved_contents(), Err(DatabaseError::Locked));
 
     let mut game = assert_waits(&path, DatabaseError::Locked, || drop(other));
-    assert!(game.database.take_recovery());
-    game.stream.refresh(&mut game.layer);
     assert_eq!([HERE, [2, -1, 1]].map(|at| game.get(at)), [7, 9].map(plain));
 }
 
@@ -157,7 +154,8 @@ fn a_damaged_row_costs_its_chunk_alone_and_is_kept() {
             assert_eq!([HERE, THERE].map(|at| game.get(at)), [2, 8].map(plain));
             game.unload();
         }
-        let problems = game.database.take_problems();
+        game.frame();
+        let problems = game.problems();
         let is_named =
             |at: &IVec3, cause: &FormatError| *at == IVec3::NEG_Y && *cause != FormatError::Empty;
         assert!(
@@ -181,7 +179,7 @@ fn a_write_that_fails_halfway_loses_nothing() {
     if let Some(path) = env::var_os(CHILD_PATH) {
         let mut game = Game::open(path.as_ref());
         (0..3000).for_each(|x| game.write([16 * x + 1, -1, 1], 9));
-        assert!(game.save().is_err() && game.database.needs_saving());
+        assert!(game.save().is_err() && game.endless().stored_bytes() > 0);
         game.get(HERE);
         game.unload();
         return assert_eq!([HERE, THERE].map(|at| game.get(at)), [9, 8].map(plain));
@@ -255,25 +253,25 @@ fn a_killed_game_keeps_all_that_was_confirmed() {
 
         let mut game = Game::open(&path);
         assert!(read_counter(&mut game) >= confirmed, "round {round}");
-        assert_eq!(game.database.take_problems(), [], "round {round}");
+        assert_eq!(game.problems(), [], "round {round}");
     }
     assert!(confirmed >= 100);
 }
 
 #[test]
-fn a_save_in_steps_reaches_every_chunk_that_was_edited_before_it() {
+fn an_autosave_reaches_every_chunk_that_was_edited_before_it_under_steady_editing() {
     let (_folder, path) = saved_game();
     let mut game = Game::open(&path);
+    game.frame();
     game.write(THERE, 9);
-    counters().for_each(|at| game.write(at, 1));
-    game.layer.list_due_edits();
-    for step in 0..8 {
-        assert!(game.layer.keep_due_edits());
-        counters().for_each(|at| game.write(at, 2 + step));
+    while game.now <= Duration::from_secs(2) + FRAME {
+        let block = 1 + (game.now.as_millis() / FRAME.as_millis()) as u32;
+        counters().for_each(|at| game.write(at, block));
+        game.frame();
     }
-    assert!(!game.layer.keep_due_edits());
-    game.database.save().unwrap();
-    assert_eq!(Game::open(&path).get(THERE), plain(9));
+    let mut saved = Game::open(&path);
+    assert_eq!(saved.get(THERE), plain(9));
+    assert!(read_counter(&mut saved) > 0);
 }
 
 // Windows deletes no open file.

@@ -1,9 +1,8 @@
 use proptest::prelude::*;
 use voxel_arena_core::formats::layer;
-use voxel_arena_core::pipeline::View;
-use voxel_arena_core::streaming::{Interest, Streamer};
+use voxel_arena_core::layer::Direction;
+use voxel_arena_core::streaming::EndlessLayer;
 use voxel_arena_core::voxel::InputError;
-use voxel_arena_core::world::{Direction, Edits, Patch};
 
 use super::*;
 use crate::support::edits::{Edit, any_edit};
@@ -38,15 +37,6 @@ fn any_step() -> impl Strategy<Value = Step> {
     ]
 }
 
-fn apply(game: &mut Game, edit: &Edit) -> Option<u64> {
-    match *edit {
-        Edit::Clear => game.stream.replace_edits(&mut game.layer, &Edits::default()),
-        Edit::Paste(region, ..) => game.layer.load_area(region).unwrap(),
-        _ => {}
-    }
-    if matches!(edit, Edit::Clear) { Some(0) } else { edit.apply(&mut game.layer).ok() }
-}
-
 fn everywhere() -> CellBox {
     span([-48; 3], [63; 3])
 }
@@ -58,108 +48,104 @@ fn any_mix_of_edits_travel_and_reopening_is_the_source_plus_the_edits() {
         let folder = tempfile::tempdir().unwrap();
         let path = folder.path().join("world.db");
         let (mut game, mut model) = (Game::open(&path), source.clone());
-        let (mut streamer, mut view) = (Streamer::default(), View::default());
         for step in steps {
             match step {
                 Step::Edit(Edit::Clear) => {
-                    apply(&mut game, &Edit::Clear);
+                    game.layer().clear();
                     let position = std::mem::replace(&mut model, source.clone()).position;
                     model.apply(&Edit::Move(position));
                 }
-                Step::Edit(edit) => assert_eq!(apply(&mut game, &edit), model.apply(&edit)),
+                Step::Edit(edit) => assert_eq!(edit.apply(game.layer()).ok(), model.apply(&edit)),
                 Step::Undone(edits) => {
-                    game.layer.set_recording_depth(1);
+                    game.world.layers_mut().begin_patch().unwrap();
                     for edit in &edits {
-                        apply(&mut game, edit);
+                        _ = edit.apply(game.layer());
                         game.unload();
                     }
-                    let layers =
-                        Vec::from_iter(game.layer.end_recording().map(|p| ("A".into(), p)));
+                    let patch = game.world.layers_mut().end_patch().unwrap();
                     game.unload();
-                    Patch { layers }
-                        .play(&mut [("A", &mut game.layer)], Direction::Revert)
-                        .unwrap();
+                    game.world.layers_mut().play(&patch, Direction::Revert).unwrap();
                 }
                 Step::Travel(to, steps) => {
-                    let layers = &mut [&mut game.layer];
-                    streamer.follow(layers, &mut view);
-                    streamer.set_interests(layers, &[Interest::around(to, 8, 0)]);
+                    game.observers = vec![Interest::around(to, 8, 0)];
                     for _ in 0..steps {
-                        streamer.step(layers, &mut view);
-                        if streamer.is_done() {
+                        game.frame();
+                        if game.world.is_view_complete() {
                             break;
                         }
                     }
                 }
-                Step::Unload => {
-                    game.unload();
-                    (streamer, view) = Default::default();
-                }
+                Step::Unload => game.layer().unload_all(),
                 Step::Save => game.save().unwrap(),
                 Step::Reopen => {
                     game.save().unwrap();
-                    let placement = game.layer.placement();
+                    let placement = game.layer().placement();
                     game = Game::open(&path);
-                    game.layer.set_placement(placement).unwrap();
+                    game.layer().set_placement(placement).unwrap();
                 }
                 Step::ReadAndReplace => {
-                    let bytes = layer::encode(&game.stream.all_edits(&mut game.layer).unwrap());
+                    let bytes = layer::encode(&game.layer().saved_contents().unwrap());
                     game.write([3, -1, 3], 9);
-                    game.stream.replace_edits(&mut game.layer, &layer::decode(&bytes).unwrap());
+                    game.layer().replace_contents(&layer::decode(&bytes).unwrap());
                 }
             }
         }
-        game.layer.load_area(everywhere()).unwrap();
-        model.assert_matches(&game.layer);
-        assert_eq!(game.database.take_problems(), []);
+        game.layer().load_area(everywhere()).unwrap();
+        model.assert_matches(game.layer());
+        assert_eq!(game.problems(), []);
     });
 }
 
 #[test]
 fn an_unloaded_cell_reads_as_air_unless_it_was_written() {
-    let (mut layer, source) = (Layer::default(), Floor::new(12, ""));
-    let stream = Stream::new(&mut layer, source.clone(), 0);
+    let source = Floor::new(12, "");
+    let mut game = Game::on(source.clone());
+    let layer = game.endless();
     let [written, erased, untouched] = [0, 1, 2].map(|x| IVec3::new(x, -1, 0));
     layer.write(written, plain(7)).unwrap();
     layer.write(erased, Cell::AIR).unwrap();
-    let cells = |layer: &Layer| [written, erased, untouched].map(|at| layer.get(at).unwrap());
-    assert_eq!(cells(&layer), [7, 0, 0].map(plain));
+    let cells = |layer: &EndlessLayer| {
+        [written, erased, untouched].map(|at| layer.layer().get(at).unwrap())
+    };
+    assert_eq!(cells(layer), [7, 0, 0].map(plain));
     assert_eq!(source.calls.load(Relaxed), 0);
 
     layer.load_area(CellBox::single(written)).unwrap();
-    assert_eq!(cells(&layer), [7, 0, 2].map(plain));
-    let edits = stream.scene_edits(&mut layer);
+    assert_eq!(cells(layer), [7, 0, 2].map(plain));
+    let edits = layer.store().scene_edits();
     assert_eq!((edits.written.voxel_count(), edits.erased.voxel_count()), (1, 1));
 }
 
 #[test]
 fn a_scenes_edits_lie_under_the_games_and_outlast_the_source() {
     let folder = tempfile::tempdir().unwrap();
-    let mut editor = Layer::default();
-    let stream = Stream::new(&mut editor, Floor::new(12, ""), 0);
-    editor.fill_box(span([0, -1, 0], [1, -1, 0]), plain(7)).unwrap();
-    editor.write(IVec3::new(2, -1, 0), Cell::AIR).unwrap();
-    let scene = stream.scene_edits(&mut editor);
-    stream.end(&mut editor);
-    assert_eq!(editor.contents(), scene);
+    let mut editor = Game::on(Floor::new(12, ""));
+    editor.layer().fill_box(span([0, -1, 0], [1, -1, 0]), plain(7)).unwrap();
+    editor.write([2, -1, 0], 0);
+    let scene = editor.layer().scene_data();
+    editor.world.set_source(GROUND, None);
+    assert_eq!(layer::encode(editor.layer().contents()), scene);
 
     for is_first_run in [true, false] {
         let mut game = Game::open(&folder.path().join("world.db"));
-        game.stream.set_scene_edits(&mut game.layer, &scene);
+        game.layer().set_scene_data(&scene).unwrap();
         if is_first_run {
             game.write([0, -1, 0], 0);
         }
         assert_eq!([0, 1, 2, 3].map(|x| game.get([x, -1, 0])), [0, 7, 0, 2].map(plain));
-        assert_eq!(game.stream.scene_edits(&mut game.layer), scene);
+        assert_eq!(game.layer().scene_data(), scene);
         game.save().unwrap();
     }
 }
 
 #[test]
 fn loading_too_much_at_once_is_refused_before_any_is_generated() {
-    let (mut layer, source) = (Layer::default(), Floor::new(12, ""));
-    Stream::new(&mut layer, source.clone(), 0);
-    let refused = layer.replace_block(span([0; 3], [600; 3]), None, plain(1).block());
+    let source = Floor::new(12, "");
+    let refused = Game::on(source.clone()).layer().replace_block(
+        span([0; 3], [600; 3]),
+        None,
+        plain(1).block(),
+    );
     assert_eq!(refused, Err(InputError::LoadTooLarge));
     assert_eq!(source.calls.load(Relaxed), 0);
 }

@@ -1,11 +1,13 @@
 //! Every kind of edit, as a value.
 
 use proptest::prelude::*;
+use voxel_arena_core::executor::Executor;
 use voxel_arena_core::glam::IVec3;
+use voxel_arena_core::grid::{ChunkSize, Line, Sphere};
+use voxel_arena_core::layer::{Editable, KEEP, Placement};
 use voxel_arena_core::voxel::{
     Attributes, BlockId, Cell, CellBox, InputError, Metadata, PointType, Tile, Transform,
 };
-use voxel_arena_core::world::{ChunkSize, KEEP, Layer, Line, Placement, Sphere};
 
 use super::{any_box, any_chunk_size, any_point, plain, voxel};
 
@@ -40,7 +42,7 @@ pub enum Edit {
 
 impl Edit {
     /// Gives the count of the edits that have one.
-    pub fn apply(&self, layer: &mut Layer) -> Result<u64, InputError> {
+    pub fn apply(&self, layer: &mut impl Editable) -> Result<u64, InputError> {
         let block = |id: u32| BlockId::or_air("block", id.into()).unwrap();
         let point_type = |axes: u8| PointType::new(axes.into()).unwrap();
         let mut attribute = |at, change: &dyn Fn(Attributes) -> Attributes| {
@@ -68,7 +70,7 @@ impl Edit {
             Self::Line(from, to, id) => layer.fill_line(Line::new(from, to)?, plain(id))?,
             Self::SetBox(region, ref ids) => {
                 let ids = ids.iter().copied().cycle().take(region.volume() as usize);
-                layer.set_box(region, &Vec::from_iter(ids))?;
+                layer.set_box(region, &Vec::from_iter(ids), &Executor::default())?;
             }
             Self::Flood(at, id) => {
                 return Ok(layer.flood_fill(at, block(id), MAX_FLOOD as i64)? as u64);
@@ -78,11 +80,12 @@ impl Edit {
             }
             Self::Smooth(region, axes) => layer.smooth_box(region, point_type(axes))?,
             Self::Paste(region, origin, code) => {
-                layer.paste(&layer.copy(region)?, origin, Transform::from_bits(code))?;
+                let pattern = layer.copy(region)?;
+                layer.paste(&pattern, origin, Transform::from_bits(code))?;
             }
             Self::Clear => layer.clear(),
             Self::Move(position) => {
-                layer.set_placement(Placement { position, ..layer.placement() })?;
+                layer.set_placement(Placement { position, ..layer.layer().placement() })?;
             }
             Self::Resize(size) => layer.set_chunk_size(size),
         }

@@ -3,11 +3,11 @@
 use std::collections::HashMap;
 
 use voxel_arena_core::glam::{IVec3, Mat2, Vec2, Vec3};
+use voxel_arena_core::layer::Layer;
 use voxel_arena_core::meshing::{
     MeshSettings, Mesher, Section, SectionMesh, Surface, VertexAttributes,
 };
 use voxel_arena_core::voxel::CellBox;
-use voxel_arena_core::world::Layer;
 
 pub type Meshes = HashMap<Section, SectionMesh>;
 

@@ -1,6 +1,7 @@
 //! References and generators that the topics share.
 
 pub mod edits;
+pub mod game;
 pub mod mesh;
 pub mod model;
 pub mod regions;
@@ -12,8 +13,8 @@ use std::ops::Range;
 use proptest::prelude::*;
 use proptest::test_runner::{Config, RngSeed, TestRunner};
 use voxel_arena_core::glam::{IVec3, Mat3, Vec3};
+use voxel_arena_core::grid::ChunkSize;
 use voxel_arena_core::voxel::{BlockId, Cell, CellBox, PackedVoxel, Transform};
-use voxel_arena_core::world::ChunkSize;
 
 /// Runs `test` on the same `cases` values every time. `VOXEL_TEST_SEED` picks other ones.
 pub fn for_all<T: Debug>(cases: u32, values: impl Strategy<Value = T>, test: impl Fn(T)) {

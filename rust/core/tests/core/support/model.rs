@@ -3,8 +3,9 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use voxel_arena_core::glam::{IVec3, Vec3};
+use voxel_arena_core::grid::Line;
+use voxel_arena_core::layer::{KEEP, Layer};
 use voxel_arena_core::voxel::{CellBox, PackedVoxel, Tile};
-use voxel_arena_core::world::{KEEP, Layer, Line};
 
 use super::edits::{Edit, MAX_FLOOD};
 use super::{SIDES, matrix_of, orientations};

@@ -6,9 +6,10 @@ use std::sync::{Arc, LazyLock};
 use proptest::prelude::*;
 use voxel_arena_core::blocks::{AlphaMode, Block, BlockTable, BuiltInShape, ShapeId};
 use voxel_arena_core::glam::IVec3;
+use voxel_arena_core::grid::{ChunkSize, Grid};
+use voxel_arena_core::layer::{Compositing, Editable, Layer, Placement};
 use voxel_arena_core::meshing::MeshSettings;
 use voxel_arena_core::voxel::{Attributes, Cell, CellBox, PointType};
-use voxel_arena_core::world::{ChunkSize, Compositing, Grid, Layer, Placement};
 
 use super::mesh::{Meshes, UnitFace, mesh_all};
 use super::regions::{Region, SOLIDS};

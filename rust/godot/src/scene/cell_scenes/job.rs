@@ -117,13 +117,13 @@ fn attach(mut instance: Gd<Node3D>, place: Transform3D, mut world: Gd<Node>) {
         return;
     }
     match instance.get_parent() {
-        Some(world) => spare_carrier(&instance, &world),
+        Some(world) => exclude_carrier(&instance, &world),
         None => instance.queue_free(),
     }
 }
 
 /// A body that carries the world, as debris does, would flee without end from the static ones in it.
-fn spare_carrier(instance: &Gd<Node3D>, world: &Gd<Node>) {
+fn exclude_carrier(instance: &Gd<Node3D>, world: &Gd<Node>) {
     let Some(Ok(carrier)) = world.get_parent().map(Gd::try_cast::<RigidBody3D>) else { return };
     let inner = instance.find_children_ex("*").type_("StaticBody3D").owned(false).done();
     let nodes = inner.iter_shared().chain([instance.clone().upcast()]);

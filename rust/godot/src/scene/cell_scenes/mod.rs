@@ -1,6 +1,6 @@
 //! The instances of blocks' scenes, which follow the sections' results.
 //!
-//! [`CellScenes`] only keeps the books. Making or freeing an instance runs scripts, so it hands
+//! [`CellScenes`] only tracks them. Making or freeing an instance runs scripts, so it hands
 //! that out as a [`SceneJob`], to be done with the world unbound.
 
 mod job;
@@ -47,7 +47,7 @@ pub struct CellScenes {
     /// Freeing and moving, which go before making.
     jobs: VecDeque<SceneJob>,
     /// Set while a job runs: how often the world's children have changed since it began.
-    pub running: Option<u32>,
+    running: Option<u32>,
     /// The blocks whose scene could not be instanced, so that it is said only once.
     refused: FxHashSet<(BlockId, InstanceId)>,
     has_overflowed: bool,
@@ -136,7 +136,26 @@ impl CellScenes {
         self.waiting.len() + self.jobs.len()
     }
 
-    pub fn next_job(&mut self) -> Option<SceneJob> {
+    pub fn is_running_job(&self) -> bool {
+        self.running.is_some()
+    }
+
+    /// Call [`Self::end_job`] once it has run.
+    pub fn begin_job(&mut self) -> Option<SceneJob> {
+        self.next_job().inspect(|_| self.running = Some(0))
+    }
+
+    /// Says whether the world's children have changed otherwise than by the job's own instance.
+    pub fn end_job(&mut self) -> bool {
+        self.running.take() > Some(1)
+    }
+
+    /// Counts a change to the world's children, and says whether a job is running.
+    pub fn note_child_change(&mut self) -> bool {
+        self.running.as_mut().map(|changes| *changes += 1).is_some()
+    }
+
+    fn next_job(&mut self) -> Option<SceneJob> {
         if let Some(job) = self.jobs.pop_front() {
             return Some(job);
         }

@@ -1,0 +1,22 @@
+//! Cells in chunks, with no notion of layers or of change.
+
+mod chunk;
+mod chunk_map;
+mod chunk_size;
+mod edits;
+mod indices;
+mod overlay;
+mod palette;
+mod pattern;
+mod solids;
+mod source;
+
+pub use chunk::{Chunk, ChunkBuilder};
+pub use chunk_map::Grid;
+pub use chunk_size::ChunkSize;
+pub use edits::{Change, Edits};
+pub use indices::Indices;
+pub(crate) use overlay::{chunk_differences, mark};
+pub use pattern::Pattern;
+pub use solids::{Line, Sphere};
+pub use source::Source;

@@ -1,0 +1,127 @@
+//! What the worker has left to mesh, and what it has to tell of the rest.
+
+use super::command::Resumed;
+use super::dirty::Dirty;
+use super::job::{MeshJob, Outcome};
+use super::results::{Report, SectionResult};
+use super::view::ViewReplica;
+use crate::meshing::Section;
+use crate::voxel::CellSet;
+
+/// What may be meshed, given the results that wait for the main thread.
+#[derive(Clone, Copy, PartialEq, PartialOrd)]
+pub(super) enum Capacity {
+    None,
+    /// Small edits, and ground for observers.
+    ForUrgent,
+    ForAll,
+}
+
+#[derive(Default)]
+pub(super) struct WorkQueue {
+    pub dirty: Dirty,
+    pub view: ViewReplica,
+    /// Of the last commit.
+    pub serial: u32,
+    /// Of the settings.
+    pub epoch: u32,
+    /// Not sent yet.
+    pub report: Report,
+    /// The sections whose last result was not empty. No other needs to hear that it is empty.
+    shown: CellSet,
+    /// How many sections have left `dirty` and are still being meshed.
+    running: usize,
+    is_turn_of_view: bool,
+}
+
+impl WorkQueue {
+    pub fn resume(&mut self, Resumed { shown, changed }: Resumed, reach: i32) {
+        if changed.is_some() {
+            self.dirty = Dirty::default();
+        }
+        let changed = changed.unwrap_or_else(|| shown.iter().map(|s| s.cells()).collect());
+        changed.into_iter().for_each(|cells| self.dirty.mark(cells, reach));
+        shown.into_iter().for_each(|section| _ = self.shown.insert(section.coords));
+    }
+
+    /// Forgets every edit that has no result yet.
+    pub fn abandon(&mut self) {
+        (self.dirty, self.running) = Default::default();
+    }
+
+    pub fn is_done(&self) -> bool {
+        self.dirty.len() == 0 && !self.view.has_changed()
+    }
+
+    /// Whether it has work for which there is `room`.
+    pub fn can_go_on(&self, room: Capacity) -> bool {
+        let is_urgent = self.dirty.has_edits() || self.view.has_changed_ground();
+        !self.is_done() && room >= if is_urgent { Capacity::ForUrgent } else { Capacity::ForAll }
+    }
+
+    /// The oldest small edit.
+    pub fn take_edit(&mut self, room: Capacity) -> Option<Vec<MeshJob>> {
+        let sections = (room >= Capacity::ForUrgent).then(|| self.dirty.take_edit())??;
+        Some(sections.into_iter().map(|section| self.start(section, false)).collect())
+    }
+
+    /// The backlog and the view take turns, so that neither starves the other.
+    pub fn take_other(&mut self, room: Capacity) -> Option<MeshJob> {
+        self.is_turn_of_view ^= true;
+        [self.is_turn_of_view, !self.is_turn_of_view].into_iter().find_map(|is_streamed| {
+            let section = match (room, is_streamed) {
+                (Capacity::ForAll, false) => self.dirty.take_backlog(),
+                (Capacity::ForAll, true) => self.view.take_changed(false),
+                (Capacity::ForUrgent, true) => self.view.take_changed(true),
+                _ => None,
+            };
+            Some(self.start(section?, is_streamed))
+        })
+    }
+
+    fn start(&mut self, section: Section, is_streamed: bool) -> MeshJob {
+        self.running += usize::from(!is_streamed);
+        MeshJob { section, detail: self.view.detail(section), is_streamed }
+    }
+
+    /// Reports the sections of one small edit together.
+    pub fn finish_edit(&mut self, outcomes: impl Iterator<Item = (MeshJob, Outcome)>) {
+        let results = outcomes.filter_map(|(job, outcome)| self.result(job, outcome)).collect();
+        self.report.edits.push(results);
+    }
+
+    pub fn finish_other(&mut self, job: MeshJob, outcome: Outcome) {
+        let result = self.result(job, outcome);
+        self.report.backlog.extend(result);
+    }
+
+    /// None if the main thread has nothing to show or to remove.
+    fn result(&mut self, job: MeshJob, outcome: Outcome) -> Option<SectionResult> {
+        let MeshJob { section, detail, is_streamed } = job;
+        self.running -= usize::from(!is_streamed);
+        let news = match outcome {
+            Outcome::Stale => return None,
+            Outcome::Panicked(message) => {
+                self.report.panics.push(message);
+                None
+            }
+            Outcome::Meshed(mesh) if mesh.is_empty() => {
+                self.shown.remove(section.coords).then_some(mesh)
+            }
+            Outcome::Meshed(mesh) => {
+                self.shown.insert(section.coords);
+                Some(mesh)
+            }
+        };
+        if news.is_none() && detail.is_some() {
+            self.report.blank.push(section);
+        }
+        let (epoch, serial) = (self.epoch, self.serial);
+        news.map(|mesh| SectionResult { section, mesh, epoch, serial, is_streamed })
+    }
+
+    pub fn take_report(&mut self, replica_bytes: usize) -> Report {
+        let (serial, pending) = (self.serial, self.dirty.len() + self.running);
+        Report { serial, pending, replica_bytes, ..std::mem::take(&mut self.report) }
+    }
+}

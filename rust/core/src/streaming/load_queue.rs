@@ -1,0 +1,159 @@
+//! The areas that the executor is to make from a source and a layer's edits.
+
+use std::collections::VecDeque;
+use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::sync::{Arc, Condvar, Mutex, MutexGuard, PoisonError};
+use std::time::Duration;
+
+use glam::IVec3;
+
+use crate::executor::Executor;
+use crate::formats::record;
+use crate::grid::{ChunkSize, Grid, Source};
+use crate::lock;
+use crate::storage::Store;
+
+/// Generating is several times faster than meshing, so more threads would only wait.
+const MAX_THREADS: usize = 3;
+/// How often a waiting thread asks whether the source is stuck.
+const STUCK_CHECK_INTERVAL: Duration = Duration::from_millis(100);
+
+#[derive(Clone, Copy, PartialEq)]
+pub(super) struct Request {
+    pub area: IVec3,
+    pub chunk_size: ChunkSize,
+    /// False gives the area as the source makes it.
+    pub has_edits: bool,
+}
+
+#[derive(Default)]
+struct State {
+    waiting: VecDeque<Request>,
+    running: Vec<Request>,
+    done: VecDeque<(IVec3, Grid)>,
+    /// How many of the executor's jobs are taking requests.
+    jobs: usize,
+    /// Rises when those jobs are abandoned.
+    generation: u32,
+}
+
+#[derive(Default)]
+struct Shared {
+    state: Mutex<State>,
+    changed: Condvar,
+}
+
+/// Each request gets exactly one answer, unless it is cancelled.
+pub(super) struct LoadQueue {
+    shared: Arc<Shared>,
+    source: Arc<dyn Source>,
+    store: Arc<Store>,
+    executor: Executor,
+}
+
+impl LoadQueue {
+    pub fn new(source: Arc<dyn Source>, store: Arc<Store>, executor: Executor) -> Self {
+        Self { shared: Arc::default(), source, store, executor }
+    }
+
+    pub fn set_source(&mut self, source: Arc<dyn Source>) {
+        self.stop();
+        self.source = source;
+    }
+
+    /// Lets `change` add, remove or reorder the requests that are not begun.
+    pub fn edit<T>(&self, change: impl FnOnce(&mut VecDeque<Request>) -> T) -> T {
+        let mut state = lock(&self.shared.state);
+        let result = change(&mut state.waiting);
+        let most = if self.source.is_parallel() { self.executor.worker_count() } else { 1 };
+        let new_jobs = (most.min(MAX_THREADS) - state.jobs).min(state.waiting.len());
+        state.jobs += new_jobs;
+        let generation = state.generation;
+        drop(state);
+        for _ in 0..new_jobs {
+            let (shared, source, store) =
+                (self.shared.clone(), self.source.clone(), self.store.clone());
+            self.executor.spawn_blocking(move || shared.work(source, &store, generation));
+        }
+        result
+    }
+
+    /// An answer that is ready.
+    pub fn receive(&self) -> Option<(IVec3, Grid)> {
+        lock(&self.shared.state).done.pop_front()
+    }
+
+    /// The next answer. None if no request is left.
+    pub fn wait(&self) -> Option<(IVec3, Grid)> {
+        self.wait_while(|state| state.done.is_empty() && state.jobs > 0).done.pop_front()
+    }
+
+    /// Waits for the source's running calls, and forgets every request and answer.
+    pub fn stop(&self) {
+        self.edit(VecDeque::clear);
+        self.wait_while(|state| state.jobs > 0).done.clear();
+    }
+
+    fn wait_while(&self, must_wait: impl Fn(&mut State) -> bool) -> MutexGuard<'_, State> {
+        let Shared { state, changed } = &*self.shared;
+        loop {
+            let waited = changed.wait_timeout_while(lock(state), STUCK_CHECK_INTERVAL, &must_wait);
+            let (guard, wait) = waited.unwrap_or_else(PoisonError::into_inner);
+            if !wait.timed_out() {
+                return guard;
+            }
+            drop(guard);
+            if self.source.is_stuck() {
+                // New jobs take the places of the stuck ones.
+                let mut state = lock(state);
+                let running = std::mem::take(&mut state.running);
+                (state.jobs, state.generation) = (0, state.generation + 1);
+                drop(state);
+                self.edit(|waiting| waiting.extend(running));
+            }
+        }
+    }
+}
+
+impl Drop for LoadQueue {
+    /// Leaves the last reference to the source, which may be a script, on this thread.
+    fn drop(&mut self) {
+        self.stop();
+    }
+}
+
+impl Shared {
+    fn work(&self, source: Arc<dyn Source>, store: &Store, generation: u32) {
+        let mut state = lock(&self.state);
+        while state.generation == generation {
+            let Some(request) = state.waiting.pop_front() else {
+                // Dropped before the queue's owner can see that this job has ended.
+                drop(source);
+                state.jobs -= 1;
+                return self.changed.notify_all();
+            };
+            state.running.push(request);
+            drop(state);
+            let grid = make_area(request, &*source, store);
+            state = lock(&self.state);
+            if state.generation == generation {
+                state.running.retain(|&other| other != request);
+                state.done.push_back((request.area, grid));
+                self.changed.notify_all();
+            }
+        }
+    }
+}
+
+fn make_area(request: Request, source: &dyn Source, store: &Store) -> Grid {
+    let Request { area, chunk_size, has_edits } = request;
+    let mut grid = Grid::new(record::SIZE);
+    for (coords, _) in record::SIZE.split(chunk_size.max(record::SIZE).cells_of(area)) {
+        let generated = catch_unwind(AssertUnwindSafe(|| source.generate(coords)));
+        grid.put(coords, generated.unwrap_or_default());
+        if has_edits {
+            grid = store.read(coords).applied_to(grid);
+        }
+    }
+    if chunk_size == record::SIZE { grid } else { grid.resized(chunk_size) }
+}

@@ -1,0 +1,179 @@
+//! What the authority knows of one client's session: what it has, and what it is owed.
+
+use std::collections::VecDeque;
+
+use rustc_hash::FxHashSet;
+
+use super::limits::MAX_EDIT_BYTES;
+use super::link::Link;
+use super::{Host, records};
+use crate::formats::message::{Encoder, Listing, Message, PIECE_BYTES, Place};
+use crate::formats::record;
+use crate::grid::{Change, ChunkSize};
+use crate::streaming::Interest;
+
+/// With this much unsent, a slow client's records go stale rather than fill memory with patches.
+const MAX_BACKLOG: usize = 256 << 10;
+/// Bounds the time that one client's catching up takes of a frame.
+const RECORDS_PER_STEP: usize = 128;
+/// How far past its view a client is kept up to date, in cells. It unloads 16 past it.
+const MARGIN: i32 = 32;
+
+/// The authority's world, as far as it has been published.
+#[derive(Default)]
+pub(super) struct Published {
+    pub layers: Vec<Listing>,
+    pub area_size: ChunkSize,
+    /// Of the latest patch.
+    pub number: u32,
+    pub encoder: Encoder,
+}
+
+impl Published {
+    fn layer(&self, id: u32) -> Option<&Listing> {
+        self.layers.iter().find(|layer| layer.id == id)
+    }
+
+    fn read(&self, host: &mut impl Host, (id, coords): Place) -> Option<Change> {
+        host.with_layer(&self.layer(id)?.name, |layer| records::read(layer, coords))
+    }
+
+    /// How far a record is from `interests`, squared. None if it is not to be sent there.
+    fn distance(&self, interests: &[Interest], (id, coords): Place) -> Option<i64> {
+        let layer = self.layer(id)?;
+        let area = self.area_size.chunk_of(record::SIZE.cells_of(coords).min);
+        let cells = self.area_size.cells_of(area).translated(layer.placement.position);
+        let near =
+            interests.iter().filter(|i| !layer.is_endless || i.detail(cells, MARGIN).is_some());
+        near.map(|i| i.distance_squared(cells)).min().or((!layer.is_endless).then_some(0))
+    }
+}
+
+pub(super) struct Session {
+    pub number: u32,
+    pub link: Link,
+    /// Its unanswered edits.
+    pub inbox: VecDeque<Vec<u8>>,
+    /// The layers as it was last told of them.
+    told: Option<Vec<Listing>>,
+    interests: Vec<Interest>,
+    /// The records that it may not have as they are. It has all others, the empty ones included.
+    stale: FxHashSet<Place>,
+    /// The stale ones that it is near.
+    due: VecDeque<Place>,
+    is_catching_up: bool,
+}
+
+impl Session {
+    pub fn new(number: u32) -> Self {
+        let (inbox, told, interests, stale, due, is_catching_up) = Default::default();
+        let link = Link::new(MAX_EDIT_BYTES);
+        Self { number, link, inbox, told, interests, stale, due, is_catching_up }
+    }
+
+    /// Whether it knows the layers, and takes what it is sent.
+    pub fn is_following(&self, published: &Published) -> bool {
+        self.link.backlog() < MAX_BACKLOG && self.told.as_ref() == Some(&published.layers)
+    }
+
+    /// Tells it of any change to the layers. It is owed all of those that are new to it.
+    pub fn tell_layers(&mut self, host: &mut impl Host, published: &Published) {
+        if self.link.backlog() >= MAX_BACKLOG || self.is_following(published) {
+            return;
+        }
+        self.link.send(&Message::Layers(published.layers.clone()));
+        let told = self.told.replace(published.layers.clone());
+        self.is_catching_up |= told.is_none();
+        self.stale.retain(|&(id, _)| published.layer(id).is_some());
+        for layer in &published.layers {
+            if !told.iter().flatten().any(|known| known.id == layer.id) {
+                let records = host.with_layer(&layer.name, records::list);
+                self.stale.extend(records.into_iter().flatten().map(|coords| (layer.id, coords)));
+                self.is_catching_up = true;
+            }
+        }
+        self.find_due(published);
+    }
+
+    pub fn set_interests(&mut self, interests: Vec<Interest>, published: &Published) {
+        if self.interests != interests {
+            self.interests = interests;
+            self.find_due(published);
+        }
+    }
+
+    fn find_due(&mut self, published: &Published) {
+        let with_distance = |&place| Some((published.distance(&self.interests, place)?, place));
+        let mut due = Vec::from_iter(self.stale.iter().filter_map(with_distance));
+        due.sort_unstable_by_key(|&(distance, _)| distance);
+        self.due = due.into_iter().map(|(_, place)| place).collect();
+    }
+
+    fn is_near(&self, published: &Published, place: Place) -> bool {
+        published.distance(&self.interests, place).is_some()
+    }
+
+    /// Whether a change to a record is of use to it.
+    pub fn has(&self, published: &Published, place: Place) -> bool {
+        !self.stale.contains(&place) && self.is_near(published, place)
+    }
+
+    /// Notes that it is not told of a change to a record.
+    pub fn miss(&mut self, published: &Published, place: Place) {
+        if self.stale.insert(place) && self.is_near(published, place) {
+            self.due.push_back(place);
+        }
+    }
+
+    pub fn send_patch(&mut self, number: u32, entries: Vec<&[u8]>) {
+        if !entries.is_empty() {
+            self.link.send(&Message::Patch(number, entries));
+        }
+    }
+
+    /// Sends records that it has edited as they really are. Those that it is not near it must
+    /// forget instead, or refused edits would let it read the whole world.
+    pub fn correct(
+        &mut self,
+        host: &mut impl Host,
+        published: &mut Published,
+        places: impl Iterator<Item = Place>,
+    ) {
+        let mut entries = Vec::new();
+        for place in places {
+            let Some(mut change) = published.read(host, place) else { continue };
+            if !self.is_near(published, place) && !change.edits.is_empty() {
+                self.stale.insert(place);
+                change = Change::reset();
+            }
+            entries.push(published.encoder.entry(place, &change));
+        }
+        self.send_patch(published.number, entries.iter().map(Vec::as_slice).collect());
+    }
+
+    /// Sends some of the records that are due, each as of the latest patch.
+    pub fn catch_up(&mut self, host: &mut impl Host, published: &mut Published) {
+        if !self.is_following(published) {
+            return;
+        }
+        let mut left = RECORDS_PER_STEP;
+        while left > 0 && self.link.has_room() && !self.due.is_empty() {
+            let (mut entries, mut bytes) = (Vec::new(), 0);
+            while left > 0
+                && bytes < PIECE_BYTES
+                && let Some(place) = self.due.pop_front()
+            {
+                left -= 1;
+                self.stale.remove(&place);
+                let Some(change) = published.read(host, place) else { continue };
+                let entry = published.encoder.entry(place, &change);
+                bytes += entry.len();
+                entries.push(entry);
+            }
+            self.send_patch(published.number, entries.iter().map(Vec::as_slice).collect());
+        }
+        if self.due.is_empty() && std::mem::take(&mut self.is_catching_up) {
+            self.link.send(&Message::CaughtUp);
+        }
+    }
+}

@@ -1,0 +1,234 @@
+//! A world's layers, and what is done to all of them together.
+
+use std::ops::{Deref, DerefMut};
+
+use glam::IVec3;
+
+use super::{LayerId, WorldLayer};
+use crate::debris::{Piece, Search};
+use crate::formats::record;
+use crate::formats::save::SavedLayer;
+use crate::grid::{ChunkSize, Edits};
+use crate::layer::{Direction, Editable, Layer, Patch, stack};
+use crate::storage::DatabaseError;
+use crate::streaming::EndlessLayer;
+use crate::voxel::{Cell, CellBox, InputError};
+
+/// Each running recording slows every edit, so a missing `end_patch` must not go unnoticed.
+const MAX_RECORDINGS: usize = 256;
+
+/// Why a world's layers cannot go into a save file.
+#[derive(Debug, thiserror::Error)]
+#[allow(missing_docs, reason = "the messages say it")]
+pub enum SaveError {
+    #[error("in '{0}', {cause}", cause = InputError::UnreadableLayer)]
+    Unreadable(String),
+    #[error("the database has edits of '{0}', but {1}")]
+    Database(String, DatabaseError),
+    #[error(transparent)]
+    TooLarge(#[from] InputError),
+}
+
+/// From the bottom up. Only the [`World`](super::World) adds and removes any.
+#[derive(Default)]
+pub struct Layers {
+    list: Vec<WorldLayer>,
+    chunk_size: ChunkSize,
+    /// How many patches are being recorded.
+    recordings: usize,
+}
+
+impl Deref for Layers {
+    type Target = [WorldLayer];
+
+    #[inline]
+    fn deref(&self) -> &[WorldLayer] {
+        &self.list
+    }
+}
+
+/// Layers may be edited and reordered at any time.
+impl DerefMut for Layers {
+    #[inline]
+    fn deref_mut(&mut self) -> &mut [WorldLayer] {
+        &mut self.list
+    }
+}
+
+impl Layers {
+    pub(super) fn push(&mut self, mut layer: WorldLayer) -> &mut WorldLayer {
+        layer.set_chunk_size(self.chunk_size);
+        layer.set_recording_depth(self.recordings);
+        layer.renew_edition();
+        self.list.push(layer);
+        self.list.last_mut().expect("one was just added")
+    }
+
+    pub(super) fn remove(&mut self, id: LayerId) -> Option<WorldLayer> {
+        let mut layer = self.list.extract_if(.., |layer| layer.id() == id).next()?;
+        layer.set_recording_depth(0);
+        Some(layer)
+    }
+
+    /// None if it is in another world.
+    #[inline]
+    pub fn with_id(&mut self, id: LayerId) -> Option<&mut WorldLayer> {
+        self.iter_mut().find(|layer| layer.id() == id)
+    }
+
+    /// The lowest of that name.
+    pub fn named(&mut self, name: &str) -> Option<&mut WorldLayer> {
+        self.iter_mut().find(|layer| layer.name() == name)
+    }
+
+    /// As the functions of [`stack`] and of meshing take them.
+    pub fn stack(&self) -> Vec<&Layer> {
+        self.iter().map(Editable::layer).collect()
+    }
+
+    /// For their change logs.
+    pub fn stack_mut(&mut self) -> Vec<&mut Layer> {
+        self.iter_mut().map(Editable::layer_mut).collect()
+    }
+
+    /// Those that have a source.
+    pub fn endless_mut(&mut self) -> Vec<&mut EndlessLayer> {
+        self.iter_mut().filter_map(WorldLayer::endless_mut).collect()
+    }
+
+    /// Whether any has a source.
+    pub fn any_endless(&self) -> bool {
+        self.iter().any(|layer| layer.is_endless())
+    }
+
+    /// The top visible voxel at a world cell, and its layer.
+    #[inline]
+    pub fn top(&self, at: IVec3) -> Option<(Cell, LayerId)> {
+        self.iter().rev().find_map(|layer| Some((stack::shown_cell(layer, at)?, layer.id())))
+    }
+
+    /// The tight box around the visible voxels.
+    pub fn bounds(&self) -> Option<CellBox> {
+        stack::visible_bounds(&self.stack())
+    }
+
+    /// The side of every layer's chunks.
+    pub fn chunk_size(&self) -> ChunkSize {
+        self.chunk_size
+    }
+
+    /// Keeps the voxels. A size at which they would take gigabytes more is refused.
+    pub fn set_chunk_size(&mut self, size: ChunkSize) -> Result<(), InputError> {
+        self.iter().try_for_each(|layer| layer.grid().check_resize(size))?;
+        self.iter_mut().for_each(|layer| layer.set_chunk_size(size));
+        self.chunk_size = size;
+        Ok(())
+    }
+
+    /// Each changed layer, with a box in world cells around its changes since the last call.
+    pub fn take_changed_boxes(&mut self) -> Vec<(LayerId, CellBox)> {
+        self.iter_mut().filter_map(|layer| Some((layer.id(), layer.take_unannounced()?))).collect()
+    }
+
+    /// Whether [`Self::take_changed_boxes`] would give any.
+    pub fn has_changed_boxes(&self) -> bool {
+        self.iter().any(WorldLayer::has_unannounced)
+    }
+
+    /// Each visible layer's model, position and compositing, if all hold exactly what their scene
+    /// stores. Worlds with equal keys have equal voxels.
+    pub fn model_key(&mut self) -> Option<Vec<(u64, IVec3, u8)>> {
+        let (mut key, mut is_edited) = (Vec::new(), self.any_endless());
+        // Each layer is asked, so that each lets go of a model that it no longer holds.
+        for layer in self.iter_mut() {
+            let (model, placement) = (layer.unedited_model(), layer.placement());
+            if placement.visible && !layer.grid().is_empty() {
+                is_edited |= model.is_none();
+                key.extend(model.map(|id| (id, placement.position, placement.compositing as u8)));
+            }
+        }
+        (!is_edited && !key.is_empty()).then_some(key)
+    }
+
+    /// Starts recording the edits to all layers. Recordings nest.
+    pub fn begin_patch(&mut self) -> Result<(), InputError> {
+        if self.recordings == MAX_RECORDINGS {
+            return Err(InputError::TooManyRecordings(MAX_RECORDINGS));
+        }
+        self.recordings += 1;
+        self.list.iter_mut().for_each(|layer| layer.set_recording_depth(self.recordings));
+        Ok(())
+    }
+
+    /// Ends the newest recording.
+    pub fn end_patch(&mut self) -> Result<Patch, InputError> {
+        self.recordings = self.recordings.checked_sub(1).ok_or(InputError::NoRecording)?;
+        let end = |layer: &mut WorldLayer| layer.end_recording().map(|p| (layer.name().into(), p));
+        Ok(Patch { layers: self.iter_mut().filter_map(end).collect() })
+    }
+
+    /// Plays all of a patch, or on an error none.
+    pub fn play(&mut self, patch: &Patch, direction: Direction) -> Result<(), InputError> {
+        let is_patched = |layer: &&WorldLayer| patch.layers.iter().any(|p| p.0 == layer.name());
+        self.iter().filter(is_patched).try_for_each(WorldLayer::check_editable)?;
+        let names = Vec::from_iter(self.iter().map(|layer| layer.name().to_owned()));
+        patch.play(
+            &mut Vec::from_iter(names.iter().map(String::as_str).zip(self.iter_mut())),
+            direction,
+        )
+    }
+
+    /// Cuts out the loose pieces that `search` finds. If `keeps_whole`, voxels that are all one
+    /// piece are left as they are.
+    pub fn cut_islands(
+        &mut self,
+        search: &Search,
+        keeps_whole: bool,
+    ) -> Result<Vec<Piece>, InputError> {
+        let shows = |layer: &&WorldLayer| layer.placement().visible && !layer.grid().is_empty();
+        self.iter().filter(shows).try_for_each(WorldLayer::check_editable)?;
+        search.load(self)?;
+        let islands = search.find(&self.stack())?;
+        let is_inside = |cells| search.region().union(cells) == search.region();
+        if keeps_whole && islands.is_one_whole() && self.bounds().is_some_and(is_inside) {
+            return Ok(Vec::new());
+        }
+        Ok(islands.cut(&mut self.stack_mut()))
+    }
+
+    /// The layers as a save file holds them.
+    pub fn to_saved(&mut self) -> Result<Vec<SavedLayer>, SaveError> {
+        let size = self.chunk_size;
+        let save = |layer: &mut WorldLayer| {
+            let (name, placement) = (layer.name().to_owned(), layer.placement());
+            layer.check_editable().map_err(|_| SaveError::Unreadable(name.clone()))?;
+            let Edits { written, erased } =
+                layer.saved_contents().map_err(|cause| SaveError::Database(name.clone(), cause))?;
+            // What this world could not load again must not be written.
+            let grid = written.resized(record::SIZE);
+            grid.check_resize(size)?;
+            Ok(SavedLayer { name, placement, grid, erased })
+        };
+        self.iter_mut().map(save).collect()
+    }
+
+    /// Refuses a layer that could not be loaded whole.
+    pub fn check_saved(&self, saved: &SavedLayer) -> Result<(), InputError> {
+        if let Some(bounds) = saved.grid.bounds() {
+            bounds.translated(saved.placement.position).within_limits("a layer")?;
+        }
+        saved.grid.check_resize(self.chunk_size)
+    }
+
+    /// Gives each layer the voxels of the saved one of its name, and empties the others.
+    pub(super) fn load(&mut self, saved: &[SavedLayer]) -> Result<(), InputError> {
+        for layer in self.iter_mut() {
+            match saved.iter().find(|saved| saved.name == layer.name()) {
+                Some(SavedLayer { placement, grid, erased, .. }) => layer
+                    .load(*placement, &Edits { written: grid.clone(), erased: erased.clone() })?,
+                None => layer.clear(),
+            }
+        }
+        Ok(())
+    }
+}

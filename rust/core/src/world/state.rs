@@ -1,0 +1,377 @@
+use std::collections::VecDeque;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use std::time::Duration;
+
+use super::chunk_colliders::ChunkColliders;
+use super::persistence::Persistence;
+use super::waits::{Progress, Waits};
+use super::{ChunkCollision, LayerId, Layers, Meshes, SaveDatabaseError, WaitId, WorldLayer};
+use crate::executor::Executor;
+use crate::formats::save::SavedLayer;
+use crate::grid::Source;
+use crate::meshing::Section;
+use crate::pipeline::Detail;
+use crate::storage::Problem;
+use crate::streaming::{AreaEvent, Interest, Streamer};
+use crate::voxel::{CellBox, InputError};
+
+/// What a world is told in each frame.
+pub struct Tick<'a> {
+    /// Counted from any fixed moment.
+    pub now: Duration,
+    /// Endless layers load around these.
+    pub observers: &'a [Interest],
+    /// Whether streaming may take another step. It always takes one.
+    pub has_time: &'a dyn Fn() -> bool,
+    /// Whether anyone takes [`World::next_area_event`]. If not, none is kept.
+    pub wants_area_events: bool,
+}
+
+/// The engine: layers go in, and meshes and events come out.
+///
+/// Edit the [`Self::layers_mut`], call [`Self::tick`] once in each frame, and show what
+/// [`Meshes::next_delivery`] gives. Methods that take `is_presented` must be told whether the caller
+/// has finished its own work on the deliveries so far.
+pub struct World {
+    executor: Executor,
+    layers: Layers,
+    meshes: Meshes,
+    streamer: Streamer,
+    persistence: Persistence,
+    waits: Waits,
+    /// Set while a script builds the collision.
+    colliders: Option<ChunkColliders>,
+    area_events: VecDeque<(LayerId, AreaEvent)>,
+    /// The first frame in which becoming idle is to be announced; none if it is not due.
+    idle_frame: Option<u64>,
+}
+
+/// Layers.
+impl World {
+    /// Has no layers, and starts no thread.
+    pub fn new(executor: Executor) -> Self {
+        Self {
+            meshes: Meshes::new(executor.clone()),
+            executor,
+            layers: Layers::default(),
+            streamer: Streamer::default(),
+            persistence: Persistence::default(),
+            waits: Waits::default(),
+            colliders: None,
+            area_events: VecDeque::new(),
+            idle_frame: None,
+        }
+    }
+
+    /// For reads.
+    #[inline]
+    pub fn layers(&self) -> &Layers {
+        &self.layers
+    }
+
+    /// For edits.
+    #[inline]
+    pub fn layers_mut(&mut self) -> &mut Layers {
+        &mut self.layers
+    }
+
+    /// Puts a layer on top.
+    pub fn add_layer(&mut self, layer: WorldLayer) {
+        let layer = self.layers.push(layer);
+        self.persistence.bind(layer);
+        self.area_events.extend(area_events(layer, AreaEvent::Loaded));
+    }
+
+    /// Saves a layer's edits, and takes it out.
+    pub fn remove_layer(&mut self, id: LayerId) -> Option<WorldLayer> {
+        self.collect_area_events();
+        let mut layer = self.layers.remove(id)?;
+        self.persistence.unbind(&mut layer);
+        self.area_events.extend(area_events(&mut layer, AreaEvent::Unloaded));
+        Some(layer)
+    }
+
+    /// From then on the database knows the layer by this name.
+    pub fn rename_layer(&mut self, id: LayerId, name: String) {
+        if let Some(layer) = self.layers.with_id(id) {
+            layer.set_name(name);
+            self.persistence.bind(layer);
+        }
+    }
+
+    /// Makes a layer endless, or with no source finite. Its edits stay.
+    pub fn set_source(&mut self, id: LayerId, source: Option<Arc<dyn Source>>) {
+        let Some(layer) = self.layers.with_id(id) else { return };
+        if source.is_none() {
+            self.persistence.unbind(layer);
+        }
+        self.area_events
+            .extend(layer.set_source(source, &self.executor).into_iter().map(|e| (id, e)));
+        self.persistence.bind(layer);
+    }
+
+    /// Replaces all voxels with those of a save, whose layers must have been checked and added.
+    pub fn load(&mut self, saved: &[SavedLayer]) -> Result<(), InputError> {
+        self.layers.load(saved).map(|()| self.persistence.forget_own_edits())
+    }
+}
+
+/// The database.
+impl World {
+    /// The file that it has been given.
+    pub fn database_path(&self) -> Option<&Path> {
+        self.persistence.path()
+    }
+
+    /// Saves, and then shows the edits of another file.
+    pub fn set_database_path(&mut self, path: Option<PathBuf>) {
+        self.persistence.switch(&mut self.layers, path, self.persistence.is_client());
+    }
+
+    /// Whether it shows the world of a multiplayer authority, and leaves its database alone.
+    pub fn is_client(&self) -> bool {
+        self.persistence.is_client()
+    }
+
+    /// Suspends its database, or takes it up again.
+    pub fn set_client(&mut self, is_client: bool) {
+        if is_client != self.is_client() {
+            let path = self.database_path().map(Path::to_owned);
+            self.persistence.switch(&mut self.layers, path, is_client);
+        }
+    }
+
+    /// To be called before an authority's edits replace its own, which a database is to get later.
+    pub fn put_own_edits_aside(&mut self) {
+        self.persistence.put_own_edits_aside(&mut self.layers);
+    }
+
+    /// Writes every edit so far, in one transaction.
+    pub fn save_database(&mut self) -> Result<(), SaveDatabaseError> {
+        self.persistence.save(&mut self.layers)
+    }
+
+    /// Like [`Self::save_database`], for when the game may end soon. A failure becomes a problem.
+    pub fn save_before_leaving(&mut self) {
+        self.persistence.save_unattended(&mut self.layers);
+    }
+
+    /// What the user should hear of since the last call, each with its file.
+    pub fn take_problems(&mut self) -> Vec<(PathBuf, Problem)> {
+        self.persistence.take_problems()
+    }
+}
+
+/// Each frame's work.
+impl World {
+    /// How far meshing has come.
+    pub fn meshes(&self) -> &Meshes {
+        &self.meshes
+    }
+
+    /// For settings and deliveries.
+    pub fn meshes_mut(&mut self) -> &mut Meshes {
+        &mut self.meshes
+    }
+
+    /// Has everything built again, once [`Meshes::set_settings`] has given new settings.
+    pub fn remesh(&mut self) {
+        self.meshes.invalidate_settings();
+        self.rebuild_chunk_colliders();
+    }
+
+    /// Stops meshing, since the caller shows the meshes of an equal world.
+    pub fn borrow_meshes(&mut self) {
+        if self.meshes.borrow(&mut self.layers.stack_mut()) {
+            self.idle_frame.get_or_insert(0);
+        }
+    }
+
+    /// Meshes for itself again, starting from the sections `shown`. If those are the `whole` of what
+    /// was borrowed, only what has changed since is meshed.
+    pub fn resume_meshing(&mut self, shown: Vec<Section>, whole: bool) {
+        self.meshes.resume(&mut self.layers.stack_mut(), shown, whole);
+    }
+
+    /// Loads, unloads and saves, and then commits.
+    pub fn tick(&mut self, tick: &Tick<'_>) {
+        self.follow_layers();
+        if let Some(pipeline) = self.meshes.pipeline_mut().filter(|_| self.streamer.is_endless()) {
+            let layers = &mut self.layers.endless_mut();
+            self.streamer.set_interests(layers, &self.waits.interests(tick.observers));
+            // Events that lag behind would tell of areas that are gone again.
+            while self.area_events.is_empty()
+                && self.streamer.step(layers, pipeline.view_mut())
+                && (tick.has_time)()
+            {}
+        }
+        let has_unloaded = self.collect_area_events();
+        if !tick.wants_area_events {
+            self.area_events.clear();
+        }
+        if self.streamer.is_endless() {
+            self.persistence.autosave(&mut self.layers, &self.executor, tick.now, has_unloaded);
+        }
+        self.commit();
+    }
+
+    /// Sends the changes so far to the workers. Calling it after a frame's edits has them meshed
+    /// before the next [`Self::tick`].
+    pub fn commit(&mut self) {
+        self.follow_layers();
+        let collision_changes = self.streamer.take_collision_changes();
+        if let Some(colliders) = &mut self.colliders {
+            colliders.follow(&mut self.layers);
+            collision_changes.iter().for_each(|at| colliders.mark_cells(&self.layers, at.cells()));
+        }
+        if self.meshes.pipeline_mut().is_some_and(|p| p.commit(&mut self.layers.stack_mut())) {
+            self.idle_frame.get_or_insert(0);
+        }
+    }
+
+    /// Tells the streamer of changed layers, and the waits of edits that are not sent yet.
+    fn follow_layers(&mut self) {
+        let Some(reach) = self.meshes.settings().map(|settings| settings.reach) else { return };
+        let Some(pipeline) = self.meshes.pipeline_mut() else { return };
+        self.streamer.follow(&self.layers.endless_mut(), pipeline.view_mut(), reach);
+        if self.streamer.is_endless() {
+            let edits = self.layers.iter().flat_map(|layer| pipeline.unsent_edits(layer));
+            self.waits.note_edits(pipeline.next_commit(), edits);
+        }
+    }
+
+    /// Says whether any area was unloaded.
+    fn collect_area_events(&mut self) -> bool {
+        let known = self.area_events.len();
+        for layer in self.layers.iter_mut() {
+            let (id, events) = (layer.id(), layer.endless_mut().map(|layer| layer.take_events()));
+            self.area_events.extend(events.into_iter().flatten().map(|event| (id, event)));
+        }
+        self.area_events.range(known..).any(|(_, event)| matches!(event, AreaEvent::Unloaded(_)))
+    }
+
+    /// The oldest that has not been taken. Streaming waits until all are.
+    pub fn next_area_event(&mut self) -> Option<(LayerId, AreaEvent)> {
+        self.area_events.pop_front()
+    }
+
+    /// Starts or stops following chunks for a script's collider, which holds none at the start.
+    pub fn set_has_chunk_collider(&mut self, has_one: bool) {
+        self.colliders = has_one.then(|| self.colliders.take().unwrap_or_default());
+    }
+
+    /// Has a script's collider hear of every chunk again.
+    pub fn rebuild_chunk_colliders(&mut self) {
+        self.colliders.iter_mut().for_each(ChunkColliders::invalidate);
+    }
+
+    /// What a script's collider must build next. Unless the world `is_solid`, that is nothing.
+    pub fn next_chunk_collision(&mut self, is_solid: bool) -> Option<ChunkCollision> {
+        let view = self.meshes.pipeline()?.view();
+        let is_near = |section| view.detail(section) == Some(Detail::Collidable);
+        let collides = |cells| !self.streamer.is_endless() || Section::touching(cells).any(is_near);
+        self.colliders.as_mut()?.next(&self.layers, |cells| is_solid && collides(cells))
+    }
+}
+
+/// Readiness.
+impl World {
+    /// Whether the meshes of every edit so far are shown.
+    pub fn is_meshed(&self) -> bool {
+        self.meshes.is_current(&self.layers.stack())
+    }
+
+    /// Whether every edit so far is drawn and collidable.
+    pub fn is_idle(&self, is_presented: bool) -> bool {
+        is_presented
+            && self.colliders.as_ref().is_none_or(ChunkColliders::is_done)
+            && self.is_meshed()
+    }
+
+    /// Whether all that is wanted is loaded and shown, and all else is unloaded.
+    pub fn is_view_complete(&self) -> bool {
+        let endless = Vec::from_iter(self.layers.iter().filter_map(WorldLayer::endless));
+        self.streamer.is_done(&endless) && self.meshes.shows_whole_view()
+    }
+
+    /// How many chunks and sections are known to wait for being shown.
+    pub fn pending(&self) -> usize {
+        let unsent = |layer| self.meshes.pipeline().map_or(0, |p| p.unsent_edits(layer).count());
+        let colliders = self.colliders.as_ref().map_or(0, ChunkColliders::pending);
+        self.layers.stack().into_iter().map(unsent).sum::<usize>()
+            + self.meshes.pending()
+            + colliders
+    }
+
+    /// The memory of its voxels, on all threads.
+    pub fn bytes(&self) -> usize {
+        let of_layer =
+            |l: &WorldLayer| l.grid().bytes() + l.endless().map_or(0, |e| e.stored_bytes());
+        self.layers.iter().map(of_layer).sum::<usize>()
+            + self.meshes.pipeline().map_or(0, |p| p.bytes())
+    }
+
+    fn with_progress<T>(
+        &mut self,
+        is_presented: bool,
+        ask: impl FnOnce(&mut Waits, &Progress<'_>) -> T,
+    ) -> T {
+        self.follow_layers();
+        let progress = Progress {
+            meshes: &self.meshes,
+            is_endless: self.layers.any_endless(),
+            is_idle: self.is_idle(is_presented),
+            has_chunks_to_build: self.colliders.as_ref().is_some_and(|c| c.pending() > 0),
+        };
+        ask(&mut self.waits, &progress)
+    }
+
+    /// Whether some world cells are loaded and collidable, with their edits so far.
+    pub fn is_area_ready(&mut self, cells: CellBox, is_presented: bool) -> bool {
+        self.with_progress(is_presented, |waits, progress| waits.is_ready(cells, progress))
+    }
+
+    /// Has an area loaded, and [`Self::take_ended_waits`] tell when it is ready. With none it tells
+    /// at once, so that an error leaves nobody waiting.
+    pub fn wait_for_area(&mut self, area: Option<Interest>) -> WaitId {
+        self.waits.begin(area)
+    }
+
+    /// To be called at the end of each frame's work.
+    pub fn take_ended_waits(&mut self, is_presented: bool) -> Vec<WaitId> {
+        let has_events = !self.area_events.is_empty();
+        self.with_progress(is_presented, |waits, progress| {
+            waits.update(progress);
+            if has_events { Vec::new() } else { waits.take_ready(progress) }
+        })
+    }
+
+    /// Whether a wait or an event is yet to be taken.
+    pub fn is_awaited(&self) -> bool {
+        !self.waits.is_empty() || !self.area_events.is_empty()
+    }
+
+    /// Has [`Self::take_idle`] tell of the next time that it is idle, from `frame` on.
+    pub fn wait_for_idle(&mut self, frame: u64) {
+        self.idle_frame = Some(frame);
+    }
+
+    /// None while it has changes to show or to announce. Otherwise whether that is news, which it is
+    /// once after each burst of edits.
+    pub fn take_idle(&mut self, frame: u64, is_presented: bool) -> Option<bool> {
+        let is_due = self.idle_frame <= Some(frame) && !self.layers.has_changed_boxes();
+        (is_due && self.is_idle(is_presented)).then(|| self.idle_frame.take().is_some())
+    }
+}
+
+/// An event for each loaded area of a layer that comes or goes, in place of those that it has.
+fn area_events(
+    layer: &mut WorldLayer,
+    event: fn(CellBox) -> AreaEvent,
+) -> Vec<(LayerId, AreaEvent)> {
+    let id = layer.id();
+    let Some(endless) = layer.endless_mut() else { return Vec::new() };
+    endless.take_events();
+    endless.loaded().iter().map(|area| (id, event(endless.cells_of(area)))).collect()
+}

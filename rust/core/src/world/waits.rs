@@ -1,0 +1,112 @@
+//! Waiting until boxes of cells are loaded and collidable.
+
+use super::Meshes;
+use crate::streaming::Interest;
+use crate::voxel::CellBox;
+
+/// Identifies one wait in its world.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct WaitId(u64);
+
+struct Wait {
+    id: WaitId,
+    /// None ends it at once.
+    area: Option<Interest>,
+    /// Once the box is loaded: the commit of the last edit in it. Later ones are not waited for, or
+    /// steady editing would never let it end.
+    last_edit: Option<u32>,
+}
+
+/// How far a world has come.
+pub(super) struct Progress<'a> {
+    pub meshes: &'a Meshes,
+    pub is_endless: bool,
+    /// Whether every edit is shown.
+    pub is_idle: bool,
+    /// Whether a script's collider has chunks left to build.
+    pub has_chunks_to_build: bool,
+}
+
+impl Progress<'_> {
+    fn is_collidable(&self, cells: CellBox) -> bool {
+        !self.has_chunks_to_build && self.meshes.is_collidable(cells)
+    }
+}
+
+#[derive(Default)]
+pub(super) struct Waits {
+    waits: Vec<Wait>,
+    next_id: u64,
+    observed: Vec<Interest>,
+    /// Of the waits that are over. They stay until an observer moves or another wait begins.
+    ended: Vec<Interest>,
+    /// Each commit whose edits may not show yet, and the box around those.
+    edited: Vec<(u32, CellBox)>,
+}
+
+impl Waits {
+    pub fn is_empty(&self) -> bool {
+        self.waits.is_empty()
+    }
+
+    pub fn begin(&mut self, area: Option<Interest>) -> WaitId {
+        self.next_id += 1;
+        self.ended.clear();
+        self.waits.push(Wait { id: WaitId(self.next_id), area, last_edit: None });
+        WaitId(self.next_id)
+    }
+
+    /// All that is to be loaded, the awaited boxes first.
+    pub fn interests(&mut self, observed: &[Interest]) -> Vec<Interest> {
+        if self.observed != observed {
+            (self.observed, self.ended) = (observed.to_vec(), Vec::new());
+        }
+        let awaited = self.waits.iter().filter_map(|wait| wait.area);
+        awaited.chain(self.ended.iter().chain(observed).copied()).collect()
+    }
+
+    /// Notes that `commit` will carry the edits in some world cells.
+    pub fn note_edits(&mut self, commit: u32, cells: impl Iterator<Item = CellBox>) {
+        let earlier = self.edited.pop_if(|last| last.0 == commit).map(|last| last.1);
+        self.edited.extend(CellBox::around(cells.chain(earlier)).map(|cells| (commit, cells)));
+    }
+
+    fn last_edit_in(&self, cells: CellBox, progress: &Progress<'_>) -> Option<u32> {
+        let cells = cells.grown(progress.meshes.settings().map_or(1, |settings| settings.reach));
+        self.edited.iter().rfind(|edit| edit.1.intersection(cells).is_some()).map(|edit| edit.0)
+    }
+
+    /// Whether some world cells are loaded and collidable, with their edits so far.
+    pub fn is_ready(&self, cells: CellBox, progress: &Progress<'_>) -> bool {
+        if !progress.is_endless {
+            return progress.is_idle;
+        }
+        let are_edits_elsewhere =
+            !self.edited.is_empty() && self.last_edit_in(cells, progress).is_none();
+        progress.is_collidable(cells) && (are_edits_elsewhere || progress.is_idle)
+    }
+
+    /// Forgets the edits that are shown.
+    pub fn update(&mut self, progress: &Progress<'_>) {
+        self.edited.retain(|&(commit, _)| !progress.is_idle && !progress.meshes.has_shown(commit));
+    }
+
+    /// Ends the waits that are over.
+    pub fn take_ready(&mut self, progress: &Progress<'_>) -> Vec<WaitId> {
+        let mut waits = std::mem::take(&mut self.waits);
+        let over = Vec::from_iter(waits.extract_if(.., |wait| self.is_over(wait, progress)));
+        self.waits = waits;
+        self.ended.extend(over.iter().filter_map(|wait| wait.area));
+        over.into_iter().map(|wait| wait.id).collect()
+    }
+
+    fn is_over(&self, wait: &mut Wait, progress: &Progress<'_>) -> bool {
+        let Some(cells) = wait.area.map(Interest::cells) else { return true };
+        let is_collidable = progress.is_collidable(cells);
+        if wait.last_edit.is_none() && is_collidable {
+            wait.last_edit = self.last_edit_in(cells, progress);
+        }
+        let is_shown = |commit| self.edited.iter().all(|edit| edit.0 != commit);
+        self.is_ready(cells, progress) || wait.last_edit.is_some_and(is_shown) && is_collidable
+    }
+}

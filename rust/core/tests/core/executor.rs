@@ -1,0 +1,56 @@
+use std::sync::mpsc::channel;
+use std::thread;
+
+use voxel_arena_core::executor::{Executor, Priority};
+
+#[test]
+fn jobs_run_in_order_and_survive_a_panic() {
+    for executor in [Executor::new(1), Executor::inline()] {
+        let (sender, done) = channel();
+        for job in 0..5 {
+            let sender = sender.clone();
+            executor.spawn(Priority::Background, move || {
+                assert_ne!(job, 2, "this one fails on purpose");
+                sender.send(job).unwrap();
+            });
+        }
+        drop(sender);
+        assert_eq!(Vec::from_iter(done), [0, 1, 3, 4]);
+    }
+}
+
+#[test]
+fn meshing_goes_before_background_work_that_was_queued_earlier() {
+    for executor in [Executor::new(1), Executor::inline()] {
+        let (own, (sender, done)) = (executor.clone(), channel());
+        executor.spawn(Priority::Meshing, move || {
+            for priority in [Priority::Background, Priority::Meshing] {
+                let sender = sender.clone();
+                own.spawn(priority, move || sender.send(priority).unwrap());
+            }
+        });
+        assert_eq!(Vec::from_iter(done), [Priority::Meshing, Priority::Background]);
+    }
+}
+
+#[test]
+fn a_job_that_waits_delays_no_other() {
+    let (executor, (release, held)) = (Executor::new(1), channel::<()>());
+    let waiting = executor.spawn_blocking(move || _ = held.recv());
+    executor.spawn_blocking(|| {}).wait();
+    assert!(!waiting.is_done());
+    executor.spawn(Priority::Meshing, move || drop(release));
+    waiting.wait();
+    executor.shut_down();
+}
+
+#[test]
+fn the_inline_executor_uses_only_the_calling_thread() {
+    let (executor, (sender, threads)) = (Executor::inline(), channel());
+    let note = move || sender.send(thread::current().id()).unwrap();
+    executor.spawn(Priority::Meshing, note.clone());
+    executor.spawn_blocking(note.clone());
+    executor.map(vec![(); 2], |()| note());
+    executor.run_on_threads(8, note);
+    assert_eq!(Vec::from_iter(threads.try_iter()), [thread::current().id(); 5]);
+}

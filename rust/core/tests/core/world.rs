@@ -1,0 +1,99 @@
+//! The whole engine, on a fake clock and with no threads.
+
+use voxel_arena_core::glam::IVec3;
+use voxel_arena_core::layer::Patch;
+use voxel_arena_core::streaming::Interest;
+use voxel_arena_core::sync::{Connection, Host, Notice, Peer, PeerId};
+use voxel_arena_core::world::World;
+
+use crate::support::game::{Floor, Game};
+use crate::support::plain;
+
+const NEAR: [i32; 3] = [1, 3, 1];
+const FAR: [i32; 3] = [400, 3, 1];
+
+fn observer(at: [i32; 3]) -> Vec<Interest> {
+    vec![Interest::around(at.into(), 16, 16)]
+}
+
+impl Host for Game {
+    fn with_world<T>(&mut self, work: impl FnOnce(&mut World) -> T) -> T {
+        work(&mut self.world)
+    }
+
+    fn arrange_layers(&mut self, _: &[&str]) {}
+
+    fn interests(&mut self, _: PeerId) -> Vec<Interest> {
+        self.observers.clone()
+    }
+
+    fn has_filter(&self) -> bool {
+        false
+    }
+
+    fn allows(&mut self, _: PeerId, _: Patch) -> bool {
+        true
+    }
+}
+
+/// Runs an authority, which is first, and a client for some seconds.
+fn play_together(mut games: [&mut Game; 2], peers: &mut [Peer; 2]) {
+    let mut under_way = Vec::new();
+    for _ in 0..150 {
+        for (id, (game, peer)) in (0..).zip(games.iter_mut().zip(peers.iter_mut())) {
+            game.frame();
+            peer.connect(&mut game.world, Some(Connection { id: 1, own_id: id, authority: 0 }));
+            let now = game.now;
+            let notices = peer.step(*game, &[1 - id], &under_way, now);
+            assert!(notices.iter().all(|notice| *notice == Notice::Synchronized), "{notices:?}");
+            under_way = peer.take_packets().into_iter().map(|(_, bytes)| (id, bytes)).collect();
+        }
+    }
+}
+
+#[test]
+fn a_world_streams_saves_switches_databases_and_is_shared() {
+    let folder = tempfile::tempdir().unwrap();
+    let [first, second] = ["first.db", "second.db"].map(|name| folder.path().join(name));
+    let floor = || Floor::new(500, "floor");
+
+    let mut host = Game::open_on(&first, floor());
+    host.observers = observer(NEAR);
+    host.settle();
+    let unedited = host.shown.clone();
+    assert!(!unedited.is_empty());
+    host.write(NEAR, 7);
+    host.settle();
+    let edited = host.shown.clone();
+    assert_ne!(edited, unedited);
+
+    host.observers = observer(FAR);
+    host.settle();
+    assert!(host.shown.keys().all(|section| !edited.contains_key(section)));
+    assert!(!host.endless().loaded().contains(IVec3::ZERO));
+    host.observers = observer(NEAR);
+    host.settle();
+    assert_eq!(host.shown, edited);
+
+    for (path, expected) in [(&second, &unedited), (&first, &edited)] {
+        host.world.set_database_path(Some(path.clone()));
+        host.settle();
+        assert_eq!(&host.shown, expected);
+    }
+
+    let (mut guest, mut peers) = (Game::on(floor()), [Peer::default(), Peer::default()]);
+    guest.observers = observer(NEAR);
+    play_together([&mut host, &mut guest], &mut peers);
+    assert!(peers[1].is_synchronized());
+    assert_eq!(guest.shown, edited);
+    guest.write([2, 3, 1], 8);
+    play_together([&mut host, &mut guest], &mut peers);
+    assert_eq!(guest.shown, host.shown);
+
+    // Nothing asks for a save, so the clock alone must have brought one.
+    std::mem::forget(host);
+    let copy = folder.path().join("copy.db");
+    std::fs::copy(&first, &copy).unwrap();
+    let mut restarted = Game::open_on(&copy, floor());
+    assert_eq!([NEAR, [2, 3, 1]].map(|at| restarted.get(at)), [7, 8].map(plain));
+}

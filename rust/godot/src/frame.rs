@@ -1,0 +1,304 @@
+//! A world's work in each frame: ticking the core, showing results and emitting signals.
+//!
+//! Scripts run in between, and may edit, flush or free the world. So the node is bound only for
+//! one step at a time, and looked up again after each.
+
+use std::sync::{Arc, LazyLock};
+use std::time::Instant;
+
+use godot::classes::Engine;
+use godot::prelude::*;
+use voxel_arena_core::streaming::{AreaEvent, Interest};
+use voxel_arena_core::voxel::CellBox;
+use voxel_arena_core::world::{ChunkCollision, LayerId, Tick};
+
+use crate::chunk_collision;
+use crate::collider::VoxelCollider;
+use crate::convert::{ToEngine, cell_box};
+use crate::debris::VoxelDebris;
+use crate::handle::{WorldHandle, layer_node};
+use crate::report::{self, Report};
+use crate::scene::{Freeing, SceneJob};
+use crate::scheduler::FrameBudget;
+use crate::world::VoxelWorld;
+
+/// How much of the frame budget is planned. The rest is for steps that take longer than foreseen.
+const PLANNED_SHARE: f32 = 0.875;
+/// Deciding what to load may take one part in this many of the frame budget.
+const STREAMING_SHARE: u32 = 3;
+
+/// Where the core's clock begins.
+static START: LazyLock<Instant> = LazyLock::new(Instant::now);
+
+/// All but the first run scripts, and so are done with the node unbound.
+enum Step {
+    Shown,
+    Scene(SceneJob),
+    Collider(Gd<VoxelCollider>, ChunkCollision),
+    Area(LayerId, AreaEvent),
+}
+
+/// Binds the node for `work`, if it still lives.
+fn with_node<T>(handle: &WorldHandle, work: impl FnOnce(&mut VoxelWorld) -> T) -> Option<T> {
+    handle.node::<VoxelWorld>().map(|mut node| work(&mut node.bind_mut()))
+}
+
+/// Commits a frame's edits at its end, so that they are meshed by the world's next turn.
+pub fn after_edits(id: InstanceId) {
+    let (started, Some(handle)) = (Instant::now(), WorldHandle::find(id)) else { return };
+    if handle.is_active() {
+        with_node(&handle, |node| {
+            if node.frame_state().may_commit_early() {
+                node.prepare();
+                handle.lock().commit();
+                focus_on_camera(node);
+                node.frame_state().add_work(started);
+            }
+        });
+    }
+    // Cleared last, so that committing does not ask for another commit.
+    handle.clear_woken();
+}
+
+/// Says whether the world needs another turn.
+pub fn take_turn(id: InstanceId, budget: &mut FrameBudget) -> bool {
+    let Some(handle) = WorldHandle::find(id) else { return false };
+    // It waits for no lock: a world outside the tree may have been handed to a thread by now.
+    let changed = handle.try_lock().map(|mut world| world.layers_mut().take_changed_boxes());
+    for (layer, cells) in changed.into_iter().flatten() {
+        emit_box(&handle, "voxels_changed", layer, cells);
+    }
+    handle.is_active() && work(&handle, budget).is_some() && end_turn(&handle)
+}
+
+/// None once the world is freed.
+fn work(handle: &Arc<WorldHandle>, budget: &mut FrameBudget) -> Option<()> {
+    let started = Instant::now();
+    let (allowed, mut step_cost) = with_node(handle, |node| {
+        let allowed = node.frame_budget().mul_f32(PLANNED_SHARE);
+        // The first step is made whatever it costs, so streaming leaves room for it.
+        let room = allowed.saturating_sub(node.prepare().next_build_time().unwrap_or_default());
+        tick(node, budget.started + room.min(allowed / STREAMING_SHARE));
+        (allowed, node.frame_state().step_cost())
+    })?;
+    loop {
+        let build_time = with_node(handle, |node| node.presenter_mut()?.next_build_time())?;
+        let now = Instant::now();
+        let is_late = now + build_time.unwrap_or(step_cost) > budget.started + allowed;
+        if budget.has_progressed && is_late || !step(handle, Freeing::AtOnce) {
+            break;
+        }
+        budget.has_progressed = true;
+        if build_time.is_none() {
+            // Capped, or one slow step would leave only one a frame for long after.
+            step_cost = now.elapsed().max(step_cost.mul_f32(0.995)).min(allowed / 2);
+        }
+    }
+    let ended = with_node(handle, |node| {
+        let ended = handle.lock().take_ended_waits(node.is_presented());
+        node.frame_state().set_step_cost(step_cost);
+        node.frame_state().add_work(started);
+        node.frame_state().end_waits(&ended)
+    })?;
+    ended.into_iter().for_each(|mut wait| _ = wait.emit_signal("ready", &[]));
+    Some(())
+}
+
+fn tick(node: &VoxelWorld, deadline: Instant) {
+    let is_endless = node.own_handle().lock().layers().any_endless();
+    let tick = Tick {
+        now: START.elapsed(),
+        observers: &if is_endless { node.interests(None) } else { Vec::new() },
+        has_time: &|| Instant::now() < deadline,
+        wants_area_events: ["area_loaded", "area_unloaded"]
+            .iter()
+            .any(|&s| node.base().has_connections(s)),
+    };
+    node.own_handle().with(|world| world.tick(&tick));
+    focus_on_camera(node);
+}
+
+/// Has the sections nearest to the camera meshed first.
+fn focus_on_camera(node: &VoxelWorld) {
+    if let Some(camera) = node.base().get_viewport().and_then(|viewport| viewport.get_camera_3d()) {
+        let cell = node.cell_at(camera.get_global_position());
+        node.own_handle().lock().meshes().set_focus(cell);
+    }
+}
+
+/// Emits `idle` if it is due, and says whether the world needs another turn.
+fn end_turn(handle: &WorldHandle) -> bool {
+    let Some(mut node) = handle.node::<VoxelWorld>() else { return false };
+    let (frame, is_presented) =
+        (Engine::singleton().get_process_frames(), node.bind().is_presented());
+    let mut world = handle.lock();
+    let Some(is_news) = world.take_idle(frame, is_presented) else { return true };
+    // Observers can move at any time.
+    let (is_awaited, is_endless) = (world.is_awaited(), world.layers().any_endless());
+    drop(world);
+    handle.set_awaited(is_awaited);
+    if is_news {
+        node.emit_signal("idle", &[]);
+    }
+    is_awaited || is_endless
+}
+
+fn emit_box(handle: &WorldHandle, signal: &str, layer: LayerId, cells: CellBox) {
+    if let Some((mut world, layer)) = handle.node::<Node>().zip(layer_node::<Node>(layer)) {
+        world.emit_signal(signal, vslice![layer, cells.min.engine(), cells.max.engine()]);
+    }
+}
+
+/// Scripts are called neither off the main thread nor from within themselves.
+fn can_run_scenes(node: &VoxelWorld) -> bool {
+    let is_running = node.presenter().is_some_and(|p| p.sections().scenes.is_running_job());
+    report::is_main_thread() && node.takes_children() && !is_running
+}
+
+fn next_scene_job(node: &mut VoxelWorld) -> Option<Step> {
+    let can_run = can_run_scenes(node);
+    node.presenter_mut().filter(|_| can_run)?.sections_mut().scenes.begin_job().map(Step::Scene)
+}
+
+fn next_step(node: &mut VoxelWorld, handle: &WorldHandle) -> Option<Step> {
+    if let Some((layer, event)) =
+        report::is_main_thread().then(|| handle.lock().next_area_event()).flatten()
+    {
+        return Some(Step::Area(layer, event));
+    }
+    let presenter = node.presenter()?;
+    // Instances wait for the meshes of edits, but not for streaming, which may never pause.
+    if presenter.sections().scenes.pending() > 0
+        && !handle.has_stale_blocks()
+        && presenter.shows_all_meshes()
+        && let Some(step) = next_scene_job(node)
+    {
+        return Some(step);
+    }
+    // A script's last step may have changed what the waiting results were made for.
+    handle.lock().meshes().settings()?;
+    if node.presenter_mut()?.step() {
+        return Some(Step::Shown);
+    }
+    next_scene_job(node).or_else(|| {
+        let collider = node.script_collider().filter(|collider| !collider.bind().is_being_called());
+        let (collider, is_solid) =
+            (collider.filter(|_| report::is_main_thread())?, node.is_solid());
+        Some(Step::Collider(collider, handle.lock().next_chunk_collision(is_solid)?))
+    })
+}
+
+/// Does one step, if the world still lives and has one ready.
+fn step(handle: &Arc<WorldHandle>, freeing: Freeing) -> bool {
+    let Some(step) = with_node(handle, |node| next_step(node, handle)).flatten() else {
+        return false;
+    };
+    match step {
+        Step::Shown => {}
+        Step::Scene(job) => run_scene_job(handle, job, freeing),
+        Step::Collider(collider, chunks) => {
+            chunk_collision::rebuild(collider, handle.clone(), chunks)
+        }
+        Step::Area(layer, AreaEvent::Loaded(cells)) => {
+            emit_box(handle, "area_loaded", layer, cells)
+        }
+        Step::Area(layer, AreaEvent::Unloaded(cells)) => {
+            emit_box(handle, "area_unloaded", layer, cells)
+        }
+    }
+    true
+}
+
+fn run_scene_job(handle: &WorldHandle, job: SceneJob, freeing: Freeing) {
+    let Some(id) = handle.node::<Node>().map(|node| node.instance_id()) else { return };
+    job.run(id, freeing, |at, scene, instance| {
+        let note = |node: &mut VoxelWorld| {
+            Some(node.presenter_mut()?.sections_mut().scenes.note_made(at, scene, instance))
+        };
+        with_node(handle, note).flatten().unwrap_or(false)
+    });
+    let end = |node: &mut VoxelWorld| Some(node.presenter_mut()?.sections_mut().scenes.end_job());
+    if with_node(handle, end).flatten() == Some(true) {
+        handle.sort_layers();
+    }
+}
+
+/// Shows what is ready, and then waits for more. None once there is nothing left to wait for.
+fn flush_once(handle: &Arc<WorldHandle>) -> Option<()> {
+    with_node(handle, |node| node.prepare().stop_waiting())?;
+    handle.lock().commit();
+    while step(handle, Freeing::Queued) {}
+    let is_done = with_node(handle, |node| {
+        let is_in_collider = node.script_collider().is_some_and(|c| c.bind().is_being_called());
+        match can_run_scenes(node) && !is_in_collider {
+            true => handle.lock().is_idle(node.is_presented()),
+            false => {
+                node.presenter().is_none_or(|p| p.shows_all_meshes() && !handle.has_stale_blocks())
+            }
+        }
+    })?;
+    (!is_done && handle.lock().meshes_mut().wait()).then_some(())
+}
+
+#[godot_api(secondary)]
+impl VoxelWorld {
+    /// Returns `true` if every edit so far is drawn and collidable.
+    #[func]
+    fn is_idle(&self) -> bool {
+        let handle = self.own_handle();
+        handle.may_call("VoxelWorld.is_idle") && handle.lock().is_idle(self.is_presented())
+    }
+
+    /// Blocks until [method is_idle], whatever the frame budget. Call it behind a loading screen,
+    /// or before a physics query that must see an edit of the same frame.
+    #[func(gd_self)]
+    fn flush(this: Gd<Self>) {
+        let Some(handle) = Self::for_call(&this, "VoxelWorld.flush") else { return };
+        while flush_once(&handle).is_some() {}
+        handle.node().inspect(VoxelDebris::refit_body_of);
+        handle.wake();
+    }
+
+    /// Returns [signal idle], and makes sure that it is emitted in a later frame even if nothing
+    /// was edited: `await world.wait_idle()`.
+    #[func]
+    fn wait_idle(&mut self) -> Signal {
+        if report::may_call("VoxelWorld.wait_idle", true) {
+            let frame = Engine::singleton().get_process_frames();
+            self.own_handle().set_awaited(true);
+            self.own_handle().edit(|world| world.wait_for_idle(frame + 1));
+        }
+        Signal::from_object_signal(&self.to_gd(), "idle")
+    }
+
+    /// Returns `true` if a box of cells is loaded and collidable, with its edits so far. In an
+    /// endless world that holds only within the [member VoxelObserver.collision_distance] of an
+    /// observer, or after [method wait_area]. In any other it is [method is_idle].
+    #[func]
+    fn is_area_ready(&mut self, from: Vector3i, to: Vector3i) -> bool {
+        const MEMBER: &str = "VoxelWorld.is_area_ready";
+        let (handle, is_presented) = (self.own_handle(), self.is_presented());
+        let cells = handle.may_call(MEMBER).then(|| cell_box(from, to).or_report(MEMBER));
+        cells.flatten().is_some_and(|cells| {
+            handle.refresh_sources();
+            handle.lock().is_area_ready(cells, is_presented)
+        })
+    }
+
+    /// Returns a signal that is emitted once [method is_area_ready] holds for the box, in a later
+    /// frame: `await world.wait_area(from, to)`. Await it before a body is let go, at the start
+    /// and after a teleport.
+    ///
+    /// The box is loaded first, even with no observer near, and then stays until an observer moves
+    /// or this is called again.
+    #[func]
+    fn wait_area(&mut self, from: Vector3i, to: Vector3i) -> Signal {
+        const MEMBER: &str = "VoxelWorld.wait_area";
+        let wait = report::may_call(MEMBER, true).then(|| {
+            let area = cell_box(from, to).and_then(Interest::of_box).or_report(MEMBER);
+            self.own_handle().set_awaited(true);
+            self.own_handle().edit(|world| world.wait_for_area(area))
+        });
+        self.frame_state().add_wait(wait)
+    }
+}

@@ -1,0 +1,10 @@
+//! The way from a node to its core `World`, and the one lock on that. Nothing here binds a node.
+
+mod layer;
+mod problems;
+mod registry;
+mod world;
+
+pub use layer::LayerHandle;
+pub use problems::database_failure;
+pub use world::{WorldHandle, layer_id, layer_node};

@@ -1,0 +1,46 @@
+//! A database's troubles, in the user's words.
+
+use std::path::Path;
+
+use godot::global::Error;
+use godot::prelude::*;
+use voxel_arena_core::formats::record;
+use voxel_arena_core::storage::{DatabaseError, Problem};
+
+use crate::convert::ToEngine;
+use crate::report::{self, Failure};
+
+const MEMBER: &str = "VoxelWorld.database_path";
+
+pub fn database_failure(path: &Path, error: DatabaseError) -> Failure {
+    let code = match error {
+        DatabaseError::Locked => Error::ERR_BUSY,
+        DatabaseError::ReadOnly => Error::ERR_FILE_NO_PERMISSION,
+        DatabaseError::Foreign | DatabaseError::Newer(_) => Error::ERR_FILE_UNRECOGNIZED,
+        DatabaseError::Moved => Error::ERR_FILE_NOT_FOUND,
+        DatabaseError::NoFolder => Error::ERR_FILE_BAD_PATH,
+        DatabaseError::CannotOpen => Error::ERR_FILE_CANT_OPEN,
+        DatabaseError::Damaged => Error::ERR_FILE_CORRUPT,
+        DatabaseError::Full | DatabaseError::Other(_) => Error::ERR_FILE_CANT_WRITE,
+    };
+    let path = path.display();
+    Failure::new(
+        code,
+        format_args!("cannot use '{path}': {error}. Unsaved edits stay in memory for the next try"),
+    )
+}
+
+pub(super) fn log(file: &Path, problem: Problem) {
+    let path = file.display();
+    match problem {
+        Problem::Failed(error) => report::error(MEMBER, database_failure(file, error).message),
+        Problem::DamagedRow(name, coords, cause) => {
+            let cell = record::SIZE.cells_of(coords).min.engine();
+            let chunk = format!("the chunk of '{name}' at cell {cell} in '{path}'");
+            report::error(MEMBER, format_args!("{chunk} loads without its edits: {cause}"));
+        }
+        Problem::OtherSource(name) => godot_warn!(
+            "{MEMBER}: the edits of '{name}' in '{path}' were made on a different source, so they may not fit the land around them."
+        ),
+    }
+}

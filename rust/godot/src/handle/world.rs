@@ -1,0 +1,263 @@
+use std::path::Path;
+use std::sync::atomic::AtomicBool;
+use std::sync::atomic::Ordering::Relaxed;
+use std::sync::{Arc, Mutex, MutexGuard, TryLockError};
+
+use godot::prelude::*;
+use voxel_arena_core::blocks::BlockTable;
+use voxel_arena_core::layer::Layer;
+use voxel_arena_core::lock;
+use voxel_arena_core::world::{LayerId, World};
+
+use super::problems;
+use super::registry::Registry;
+use crate::blocks::VoxelBlockSet;
+use crate::executor::EXECUTOR;
+use crate::{report, scheduler, source};
+
+static WORLDS: Registry<WorldHandle> = Registry::new();
+
+/// The core's id for a layer is its node's instance id.
+pub fn layer_id(node: InstanceId) -> LayerId {
+    LayerId(node.to_i64().cast_unsigned())
+}
+
+/// None once it is freed.
+pub fn layer_node<T: GodotClass>(id: LayerId) -> Option<Gd<T>> {
+    Gd::try_from_instance_id(InstanceId::try_from_i64(id.0.cast_signed())?).ok()
+}
+
+/// The flags are outside the lock, since any thread may set them at any time.
+pub struct WorldHandle {
+    /// None for the world that holds a layer which has no `VoxelWorld`.
+    node: Option<InstanceId>,
+    is_in_tree: AtomicBool,
+    /// Whether a script awaits a signal, for which even a world outside the tree is meshed.
+    is_awaited: AtomicBool,
+    /// Set from an edit until the scheduler has called for it.
+    is_woken: AtomicBool,
+    has_synchronizer: AtomicBool,
+    has_stale_blocks: AtomicBool,
+    has_stale_sources: AtomicBool,
+    /// The layers whose source has changed, and each one's source.
+    stale_sources: Mutex<Vec<(LayerId, InstanceId)>>,
+    block_set: Mutex<Option<InstanceId>>,
+    world: Mutex<World>,
+}
+
+impl WorldHandle {
+    pub(super) fn new(node: Option<InstanceId>) -> Self {
+        Self {
+            node,
+            is_in_tree: false.into(),
+            is_awaited: false.into(),
+            is_woken: false.into(),
+            has_synchronizer: false.into(),
+            has_stale_blocks: false.into(),
+            has_stale_sources: false.into(),
+            stale_sources: Mutex::default(),
+            block_set: Mutex::default(),
+            world: Mutex::new(World::new(EXECUTOR.clone())),
+        }
+    }
+
+    pub fn register(node: InstanceId) -> Arc<Self> {
+        WORLDS.insert(node, Self::new(Some(node)))
+    }
+
+    /// Leaves it empty for those who hold it longer than its node lives.
+    pub fn unregister(&self) {
+        self.node.inspect(|&node| WORLDS.remove(node));
+        let _dropped_unlocked = std::mem::replace(&mut *self.lock(), World::new(EXECUTOR.clone()));
+    }
+
+    pub fn all() -> Vec<Arc<Self>> {
+        WORLDS.all()
+    }
+
+    /// None unless that is a living `VoxelWorld`.
+    #[inline]
+    pub fn find(node: InstanceId) -> Option<Arc<Self>> {
+        WORLDS.get(node)
+    }
+
+    pub fn node<T: GodotClass>(&self) -> Option<Gd<T>> {
+        Gd::try_from_instance_id(self.node?).ok()
+    }
+
+    /// No script may run while it is held, and so no error may be logged: a script can be a logger.
+    #[inline]
+    pub fn lock(&self) -> MutexGuard<'_, World> {
+        lock(&self.world)
+    }
+
+    /// None while another thread is using the world.
+    pub fn try_lock(&self) -> Option<MutexGuard<'_, World>> {
+        match self.world.try_lock() {
+            Ok(world) => Some(world),
+            Err(TryLockError::Poisoned(poisoned)) => Some(poisoned.into_inner()),
+            Err(TryLockError::WouldBlock) => None,
+        }
+    }
+
+    /// Locks the world for a read of its layers, from the bottom up.
+    pub fn read<T>(&self, read: impl FnOnce(&[&Layer]) -> T) -> T {
+        read(&self.lock().layers().stack())
+    }
+
+    /// Locks the world for `work`, and then logs its database's problems.
+    pub fn with<T>(&self, work: impl FnOnce(&mut World) -> T) -> T {
+        let mut world = self.lock();
+        let (result, problems) = (work(&mut world), world.take_problems());
+        drop(world);
+        problems.into_iter().for_each(|(path, problem)| problems::log(&path, problem));
+        result
+    }
+
+    /// Like [`Self::with`], with the sources as they are now, and has the changes shown.
+    pub fn edit<T>(&self, edit: impl FnOnce(&mut World) -> T) -> T {
+        self.refresh_sources();
+        let result = self.with(edit);
+        self.wake();
+        result
+    }
+
+    /// Has the world work until it is idle. One that another thread is building waits until it
+    /// enters the tree.
+    #[inline]
+    pub fn wake(&self) {
+        if !self.is_woken.load(Relaxed)
+            && let Some(node) = self.node
+            && (report::is_main_thread() || self.is_active())
+        {
+            self.is_woken.store(true, Relaxed);
+            scheduler::wake(node);
+        }
+    }
+
+    /// Has the next [`Self::wake`] call the scheduler again.
+    pub fn clear_woken(&self) {
+        self.is_woken.store(false, Relaxed);
+    }
+
+    /// Whether this thread may call the world or its layers. If not, that is logged.
+    #[inline]
+    pub fn may_call(&self, member: &str) -> bool {
+        report::may_call(member, self.is_in_tree())
+    }
+
+    #[inline]
+    pub fn is_in_tree(&self) -> bool {
+        self.is_in_tree.load(Relaxed)
+    }
+
+    pub fn set_in_tree(&self, is_in_tree: bool) {
+        self.is_in_tree.store(is_in_tree, Relaxed);
+    }
+
+    pub fn set_awaited(&self, is_awaited: bool) {
+        self.is_awaited.store(is_awaited, Relaxed);
+    }
+
+    /// Whether the main thread works on it. Otherwise another may own it.
+    pub fn is_active(&self) -> bool {
+        self.is_in_tree() || self.is_awaited.load(Relaxed)
+    }
+
+    /// Says whether it had one before.
+    pub fn set_has_synchronizer(&self, has_one: bool) -> bool {
+        self.has_synchronizer.swap(has_one, Relaxed)
+    }
+
+    pub fn has_synchronizer(&self) -> bool {
+        self.has_synchronizer.load(Relaxed)
+    }
+
+    pub fn set_block_set(&self, set: Option<&Gd<VoxelBlockSet>>) {
+        *lock(&self.block_set) = set.map(Gd::instance_id);
+        self.mark_blocks_stale();
+    }
+
+    /// The table of its block set as it is now.
+    pub fn block_table(&self) -> Arc<BlockTable> {
+        let id = *lock(&self.block_set);
+        let set = id.and_then(|id| Gd::<VoxelBlockSet>::try_from_instance_id(id).ok());
+        set.map(|mut set| set.bind_mut().compiled().table.clone()).unwrap_or_default()
+    }
+
+    pub fn mark_blocks_stale(&self) {
+        self.has_stale_blocks.store(true, Relaxed);
+        self.wake();
+    }
+
+    pub fn has_stale_blocks(&self) -> bool {
+        self.has_stale_blocks.load(Relaxed)
+    }
+
+    pub fn take_stale_blocks(&self) -> bool {
+        self.has_stale_blocks.swap(false, Relaxed)
+    }
+
+    /// Many changes to a source then cost one reload, before the next edit or frame.
+    pub(super) fn mark_source_stale(&self, layer: LayerId, source: InstanceId) {
+        let mut stale = lock(&self.stale_sources);
+        stale.retain(|other| other.0 != layer);
+        stale.push((layer, source));
+        self.has_stale_sources.store(true, Relaxed);
+    }
+
+    /// Takes back [`Self::mark_source_stale`], and gives the source.
+    pub(super) fn take_stale_source(&self, layer: LayerId) -> Option<InstanceId> {
+        lock(&self.stale_sources).extract_if(.., |other| other.0 == layer).next().map(|s| s.1)
+    }
+
+    /// Takes up the changes to its layers' sources.
+    #[inline]
+    pub fn refresh_sources(&self) {
+        if self.has_stale_sources.load(Relaxed) {
+            self.compile_stale_sources();
+        }
+    }
+
+    #[cold]
+    fn compile_stale_sources(&self) {
+        self.has_stale_sources.store(false, Relaxed);
+        let stale = std::mem::take(&mut *lock(&self.stale_sources));
+        for (layer, source) in stale {
+            if let Ok(source) = Gd::try_from_instance_id(source) {
+                let compiled = source::compile(&source);
+                self.edit(|world| world.set_source(layer, Some(compiled)));
+            }
+        }
+    }
+
+    /// Puts the layers in child order.
+    pub fn sort_layers(&self) {
+        let mut ids = Vec::from_iter(self.lock().layers().iter().map(|layer| layer.id()));
+        let index = |&id: &LayerId| {
+            layer_node::<Node>(id).map(|node| node.get_index_ex().include_internal(true).done())
+        };
+        if ids.len() > 1 && !ids.is_sorted_by_key(index) {
+            ids.sort_by_cached_key(index);
+            self.lock()
+                .layers_mut()
+                .sort_by_cached_key(|l| ids.iter().position(|&id| id == l.id()));
+            self.wake();
+        }
+    }
+
+    /// Saves the other worlds that use a file: a level is often added before the last is freed.
+    pub fn save_other_users_of(&self, path: Option<&Path>) {
+        let all = (path.is_some() && report::is_main_thread()).then(Self::all).unwrap_or_default();
+        for other in all.iter().filter(|other| other.node != self.node && other.is_active()) {
+            other
+                .with(|world| (world.database_path() == path).then(|| world.save_before_leaving()));
+        }
+    }
+
+    /// Like [`Self::save_other_users_of`], for its own file.
+    pub fn save_other_users(&self) {
+        let path = self.lock().database_path().map(Path::to_owned);
+        self.save_other_users_of(path.as_deref());
+    }
+}

@@ -1,0 +1,158 @@
+//! Showing a world's deliveries, in steps that each fit in a frame.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use godot::prelude::*;
+use voxel_arena_core::blocks::BlockTable;
+use voxel_arena_core::pipeline::{Delivery, SectionResult};
+
+use super::PropKey;
+use super::prop_role::PropRole;
+use super::sections::Sections;
+use super::shape_queue::{ShapeQueue, ShapeStep};
+use crate::blocks::CompiledBlocks;
+use crate::handle::WorldHandle;
+use crate::report;
+
+/// A large load begins with this many edited sections to come, and is over below that many.
+const BULK_BEGINS: usize = 128;
+const BULK_ENDS: usize = 8;
+/// More than one, so that the workers get ahead.
+const PREVIEWS_PER_STEP: usize = 2;
+/// About what a full region takes to join its temporary bodies.
+const JOIN_TIME: Duration = Duration::from_millis(3);
+
+pub struct Presenter {
+    world: Arc<WorldHandle>,
+    sections: Sections,
+    prop: PropRole,
+    shapes: ShapeQueue,
+    /// Results that must appear together, while their colliders are built.
+    delivery: Option<Delivery>,
+}
+
+impl Presenter {
+    pub fn new(world: Arc<WorldHandle>, owner: InstanceId) -> Self {
+        let (prop, shapes) = Default::default();
+        Self { world, sections: Sections::new(owner), prop, shapes, delivery: None }
+    }
+
+    pub fn sections(&self) -> &Sections {
+        &self.sections
+    }
+
+    pub fn sections_mut(&mut self) -> &mut Sections {
+        &mut self.sections
+    }
+
+    /// To be called when the world gets new mesh settings.
+    pub fn set_settings(&mut self, blocks: Arc<CompiledBlocks>, cell_size: Vector3) {
+        self.sections.set_settings(blocks, cell_size);
+        self.delivery.iter_mut().for_each(|d| d.results.retain(SectionResult::outlasts_its_epoch));
+        self.shapes.clear();
+        self.prop.restart();
+    }
+
+    /// Shares meshes with the other worlds that have this key. It must come before each commit.
+    pub fn share(&mut self, key: Option<(PropKey, &Arc<BlockTable>)>) {
+        self.prop.choose(key, &self.world, &self.sections);
+        if self.prop.is_borrower() {
+            self.delivery = None;
+            self.shapes.clear();
+        }
+    }
+
+    /// Has the world mesh for itself, if it would otherwise wait for another.
+    pub fn stop_waiting(&mut self) {
+        self.prop.stop_waiting(&self.world, &self.sections);
+    }
+
+    /// Whether the meshes and colliders of every edit so far are on the servers.
+    pub fn shows_all_meshes(&self) -> bool {
+        !self.has_meshes_to_show() && self.world.lock().is_meshed()
+    }
+
+    fn has_meshes_to_show(&self) -> bool {
+        self.prop.is_behind() || self.sections.bodies.has_temporary()
+    }
+
+    /// Whether it has finished with the deliveries so far.
+    pub fn is_done(&self) -> bool {
+        !self.has_meshes_to_show() && !self.prop.owes_prop() && self.sections.scenes.pending() == 0
+    }
+
+    /// How long the next step will take, if it is one for the physics engine.
+    pub fn next_build_time(&mut self) -> Option<Duration> {
+        if self.take_delivery()? < BULK_ENDS && self.sections.bodies.has_temporary() {
+            return Some(JOIN_TIME);
+        }
+        self.shapes.expect(next_shape_step(self.delivery.as_ref()?, &self.shapes, &self.sections)?)
+    }
+
+    /// Builds at most one part of a collider, or shows the results that belong together once all of
+    /// theirs are built. Says whether there was anything to do.
+    pub fn step(&mut self) -> bool {
+        let Some(pending) = self.take_delivery() else { return false };
+        if pending < BULK_ENDS && self.sections.bodies.join_temporary() {
+            return true;
+        }
+        let Some(delivery) = &self.delivery else {
+            return self.prop.step(&mut self.sections, || self.world.lock().is_meshed());
+        };
+        let step = next_shape_step(delivery, &self.shapes, &self.sections);
+        // Beside the step and not as one, or steady edits could leave no step for anything else.
+        for _ in 0..PREVIEWS_PER_STEP {
+            if !delivery.is_edit
+                && self.shapes.has_room()
+                && let Some(SectionResult { section, mesh, .. }) =
+                    self.world.lock().meshes_mut().preview()
+            {
+                self.shapes
+                    .begin_ahead(*section, self.sections.bodies.lacking(*section, &mesh.collider));
+            }
+        }
+        if let Some(step) = step {
+            self.shapes.work(step);
+            return true;
+        }
+        let is_bulk = pending >= BULK_BEGINS || self.sections.bodies.has_temporary();
+        for result in self.delivery.take().into_iter().flat_map(|delivery| delivery.results) {
+            self.sections.show_result(&result, &self.shapes.take(result.section), is_bulk);
+        }
+        self.world.lock().meshes_mut().confirm_shown();
+        true
+    }
+
+    /// Takes one unless it has one, and gives how many edited sections wait behind that. None while
+    /// the world's settings are outdated, since the results may be too.
+    fn take_delivery(&mut self) -> Option<usize> {
+        let mut world = self.world.lock();
+        let meshes = world.meshes_mut();
+        meshes.settings()?;
+        if self.delivery.is_none() {
+            self.delivery = meshes.next_delivery();
+        }
+        let (pending, panics) =
+            (meshes.pipeline().map_or(0, |p| p.pending()), meshes.take_panics());
+        drop(world);
+        for message in panics {
+            let cause =
+                format_args!("a meshing job failed, which is a bug in Voxel Arena: {message}");
+            report::error("VoxelWorld", cause);
+        }
+        Some(pending)
+    }
+}
+
+fn next_shape_step<'a>(
+    delivery: &'a Delivery,
+    shapes: &ShapeQueue,
+    sections: &Sections,
+) -> Option<ShapeStep<'a>> {
+    let needed =
+        delivery.results.iter().flat_map(|&SectionResult { section, ref mesh, .. }| {
+            sections.bodies.lacking(section, &mesh.collider).map(move |part| (section, part))
+        });
+    shapes.next_step(needed, delivery.is_edit)
+}

@@ -1,0 +1,66 @@
+//! Giving busy worlds their turn in each frame. An idle world is not called at all.
+//!
+//! It follows the tree's `process_frame` rather than processing the nodes, so that edits also show
+//! while the game is paused, and so that all worlds share one budget.
+
+use std::sync::{Mutex, OnceLock};
+use std::time::Instant;
+
+use godot::classes::Engine;
+use godot::classes::object::ConnectFlags;
+use godot::prelude::*;
+use voxel_arena_core::lock;
+
+use crate::watch;
+
+/// The worlds whose turn comes in the next frame. The tree is connected unless it is empty.
+static BUSY: Mutex<Vec<InstanceId>> = Mutex::new(Vec::new());
+/// Set when the library loads.
+pub static FRAME_WORK: OnceLock<FrameWork> = OnceLock::new();
+
+/// What is done for a world, which may have been freed meanwhile.
+pub struct FrameWork {
+    pub after_edits: fn(InstanceId),
+    /// Says whether the world needs another turn.
+    pub take_turn: fn(InstanceId, &mut FrameBudget) -> bool,
+}
+
+/// What the worlds have spent of one frame.
+pub struct FrameBudget {
+    pub started: Instant,
+    /// Whether any has done a step. The first is allowed whatever it costs.
+    pub has_progressed: bool,
+}
+
+/// Calls a world once this frame's scripts have run, and gives it a turn in the next frame.
+pub fn wake(world: InstanceId) {
+    let deferred = Callable::from_sync_fn("VoxelArena.wake", move |_| {
+        FRAME_WORK.get().inspect(|work| (work.after_edits)(world));
+        add(world);
+    });
+    deferred.call_deferred(&[]);
+}
+
+fn add(world: InstanceId) {
+    let tree = Engine::singleton().get_main_loop().filter(|tree| tree.has_signal("process_frame"));
+    let (Some(mut tree), mut busy) = (tree, lock(&BUSY)) else { return };
+    if busy.is_empty() {
+        let run = Callable::from_fn("VoxelArena.frame", |_| run_frame());
+        watch::connect(&mut tree, "process_frame", &run, ConnectFlags::ONE_SHOT);
+    }
+    if !busy.contains(&world) {
+        busy.push(world);
+    }
+}
+
+fn run_frame() {
+    let mut worlds = std::mem::take(&mut *lock(&BUSY));
+    // Each in turn goes first, so that none is starved.
+    worlds.rotate_left(1);
+    let mut budget = FrameBudget { started: Instant::now(), has_progressed: false };
+    for world in worlds {
+        if FRAME_WORK.get().is_some_and(|work| (work.take_turn)(world, &mut budget)) {
+            add(world);
+        }
+    }
+}
