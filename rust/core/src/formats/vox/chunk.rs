@@ -13,7 +13,7 @@ pub(super) struct Chunk<'a> {
 }
 
 impl<'a> Chunk<'a> {
-    fn parse(fields: &mut Fields<'a>) -> Option<Self> {
+    pub fn parse(fields: &mut Fields<'a>) -> Option<Self> {
         let (id, content_len, children_len) = (fields.word()?, fields.u32()?, fields.u32()?);
         Some(Self {
             id,
@@ -21,21 +21,10 @@ impl<'a> Chunk<'a> {
             children: Fields::new(fields.bytes(children_len)?),
         })
     }
-
-    /// The direct children. One that overruns this chunk is an error, and the last item.
-    pub fn children(&self) -> impl Iterator<Item = Result<Chunk<'a>, VoxError>> {
-        let mut remaining = Some(self.children);
-        std::iter::from_fn(move || {
-            let mut fields = remaining.take().filter(|left| !left.rest().is_empty())?;
-            let child = Self::parse(&mut fields);
-            remaining = child.is_some().then_some(fields);
-            Some(child.ok_or(VoxError::Truncated))
-        })
-    }
 }
 
-/// The file's version and its `MAIN` chunk.
-pub(super) fn open(bytes: &[u8]) -> Result<(u32, Chunk<'_>), VoxError> {
+/// The file's version and the children of its `MAIN` chunk.
+pub(super) fn open(bytes: &[u8]) -> Result<(u32, Fields<'_>), VoxError> {
     let mut fields = Fields::new(after_signature(bytes)?);
     let version = fields.u32().ok_or(VoxError::Truncated)?;
     // Other formats share the signature, and their next bytes would pass for a truncated chunk.
@@ -48,7 +37,7 @@ pub(super) fn open(bytes: &[u8]) -> Result<(u32, Chunk<'_>), VoxError> {
         Some(stray) if stray.id.iter().all(u8::is_ascii_alphabetic) => {
             Err(VoxError::DamagedChunk(MAIN))
         }
-        _ => Ok((version, main)),
+        _ => Ok((version, main.children)),
     }
 }
 

@@ -24,18 +24,7 @@ pub(super) struct Document<'a> {
 
 impl<'a> Document<'a> {
     pub fn parse(bytes: &'a [u8]) -> Result<Self, VoxError> {
-        let (version, main) = chunk::open(bytes)?;
-        let mut document = Self::new(version);
-        for chunk in main.children() {
-            document.add(chunk?)?;
-        }
-        if document.models.is_empty() || document.pending_size.is_some() {
-            return Err(VoxError::NoVoxelData);
-        }
-        Ok(document)
-    }
-
-    fn new(version: u32) -> Self {
+        let (version, mut chunks) = chunk::open(bytes)?;
         let mut document = Self {
             version,
             models: Vec::new(),
@@ -45,21 +34,35 @@ impl<'a> Document<'a> {
             pending_size: None,
         };
         document.set_colors(dot_vox::DEFAULT_PALETTE.iter().map(Into::into));
-        document
+        while !chunks.rest().is_empty() {
+            document.add(Chunk::parse(&mut chunks).ok_or(VoxError::Truncated)?)?;
+        }
+        if document.models.is_empty() || document.pending_size.is_some() {
+            return Err(VoxError::NoVoxelData);
+        }
+        Ok(document)
     }
 
     fn add(&mut self, Chunk { id, content, .. }: Chunk<'a>) -> Result<(), VoxError> {
         let damaged = VoxError::DamagedChunk(id);
         match &id {
-            b"SIZE" => self.begin_model(model::parse_size(content).ok_or(damaged)?)?,
+            b"SIZE" => {
+                let size = model::parse_size(content).ok_or(damaged)?;
+                if self.pending_size.replace(size).is_some() {
+                    return Err(VoxError::NoVoxelData);
+                }
+            }
             b"XYZI" => {
                 let parts = self.pending_size.take().zip(model::parse_voxels(content));
                 let (size, voxels) = parts.ok_or(damaged)?;
                 self.models.push(Model::new(size, voxels)?);
             }
-            b"nTRN" => self.add_node(Node::parse_transform(content).ok_or(damaged)?)?,
-            b"nGRP" => self.add_node(Node::parse_group(content).ok_or(damaged)?)?,
-            b"nSHP" => self.add_node(Node::parse_shape(content).ok_or(damaged)?)?,
+            b"nTRN" | b"nGRP" | b"nSHP" => {
+                let (id, node) = Node::parse(&id, content).ok_or(damaged)?;
+                if self.nodes.insert(id, node).is_some() {
+                    return Err(VoxError::DuplicateNode(id.0));
+                }
+            }
             b"LAYR" => self.layers.extend([Layer::parse(content).ok_or(damaged)?]),
             b"RGBA" => self.set_colors(parse_colors(content).ok_or(damaged)?),
             b"MATL" => self.set_finish(material_chunk::parse(content).ok_or(damaged)?),
@@ -68,20 +71,6 @@ impl<'a> Document<'a> {
             _ => {}
         }
         Ok(())
-    }
-
-    fn begin_model(&mut self, size: UVec3) -> Result<(), VoxError> {
-        match self.pending_size.replace(size) {
-            Some(_) => Err(VoxError::NoVoxelData),
-            None => Ok(()),
-        }
-    }
-
-    fn add_node(&mut self, (id, node): (NodeId, Node)) -> Result<(), VoxError> {
-        match self.nodes.insert(id, node) {
-            Some(_) => Err(VoxError::DuplicateNode(id.0)),
-            None => Ok(()),
-        }
     }
 
     /// The first stored colour belongs to index 1. MagicaVoxel does not render the alpha.

@@ -1,6 +1,6 @@
 //! Flattens the scene graph into placed models, within the limits.
 
-use glam::{IVec3, U8Vec3};
+use glam::{DAffine3, IVec3};
 
 use super::VoxError;
 use super::document::Document;
@@ -8,7 +8,7 @@ use super::layer::LayerId;
 use super::limits::{MAX_DEPTH, MAX_INSTANCES, MAX_NODE_VISITS, MAX_VOXELS, in_range};
 use super::model::pivot;
 use super::node::{NodeId, NodeKind};
-use super::transform::Transform;
+use super::transform::{TO_GODOT, transform_cell};
 
 /// From this version on, the earlier of two overlapping instances wins.
 const EARLIER_WINS_VERSION: u32 = 200;
@@ -19,7 +19,7 @@ pub(super) struct Instance {
     pub model: usize,
     pub layer: LayerId,
     /// From the model's cells to Godot's.
-    pub transform: Transform,
+    pub transform: DAffine3,
     /// The least and greatest cell in Godot's axes, both within the world's range.
     pub bounds: (IVec3, IVec3),
 }
@@ -27,7 +27,7 @@ pub(super) struct Instance {
 /// The visible instances, ordered so that the winner of an overlap comes last.
 pub(super) fn flatten(document: &Document) -> Result<Vec<Instance>, VoxError> {
     let mut walk = Walk { document, instances: Vec::new(), path: Vec::new(), visits: 0, voxels: 0 };
-    let root = Placement { transform: Transform::TO_GODOT, layer: LayerId::default() };
+    let root = Placement { transform: TO_GODOT, layer: LayerId::default() };
     if document.nodes.is_empty() {
         // Without a graph, further models are the later frames of an animation.
         walk.place(0, root)?;
@@ -43,7 +43,7 @@ pub(super) fn flatten(document: &Document) -> Result<Vec<Instance>, VoxError> {
 /// What a node inherits from its ancestors.
 #[derive(Clone, Copy)]
 struct Placement {
-    transform: Transform,
+    transform: DAffine3,
     layer: LayerId,
 }
 
@@ -59,15 +59,6 @@ struct Walk<'a> {
 impl Walk<'_> {
     fn visit(&mut self, id: NodeId, placement: Placement) -> Result<(), VoxError> {
         let node = self.document.nodes.get(&id).ok_or(VoxError::MissingNode(id.0))?;
-        self.enter(id)?;
-        if !node.hidden {
-            self.expand(&node.kind, placement)?;
-        }
-        self.path.pop();
-        Ok(())
-    }
-
-    fn enter(&mut self, id: NodeId) -> Result<(), VoxError> {
         self.visits += 1;
         if self.visits > MAX_NODE_VISITS {
             return Err(VoxError::TooManyObjects);
@@ -78,6 +69,10 @@ impl Walk<'_> {
             return Err(if is_cycle { VoxError::Cycle(id.0) } else { VoxError::TooDeep });
         }
         self.path.push(id);
+        if !node.hidden {
+            self.expand(&node.kind, placement)?;
+        }
+        self.path.pop();
         Ok(())
     }
 
@@ -85,7 +80,7 @@ impl Walk<'_> {
         match *kind {
             NodeKind::Transform { layer: Some(layer), .. } if self.is_hidden(layer) => Ok(()),
             NodeKind::Transform { child, layer, transform } => {
-                let transform = parent.transform.after(transform);
+                let transform = parent.transform * transform;
                 let layer = layer.unwrap_or(parent.layer);
                 self.visit(child, Placement { transform, layer })
             }
@@ -103,7 +98,7 @@ impl Walk<'_> {
     fn place(&mut self, index: u32, placement: Placement) -> Result<(), VoxError> {
         let model =
             self.document.models.get(index as usize).ok_or(VoxError::MissingModel(index))?;
-        let Some(bounds) = model.bounds else {
+        let Some((min, max)) = model.bounds else {
             return Ok(());
         };
         self.voxels += model.voxels.len();
@@ -113,18 +108,14 @@ impl Walk<'_> {
         if self.instances.len() == MAX_INSTANCES {
             return Err(VoxError::TooManyObjects);
         }
-        let transform = placement.transform.after(Transform::shift(-pivot(model.size)));
-        self.instances.push(Instance {
-            model: index as usize,
-            layer: placement.layer,
-            transform,
-            bounds: placed_bounds(bounds, transform).ok_or(VoxError::OutOfRange)?,
-        });
+        let transform =
+            placement.transform * DAffine3::from_translation(-pivot(model.size).as_dvec3());
+        let [a, b] = [min, max].map(|corner| transform_cell(&transform, corner.as_i64vec3()));
+        if !in_range(a) || !in_range(b) {
+            return Err(VoxError::OutOfRange);
+        }
+        let (layer, bounds) = (placement.layer, (a.min(b).as_ivec3(), a.max(b).as_ivec3()));
+        self.instances.push(Instance { model: index as usize, layer, transform, bounds });
         Ok(())
     }
-}
-
-fn placed_bounds((min, max): (U8Vec3, U8Vec3), transform: Transform) -> Option<(IVec3, IVec3)> {
-    let [a, b] = [min, max].map(|corner| transform.cell(corner.as_i64vec3()));
-    (in_range(a) && in_range(b)).then(|| (a.min(b).as_ivec3(), a.max(b).as_ivec3()))
 }

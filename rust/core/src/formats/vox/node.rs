@@ -1,10 +1,10 @@
 //! The scene graph's nodes as they stand at frame 0.
 
-use glam::{I64Vec3, IVec3};
+use glam::{DAffine3, DMat3, DVec3, IVec3};
 
 use super::fields::{Dict, Fields, parse_number};
 use super::layer::LayerId;
-use super::transform::{Rotation, Transform};
+use super::transform::rotation_from_byte;
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) struct NodeId(pub u32);
@@ -19,46 +19,35 @@ pub(super) struct Node {
 }
 
 pub(super) enum NodeKind {
-    Transform { child: NodeId, layer: Option<LayerId>, transform: Transform },
+    Transform { child: NodeId, layer: Option<LayerId>, transform: DAffine3 },
     Group { children: Box<[NodeId]> },
     Shape { model: Option<u32> },
 }
 
 impl Node {
-    pub fn parse_transform(fields: Fields) -> Option<(NodeId, Self)> {
-        Self::parse(fields, |fields| {
-            let (child, _reserved, layer) = (fields.u32()?, fields.u32()?, fields.u32()?);
-            let frame = first_frame(fields, |fields| fields.dict().map(|dict| (dict, dict)))?;
-            Some(NodeKind::Transform {
-                child: NodeId(child),
-                layer: LayerId::from_stored(layer),
-                transform: frame_transform(frame.unwrap_or_default())?,
-            })
-        })
-    }
-
-    pub fn parse_group(fields: Fields) -> Option<(NodeId, Self)> {
-        Self::parse(fields, |fields| {
-            let ids = fields.words()?.iter();
-            let children = ids.map(|&id| NodeId(u32::from_le_bytes(id))).collect();
-            Some(NodeKind::Group { children })
-        })
-    }
-
-    pub fn parse_shape(fields: Fields) -> Option<(NodeId, Self)> {
-        Self::parse(fields, |fields| {
-            let model = first_frame(fields, |fields| Some((fields.u32()?, fields.dict()?)))?;
-            Some(NodeKind::Shape { model })
-        })
-    }
-
-    fn parse(
-        mut fields: Fields,
-        parse_kind: impl FnOnce(&mut Fields) -> Option<NodeKind>,
-    ) -> Option<(NodeId, Self)> {
+    /// Reads an `nTRN`, an `nGRP` or an `nSHP` chunk.
+    pub fn parse(chunk_id: &[u8; 4], mut fields: Fields) -> Option<(NodeId, Self)> {
         let id = NodeId(fields.u32()?);
         let hidden = fields.dict()?.flag("_hidden");
-        let kind = parse_kind(&mut fields)?;
+        let kind = match chunk_id {
+            b"nTRN" => {
+                let (child, _reserved, layer) = (fields.u32()?, fields.u32()?, fields.u32()?);
+                let frame = first_frame(&mut fields, |f| f.dict().map(|dict| (dict, dict)))?;
+                NodeKind::Transform {
+                    child: NodeId(child),
+                    layer: LayerId::from_stored(layer),
+                    transform: frame_transform(frame.unwrap_or_default())?,
+                }
+            }
+            b"nGRP" => {
+                let ids = fields.words()?.iter().map(|&id| NodeId(u32::from_le_bytes(id)));
+                NodeKind::Group { children: ids.collect() }
+            }
+            _ => {
+                let model = first_frame(&mut fields, |f| Some((f.u32()?, f.dict()?)))?;
+                NodeKind::Shape { model }
+            }
+        };
         Some((id, Self { hidden, kind }))
     }
 }
@@ -79,20 +68,17 @@ fn first_frame<'a, T>(
     Some(first.map(|(_, value)| value))
 }
 
-fn frame_transform(frame: Dict) -> Option<Transform> {
-    Some(Transform {
-        rotation: frame.get("_r").map_or(Some(Rotation::IDENTITY), parse_rotation)?,
-        translation: frame.get("_t").map_or(Some(I64Vec3::ZERO), parse_translation)?,
+fn frame_transform(frame: Dict) -> Option<DAffine3> {
+    let parse_rotation = |text| rotation_from_byte(parse_number(text)?);
+    Some(DAffine3 {
+        matrix3: frame.get("_r").map_or(Some(DMat3::IDENTITY), parse_rotation)?,
+        translation: frame.get("_t").map_or(Some(DVec3::ZERO), parse_translation)?,
     })
 }
 
-fn parse_rotation(text: &[u8]) -> Option<Rotation> {
-    Rotation::from_byte(parse_number(text)?)
-}
-
-fn parse_translation(text: &[u8]) -> Option<I64Vec3> {
+fn parse_translation(text: &[u8]) -> Option<DVec3> {
     let mut words = str::from_utf8(text).ok()?.split_ascii_whitespace();
     let mut number = || words.next()?.parse().ok();
     let translation = IVec3::new(number()?, number()?, number()?);
-    words.next().is_none().then_some(translation.as_i64vec3())
+    words.next().is_none().then_some(translation.as_dvec3())
 }

@@ -7,6 +7,7 @@ use super::document::Document;
 use super::graph::{self, Instance};
 use super::layer::{self, LayerId};
 use super::model::Model;
+use super::transform::transform_cell;
 use super::{VoxError, VoxMaterial};
 
 /// What is visible in frame 0 of a `.vox` file. A model is stored once, however often it is placed.
@@ -61,7 +62,7 @@ impl VoxScene {
         for instance in &self.instances {
             let layer = self.layer_ids.partition_point(|&id| id < instance.layer);
             for voxel in &self.models[instance.model].voxels {
-                let cell = instance.transform.cell(voxel.cell.as_i64vec3());
+                let cell = transform_cell(&instance.transform, voxel.cell.as_i64vec3());
                 visit(layer, cell.as_ivec3(), voxel.color_index);
             }
         }

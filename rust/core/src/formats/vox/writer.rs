@@ -6,7 +6,7 @@ use glam::{I64Vec3, IVec3};
 use super::limits::{MAX_VOXELS, in_range};
 use super::palette::Palette;
 use super::tile::{self, Tile};
-use super::transform::Transform;
+use super::transform::{FROM_GODOT, transform_cell};
 use super::{VoxError, VoxMaterial, material_chunk};
 
 /// More programs accept this than 200, and nothing written here differs between the two.
@@ -49,7 +49,7 @@ fn in_file_axes(voxels: impl Iterator<Item = (IVec3, u32)>) -> Result<Vec<(IVec3
         .enumerate()
         .map(|(count, (cell, material))| match cell.as_i64vec3() {
             _ if count == MAX_VOXELS => Err(VoxError::TooManyVoxels),
-            cell if in_range(cell) => Ok((Transform::FROM_GODOT.cell(cell).as_ivec3(), material)),
+            cell if in_range(cell) => Ok((transform_cell(&FROM_GODOT, cell).as_ivec3(), material)),
             _ => Err(VoxError::OutOfRange),
         })
         .collect()
@@ -98,18 +98,14 @@ fn scene_nodes(tiles: &[Tile]) -> Vec<SceneNode> {
     ];
     for ((model_id, tile), id) in (0..).zip(tiles).zip(transform_ids) {
         nodes.push(transform_node(id + 1, 0, frame_at(tile.translation)));
-        nodes.push(shape_node(model_id));
+        let models = vec![ShapeModel { model_id, attributes: Dict::default() }];
+        nodes.push(SceneNode::Shape { attributes: Dict::default(), models });
     }
     nodes
 }
 
 fn transform_node(child: u32, layer_id: u32, frame: Frame) -> SceneNode {
     SceneNode::Transform { attributes: Dict::default(), frames: vec![frame], child, layer_id }
-}
-
-fn shape_node(model_id: u32) -> SceneNode {
-    let models = vec![ShapeModel { model_id, attributes: Dict::default() }];
-    SceneNode::Shape { attributes: Dict::default(), models }
 }
 
 fn frame_at(I64Vec3 { x, y, z }: I64Vec3) -> Frame {
