@@ -1,13 +1,13 @@
 //! A whole world as surfaces that ordinary materials can draw.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 
-use glam::{IVec3, Vec3};
+use glam::Vec3;
 use rustc_hash::FxHashMap;
 
 use super::surface::SurfaceBuilder;
-use super::{Finish, Material, MeshSettings, Mesher, Section, Surface, VertexAttributes};
-use crate::layer::{Layer, stack};
+use super::{Finish, Material, MeshSettings, Mesher, Surface, VertexAttributes, used_sections};
+use crate::layer::Layer;
 
 /// How baked vertex colours are encoded.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -52,13 +52,9 @@ pub fn bake(
     colors: ColorSpace,
 ) -> Vec<(Look, Surface)> {
     let settings = MeshSettings { collision: false, ceiling: i32::MAX, ..settings.clone() };
-    let sections: BTreeSet<_> = stack::visible_chunks(layers)
-        .flat_map(Section::touching)
-        .map(|s| s.coords.to_array())
-        .collect();
     let mut mesher = Mesher::default();
     let mut builders: BTreeMap<Look, SurfaceBuilder> = BTreeMap::new();
-    for section in sections.into_iter().map(|coords| Section::at(IVec3::from(coords))) {
+    for section in used_sections(layers, None) {
         let anchor = section.anchor().as_vec3() * settings.cell_size;
         for surface in mesher.mesh(layers, section, &settings).surfaces {
             // A vertex belongs to one face, and so to one look.

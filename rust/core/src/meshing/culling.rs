@@ -3,13 +3,14 @@
 use glam::IVec3;
 use smallvec::SmallVec;
 
+use super::CellSource;
 use super::contents::{Content, Piece};
 use super::occupancy::{Masks, ones};
 use super::padded::{Padded, STRIDES, index_of};
 use super::section::SIDE;
 use super::slice::{FaceRows, Slice, for_each_face};
 use crate::blocks::{BlockTable, Coverage, Facet, OrientedShape};
-use crate::voxel::Face;
+use crate::voxel::{CellBox, Face};
 
 /// The section's own part of a padded plane.
 #[inline(always)]
@@ -51,6 +52,29 @@ impl Purpose {
     fn hides(self, cover: &Piece, piece: &Piece) -> bool {
         let is_wall = || cover.block.is_opaque() || cover.voxel.block() == piece.voxel.block();
         self.takes(cover) && (self == Self::Collision || is_wall())
+    }
+}
+
+/// A copy of one section's cells, with their masks. Its buffers are reused for the next section.
+#[derive(Debug, Default)]
+pub(super) struct SectionCells {
+    padded: Padded,
+    masks: Masks,
+}
+
+impl SectionCells {
+    /// Copies the world cells `wanted`, around the section-sized cube at `origin`.
+    pub fn gather<'a>(
+        &'a mut self,
+        layers: &[impl CellSource],
+        blocks: &'a BlockTable,
+        origin: IVec3,
+        wanted: CellBox,
+    ) -> Culling<'a> {
+        let Self { padded, masks } = self;
+        padded.gather(layers, blocks, origin, wanted);
+        masks.refill(padded);
+        Culling { padded, masks, blocks, purpose: Purpose::Drawing, extent: SIDE }
     }
 }
 

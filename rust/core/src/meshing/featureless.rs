@@ -17,7 +17,7 @@ pub(super) fn is_featureless(
     if visible.clone().all(is_clear) {
         return true;
     }
-    let Some(top) = visible.find(|layer| has_chunks(*layer, section.grown(1))) else { return true };
+    let Some(top) = visible.find(|layer| layer.has_chunks(section.grown(1))) else { return true };
     let is_enclosed = |by: &dyn Fn(Cell) -> bool| {
         Face::ALL.into_iter().all(|face| holds_only(top, beside(section, face), by))
     };
@@ -44,11 +44,6 @@ fn beside(cells: CellBox, face: Face) -> CellBox {
     let level = if face.is_positive() { plate.max[axis] } else { plate.min[axis] };
     (plate.min[axis], plate.max[axis]) = (level, level);
     plate
-}
-
-fn has_chunks(layer: &impl CellSource, cells: CellBox) -> bool {
-    let own = cells.translated(-layer.placement().position);
-    own.coarsened(layer.chunk_size().shift()).cells().any(|coords| layer.chunk(coords).is_some())
 }
 
 fn cell_at_corner(layer: &impl CellSource, cells: CellBox) -> Option<Cell> {

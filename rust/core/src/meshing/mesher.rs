@@ -1,14 +1,10 @@
 //! Meshing one section, from its cells to its surfaces and its collider.
 
-use glam::IVec3;
-
 use super::collider;
 use super::collider_parts::Collider;
-use super::culling::{Culling, Purpose};
+use super::culling::{Culling, Purpose, SectionCells};
 use super::faces::CubeFaces;
 use super::featureless::is_featureless;
-use super::occupancy::Masks;
-use super::padded::Padded;
 use super::painter::Painter;
 use super::render;
 use super::scene_cells::{SceneCell, scene_cells};
@@ -16,7 +12,6 @@ use super::section::{SIDE, Section};
 use super::smoothing::Smoothing;
 use super::space::Space;
 use super::{CellSource, MeshSettings, Surface};
-use crate::blocks::BlockTable;
 use crate::voxel::CellBox;
 
 /// What a section looks like and collides as, measured from its anchor.
@@ -47,8 +42,7 @@ impl SectionMesh {
 /// The buffers that meshing works in. Results do not depend on what it meshed before.
 #[derive(Debug, Default)]
 pub struct Mesher {
-    padded: Padded,
-    masks: Masks,
+    cells: SectionCells,
     smoothing: Smoothing,
     buffers: Buffers,
 }
@@ -133,25 +127,12 @@ impl Mesher {
             return T::default();
         }
         wanted.max.y = wanted.max.y.min(ceiling);
-        self.gather(layers, &settings.blocks, cells.min, wanted);
-        self.smoothing.refill(&self.padded, &self.masks);
-        let Self { padded, masks, smoothing, buffers } = self;
-        let job = render::Job {
-            culling: Culling {
-                padded,
-                masks,
-                blocks: &settings.blocks,
-                purpose: Purpose::Drawing,
-                extent: SIDE,
-            },
-            smoothing,
-            space: &Space::new(
-                cells.min - (section.anchor() >> level),
-                settings.cell_size * (1 << level) as f32,
-            ),
-            strength: settings.ambient_occlusion,
-        };
-        work(job, buffers)
+        let culling = self.cells.gather(layers, &settings.blocks, cells.min, wanted);
+        self.smoothing.refill(culling.padded, culling.masks);
+        let from_anchor = cells.min - (section.anchor() >> level);
+        let space = &Space::new(from_anchor, settings.cell_size * (1 << level) as f32);
+        let (smoothing, strength) = (&self.smoothing, settings.ambient_occlusion);
+        work(render::Job { culling, smoothing, space, strength }, &mut self.buffers)
     }
 
     /// The collision triangles of a chunk's world cells `cube`, measured from its lowest corner.
@@ -166,33 +147,13 @@ impl Mesher {
             let from_anchor = section.cells().min;
             let extent = SIDE.min(cube.size().x as usize);
             let cells = CellBox::cube(cube.min + from_anchor, extent as i32);
-            self.gather(layers, &settings.blocks, cells.min, cells.grown(1));
-            self.smoothing.refill(&self.padded, &self.masks);
-            let Self { padded, masks, smoothing, buffers: Buffers { triangles, .. } } = self;
-            let (blocks, purpose) = (&*settings.blocks, Purpose::Collision);
-            let culling = Culling { padded, masks, blocks, purpose, extent };
+            let culling = self.cells.gather(layers, &settings.blocks, cells.min, cells.grown(1));
+            self.smoothing.refill(culling.padded, culling.masks);
+            let culling = Culling { purpose: Purpose::Collision, extent, ..culling };
             let space = Space::new(from_anchor, settings.cell_size);
-            all.extend(collider::build(culling, smoothing, &space, triangles).triangles);
+            let buffer = &mut self.buffers.triangles;
+            all.extend(collider::build(culling, &self.smoothing, &space, buffer).triangles);
         }
         all
-    }
-
-    /// Copies the world cells `wanted`, around the section-sized cube at `origin`.
-    pub(super) fn gather<'a>(
-        &'a mut self,
-        layers: &[impl CellSource],
-        blocks: &'a BlockTable,
-        origin: IVec3,
-        wanted: CellBox,
-    ) -> Culling<'a> {
-        self.padded.gather(layers, blocks, origin, wanted);
-        self.masks.refill(&self.padded);
-        Culling {
-            padded: &self.padded,
-            masks: &self.masks,
-            blocks,
-            purpose: Purpose::Drawing,
-            extent: SIDE,
-        }
     }
 }

@@ -83,8 +83,8 @@ pub(super) fn fold(points: [IVec3; 4], offsets: [Vec3; 4]) -> [[usize; 3]; 2] {
     halves(folds_from_first_corner(points, offsets))
 }
 
-/// Such a face folds along its shorter diagonal, or
-/// else the one that passes the lowest lattice point, so that all who ask agree.
+/// A smoothed face is cut along its shorter diagonal, or else the one that passes the lowest lattice
+/// point. So the mesh, the collider and raycasts all get the same triangles.
 #[inline]
 pub(super) fn folds_from_first_corner(points: [IVec3; 4], offsets: [Vec3; 4]) -> bool {
     let diagonal = |a: usize| {

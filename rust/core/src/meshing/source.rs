@@ -3,6 +3,7 @@ use glam::IVec3;
 use super::Arena;
 use crate::grid::{Chunk, ChunkSize};
 use crate::layer::{Layer, Placement};
+use crate::voxel::CellBox;
 
 /// A chunk in either of its forms.
 #[derive(Clone, Copy, Debug)]
@@ -21,6 +22,12 @@ pub trait CellSource {
     fn chunk_size(&self) -> ChunkSize;
     /// The chunk at `coords`, or none if that is all air.
     fn chunk(&self, coords: IVec3) -> Option<ChunkRef<'_>>;
+
+    /// Whether it has a chunk that touches some world cells.
+    fn has_chunks(&self, cells: CellBox) -> bool {
+        let own = cells.translated(-self.placement().position);
+        own.coarsened(self.chunk_size().shift()).cells().any(|coords| self.chunk(coords).is_some())
+    }
 }
 
 impl CellSource for &Layer {

@@ -6,7 +6,7 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 
 use super::replica::{Replica, ReplicaLayer};
 use super::view::Detail;
-use crate::meshing::{MeshSettings, Mesher, Section, SectionMesh};
+use crate::meshing::{CellSource, MeshSettings, Mesher, Section, SectionMesh};
 
 thread_local! {
     static MESHER: Cell<Option<Box<Mesher>>> = const { Cell::new(None) };
@@ -46,10 +46,11 @@ impl<'a> MeshInput<'a> {
 
     pub fn run(&self, MeshJob { section, detail, .. }: MeshJob) -> Outcome {
         // Finite layers show and collide wherever they are.
+        let is_here = |l: &&ReplicaLayer| l.placement().visible && l.has_chunks(section.cells());
         let (layers, settings) = match detail {
             None => (&self.finite, self.settings),
             Some(Detail::Stale) => return Outcome::Stale,
-            Some(Detail::Drawn) if !self.finite.iter().any(|l| l.reaches(section.cells())) => {
+            Some(Detail::Drawn) if !self.finite.iter().any(is_here) => {
                 (&self.all, &self.drawn_only)
             }
             Some(_) => (&self.all, self.settings),

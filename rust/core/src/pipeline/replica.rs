@@ -53,17 +53,6 @@ impl ReplicaLayer {
         self.info.is_endless
     }
 
-    fn view(&self, coords: IVec3) -> Option<ChunkRef<'_>> {
-        self.chunks.get(&coords).map(Form::view)
-    }
-
-    /// Whether it may show a voxel in some world cells.
-    pub fn reaches(&self, cells: CellBox) -> bool {
-        let LayerInfo { size, placement, .. } = self.info;
-        let mut chunks = cells.translated(-placement.position).coarsened(size.shift()).cells();
-        placement.visible && chunks.any(|coords| self.chunks.contains_key(&coords))
-    }
-
     /// Reports the layer's own cells `local` as changed, in world cells, if it shows them.
     fn report(&self, local: CellBox, changed: &mut impl FnMut(CellBox)) {
         if self.info.placement.visible {
@@ -97,7 +86,7 @@ impl CellSource for &ReplicaLayer {
     }
 
     fn chunk(&self, coords: IVec3) -> Option<ChunkRef<'_>> {
-        self.view(coords)
+        self.chunks.get(&coords).map(Form::view)
     }
 }
 
@@ -232,7 +221,7 @@ impl Replica {
             return;
         }
         let (layer, coords) = self.locate(id);
-        if let Some(ChunkRef::Packed(chunk)) = layer.view(coords) {
+        if let Some(ChunkRef::Packed(chunk)) = layer.chunks.get(&coords).map(Form::view) {
             let arena = Box::new(Arena::new(chunk, blocks));
             self.pack_arenas((ARENA_POOL_BYTES / Arena::bytes(arena.size())).saturating_sub(1));
             self.swap(id, Some(Form::Expanded(arena)));
@@ -247,7 +236,7 @@ impl Replica {
             && let Some(id) = self.arenas.pop_front()
         {
             let (layer, coords) = self.locate(id);
-            if let Some(ChunkRef::Expanded(arena)) = layer.view(coords) {
+            if let Some(Form::Expanded(arena)) = layer.chunks.get(&coords) {
                 let chunk = Box::new(arena.pack());
                 self.swap(id, Some(Form::Repacked(chunk)));
             }

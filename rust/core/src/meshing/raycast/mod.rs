@@ -52,9 +52,9 @@ pub fn raycast(
     [from, to]: [DVec3; 2],
     filter: RayFilter<'_>,
 ) -> Option<RayHit> {
-    let visible = || layers.iter().filter(|layer| layer.placement().visible);
+    let visible = layers.iter().filter(|layer| layer.placement().visible);
     let reach = CellBox::around(
-        visible().filter_map(|l| Some(l.grid().reach()?.translated(l.placement().position))),
+        visible.filter_map(|l| Some(l.grid().reach()?.translated(l.placement().position))),
     )?;
     let ray = Ray::clipped(from, to, reach.grown(2))?;
     let scene = Scene { layers, blocks, filter, ray };

@@ -10,8 +10,8 @@ use super::*;
 use crate::grid::{ChunkSize, Grid};
 use crate::layer::{Editable, Layer};
 use crate::meshing::{CellSource, ChunkRef};
+use crate::pipeline::command_writer::CommandWriter;
 use crate::pipeline::ring::ring;
-use crate::pipeline::writer::CommandWriter;
 use crate::voxel::{Attributes, Cell as Voxel, CellBox, PackedVoxel};
 
 struct Sides {
