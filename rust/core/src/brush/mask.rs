@@ -9,14 +9,7 @@ const SHIFT: u32 = 4;
 const SIDE: i32 = 1 << SHIFT;
 
 /// A bit for each cell of a cube, with one word for each row along X.
-#[derive(Clone, Debug)]
-struct Brick([u16; (SIDE * SIDE) as usize]);
-
-impl Default for Brick {
-    fn default() -> Self {
-        Self([0; _])
-    }
-}
+type Brick = [u16; (SIDE * SIDE) as usize];
 
 fn row_index(cell: IVec3) -> usize {
     let local = cell & (SIDE - 1);
@@ -49,26 +42,25 @@ pub struct Mask {
 }
 
 impl Mask {
-    /// Adds `length` cells from `start` along X, and says whether any was new.
-    pub fn insert_run(&mut self, start: IVec3, length: i32) -> bool {
+    /// Adds `length` cells from `start` along X.
+    pub fn insert_run(&mut self, start: IVec3, length: i32) {
         if length <= 0 {
-            return false;
+            return;
         }
-        let (before, last) = (self.len, start.with_x(start.x + length - 1));
+        let last = start.with_x(start.x + length - 1);
         for x in start.x >> SHIFT..=last.x >> SHIFT {
-            let brick = self.bricks.entry((start >> SHIFT).with_x(x)).or_default();
-            let row = &mut brick.0[row_index(start)];
+            let brick = self.bricks.entry((start >> SHIFT).with_x(x)).or_insert([0; _]);
+            let row = &mut brick[row_index(start)];
             let added = row_bits(start.x..last.x + 1, x << SHIFT) & !*row;
             *row |= added;
             self.len += u64::from(added.count_ones());
         }
         self.bounds = CellBox::around(self.bounds.into_iter().chain([CellBox::new(start, last)]));
-        self.len > before
     }
 
     /// Whether it holds `cell`.
     pub fn contains(&self, cell: IVec3) -> bool {
-        let row = self.bricks.get(&(cell >> SHIFT)).map_or(0, |brick| brick.0[row_index(cell)]);
+        let row = self.bricks.get(&(cell >> SHIFT)).map_or(0, |brick| brick[row_index(cell)]);
         row >> (cell.x & (SIDE - 1)) & 1 == 1
     }
 
@@ -104,7 +96,7 @@ impl Mask {
         let origin = region.min.x & !(SIDE - 1);
         let wanted = row_bits(region.min.x..region.max.x + 1, origin);
         region.rows().flat_map(move |row| {
-            stretches(brick.map_or(0, |brick| brick.0[row_index(row)]) & wanted)
+            stretches(brick.map_or(0, |brick| brick[row_index(row)]) & wanted)
                 .map(move |xs| (row.with_x(origin + xs.start), xs.end - xs.start))
         })
     }
@@ -113,7 +105,7 @@ impl Mask {
     pub(super) fn without(mut self, other: &Self) -> Self {
         for (key, brick) in &mut self.bricks {
             let Some(taken) = other.bricks.get(key) else { continue };
-            brick.0.iter_mut().zip(taken.0).for_each(|(row, taken)| *row &= !taken);
+            brick.iter_mut().zip(taken).for_each(|(row, taken)| *row &= !taken);
         }
         self.runs().collect()
     }

@@ -91,7 +91,8 @@ impl Search {
     /// Looks through the visible layers together.
     pub fn find(&self, layers: &[&Layer]) -> Result<Islands, InputError> {
         let Some(region) = self.occupied_part(layers) else { return Ok(Islands::default()) };
-        check_volume(region)?;
+        let cells = i64::try_from(region.volume()).unwrap_or(i64::MAX);
+        check_range::<i64>("the number of cells to search", cells, 1..=MAX_SEARCH_CELLS)?;
         let (runs, mut groups) = self.group_runs(layers, region);
         let roots: Vec<_> = (1..=runs.len()).map(|member| groups.root(member)).collect();
         let loose = || runs.iter().zip(&roots).filter(|&(_, &root)| root != Groups::HELD);
@@ -149,11 +150,6 @@ impl Search {
         }
         (runs, groups)
     }
-}
-
-fn check_volume(region: CellBox) -> Result<(), InputError> {
-    let cells = i64::try_from(region.volume()).unwrap_or(i64::MAX);
-    check_range::<i64>("the number of cells to search", cells, 1..=MAX_SEARCH_CELLS).map(drop)
 }
 
 /// Joins the runs of two neighbouring rows that share a face.

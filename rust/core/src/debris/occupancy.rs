@@ -102,9 +102,10 @@ impl Occupancy {
     }
 
     /// Disjoint boxes that are exactly its cells. The region must be at most 64 cells along X.
-    pub fn into_boxes(mut self, boxes: &mut Vec<CellBox>) {
+    pub fn into_boxes(mut self) -> Vec<CellBox> {
         debug_assert_eq!(self.words_per_row, 1);
         let size = self.region.size().as_usizevec3();
+        let mut boxes = Vec::new();
         for first in 0..self.words.len() {
             while self.words[first] != 0 {
                 let (y, z) = (first % size.y, first / size.y);
@@ -124,6 +125,7 @@ impl Occupancy {
                 boxes.push(CellBox { min, max: min + extent - 1 });
             }
         }
+        boxes
     }
 }
 

@@ -91,9 +91,7 @@ impl Survey<'_> {
         let others = Occupancy::of(self.layers, tile, |cell| !is_plain(cell));
         let mut cubes = Occupancy::of(self.layers, tile, is_plain);
         cubes.subtract(&others);
-        let mut boxes = Vec::new();
-        cubes.into_boxes(&mut boxes);
-        boxes.into_iter().for_each(|cells| tally.add_cubes(cells));
+        cubes.into_boxes().into_iter().for_each(|cells| tally.add_cubes(cells));
         for (row, runs) in others.rows() {
             runs.flatten().for_each(|x| self.add_cell(row.with_x(x), tally));
         }

@@ -1,12 +1,13 @@
 //! What all the chunks above one another share, which is most of the work.
 
 use std::array::from_fn;
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Arc, Mutex};
 
 use glam::IVec2;
 
 use super::scatter::Planter;
 use super::{Ground, Land, SIDE, Site};
+use crate::lock;
 
 /// The cache wraps around after this many columns, so it holds a view of radius 512 in 14 MB.
 const CACHE_SIDE: i32 = 64;
@@ -57,8 +58,7 @@ impl Columns {
 
     pub(super) fn get(&self, coords: IVec2, land: &Land, planters: &[Planter]) -> Arc<Column> {
         let wrapped = coords & (CACHE_SIDE - 1);
-        let entry = &self.0[(wrapped.x + wrapped.y * CACHE_SIDE) as usize];
-        let mut entry = entry.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut entry = lock(&self.0[(wrapped.x + wrapped.y * CACHE_SIDE) as usize]);
         entry.take_if(|column| column.coords != coords);
         entry.get_or_insert_with(|| Arc::new(Column::new(coords, land, planters))).clone()
     }

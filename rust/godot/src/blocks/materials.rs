@@ -74,7 +74,7 @@ impl Materials {
         self.standard[alpha_mode as usize][usize::from(double_sided)].get_or_make(make).clone()
     }
 
-    fn uniforms(&self) -> impl Iterator<Item = (&'static str, Option<Gd<Resource>>)> {
+    fn uniforms(&self) -> [(&'static str, Option<Gd<Resource>>); 4] {
         let array = |atlas: &Option<Atlas>, index: usize| {
             Some(atlas.as_ref()?.arrays().get(index)?.clone().upcast())
         };
@@ -84,7 +84,6 @@ impl Materials {
             ("voxel_normals_low", array(&self.normals, 0)),
             ("voxel_normals_high", array(&self.normals, 1)),
         ]
-        .into_iter()
     }
 
     /// Gives the tiles to a user's shader. They go straight to the server, so that they are not

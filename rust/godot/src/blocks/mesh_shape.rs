@@ -28,17 +28,13 @@ impl MeshShape {
         let (mut polygons, mut materials) = (Vec::new(), Vec::new());
         if mesh.is_class("PlaceholderMesh") {
             let arrays = SurfaceArrays { positions: kept_faces, ..SurfaceArrays::default() };
-            polygons.extend(
-                arrays.triangles(PrimitiveType::TRIANGLES).filter_map(|t| arrays.polygon(t, None)),
-            );
+            polygons.extend(arrays.polygons(PrimitiveType::TRIANGLES, None));
         }
         for surface in 0..mesh.get_surface_count() {
             let material = mesh.surface_get_material(surface);
             let arrays = SurfaceArrays::read(&mesh.surface_get_arrays(surface));
             let id = material.as_ref().map(material_id);
-            polygons.extend(
-                arrays.triangles(primitive_of(mesh, surface)).filter_map(|t| arrays.polygon(t, id)),
-            );
+            polygons.extend(arrays.polygons(primitive_of(mesh, surface), id));
             materials.extend(material);
         }
         // Connected last, since reading a primitive mesh can build it and announce a change.
@@ -99,8 +95,8 @@ impl SurfaceArrays {
         }
     }
 
-    /// Their vertices, turned anticlockwise. Points and lines have none.
-    fn triangles(&self, primitive: PrimitiveType) -> impl Iterator<Item = [usize; 3]> {
+    /// Its triangles, turned anticlockwise. Points and lines have none.
+    fn polygons(&self, primitive: PrimitiveType, material: Option<MaterialId>) -> Vec<Polygon> {
         let corners =
             if self.indices.is_empty() { self.positions.len() } else { self.indices.len() };
         let (end, step) = match primitive {
@@ -108,12 +104,12 @@ impl SurfaceArrays {
             PrimitiveType::TRIANGLE_STRIP => (corners, 1),
             _ => (0, 1),
         };
-        (0..end.saturating_sub(2)).step_by(step).map(move |first| {
+        let vertex = |at: usize| self.indices.get(at).map_or(at, |index| index as usize);
+        let triangles = (0..end.saturating_sub(2)).step_by(step).map(|first| {
             let order = if step == 1 && first % 2 == 1 { [0, 1, 2] } else { [0, 2, 1] };
-            order.map(|corner| {
-                self.indices.get(first + corner).map_or(first + corner, |index| index as usize)
-            })
-        })
+            order.map(|corner| vertex(first + corner))
+        });
+        triangles.filter_map(|triangle| self.polygon(triangle, material)).collect()
     }
 
     fn polygon(&self, triangle: [usize; 3], material: Option<MaterialId>) -> Option<Polygon> {
@@ -123,11 +119,9 @@ impl SurfaceArrays {
         (corners[1] - corners[0]).cross(corners[2] - corners[0]).try_normalize()?;
         // What the mesh lacks stays as a built-in shape would have it.
         let mut polygon = Polygon { material, ..Polygon::tiled(&corners) };
-        polygon
-            .vertices
-            .iter_mut()
-            .zip(triangle)
-            .for_each(|(vertex, index)| self.fill(vertex, index));
+        for (vertex, index) in polygon.vertices.iter_mut().zip(triangle) {
+            self.fill(vertex, index);
+        }
         Some(polygon)
     }
 

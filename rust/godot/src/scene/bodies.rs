@@ -6,7 +6,7 @@ use voxel_arena_core::glam::IVec3;
 use voxel_arena_core::meshing::{Collider, ColliderPart, Section};
 
 use super::body::{Body, BodySettings};
-use super::debug_outline::DebugOutline;
+use super::debug_outline::debug_outline;
 use super::shape::{PartShape, Shape};
 use super::{Location, wake};
 
@@ -69,10 +69,8 @@ impl Bodies {
             }
         }
         if *location != self.location {
-            self.shapes
-                .values()
-                .flat_map(|shape| &shape.outlines)
-                .for_each(|outline| outline.place(location));
+            let outlines = self.shapes.values().flat_map(|shape| &shape.outlines);
+            outlines.for_each(|outline| outline.enter(location));
         }
         (self.location, self.settings) = (location.clone(), settings);
     }
@@ -118,7 +116,7 @@ impl Bodies {
             self.wake(old.bounds);
         }
         let Some(mut shape) = shape else { return self.remove(section) };
-        let outline = |part: &PartShape| DebugOutline::of(&part.shape, shape.local, &self.location);
+        let outline = |part: &PartShape| debug_outline(&part.shape, shape.local, &self.location);
         shape.outlines = shape.parts.iter().filter_map(outline).collect();
 
         let key = self.key_of(section).unwrap_or_else(|| BodyKey {
@@ -199,11 +197,8 @@ impl Bodies {
 
     fn wake(&self, bounds: Aabb) {
         if let Some(world) = &self.location.world {
-            wake::soon(
-                world,
-                self.location.transform * bounds,
-                self.bodies.values().map(|body| body.rid),
-            );
+            let own_bodies = self.bodies.values().map(|body| body.rid);
+            wake::soon(world, self.location.transform * bounds, own_bodies);
         }
     }
 

@@ -3,18 +3,12 @@
 use godot::classes::base_material_3d::{ShadingMode, Transparency};
 use godot::classes::mesh::{ArrayType, PrimitiveType};
 use godot::classes::{
-    ArrayMesh, ConcavePolygonShape3D, Engine, ProjectSettings, RenderingServer, StandardMaterial3D,
+    ArrayMesh, ConcavePolygonShape3D, Engine, ProjectSettings, StandardMaterial3D,
 };
 use godot::prelude::*;
 
 use super::Location;
-
-/// A collider's edges, in the project's colour for collision shapes.
-pub struct DebugOutline {
-    instance: Rid,
-    _mesh: Gd<ArrayMesh>,
-    local: Transform3D,
-}
+use super::instance::{Drawing, Instance};
 
 /// A shape's own debug mesh is invisible unless a `CollisionShape3D` gives it a colour.
 fn edge_mesh(shape: &ConcavePolygonShape3D) -> Gd<ArrayMesh> {
@@ -37,32 +31,16 @@ fn edge_mesh(shape: &ConcavePolygonShape3D) -> Gd<ArrayMesh> {
     mesh
 }
 
-impl DebugOutline {
-    /// None unless the game shows collision shapes.
-    pub fn of(
-        shape: &ConcavePolygonShape3D,
-        local: Transform3D,
-        location: &Location,
-    ) -> Option<Self> {
-        let tree = Engine::singleton().get_main_loop()?.try_cast::<SceneTree>().ok()?;
-        let mesh = tree.is_debugging_collisions_hint().then(|| edge_mesh(shape))?;
-        let mut server = RenderingServer::singleton();
-        let instance = server.instance_create();
-        server.instance_set_base(instance, mesh.get_rid());
-        let outline = Self { instance, _mesh: mesh, local };
-        outline.place(location);
-        Some(outline)
-    }
-
-    pub fn place(&self, location: &Location) {
-        let mut server = RenderingServer::singleton();
-        server.instance_set_scenario(self.instance, location.scenario());
-        server.instance_set_transform(self.instance, location.transform * self.local);
-    }
-}
-
-impl Drop for DebugOutline {
-    fn drop(&mut self) {
-        RenderingServer::singleton().free_rid(self.instance);
-    }
+/// Draws a shape's edges, in the project's colour for collision shapes. None unless the game shows
+/// collision shapes.
+pub(super) fn debug_outline(
+    shape: &ConcavePolygonShape3D,
+    local: Transform3D,
+    location: &Location,
+) -> Option<Instance> {
+    let tree = Engine::singleton().get_main_loop()?.try_cast::<SceneTree>().ok()?;
+    let mesh = tree.is_debugging_collisions_hint().then(|| edge_mesh(shape))?;
+    let outline = Instance::new(Drawing { mesh, local, triangles: 0 });
+    outline.enter(location);
+    Some(outline)
 }

@@ -35,20 +35,12 @@ impl Drop for Instance {
 }
 
 impl Instance {
-    pub fn new(
-        owner: InstanceId,
-        drawing: Drawing,
-        location: &Location,
-        settings: &DrawSettings,
-    ) -> Self {
+    /// It is not drawn before [`Self::enter`].
+    pub fn new(drawing: Drawing) -> Self {
         let mut server = RenderingServer::singleton();
-        let instance = Self { rid: server.instance_create(), drawing };
-        server.instance_attach_object_instance_id(instance.rid, owner.to_i64().cast_unsigned());
-        instance.configure(settings);
-        instance.enter(location);
-        server.instance_set_base(instance.rid, instance.drawing.mesh.get_rid());
-        instance.place(location);
-        instance
+        let rid = server.instance_create();
+        server.instance_set_base(rid, drawing.mesh.get_rid());
+        Self { rid, drawing }
     }
 
     pub fn replace(&mut self, drawing: Drawing, location: &Location) {
@@ -62,8 +54,11 @@ impl Instance {
         RenderingServer::singleton().instance_set_transform(self.rid, transform);
     }
 
+    /// Puts it into the scenario of `location`, and places it there.
     pub fn enter(&self, location: &Location) {
-        RenderingServer::singleton().instance_set_scenario(self.rid, location.scenario());
+        let scenario = location.world.as_ref().map_or(Rid::Invalid, |world| world.get_scenario());
+        RenderingServer::singleton().instance_set_scenario(self.rid, scenario);
+        self.place(location);
     }
 
     pub fn configure(&self, settings: &DrawSettings) {
@@ -71,20 +66,11 @@ impl Instance {
         let material =
             settings.material_override.as_ref().map_or(Rid::Invalid, |material| material.get_rid());
         server.instance_geometry_set_material_override(self.rid, material);
-        server.instance_geometry_set_cast_shadows_setting(
-            self.rid,
-            ShadowCastingSetting::from_ord(settings.cast_shadow),
-        );
-        server.instance_geometry_set_flag(
-            self.rid,
-            InstanceFlags::USE_BAKED_LIGHT,
-            settings.gi_mode == 1,
-        );
-        server.instance_geometry_set_flag(
-            self.rid,
-            InstanceFlags::USE_DYNAMIC_GI,
-            settings.gi_mode == 2,
-        );
+        let shadows = ShadowCastingSetting::from_ord(settings.cast_shadow);
+        server.instance_geometry_set_cast_shadows_setting(self.rid, shadows);
+        let (is_static, is_dynamic) = (settings.gi_mode == 1, settings.gi_mode == 2);
+        server.instance_geometry_set_flag(self.rid, InstanceFlags::USE_BAKED_LIGHT, is_static);
+        server.instance_geometry_set_flag(self.rid, InstanceFlags::USE_DYNAMIC_GI, is_dynamic);
         server.instance_set_layer_mask(self.rid, settings.render_layers);
     }
 }

@@ -1,6 +1,6 @@
 //! The sections' meshes on the rendering server.
 
-use godot::classes::ArrayMesh;
+use godot::classes::{ArrayMesh, RenderingServer};
 use godot::prelude::*;
 use rustc_hash::FxHashMap;
 use voxel_arena_core::meshing::{Section, Surface};
@@ -33,11 +33,10 @@ impl Instances {
         let all = self.sections.values().chain(self.lightmapped.values().map(|lit| &lit.instance));
         for instance in all.take_while(|_| *location != self.location || settings != self.settings)
         {
-            if location.transform != self.location.transform {
-                instance.place(location);
-            }
             if location.world != self.location.world {
                 instance.enter(location);
+            } else if location.transform != self.location.transform {
+                instance.place(location);
             }
             if settings != self.settings {
                 instance.configure(&settings);
@@ -77,7 +76,11 @@ impl Instances {
     }
 
     fn instance_of(&self, drawing: Drawing) -> Instance {
-        Instance::new(self.owner, drawing, &self.location, &self.settings)
+        let (instance, owner) = (Instance::new(drawing), self.owner.to_i64().cast_unsigned());
+        RenderingServer::singleton().instance_attach_object_instance_id(instance.rid, owner);
+        instance.configure(&self.settings);
+        instance.enter(&self.location);
+        instance
     }
 
     /// Makes an instance for each of these sections and layouts, which shows from the section's

@@ -12,12 +12,6 @@ pub struct Location {
     pub transform: Transform3D,
 }
 
-impl Location {
-    pub(super) fn scenario(&self) -> Rid {
-        self.world.as_ref().map_or(Rid::Invalid, |world| world.get_scenario())
-    }
-}
-
 /// From a section's vertices to its world's own space.
 pub fn anchor_transform(section: Section, cell_size: Vector3) -> Transform3D {
     Transform3D::new(Basis::IDENTITY, section.anchor().as_vec3().engine() * cell_size)

@@ -5,7 +5,7 @@ use godot::prelude::*;
 use voxel_arena_core::meshing::{ColliderPart, Section};
 
 use super::anchor_transform;
-use super::debug_outline::DebugOutline;
+use super::instance::Instance;
 use crate::convert;
 
 #[derive(Clone, PartialEq)]
@@ -34,7 +34,7 @@ pub struct Shape {
     pub(super) local: Transform3D,
     /// In the world's own space.
     pub(super) bounds: Aabb,
-    pub(super) outlines: Vec<DebugOutline>,
+    pub(super) outlines: Vec<Instance>,
 }
 
 impl Shape {

@@ -59,7 +59,7 @@ impl ShapeBaker {
     /// Offers the workers a shape that has its faces. It must outlive the result.
     pub fn bake(self, shape: Rid) -> Baking {
         let job = Arc::new(BakeJob {
-            baker: self,
+            state: self.state,
             is_claimed: false.into(),
             shape: Mutex::new(Some(shape)),
         });
@@ -71,17 +71,11 @@ impl ShapeBaker {
         });
         Baking(job)
     }
-
-    fn build(self, shape: Rid) {
-        let mut query = PhysicsShapeQueryParameters3D::new_gd();
-        query.set_shape_rid(shape);
-        let mut state = Gd::<PhysicsDirectSpaceState3D>::from_instance_id(self.state);
-        state.intersect_shape_ex(&query).max_results(1).done();
-    }
 }
 
 struct BakeJob {
-    baker: ShapeBaker,
+    /// The direct state of the empty space.
+    state: InstanceId,
     /// Keeps a worker from waiting for the main thread.
     is_claimed: AtomicBool,
     /// Locked while it is built, and none afterwards.
@@ -92,7 +86,10 @@ impl BakeJob {
     fn run(&self) {
         let mut shape = lock(&self.shape);
         if let Some(shape) = shape.take() {
-            self.baker.build(shape);
+            let mut query = PhysicsShapeQueryParameters3D::new_gd();
+            query.set_shape_rid(shape);
+            let mut state = Gd::<PhysicsDirectSpaceState3D>::from_instance_id(self.state);
+            state.intersect_shape_ex(&query).max_results(1).done();
         }
     }
 }
