@@ -2,7 +2,7 @@
 extends "tool.gd"
 ## Selects a box of the layer, and does everything that can be done to one.
 
-const Carried := preload("carried.gd")
+const FloatingSelection := preload("floating_selection.gd")
 const Dab := preload("../viewport/dab.gd")
 const Outline := preload("../viewport/outline.gd")
 const PatternDialog := preload("../toolbar/pattern_dialog.gd")
@@ -18,7 +18,7 @@ var save_dialog := PatternDialog.new()
 var _start: Aim
 ## The side on which resizing moves the box's far end.
 var _side := Vector3i.UP
-var _carried: Carried
+var _floating: FloatingSelection
 
 
 func has_selection() -> bool:
@@ -34,8 +34,8 @@ func update_outline() -> void:
 
 
 func hover(aim: Aim) -> void:
-	if _carried:
-		_carry(aim)
+	if _floating:
+		_move_floating(aim)
 		return
 	if aim.is_valid:
 		session.ghost.show_outline(AABB(aim.cell, Vector3.ONE), theme_color(&"accent_color"))
@@ -47,13 +47,13 @@ func hover(aim: Aim) -> void:
 
 
 func press(aim: Aim) -> bool:
-	if _carried:
+	if _floating:
 		return true
 	if not aim.is_valid:
 		return false
 	if aim.layer and box.has_point(Vector3(aim.cell) + Vector3.ONE / 2):
 		_pick_up("Move Voxels", aim.point, aim.axis, true)
-		return _carried != null
+		return _floating != null
 	_start = aim
 	_side = aim.normal if aim.cell == aim.outside else -aim.normal
 	drag(aim)
@@ -61,8 +61,8 @@ func press(aim: Aim) -> bool:
 
 
 func drag(aim: Aim) -> void:
-	if _carried:
-		_carry(aim)
+	if _floating:
+		_move_floating(aim)
 	elif aim.is_valid:
 		# Unlike a brush it follows the surfaces, so that one drag can span all three axes.
 		box = Cells.box_between(_start.cell, aim.cell)
@@ -71,47 +71,47 @@ func drag(aim: Aim) -> void:
 
 func release(aim: Aim) -> void:
 	drag(aim)
-	if _carried:
-		_put_down(_carried)
+	if _floating:
+		_put_down(_floating)
 	interrupt()
 	settings.changed.emit()
 
 
 func interrupt() -> void:
 	_start = null
-	_carried = null
+	_floating = null
 
 
 func cancel() -> void:
-	if _carried == null:
+	if _floating == null:
 		box = AABB()
 	interrupt()
 
 
 func resize(step: int) -> void:
 	var axis := _side.abs().max_axis_index()
-	if has_selection() and _carried == null and box.size[axis] + step >= 1:
+	if has_selection() and _floating == null and box.size[axis] + step >= 1:
 		box.size[axis] += step
 		box.position[axis] -= step if _side[axis] < 0 else 0
 
 
 func lift(step: int) -> void:
-	if _carried:
-		_carried.lift += step
+	if _floating:
+		_floating.lift += step
 	else:
 		super(step)
 
 
 func turn(transform: int) -> void:
-	if _carried:
-		_carried.turn = VoxelTransform.compose(_carried.turn, transform)
+	if _floating:
+		_floating.turn = VoxelTransform.compose(_floating.turn, transform)
 		return
 	var pattern := _copy() if _start == null else null
 	if pattern:
-		var turned := Carried.new("Turn Voxels", pattern)
+		var turned := FloatingSelection.new("Turn Voxels", pattern)
 		turned.source = box
 		turned.turn = transform
-		turned.corner = Carried.corner_in(box, Cells.turned_size(pattern, transform))
+		turned.corner = FloatingSelection.corner_in(box, Cells.turned_size(pattern, transform))
 		_put_down(turned)
 
 
@@ -145,7 +145,7 @@ func cut_selection() -> void:
 
 
 func paste_selection() -> void:
-	_carried = Carried.new("Paste Voxels", clipboard)
+	_floating = FloatingSelection.new("Paste Voxels", clipboard)
 
 
 func save_pattern_selection() -> void:
@@ -174,27 +174,27 @@ func _get_foot() -> Vector3:
 func _pick_up(title: String, grip: Vector3, axis: int, is_move: bool) -> void:
 	var pattern := _copy()
 	if pattern:
-		_carried = Carried.new(title, pattern)
-		_carried.source = box if is_move else AABB()
-		_carried.slide_from(box, grip, axis)
+		_floating = FloatingSelection.new(title, pattern)
+		_floating.source = box if is_move else AABB()
+		_floating.slide_from(box, grip, axis)
 
 
-func _carry(aim: Aim) -> void:
-	_carried.follow(aim)
-	show_pattern(_carried.pattern, _carried.corner, _carried.turn)
+func _move_floating(aim: Aim) -> void:
+	_floating.follow(aim)
+	show_pattern(_floating.pattern, _floating.corner, _floating.turn)
 	var keys := [&"grid_down", &"grid_up", &"turn_y", &"cancel"].map(Shortcuts.key_text)
 	var help := "%s: lower   %s: higher   %s: turn   %s: cancel" % keys
-	session.hint = "%s   %s   %s" % [_carried.title, _carried.corner, help]
+	session.hint = "%s   %s   %s" % [_floating.title, _floating.corner, help]
 
 
-func _put_down(carried: Carried) -> void:
-	var stroke := session.begin_stroke(carried.title)
+func _put_down(floating: FloatingSelection) -> void:
+	var stroke := session.begin_stroke(floating.title)
 	if stroke == null:
 		return
-	if carried.source.has_volume():
-		stroke.layer.fill_box(Cells.first_of(carried.source), Cells.last_of(carried.source), 0)
-	stroke.layer.paste(carried.pattern, carried.corner, carried.turn)
-	var moved := carried.get_box()
+	if floating.source.has_volume():
+		stroke.layer.fill_box(Cells.first_of(floating.source), Cells.last_of(floating.source), 0)
+	stroke.layer.paste(floating.pattern, floating.corner, floating.turn)
+	var moved := floating.get_box()
 	stroke.commit(func(action: Stroke.SceneAction) -> void: action.change(self, &"box", moved))
 	box = moved
 

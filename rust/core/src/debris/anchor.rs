@@ -3,7 +3,7 @@ use glam::DVec3;
 use crate::voxel::limits::{MAX_COORDINATE, check_number};
 use crate::voxel::{CellBox, InputError};
 
-/// A box that holds fast the cells that it overlaps or lies flat against.
+/// A box that anchors the cells that it overlaps or lies flat against.
 #[derive(Clone, Debug, Default)]
 pub struct Anchor {
     /// One box for each axis, which includes the cells that only meet the anchor along that axis.

@@ -39,7 +39,7 @@ impl Islands {
 }
 
 /// The voxels that some runs take from one chunk.
-struct Share {
+struct ChunkSpans {
     /// Rising linear indices.
     spans: Vec<Range<usize>>,
     voxel_count: u32,
@@ -47,9 +47,9 @@ struct Share {
     bounds: CellBox,
 }
 
-fn shares(layer: &Layer, runs: &[Run]) -> FxHashMap<IVec3, Share> {
+fn spans_by_chunk(layer: &Layer, runs: &[Run]) -> FxHashMap<IVec3, ChunkSpans> {
     let (grid, size) = (layer.grid(), layer.grid().size());
-    let mut shares = FxHashMap::default();
+    let mut spans_by_chunk = FxHashMap::default();
     for run in runs {
         let mut rest = run.cells().translated(-layer.placement().position);
         while rest.min.x <= rest.max.x {
@@ -61,23 +61,23 @@ fn shares(layer: &Layer, runs: &[Run]) -> FxHashMap<IVec3, Share> {
             let span = size.index_of(part.min)..size.index_of(part.max) + 1;
             let filled = row_bits(chunk, span.clone(), |slot| !chunk.table()[slot].0.is_air());
             if filled != 0 {
-                let empty = || Share { spans: Vec::new(), voxel_count: 0, bounds: part };
-                let share = shares.entry(coords).or_insert_with(empty);
-                share.spans.push(span);
-                share.voxel_count += filled.count_ones();
-                share.bounds = share.bounds.union(part);
+                let empty = || ChunkSpans { spans: Vec::new(), voxel_count: 0, bounds: part };
+                let taken = spans_by_chunk.entry(coords).or_insert_with(empty);
+                taken.spans.push(span);
+                taken.voxel_count += filled.count_ones();
+                taken.bounds = taken.bounds.union(part);
             }
         }
     }
-    shares
+    spans_by_chunk
 }
 
 fn copy(layer: &Layer, runs: &[Run]) -> Grid {
     let mut grid = Grid::new(layer.grid().size());
-    for (coords, share) in shares(layer, runs) {
+    for (coords, taken) in spans_by_chunk(layer, runs) {
         let copied = layer.grid().chunk(coords).map(|chunk| {
-            let is_whole = share.voxel_count == chunk.voxel_count();
-            if is_whole { chunk.clone() } else { Arc::new(excerpt(chunk, &share.spans)) }
+            let is_whole = taken.voxel_count == chunk.voxel_count();
+            if is_whole { chunk.clone() } else { Arc::new(partial_copy(chunk, &taken.spans)) }
         });
         grid.put(coords, copied);
     }
@@ -85,7 +85,7 @@ fn copy(layer: &Layer, runs: &[Run]) -> Grid {
 }
 
 /// `chunk` with air outside `spans`.
-fn excerpt(chunk: &Chunk, spans: &[Range<usize>]) -> Chunk {
+fn partial_copy(chunk: &Chunk, spans: &[Range<usize>]) -> Chunk {
     let mut builder = ChunkBuilder::new(chunk.size());
     let mut end = 0;
     for span in spans {
@@ -97,23 +97,23 @@ fn excerpt(chunk: &Chunk, spans: &[Range<usize>]) -> Chunk {
         end = span.end;
     }
     builder.push(Cell::AIR, chunk.size().volume() - end);
-    let mut excerpt = builder.finish();
+    let mut partial_copy = builder.finish();
     for (index, metadata) in chunk.all_metadata() {
         let next = spans.get(spans.partition_point(|span| span.end <= index));
         if next.is_some_and(|span| span.contains(&index)) {
-            excerpt.set(index, chunk.get(index), Some(metadata.clone()));
+            partial_copy.set(index, chunk.get(index), Some(metadata.clone()));
         }
     }
-    excerpt
+    partial_copy
 }
 
 fn erase(layer: &mut Layer, runs: &[Run]) {
-    for share in shares(layer, runs).into_values() {
-        layer.edit_chunk(share.bounds, |chunk| {
-            if share.voxel_count == chunk.voxel_count() {
+    for taken in spans_by_chunk(layer, runs).into_values() {
+        layer.edit_chunk(taken.bounds, |chunk| {
+            if taken.voxel_count == chunk.voxel_count() {
                 *chunk = Chunk::uniform(chunk.size(), Cell::AIR);
             } else {
-                share.spans.into_iter().for_each(|span| _ = chunk.fill(span, Cell::AIR));
+                taken.spans.into_iter().for_each(|span| _ = chunk.fill(span, Cell::AIR));
             }
             true
         });

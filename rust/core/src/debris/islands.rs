@@ -1,4 +1,4 @@
-//! Finding what nothing holds, by joining the runs of neighbouring rows.
+//! Finding unanchored voxels, by joining the runs of neighbouring rows.
 
 use std::cmp::Reverse;
 use std::ops::Range;
@@ -43,7 +43,7 @@ pub struct Search {
     max_bodies: usize,
 }
 
-/// The groups of voxels, joined by faces, that nothing holds. Runs are in the order of their rows.
+/// The groups of voxels, joined by faces, that are not anchored. Runs are in row order.
 #[derive(Debug, Default)]
 pub struct Islands {
     /// Those that become pieces, the largest first.
@@ -95,10 +95,11 @@ impl Search {
         check_range::<i64>("the number of cells to search", cells, 1..=MAX_SEARCH_CELLS)?;
         let (runs, mut groups) = self.group_runs(layers, region);
         let roots: Vec<_> = (1..=runs.len()).map(|member| groups.root(member)).collect();
-        let loose = || runs.iter().zip(&roots).filter(|&(_, &root)| root != Groups::HELD);
+        let unanchored =
+            || runs.iter().zip(&roots).filter(|&(_, &root)| root != UnionFind::ANCHORED);
 
         let mut voxels = vec![0; runs.len() + 1];
-        loose().for_each(|(run, &root)| voxels[root] += run.len.cast_unsigned());
+        unanchored().for_each(|(run, &root)| voxels[root] += run.len.cast_unsigned());
         let mut largest: Vec<_> =
             (0..voxels.len()).filter(|&root| voxels[root] >= self.min_voxels.max(1)).collect();
         largest.sort_by_key(|&root| Reverse(voxels[root]));
@@ -107,13 +108,13 @@ impl Search {
         let mut ranks = vec![u16::MAX; voxels.len()];
         largest.iter().zip(0..).for_each(|(&root, rank)| ranks[root] = rank);
         let mut kept = vec![Vec::new(); largest.len()];
-        for (&run, &root) in loose() {
+        for (&run, &root) in unanchored() {
             if let Some(island) = kept.get_mut(usize::from(ranks[root])) {
                 island.push(run);
             }
         }
         let is_whole_box = kept.first().is_some_and(|island| island.len() == runs.len());
-        Ok(Islands { kept, all: loose().map(|(&run, _)| run).collect(), is_whole_box })
+        Ok(Islands { kept, all: unanchored().map(|(&run, _)| run).collect(), is_whole_box })
     }
 
     /// The part of the box in which there can be voxels, so that a generous box costs nothing.
@@ -128,10 +129,10 @@ impl Search {
     }
 
     /// The runs in `region` and one cell around it. Run `i` is member `i + 1` of the groups.
-    fn group_runs(&self, layers: &[&Layer], region: CellBox) -> (Vec<Run>, Groups) {
+    fn group_runs(&self, layers: &[&Layer], region: CellBox) -> (Vec<Run>, UnionFind) {
         let around = region.grown(1);
         let height = around.size().y as usize;
-        let (mut runs, mut groups) = (Vec::new(), Groups::new());
+        let (mut runs, mut groups) = (Vec::new(), UnionFind::new());
         // For each Y, the runs of the latest row there.
         let mut latest = vec![0..0; height];
         for (row, spans) in Occupancy::of(layers, around, |_| true).rows() {
@@ -154,7 +155,7 @@ impl Search {
 
 /// Joins the runs of two neighbouring rows that share a face.
 #[inline]
-fn join_rows(runs: &[Run], mut a: Range<usize>, mut b: Range<usize>, groups: &mut Groups) {
+fn join_rows(runs: &[Run], mut a: Range<usize>, mut b: Range<usize>, groups: &mut UnionFind) {
     while !a.is_empty() && !b.is_empty() {
         let (one, other) = (runs[a.start], runs[b.start]);
         if one.first.x < other.end() && other.first.x < one.end() {
@@ -164,20 +165,20 @@ fn join_rows(runs: &[Run], mut a: Range<usize>, mut b: Range<usize>, groups: &mu
     }
 }
 
-/// Disjoint sets whose root is their lowest member, so that [`Self::HELD`] always is one.
-struct Groups {
+/// Disjoint sets whose root is their lowest member, so that [`Self::ANCHORED`] always is one.
+struct UnionFind {
     parents: Vec<u32>,
 }
 
-impl Groups {
-    const HELD: usize = 0;
+impl UnionFind {
+    const ANCHORED: usize = 0;
 
     fn new() -> Self {
-        Self { parents: vec![Self::HELD as u32] }
+        Self { parents: vec![Self::ANCHORED as u32] }
     }
 
-    fn add(&mut self, is_held: bool) {
-        self.parents.push(if is_held { Self::HELD } else { self.parents.len() } as u32);
+    fn add(&mut self, is_anchored: bool) {
+        self.parents.push(if is_anchored { Self::ANCHORED } else { self.parents.len() } as u32);
     }
 
     #[inline]

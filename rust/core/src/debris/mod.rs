@@ -3,9 +3,9 @@
 mod anchor;
 mod boxes;
 mod cut;
-mod form;
 mod islands;
 mod occupancy;
+mod shape_properties;
 mod solid;
 
 pub use anchor::Anchor;

@@ -6,8 +6,8 @@ use glam::{DVec3, IVec3};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::boxes;
-use super::form::{EIGHTHS, Form};
 use super::occupancy::Occupancy;
+use super::shape_properties::{EIGHTHS, ShapeProperties};
 use crate::blocks::{Block, BlockTable, OrientedShape};
 use crate::layer::{Layer, stack};
 use crate::voxel::{Cell, CellBox, Face, PackedVoxel};
@@ -38,19 +38,19 @@ pub struct Solid {
     /// At most [`MAX_SHAPES`]. They cover every voxel, and more only if so few cannot be exact.
     pub shapes: Vec<Convex>,
     /// Whether no block is collidable. Then all of them count, or it could never land.
-    pub is_ghost: bool,
+    pub is_non_colliding: bool,
 }
 
 impl Solid {
     /// None if the layers show nothing.
     pub fn of(layers: &[&Layer], blocks: &BlockTable) -> Option<Self> {
         let tiles = tiles(layers)?;
-        [false, true].into_iter().find_map(|is_ghost| {
-            let mut tally = Tally::default();
-            tiles
-                .iter()
-                .for_each(|&tile| Survey { layers, blocks, is_ghost }.add(tile, &mut tally));
-            (tally.volume > 0.0).then(|| tally.finish(is_ghost))
+        [false, true].into_iter().find_map(|is_non_colliding| {
+            let mut builder = SolidBuilder::default();
+            tiles.iter().for_each(|&tile| {
+                SolidReader { layers, blocks, is_non_colliding }.add(tile, &mut builder)
+            });
+            (builder.volume > 0.0).then(|| builder.finish(is_non_colliding))
         })
     }
 }
@@ -66,15 +66,15 @@ fn tiles(layers: &[&Layer]) -> Option<Vec<CellBox>> {
     Some(used.into_iter().filter_map(|coords| tile(coords).intersection(bounds)).collect())
 }
 
-struct Survey<'a> {
+struct SolidReader<'a> {
     layers: &'a [&'a Layer],
     blocks: &'a BlockTable,
-    is_ghost: bool,
+    is_non_colliding: bool,
 }
 
-impl Survey<'_> {
+impl SolidReader<'_> {
     fn counts(&self, block: &Block) -> bool {
-        block.collidable || self.is_ghost
+        block.collidable || self.is_non_colliding
     }
 
     fn is_solid_cube(&self, voxel: PackedVoxel) -> bool {
@@ -86,20 +86,20 @@ impl Survey<'_> {
         stack::composite(self.layers, self.blocks, cell).flat_map(|(_, held)| held.shapes())
     }
 
-    fn add(&self, tile: CellBox, tally: &mut Tally) {
+    fn add(&self, tile: CellBox, builder: &mut SolidBuilder) {
         let is_plain = |cell: Cell| cell.shapes().any(|voxel| self.is_solid_cube(voxel));
         let others = Occupancy::of(self.layers, tile, |cell| !is_plain(cell));
         let mut cubes = Occupancy::of(self.layers, tile, is_plain);
         cubes.subtract(&others);
-        cubes.into_boxes().into_iter().for_each(|cells| tally.add_cubes(cells));
+        cubes.into_boxes().into_iter().for_each(|cells| builder.add_cubes(cells));
         for (row, runs) in others.rows() {
-            runs.flatten().for_each(|x| self.add_cell(row.with_x(x), tally));
+            runs.flatten().for_each(|x| self.add_cell(row.with_x(x), builder));
         }
     }
 
-    fn add_cell(&self, cell: IVec3, tally: &mut Tally) {
+    fn add_cell(&self, cell: IVec3, builder: &mut SolidBuilder) {
         if self.shapes_at(cell).any(|voxel| self.is_solid_cube(voxel)) {
-            return tally.add_cubes(CellBox::single(cell));
+            return builder.add_cubes(CellBox::single(cell));
         }
         let mut room = 1.0;
         for voxel in self.shapes_at(cell) {
@@ -109,61 +109,62 @@ impl Survey<'_> {
                 neighbours.any(|other| block.joins(&self.blocks.block(other.block())))
             };
             if self.counts(&block) {
-                room -= tally.add_shape(cell, self.blocks.shape(&block, voxel, joined), room);
+                room -= builder.add_shape(cell, self.blocks.shape(&block, voxel, joined), room);
             }
         }
     }
 }
 
 #[derive(Default)]
-struct Tally {
+struct SolidBuilder {
     volume: f64,
     moment: DVec3,
     /// In eighths.
     boxes: Vec<CellBox>,
-    hulls: Vec<(IVec3, Rc<Form>)>,
+    hulls: Vec<(IVec3, Rc<ShapeProperties>)>,
     /// By address, since each orientation is baked once.
-    forms: FxHashMap<*const OrientedShape, Option<Rc<Form>>>,
+    properties: FxHashMap<*const OrientedShape, Option<Rc<ShapeProperties>>>,
 }
 
-impl Tally {
-    fn weigh(&mut self, volume: f64, centre: DVec3) {
+impl SolidBuilder {
+    fn add_mass(&mut self, volume: f64, centre: DVec3) {
         self.volume += volume;
         self.moment += centre * volume;
     }
 
     fn add_cubes(&mut self, cells: CellBox) {
-        self.weigh(cells.volume() as f64, (cells.min + cells.max + 1).as_dvec3() / 2.0);
+        self.add_mass(cells.volume() as f64, (cells.min + cells.max + 1).as_dvec3() / 2.0);
         self.boxes.push(CellBox { min: cells.min * EIGHTHS, max: (cells.max + 1) * EIGHTHS - 1 });
     }
 
     /// Gives how much it takes of the `room` that is left in the cell.
     fn add_shape(&mut self, cell: IVec3, shape: &OrientedShape, room: f64) -> f64 {
-        let form = self.forms.entry(shape).or_insert_with(|| Form::of(shape).map(Rc::new));
-        let Some(form) = form.clone() else { return 0.0 };
-        let volume = room.min(form.volume.into());
-        self.weigh(volume, cell.as_dvec3() + form.centre.as_dvec3());
-        match form.hull {
-            Some(_) => self.hulls.push((cell, form)),
-            None => self.boxes.push(form.bounds.translated(cell * EIGHTHS)),
+        let props =
+            self.properties.entry(shape).or_insert_with(|| ShapeProperties::of(shape).map(Rc::new));
+        let Some(props) = props.clone() else { return 0.0 };
+        let volume = room.min(props.volume.into());
+        self.add_mass(volume, cell.as_dvec3() + props.centre.as_dvec3());
+        match props.hull {
+            Some(_) => self.hulls.push((cell, props)),
+            None => self.boxes.push(props.bounds.translated(cell * EIGHTHS)),
         }
         volume
     }
 
-    fn finish(mut self, is_ghost: bool) -> Solid {
+    fn finish(mut self, is_non_colliding: bool) -> Solid {
         if self.hulls.len() > MAX_HULLS {
-            let around = |(cell, form): (IVec3, Rc<Form>)| form.bounds.translated(cell * EIGHTHS);
-            self.boxes.extend(self.hulls.drain(..).map(around));
+            let hulls = self.hulls.drain(..);
+            self.boxes.extend(hulls.map(|(cell, props)| props.bounds.translated(cell * EIGHTHS)));
         }
         boxes::join(&mut self.boxes);
         boxes::reduce(&mut self.boxes, MAX_SHAPES - self.hulls.len());
         let point = |eighths: IVec3| eighths.as_dvec3() / f64::from(EIGHTHS);
         let boxes = self.boxes.iter().map(|b| Convex::Box(point(b.min), point(b.max + 1)));
-        let hulls = self.hulls.iter().map(|(cell, form)| {
-            let corners = form.hull.iter().flatten();
+        let hulls = self.hulls.iter().map(|(cell, props)| {
+            let corners = props.hull.iter().flatten();
             Convex::Hull(corners.map(|corner| cell.as_dvec3() + corner.as_dvec3()).collect())
         });
         let shapes = boxes.chain(hulls).collect();
-        Solid { volume: self.volume, centre: self.moment / self.volume, shapes, is_ghost }
+        Solid { volume: self.volume, centre: self.moment / self.volume, shapes, is_non_colliding }
     }
 }

@@ -75,7 +75,7 @@ impl Arena {
         self.painted.set(index, cell.attributes().tile().is_some());
     }
 
-    /// The same cells at rest.
+    /// The same cells as a packed chunk.
     pub fn pack(&self) -> Chunk {
         let mut builder = ChunkBuilder::new(self.size);
         let mut start = 0;

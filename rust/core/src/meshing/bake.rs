@@ -20,7 +20,7 @@ pub enum ColorSpace {
 
 /// What one ordinary material must show.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub struct Look {
+pub struct BakedMaterial {
     /// A user's material, or else the alpha mode and the sides of ours.
     pub material: Material,
     /// The default for a user's material, which is used as it is.
@@ -29,7 +29,7 @@ pub struct Look {
     pub glow: [u8; 3],
 }
 
-impl Look {
+impl BakedMaterial {
     fn of(material: Material, vertex: &VertexAttributes) -> Self {
         let finish = match material {
             Material::Standard { .. } => vertex.finish.without_user_data(),
@@ -50,22 +50,22 @@ pub fn bake(
     layers: &[&Layer],
     settings: &MeshSettings,
     colors: ColorSpace,
-) -> Vec<(Look, Surface)> {
+) -> Vec<(BakedMaterial, Surface)> {
     let settings = MeshSettings { collision: false, ceiling: i32::MAX, ..settings.clone() };
     let mut mesher = Mesher::default();
-    let mut builders: BTreeMap<Look, SurfaceBuilder> = BTreeMap::new();
+    let mut builders: BTreeMap<BakedMaterial, SurfaceBuilder> = BTreeMap::new();
     for section in used_sections(layers, None) {
         let anchor = section.anchor().as_vec3() * settings.cell_size;
         for surface in mesher.mesh(layers, section, &settings).surfaces {
-            // A vertex belongs to one face, and so to one look.
+            // A vertex belongs to one face, and so to one material.
             let mut moved = FxHashMap::default();
             for triangle in surface.triangles() {
-                let look = Look::of(surface.material, &surface.attributes[triangle[0]]);
-                let builder = builders.entry(look).or_default();
+                let baked = BakedMaterial::of(surface.material, &surface.attributes[triangle[0]]);
+                let builder = builders.entry(baked).or_default();
                 let corners = triangle.map(|vertex| {
                     *moved.entry(vertex).or_insert_with(|| {
                         let mut attributes = surface.attributes[vertex];
-                        if matches!(look.material, Material::Standard { .. }) {
+                        if matches!(baked.material, Material::Standard { .. }) {
                             attributes.color = shaded(attributes.color, colors);
                         }
                         builder.push_vertices([(
@@ -80,7 +80,7 @@ pub fn bake(
             }
         }
     }
-    builders.into_iter().map(|(look, mut builder)| (look, builder.finish(look.material))).collect()
+    builders.into_iter().map(|(key, mut builder)| (key, builder.finish(key.material))).collect()
 }
 
 /// The colour with the occlusion in its alpha multiplied in.

@@ -1,7 +1,7 @@
 //! A section's collider, cut into parts that the physics engine builds one by one.
 //!
 //! The cuts halve the section, so a small edit leaves most parts as they were, and the engine keeps
-//! those. But each part also makes every change to its body dearer, so there are only a few.
+//! those. But each part also makes every change to its body slower, so there are only a few.
 
 use std::array::from_fn;
 use std::hash::BuildHasher;
@@ -78,8 +78,9 @@ impl Collider {
         // Only custom meshes crowd one box so much that it takes several parts.
         for start in range.clone().step_by(limit) {
             let end = range.end.min(start + limit);
-            let is_void = |part: Range<usize>| self.triangles[part].iter().all(is_sliver);
-            let must_join = |last: &Range<usize>| is_void(last.clone()) || is_void(start..end);
+            let all_slivers = |part: Range<usize>| self.triangles[part].iter().all(is_sliver);
+            let must_join =
+                |last: &Range<usize>| all_slivers(last.clone()) || all_slivers(start..end);
             match self.parts.last_mut() {
                 Some((last, _)) if end - last.start <= limit || must_join(last) => last.end = end,
                 _ => self.parts.push((start..end, 0)),

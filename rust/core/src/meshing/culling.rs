@@ -50,8 +50,8 @@ impl Purpose {
     }
 
     fn hides(self, cover: &Piece, piece: &Piece) -> bool {
-        let is_wall = || cover.block.is_opaque() || cover.voxel.block() == piece.voxel.block();
-        self.takes(cover) && (self == Self::Collision || is_wall())
+        let occludes = || cover.block.is_opaque() || cover.voxel.block() == piece.voxel.block();
+        self.takes(cover) && (self == Self::Collision || occludes())
     }
 }
 
@@ -93,21 +93,21 @@ impl<'a> Culling<'a> {
     /// Visits each slice in which cube faces remain, with those faces.
     #[inline(always)]
     pub fn for_each_slice(self, mut visit: impl FnMut(Slice, FaceRows)) {
-        let (cube, wall) = self.purpose.flags();
-        let (cubes, walls) = (self.masks.with(cube), self.masks.with(wall));
-        let are_all_walls = self.padded.contents.agree(self.purpose.taken(), wall);
+        let (cube, occluder) = self.purpose.flags();
+        let (cubes, occluders) = (self.masks.with(cube), self.masks.with(occluder));
+        let all_occlude = self.padded.contents.agree(self.purpose.taken(), occluder);
         let within = inner(|v| if v <= self.extent { (2 << self.extent) - 1 } else { 0 });
         for face in Face::ALL {
             for slice in (0..self.extent).map(|level| Slice::new(face, level)) {
                 let cubes = cubes.plane(face.axis(), slice.level() + 1);
-                let walls = walls.plane(face.axis(), slice.front());
+                let occluders = occluders.plane(face.axis(), slice.front());
                 // Most are empty, which shows soonest before the rows are narrowed.
-                if (1..=SIDE).fold(0, |any, v| any | cubes[v] & !walls[v]) >> 1 & 0xFFFF == 0 {
+                if (1..=SIDE).fold(0, |any, v| any | cubes[v] & !occluders[v]) >> 1 & 0xFFFF == 0 {
                     continue;
                 }
-                let open = inner(|v| cubes[v] & !walls[v]);
+                let open = inner(|v| cubes[v] & !occluders[v]);
                 let mut rows = std::array::from_fn(|v| open[v] & within[v]);
-                if !are_all_walls && !self.cull_by_others(slice, &mut rows) {
+                if !all_occlude && !self.cull_by_others(slice, &mut rows) {
                     continue;
                 }
                 visit(slice, rows);
@@ -115,22 +115,22 @@ impl<'a> Culling<'a> {
         }
     }
 
-    /// Removes the faces that a neighbour covers although it is no wall of itself, and says
+    /// Removes the faces that a neighbour covers although it is not a full occluder, and says
     /// whether any are left.
     #[inline(never)]
     fn cull_by_others(self, slice: Slice, rows: &mut FaceRows) -> bool {
         let plane = |flag, level| self.masks.with(flag).plane(slice.axis(), level);
         let taken = plane(self.purpose.taken(), slice.front());
-        let mut doubtful = inner(|v| taken[v]);
+        let mut to_check = inner(|v| taken[v]);
         if self.purpose == Purpose::Drawing {
             for kind in Content::KINDS.into_iter().filter(|&k| self.padded.contents.any_has(k)) {
                 let (own, front) = (plane(kind, slice.level() + 1), plane(kind, slice.front()));
                 let (hidden, settled) = (inner(|v| own[v] & front[v]), inner(|v| front[v]));
                 *rows = std::array::from_fn(|v| rows[v] & !hidden[v]);
-                doubtful = std::array::from_fn(|v| doubtful[v] & !settled[v]);
+                to_check = std::array::from_fn(|v| to_check[v] & !settled[v]);
             }
         }
-        for_each_face(std::array::from_fn(|v| rows[v] & doubtful[v]), |u, v| {
+        for_each_face(std::array::from_fn(|v| rows[v] & to_check[v]), |u, v| {
             let cell = slice.cell(u, v);
             let content = self.padded.content(cell);
             let is_covered = || {
@@ -187,7 +187,7 @@ impl<'a> Culling<'a> {
 
     /// Visits the shapes in `cell`.
     #[inline(always)]
-    pub fn for_each_shape(self, cell: IVec3, mut visit: impl FnMut(&Exposure<'_, 'a>)) {
+    pub fn for_each_shape(self, cell: IVec3, mut visit: impl FnMut(&CulledShape<'_, 'a>)) {
         let pieces = self.padded.pieces(cell).iter().filter(|piece| self.purpose.takes(piece));
         let mut shapes = SmallVec::<[_; 4]>::new();
         pieces.for_each(|piece| shapes.push((piece, self.shape(cell, piece))));
@@ -199,9 +199,9 @@ impl<'a> Culling<'a> {
         let sides =
             |flag| (0..6).fold(0, |bits, side| bits | u8::from(neighbours[side].has(flag)) << side);
         let open = if shapes.len() == 1 { !sides(self.purpose.taken()) } else { 0 };
-        let walled = sides(self.purpose.flags().1);
+        let occluded = sides(self.purpose.flags().1);
         for (index, &(piece, shape)) in shapes.iter().enumerate() {
-            visit(&Exposure {
+            visit(&CulledShape {
                 piece,
                 shape,
                 culling: &self,
@@ -209,19 +209,19 @@ impl<'a> Culling<'a> {
                 shapes: &shapes,
                 index,
                 open,
-                walled,
+                occluded,
             });
         }
     }
 
     /// Visits the facets that remain of the shapes in `cell`.
     pub fn for_each_facet(self, cell: IVec3, mut visit: impl FnMut(&'a Facet)) {
-        self.for_each_shape(cell, |exposure| exposure.facets().for_each(&mut visit));
+        self.for_each_shape(cell, |culled| culled.facets().for_each(&mut visit));
     }
 }
 
 /// One shape of a cell, and what surrounds it.
-pub(super) struct Exposure<'s, 'a> {
+pub(super) struct CulledShape<'s, 'a> {
     pub piece: &'a Piece,
     pub shape: &'a OrientedShape,
     culling: &'s Culling<'a>,
@@ -232,10 +232,10 @@ pub(super) struct Exposure<'s, 'a> {
     /// A bit for each side on which nothing can hide a facet, and a seventh for the inside.
     open: u8,
     /// Likewise where all are hidden.
-    walled: u8,
+    occluded: u8,
 }
 
-impl<'a> Exposure<'_, 'a> {
+impl<'a> CulledShape<'_, 'a> {
     /// The facets that remain.
     pub fn facets(&self) -> impl Iterator<Item = &'a Facet> {
         let all = self.shape.facets.iter().enumerate();
@@ -247,7 +247,7 @@ impl<'a> Exposure<'_, 'a> {
     pub fn shows(&self, number: usize, side: Option<Face>) -> bool {
         let bit = 1 << side.map_or(6, Face::index);
         self.open & bit != 0
-            || self.walled & bit == 0 && !self.is_covered(&self.shape.facets[number])
+            || self.occluded & bit == 0 && !self.is_covered(&self.shape.facets[number])
     }
 
     fn is_covered(&self, facet: &Facet) -> bool {

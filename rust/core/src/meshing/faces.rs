@@ -31,7 +31,7 @@ pub(super) struct CubeFaces {
     /// Merged, and flat.
     pub quads: Vec<Quad>,
     /// Single faces with a corner that smoothing moves.
-    pub bent: Vec<Quad>,
+    pub smoothed: Vec<Quad>,
     pub joints: Joints,
 }
 
@@ -39,7 +39,7 @@ impl CubeFaces {
     /// Merges faces of equal content and, if they `are_shaded`, equal ambient occlusion.
     pub fn refill(&mut self, culling: Culling<'_>, smoothing: &Smoothing, are_shaded: bool) {
         self.quads.clear();
-        self.bent.clear();
+        self.smoothed.clear();
         match are_shaded {
             true => self.add::<true>(culling, smoothing),
             false => self.add::<false>(culling, smoothing),
@@ -59,8 +59,8 @@ impl CubeFaces {
                 key(cells[first + u * strides[0] + v * strides[1]], occlusion)
             };
             for_each_face(smoothing.take_moved(slice, &mut rows), |u, v| {
-                let min = [u as u8, v as u8];
-                self.bent.push(Quad { slice, min, max: min.map(|at| at + 1), key: key_at(u, v) });
+                let (min, key) = ([u as u8, v as u8], key_at(u, v));
+                self.smoothed.push(Quad { slice, min, max: min.map(|at| at + 1), key });
             });
             let mergeable = if ARE_SHADED { evenly_shaded(front) } else { [rows; 2] };
             let mut links = Links::between(rows, mergeable);
@@ -78,7 +78,7 @@ impl CubeFaces {
         }
         self.joints.clear();
         self.joints.add_quads(&self.quads);
-        self.joints.add_quads(&self.bent);
+        self.joints.add_quads(&self.smoothed);
         culling.for_each_shaped_cell(|cell| self.joints.add_cell(cell));
     }
 }

@@ -3,12 +3,12 @@
 use glam::{IVec3, Vec3};
 
 use super::contents::Content;
-use super::culling::Exposure;
+use super::culling::CulledShape;
 use super::occlusion::{Gradient, Occlusion};
-use super::painter::Painter;
-use super::render::Job;
+use super::render::SectionRenderer;
 use super::slice::Slice;
-use super::stamps::shaded_face;
+use super::templates::shaded_face;
+use super::writer::SurfaceWriter;
 use super::{Finish, VertexAttributes};
 use crate::blocks::ShapeId;
 use crate::voxel::Face;
@@ -28,51 +28,52 @@ impl Shading {
     }
 }
 
-impl Job<'_> {
-    pub fn add_shapes(&self, painter: &mut Painter) {
+impl SectionRenderer<'_> {
+    pub fn add_shapes(&self, writer: &mut SurfaceWriter) {
         self.culling.for_each_shaped_cell(|cell| {
-            self.culling.for_each_shape(cell, |exposure| match exposure.piece.block.shape {
-                ShapeId::BuiltIn(_) => self.add_built_in(cell, exposure, painter),
-                ShapeId::Mesh(_) => self.add_mesh(cell, exposure, painter),
+            self.culling.for_each_shape(cell, |culled| match culled.piece.block.shape {
+                ShapeId::BuiltIn(_) => self.add_built_in(cell, culled, writer),
+                ShapeId::Mesh(_) => self.add_mesh(cell, culled, writer),
             })
         });
     }
 
-    fn add_built_in(&self, cell: IVec3, exposure: &Exposure<'_, '_>, painter: &mut Painter) {
-        let piece = exposure.piece;
-        let (stamps, corners) =
-            painter.stamps.of(exposure.shape, piece.voxel.transform(), self.space);
-        let shown = stamps.iter().enumerate().filter(|(n, stamp)| exposure.shows(*n, stamp.side));
-        let mut shown = shown.map(|(_, stamp)| stamp);
-        let Some(mut stamp) = shown.next() else { return };
-        let builder = painter.builders.of(piece, None);
+    fn add_built_in(&self, cell: IVec3, culled: &CulledShape<'_, '_>, writer: &mut SurfaceWriter) {
+        let piece = culled.piece;
+        let (templates, corners) =
+            writer.templates.of(culled.shape, piece.voxel.transform(), self.space);
+        let shown =
+            templates.iter().enumerate().filter(|(n, template)| culled.shows(*n, template.side));
+        let mut shown = shown.map(|(_, template)| template);
+        let Some(mut template) = shown.next() else { return };
+        let builder = writer.builders.of(piece, None);
         let finish = Finish::new(&piece.block, piece.attributes.user_data());
         loop {
-            let finish = finish.with_tile(piece.tile(stamp.tile_face));
-            let shading = self.shading(cell, stamp.shaded_face, stamp.side);
-            let shift = stamp.uv_shift(cell.as_vec3().into());
+            let finish = finish.with_tile(piece.tile(template.tile_face));
+            let shading = self.shading(cell, template.shaded_face, template.side);
+            let shift = template.uv_shift(cell.as_vec3().into());
             builder.push_fan(
-                stamp.corners(corners),
+                template.corners(corners),
                 #[inline(always)]
                 |at| {
                     let color = shading.apply(piece.block.color, &at.position);
                     let attributes = VertexAttributes { color, uv: (at.uv + shift).into(), finish };
-                    (self.space.position(cell, at.position), stamp.frame, attributes)
+                    (self.space.position(cell, at.position), template.frame, attributes)
                 },
             );
             let Some(next) = shown.next() else { return };
-            stamp = next;
+            template = next;
         }
     }
 
-    fn add_mesh(&self, cell: IVec3, exposure: &Exposure<'_, '_>, painter: &mut Painter) {
-        let piece = exposure.piece;
+    fn add_mesh(&self, cell: IVec3, culled: &CulledShape<'_, '_>, writer: &mut SurfaceWriter) {
+        let piece = culled.piece;
         let finish = Finish::new(&piece.block, piece.attributes.user_data());
-        for facet in exposure.facets() {
+        for facet in culled.facets() {
             let finish = finish.with_tile(piece.tile(facet.tile_face));
             let face = shaded_face(facet, piece.voxel.transform());
             let shading = self.shading(cell, face, facet.side);
-            let builder = painter.builders.of(piece, facet.polygon.material);
+            let builder = writer.builders.of(piece, facet.polygon.material);
             builder.push_fan(&facet.polygon.vertices, |at| {
                 let tint =
                     |i: usize| u16::from(piece.block.color[i]) * u16::from(at.color[i]) / 255;

@@ -5,12 +5,12 @@ use super::collider_parts::Collider;
 use super::culling::{Culling, Purpose, SectionCells};
 use super::faces::CubeFaces;
 use super::featureless::is_featureless;
-use super::painter::Painter;
-use super::render;
+use super::render::SectionRenderer;
 use super::scene_cells::{SceneCell, scene_cells};
 use super::section::{SIDE, Section};
 use super::smoothing::Smoothing;
 use super::space::Space;
+use super::writer::SurfaceWriter;
 use super::{CellSource, MeshSettings, Surface};
 use crate::voxel::CellBox;
 
@@ -50,7 +50,7 @@ pub struct Mesher {
 #[derive(Debug, Default)]
 struct Buffers {
     faces: CubeFaces,
-    painter: Painter,
+    writer: SurfaceWriter,
     triangles: Vec<[[f32; 3]; 3]>,
 }
 
@@ -63,15 +63,15 @@ impl Mesher {
         section: Section,
         settings: &MeshSettings,
     ) -> SectionMesh {
-        let draw_and_collide = |job: render::Job<'_>, buffers: &mut Buffers| {
-            let surfaces = job.run(&mut buffers.faces, &mut buffers.painter);
-            let culling = Culling { purpose: Purpose::Collision, ..job.culling };
+        let draw_and_collide = |renderer: SectionRenderer<'_>, buffers: &mut Buffers| {
+            let surfaces = renderer.run(&mut buffers.faces, &mut buffers.writer);
+            let culling = Culling { purpose: Purpose::Collision, ..renderer.culling };
             let collider = settings.collision.then(|| {
-                collider::build(culling, job.smoothing, job.space, &mut buffers.triangles)
+                collider::build(culling, renderer.smoothing, renderer.space, &mut buffers.triangles)
             });
             SectionMesh { surfaces, collider: collider.unwrap_or_default(), scenes: Vec::new() }
         };
-        let mesh = self.with_job(layers, section, settings, draw_and_collide);
+        let mesh = self.with_renderer(layers, section, settings, draw_and_collide);
         SectionMesh { scenes: scene_cells(layers, section, settings), ..mesh }
     }
 
@@ -82,8 +82,8 @@ impl Mesher {
         section: Section,
         settings: &MeshSettings,
     ) -> usize {
-        self.with_job(layers, section, settings, |job, Buffers { faces, .. }| {
-            faces.refill(job.culling, job.smoothing, job.strength > 0.0);
+        self.with_renderer(layers, section, settings, |renderer, Buffers { faces, .. }| {
+            faces.refill(renderer.culling, renderer.smoothing, renderer.strength > 0.0);
             faces.quads.len()
         })
     }
@@ -95,9 +95,9 @@ impl Mesher {
         section: Section,
         settings: &MeshSettings,
     ) -> usize {
-        self.with_job(layers, section, settings, |job, Buffers { faces, .. }| {
-            faces.refill(job.culling, job.smoothing, job.strength > 0.0);
-            faces.find_joints(job.culling);
+        self.with_renderer(layers, section, settings, |renderer, Buffers { faces, .. }| {
+            faces.refill(renderer.culling, renderer.smoothing, renderer.strength > 0.0);
+            faces.find_joints(renderer.culling);
             let mut count = 0;
             for quad in &faces.quads {
                 quad.specialized(
@@ -113,12 +113,12 @@ impl Mesher {
     }
 
     /// Gathers `section` for `work`, unless it plainly has no surface.
-    fn with_job<T: Default>(
+    fn with_renderer<T: Default>(
         &mut self,
         layers: &[impl CellSource],
         section: Section,
         settings: &MeshSettings,
-        work: impl FnOnce(render::Job<'_>, &mut Buffers) -> T,
+        work: impl FnOnce(SectionRenderer<'_>, &mut Buffers) -> T,
     ) -> T {
         let (cells, level) = (section.level_cells(), section.level);
         let (mut wanted, ceiling) = (cells.grown(1), settings.ceiling >> level);
@@ -132,7 +132,7 @@ impl Mesher {
         let from_anchor = cells.min - (section.anchor() >> level);
         let space = &Space::new(from_anchor, settings.cell_size * (1 << level) as f32);
         let (smoothing, strength) = (&self.smoothing, settings.ambient_occlusion);
-        work(render::Job { culling, smoothing, space, strength }, &mut self.buffers)
+        work(SectionRenderer { culling, smoothing, space, strength }, &mut self.buffers)
     }
 
     /// The collision triangles of a chunk's world cells `cube`, measured from its lowest corner.

@@ -29,7 +29,7 @@ pub(super) fn index_of(cell: IVec3) -> usize {
 pub(super) struct Padded {
     pub cells: Box<[Content; VOLUME]>,
     pub contents: Contents,
-    /// What each slot of the current chunk's table becomes, once it has been met.
+    /// What each slot of the current chunk's table becomes, once it has been looked up.
     slots: Vec<Content>,
 }
 
@@ -43,7 +43,7 @@ impl Default for Padded {
     }
 }
 
-/// One chunk's share of a gather.
+/// The part of one chunk that is copied.
 struct Part<'a> {
     size: ChunkSize,
     /// In the layer's own cells.
@@ -76,19 +76,19 @@ impl Part<'_> {
 const FEW_CELLS: u64 = 32;
 
 /// A slot of a chunk's table that no copied cell has used yet.
-const UNMET: Content = Content(u32::MAX);
+const UNRESOLVED: Content = Content(u32::MAX);
 
-/// What a slot becomes. Slots are looked up only when met, so that a large table in a
+/// What a slot becomes. Slots are looked up only when used, so that a large table in a
 /// neighbouring chunk costs this section little.
 #[inline(always)]
-fn meet(
+fn resolve(
     slots: &mut [Content],
     contents: &mut Contents,
     slot: usize,
     chunk: &Chunk,
     blocks: &BlockTable,
 ) -> Content {
-    if slots[slot] == UNMET {
+    if slots[slot] == UNRESOLVED {
         slots[slot] = contents.of_cell(chunk.table()[slot].0, blocks);
     }
     slots[slot]
@@ -96,7 +96,7 @@ fn meet(
 
 /// Lays a layer's `content` over what the lower layers left in `cells`.
 #[inline(always)]
-fn lay(
+fn overlay(
     cells: &mut [Content],
     content: Content,
     compositing: Option<Compositing>,
@@ -155,7 +155,7 @@ impl Padded {
             }
         }
         self.slots.clear();
-        self.slots.resize(chunk.table().len(), UNMET);
+        self.slots.resize(chunk.table().len(), UNRESOLVED);
         // A layer on the sections' grid has only these two lengths, and loops of them unroll.
         match (part.compositing, chunk.indices().width(), part.cells.size().x as usize) {
             (None, 8, 1) => self.copy_bytes(chunk, part, 1),
@@ -177,7 +177,8 @@ impl Padded {
             #[inline(always)]
             |from, to| {
                 let (bytes, cells) = (&bytes[from..from + len], &mut cells[to..to + len]);
-                let mut content = |slot: u8| meet(slots, contents, slot.into(), chunk, part.blocks);
+                let mut content =
+                    |slot: u8| resolve(slots, contents, slot.into(), chunk, part.blocks);
                 if bytes.iter().fold(0, |bits, byte| bits | byte ^ bytes[0]) == 0 {
                     cells.fill(content(bytes[0]));
                 } else {
@@ -236,8 +237,8 @@ impl Padded {
             |from, to| {
                 let cells = &mut cells[to..to + len];
                 let mut put = |cells: &mut [Content], slot| {
-                    let content = meet(slots, contents, slot, chunk, part.blocks);
-                    lay(cells, content, compositing, contents);
+                    let content = resolve(slots, contents, slot, chunk, part.blocks);
+                    overlay(cells, content, compositing, contents);
                 };
                 if len == 1 {
                     return put(cells, indices.get(from));
@@ -268,7 +269,12 @@ impl Padded {
                     last = last.filter(|&(index, _)| arena.same(index, from));
                     let cell = || (from, self.contents.of_cell(arena.get(from), part.blocks));
                     let (_, content) = *last.get_or_insert_with(cell);
-                    lay(&mut self.cells[to..=to], content, part.compositing, &mut self.contents);
+                    overlay(
+                        &mut self.cells[to..=to],
+                        content,
+                        part.compositing,
+                        &mut self.contents,
+                    );
                 }
             }
         });

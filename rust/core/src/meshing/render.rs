@@ -5,14 +5,14 @@ use super::corners::Corner;
 use super::culling::Culling;
 use super::faces::{CubeFaces, content_of, occlusion_of};
 use super::greedy::Quad;
-use super::painter::{BentFrames, Painter};
 use super::section::SIDE;
 use super::smoothing::{Smoothing, folds_from_first_corner};
 use super::space::Space;
 use super::weld::{Joints, wound, wound_halves};
+use super::writer::{SmoothedFrames, SurfaceWriter};
 
 /// Drawing one gathered section.
-pub(super) struct Job<'a> {
+pub(super) struct SectionRenderer<'a> {
     pub culling: Culling<'a>,
     pub smoothing: &'a Smoothing,
     pub space: &'a Space,
@@ -20,35 +20,37 @@ pub(super) struct Job<'a> {
     pub strength: f32,
 }
 
-impl Job<'_> {
-    pub fn run(&self, faces: &mut CubeFaces, painter: &mut Painter) -> Vec<Surface> {
+impl SectionRenderer<'_> {
+    pub fn run(&self, faces: &mut CubeFaces, writer: &mut SurfaceWriter) -> Vec<Surface> {
         faces.refill(self.culling, self.smoothing, self.strength > 0.0);
         faces.find_joints(self.culling);
-        painter.begin(&self.culling.padded.contents, self.strength);
+        writer.begin(&self.culling.padded.contents, self.strength);
         for quad in &faces.quads {
             quad.specialized(
                 #[inline(always)]
                 |quad| match faces.joints.is_plain(quad) {
-                    true => self.add_plain_quad(quad, painter),
-                    false => self.add_welded_quad(*quad, &faces.joints, painter),
+                    true => self.add_plain_quad(quad, writer),
+                    false => self.add_welded_quad(*quad, &faces.joints, writer),
                 },
             );
         }
-        painter.write_corners(self.space);
-        if !faces.bent.is_empty() {
-            let mut frames = std::mem::take(&mut painter.bent_frames);
+        writer.write_corners(self.space);
+        if !faces.smoothed.is_empty() {
+            let mut frames = std::mem::take(&mut writer.smoothed_frames);
             frames.begin(self.space);
-            faces.bent.iter().for_each(|quad| self.add_bent_face(quad, &mut frames, painter));
-            painter.bent_frames = frames;
+            for quad in &faces.smoothed {
+                self.add_smoothed(quad, &mut frames, writer);
+            }
+            writer.smoothed_frames = frames;
         }
-        self.add_shapes(painter);
-        painter.finish()
+        self.add_shapes(writer);
+        writer.finish()
     }
 
     #[inline(always)]
-    fn add_plain_quad(&self, quad: &Quad, painter: &mut Painter) {
+    fn add_plain_quad(&self, quad: &Quad, writer: &mut SurfaceWriter) {
         let contents = &self.culling.padded.contents;
-        let (style, builder) = painter.style(contents, content_of(quad), quad.slice.face());
+        let (style, builder) = writer.style(contents, content_of(quad), quad.slice.face());
         let (points, occlusion) = (quad.corners(), occlusion_of(quad));
         let corner =
             |at: usize| Corner::new(quad.slice, points[at], occlusion.corner(at), style.place);
@@ -60,9 +62,9 @@ impl Job<'_> {
     }
 
     #[inline(never)]
-    fn add_welded_quad(&self, quad: Quad, joints: &Joints, painter: &mut Painter) {
+    fn add_welded_quad(&self, quad: Quad, joints: &Joints, writer: &mut SurfaceWriter) {
         let contents = &self.culling.padded.contents;
-        let (style, builder) = painter.style(contents, content_of(&quad), quad.slice.face());
+        let (style, builder) = writer.style(contents, content_of(&quad), quad.slice.face());
         let (mut indices, mut count) = ([0; 4 * SIDE], 0);
         joints.outline(&quad).triangulate(
             #[inline(always)]
@@ -80,9 +82,9 @@ impl Job<'_> {
         );
     }
 
-    fn add_bent_face(&self, quad: &Quad, frames: &mut BentFrames, painter: &mut Painter) {
+    fn add_smoothed(&self, quad: &Quad, frames: &mut SmoothedFrames, writer: &mut SurfaceWriter) {
         let (contents, face) = (&self.culling.padded.contents, quad.slice.face());
-        let (style, builder) = painter.style(contents, content_of(quad), face);
+        let (style, builder) = writer.style(contents, content_of(quad), face);
         let (points, shifts) =
             self.smoothing.corners(quad.slice, quad.min[0].into(), quad.min[1].into());
         let (facing, occlusion) = (face.normal().as_vec3(), occlusion_of(quad));

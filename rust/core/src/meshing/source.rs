@@ -8,7 +8,7 @@ use crate::voxel::CellBox;
 /// A chunk in either of its forms.
 #[derive(Clone, Copy, Debug)]
 pub enum ChunkRef<'a> {
-    /// At rest.
+    /// A palette and indices.
     Packed(&'a Chunk),
     /// Being edited on the worker.
     Expanded(&'a Arena),

@@ -208,7 +208,7 @@ impl Surface {
 /// A position, and all else.
 pub(super) type Vertex = (Vec3, Frame, VertexAttributes);
 
-/// A surface in the making. It keeps its buffers, so a warm one allocates only its result.
+/// An unfinished surface. It keeps its buffers, so a reused builder allocates only its result.
 #[derive(Debug, Default)]
 pub(super) struct SurfaceBuilder {
     pub positions: Vec<[f32; 3]>,

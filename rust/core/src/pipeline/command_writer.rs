@@ -32,14 +32,14 @@ pub(super) struct CommandWriter {
     retired_ids: Vec<ChunkId>,
     next_id: u32,
     /// Whether the last call to commit found the ring full.
-    was_refused: bool,
-    /// With their epoch, until they are sent.
+    was_ring_full: bool,
+    /// New settings with their epoch, until they are sent.
     pub settings: Option<(u32, MeshSettings)>,
-    /// Until it is sent.
+    /// The meshes to take over, until they are sent.
     pub resumed: Option<Resumed>,
-    /// Of the last commit.
+    /// The serial of the last commit.
     pub serial: u32,
-    /// Of the last commit that did more than stream.
+    /// The serial of the last commit that did more than stream.
     pub edit_serial: u32,
     pub view: View,
 }
@@ -68,7 +68,7 @@ impl CommandWriter {
             free_ids: Vec::new(),
             retired_ids: Vec::new(),
             next_id: 0,
-            was_refused: false,
+            was_ring_full: false,
             settings: None,
             resumed: None,
             serial: 0,
@@ -91,18 +91,18 @@ impl CommandWriter {
 
     /// Whether the last commit found the ring full, and another would not.
     pub fn can_retry(&self) -> bool {
-        self.was_refused && self.has_room(0)
+        self.was_ring_full && self.has_room(0)
     }
 
     /// Sends what changed, and says whether there was anything. If the ring has no room at all,
     /// the changes stay in the logs for the next call.
     pub fn commit(&mut self, layers: &mut [&mut Layer]) -> bool {
         let is_current = self.is_current(layers.iter().map(|layer| &**layer));
-        let has_news = !is_current
+        let has_changes = !is_current
             || self.view.has_changes()
             || layers.iter().any(|layer| self.unsent(layer).next().is_some());
-        self.was_refused = has_news && !self.has_room(0);
-        if !has_news || self.was_refused {
+        self.was_ring_full = has_changes && !self.has_room(0);
+        if !has_changes || self.was_ring_full {
             return false;
         }
         self.serial = self.serial.wrapping_add(1);

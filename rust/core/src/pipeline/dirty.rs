@@ -17,10 +17,10 @@ const OLDEST_EVERY: usize = 4;
 
 /// The sets say what is dirty. The queues only give an order, and may hold sections that are not.
 #[derive(Default)]
-pub(super) struct Dirty {
+pub(super) struct DirtySections {
     /// Not yet sorted into small edits and backlog.
-    fresh: CellSet,
-    fresh_order: VecDeque<IVec3>,
+    unsorted: CellSet,
+    unsorted_order: VecDeque<IVec3>,
     backlog: CellSet,
     oldest: VecDeque<IVec3>,
     nearest: BinaryHeap<Reverse<(i64, [i32; 3])>>,
@@ -28,22 +28,22 @@ pub(super) struct Dirty {
     taken: usize,
 }
 
-impl Dirty {
+impl DirtySections {
     /// Marks every section within `reach` of the world cells `changed`.
     pub fn mark(&mut self, changed: CellBox, reach: i32) {
         for Section { coords, .. } in Section::touching(changed.grown(reach)) {
-            if self.fresh.insert(coords) {
-                self.fresh_order.push_back(coords);
+            if self.unsorted.insert(coords) {
+                self.unsorted_order.push_back(coords);
             }
         }
     }
 
     pub fn len(&self) -> usize {
-        self.fresh.len() + self.backlog.len()
+        self.unsorted.len() + self.backlog.len()
     }
 
     pub fn has_edits(&self) -> bool {
-        !self.fresh.is_empty()
+        !self.unsorted.is_empty()
     }
 
     pub fn set_focus(&mut self, focus: IVec3) {
@@ -65,7 +65,7 @@ impl Dirty {
 
     /// The sections of the oldest small edit. Larger ones met on the way join the backlog.
     pub fn take_edit(&mut self) -> Option<Vec<Section>> {
-        while let Some(seed) = self.fresh_order.pop_front() {
+        while let Some(seed) = self.unsorted_order.pop_front() {
             let mut group = self.take_touching(seed);
             if group.len() > SMALL_EDIT {
                 group.retain(|&coords| self.backlog.insert(coords));
@@ -82,14 +82,14 @@ impl Dirty {
         None
     }
 
-    /// Removes and gives the fresh sections that are joined to `seed`. An edit dirties a box of
+    /// Removes and gives the unsorted sections that are joined to `seed`. An edit dirties a box of
     /// sections, so joining by faces keeps each edit in one piece.
     fn take_touching(&mut self, seed: IVec3) -> Vec<IVec3> {
-        let mut group = Vec::from_iter(self.fresh.remove(seed).then_some(seed));
+        let mut group = Vec::from_iter(self.unsorted.remove(seed).then_some(seed));
         let mut next = 0;
         while let Some(&coords) = group.get(next) {
             let neighbours = Face::ALL.map(|face| coords + face.normal());
-            group.extend(neighbours.into_iter().filter(|&neighbour| self.fresh.remove(neighbour)));
+            group.extend(neighbours.into_iter().filter(|&at| self.unsorted.remove(at)));
             next += 1;
         }
         group

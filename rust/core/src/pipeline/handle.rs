@@ -107,7 +107,7 @@ impl Pipeline {
         self.accept_reports();
         let delivery = self.results.take(self.epoch, backlog_first, &self.writer.view);
         for result in delivery.iter().flat_map(|delivery| &delivery.results) {
-            self.writer.view.answer(result.section, result.serial);
+            self.writer.view.mark_delivered(result.section, result.serial);
         }
         let released = std::mem::take(&mut self.results.released_bytes);
         if released > 0
@@ -132,17 +132,17 @@ impl Pipeline {
     }
 
     fn accept(&mut self, mut report: Report) {
-        for section in report.blank.drain(..) {
-            self.writer.view.answer(section, report.serial);
+        for section in report.still_empty.drain(..) {
+            self.writer.view.mark_delivered(section, report.serial);
         }
         self.results.add(std::mem::take(&mut report.edits), std::mem::take(&mut report.backlog));
         report.panics.append(&mut self.latest.panics);
         self.latest = report;
     }
 
-    /// Blocks until the worker has news, owes none, or has room for a commit that found the ring
-    /// full; false once the executor is shut down. Every delivery must be taken first, since the
-    /// worker may be waiting for that.
+    /// Blocks until the worker sends a report, has no work left, or has room for a commit that
+    /// found the ring full; false once the executor is shut down. Every delivery must be taken
+    /// first, since the worker may be waiting for that.
     pub fn wait(&mut self) -> bool {
         while !self.executor.is_stopped() {
             // The report of the step that made room may have been taken already.

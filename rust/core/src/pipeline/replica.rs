@@ -16,7 +16,7 @@ use crate::voxel::{Cell, CellBox};
 /// The most memory in arenas, though one is always allowed.
 const ARENA_POOL_BYTES: usize = 4 << 20;
 
-enum Form {
+enum StoredChunk {
     /// The main thread's own chunk.
     Shared(Arc<Chunk>),
     Expanded(Box<Arena>),
@@ -24,7 +24,7 @@ enum Form {
     Repacked(Box<Chunk>),
 }
 
-impl Form {
+impl StoredChunk {
     fn view(&self) -> ChunkRef<'_> {
         match self {
             Self::Shared(chunk) => ChunkRef::Packed(chunk),
@@ -45,7 +45,7 @@ impl Form {
 
 pub(super) struct ReplicaLayer {
     info: LayerInfo,
-    chunks: FxHashMap<IVec3, Form>,
+    chunks: FxHashMap<IVec3, StoredChunk>,
 }
 
 impl ReplicaLayer {
@@ -67,9 +67,9 @@ impl ReplicaLayer {
     }
 
     /// The cells of a chunk that may be filled.
-    fn occupied(&self, coords: IVec3, form: &Form) -> Option<CellBox> {
+    fn occupied(&self, coords: IVec3, stored: &StoredChunk) -> Option<CellBox> {
         let cells = self.info.size.cells_of(coords);
-        match form.view() {
+        match stored.view() {
             ChunkRef::Packed(chunk) => chunk.bounds().map(|bounds| bounds.translated(cells.min)),
             ChunkRef::Expanded(_) => Some(cells),
         }
@@ -86,7 +86,7 @@ impl CellSource for &ReplicaLayer {
     }
 
     fn chunk(&self, coords: IVec3) -> Option<ChunkRef<'_>> {
-        self.chunks.get(&coords).map(Form::view)
+        self.chunks.get(&coords).map(StoredChunk::view)
     }
 }
 
@@ -108,9 +108,10 @@ impl Replica {
     }
 
     pub fn bytes(&self) -> usize {
-        let maps =
-            self.layers.iter().map(|layer| layer.chunks.capacity() * size_of::<(IVec3, Form)>());
-        self.own_bytes + size_of_val(&self.addresses[..]) + maps.sum::<usize>()
+        let slots: usize = self.layers.iter().map(|layer| layer.chunks.capacity()).sum();
+        self.own_bytes
+            + size_of_val(&self.addresses[..])
+            + slots * size_of::<(IVec3, StoredChunk)>()
     }
 
     pub fn report_all(&self, changed: &mut impl FnMut(CellBox)) {
@@ -122,7 +123,7 @@ impl Replica {
         for gone in old.extract_if(.., |layer| infos.iter().all(|info| info.key != layer.info.key))
         {
             gone.report_all(changed);
-            self.own_bytes -= gone.chunks.values().map(Form::own_bytes).sum::<usize>();
+            self.own_bytes -= gone.chunks.values().map(StoredChunk::own_bytes).sum::<usize>();
             self.addresses
                 .iter_mut()
                 .for_each(|address| _ = address.take_if(|a| a.0 == gone.info.key));
@@ -132,7 +133,7 @@ impl Replica {
             let place = old.iter().position(|layer| layer.info.key == info.key);
             let mut layer = place
                 .map_or(ReplicaLayer { info, chunks: FxHashMap::default() }, |i| old.remove(i));
-            // One that is not the lowest of those left has sunk below another.
+            // A layer that is not first in `old` has moved below another.
             if layer.info != info || place != Some(0) {
                 layer.report_all(changed);
                 layer.info = info;
@@ -149,16 +150,16 @@ impl Replica {
         (layer.expect("a layer is announced before its chunks"), coords)
     }
 
-    /// Replaces the form of a chunk, or with none removes it, and gives the old one.
-    fn swap(&mut self, id: ChunkId, form: Option<Form>) -> Option<Form> {
-        self.own_bytes += form.as_ref().map_or(0, Form::own_bytes);
+    /// Replaces a chunk, or with none removes it, and gives the old one.
+    fn swap(&mut self, id: ChunkId, stored: Option<StoredChunk>) -> Option<StoredChunk> {
+        self.own_bytes += stored.as_ref().map_or(0, StoredChunk::own_bytes);
         let (layer, coords) = self.locate(id);
-        let old = match form {
-            Some(form) => layer.chunks.insert(coords, form),
+        let old = match stored {
+            Some(stored) => layer.chunks.insert(coords, stored),
             None => layer.chunks.remove(&coords),
         };
-        self.own_bytes -= old.as_ref().map_or(0, Form::own_bytes);
-        if matches!(old, Some(Form::Expanded(_))) {
+        self.own_bytes -= old.as_ref().map_or(0, StoredChunk::own_bytes);
+        if matches!(old, Some(StoredChunk::Expanded(_))) {
             self.arenas.retain(|&other| other != id);
         }
         old
@@ -175,7 +176,7 @@ impl Replica {
         let index = id.0 as usize;
         self.addresses.resize(self.addresses.len().max(index + 1), None);
         self.addresses[index] = Some((layer, coords));
-        self.swap(id, Some(Form::Shared(chunk)));
+        self.swap(id, Some(StoredChunk::Shared(chunk)));
         cells.inspect(|&cells| self.locate(id).0.report(cells, changed));
     }
 
@@ -202,7 +203,7 @@ impl Replica {
     ) {
         self.expand(id, blocks);
         let (layer, coords) = self.locate(id);
-        if let Some(Form::Expanded(arena)) = layer.chunks.get_mut(&coords) {
+        if let Some(StoredChunk::Expanded(arena)) = layer.chunks.get_mut(&coords) {
             let old = arena.get(index);
             let cell = match write {
                 Write::Voxel(voxel) => Cell::plain(voxel),
@@ -221,10 +222,10 @@ impl Replica {
             return;
         }
         let (layer, coords) = self.locate(id);
-        if let Some(ChunkRef::Packed(chunk)) = layer.chunks.get(&coords).map(Form::view) {
+        if let Some(ChunkRef::Packed(chunk)) = layer.chunks.get(&coords).map(StoredChunk::view) {
             let arena = Box::new(Arena::new(chunk, blocks));
             self.pack_arenas((ARENA_POOL_BYTES / Arena::bytes(arena.size())).saturating_sub(1));
-            self.swap(id, Some(Form::Expanded(arena)));
+            self.swap(id, Some(StoredChunk::Expanded(arena)));
         }
         self.arenas.retain(|&other| other != id);
         self.arenas.push_back(id);
@@ -236,9 +237,9 @@ impl Replica {
             && let Some(id) = self.arenas.pop_front()
         {
             let (layer, coords) = self.locate(id);
-            if let Some(Form::Expanded(arena)) = layer.chunks.get(&coords) {
+            if let Some(StoredChunk::Expanded(arena)) = layer.chunks.get(&coords) {
                 let chunk = Box::new(arena.pack());
-                self.swap(id, Some(Form::Repacked(chunk)));
+                self.swap(id, Some(StoredChunk::Repacked(chunk)));
             }
         }
     }

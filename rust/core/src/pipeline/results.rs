@@ -10,7 +10,7 @@ use crate::meshing::{Section, SectionMesh};
 /// Colliders go out of turn within this many sections of an observer, squared. Others often are
 /// never built, since the observer has passed by then.
 const NEAR: i64 = 6;
-/// After this many colliders out of turn, the oldest result has one.
+/// After this many colliders out of turn, the oldest result is delivered.
 const MAX_GROUND_IN_A_ROW: usize = 3;
 
 /// What a section now looks like and collides as.
@@ -28,8 +28,8 @@ pub struct SectionResult {
 }
 
 impl SectionResult {
-    /// The worker says only once that a section is empty, and that holds whatever the settings.
-    pub fn outlasts_its_epoch(&self) -> bool {
+    /// An empty result is valid for any settings, and the worker sends it only once.
+    pub fn is_always_valid(&self) -> bool {
         self.mesh.is_empty()
     }
 }
@@ -41,7 +41,7 @@ pub(super) struct Report {
     pub edits: Vec<Vec<SectionResult>>,
     pub backlog: Vec<SectionResult>,
     /// Sections in view that were empty, and still are.
-    pub blank: Vec<Section>,
+    pub still_empty: Vec<Section>,
     pub panics: Vec<String>,
     /// The last commit that the worker has seen.
     pub serial: u32,
@@ -81,7 +81,7 @@ pub(super) struct ResultQueue {
     ground: Vec<Section>,
     ground_in_a_row: usize,
     /// Those of the backlog that collide and were not previewed. Their result may be gone.
-    unseen: VecDeque<Section>,
+    not_previewed: VecDeque<Section>,
     /// Of results that were given out or thrown away, until the worker is told.
     pub released_bytes: usize,
 }
@@ -101,14 +101,14 @@ impl ResultQueue {
             let section = result.section;
             if !result.mesh.collider.triangles.is_empty() {
                 self.ground.extend(result.is_streamed.then_some(section));
-                self.unseen.push_back(section);
+                self.not_previewed.push_back(section);
             }
             if self.keep(result) {
                 self.backlog.push_back(section);
             }
         }
-        // Nobody need ask for previews.
-        self.unseen.drain(..self.unseen.len().saturating_sub(2 * self.results.len()));
+        // Limits the queue, since the caller may never ask for previews.
+        self.not_previewed.drain(..self.not_previewed.len().saturating_sub(2 * self.results.len()));
     }
 
     /// An edit that shares a section with waiting ones must appear with them. It takes the place
@@ -139,7 +139,7 @@ impl ResultQueue {
 
     /// Shows each result of the backlog that collides once, oldest first.
     pub fn preview(&mut self, epoch: u32) -> Option<&SectionResult> {
-        let sections = std::iter::from_fn(|| self.unseen.pop_front());
+        let sections = std::iter::from_fn(|| self.not_previewed.pop_front());
         sections.filter_map(|at| self.results.get(&at)).find(|result| result.epoch == epoch)
     }
 
@@ -173,7 +173,7 @@ impl ResultQueue {
                 sections.iter().filter_map(|section| self.results.remove(section)).collect();
             self.released_bytes += results.iter().map(|result| result.mesh.bytes()).sum::<usize>();
             self.streamed -= results.iter().filter(|result| result.is_streamed).count();
-            results.retain(|result| result.epoch == epoch || result.outlasts_its_epoch());
+            results.retain(|result| result.epoch == epoch || result.is_always_valid());
             if !results.is_empty() {
                 return Some(Delivery { results, is_edit });
             }

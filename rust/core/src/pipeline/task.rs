@@ -81,8 +81,8 @@ impl Task {
         waiting_bytes > self.max_waiting_bytes
     }
 
-    /// Urgent work may use twice the room, so that a congested backlog does not hold it up.
-    fn room(&self, unsent: &Report) -> Capacity {
+    /// Urgent work may use twice the limit, so that a congested backlog does not hold it up.
+    fn capacity(&self, unsent: &Report) -> Capacity {
         let waiting = self.waiting_bytes.load(SeqCst) + unsent.bytes();
         if !self.is_congested(waiting) {
             Capacity::ForAll
@@ -135,7 +135,7 @@ struct Worker {
 }
 
 impl Worker {
-    /// Says whether it could go on at once.
+    /// Says whether work remains that can start at once.
     fn step(
         &mut self,
         task: &Task,
@@ -147,18 +147,19 @@ impl Worker {
         let focus = IVec3::from(task.focus.each_ref().map(|axis| axis.load(SeqCst)));
         self.queue.dirty.set_focus(focus);
 
-        let room = task.room(&self.queue.report);
+        let capacity = task.capacity(&self.queue.report);
         let mut edits: Vec<Vec<MeshJob>> = Vec::new();
         while edits.iter().map(Vec::len).sum::<usize>() < threads * EDITED_PER_THREAD
-            && let Some(edit) = self.queue.take_edit(room)
+            && let Some(edit) = self.queue.take_edit(capacity)
         {
             edits.push(edit);
         }
         if !edits.is_empty() {
             // The rest gets only a small share beside edits, which are awaited.
-            let others = std::iter::from_fn(|| self.queue.take_other(room)).take(threads).collect();
+            let others =
+                std::iter::from_fn(|| self.queue.take_other(capacity)).take(threads).collect();
             self.mesh_edits(executor, &edits, others);
-        } else if self.queue.can_go_on(room) {
+        } else if self.queue.has_work_for(capacity) {
             self.mesh_backlog(task, executor, must_yield);
         }
 
@@ -167,7 +168,7 @@ impl Worker {
             self.replica.pack_arenas(1);
         }
         task.send(self.queue.take_report(self.replica.bytes()), &self.reports);
-        self.queue.can_go_on(room)
+        self.queue.has_work_for(capacity)
     }
 
     fn mesh_edits(&mut self, executor: &Executor, edits: &[Vec<MeshJob>], others: Vec<MeshJob>) {
@@ -198,8 +199,8 @@ impl Worker {
                     return None;
                 }
             }
-            let job = queue.take_other(task.room(&queue.report))?;
-            // Only with a job in hand, so that the step's own report is the one to say "done".
+            let job = queue.take_other(task.capacity(&queue.report))?;
+            // Only while a job remains, so that only the step's last report has nothing pending.
             if reported.elapsed() >= SLICE {
                 *reported = Instant::now();
                 task.send(queue.take_report(self.replica.bytes()), &self.reports);
@@ -214,7 +215,7 @@ impl Worker {
         });
     }
 
-    /// Drops the work in hand, so that neither the game aborts nor a flush waits for ever.
+    /// Drops the current work, so that neither the game aborts nor a flush waits for ever.
     fn report_panic(&mut self, task: &Task, panic: &(dyn Any + Send)) {
         self.queue.abandon();
         self.queue.report.panics.push(message_of(panic));

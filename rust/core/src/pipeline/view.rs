@@ -95,7 +95,7 @@ impl View {
     }
 
     /// Notes that a section is as the commit `serial` left it.
-    pub(super) fn answer(&mut self, section: Section, serial: u32) {
+    pub(super) fn mark_delivered(&mut self, section: Section, serial: u32) {
         if let Some(&Some(asked)) = self.awaited.get(&section)
             && is_at_least(serial, asked)
         {

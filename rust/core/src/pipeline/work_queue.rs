@@ -1,7 +1,7 @@
-//! What the worker has left to mesh, and what it has to tell of the rest.
+//! The sections that the worker has left to mesh, and its next report.
 
 use super::command::Resumed;
-use super::dirty::Dirty;
+use super::dirty::DirtySections;
 use super::job::{MeshJob, Outcome};
 use super::results::{Report, SectionResult};
 use super::view::ViewReplica;
@@ -19,7 +19,7 @@ pub(super) enum Capacity {
 
 #[derive(Default)]
 pub(super) struct WorkQueue {
-    pub dirty: Dirty,
+    pub dirty: DirtySections,
     pub view: ViewReplica,
     /// Of the last commit.
     pub serial: u32,
@@ -27,7 +27,7 @@ pub(super) struct WorkQueue {
     pub epoch: u32,
     /// Not sent yet.
     pub report: Report,
-    /// The sections whose last result was not empty. No other needs to hear that it is empty.
+    /// The sections whose last result was not empty. Only these get an empty result.
     shown: CellSet,
     /// How many sections have left `dirty` and are still being meshed.
     running: usize,
@@ -37,7 +37,7 @@ pub(super) struct WorkQueue {
 impl WorkQueue {
     pub fn resume(&mut self, Resumed { shown, changed }: Resumed, reach: i32) {
         if changed.is_some() {
-            self.dirty = Dirty::default();
+            self.dirty = DirtySections::default();
         }
         let changed = changed.unwrap_or_else(|| shown.iter().map(|s| s.cells()).collect());
         changed.into_iter().for_each(|cells| self.dirty.mark(cells, reach));
@@ -53,23 +53,24 @@ impl WorkQueue {
         self.dirty.len() == 0 && !self.view.has_changed()
     }
 
-    /// Whether it has work for which there is `room`.
-    pub fn can_go_on(&self, room: Capacity) -> bool {
+    /// Whether it has work that `capacity` allows.
+    pub fn has_work_for(&self, capacity: Capacity) -> bool {
         let is_urgent = self.dirty.has_edits() || self.view.has_changed_ground();
-        !self.is_done() && room >= if is_urgent { Capacity::ForUrgent } else { Capacity::ForAll }
+        !self.is_done()
+            && capacity >= if is_urgent { Capacity::ForUrgent } else { Capacity::ForAll }
     }
 
     /// The oldest small edit.
-    pub fn take_edit(&mut self, room: Capacity) -> Option<Vec<MeshJob>> {
-        let sections = (room >= Capacity::ForUrgent).then(|| self.dirty.take_edit())??;
+    pub fn take_edit(&mut self, capacity: Capacity) -> Option<Vec<MeshJob>> {
+        let sections = (capacity >= Capacity::ForUrgent).then(|| self.dirty.take_edit())??;
         Some(sections.into_iter().map(|section| self.start(section, false)).collect())
     }
 
     /// The backlog and the view take turns, so that neither starves the other.
-    pub fn take_other(&mut self, room: Capacity) -> Option<MeshJob> {
+    pub fn take_other(&mut self, capacity: Capacity) -> Option<MeshJob> {
         self.is_turn_of_view ^= true;
         [self.is_turn_of_view, !self.is_turn_of_view].into_iter().find_map(|is_streamed| {
-            let section = match (room, is_streamed) {
+            let section = match (capacity, is_streamed) {
                 (Capacity::ForAll, false) => self.dirty.take_backlog(),
                 (Capacity::ForAll, true) => self.view.take_changed(false),
                 (Capacity::ForUrgent, true) => self.view.take_changed(true),
@@ -99,7 +100,7 @@ impl WorkQueue {
     fn result(&mut self, job: MeshJob, outcome: Outcome) -> Option<SectionResult> {
         let MeshJob { section, detail, is_streamed } = job;
         self.running -= usize::from(!is_streamed);
-        let news = match outcome {
+        let changed_mesh = match outcome {
             Outcome::Stale => return None,
             Outcome::Panicked(message) => {
                 self.report.panics.push(message);
@@ -113,11 +114,11 @@ impl WorkQueue {
                 Some(mesh)
             }
         };
-        if news.is_none() && detail.is_some() {
-            self.report.blank.push(section);
+        if changed_mesh.is_none() && detail.is_some() {
+            self.report.still_empty.push(section);
         }
         let (epoch, serial) = (self.epoch, self.serial);
-        news.map(|mesh| SectionResult { section, mesh, epoch, serial, is_streamed })
+        changed_mesh.map(|mesh| SectionResult { section, mesh, epoch, serial, is_streamed })
     }
 
     pub fn take_report(&mut self, replica_bytes: usize) -> Report {

@@ -7,7 +7,7 @@ use std::array::from_fn;
 
 use glam::{DVec3, IVec2, IVec3};
 
-use super::noise::{Noise3, Purpose, Seed};
+use super::noise::{Noise3, Seed, Stream};
 use super::{SIDE, Settings};
 
 /// The side of a box.
@@ -44,7 +44,7 @@ fn blend_row(corners: &Corners, y: i32, z: i32) -> [IVec2; 2] {
 
 impl Caves {
     pub(super) fn new(settings: &Settings) -> Self {
-        let (seed, spacing) = (Seed::new(settings.seed, Purpose::Caves), settings.cave_spacing);
+        let (seed, spacing) = (Seed::new(settings.seed, Stream::Caves), settings.cave_spacing);
         // One noise changes mostly with height, which keeps most tunnels level enough to walk.
         let widths = [DVec3::new(1.5, 0.75, 1.5), DVec3::new(0.8, 1.5, 0.8)];
         Self {

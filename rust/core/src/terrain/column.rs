@@ -5,7 +5,7 @@ use std::sync::{Arc, Mutex};
 
 use glam::IVec2;
 
-use super::scatter::Planter;
+use super::scatter::Scatterer;
 use super::{Ground, Land, SIDE, Site};
 use crate::lock;
 
@@ -26,20 +26,25 @@ pub(super) struct Column {
 }
 
 impl Column {
-    fn new(coords: IVec2, land: &Land, planters: &[Planter]) -> Self {
+    fn new(coords: IVec2, land: &Land, scatterers: &[Scatterer]) -> Self {
         let min = coords * SIDE as i32;
         let place = |x, z| min + IVec2::new(x as i32, z as i32);
         let heights: [[i32; PADDED]; PADDED] =
-            from_fn(|z| from_fn(|x| land.relief.height(place(x, z) - 1)));
+            from_fn(|z| from_fn(|x| land.heightmap.height(place(x, z) - 1)));
         let known = |place: IVec2| {
             let at = (place - min + 1).as_uvec2();
             heights.get(at.y as usize)?.get(at.x as usize).copied()
         };
-        let height_at = |place| known(place).unwrap_or_else(|| land.relief.height(place));
+        let height_at = |place| known(place).unwrap_or_else(|| land.heightmap.height(place));
         let grounds = from_fn(|z| from_fn(|x| land.ground_from(place(x, z), height_at)));
         let (mut sites, area) = (Vec::new(), [min, place(SIDE - 1, SIDE - 1)]);
-        for planter in planters {
-            planter.find_sites(land, area, |place| land.ground_from(place, height_at), &mut sites);
+        for scatterer in scatterers {
+            scatterer.find_sites(
+                land,
+                area,
+                |place| land.ground_from(place, height_at),
+                &mut sites,
+            );
         }
         sites.shrink_to_fit();
         let all = || grounds.iter().flat_map(|row: &[Ground; SIDE]| row.map(|at| at.height));
@@ -56,10 +61,10 @@ impl Columns {
         Self((0..CACHE_SIDE * CACHE_SIDE).map(|_| Mutex::default()).collect())
     }
 
-    pub(super) fn get(&self, coords: IVec2, land: &Land, planters: &[Planter]) -> Arc<Column> {
+    pub(super) fn get(&self, coords: IVec2, land: &Land, scatterers: &[Scatterer]) -> Arc<Column> {
         let wrapped = coords & (CACHE_SIDE - 1);
         let mut entry = lock(&self.0[(wrapped.x + wrapped.y * CACHE_SIDE) as usize]);
         entry.take_if(|column| column.coords != coords);
-        entry.get_or_insert_with(|| Arc::new(Column::new(coords, land, planters))).clone()
+        entry.get_or_insert_with(|| Arc::new(Column::new(coords, land, scatterers))).clone()
     }
 }

@@ -6,10 +6,10 @@ use std::sync::Arc;
 use glam::{IVec2, IVec3, Vec3Swizzles};
 
 use super::column::{Column, Columns};
-use super::noise::{Purpose, Seed};
-use super::scatter::Planter;
+use super::noise::{Seed, Stream};
+use super::scatter::Scatterer;
 use super::settings::MAX_LIST_LENGTH;
-use super::slots::{AIR, Canvas, Slot, Slots};
+use super::slots::{AIR, ChunkSlots, Slot, Slots};
 use super::{Cover, Land, SIDE, SIZE, Scatter, Settings, Site, Stratum, check_pattern};
 use crate::grid::{Chunk, Source};
 use crate::voxel::limits::check_range;
@@ -20,11 +20,11 @@ const COVERS: [Cover; 4] = [Cover::Surface, Cover::Snow, Cover::Shore, Cover::Cl
 /// Endless land, with all that lies in it and stands on it.
 pub struct Terrain {
     land: Land,
-    planters: Vec<Planter>,
+    scatterers: Vec<Scatterer>,
     columns: Columns,
     slots: Slots,
     /// For each cover, the ground from the top cell down to the rock.
-    crusts: [Vec<Slot>; COVERS.len()],
+    top_layers: [Vec<Slot>; COVERS.len()],
     rock: Slot,
     water: Slot,
     /// Shared by all the chunks that hold nothing else.
@@ -51,19 +51,19 @@ impl Terrain {
             .try_for_each(|one| one.settings.check().and(check_pattern(&one.pattern)))?;
 
         let mut slots = Slots::new();
-        let crusts = COVERS.map(|cover| {
+        let top_layers = COVERS.map(|cover| {
             let [top, soil] = land.blocks_of(cover);
             let bands = [(top, 1), (soil, settings.soil_depth)].into_iter();
             (bands.chain(strata.iter().map(|stratum| (stratum.block, stratum.thickness))))
                 .flat_map(|(block, cells)| vec![slots.of_block(block); cells as usize])
                 .collect::<Vec<_>>()
         });
-        let planters: Vec<_> = (scatters.iter().enumerate())
-            .map(|(index, scatter)| Planter::new(index, scatter, &land, &mut slots))
+        let scatterers: Vec<_> = (scatters.iter().enumerate())
+            .map(|(index, scatter)| Scatterer::new(index, scatter, &land, &mut slots))
             .collect();
-        let heights = land.relief.bounds();
-        let tallest = planters.iter().map(|planter| *planter.levels().end()).fold(0, i32::max);
-        let deepest = land.cave_depth().max(crusts[0].len() as i32);
+        let heights = land.heightmap.bounds();
+        let tallest = scatterers.iter().map(|one| *one.levels().end()).fold(0, i32::max);
+        let deepest = land.cave_depth().max(top_layers[0].len() as i32);
         let [rock, water] = [settings.rock_block, settings.water_block].map(|b| slots.of_block(b));
         Ok(Self {
             varied: heights.start() - deepest..=land.water_level().max(heights.end() + tallest),
@@ -72,9 +72,9 @@ impl Terrain {
             identity: identity(&settings, strata, scatters),
             columns: Columns::new(),
             land,
-            planters,
+            scatterers,
             slots,
-            crusts,
+            top_layers,
             rock,
             water,
         })
@@ -89,13 +89,13 @@ impl Terrain {
     /// the first is kept.
     pub fn sites(&self, min: IVec2, max: IVec2) -> Vec<Site> {
         let mut sites = Vec::new();
-        for planter in &self.planters {
-            planter.find_sites(&self.land, [min, max], |at| self.land.ground(at), &mut sites);
+        for scatterer in &self.scatterers {
+            scatterer.find_sites(&self.land, [min, max], |at| self.land.ground(at), &mut sites);
         }
         sites
     }
 
-    /// The one slot of the ground and water from `bottom` to `top`, where that is plain to see.
+    /// The one slot of the ground and water from `bottom` to `top`, if the heights alone show that.
     fn only_slot(&self, column: &Column, bottom: i32, top: i32) -> Option<Slot> {
         let water_level = self.land.water_level();
         if bottom > column.highest.max(water_level) {
@@ -103,29 +103,29 @@ impl Terrain {
         } else if bottom > column.highest && top <= water_level {
             Some(self.water)
         } else {
-            (top <= column.lowest - self.crusts[0].len() as i32).then_some(self.rock)
+            (top <= column.lowest - self.top_layers[0].len() as i32).then_some(self.rock)
         }
     }
 
-    fn draw_ground(&self, column: &Column, bottom: i32) -> Canvas {
-        let mut canvas = [[self.rock; SIDE]; SIDE * SIDE];
-        let (water_level, crust_depth) = (self.land.water_level(), self.crusts[0].len() as i32);
+    fn draw_ground(&self, column: &Column, bottom: i32) -> ChunkSlots {
+        let mut drawn = [[self.rock; SIDE]; SIDE * SIDE];
+        let (water_level, top_depth) = (self.land.water_level(), self.top_layers[0].len() as i32);
         let local = |y: i32| (y - bottom).clamp(0, SIDE as i32) as usize;
-        for (rows, grounds) in canvas.chunks_exact_mut(SIDE).zip(&column.grounds) {
-            // Rock and sky go in a row at a time, which leaves only the crust for single cells.
+        for (rows, grounds) in drawn.chunks_exact_mut(SIDE).zip(&column.grounds) {
+            // Rock and sky are written by rows, and only the top layers cell by cell.
             let heights = grounds.map(|ground| ground.height);
             for (y, row) in (bottom..).zip(rows.iter_mut()) {
                 let sky = if y <= water_level { self.water } else { AIR };
                 *row = heights.map(|height| if y > height { sky } else { self.rock });
             }
             for (x, ground) in grounds.iter().enumerate() {
-                let crust = &self.crusts[ground.cover as usize];
-                for y in local(ground.height + 1 - crust_depth)..local(ground.height + 1) {
-                    rows[y][x] = crust[(ground.height - bottom - y as i32) as usize];
+                let top_layer = &self.top_layers[ground.cover as usize];
+                for y in local(ground.height + 1 - top_depth)..local(ground.height + 1) {
+                    rows[y][x] = top_layer[(ground.height - bottom - y as i32) as usize];
                 }
             }
         }
-        canvas
+        drawn
     }
 
     fn uniform(&self, slot: Slot) -> Option<Arc<Chunk>> {
@@ -141,10 +141,10 @@ impl Source for Terrain {
         if bottom > *self.varied.end() || top < *self.varied.start() {
             return self.uniform(if bottom > *self.varied.end() { AIR } else { self.rock });
         }
-        let column = self.columns.get(coords.xz(), &self.land, &self.planters);
+        let column = self.columns.get(coords.xz(), &self.land, &self.scatterers);
         let only_slot = self.only_slot(&column, bottom, top);
         // Most chunks are never drawn.
-        let mut canvas = only_slot.is_none().then(|| Box::new(self.draw_ground(&column, bottom)));
+        let mut drawn = only_slot.is_none().then(|| Box::new(self.draw_ground(&column, bottom)));
         let plain = || Box::new([[only_slot.unwrap_or(AIR); SIDE]; SIDE * SIDE]);
 
         let cave_depth = self.land.cave_depth();
@@ -152,18 +152,18 @@ impl Source for Terrain {
             self.land.caves.for_each_cell(origin, |at| {
                 let (x, y, z) = at.as_usizevec3().into();
                 if self.land.cave_levels(column.grounds[z][x]).contains(&(bottom + at.y)) {
-                    canvas.get_or_insert_with(plain)[y + z * SIDE][x] = AIR;
+                    drawn.get_or_insert_with(plain)[y + z * SIDE][x] = AIR;
                 }
             });
         }
         let mut metadata = Vec::new();
         for &site in column.sites.iter().filter(|site| site.cells.intersection(cells).is_some()) {
-            let canvas = canvas.get_or_insert_with(plain);
-            self.planters[site.scatter].draw(site, origin, canvas, &mut metadata);
+            let drawn = drawn.get_or_insert_with(plain);
+            self.scatterers[site.scatter].draw(site, origin, drawn, &mut metadata);
         }
 
-        let Some(canvas) = canvas else { return self.uniform(only_slot.unwrap_or(AIR)) };
-        let mut chunk = self.slots.chunk(&canvas);
+        let Some(drawn) = drawn else { return self.uniform(only_slot.unwrap_or(AIR)) };
+        let mut chunk = self.slots.chunk(&drawn);
         for (index, value) in metadata {
             chunk.set(index, chunk.get(index), Some(value));
         }
@@ -181,7 +181,7 @@ impl Source for Terrain {
 
 /// The seed, and a hash of all else that decides a cell.
 fn identity(settings: &Settings, strata: &[Stratum], scatters: &[Scatter]) -> String {
-    let mut hash = settings.numbers().fold(Seed::new(0, Purpose::Identity), Seed::with);
+    let mut hash = settings.numbers().fold(Seed::new(0, Stream::Identity), Seed::with);
     let mut add = |number: i64| hash = hash.with(number);
     add(strata.len() as i64);
     strata.iter().flat_map(|stratum| [stratum.block, stratum.thickness]).for_each(&mut add);

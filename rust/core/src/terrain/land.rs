@@ -6,8 +6,8 @@ use glam::{IVec2, IVec3, Vec3Swizzles};
 
 use super::Settings;
 use super::caves::Caves;
-use super::noise::{Purpose, Seed};
-use super::relief::Relief;
+use super::heightmap::Heightmap;
+use super::noise::{Seed, Stream};
 use crate::voxel::InputError;
 
 /// How many cells of ground keep water out of a cave.
@@ -43,7 +43,7 @@ pub struct Ground {
 #[derive(Clone, Debug)]
 pub struct Land {
     pub(super) settings: Settings,
-    pub(super) relief: Relief,
+    pub(super) heightmap: Heightmap,
     pub(super) caves: Caves,
     snow: Seed,
 }
@@ -52,13 +52,14 @@ impl Land {
     /// Refuses settings that are out of range.
     pub fn new(settings: Settings) -> Result<Self, InputError> {
         settings.check()?;
-        let snow = Seed::new(settings.seed, Purpose::Snow);
-        Ok(Self { relief: Relief::new(&settings), caves: Caves::new(&settings), snow, settings })
+        let snow = Seed::new(settings.seed, Stream::Snow);
+        let (heightmap, caves) = (Heightmap::new(&settings), Caves::new(&settings));
+        Ok(Self { heightmap, caves, snow, settings })
     }
 
     /// The land at a place, whose `y` is a cell's Z.
     pub fn ground(&self, place: IVec2) -> Ground {
-        self.ground_from(place, |place| self.relief.height(place))
+        self.ground_from(place, |place| self.heightmap.height(place))
     }
 
     /// Like [`Self::ground`], for a caller that knows some heights already.

@@ -6,10 +6,10 @@
 mod caves;
 mod column;
 mod generator;
+mod heightmap;
 mod ids;
 mod land;
 mod noise;
-mod relief;
 mod scatter;
 mod settings;
 mod slots;

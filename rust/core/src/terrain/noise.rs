@@ -9,7 +9,7 @@ pub(super) struct Seed(u64);
 
 /// What a terrain's seed is first split by.
 #[derive(Clone, Copy)]
-pub(super) enum Purpose {
+pub(super) enum Stream {
     Hills = 1,
     Ranges = 2,
     Ridges = 3,
@@ -20,8 +20,8 @@ pub(super) enum Purpose {
 }
 
 impl Seed {
-    pub(super) fn new(seed: i64, purpose: Purpose) -> Self {
-        Self(0).with(seed).with(purpose as i64)
+    pub(super) fn new(seed: i64, stream: Stream) -> Self {
+        Self(0).with(seed).with(stream as i64)
     }
 
     /// One step of SplitMix64.

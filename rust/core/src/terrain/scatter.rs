@@ -5,8 +5,8 @@ use std::ops::RangeInclusive;
 
 use glam::{IVec2, IVec3, Vec3Swizzles};
 
-use super::noise::{Noise2, Purpose, Seed};
-use super::slots::{AIR, Canvas, Slot, Slots};
+use super::noise::{Noise2, Seed, Stream};
+use super::slots::{AIR, ChunkSlots, Slot, Slots};
 use super::{Ground, Land, SIDE, SIZE, ScatterSettings};
 use crate::grid::Pattern;
 use crate::voxel::{CellBox, Metadata, Transform};
@@ -45,14 +45,14 @@ struct Run {
 
 /// A pattern in one of its turns.
 #[derive(Debug)]
-struct Stamp {
+struct TurnedPattern {
     size: IVec3,
     /// The cell of its floor plan that stands on the chosen place.
     root: IVec2,
     runs: Vec<Run>,
 }
 
-impl Stamp {
+impl TurnedPattern {
     fn new(pattern: &Pattern, turns: u8, slots: &mut Slots) -> Self {
         let transform = Transform::from_bits(turns.into());
         let turned = pattern.turned(transform);
@@ -77,7 +77,7 @@ impl Stamp {
 
 /// A [`Scatter`] that is ready to use.
 #[derive(Debug)]
-pub(super) struct Planter {
+pub(super) struct Scatterer {
     index: usize,
     settings: ScatterSettings,
     seed: Seed,
@@ -86,13 +86,13 @@ pub(super) struct Planter {
     /// How far a copy extends from its place.
     reach: i32,
     /// By turns; none for an empty pattern.
-    stamps: Vec<Stamp>,
+    patterns: Vec<TurnedPattern>,
 }
 
-impl Planter {
+impl Scatterer {
     pub(super) fn new(index: usize, scatter: &Scatter, land: &Land, slots: &mut Slots) -> Self {
         let Scatter { pattern, settings } = scatter;
-        let seed = Seed::new(land.settings.seed, Purpose::Scatters).with(index as i64);
+        let seed = Seed::new(land.settings.seed, Stream::Scatters).with(index as i64);
         let width = pattern.size().xz().max_element();
         let turns =
             (0..if settings.random_turn { 4 } else { 1 }).filter(|_| !pattern.grid().is_empty());
@@ -103,14 +103,14 @@ impl Planter {
             patches: (settings.patch_width > 0).then(|| Noise2::new(seed, settings.patch_width)),
             spacing: (settings.spacing as i32).max(width / MAX_OVERLAP),
             reach: width / 2,
-            stamps: turns.map(|turns| Stamp::new(pattern, turns, slots)).collect(),
+            patterns: turns.map(|turns| TurnedPattern::new(pattern, turns, slots)).collect(),
         }
     }
 
     /// The heights over the ground's top cell that a copy takes.
     pub(super) fn levels(&self) -> RangeInclusive<i32> {
         let sink = self.settings.sink as i32;
-        1 - sink..=self.stamps.first().map_or(0, |stamp| stamp.size.y) - sink
+        1 - sink..=self.patterns.first().map_or(0, |pattern| pattern.size.y) - sink
     }
 
     /// Adds the copies that may reach into the map from `min` to `max`, by Z and then X.
@@ -121,7 +121,7 @@ impl Planter {
         ground_at: impl Fn(IVec2) -> Ground,
         sites: &mut Vec<Site>,
     ) {
-        if self.stamps.is_empty() {
+        if self.patterns.is_empty() {
             return;
         }
         let (min, max) = (min - self.reach, max + self.reach);
@@ -130,37 +130,37 @@ impl Planter {
             let chosen = (first.x..=last.x).filter_map(|x| self.choose(IVec2::new(x, z)));
             let near = chosen.filter(|(place, _)| *place == place.clamp(min, max));
             sites.extend(
-                near.filter_map(|(place, turns)| self.stand(land, place, turns, ground_at(place))),
+                near.filter_map(|(place, turns)| self.site(land, place, turns, ground_at(place))),
             );
         }
     }
 
     /// The place and the turns of a square's copy, if it has one.
     fn choose(&self, square: IVec2) -> Option<(IVec2, u8)> {
-        let dice = self.seed.at(square);
-        if dice.fraction() >= self.settings.chance as f32 {
+        let random = self.seed.at(square);
+        if random.fraction() >= self.settings.chance as f32 {
             return None;
         }
         // The rest of the square keeps neighbours apart.
         let room = self.spacing - self.spacing / 4;
-        let place =
-            square * self.spacing + IVec2::new(dice.with(0).below(room), dice.with(1).below(room));
+        let place = square * self.spacing
+            + IVec2::new(random.with(0).below(room), random.with(1).below(room));
         // Patches thin out towards their edges.
-        let edge = (dice.with(2).fraction() - 0.5) * 0.4;
-        let turns = dice.with(3).below(self.stamps.len() as i32) as u8;
+        let edge = (random.with(2).fraction() - 0.5) * 0.4;
+        let turns = random.with(3).below(self.patterns.len() as i32) as u8;
         self.patches.is_none_or(|patches| patches.at(place) > edge).then_some((place, turns))
     }
 
-    fn stand(&self, land: &Land, place: IVec2, turns: u8, ground: Ground) -> Option<Site> {
+    fn site(&self, land: &Land, place: IVec2, turns: u8, ground: Ground) -> Option<Site> {
         let ScatterSettings { ground_block, min_height, max_height, .. } = self.settings;
         let wanted = if ground_block == 0 { land.settings.surface_block } else { ground_block };
         let is_fit = land.blocks_of(ground.cover)[0] == wanted
             && (min_height..=max_height).contains(&ground.height.into())
             && ground.height >= land.water_level()
             && !land.is_cave(place.extend(ground.height).xzy(), ground);
-        let stamp = &self.stamps[usize::from(turns)];
-        let min = (place - stamp.root).extend(ground.height + self.levels().start()).xzy();
-        let cells = CellBox { min, max: min + stamp.size - 1 };
+        let pattern = &self.patterns[usize::from(turns)];
+        let min = (place - pattern.root).extend(ground.height + self.levels().start()).xzy();
+        let cells = CellBox { min, max: min + pattern.size - 1 };
         is_fit.then_some(Site { scatter: self.index, turns, cells })
     }
 
@@ -169,19 +169,19 @@ impl Planter {
         &self,
         site: Site,
         origin: IVec3,
-        canvas: &mut Canvas,
+        drawn: &mut ChunkSlots,
         metadata: &mut Vec<(usize, Metadata)>,
     ) {
-        let (side, canvas) = (SIDE as i32, canvas.as_flattened_mut());
-        for run in &self.stamps[usize::from(site.turns)].runs {
+        let (side, drawn) = (SIDE as i32, drawn.as_flattened_mut());
+        for run in &self.patterns[usize::from(site.turns)].runs {
             let start = site.cells.min - origin + run.start;
             if !(0..side).contains(&start.y) || !(0..side).contains(&start.z) {
                 continue;
             }
             for x in start.x.max(0)..side.min(start.x + run.length) {
                 let index = SIZE.index_of(start.with_x(x));
-                if canvas[index] == AIR {
-                    canvas[index] = run.slot;
+                if drawn[index] == AIR {
+                    drawn[index] = run.slot;
                     metadata.extend(run.metadata.clone().map(|value| (index, value)));
                 }
             }

@@ -10,7 +10,7 @@ pub(super) type Slot = u32;
 pub(super) const AIR: Slot = 0;
 
 /// A chunk's rows along X, with Y rising faster than Z.
-pub(super) type Canvas = [[Slot; SIDE]; SIDE * SIDE];
+pub(super) type ChunkSlots = [[Slot; SIDE]; SIDE * SIDE];
 
 #[derive(Debug)]
 pub(super) struct Slots {
@@ -38,10 +38,10 @@ impl Slots {
         self.cells[slot as usize]
     }
 
-    pub(super) fn chunk(&self, canvas: &Canvas) -> Chunk {
+    pub(super) fn chunk(&self, drawn: &ChunkSlots) -> Chunk {
         let mut builder = ChunkBuilder::new(SIZE);
         let (mut slot, mut count) = (AIR, 0);
-        for row in canvas {
+        for row in drawn {
             // Most rows only lengthen the run.
             if row.iter().fold(0, |differing, &next| differing | next ^ slot) == 0 {
                 count += SIDE;

@@ -7,7 +7,7 @@ use godot::classes::base_material_3d::{
 use godot::classes::{ImageTexture, Material, StandardMaterial3D};
 use godot::prelude::*;
 use voxel_arena_core::blocks::AlphaMode;
-use voxel_arena_core::meshing::{self, ColorSpace, Look};
+use voxel_arena_core::meshing::{self, BakedMaterial, ColorSpace};
 
 use super::CompiledBlocks;
 use super::atlas::Atlas;
@@ -15,13 +15,13 @@ use super::atlas::Atlas;
 /// A user's own material, or else a `StandardMaterial3D` with the one tile as a repeating texture.
 pub fn ordinary_material(
     blocks: &CompiledBlocks,
-    look: Look,
+    baked: BakedMaterial,
     colors: ColorSpace,
 ) -> Option<Gd<Material>> {
-    let meshing::Material::Standard { alpha_mode, double_sided } = look.material else {
-        return blocks.material(look.material);
+    let meshing::Material::Standard { alpha_mode, double_sided } = baked.material else {
+        return blocks.material(baked.material);
     };
-    let (finish, mut material) = (look.finish, StandardMaterial3D::new_gd());
+    let (finish, mut material) = (baked.finish, StandardMaterial3D::new_gd());
     material.set_flag(Flags::ALBEDO_FROM_VERTEX_COLOR, true);
     material.set_flag(Flags::SRGB_VERTEX_COLOR, colors == ColorSpace::Srgb);
     // As in our shaders. The default brightens faces that are seen edge-on.
@@ -55,7 +55,7 @@ pub fn ordinary_material(
         material.set_texture(TextureParam::NORMAL, &normals);
     }
     if finish.emission() > 0.0 {
-        let [red, green, blue] = look.glow;
+        let [red, green, blue] = baked.glow;
         material.set_feature(Feature::EMISSION, true);
         material.set_emission(Color::from_rgba8(red, green, blue, 255));
         material.set_emission_energy_multiplier(finish.emission());

@@ -52,7 +52,7 @@ struct Inputs {
 }
 
 impl Inputs {
-    fn are(&self, other: &Self) -> bool {
+    fn is_same_as(&self, other: &Self) -> bool {
         self.layers == other.layers
             && self.from_cells == other.from_cells
             && Arc::ptr_eq(&self.blocks, &other.blocks)
@@ -166,7 +166,7 @@ impl VoxelDebris {
                 body.bind_mut().refit_or_free();
             }
         });
-        // Only `idle` tells of a hidden layer or a changed block, and steady digging puts it off.
+        // Only `idle` follows a hidden layer or a changed block, but steady digging delays it.
         for signal in ["voxels_changed", "idle"] {
             watch::connect(world, signal, &on_change, ConnectFlags::default());
         }
@@ -195,7 +195,7 @@ impl VoxelDebris {
     pub(super) fn refit(&mut self) {
         let Some(mut world) = self.get_world() else { return };
         let inputs = Self::inputs_of(&mut world);
-        if self.inputs.as_ref().is_some_and(|old| old.are(&inputs)) {
+        if self.inputs.as_ref().is_some_and(|old| old.is_same_as(&inputs)) {
             return;
         }
         let solid = VoxelWorld::handle(&world).read(|layers| Solid::of(layers, &inputs.blocks));
@@ -228,7 +228,7 @@ impl VoxelDebris {
         let (density, layer) = (self.density(), self.solid_layer());
         let volume = solid.volume * cell_volume;
         self.volume = Some(volume);
-        self.saved_collision_layer = solid.is_ghost.then_some(layer);
+        self.saved_collision_layer = solid.is_non_colliding.then_some(layer);
 
         let mut body = self.base_mut();
         if let Some(density) = density {
@@ -236,6 +236,6 @@ impl VoxelDebris {
         }
         body.set_center_of_mass_mode(CenterOfMassMode::CUSTOM);
         body.set_center_of_mass(from_cells.transform_point3(solid.centre).engine());
-        body.set_collision_layer(if solid.is_ghost { 0 } else { layer });
+        body.set_collision_layer(if solid.is_non_colliding { 0 } else { layer });
     }
 }

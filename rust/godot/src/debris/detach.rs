@@ -6,7 +6,7 @@ use godot::prelude::*;
 use voxel_arena_core::debris::{Anchor, Piece, Search};
 use voxel_arena_core::layer::Placement;
 
-use super::origin::Origin;
+use super::source_world::SourceWorld;
 use crate::convert::{self, ToCore};
 use crate::layer::VoxelLayer;
 use crate::report::Report;
@@ -50,14 +50,14 @@ fn world_of(
 }
 
 fn detach(this: &Gd<VoxelWorld>, search: &Search) -> Option<Array<Gd<RigidBody3D>>> {
-    let origin = Origin::of(this).or_report(MEMBER)?;
+    let source = SourceWorld::of(this).or_report(MEMBER)?;
     let (pieces, layers) = VoxelWorld::handle(this).edit(|world| {
         // A new body in place of an unbroken one would only lose what the game has added to it.
-        let pieces = world.layers_mut().cut_islands(search, origin.is_debris());
+        let pieces = world.layers_mut().cut_islands(search, source.is_debris());
         (pieces, Vec::from_iter(world.layers().iter().map(|l| (l.name().into(), l.placement()))))
     });
     let worlds = pieces.or_report(MEMBER)?.into_iter().map(|piece| world_of(this, piece, &layers));
-    Some(origin.release(worlds.collect()).into_iter().map(Gd::upcast).collect())
+    Some(source.release(worlds.collect()).into_iter().map(Gd::upcast).collect())
 }
 
 #[godot_api(secondary)]

@@ -2,8 +2,8 @@
 
 mod body;
 mod detach;
-mod origin;
 mod shapes;
+mod source_world;
 mod transition;
 
 pub use body::VoxelDebris;

@@ -63,7 +63,7 @@ impl Bodies {
         for body in self.bodies.values() {
             if !is_same_setup {
                 body.configure(location, &settings);
-                body.publish(location);
+                body.update_queries(location);
             } else if location.transform != self.location.transform {
                 body.place(location);
             }
@@ -80,7 +80,7 @@ impl Bodies {
     }
 
     /// The parts of `collider` that the section does not have already.
-    pub fn lacking<'a>(
+    pub fn missing_parts<'a>(
         &self,
         section: Section,
         collider: &'a Collider,
@@ -133,7 +133,7 @@ impl Bodies {
             body.remove(section);
         }
         body.set(section, &shape);
-        body.publish(&self.location);
+        body.update_queries(&self.location);
         self.shapes.insert(section, shape);
     }
 
@@ -145,7 +145,7 @@ impl Bodies {
             self.bodies.remove(&key);
         } else {
             body.remove(section);
-            body.publish(&self.location);
+            body.update_queries(&self.location);
         }
         self.shapes.remove(&section);
     }
@@ -178,7 +178,7 @@ impl Bodies {
         let mut body = Body::new(self.owner);
         sections.into_iter().for_each(|section| body.add_all(section, &self.shapes[&section]));
         body.configure(&self.location, &self.settings);
-        body.publish(&self.location);
+        body.update_queries(&self.location);
         self.bodies.insert(BodyKey { region, temporary: None }, body);
         true
     }

@@ -146,7 +146,7 @@ impl Body {
     }
 
     /// Godot Physics shows new shapes to rays only after its next step, or a call such as this.
-    pub(super) fn publish(&self, location: &Location) {
+    pub(super) fn update_queries(&self, location: &Location) {
         if location.world.is_some() {
             PhysicsServer3D::singleton().body_apply_central_impulse(self.rid, Vector3::ZERO);
         }

@@ -1,4 +1,4 @@
-//! Foreseeing how long the physics engine takes over a shape, so that it begins only if it fits.
+//! Estimating the time to build a shape, so that one is begun only if it fits in the frame.
 
 use std::time::Duration;
 
@@ -20,13 +20,13 @@ impl Default for BuildCost {
 }
 
 impl BuildCost {
-    pub fn expect(&self, triangles: usize) -> Duration {
+    pub fn estimate(&self, triangles: usize) -> Duration {
         Duration::from_secs_f64(MARGIN * self.seconds_per_triangle * (triangles + OVERHEAD) as f64)
     }
 
-    pub fn note(&mut self, triangles: usize, time: Duration) {
+    pub fn record(&mut self, triangles: usize, time: Duration) {
         let mean = &mut self.seconds_per_triangle;
-        // Capped, since the thread may have been set aside meanwhile.
+        // Capped, since the thread may have been preempted meanwhile.
         let latest = (time.as_secs_f64() / (triangles + OVERHEAD) as f64).min(3.0 * *mean);
         *mean += WEIGHT * (latest - *mean);
     }

@@ -38,7 +38,7 @@ impl Interpolation {
     }
 
     pub fn set_transform(&mut self, transform: Transform3D) {
-        // A move is heard of in its tick or before the next, and is drawn for one tick.
+        // A move is notified in its tick or before the next, and is drawn for one tick.
         self.0.take_if(|moving| Engine::singleton().get_physics_frames() > moving.moved_in + 1);
         self.0.iter_mut().for_each(|moving| moving.transform = transform);
     }

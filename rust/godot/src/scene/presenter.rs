@@ -15,7 +15,7 @@ use crate::blocks::CompiledBlocks;
 use crate::handle::WorldHandle;
 use crate::report;
 
-/// A large load begins with this many edited sections to come, and is over below that many.
+/// A large load begins at `BULK_BEGINS` pending sections, and ends below `BULK_ENDS`.
 const BULK_BEGINS: usize = 128;
 const BULK_ENDS: usize = 8;
 /// More than one, so that the workers get ahead.
@@ -49,7 +49,7 @@ impl Presenter {
     /// To be called when the world gets new mesh settings.
     pub fn set_settings(&mut self, blocks: Arc<CompiledBlocks>, cell_size: Vector3) {
         self.sections.set_settings(blocks, cell_size);
-        self.delivery.iter_mut().for_each(|d| d.results.retain(SectionResult::outlasts_its_epoch));
+        self.delivery.iter_mut().for_each(|d| d.results.retain(SectionResult::is_always_valid));
         self.shapes.clear();
         self.prop.restart();
     }
@@ -79,7 +79,9 @@ impl Presenter {
 
     /// Whether it has finished with the deliveries so far.
     pub fn is_done(&self) -> bool {
-        !self.has_meshes_to_show() && !self.prop.owes_prop() && self.sections.scenes.pending() == 0
+        !self.has_meshes_to_show()
+            && !self.prop.must_publish()
+            && self.sections.scenes.pending() == 0
     }
 
     /// How long the next step will take, if it is one for the physics engine.
@@ -87,7 +89,8 @@ impl Presenter {
         if self.take_delivery()? < BULK_ENDS && self.sections.bodies.has_temporary() {
             return Some(JOIN_TIME);
         }
-        self.shapes.expect(next_shape_step(self.delivery.as_ref()?, &self.shapes, &self.sections)?)
+        let step = next_shape_step(self.delivery.as_ref()?, &self.shapes, &self.sections)?;
+        self.shapes.estimate(step)
     }
 
     /// Builds at most one part of a collider, or shows the results that belong together once all of
@@ -101,15 +104,15 @@ impl Presenter {
             return self.prop.step(&mut self.sections, || self.world.lock().is_meshed());
         };
         let step = next_shape_step(delivery, &self.shapes, &self.sections);
-        // Beside the step and not as one, or steady edits could leave no step for anything else.
+        // Previews are not steps of their own, or steady edits could use up all steps.
         for _ in 0..PREVIEWS_PER_STEP {
             if !delivery.is_edit
                 && self.shapes.has_room()
                 && let Some(SectionResult { section, mesh, .. }) =
                     self.world.lock().meshes_mut().preview()
             {
-                self.shapes
-                    .begin_ahead(*section, self.sections.bodies.lacking(*section, &mesh.collider));
+                let parts = self.sections.bodies.missing_parts(*section, &mesh.collider);
+                self.shapes.begin_ahead(*section, parts);
             }
         }
         if let Some(step) = step {
@@ -124,8 +127,8 @@ impl Presenter {
         true
     }
 
-    /// Takes one unless it has one, and gives how many edited sections wait behind that. None while
-    /// the world's settings are outdated, since the results may be too.
+    /// Takes a delivery unless it has one, and gives how many edited sections wait behind that.
+    /// None while the world's settings are outdated, since the results may be too.
     fn take_delivery(&mut self) -> Option<usize> {
         let mut world = self.world.lock();
         let meshes = world.meshes_mut();
@@ -152,7 +155,7 @@ fn next_shape_step<'a>(
 ) -> Option<ShapeStep<'a>> {
     let needed =
         delivery.results.iter().flat_map(|&SectionResult { section, ref mesh, .. }| {
-            sections.bodies.lacking(section, &mesh.collider).map(move |part| (section, part))
+            sections.bodies.missing_parts(section, &mesh.collider).map(move |part| (section, part))
         });
     shapes.next_step(needed, delivery.is_edit)
 }

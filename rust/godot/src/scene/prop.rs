@@ -40,7 +40,7 @@ pub(super) struct Prop {
     /// Set by the first world to finish meshing.
     pub sections: OnceLock<Vec<(Section, SectionContents)>>,
     /// The world that the others wait for, while it holds its [`Claim`].
-    maker: Mutex<Weak<Arc<WorldHandle>>>,
+    publisher: Mutex<Weak<Arc<WorldHandle>>>,
     /// Keeps the address in the key from being used again.
     _blocks: Arc<BlockTable>,
 }
@@ -62,9 +62,8 @@ impl Prop {
                 if props.len() == props.capacity() {
                     props.retain(|_, prop| prop.strong_count() > 0);
                 }
-                let (sections, maker) = Default::default();
-                let prop =
-                    Arc::new(Self { key: key.clone(), sections, maker, _blocks: blocks.clone() });
+                let ((sections, publisher), _blocks) = (Default::default(), blocks.clone());
+                let prop = Arc::new(Self { key: key.clone(), sections, publisher, _blocks });
                 props.insert(key, Arc::downgrade(&prop));
                 prop
             })
@@ -73,12 +72,13 @@ impl Prop {
 
     /// Whether its sections are there, or will come without another world's help.
     pub fn is_provided(&self) -> bool {
-        self.sections.get().is_some() || lock(&self.maker).upgrade().is_some_and(|w| w.is_active())
+        self.sections.get().is_some()
+            || lock(&self.publisher).upgrade().is_some_and(|w| w.is_active())
     }
 
     pub fn claim(&self, world: Arc<WorldHandle>) -> Claim {
         let claim = Arc::new(world);
-        *lock(&self.maker) = Arc::downgrade(&claim);
+        *lock(&self.publisher) = Arc::downgrade(&claim);
         claim
     }
 }

@@ -19,7 +19,7 @@ const SECTIONS_PER_STEP: usize = 32;
 pub(super) enum PropRole {
     #[default]
     None,
-    Maker {
+    Publisher {
         prop: Arc<Prop>,
         _claim: Claim,
     },
@@ -41,8 +41,8 @@ impl PropRole {
     }
 
     /// Whether it makes a prop that is not published yet.
-    pub fn owes_prop(&self) -> bool {
-        matches!(self, Self::Maker { prop, .. } if prop.sections.get().is_none())
+    pub fn must_publish(&self) -> bool {
+        matches!(self, Self::Publisher { prop, .. } if prop.sections.get().is_none())
     }
 
     /// Takes the role that fits a key; with none the world meshes for itself alone.
@@ -54,7 +54,7 @@ impl PropRole {
     ) {
         let Some((key, blocks)) = key else { return self.end(world, sections) };
         let (prop, shown) = match self {
-            Self::Maker { prop, .. } if prop.key == key => return,
+            Self::Publisher { prop, .. } if prop.key == key => return,
             Self::Borrower { prop, shown } if prop.key == key => (prop.clone(), *shown),
             _ => (Prop::of(key, blocks), None),
         };
@@ -75,7 +75,7 @@ impl PropRole {
 
     fn make(&mut self, prop: Arc<Prop>, world: &Arc<WorldHandle>, sections: &Sections) {
         self.end(world, sections);
-        *self = Self::Maker { _claim: prop.claim(world.clone()), prop };
+        *self = Self::Publisher { _claim: prop.claim(world.clone()), prop };
     }
 
     fn end(&mut self, world: &WorldHandle, sections: &Sections) {
@@ -99,9 +99,9 @@ impl PropRole {
     /// Publishes its prop once the world `is_meshed`, or shows more of a borrowed one. Says whether
     /// there was anything to do.
     pub fn step(&mut self, sections: &mut Sections, is_meshed: impl FnOnce() -> bool) -> bool {
-        let (owes_prop, is_behind) = (self.owes_prop(), self.is_behind());
+        let (must_publish, is_behind) = (self.must_publish(), self.is_behind());
         match self {
-            Self::Maker { prop, .. } if owes_prop && is_meshed() => {
+            Self::Publisher { prop, .. } if must_publish && is_meshed() => {
                 prop.sections.set(sections.contents().into_iter().collect()).is_ok()
             }
             Self::Borrower { prop, shown } if is_behind => {

@@ -117,8 +117,8 @@ impl ShapeQueue {
     }
 
     /// None if it builds nothing.
-    pub fn expect(&self, step: ShapeStep<'_>) -> Option<Duration> {
-        self.triangles_of(step).map(|triangles| self.cost.expect(triangles))
+    pub fn estimate(&self, step: ShapeStep<'_>) -> Option<Duration> {
+        self.triangles_of(step).map(|triangles| self.cost.estimate(triangles))
     }
 
     pub fn work(&mut self, step: ShapeStep<'_>) {
@@ -135,7 +135,7 @@ impl ShapeQueue {
             }
         }
         if let Some(triangles) = triangles {
-            self.cost.note(triangles, started.elapsed());
+            self.cost.record(triangles, started.elapsed());
         }
     }
 

@@ -142,7 +142,7 @@ pub struct VoxelTerrainSource {
 
 impl VoxelTerrainSource {
     pub(super) fn compile(&mut self) -> Result<Terrain, InputError> {
-        // Scripts can change the arrays without a word.
+        // Scripts can change the arrays without a signal.
         self.watch_parts();
         let strata: Vec<_> =
             self.strata.iter_shared().flatten().map(|stratum| stratum.bind().settings).collect();

@@ -4,7 +4,9 @@ use godot::classes::{ArrayMesh, GltfDocument, GltfState, MeshInstance3D};
 use godot::global::Error;
 use godot::prelude::*;
 use voxel_arena_core::lightmap::{self, Unwrapped};
-use voxel_arena_core::meshing::{self, ColorSpace, Look, MeshSettings, Mesher, Section, Surface};
+use voxel_arena_core::meshing::{
+    self, BakedMaterial, ColorSpace, MeshSettings, Mesher, Section, Surface,
+};
 
 use super::VoxelWorld;
 use super::saving::with_file;
@@ -16,17 +18,18 @@ use crate::scene::{anchor_transform, array_mesh, fill_unwrapped};
 /// Godot's limit for one mesh.
 const MAX_SURFACES: usize = 256;
 
-/// As few meshes as can hold a surface for each look.
+/// As few meshes as can hold a surface for each material.
 fn bake(world: &mut VoxelWorld, colors: ColorSpace) -> Vec<Gd<ArrayMesh>> {
     let (settings, blocks) = (world.mesh_settings(), world.blocks());
     let surfaces = world.own_handle().read(|layers| meshing::bake(layers, &settings, colors));
-    let mesh = |surfaces: &[(Look, Surface)]| {
-        let is_custom = |look: &Look| matches!(look.material, meshing::Material::Custom(_));
+    let mesh = |surfaces: &[(BakedMaterial, Surface)]| {
+        let is_custom =
+            |baked: &BakedMaterial| matches!(baked.material, meshing::Material::Custom(_));
         // glTF, the one user of linear colours, has no shaders.
         let has_finish =
-            colors == ColorSpace::Srgb && surfaces.iter().any(|(look, _)| is_custom(look));
-        let material = |look: &Look| ordinary_material(&blocks, *look, colors);
-        array_mesh(surfaces.iter().map(|(look, surface)| (surface, material(look))), has_finish)
+            colors == ColorSpace::Srgb && surfaces.iter().any(|(baked, _)| is_custom(baked));
+        let material = |baked: &BakedMaterial| ordinary_material(&blocks, *baked, colors);
+        array_mesh(surfaces.iter().map(|(baked, surface)| (surface, material(baked))), has_finish)
     };
     surfaces.chunks(MAX_SURFACES).map(mesh).collect()
 }

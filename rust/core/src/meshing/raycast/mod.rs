@@ -57,7 +57,7 @@ pub fn raycast(
         visible.filter_map(|l| Some(l.grid().reach()?.translated(l.placement().position))),
     )?;
     let ray = Ray::clipped(from, to, reach.grown(2))?;
-    let scene = Scene { layers, blocks, filter, ray };
+    let query = RayQuery { layers, blocks, filter, ray };
 
     let mut walk = Walk::new(ray);
     let mut section = None;
@@ -65,14 +65,14 @@ pub fn raycast(
     while walk.entry() <= ray.length {
         let current = Section::of(walk.cell());
         if section.replace(current) != Some(current) {
-            let Some(smooth) = scene.survey(current.cells().grown(1)) else {
+            let Some(smooth) = query.has_smooth_voxels(current.cells().grown(1)) else {
                 walk.leave(current.cells());
                 continue;
             };
             is_smooth = smooth;
         }
         let hit =
-            if is_smooth { scene.hit_near(&walk) } else { scene.hit_in(walk.cell(), &walk, false) };
+            if is_smooth { query.hit_near(&walk) } else { query.hit_in(walk.cell(), &walk, false) };
         if let Some((_, hit)) = hit {
             return Some(hit);
         }
@@ -106,16 +106,16 @@ fn nearest(hits: impl Iterator<Item = (f64, RayHit)>) -> Found {
     hits.reduce(|best, next| if next.0 < best.0 - 1e-9 { next } else { best })
 }
 
-struct Scene<'a> {
+struct RayQuery<'a> {
     layers: &'a [&'a Layer],
     blocks: &'a BlockTable,
     filter: RayFilter<'a>,
     ray: Ray,
 }
 
-impl Scene<'_> {
+impl RayQuery<'_> {
     /// None if no chunk touches `cells`; else whether any that does has a smooth voxel.
-    fn survey(&self, cells: CellBox) -> Option<bool> {
+    fn has_smooth_voxels(&self, cells: CellBox) -> Option<bool> {
         let visible = self.layers.iter().filter(|layer| layer.placement().visible);
         let chunks = visible.flat_map(|layer| {
             let range = cells

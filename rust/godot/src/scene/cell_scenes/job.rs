@@ -37,7 +37,7 @@ pub enum Freeing {
 }
 
 impl SceneJob {
-    /// Runs it. `made` hears of a new instance, or with none of a failure, before the instance is
+    /// Runs it. `made` gets the new instance, or none on failure, before the instance is
     /// in the tree, and says whether it is wanted.
     pub fn run(
         self,
@@ -122,7 +122,7 @@ fn attach(mut instance: Gd<Node3D>, place: Transform3D, mut world: Gd<Node>) {
     }
 }
 
-/// A body that carries the world, as debris does, would flee without end from the static ones in it.
+/// A body that carries the world, as debris does, would be pushed for ever by static bodies in it.
 fn exclude_carrier(instance: &Gd<Node3D>, world: &Gd<Node>) {
     let Some(Ok(carrier)) = world.get_parent().map(Gd::try_cast::<RigidBody3D>) else { return };
     let inner = instance.find_children_ex("*").type_("StaticBody3D").owned(false).done();

@@ -35,7 +35,7 @@ struct Slot {
 struct SectionScenes {
     slots: Vec<Slot>,
     /// The slots that wait for their instance, the next one last.
-    unmade: Vec<usize>,
+    pending_slots: Vec<usize>,
 }
 
 #[derive(Default)]
@@ -77,24 +77,24 @@ impl CellScenes {
             Some(Slot { at, scene, place: place_of(at, cell_size), instance: None })
         };
         let mut slots: Vec<_> = cells.iter().filter_map(slot).collect();
-        self.hand_over(old.slots, &mut slots);
+        self.reuse_instances(old.slots, &mut slots);
         self.keep_to_limit(&mut slots);
 
-        let is_unmade = |&index: &usize| slots[index].instance.is_none();
-        let unmade: Vec<_> = (0..slots.len()).rev().filter(is_unmade).collect();
-        if !unmade.is_empty() && old.unmade.is_empty() {
+        let is_pending = |&index: &usize| slots[index].instance.is_none();
+        let pending_slots: Vec<_> = (0..slots.len()).rev().filter(is_pending).collect();
+        if !pending_slots.is_empty() && old.pending_slots.is_empty() {
             self.waiting.push_back(section);
-        } else if unmade.is_empty() && !old.unmade.is_empty() {
+        } else if pending_slots.is_empty() && !old.pending_slots.is_empty() {
             self.waiting.retain(|&other| other != section);
         }
         self.slot_count += slots.len();
         if !slots.is_empty() {
-            self.sections.insert(section, SectionScenes { slots, unmade });
+            self.sections.insert(section, SectionScenes { slots, pending_slots });
         }
     }
 
     /// Gives the instances of `old` to the slots of the same cell and block, and frees the rest.
-    fn hand_over(&mut self, old: Vec<Slot>, new: &mut [Slot]) {
+    fn reuse_instances(&mut self, old: Vec<Slot>, new: &mut [Slot]) {
         let key = |slot: &Slot| (slot.at.cell, slot.at.voxel.block(), slot.scene.instance_id());
         let mut spare: FxHashMap<_, Vec<(Transform3D, InstanceId)>> = FxHashMap::default();
         for slot in &old {
@@ -161,8 +161,8 @@ impl CellScenes {
         }
         loop {
             let scenes = self.sections.get_mut(self.waiting.front()?)?;
-            let slot = &scenes.slots[scenes.unmade.pop()?];
-            if scenes.unmade.is_empty() {
+            let slot = &scenes.slots[scenes.pending_slots.pop()?];
+            if scenes.pending_slots.is_empty() {
                 self.waiting.pop_front();
             }
             if !self.refused.contains(&(slot.at.voxel.block(), slot.scene.instance_id())) {
@@ -192,9 +192,9 @@ impl CellScenes {
         let Some(index) = scenes.slots.iter().position(wants) else { return false };
         scenes.slots[index].instance = instance;
         // The scene's `_init` may have flushed the world, which queues the slot again.
-        if let Some(place) = scenes.unmade.iter().rposition(|&other| other == index) {
-            scenes.unmade.remove(place);
-            if scenes.unmade.is_empty() {
+        if let Some(place) = scenes.pending_slots.iter().rposition(|&other| other == index) {
+            scenes.pending_slots.remove(place);
+            if scenes.pending_slots.is_empty() {
                 self.waiting.retain(|&other| other != section);
             }
         }

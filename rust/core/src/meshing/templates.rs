@@ -13,12 +13,12 @@ use super::surface::Frame;
 use crate::blocks::{Facet, OrientedShape};
 use crate::voxel::{Face, Transform};
 
-/// Beyond this many, all are forgotten. Only ever new cell sizes lead there.
-const MOST_STAMPS: usize = 1 << 16;
+/// Beyond this many, the cache is cleared. Only repeated changes of the cell size fill it.
+const MAX_TEMPLATES: usize = 1 << 16;
 
 /// One facet. Our shapes are flat-shaded, and their UVs run on from the neighbouring cubes'.
 #[derive(Clone, Debug)]
-pub(super) struct Stamp {
+pub(super) struct FacetTemplate {
     pub frame: Frame,
     pub side: Option<Face>,
     pub tile_face: Face,
@@ -29,7 +29,7 @@ pub(super) struct Stamp {
     corners: Range<u32>,
 }
 
-impl Stamp {
+impl FacetTemplate {
     /// What lying in `cell` adds to the UVs of its corners.
     #[inline(always)]
     pub fn uv_shift(&self, cell: [f32; 3]) -> Vec2 {
@@ -37,14 +37,14 @@ impl Stamp {
         Vec2::new(along(self.texture_axes[0]), along(self.texture_axes[1]))
     }
 
-    /// Its own among those that [`Stamps::of`] gives, anticlockwise.
+    /// Its corners among those that [`FacetTemplates::of`] gives, anticlockwise.
     #[inline(always)]
     pub fn corners<'a>(&self, all: &'a [Corner]) -> &'a [Corner] {
         &all[self.corners.start as usize..self.corners.end as usize]
     }
 }
 
-/// A vertex of a stamp, for the section's first cell.
+/// A vertex of a template, for the section's first cell.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Corner {
     pub position: Vec3,
@@ -57,16 +57,16 @@ pub(super) fn shaded_face(facet: &Facet, transform: Transform) -> Option<Face> {
     (facet.polygon.vertices[0].normal[face.axis()].abs() >= 0.99).then_some(face)
 }
 
-/// Those of the shapes met so far.
+/// A cache of the templates of the shapes used so far.
 #[derive(Debug, Default)]
-pub(super) struct Stamps {
+pub(super) struct FacetTemplates {
     /// By the address of a built-in shape, which is never freed, and the bits of the cell size.
     shapes: FxHashMap<(usize, [u32; 3]), Range<u32>>,
-    stamps: Vec<Stamp>,
+    templates: Vec<FacetTemplate>,
     corners: Vec<Corner>,
 }
 
-impl Stamps {
+impl FacetTemplates {
     /// One for each facet of the built-in `shape`, which has the orientation `transform`.
     #[inline]
     pub fn of(
@@ -74,28 +74,28 @@ impl Stamps {
         shape: &OrientedShape,
         transform: Transform,
         space: &Space,
-    ) -> (&[Stamp], &[Corner]) {
+    ) -> (&[FacetTemplate], &[Corner]) {
         let key = (std::ptr::from_ref(shape).addr(), space.cell_size.to_array().map(f32::to_bits));
         let range = self.shapes.get(&key).cloned().unwrap_or_else(|| {
             let range = self.add(shape, transform, space);
             self.shapes.insert(key, range.clone());
             range
         });
-        (&self.stamps[range.start as usize..range.end as usize], &self.corners)
+        (&self.templates[range.start as usize..range.end as usize], &self.corners)
     }
 
     #[cold]
     fn add(&mut self, shape: &OrientedShape, transform: Transform, space: &Space) -> Range<u32> {
-        if self.stamps.len() > MOST_STAMPS {
+        if self.templates.len() > MAX_TEMPLATES {
             *self = Self::default();
         }
-        let first_stamp = self.stamps.len() as u32;
+        let first_template = self.templates.len() as u32;
         for facet in &shape.facets {
             let (first, start) = (&facet.polygon.vertices[0], self.corners.len() as u32);
             let projection = Projection::new(facet.tile_face, transform);
             let corner = |position| Corner { position, uv: projection.uv(position) };
             self.corners.extend(facet.polygon.positions().map(corner));
-            self.stamps.push(Stamp {
+            self.templates.push(FacetTemplate {
                 frame: space.frame(first.normal, first.tangent, first.mirrored),
                 side: facet.side,
                 tile_face: facet.tile_face,
@@ -104,6 +104,6 @@ impl Stamps {
                 corners: start..self.corners.len() as u32,
             });
         }
-        first_stamp..self.stamps.len() as u32
+        first_template..self.templates.len() as u32
     }
 }

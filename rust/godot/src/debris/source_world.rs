@@ -24,10 +24,10 @@ const INHERITED: [&str; 7] = [
     "can_sleep",
 ];
 
-pub struct Origin {
+pub struct SourceWorld {
     world: Gd<VoxelWorld>,
     /// The body of a world that is itself a piece.
-    broken: Option<Gd<VoxelDebris>>,
+    old_body: Option<Gd<VoxelDebris>>,
     parent: Option<Gd<Node>>,
     world_to_global: DAffine3,
     global_to_parent: DAffine3,
@@ -38,12 +38,12 @@ pub struct Origin {
     material: Option<Gd<PhysicsMaterial>>,
 }
 
-impl Origin {
+impl SourceWorld {
     /// Must be taken before the cut, which changes a broken body's mass and motion.
     pub fn of(world: &Gd<VoxelWorld>) -> Result<Self, &'static str> {
-        let broken = VoxelDebris::around(world);
-        let parent = broken.as_ref().map_or_else(|| world.get_parent(), |body| body.get_parent());
-        let mut origin = Self {
+        let old_body = VoxelDebris::around(world);
+        let parent = old_body.as_ref().map_or_else(|| world.get_parent(), |body| body.get_parent());
+        let mut source = Self {
             world: world.clone(),
             world_to_global: to_global(world).core(),
             global_to_parent: DAffine3::IDENTITY,
@@ -52,47 +52,47 @@ impl Origin {
             layer: world.get("collision_layer").to(),
             mask: world.get("collision_mask").to(),
             material: world.get("physics_material").to(),
-            broken,
+            old_body,
             parent,
         };
-        let parent = origin.parent.clone().and_then(|parent| parent.try_cast::<Node3D>().ok());
+        let parent = source.parent.clone().and_then(|parent| parent.try_cast::<Node3D>().ok());
         let parent_to_global = parent.map_or(DAffine3::IDENTITY, |node| to_global(&node).core());
-        let spaces = [origin.world_to_global, parent_to_global];
+        let spaces = [source.world_to_global, parent_to_global];
         if !spaces.iter().all(|space| space.is_finite() && space.matrix3.determinant().is_normal())
         {
             return Err("the world is scaled to nothing, so its pieces would have no size");
         }
-        origin.global_to_parent = parent_to_global.inverse();
-        if let Some(body) = &origin.broken {
-            origin.density = body.bind().density().unwrap_or(DEFAULT_DENSITY);
-            origin.motion = body.is_inside_tree().then(|| Motion::of(body));
-            origin.layer = body.bind().solid_layer();
-            origin.mask = body.get_collision_mask();
-            origin.material = body.get_physics_material_override();
+        source.global_to_parent = parent_to_global.inverse();
+        if let Some(body) = &source.old_body {
+            source.density = body.bind().density().unwrap_or(DEFAULT_DENSITY);
+            source.motion = body.is_inside_tree().then(|| Motion::of(body));
+            source.layer = body.bind().solid_layer();
+            source.mask = body.get_collision_mask();
+            source.material = body.get_physics_material_override();
         }
-        Ok(origin)
+        Ok(source)
     }
 
     /// Whether the world is itself a piece.
     pub fn is_debris(&self) -> bool {
-        self.broken.is_some()
+        self.old_body.is_some()
     }
 
-    /// Gives each of the worlds that were cut out a body, and puts those beside the origin.
+    /// Gives each of the worlds that were cut out a body, and puts those beside the source.
     pub fn release(mut self, pieces: Vec<Gd<VoxelWorld>>) -> Vec<Gd<VoxelDebris>> {
-        if let Some(broken) = &mut self.broken {
+        if let Some(old_body) = &mut self.old_body {
             // At once, or it would overlap its own parts in the next step.
-            broken.bind_mut().refit();
+            old_body.bind_mut().refit();
         }
         let mut bodies: Vec<_> = pieces.into_iter().map(|piece| self.make_body(piece)).collect();
         let is_in_tree = self.world.is_inside_tree();
-        let held_for = self.broken.is_none().then(|| self.world.instance_id());
+        let held_for = self.old_body.is_none().then(|| self.world.instance_id());
         // Scripts hear of each new child, and may free anything.
         bodies.iter_mut().for_each(|body| self.place(body));
         bodies.retain(Gd::is_instance_valid);
         if is_in_tree && !bodies.is_empty() {
             transition::show_in_time(&bodies);
-            held_for.inspect(|&source| transition::hold(&bodies, source));
+            held_for.inspect(|&world| transition::hold(&bodies, world));
         }
         bodies
     }
@@ -116,8 +116,8 @@ impl Origin {
         if let Some(material) = &self.material {
             body.set_physics_material_override(material);
         }
-        if let Some(broken) = &self.broken {
-            INHERITED.into_iter().for_each(|name| body.set(name, &broken.get(name)));
+        if let Some(old_body) = &self.old_body {
+            INHERITED.into_iter().for_each(|name| body.set(name, &old_body.get(name)));
         }
         body.add_child(&piece);
         solid.inspect(|solid| body.bind_mut().start_as(solid, self.density));

@@ -1,4 +1,4 @@
-//! The surfaces in the making, and what has been worked out about the looks of their faces.
+//! A section's unfinished surfaces, and a cache of the vertex data that equal faces share.
 
 use std::array::from_fn;
 
@@ -9,8 +9,8 @@ use super::occlusion::brightness;
 use super::projection::Projection;
 use super::smoothing::Shift;
 use super::space::Space;
-use super::stamps::Stamps;
 use super::surface::{Frame, SurfaceBuilder, frame};
+use super::templates::FacetTemplates;
 use super::{Finish, Material, Surface, VertexAttributes};
 use crate::blocks::MaterialId;
 use crate::voxel::Face;
@@ -49,13 +49,13 @@ impl Style {
 
 /// The frames of moved corners. Packing one is slow, and only a few thousand can differ.
 #[derive(Debug, Default)]
-pub(super) struct BentFrames {
+pub(super) struct SmoothedFrames {
     cell_size: Vec3,
     /// By the tile's down, whether it is mirrored, and [`Shift::filled`].
     known: Vec<Option<Frame>>,
 }
 
-impl BentFrames {
+impl SmoothedFrames {
     /// Comes before a section's calls of [`Self::get`].
     pub fn begin(&mut self, space: &Space) {
         if self.known.is_empty() || self.cell_size != space.cell_size {
@@ -104,13 +104,13 @@ impl Builders {
     }
 }
 
-const UNMADE: u32 = u32::MAX;
+const NO_STYLE: u32 = u32::MAX;
 
 #[derive(Debug, Default)]
-pub(super) struct Painter {
+pub(super) struct SurfaceWriter {
     pub builders: Builders,
-    pub stamps: Stamps,
-    pub bent_frames: BentFrames,
+    pub templates: FacetTemplates,
+    pub smoothed_frames: SmoothedFrames,
     styles: Vec<Style>,
     /// For each side of each content, which of them it has.
     style_places: Vec<u32>,
@@ -118,12 +118,12 @@ pub(super) struct Painter {
     alphas: [u8; 4],
 }
 
-impl Painter {
+impl SurfaceWriter {
     /// Starts on a section, with ambient occlusion of some `strength`.
     pub fn begin(&mut self, contents: &Contents, strength: f32) {
         self.styles.clear();
         self.style_places.clear();
-        self.style_places.resize(contents.len() * 6, UNMADE);
+        self.style_places.resize(contents.len() * 6, NO_STYLE);
         self.alphas = from_fn(|shade| brightness(shade as u8, strength));
     }
 
@@ -137,7 +137,7 @@ impl Painter {
     ) -> (&Style, &mut SurfaceBuilder) {
         let slot = content.index() * 6 + face.index();
         let mut place = self.style_places[slot];
-        if place == UNMADE {
+        if place == NO_STYLE {
             place = self.styles.len() as u32;
             self.style_places[slot] = place;
             self.add_style(contents.pieces(content), face);

@@ -5,14 +5,14 @@ use std::ops::RangeInclusive;
 use glam::IVec2;
 
 use super::Settings;
-use super::noise::{Noise2, Purpose, Seed};
+use super::noise::{Noise2, Seed, Stream};
 
 /// Each set adds up to 1, which bounds the height.
 const HILL_WEIGHTS: [f32; 4] = [0.64, 0.24, 0.09, 0.03];
 const RIDGE_WEIGHTS: [f32; 4] = [0.56, 0.27, 0.12, 0.05];
 
 #[derive(Clone, Debug)]
-pub(super) struct Relief {
+pub(super) struct Heightmap {
     base: i32,
     hills: [Noise2; 4],
     hill_height: f32,
@@ -23,18 +23,18 @@ pub(super) struct Relief {
     mountain_height: f32,
 }
 
-impl Relief {
+impl Heightmap {
     pub(super) fn new(settings: &Settings) -> Self {
-        let seed = |purpose| Seed::new(settings.seed, purpose);
+        let seed = |stream| Seed::new(settings.seed, stream);
         // Noise is mostly near 0, so the foot moves slowly there.
         let bare = 1.0 - 2.0 * settings.mountain_coverage as f32;
         Self {
             base: settings.base_height as i32,
-            hills: Noise2::octaves(seed(Purpose::Hills), settings.hill_width),
+            hills: Noise2::octaves(seed(Stream::Hills), settings.hill_width),
             hill_height: settings.hill_height as f32,
-            ranges: Noise2::new(seed(Purpose::Ranges), settings.mountain_width * 3 / 2),
+            ranges: Noise2::new(seed(Stream::Ranges), settings.mountain_width * 3 / 2),
             foot: bare * (0.3 + 0.7 * bare * bare),
-            ridges: Noise2::octaves(seed(Purpose::Ridges), settings.mountain_width * 3 / 4),
+            ridges: Noise2::octaves(seed(Stream::Ridges), settings.mountain_width * 3 / 4),
             mountain_height: settings.mountain_height as f32,
         }
     }

@@ -1,4 +1,4 @@
-//! What a body needs to know of one shape in its cell.
+//! The bounds, volume, centre of mass and hull of one shape in its cell.
 
 use glam::{IVec3, Vec3};
 
@@ -8,21 +8,21 @@ use crate::voxel::CellBox;
 /// Boxes are measured in eighths of a cell, the grid of the built-in shapes.
 pub(super) const EIGHTHS: i32 = 8;
 /// How much of its box a shape that encloses nothing, such as a plant, counts as filling.
-const SHEET_FILL: f32 = 1.0 / 16.0;
+const OPEN_SHAPE_FILL: f32 = 1.0 / 16.0;
 /// A mesh with more corners collides as its box, since its hull would be slow to build.
 const MAX_HULL_CORNERS: usize = 64;
 
-pub(super) struct Form {
+pub(super) struct ShapeProperties {
     /// In eighths, within the cell.
     pub bounds: CellBox,
     /// In cells.
     pub volume: f32,
     pub centre: Vec3,
-    /// The corners of a shape that a box would not do justice to.
+    /// The corners of a shape that a box would fit badly.
     pub hull: Option<Vec<Vec3>>,
 }
 
-impl Form {
+impl ShapeProperties {
     /// None for a shape with no surface.
     pub fn of(shape: &OrientedShape) -> Option<Self> {
         let mut corners: Vec<_> = shape.triangles().flatten().collect();
@@ -43,7 +43,7 @@ impl Form {
             moment += part * (a + b + c) / 4.0;
         }
         if !(volume > room * 0.001 && volume < room * 0.999) {
-            let volume = if volume > room * 0.5 { room } else { room * SHEET_FILL };
+            let volume = if volume > room * 0.5 { room } else { room * OPEN_SHAPE_FILL };
             return Some(Self { bounds, volume, centre: middle, hull: None });
         }
         corners.sort_unstable_by_key(|corner| corner.to_array().map(f32::to_bits));
