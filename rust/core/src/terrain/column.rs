@@ -36,15 +36,11 @@ impl Column {
             heights.get(at.y as usize)?.get(at.x as usize).copied()
         };
         let height_at = |place| known(place).unwrap_or_else(|| land.heightmap.height(place));
-        let grounds = from_fn(|z| from_fn(|x| land.ground_from(place(x, z), height_at)));
+        let ground_at = |place| land.ground_from(place, height_at);
+        let grounds = from_fn(|z| from_fn(|x| ground_at(place(x, z))));
         let (mut sites, area) = (Vec::new(), [min, place(SIDE - 1, SIDE - 1)]);
         for scatterer in scatterers {
-            scatterer.find_sites(
-                land,
-                area,
-                |place| land.ground_from(place, height_at),
-                &mut sites,
-            );
+            scatterer.find_sites(land, area, ground_at, &mut sites);
         }
         sites.shrink_to_fit();
         let all = || grounds.iter().flat_map(|row: &[Ground; SIDE]| row.map(|at| at.height));
