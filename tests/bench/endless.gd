@@ -4,6 +4,9 @@ extends "endless_harness.gd"
 const STARTER := "res://addons/voxel_arena/starter/"
 const VELOCITY := Vector3(40, 0, 30)
 const ALTITUDE := 12
+## The edited chunks: this many across the flight, and this many high.
+const BAND := Vector2i(41, 16)
+const LAMP := 14
 const EARLY_SECONDS := 20.0
 
 var world: VoxelWorld
@@ -13,6 +16,7 @@ var observer: VoxelObserver
 
 ## The squares of side 16 that have a mesh.
 var _drawn := {}
+var _database := ""
 
 
 func prepare() -> void:
@@ -40,6 +44,7 @@ func load_world() -> void:
 	observer.view_distance = view_distance
 	observer.collision_distance = COLLISION_DISTANCE if collision else 0
 	observer.position = EYE
+	world.database_path = _database
 	root.add_child(world)
 	root.add_child(observer)
 	await process_frame
@@ -65,6 +70,8 @@ func height_at(x: int, z: int) -> Variant:
 ## Follows the ground by the clock, so that slow frames do not slow the flight.
 func test_flight() -> void:
 	prepare()
+	if options.has("edited"):
+		_prepare_database()
 	figures.load_ms = (await measure(load_world, [])).total_ms
 	Engine.max_fps = 60
 	figures.merge({holes = 0, peak_mb = 0.0})
@@ -76,6 +83,8 @@ func test_flight() -> void:
 		var place := VELOCITY * seconds
 		var ground := source.get_height(floori(place.x), floori(place.z))
 		observer.position = place + Vector3.UP * (ground + ALTITUDE)
+		if _database and work.size() % 6 == 0:
+			world.get_layers()[0].erase_voxel(Vector3i(place) + Vector3i(8, ground, 0))
 		await process_frame
 		seconds = (now_ms() - start) / 1000.0
 		var stats := world.get_stats()
@@ -91,6 +100,43 @@ func test_flight() -> void:
 	figures.work_p99_ms = work[int(work.size() * 0.99)]
 	figures.longest_work_ms = work[-1]
 	figures.frame_rate = work.size() / seconds
+
+
+## Edits one cell in each chunk along the flight, until `edited` chunks are in the file.
+func test_fill() -> void:
+	prepare()
+	var layer := _open(options.file)
+	for index in int(options.edited):
+		var along := index / (BAND.x * BAND.y)
+		var across := along * 3 / 4 + index % BAND.x - BAND.x / 2
+		var chunk := Vector3i(along, index / BAND.x % BAND.y - BAND.y / 2, across)
+		layer.set_voxel(chunk * 16 + Vector3i.ONE * (index % 16), LAMP)
+	layer.get_parent().free()
+
+
+## Another process fills the file, so that this one's memory is that of a game which opens it.
+func _prepare_database() -> void:
+	_database = OS.get_user_data_dir().path_join("flight %d.db" % OS.get_process_id())
+	var arguments := ["--headless", "--path", ProjectSettings.globalize_path("res://"), "--script"]
+	arguments += [get_script().resource_path, "--", "test=fill", "terrain=" + options.terrain]
+	OS.execute(
+		OS.get_executable_path(), arguments + ["edited=" + options.edited, "file=" + _database]
+	)
+	figures.file_mb = FileAccess.open(_database, FileAccess.READ).get_length() / 1e6
+	var start := now_ms()
+	var layer := _open(_database)
+	layer.copy(Vector3i.ZERO, Vector3i.ZERO)
+	figures.open_ms = now_ms() - start
+	layer.get_parent().free()
+
+
+func _open(path: String) -> VoxelLayer:
+	var game := VoxelWorld.new()
+	game.block_set = blocks
+	var layer := game.add_layer()
+	layer.source = source
+	game.database_path = path
+	return layer
 
 
 ## Down the middle of the observer's column, to just under the ground. The mouth of a cave is no

@@ -82,6 +82,18 @@ func test_a_drag_in_the_inspector_is_one_step() -> void:
 	await check_survives_saving()
 
 
+func test_a_rename_leaves_an_alias_but_typing_does_not() -> void:
+	await open()
+	await _edit(&"Name", "stone")
+	var block := world.block_set.get_block(state.block_id)
+	block.name_aliases = []
+	for typed: String in ["r", "ro", "roc", "rock"]:
+		await _edit(&"Name", typed)
+	check_eq(block.name_aliases, PackedStringArray(["stone"]))
+	await press(dock.blocks, "Duplicate")
+	check_eq(world.block_set.get_block(state.block_id).name_aliases, PackedStringArray())
+
+
 func test_the_world_can_go() -> void:
 	await open()
 	dock.properties.show()

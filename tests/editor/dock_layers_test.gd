@@ -60,6 +60,23 @@ func test_merging_keeps_all_of_each_cell() -> void:
 	await check_survives_saving()
 
 
+func test_a_block_that_is_only_a_scene_leaves_what_it_is_merged_over() -> void:
+	await open()
+	var scene := PackedScene.new()
+	var node := Node3D.new()
+	scene.pack(node)
+	node.free()
+	var torch := VoxelBlock.new()
+	torch.scene = scene
+	torch.scene_only = true
+	var id := world.block_set.add_block(torch)
+	var ground := world.get_layer("Ground")
+	ground.set_voxel(CELL, 1)
+	world.get_layer("Top").set_voxel(CELL, id)
+	await press(dock.layers, "MoveDown")
+	check_eq([ground.get_voxel(CELL), ground.get_partner(CELL)], [1, PackedVoxel.pack(id, 0)])
+
+
 func test_a_replacing_layer_hides_what_it_is_merged_over() -> void:
 	await open()
 	state.layer.compositing = VoxelLayer.COMPOSITING_REPLACE

@@ -40,16 +40,16 @@ func test_a_read_only_file_is_read_but_not_written():
 	await _check_next_try(file)
 
 
-func test_a_missing_folder():
-	var path := temp_path("saves/world.db")
-	_check_refusal(path, "its folder does not exist", ERR_FILE_BAD_PATH)
-	DirAccess.make_dir_absolute(path.get_base_dir())
+func test_a_folder_that_cannot_be_made():
+	var path := _blocked_path()
+	_check_refusal(path, "its folder cannot be made", ERR_FILE_BAD_PATH)
+	DirAccess.remove_absolute(path.get_base_dir())
 	await _check_next_try(path)
 
 
 func test_a_failure_in_the_background_is_told_once_and_play_goes_on():
-	expect_error("its folder does not exist")
-	var path := temp_path("saves/world.db")
+	expect_error("its folder cannot be made")
+	var path := _blocked_path()
 	world.database_path = path
 	var observer := observe()
 	await settle()
@@ -57,37 +57,37 @@ func test_a_failure_in_the_background_is_told_once_and_play_goes_on():
 	await travel(observer, FAR)
 	await travel(observer, ORIGIN)
 	await check_edited(ground, ELSEWHERE)
-	DirAccess.make_dir_absolute(path.get_base_dir())
+	DirAccess.remove_absolute(path.get_base_dir())
 	await _check_next_try(path)
 
 
 func test_edits_that_could_not_be_saved_wait_for_their_own_file():
-	var path := temp_path("saves/world.db")
-	_check_refusal(path, "its folder does not exist", ERR_FILE_BAD_PATH)
+	var path := _blocked_path()
+	_check_refusal(path, "its folder cannot be made", ERR_FILE_BAD_PATH)
 	world.database_path = file
 	await check_edited(ground, ELSEWHERE, false)
 	world.database_path = path
 	await check_edited(ground, ELSEWHERE)
 	world.database_path = file
-	DirAccess.make_dir_absolute(path.get_base_dir())
+	DirAccess.remove_absolute(path.get_base_dir())
 	await _check_next_try(path)
 	await check_edited(open_game(file), ELSEWHERE, false)
 
 
-func test_a_different_source_warns_and_keeps_the_edits():
-	var terrain := VoxelTerrainSource.new()
-	ground.source = terrain
-	world.database_path = file
-	ground.set_voxel(UP * 500, 7)
-	world.free()
-	terrain.seed = 2
-	_open_as_own()
-	ground.source = terrain
-	expect_warning("were made on a different source")
-	world.database_path = file
-	check_eq(world.save_database(), OK)
-	await world.wait_area(UP * 500, UP * 500)
-	check_eq(ground.get_voxel(UP * 500), 7)
+func test_a_damaged_file_is_repaired_and_kept():
+	make_database()
+	var bytes := FileAccess.get_file_as_bytes(file)
+	for index in 100:
+		bytes[index] = 0
+	write_file("world.db", bytes)
+	expect_error("is repaired: no chunk has lost its edits")
+	await check_edited(open_game(file), ORIGIN)
+	check(FileAccess.get_file_as_bytes(file + ".damaged-1") == bytes)
+
+
+## A file stands where its folder should be.
+func _blocked_path() -> String:
+	return write_file("saves", []).path_join("world.db")
 
 
 func _open_as_own() -> void:

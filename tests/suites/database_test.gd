@@ -38,6 +38,84 @@ func test_it_saves_by_itself_during_play():
 	await check_edited(open_game(temp_path("copy.db")), ORIGIN)
 
 
+func test_a_layer_without_a_source_is_kept_unless_it_is_not_persistent():
+	for run in 2:
+		var game := new_world()
+		game.database_path = file
+		var layers := ["House", "Cursor"].map(game.add_layer)
+		layers[1].persistent = false
+		check_eq(layers.map(func(layer): return layer.voxel_count), [125 * run, 0])
+		await game.wait_idle()
+		check_eq(Voxels.area(game), 150 * run)
+		layers.map(func(layer): layer.fill_box(ORIGIN, Vector3i.ONE * 4, 1))
+		await frames(1)
+		game.free()
+
+
+func test_a_world_outside_the_tree_saves_by_itself():
+	var game := VoxelWorld.new()
+	game.database_path = file
+	game.add_layer("Ground").set_voxel(UP, 7)
+	await until(func(): return FileAccess.get_file_as_bytes(file).hex_encode().contains("56584152"))
+	game.free()
+	check_eq(open_game(file).get_voxel(UP), 7)
+
+
+func test_a_rename_in_play_or_between_two_scenes_keeps_the_edits():
+	ground.owner = world
+	world.database_path = file
+	var scene := PackedScene.new()
+	scene.pack(world)
+	edit_at(ground, ORIGIN)
+	ground.name = "Land"
+	edit_at(ground, FAR)
+	check_eq(ground.storage_key, "Ground")
+	world.free()
+	var game: VoxelWorld = scene.instantiate()
+	game.get_layer("Ground").name = "Terrain"
+	add_child(game)
+	await check_edited(game.get_layer("Terrain"), ORIGIN)
+	await check_edited(game.get_layer("Terrain"), FAR)
+	expect_error("another layer of its world has the key 'Ground'")
+	game.add_layer().storage_key = "Ground"
+
+
+func test_a_layer_that_replaces_one_with_its_key_has_its_edits():
+	world.database_path = file
+	edit_at(ground, ORIGIN)
+	var copy: VoxelLayer = ground.duplicate()
+	ground.queue_free()
+	world.add_child(copy)
+	check_eq(copy.storage_key, "Ground")
+	await check_edited(copy, ORIGIN)
+
+
+func test_a_duplicate_leaves_the_originals_file_alone():
+	world.database_path = file
+	edit_at(ground, ORIGIN)
+	var copy := world.duplicate()
+	add_child(copy)
+	copy.get_layer("Ground").clear()
+	edit_at(copy.get_layer("Ground"), ELSEWHERE)
+	await frames(3)
+	copy.free()
+	world.free()
+	var layer := open_game(file)
+	await check_edited(layer, ORIGIN)
+	await check_edited(layer, ELSEWHERE, false)
+
+
+func test_another_path_unloads_and_loads_each_area():
+	observe()
+	await settle()
+	var counts := [0, 0]
+	world.area_unloaded.connect(func(_layer, _from, _to): counts[0] += 1)
+	world.area_loaded.connect(func(_layer, _from, _to): counts[1] += 1)
+	world.database_path = file
+	await settle()
+	check(counts[0] > 0 and counts[0] == counts[1], str(counts))
+
+
 func test_travel_alone_stores_nothing():
 	world.database_path = file
 	world.save_database()

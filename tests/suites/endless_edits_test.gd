@@ -8,7 +8,7 @@ func test_edits_are_there_after_walking_away():
 	edit_at(ground, ORIGIN)
 	ground.set_cell_metadata(DOWN, "gold")
 	await travel(observer, FAR)
-	check_eq([ground.get_voxel(ORIGIN), ground.get_voxel(DOWN)], [0, 0], "it was unloaded")
+	check_eq([ORIGIN, DOWN].map(ground.is_loaded), [false, false])
 	await travel(observer, ORIGIN)
 	await check_edited(ground, ORIGIN)
 	check_eq(ground.get_cell_metadata(DOWN), "gold")
@@ -18,12 +18,29 @@ func test_writes_and_erases_in_unloaded_cells():
 	edit_at(ground, FAR)
 	ground.fill_box(Vector3i(0, -2, 0), Vector3i(20, -1, 0), 0)
 	ground.set_box(Vector3i(0, -3, 0), Vector3i(2, -3, 0), [0, VoxelLayer.KEEP, 5])
-	check_eq([ground.get_voxel(FAR), ground.get_voxel(FAR + DOWN)], [7, 0])
 	check_eq(source.origins(), [], "nothing was generated")
+	check_eq([ground.get_voxel(FAR), ground.get_voxel(FAR + DOWN)], [7, 1])
 	await check_edited(ground, FAR)
 	await world.wait_area(Vector3i(0, -3, 0), Vector3i(21, 0, 0))
 	check_eq(Array(ground.get_box(Vector3i(0, -3, 0), Vector3i(2, -2, 0))), [0, 1, 5, 0, 0, 0])
 	check_eq(Array(ground.get_box(Vector3i(20, -1, 0), Vector3i(21, -1, 0))), [0, 1])
+
+
+func test_reads_of_a_cell_or_a_box_load_it():
+	var cells := range(8).map(func(index): return Vector3i(index * 100, -1, 0))
+	ground.set_cell_metadata(cells[7], "gold")
+	ground.position += UP
+	ground.position -= UP
+	check(not cells.any(ground.is_loaded))
+	check_eq([ground.get_voxel(cells[0]), world.get_voxel(cells[1])], [1, 1])
+	check_eq(ground.find_cells(cells[2], cells[2], 1), [cells[2]])
+	check_eq(ground.get_cells_in_sphere(cells[3], 0.0), [cells[3]])
+	check_eq(ground.get_word(cells[4]), ground.get_word(cells[4] + Vector3i(5, 0, 5)))
+	check_eq(ground.get_chunk(Vector3i(31, -1, 0)).voxel_count, 4096)
+	ground.set_box(cells[6], cells[6], ground.get_box(cells[6], cells[6]))
+	check_eq([ground.get_voxel(cells[6]), ground.get_cell_metadata(cells[7])], [1, "gold"])
+	check(cells.all(ground.is_loaded))
+	check(world.add_layer().is_loaded(FAR))
 
 
 func test_operations_that_need_old_values_load_first():
@@ -51,7 +68,7 @@ func test_a_patch_loads_first_and_holds_only_the_edits():
 	await check_edited(other, FAR)
 	await check_edited(other, ORIGIN, false)
 	await settle(other.get_parent())
-	check_eq(other.get_voxel(FAR), 0, "it was unloaded")
+	check(not other.is_loaded(FAR))
 	check_eq(other.get_parent().revert_patch(patch), OK)
 	await check_edited(other, FAR, false)
 
@@ -63,11 +80,12 @@ func test_a_save_file_holds_the_edits():
 	var other := _another(2)
 	edit_at(other, Vector3i(4, 0, 4))
 	check_eq(other.get_parent().load_from_file(path), OK)
-	await _check_near_and_far(other, 2)
-	await check_edited(other, Vector3i(4, 0, 4), false, 2)
+	await _check_near_and_far(other)
+	await check_edited(other, Vector3i(4, 0, 4), false)
+	await check_edited(other, FAR / 2, false, 2)
 	var finite := new_world()
 	check_eq(finite.load_from_file(path), OK)
-	check_eq(finite.get_layer("Ground").count_blocks(), {7: 2})
+	check_eq(finite.get_layer("Ground").count_blocks(), {1: 2 * 4095, 7: 2})
 
 
 func test_clear_forgets_the_edits():

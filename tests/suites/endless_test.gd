@@ -94,12 +94,11 @@ func test_work_for_a_place_that_was_left_is_cancelled():
 func test_each_observer_keeps_its_own_place():
 	var observers := [observe(), observe(FAR), observe(Vector3i(4, 0, 0))]
 	await settle()
-	check_eq([world.get_voxel(DOWN), world.get_voxel(FAR + DOWN)], [1, 1])
-	check_eq(world.get_voxel(Vector3i(2500, -1, -2500)), 0)
+	check_eq([DOWN, FAR + DOWN, FAR / 2].map(ground.is_loaded), [true, true, false])
 	observers[0].free()
 	observers[1].free()
 	await settle()
-	check_eq([world.get_voxel(DOWN), world.get_voxel(FAR + DOWN)], [1, 0])
+	check_eq([DOWN, FAR + DOWN].map(ground.is_loaded), [true, false])
 	observers[2].free()
 	await settle()
 	var stats := world.get_stats()
@@ -120,7 +119,7 @@ func test_an_observer_is_placed_in_the_worlds_cells():
 	world.position.x = 1000
 	observe(Vector3i(1100, 0, 0))
 	await settle()
-	check_eq([world.get_voxel(Vector3i(400, -1, 0)), world.get_voxel(DOWN)], [1, 0])
+	check_eq([Vector3i(400, -1, 0), DOWN].map(ground.is_loaded), [true, false])
 
 
 func test_area_signals_come_in_matching_pairs():
@@ -241,7 +240,7 @@ func test_a_finite_layer_beside_an_endless_one():
 	check_eq(area - Voxels.area(world), 4, "faces are culled between the layers")
 	house.set_voxel(ORIGIN, 2)
 	await travel(observer, FAR)
-	check_eq([world.get_voxel(ORIGIN), world.get_voxel(DOWN)], [2, 0])
+	check_eq([world.get_voxel(ORIGIN), ground.is_loaded(DOWN)], [2, false])
 	ground.free()
 	await settle()
 	check_eq(Voxels.area(world), 6, "with no endless layer, all is drawn again")

@@ -43,6 +43,7 @@ func test_failures_name_the_file():
 	expect_error("empty.glb")
 	check(world.export_gltf(temp_path("empty.glb")) != OK)
 	ground.set_voxel(ORIGIN, 1)
+	write_file("no", [])
 	for path: String in ["no/folder.glb", "no/folder.gltf", "model.obj"].map(temp_path):
 		expect_error(path)
 		check(world.export_gltf(path) != OK)

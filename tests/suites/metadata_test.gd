@@ -66,3 +66,14 @@ func test_an_empty_array_of_objects_is_plain():
 	var items: Array[Resource] = []
 	ground.set_cell_metadata(ORIGIN, {"items": items})
 	check_eq(ground.get_cell_metadata(ORIGIN), {"items": []})
+
+
+func test_replacing_a_block_keeps_all_else():
+	ground.set_voxel(ORIGIN, 1, VoxelTransform.TURN_90)
+	ground.set_point_type(ORIGIN, VoxelWord.POINT_SMOOTH_Y)
+	ground.set_user_data(ORIGIN, 7)
+	ground.set_cell_metadata(ORIGIN, "gold")
+	var word := ground.get_word(ORIGIN)
+	check_eq(ground.replace_block(ORIGIN, ORIGIN, 1, 2), 1)
+	check_eq(ground.get_packed(ORIGIN), PackedVoxel.pack(2, VoxelTransform.TURN_90))
+	check_eq([ground.get_word(ORIGIN), ground.get_cell_metadata(ORIGIN)], [word, "gold"])

@@ -19,10 +19,11 @@ func new_peer() -> NetPeer:
 
 
 ## Returns its observer on the server.
-func _join_at_origin(client: NetPeer) -> VoxelObserver:
+func _join_at_origin(client: NetPeer, has_ground := true) -> VoxelObserver:
 	client.observe(Vector3.ZERO)
 	await join(client)
-	await until_voxel(client, NEAR + Vector3i.DOWN, 1, "its ground loads")
+	if has_ground:
+		await client.world.wait_area(NEAR, NEAR)
 	return server.observe(Vector3.ZERO, client.api.get_unique_id())
 
 
@@ -32,7 +33,7 @@ func test_a_peer_is_sent_what_it_is_near_and_catches_up_on_return():
 	var client := new_peer()
 	var observer := await _join_at_origin(client)
 	await until_voxel(client, NEAR, 0, "it gets the hole")
-	check_eq(client.world.get_voxel(FAR), 0, "but nothing from far away")
+	check_eq(client.world.get_voxel(FAR), 1, "but nothing from far away")
 
 	observer.position = FAR
 	await until_voxel(client, FAR, 2, "until it goes there")
@@ -55,6 +56,17 @@ func test_generated_cells_never_travel():
 	server.ground.set_voxel(NEAR, 2)
 	await until_voxel(client, NEAR, 2, "the edit arrives")
 	check_eq(client.ground.voxel_count, 1, "and nothing else")
+
+
+func test_a_frozen_chunk_travels_once_the_source_has_changed():
+	server.world.database_path = temp_path("server.db")
+	server.ground.set_voxel(NEAR, 1 + server.ground.get_voxel(NEAR))
+	server.ground.source = VoxelSource.new()
+	var client := new_peer()
+	client.ground.source = VoxelSource.new()
+	await _join_at_origin(client, false)
+	await until_voxel(client, NEAR + Vector3i.DOWN, 1, "the old land arrives")
+	check_eq([client.world.get_voxel(NEAR), client.world.get_voxel(NEAR * 20)], [2, 0])
 
 
 func test_the_filter_sees_generated_cells_and_can_put_them_back():

@@ -2,7 +2,7 @@ extends "res://support/net_suite.gd"
 ## Finite worlds, with all peers in this process.
 
 const UDP_AND_IP_BYTES := 28
-const JOIN: PackedByteArray = [0, 1, 0]
+const JOIN: PackedByteArray = [0, 2, 0]
 const CLOSE: PackedByteArray = [2]
 
 

@@ -12,7 +12,7 @@ func test_everything_is_kept_across_chunk_sizes():
 	top.compositing = VoxelLayer.COMPOSITING_REPLACE
 	Voxels.add_assorted(top)
 	world.add_layer("Empty")
-	for path in [temp_path("мой 'мир' 1.VXA"), temp_path("no extension"), "user://a b.sav"]:
+	for path in [temp_path("мой 'мир' 1.VXA"), temp_path("no extension"), "user://new/a b.sav"]:
 		check_eq(world.save_to_file(path), OK)
 		for size in [4, 64]:
 			var other := new_world(size)
@@ -92,7 +92,7 @@ func test_a_failed_save_keeps_the_old_file():
 		FileAccess.set_unix_permissions(path, FileAccess.UNIX_READ_OWNER)
 	else:
 		FileAccess.set_read_only_attribute(path, true)
-	for target in [path, path.get_base_dir(), temp_path("no/folder.vxa"), ""]:
+	for target in [path, path.get_base_dir(), path.path_join("folder.vxa"), ""]:
 		expect_error("cannot save '%s'" % target)
 		check(world.save_to_file(target) != OK, target)
 	check_eq([world.load_from_file(path), ground.get_voxel(ORIGIN)], [OK, 1])

@@ -24,6 +24,14 @@ class Failing:
 		return [table[0]]
 
 
+class Noisy:
+	extends VoxelSource
+	@export var noises: Array[FastNoiseLite] = [FastNoiseLite.new()]
+
+	func _generate(_origin: Vector3i, _size: int) -> PackedInt32Array:
+		return [1 + noises[0].seed]
+
+
 class Unfinished:
 	extends VoxelSource
 
@@ -48,6 +56,13 @@ func test_one_id_fills_a_chunk_and_none_is_air():
 	ground.source = _scripted(func(origin, _size): return [5] if origin.x == 16 else [])
 	check_eq(_voxels_in_row(), 4096)
 	check_eq(ground.copy(ORIGIN, ROW_END).get_voxel(Vector3i(31, 15, 0)), 5)
+
+
+func test_a_change_within_an_exported_resource_is_a_change_of_the_source():
+	ground.source = Noisy.new()
+	for seed in 3:
+		ground.source.noises[0].seed = seed
+		check_eq(ground.get_voxel(ORIGIN), 1 + seed)
 
 
 func test_a_bad_result_is_reported_once_and_costs_only_its_chunks():

@@ -55,7 +55,7 @@ func test_blocks_take_unused_ids():
 	world.import_vox(path)
 	world.import_vox(path)
 	var ids := world.get_layers().map(func(layer): return layer.count_blocks().keys())
-	check_eq(ids, [[1], [2, 3], [4, 5]])
+	check_eq(ids, [[1], [2, 3], [2, 3]], "equal blocks are reused")
 	var glass := world.block_set.get_block(3)
 	check_eq([glass.alpha_mode, glass.color.a], [VoxelBlock.ALPHA_BLEND, 0.5])
 

@@ -1,7 +1,7 @@
 //! Reading and writing whole files by Godot's paths.
 
 use std::io::ErrorKind;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use godot::classes::file_access::ModeFlags;
 use godot::classes::{FileAccess, ProjectSettings};
@@ -61,11 +61,11 @@ pub fn system_path(path: &GString) -> Result<PathBuf, Failure> {
         .map_err(|_| Failure::new(Error::ERR_FILE_BAD_PATH, "it names no file"))
 }
 
-/// Like [`system_path`], if the file's folder exists.
+/// Like [`system_path`], and makes the file's folder.
 pub fn writable_path(path: &GString) -> Result<PathBuf, Failure> {
     Some(system_path(path)?)
-        .filter(|path| path.parent().is_some_and(Path::is_dir))
-        .ok_or_else(|| Failure::new(Error::ERR_FILE_BAD_PATH, "its folder does not exist"))
+        .filter(|path| path.parent().is_some_and(|folder| std::fs::create_dir_all(folder).is_ok()))
+        .ok_or_else(|| Failure::new(Error::ERR_FILE_BAD_PATH, "its folder cannot be made"))
 }
 
 /// Writes a file all or nothing.

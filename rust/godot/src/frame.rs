@@ -16,7 +16,7 @@ use crate::chunk_collision;
 use crate::collider::VoxelCollider;
 use crate::convert::{ToEngine, cell_box};
 use crate::debris::VoxelDebris;
-use crate::handle::{WorldHandle, layer_node};
+use crate::handle::{WorldHandle, layer_node, log_problem};
 use crate::report::{self, Report};
 use crate::scene::{Freeing, SceneJob};
 use crate::scheduler::FrameBudget;
@@ -64,22 +64,33 @@ pub fn after_edits(id: InstanceId) {
 pub fn take_turn(id: InstanceId, budget: &mut FrameBudget) -> bool {
     let Some(handle) = WorldHandle::find(id) else { return false };
     // It waits for no lock: a world outside the tree may have been handed to a thread by now.
-    let changed = handle.try_lock().map(|mut world| world.layers_mut().take_changed_boxes());
-    for (layer, cells) in changed.into_iter().flatten() {
+    let is_active = handle.is_active();
+    let Some(mut world) = handle.try_lock() else { return is_active };
+    let is_saving = !is_active && world.autosave(START.elapsed());
+    let (changed, unknown) = (world.layers_mut().take_changed_boxes(), world.take_unknown_blocks());
+    let problems = world.take_problems();
+    drop(world);
+    problems.into_iter().for_each(|(path, problem)| log_problem(&path, problem));
+    if let Some(mut node) = handle.node::<Node>().filter(|_| !unknown.is_empty()) {
+        let names = PackedStringArray::from_iter(unknown.iter().map(GString::from));
+        node.emit_signal("unknown_blocks_found", vslice![names]);
+    }
+    for (layer, cells) in changed {
         emit_box(&handle, "voxels_changed", layer, cells);
     }
-    handle.is_active() && work(&handle, budget).is_some() && end_turn(&handle)
+    let is_saving = if handle.is_active() { work(&handle, budget) } else { return is_saving };
+    is_saving.is_some_and(|is_saving| end_turn(&handle) || is_saving)
 }
 
-/// None once the world is freed.
-fn work(handle: &Arc<WorldHandle>, budget: &mut FrameBudget) -> Option<()> {
+/// Says whether its database needs another turn. None once the world is freed.
+fn work(handle: &Arc<WorldHandle>, budget: &mut FrameBudget) -> Option<bool> {
     let started = Instant::now();
-    let (allowed, mut step_cost) = with_node(handle, |node| {
+    let (allowed, mut step_cost, is_saving) = with_node(handle, |node| {
         let allowed = node.frame_budget().mul_f32(PLANNED_SHARE);
         // The first step is made whatever it costs, so streaming leaves room for it.
         let room = allowed.saturating_sub(node.prepare().next_build_time().unwrap_or_default());
-        tick(node, budget.started + room.min(allowed / STREAMING_SHARE));
-        (allowed, node.frame_state().step_cost())
+        let is_saving = tick(node, budget.started + room.min(allowed / STREAMING_SHARE));
+        (allowed, node.frame_state().step_cost(), is_saving)
     })?;
     loop {
         let build_time = with_node(handle, |node| node.presenter_mut()?.next_build_time())?;
@@ -101,10 +112,10 @@ fn work(handle: &Arc<WorldHandle>, budget: &mut FrameBudget) -> Option<()> {
         node.frame_state().end_waits(&ended)
     })?;
     ended.into_iter().for_each(|mut wait| _ = wait.emit_signal("ready", &[]));
-    Some(())
+    Some(is_saving)
 }
 
-fn tick(node: &VoxelWorld, deadline: Instant) {
+fn tick(node: &VoxelWorld, deadline: Instant) -> bool {
     let is_endless = node.own_handle().lock().layers().any_endless();
     let tick = Tick {
         now: START.elapsed(),
@@ -114,8 +125,9 @@ fn tick(node: &VoxelWorld, deadline: Instant) {
             .iter()
             .any(|&s| node.base().has_connections(s)),
     };
-    node.own_handle().with(|world| world.tick(&tick));
+    let is_saving = node.own_handle().with(|world| world.tick(&tick));
     focus_on_camera(node);
+    is_saving
 }
 
 /// Has the sections nearest to the camera meshed first.
@@ -231,7 +243,7 @@ fn flush_once(handle: &Arc<WorldHandle>) -> Option<()> {
     let is_done = with_node(handle, |node| {
         let is_in_collider = node.script_collider().is_some_and(|c| c.bind().is_being_called());
         match can_run_scenes(node) && !is_in_collider {
-            true => handle.lock().is_idle(node.is_presented()),
+            true => handle.lock().shows_edits(node.is_presented()),
             false => {
                 node.presenter().is_none_or(|p| p.shows_all_meshes() && !handle.has_stale_blocks())
             }
@@ -254,6 +266,8 @@ impl VoxelWorld {
     #[func(gd_self)]
     fn flush(this: Gd<Self>) {
         let Some(handle) = Self::for_call(&this, "VoxelWorld.flush") else { return };
+        handle.refresh_resources();
+        handle.with(|world| _ = world.layers_mut().load_stored());
         while flush_once(&handle).is_some() {}
         handle.node().inspect(VoxelDebris::refit_body_of);
         handle.wake();
@@ -280,7 +294,7 @@ impl VoxelWorld {
         let (handle, is_presented) = (self.own_handle(), self.is_presented());
         let cells = handle.may_call(MEMBER).then(|| cell_box(from, to).or_report(MEMBER));
         cells.flatten().is_some_and(|cells| {
-            handle.refresh_sources();
+            handle.refresh_resources();
             handle.lock().is_area_ready(cells, is_presented)
         })
     }

@@ -55,6 +55,11 @@ mod entry {
             if stage == InitStage::Scene {
                 // For the worlds that a game took out of the tree and never freed.
                 WorldHandle::all().iter().for_each(|world| world.with(World::save_before_leaving));
+                for (path, cause) in voxel_arena_core::storage::save_all_databases() {
+                    let cause =
+                        format!("the last edits for '{}' are lost: {cause}", path.display());
+                    crate::report::error("VoxelWorld.database_path", cause);
+                }
                 crate::monitors::remove();
                 crate::navigation::remove_parser();
                 crate::executor::EXECUTOR.shut_down();

@@ -44,6 +44,7 @@ func duplicate_block(id: int) -> void:
 	while copy.resource_name and _state.world.block_set.find_block(copy.resource_name):
 		number += 1
 		copy.resource_name = "%s %d" % [stem, number]
+	copy.name_aliases = []
 	add("Duplicate Voxel Block", [copy])
 
 

@@ -11,11 +11,6 @@ static func is_unreadable(layer: VoxelLayer) -> bool:
 	return ClassDB.class_call_static(_CLASS, &"is_unreadable", layer)
 
 
-## Far from the camera an endless layer reads as air, until it is loaded there.
-static func load_box(layer: VoxelLayer, from: Vector3i, to: Vector3i) -> void:
-	ClassDB.class_call_static(_CLASS, &"load_box", layer, from, to)
-
-
 ## Whether a block hides what lower layers have in its cell.
 static func is_opaque_cube(layer: VoxelLayer, id: int) -> bool:
 	return ClassDB.class_call_static(_CLASS, &"is_opaque_cube", layer, id)

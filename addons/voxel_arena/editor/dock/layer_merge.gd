@@ -29,8 +29,6 @@ func _init(world: VoxelWorld, upper: VoxelLayer, lower: VoxelLayer) -> void:
 			if not LayerInfo.is_opaque_cube(upper, id):
 				for cell in upper.find_cells(from, from + Vector3i.ONE * (chunk.size - 1), id):
 					open[cell] = true
-		if open:
-			_load_under(chunk)
 		for cell in open:
 			if not _has_opaque_cube(upper, cell):
 				changed_cells += 0 if _plan(cell, deeper) else 1
@@ -40,7 +38,6 @@ func _init(world: VoxelWorld, upper: VoxelLayer, lower: VoxelLayer) -> void:
 func write() -> void:
 	var kept: Dictionary[Vector3i, Array] = {}
 	for cell in _partners:
-		LayerInfo.load_box(_lower, cell, cell)
 		kept[cell] = _attributes(_lower, cell)
 	# By chunks, since the box around a sparse layer can be too large for one pattern.
 	for chunk in _upper.get_chunks():
@@ -86,12 +83,6 @@ func _plan_pair(cell: Vector3i) -> bool:
 		if upper[index] and lower[index] and not _is_equal(upper[index], lower[index]):
 			return false
 	return own.size() + others.size() <= 2 and _upper.get_tile(cell) == _lower.get_tile(cell)
-
-
-func _load_under(chunk: VoxelChunk) -> void:
-	var from := _corner(chunk)
-	for layer in _world.get_layers():
-		LayerInfo.load_box(layer, from, from + Vector3i.ONE * (chunk.size - 1))
 
 
 func _corner(chunk: VoxelChunk) -> Vector3i:

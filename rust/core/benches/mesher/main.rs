@@ -100,7 +100,7 @@ fn load(layer: &mut Layer, workers: &Executor) -> Duration {
 /// One worker and two take turns, so that a drift in the machine's speed affects both alike.
 fn threads(criterion: &mut Criterion, scene: &Scene) {
     let mut layer = scene.layer();
-    let pools = [1, 2].map(|count| Executor::new(count));
+    let pools = [1, 2].map(Executor::new);
     let mut gains = Vec::new();
     let mut take_turns = || {
         let [one, two] = pools.each_ref().map(|workers| load(&mut layer, workers));

@@ -2,11 +2,13 @@
 
 mod built_in;
 mod coverage;
+mod names;
 mod shape;
 mod table;
 mod volume;
 
 pub use built_in::BuiltInShape;
 pub use coverage::Coverage;
+pub use names::{BlockNames, IdMap, NamedBlock, StoredBlock};
 pub use shape::{Facet, MaterialId, OrientedShape, Plane, Polygon, Shape, ShapeVertex};
 pub use table::{AlphaMode, Block, BlockTable, ShapeId};

@@ -81,7 +81,8 @@ impl Executor {
         Self(Arc::default())
     }
 
-    fn is_inline(&self) -> bool {
+    /// Whether it has no threads.
+    pub fn is_inline(&self) -> bool {
         self.0.worker_count == 0
     }
 

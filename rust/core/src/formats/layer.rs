@@ -7,8 +7,8 @@ use super::wire::{Reader, Writer};
 use crate::grid::{Edits, Grid};
 
 const LAYER: Container = Container { name: "layer", magic: b"VXAL", version: 1 };
-const VOXELS: u8 = 1;
-const ERASED: u8 = 2;
+pub(super) const VOXELS: u8 = 1;
+pub(super) const ERASED: u8 = 2;
 
 /// Nothing takes no bytes.
 pub fn encode(contents: &Edits) -> Vec<u8> {

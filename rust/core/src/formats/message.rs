@@ -9,15 +9,16 @@ use super::FormatError;
 use super::container::Container;
 use super::error::ensure;
 use super::grid::MAX_RECORD_COORDINATE;
-use super::record;
 use super::save::LayerNames;
 use super::wire::{Reader, Writer};
+use super::{blocks, record};
+use crate::blocks::BlockNames;
 use crate::grid::{Change, Edits, Grid};
 use crate::layer::{Compositing, Placement};
 use crate::voxel::limits::MAX_COORDINATE;
 
 /// Peers of different versions do not play together.
-pub const VERSION: u8 = 1;
+pub const VERSION: u8 = 2;
 /// The most records that one message changes.
 pub const MAX_ENTRIES: usize = 256;
 /// The most bytes of a message in one packet.
@@ -33,6 +34,11 @@ const ANSWER: u8 = 5;
 const RESETS: u8 = 1;
 const HAS_WRITTEN: u8 = 2;
 const HAS_ERASED: u8 = 4;
+const HAS_NAMES: u8 = 8;
+
+/// Unknown blocks stay in memory, so these bound what another peer can make of them.
+const MAX_PLACEHOLDERS: usize = 1 << 14;
+const MAX_NAME_BYTES: usize = 1024;
 
 /// What one remote call carries.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -127,8 +133,14 @@ pub enum Message<E = (Place, Change)> {
 pub struct Encoder(Option<record::Encoder>);
 
 impl Encoder {
-    /// `change` must be in chunks of a record's size.
-    pub fn entry(&mut self, (layer, coords): Place, change: &Change) -> Vec<u8> {
+    /// `change` must be in chunks of a record's size. The entry names the blocks in it.
+    pub fn entry(
+        &mut self,
+        (layer, coords): Place,
+        change: &Change,
+        names: &BlockNames,
+    ) -> Vec<u8> {
+        let names = names.stored(change.edits.written.count_blocks().into_keys());
         let [written, erased] =
             [&change.edits.written, &change.edits.erased].map(|grid| grid.chunk(coords));
         let mut writer = Writer::default();
@@ -137,10 +149,16 @@ impl Encoder {
         writer.byte(
             (RESETS * u8::from(change.resets))
                 | written.map_or(0, |_| HAS_WRITTEN)
-                | erased.map_or(0, |_| HAS_ERASED),
+                | erased.map_or(0, |_| HAS_ERASED)
+                | (HAS_NAMES * u8::from(!names.is_empty())),
         );
         for chunk in written.into_iter().chain(erased) {
             writer.bytes(&self.0.get_or_insert_default().encode(chunk));
+        }
+        if !names.is_empty() {
+            let mut list = Writer::default();
+            blocks::write(&mut list, &names);
+            writer.bytes(&list.0);
         }
         writer.0
     }
@@ -167,16 +185,16 @@ impl Message<&[u8]> {
     }
 }
 
-/// The inverse of [`Message::encode`].
-pub fn decode(bytes: &[u8]) -> Result<Message, FormatError> {
+/// The inverse of [`Message::encode`]. Its blocks get the ids that they have in `names`.
+pub fn decode(bytes: &[u8], names: &BlockNames) -> Result<Message, FormatError> {
     let mut message = None;
     MESSAGE.open(bytes)?.parts(&[LAYERS, PATCH, CAUGHT_UP, EDIT, ANSWER], |tag, part| {
         ensure(message.is_none(), "it holds two messages")?;
         message = Some(match tag {
             LAYERS => Message::Layers(read_listings(part)?),
-            PATCH => Message::Patch(part.number()?, read_entries(part)?),
+            PATCH => Message::Patch(part.number()?, read_entries(part, names)?),
             CAUGHT_UP => Message::CaughtUp,
-            EDIT => Message::Edit(read_entries(part)?),
+            EDIT => Message::Edit(read_entries(part, names)?),
             _ => Message::Answer,
         });
         Ok(())
@@ -207,7 +225,10 @@ fn read_listings(reader: &mut Reader<'_>) -> Result<Vec<Listing>, FormatError> {
     Ok(listings)
 }
 
-fn read_entries(reader: &mut Reader<'_>) -> Result<Vec<(Place, Change)>, FormatError> {
+fn read_entries(
+    reader: &mut Reader<'_>,
+    names: &BlockNames,
+) -> Result<Vec<(Place, Change)>, FormatError> {
     let (mut entries, mut places) = (Vec::new(), FxHashSet::default());
     let mut decoder = record::Decoder::default();
     while !reader.is_empty() {
@@ -217,7 +238,7 @@ fn read_entries(reader: &mut Reader<'_>) -> Result<Vec<(Place, Change)>, FormatE
         let place = (reader.number()?, reader.vector(MAX_RECORD_COORDINATE)?);
         ensure(places.insert(place), "it changes a chunk twice")?;
         let flags = reader.byte()?;
-        ensure(flags <= RESETS | HAS_WRITTEN | HAS_ERASED, "a setting is unknown")?;
+        ensure(flags <= RESETS | HAS_WRITTEN | HAS_ERASED | HAS_NAMES, "a setting is unknown")?;
         let mut read_grid = |flag: u8| {
             let mut grid = Grid::new(record::SIZE);
             if flags & flag != 0 {
@@ -226,7 +247,19 @@ fn read_entries(reader: &mut Reader<'_>) -> Result<Vec<(Place, Change)>, FormatE
             Ok::<_, FormatError>(grid)
         };
         let (written, erased) = (read_grid(HAS_WRITTEN)?, read_grid(HAS_ERASED)?);
-        let change = Change { resets: flags & RESETS != 0, edits: Edits::new(&erased, written) };
+        let mut edits = Edits::new(&erased, written);
+        if flags & HAS_NAMES != 0 {
+            let blocks = blocks::read(&mut Reader(reader.bytes()?))?;
+            let mut unknown = blocks.iter().filter(|block| names.resolve_if_known(block).is_none());
+            let room = MAX_PLACEHOLDERS.saturating_sub(names.placeholder_count());
+            if unknown.clone().count() > room
+                || unknown.any(|block| block.name.len() > MAX_NAME_BYTES)
+            {
+                return Err(FormatError::TooLarge("it names too many unknown blocks"));
+            }
+            edits = edits.with_ids(&names.id_map(&blocks));
+        }
+        let change = Change { resets: flags & RESETS != 0, edits };
         entries.push((place, change));
     }
     Ok(entries)

@@ -1,15 +1,18 @@
 //! Stored data. `docs/formats.md` specifies each format byte by byte.
 
+mod blocks;
 mod container;
 mod error;
 pub mod file;
 mod grid;
 pub mod layer;
+pub mod manifest;
 pub mod message;
 pub mod model;
 pub mod patch;
 pub mod pattern;
 pub mod record;
+pub mod row;
 pub mod save;
 pub mod variant;
 pub mod vox;

@@ -1,22 +1,33 @@
 //! Save files: all layers of a world, and the plain fields of its blocks.
 
 use std::collections::HashSet;
+use std::sync::Arc;
+
+use glam::IVec3;
+use rustc_hash::FxHashMap;
 
 use super::FormatError;
 use super::container::Container;
 use super::error::ensure;
-use super::grid::Allowance;
-use super::layer;
+use super::grid::{self, Allowance};
+use super::layer::{self, ERASED, VOXELS};
 use super::wire::{Reader, Writer};
-use crate::blocks::AlphaMode;
-use crate::grid::{Edits, Grid};
+use super::{blocks, record};
+use crate::blocks::{AlphaMode, StoredBlock};
+use crate::grid::{Chunk, Grid, mark};
 use crate::layer::{Compositing, Placement};
 use crate::voxel::limits::{MAX_COORDINATE, check_cell};
-use crate::voxel::{BlockId, CellBox, Tile};
+use crate::voxel::{BlockId, Cell, CellBox, Tile};
 
 const SAVE: Container = Container { name: "save", magic: b"VXAS", version: 1 };
 const LAYER: u8 = 1;
 const BLOCK: u8 = 2;
+/// A layer's parts, after those of layer data.
+const FROZEN_RECORDS: u8 = 3;
+const FROZEN_CELLS: u8 = 4;
+const KEY: u8 = 128;
+/// A block's part.
+const ORIGINAL_ID: u8 = 128;
 
 /// The most layers in one file.
 pub const MAX_LAYERS: usize = 1024;
@@ -35,12 +46,16 @@ pub struct Save {
 pub struct SavedLayer {
     /// Its node's name.
     pub name: String,
+    /// Its storage key.
+    pub key: String,
     /// How it takes part in its world.
     pub placement: Placement,
     /// In its own cells.
     pub grid: Grid,
     /// Filled where the cells of an endless layer were erased.
     pub erased: Grid,
+    /// What the source made in the records that were edited.
+    pub frozen: FxHashMap<IVec3, Arc<Chunk>>,
 }
 
 /// The fields of a `VoxelBlock` that are no objects, under the same names.
@@ -48,6 +63,8 @@ pub struct SavedLayer {
 #[allow(missing_docs, reason = "`VoxelBlock` documents them")]
 pub struct SavedBlock {
     pub id: BlockId,
+    /// See [`StoredBlock::original_id`].
+    pub original_id: BlockId,
     pub name: String,
     pub color: [f32; 4],
     pub tile: Option<Tile>,
@@ -70,6 +87,7 @@ impl Save {
             layer.check_extent()?;
             allowance.spend_on(&layer.grid)?;
             allowance.spend_on(&layer.erased)?;
+            allowance.spend_on(&layer.frozen_grids()[1])?;
         }
         self.blocks.iter().try_for_each(SavedBlock::check)?;
         let bytes = SAVE.write(|save| {
@@ -120,6 +138,24 @@ impl LayerNames {
 }
 
 impl SavedLayer {
+    /// The ids in its cells.
+    pub fn block_ids(&self) -> impl Iterator<Item = BlockId> + use<> {
+        let mut counts = self.grid.count_blocks();
+        self.frozen.values().for_each(|chunk| chunk.count_blocks(&mut counts));
+        counts.into_keys()
+    }
+
+    /// A mask of the frozen records, and their cells.
+    fn frozen_grids(&self) -> [Grid; 2] {
+        let ([mut records, mut cells], all) =
+            (<[Grid; 2]>::default(), Arc::new(Chunk::uniform(record::SIZE, mark())));
+        for (&coords, chunk) in &self.frozen {
+            records.put(coords, Some(all.clone()));
+            cells.put(coords, Some(chunk.clone()));
+        }
+        [records, cells]
+    }
+
     fn check_extent(&self) -> Result<(), FormatError> {
         let position = self.placement.position;
         let fits = |cells: CellBox| cells.translated(position).within_limits("").is_ok();
@@ -135,6 +171,14 @@ impl SavedLayer {
         writer.byte(self.placement.visible.into());
         writer.byte(self.placement.compositing as u8);
         layer::write_parts(writer, &self.grid, &self.erased);
+        for (tag, grid) in [FROZEN_RECORDS, FROZEN_CELLS].into_iter().zip(self.frozen_grids()) {
+            if !grid.is_empty() {
+                writer.part(tag, |part| grid::write(part, &grid));
+            }
+        }
+        if self.key != self.name {
+            writer.part(KEY, |part| part.bytes(self.key.as_bytes()));
+        }
     }
 
     fn read(
@@ -149,13 +193,46 @@ impl SavedLayer {
             visible: reader.choice(&[false, true])?,
             compositing: reader.choice(&Compositing::ALL)?,
         };
-        let Edits { written: grid, erased } = layer::read_parts(reader, allowance)?;
-        let layer = Self { name, placement, grid, erased };
+        let [grids @ .., key] =
+            reader.single_parts([VOXELS, ERASED, FROZEN_RECORDS, FROZEN_CELLS, KEY])?;
+        let [grid, erased, records, cells] = grids.map(|part| grid::read(part, allowance));
+        let (grid, erased, records, cells) = (grid?, erased?, records?, cells?);
+        let air = Arc::new(Chunk::uniform(record::SIZE, Cell::AIR));
+        let frozen =
+            records.chunks().map(|(at, _)| (at, cells.chunk(at).unwrap_or(&air).clone())).collect();
+        let key = key.map_or(Ok(name.clone()), |mut part| part.text())?;
+        let layer = Self { name, key, placement, grid, erased, frozen };
         layer.check_extent().map(|()| layer)
     }
 }
 
 impl SavedBlock {
+    /// A magenta cube, for a block of which only the name is known.
+    pub fn placeholder(StoredBlock { id, original_id, name }: StoredBlock) -> Self {
+        Self {
+            id,
+            original_id,
+            name,
+            color: [1.0, 0.0, 1.0, 1.0],
+            tile: None,
+            face_tiles: [None; 6],
+            shape: "cube".into(),
+            alpha_mode: AlphaMode::Opaque,
+            double_sided: false,
+            collidable: true,
+            roughness: 1.0,
+            metallic: 0.0,
+            emission_energy: 0.0,
+        }
+    }
+
+    /// None if it has no name, and so goes by its id.
+    pub fn stored(&self) -> Option<StoredBlock> {
+        let block =
+            StoredBlock { id: self.id, original_id: self.original_id, name: self.name.clone() };
+        (!block.name.is_empty()).then_some(block)
+    }
+
     /// Refuses a block that would make its file unreadable, such as one with a NaN.
     fn check(&self) -> Result<(), FormatError> {
         let mut writer = Writer::default();
@@ -175,6 +252,9 @@ impl SavedBlock {
         [self.roughness, self.metallic, self.emission_energy]
             .into_iter()
             .for_each(|value| writer.float(value));
+        if self.original_id != self.id {
+            writer.part(ORIGINAL_ID, |part| part.number(self.original_id.get()));
+        }
     }
 
     fn read(reader: &mut Reader<'_>) -> Result<Self, FormatError> {
@@ -182,8 +262,10 @@ impl SavedBlock {
         let tile = |reader: &mut Reader<'_>| {
             Tile::or_none("", i64::from(reader.number()?) - 1).map_err(out_of_range)
         };
+        let id = BlockId::new("", reader.number()?.into()).map_err(out_of_range)?;
         let block = Self {
-            id: BlockId::new("", reader.number()?.into()).map_err(out_of_range)?,
+            id,
+            original_id: id,
             name: reader.text()?,
             color: [reader.float()?, reader.float()?, reader.float()?, reader.float()?],
             tile: tile(reader)?,
@@ -203,7 +285,8 @@ impl SavedBlock {
             metallic: reader.float()?,
             emission_energy: reader.float()?,
         };
-        reader.single_parts([])?;
-        Ok(block)
+        let [original_id] = reader.single_parts([ORIGINAL_ID])?;
+        let original_id = original_id.map_or(Ok(id), |mut part| blocks::read_id(&mut part))?;
+        Ok(Self { original_id, ..block })
     }
 }

@@ -13,7 +13,7 @@ use crate::voxel::{BlockId, Cell, CellBox, InputError};
 /// Past this many, a file's further layers join the last one.
 const MAX_SEPARATE_LAYERS: usize = 256;
 
-/// The voxels of a `.vox` file, and the blocks that they need.
+/// The voxels of a `.vox` file, and the new blocks that they need.
 #[derive(Debug)]
 pub struct Imported {
     /// From the bottom up. No two fill the same cell.
@@ -23,12 +23,14 @@ pub struct Imported {
 }
 
 /// Turns `scene` into grids with chunks of `size`: one, or with `separate` one for each of its
-/// layers. Each colour in use gets the first id from its palette index on that `is_free`.
+/// layers. Each colour in use gets the first id from its palette index on that `is_free`, unless
+/// `find_equal` knows a block like the one that it would be.
 pub fn import(
     scene: &VoxScene,
     size: ChunkSize,
     separate: bool,
     is_free: impl Fn(BlockId) -> bool,
+    find_equal: impl Fn(BlockId, u8, VoxMaterial) -> Option<BlockId>,
 ) -> Result<Imported, InputError> {
     let layer_count = scene.layer_names().len().min(if separate { MAX_SEPARATE_LAYERS } else { 1 });
     check_size(scene, size, layer_count)?;
@@ -44,8 +46,9 @@ pub fn import(
                 break id;
             }
         };
-        cells[usize::from(index)] = Cell::of_block(Some(id));
-        blocks.push((id, index, scene.material(index)));
+        let equal = find_equal(id, index, scene.material(index));
+        cells[usize::from(index)] = Cell::of_block(equal.or(Some(id)));
+        blocks.extend(equal.is_none().then(|| (id, index, scene.material(index))));
     }
 
     let names = scene.layer_names().iter().take(layer_count);

@@ -1,12 +1,13 @@
 use std::collections::BTreeMap;
 use std::ops::Range;
-use std::sync::OnceLock;
+use std::sync::{Arc, OnceLock};
 
 use glam::IVec3;
 
 use super::palette::Palette;
 use super::{ChunkSize, Indices};
-use crate::voxel::{BlockId, Cell, CellBox, Metadata};
+use crate::blocks::IdMap;
+use crate::voxel::{BlockId, Cell, CellBox, Metadata, PackedVoxel};
 
 /// A cube of cells: a table of the distinct ones, and an index into it for each cell.
 #[derive(Clone, Debug)]
@@ -107,6 +108,21 @@ impl Chunk {
                 *counts.entry(shape.block()).or_default() += u64::from(count);
             }
         }
+    }
+
+    /// The same cells with other block ids.
+    pub fn with_ids(self: Arc<Self>, ids: &IdMap) -> Arc<Self> {
+        let new_id = |shape: PackedVoxel| ids.get(&shape.block()).copied();
+        if !self.distinct_cells().any(|(cell, _)| cell.shapes().any(|s| new_id(s).is_some())) {
+            return self;
+        }
+        let renumber = |s| Some(new_id(s).map_or(s, |id| PackedVoxel::new(id, s.transform())));
+        let table = Vec::from_iter(self.table().iter().map(|slot| slot.0.map_shapes(renumber)));
+        // Built anew, since two blocks may become one.
+        let mut builder = ChunkBuilder::new(self.size);
+        builder
+            .extend(&Vec::from_iter((0..self.size.volume()).map(|i| table[self.indices.get(i)])));
+        Arc::new(Self { metadata: self.metadata.clone(), ..builder.finish() })
     }
 
     /// The box around the filled cells, in local coordinates. It is cached until the next change.

@@ -143,6 +143,8 @@ impl Grid {
         self.voxel_count -= old.map_or(0, |old| u64::from(old.voxel_count()));
         if self.chunks.is_empty() {
             *self = Self::new(self.size);
+        } else if self.chunks.capacity() > 8 * self.chunks.len().max(64) {
+            self.chunks.shrink_to_fit();
         }
     }
 

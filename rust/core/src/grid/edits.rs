@@ -4,6 +4,7 @@ use glam::IVec3;
 use rustc_hash::FxHashSet;
 
 use super::{ChunkSize, Grid};
+use crate::blocks::IdMap;
 use crate::voxel::CellBox;
 
 /// Cells that were written and cells that were erased, in a layer's own coordinates. All others
@@ -26,6 +27,28 @@ impl Edits {
     /// Writes the voxels of `written`, and erases the other cells that `touched` fills.
     pub fn new(touched: &Grid, written: Grid) -> Self {
         Self { erased: touched.mask().overlaid(&written, &Grid::default()), written }
+    }
+
+    /// The fewest that turn `old` into `new`. Both have one chunk size.
+    pub fn between(old: &Grid, new: &Grid) -> Self {
+        let (before, after) = old.differences(new);
+        Self::new(&before, after)
+    }
+
+    /// Those in the cells that `other` leaves untouched.
+    pub fn without(self, other: &Self) -> Self {
+        let none = &Grid::default();
+        let outside =
+            |grid: Grid| grid.overlaid(&other.written, none).overlaid(&other.erased, none);
+        Self { written: outside(self.written), erased: outside(self.erased) }
+    }
+
+    /// The same edits with other block ids.
+    pub fn with_ids(mut self, ids: &IdMap) -> Self {
+        for (coords, chunk) in self.written.clone().chunks().filter(|_| !ids.is_empty()) {
+            self.written.put(coords, Some(chunk.clone().with_ids(ids)));
+        }
+        self
     }
 
     /// Whether no cell is touched.

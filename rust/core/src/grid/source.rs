@@ -12,12 +12,17 @@ pub trait Source: Send + Sync {
     /// The chunk at `coords` of the layer's own cells, or none for air. The executor calls it.
     fn generate(&self, coords: IVec3) -> Option<Arc<Chunk>>;
 
-    /// Stored beside the edits, to warn when they meet another source. Equal sources have equal
-    /// identities, in every run and every release.
+    /// Tells whether the rows of a database of version 1 were made on this source. Equal sources
+    /// have equal identities, in every run and every release.
     fn identity(&self) -> String;
 
-    /// Whether several threads may generate at once.
+    /// Whether any number of threads may generate at once, also after its layer is gone.
     fn is_parallel(&self) -> bool;
+
+    /// Whether it may have given air in place of its cells, which must then not be stored.
+    fn has_failed(&self) -> bool {
+        false
+    }
 
     /// Whether a running call to [`Self::generate`] is stuck, so that a thread which waits for it
     /// should go on without it. Every later call must then return at once.

@@ -69,7 +69,7 @@ pub trait Editable: Sized {
     #[inline]
     fn write(&mut self, cell: IVec3, value: Cell) -> Result<(), InputError> {
         let at = self.layer().to_local(cell)?;
-        if self.layer().is_endless() {
+        if self.layer().is_partial() {
             load_for_readers(self, CellBox::single(cell))?;
             if value.is_air() && !self.is_loaded(self.layer().grid().size().chunk_of(at)) {
                 self.layer_mut().mark_erased_cell(at);
@@ -129,8 +129,7 @@ pub trait Editable: Sized {
         Ok(cells.len())
     }
 
-    /// Turns each shape of block `old` into `new`, keeping its transform, and counts the cells.
-    /// Like any write, it resets their attributes and metadata.
+    /// Turns each shape of block `old` into `new`, and counts the cells. They keep all else.
     fn replace_block(
         &mut self,
         region: CellBox,
@@ -207,11 +206,12 @@ pub trait Editable: Sized {
             for grid in [erased, written] {
                 for (coords, _) in grid.chunks() {
                     let cells = grid.size().cells_of(coords).translated(position);
-                    self.load_area(cells).expect("one chunk is not too much to load");
+                    // While the database is out, the edit is made all the same.
+                    _ = self.load_area(cells);
                 }
             }
         }
-        if self.layer().is_endless() {
+        if self.layer().is_partial() {
             mark_unloaded(self, &erased.resized(self.layer().grid().size()));
         }
         let layer = self.layer_mut();
@@ -248,7 +248,7 @@ fn has_unloaded(target: &impl Editable, region: CellBox) -> bool {
     let layer = target.layer();
     let chunks =
         region.translated(-layer.placement().position).coarsened(layer.grid().size().shift());
-    layer.is_endless() && !chunks.cells().all(|coords| target.is_loaded(coords))
+    layer.is_partial() && !chunks.cells().all(|coords| target.is_loaded(coords))
 }
 
 /// Marks as erased those of the cells that `cells` fills which are not loaded.

@@ -9,9 +9,7 @@ use glam::IVec3;
 use super::Layer;
 use crate::grid::{Chunk, Sphere};
 use crate::voxel::limits::{MAX_ARRAY_CELLS, check_range};
-use crate::voxel::{
-    Attributes, BlockId, Cell, CellBox, CellSet, Face, InputError, PackedVoxel, PointType,
-};
+use crate::voxel::{BlockId, Cell, CellBox, CellSet, Face, InputError, PackedVoxel, PointType};
 
 pub(super) fn cuboid(layer: &mut Layer, region: CellBox, cell: Cell) {
     let parts = layer.grid().size().split(region).map(|(_, part)| (part, true));
@@ -84,31 +82,25 @@ pub(super) fn replace_block(
     old: Option<BlockId>,
     new: Option<BlockId>,
 ) -> u64 {
-    map_box(layer, region, false, |cell| match old {
+    map_box(layer, region, |cell| match old {
         _ if old == new => None,
         None => cell.is_air().then(|| Cell::of_block(new)),
         Some(old) => cell.holds(old).then(|| {
-            let replaced = cell.map_shapes(|shape| match shape.block() == old {
+            cell.map_shapes(|shape| match shape.block() == old {
                 true => new.map(|new| PackedVoxel::new(new, shape.transform())),
                 false => Some(shape),
-            });
-            replaced.with_attributes(Attributes::default())
+            })
         }),
     })
 }
 
 pub(super) fn smooth(layer: &mut Layer, region: CellBox, point_type: PointType) {
     let smoothed = |cell: Cell| cell.with_attributes(cell.attributes().with_point_type(point_type));
-    map_box(layer, region, true, |cell| Some(smoothed(cell)).filter(|&new| new != cell));
+    map_box(layer, region, |cell| Some(smoothed(cell)).filter(|&new| new != cell));
 }
 
 /// Replaces each cell of `region` for which `map` has an answer, and counts them.
-fn map_box(
-    layer: &mut Layer,
-    region: CellBox,
-    keep_metadata: bool,
-    map: impl Fn(Cell) -> Option<Cell>,
-) -> u64 {
+fn map_box(layer: &mut Layer, region: CellBox, map: impl Fn(Cell) -> Option<Cell>) -> u64 {
     let size = layer.grid().size();
     let air = Chunk::uniform(size, Cell::AIR);
     let mut count = 0;
@@ -124,7 +116,7 @@ fn map_box(
             let before = count;
             for index in part.cells().map(|at| size.index_of(at)) {
                 if let Some(cell) = map(chunk.get(index)) {
-                    let metadata = chunk.metadata(index).filter(|_| keep_metadata).cloned();
+                    let metadata = chunk.metadata(index).cloned();
                     chunk.set(index, cell, metadata);
                     count += 1;
                 }

@@ -232,8 +232,8 @@ impl ChangeLog {
         self.before = self.has_reader(Granularity::Edits).then(FxHashMap::default);
     }
 
-    /// To be called before the chunk size changes, after which coordinates name other chunks.
-    pub fn before_resize(&mut self, contents: &Edits) {
+    /// To be called before all chunks are replaced, so that no entry is merged across that.
+    pub fn before_replace(&mut self, contents: &Edits) {
         self.distribute(contents);
         self.readers.iter_mut().for_each(|reader| reader.latest.clear());
     }

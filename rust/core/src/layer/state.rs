@@ -32,6 +32,7 @@ pub struct Layer {
     contents: Edits,
     placement: Placement,
     is_endless: bool,
+    is_partial: bool,
     log: ChangeLog,
 }
 
@@ -66,10 +67,16 @@ impl Layer {
         self.placement
     }
 
-    /// Whether its grid holds only the loaded part of it.
+    /// Whether it has a source.
     #[inline]
     pub fn is_endless(&self) -> bool {
         self.is_endless
+    }
+
+    /// Whether its grid may lack some of it: it is endless, or its database is not read yet.
+    #[inline]
+    pub fn is_partial(&self) -> bool {
+        self.is_partial
     }
 
     /// Also gives it a new key.
@@ -162,7 +169,7 @@ impl Layer {
 
     /// Whether a reader needs cells to be loaded before they are written.
     pub(crate) fn needs_old_cells(&self) -> bool {
-        self.is_endless && self.log.has_reader(Granularity::OldCells)
+        self.is_partial && self.log.has_reader(Granularity::OldCells)
     }
 
     pub(crate) fn cause(&self) -> Cause {
@@ -181,7 +188,7 @@ impl Layer {
     }
 
     pub(super) fn resize(&mut self, size: ChunkSize) {
-        self.log.before_resize(&self.contents);
+        self.log.before_replace(&self.contents);
         (self.contents, self.key) = (self.contents.resized(size), LayerKey::default());
     }
 
@@ -195,7 +202,15 @@ impl Layer {
             bounds.inspect(|&bounds| self.log.push(coords, bounds, None));
         }
         self.log.advance();
-        (self.contents, self.key) = (contents, LayerKey::default());
+        (self.contents, self.key, self.is_partial) = (contents, LayerKey::default(), false);
+    }
+
+    /// Loads all of it, or with none unloads all. The new key tells of that, and the log does not.
+    pub(crate) fn load_contents(&mut self, contents: Option<&Edits>) {
+        self.log.before_replace(&self.contents);
+        self.log.advance();
+        self.contents = contents.unwrap_or(&Edits::default()).resized(self.grid().size());
+        (self.key, self.is_partial) = (LayerKey::default(), contents.is_none());
     }
 
     #[inline]

@@ -1,11 +1,24 @@
-//! The edits of endless layers, in memory and in an SQLite file. Any thread may use it.
+//! What a world keeps of its layers, in memory and in an SQLite file.
+//!
+//! A layer's [`Store`] holds its edits until its world submits those of all layers together, through
+//! its [`DatabaseHandle`]. From then on they belong to the file, and outlive the world until a
+//! background job has written them. A read lays what is not written yet over what is, so it never
+//! waits for a write.
 
+mod catalog;
 mod database;
-mod row_index;
+mod error;
+mod handle;
+mod lock_file;
+mod repair;
 mod store;
+mod stored_layer;
 mod tables;
 mod unsaved;
 
-pub use database::{Database, Problem};
-pub use store::{Snapshot, Store};
-pub use tables::DatabaseError;
+pub use database::Revision;
+pub use error::{DatabaseError, Problem};
+pub use handle::{DatabaseHandle, save_all_databases};
+pub use store::{Contents, Store};
+pub use stored_layer::StoredLayer;
+pub use unsaved::Update;

@@ -1,214 +1,440 @@
-//! All edits of one endless layer: its scene's, then its database's, then the unsaved ones.
-//!
-//! Each only says what became of some cells. So laying one over the database twice does no harm,
-//! and an unsaved edit is forgotten only after the database has it.
+//! All that is kept of one layer: its scene's edits, then its database's, then those that it holds.
 
-use std::sync::{Arc, Mutex};
+use std::sync::{Arc, Mutex, Weak};
 
 use glam::IVec3;
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::unsaved::{Batch, Unsaved, unpack};
-use super::{Database, DatabaseError};
+use super::catalog::{Claim, Grant};
+use super::database::Database;
+use super::error::{Problem, Result};
+use super::handle::SharedFile;
+use super::unsaved::{self, Context, Unsaved};
+use super::{DatabaseHandle, Update};
+use crate::blocks::{BlockNames, IdMap};
 use crate::formats::record;
-use crate::grid::Edits;
+use crate::formats::row::Row;
+use crate::grid::{Chunk, Edits};
 use crate::lock;
+use crate::voxel::{Cell, CellSet};
 
-/// All edits that a layer without a database had at one time.
-#[derive(Clone, Default)]
-pub struct Snapshot {
-    scene: Edits,
-    unsaved: Batch,
+/// The [`Row`]s of many records.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Contents {
+    /// See [`Row::edits`].
+    pub edits: Edits,
+    /// See [`Row::frozen`].
+    pub frozen: FxHashMap<IVec3, Arc<Chunk>>,
 }
 
-impl Snapshot {
-    /// The coordinates of the records with edits.
-    pub fn records(&self) -> impl Iterator<Item = IVec3> {
-        self.scene.chunks().into_iter().chain(self.unsaved.records.keys().copied())
+impl From<Edits> for Contents {
+    fn from(edits: Edits) -> Self {
+        Self { edits, frozen: FxHashMap::default() }
     }
 }
 
-/// A database, and the layer's name in it.
-type Binding = (Arc<Database>, String);
+impl Contents {
+    /// The coordinates of its records. Its edits must be in chunks of a record's size.
+    pub fn records(&self) -> FxHashSet<IVec3> {
+        self.edits.chunks().into_iter().chain(self.frozen.keys().copied()).collect()
+    }
+
+    fn row(&self, coords: IVec3) -> Row {
+        Row { frozen: self.frozen.get(&coords).cloned(), edits: self.edits.of_chunk(coords) }
+    }
+
+    /// What a layer with no source shows of it. See [`Row::flattened`].
+    pub fn flattened(&self) -> Edits {
+        let frozen = self.frozen.iter().map(|(&coords, chunk)| {
+            Row { frozen: Some(chunk.clone()), edits: Edits::default() }.flattened(coords)
+        });
+        let frozen = frozen.reduce(|all, next| all.then(&next));
+        frozen.map_or_else(|| self.edits.clone(), |frozen| frozen.then(&self.edits))
+    }
+
+    /// The same cells with other block ids.
+    pub fn with_ids(self, ids: &IdMap) -> Self {
+        let frozen = self.frozen.into_iter().map(|(coords, chunk)| (coords, chunk.with_ids(ids)));
+        Self { edits: self.edits.with_ids(ids), frozen: frozen.collect() }
+    }
+}
+
+struct Binding {
+    file: Arc<SharedFile>,
+    handle: Weak<DatabaseHandle>,
+    claim: Arc<Claim>,
+}
+
+impl Drop for Binding {
+    fn drop(&mut self) {
+        self.file.database.catalog().release(&self.claim);
+        // A layer that has left its world may have opened the file again.
+        self.file.close_if_unused();
+    }
+}
 
 #[derive(Default)]
 struct State {
-    scene: Edits,
-    binding: Option<Binding>,
-    source_identity: String,
+    scene: Arc<Edits>,
+    names: Arc<BlockNames>,
+    binding: Option<Arc<Binding>>,
+    /// Its edits from before it had a database. They would spoil a saved game, so they go only
+    /// into a file that has none for the layer.
+    earlier: Unsaved,
+    /// A `clear()` from while another world was the file's writer. It shows, but is never written.
+    unwritable_clear: Unsaved,
+    held: Unsaved,
 }
 
-/// Holds a layer's edits by records. Its lock is never held while a database is used.
+impl State {
+    /// Keeps or drops the earlier edits, if the file has been opened.
+    fn settle_earlier(&mut self) {
+        let grant = self.binding.as_ref().and_then(|binding| binding.claim.grant.get());
+        if let Some(&Grant { had_rows, .. }) = grant.filter(|_| !self.earlier.is_empty()) {
+            let earlier = std::mem::take(&mut self.earlier);
+            if !had_rows {
+                let newer = std::mem::replace(&mut self.held, earlier);
+                self.held.append(newer);
+            }
+        }
+    }
+
+    /// What it holds of one record, or with none, of all.
+    fn own(&mut self, coords: Option<IVec3>) -> Unsaved {
+        self.settle_earlier();
+        let mut own = self.earlier.part(coords);
+        [&self.unwritable_clear, &self.held]
+            .iter()
+            .for_each(|newer| own.append(newer.part(coords)));
+        own
+    }
+}
+
+/// Any thread may use it. Its lock is never held while the disk works.
 #[derive(Default)]
-pub struct Store {
-    state: Mutex<State>,
-    unsaved: Arc<Unsaved>,
-}
+pub struct Store(Mutex<State>);
 
+/// Reading.
 impl Store {
-    /// The edits of one record, less any that the database cannot give.
-    pub fn read(&self, coords: IVec3) -> Edits {
-        let read =
-            |batch: &mut Batch| (batch.clearing.is_some(), batch.records.get(&coords).cloned());
-        let (is_cleared, unsaved) = self.unsaved.with_batch(read);
-        let scene = lock(&self.state).scene.of_chunk(coords);
-        let binding = self.binding().filter(|_| !is_cleared);
-        let saved = binding.and_then(|(database, name)| database.read(&name, coords));
-        let newer = saved.into_iter().chain(unsaved.map(|bytes| unpack(&bytes)));
-        newer.fold(scene, |edits, newer| edits.then(&newer))
+    /// Opens its database, unless it has none or has cleared its rows.
+    fn open(&self) -> Result<()> {
+        let state = lock(&self.0);
+        let is_cleared = state.held.is_clearing() || state.unwritable_clear.is_clearing();
+        let (binding, names) = (state.binding.clone().filter(|_| !is_cleared), state.names.clone());
+        drop(state);
+        binding.map_or(Ok(()), |binding| binding.file.database.grant(&binding.claim, &names))
     }
 
-    /// The coordinates of the records with edits, and whether the database could name its own.
-    pub fn edited(&self) -> (FxHashSet<IVec3>, Result<(), DatabaseError>) {
-        let mut edited = lock(&self.state).scene.chunks();
-        let is_cleared = self.unsaved.with_batch(|batch| {
-            edited.extend(batch.records.keys());
-            batch.clearing.is_some()
-        });
-        let binding = self.binding().filter(|_| !is_cleared);
-        let saved = binding.map_or(Ok(Vec::new()), |(database, name)| database.records(&name));
-        let outcome = saved.map(|saved| edited.extend(saved));
-        (edited, outcome)
+    /// What it holds of one record or of all, and the database if that lies beneath. What it holds
+    /// is taken first, since a submission moves it to the database.
+    fn look_up(&self, coords: Option<IVec3>) -> Result<(Unsaved, Option<Arc<Binding>>)> {
+        self.open()?;
+        let mut state = lock(&self.0);
+        let own = state.own(coords);
+        let binding = state.binding.clone().filter(|_| !own.is_clearing());
+        Ok((own, binding))
     }
 
-    /// Every edit, the database's included.
-    pub fn read_all(&self) -> Result<Edits, DatabaseError> {
-        let (records, listed) = self.edited();
-        listed?;
-        let edits = records.into_iter().fold(Edits::default(), |all, at| all.then(&self.read(at)));
-        self.binding().map_or(Ok(()), |(database, _)| database.check_reads()).map(|()| edits)
+    /// One record, without the scene's edits.
+    pub fn read_own(&self, coords: IVec3) -> Result<Row> {
+        let (own, binding) = self.look_up(Some(coords))?;
+        let names = lock(&self.0).names.clone();
+        let saved = binding.map(|b| b.file.database.read(&b.claim, coords, &names)).transpose()?;
+        Ok(saved.unwrap_or_default().then(&unsaved::combined(own.parts(coords), None).row))
     }
 
-    /// Adds the edits that `edits` finds. It is called later, usually on another thread.
-    pub fn add(&self, edits: impl FnOnce() -> Edits + Send + 'static) {
-        self.unsaved.push(edits);
+    /// A row from [`Self::read_own`], with the scene's edits beneath its own.
+    pub fn over_scene(&self, coords: IVec3, row: &Row) -> Row {
+        Row::from(lock(&self.0).scene.of_chunk(coords)).then(row)
     }
 
-    /// Whether [`Self::pack`] has anything to do.
-    pub fn needs_packing(&self) -> bool {
-        self.unsaved.needs_packing()
+    /// One record, with the scene's edits.
+    pub fn read(&self, coords: IVec3) -> Result<Row> {
+        Ok(self.over_scene(coords, &self.read_own(coords)?))
     }
 
-    /// Merges and compresses the edits that were added.
-    pub fn pack(&self) {
-        self.unsaved.with_batch(|_| {});
+    /// The coordinates of the records that [`Self::read_own`] may find anything in.
+    pub fn own_records(&self) -> Result<FxHashSet<IVec3>> {
+        let (own, binding) = self.look_up(None)?;
+        let mut records = FxHashSet::from_iter(own.records().map(|(coords, _)| coords));
+        if let Some(Binding { file, claim, .. }) = binding.as_deref() {
+            let catalog = file.database.catalog();
+            let unsaved = catalog.unsaved(claim, None);
+            let stored = claim.grant.get().and_then(|grant| catalog.stored(&grant.rows));
+            records.extend(
+                stored.filter(|_| !unsaved.is_clearing()).into_iter().flat_map(CellSet::iter),
+            );
+            records.extend(unsaved.records().map(|(coords, _)| coords));
+        }
+        Ok(records)
+    }
+
+    /// The coordinates of the records that [`Self::read`] may find anything in.
+    pub fn records(&self) -> Result<FxHashSet<IVec3>> {
+        let mut records = self.own_records()?;
+        records.extend(lock(&self.0).scene.chunks());
+        Ok(records)
+    }
+
+    /// Every record, with the scene's edits.
+    pub fn read_all(&self) -> Result<Contents> {
+        let scene = Edits::clone(&lock(&self.0).scene);
+        self.own_records()?.into_iter().try_fold(Contents::from(scene), |mut all, coords| {
+            let Row { frozen, edits } = self.read_own(coords)?;
+            all.frozen.extend(frozen.map(|chunk| (coords, chunk)));
+            Ok(Contents { edits: all.edits.then(&edits), ..all })
+        })
+    }
+
+    /// Tries `read` again while its database is out, for two seconds at most.
+    pub fn patiently<T>(&self, mut read: impl FnMut() -> Result<T>) -> Result<T> {
+        match self.binding() {
+            Some(binding) => binding.file.database.patiently(read),
+            None => read(),
+        }
+    }
+
+    /// Fails if reads leave out the rows of a file that cannot be used.
+    pub fn check_reads(&self) -> Result<()> {
+        self.binding().map_or(Ok(()), |binding| binding.file.database.check_reads())
     }
 
     /// The edits that belong to the scene: all of them, unless a database takes the new ones.
     pub fn scene_edits(&self) -> Edits {
-        let own = self.binding().is_none().then(|| self.unsaved.with_batch(|batch| batch.clone()));
-        let scene = lock(&self.state).scene.clone();
-        own.unwrap_or_default().records.values().fold(scene, |all, bytes| all.then(&unpack(bytes)))
+        let all = self.binding().is_none().then(|| self.read_all().ok()).flatten();
+        all.map_or_else(|| Edits::clone(&lock(&self.0).scene), |all| all.edits)
     }
 
-    /// Replaces what [`Self::scene_edits`] gives.
-    pub fn set_scene_edits(&self, edits: &Edits) {
-        lock(&self.state).scene = edits.resized(record::SIZE);
-        if self.binding().is_none() {
-            self.unsaved.with_batch(std::mem::take);
+    /// The file's rows that have no frozen cells and may be given those of the source `identity`.
+    /// None until the file has been opened.
+    pub fn unfrozen(&self, identity: impl Fn() -> String) -> Option<Vec<IVec3>> {
+        let binding = self.binding()?;
+        let (Binding { file, claim, .. }, rows) = (&*binding, &binding.claim.grant.get()?.rows);
+        let catalog = file.database.catalog();
+        let index = catalog.index()?;
+        let records = Vec::from_iter(index.unfrozen.get(rows).into_iter().flat_map(CellSet::iter));
+        let mut entries = index.manifest.layers.iter().filter(|entry| entry.rows == *rows);
+        if records.is_empty()
+            || entries.all(|e| e.old_source.is_empty() || e.old_source == identity())
+        {
+            return Some(records);
         }
-    }
-
-    /// Forgets every edit. With a database the scene's stay, since the next start would bring them
-    /// back.
-    pub fn clear(&self) {
-        let clearing = self.binding().map(|_| Arc::new(()));
-        if clearing.is_none() {
-            lock(&self.state).scene = Edits::default();
-        }
-        self.unsaved.with_batch(|batch| *batch = Batch { clearing, ..Batch::default() });
-    }
-
-    /// Forgets the edits of one record, but for those in a database.
-    pub fn forget(&self, coords: IVec3) {
-        self.unsaved.with_batch(|batch| batch.records.remove(&coords));
-        let scene = &mut lock(&self.state).scene;
-        scene.written.put(coords, None);
-        scene.erased.put(coords, None);
-    }
-
-    /// It must have no database.
-    pub fn snapshot(&self) -> Snapshot {
-        let unsaved = self.unsaved.with_batch(|batch| batch.clone());
-        Snapshot { scene: lock(&self.state).scene.clone(), unsaved }
-    }
-
-    /// Replaces every edit. It must have no database.
-    pub fn restore(&self, snapshot: Snapshot) {
-        lock(&self.state).scene = snapshot.scene;
-        self.unsaved.with_batch(|batch| *batch = snapshot.unsaved);
+        file.database.add_problem(Problem::OtherSource(claim.name.clone()));
+        Some(Vec::new())
     }
 
     /// Its memory, less the edits that wait to be packed.
     pub fn bytes(&self) -> usize {
-        let scene = &lock(&self.state).scene;
-        scene.written.bytes() + scene.erased.bytes() + self.unsaved.bytes()
+        let State { scene, held, .. } = &*lock(&self.0);
+        scene.written.bytes() + scene.erased.bytes() + held.bytes()
+    }
+}
+
+/// Changing.
+impl Store {
+    /// Adds what became of a record. `update` is called later, usually on another thread.
+    pub fn add(&self, coords: IVec3, update: impl Fn() -> Update + Send + Sync + 'static) {
+        lock(&self.0).held.push(coords, update);
     }
 
-    /// Its database, and its name there.
-    pub fn binding(&self) -> Option<Binding> {
-        lock(&self.state).binding.clone()
+    /// Has a record keep the cells that its source makes now, unless it has some.
+    pub fn freeze(&self, coords: IVec3, generated: Option<Arc<Chunk>>) {
+        let generated = generated.or_else(|| Some(Chunk::uniform(record::SIZE, Cell::AIR).into()));
+        let row = Row { frozen: generated.clone(), edits: Edits::default() };
+        self.add(coords, move || Update { row: row.clone(), generated: generated.clone() });
     }
 
-    /// Names the source that edits are made on from now.
-    pub fn set_source_identity(&self, identity: String) {
-        if identity != lock(&self.state).source_identity {
-            // Otherwise the database would take the edits so far for the new source's.
-            self.save();
-        }
-        if let Some((database, name)) = self.binding() {
-            database.join(&name, &identity, &self.unsaved);
-        }
-        lock(&self.state).source_identity = identity;
+    /// Adds all records of `contents`.
+    pub fn add_all(&self, contents: &Contents) {
+        push_all(&mut lock(&self.0).held, contents);
     }
 
-    fn save(&self) {
-        if let Some((database, _)) = self.binding().filter(|_| !self.unsaved.is_empty()) {
-            database.save_unattended();
+    /// Replaces the scene's edits, which lie beneath all others.
+    pub fn set_scene_edits(&self, edits: &Edits) {
+        lock(&self.0).scene = edits.resized(record::SIZE).into();
+    }
+
+    /// Replaces all but the scene's edits. With no database those go too.
+    pub fn replace(&self, contents: &Contents) {
+        let mut state = lock(&self.0);
+        (state.earlier, state.unwritable_clear, state.held) = Default::default();
+        match state.binding {
+            Some(_) => state.held = Unsaved::clearing(),
+            None => state.scene = Arc::default(),
+        }
+        push_all(&mut state.held, contents);
+    }
+
+    /// Like [`Self::replace`], for `clear()`. A copy of a world must never wipe the original's file.
+    pub fn clear(&self, contents: &Contents) {
+        let handle = self.binding().map(|binding| binding.handle.upgrade());
+        let is_writable = handle.is_none_or(|handle| handle.is_some_and(|h| h.become_writer()));
+        self.replace(contents);
+        if !is_writable {
+            let state = &mut *lock(&self.0);
+            state.unwritable_clear = std::mem::take(&mut state.held);
         }
     }
 
-    /// Leaves its database, and joins another under a name. Gives the records whose edits may
-    /// differ now; those that only a file has are left out unless `lists_rows`.
-    ///
-    /// The old database is saved first. Edits that could not be saved stay with it, since they would
-    /// spoil another. Likewise, edits made with no database go only into one that has none.
-    pub fn bind(&self, target: Option<(&Arc<Database>, &str)>, lists_rows: bool) -> Vec<IVec3> {
-        let (old, mut records) = (self.binding(), Vec::new());
-        let identity = lock(&self.state).source_identity.clone();
-        let rows = |database: &Database, name: &str| {
-            lists_rows.then(|| database.records(name).ok()).flatten().unwrap_or_default()
-        };
-        if let Some((database, name)) = &old {
-            let is_renamed = target.is_some_and(|new| Arc::ptr_eq(new.0, database));
-            if !is_renamed {
-                self.save();
-            }
-            database.leave(&self.unsaved);
-            records.extend(rows(database, name));
-            let left = self.unsaved.with_batch(|batch| {
-                records.extend(batch.records.keys());
-                let left = if is_renamed { Batch::default() } else { std::mem::take(batch) };
-                // The rows of another name are never cleared on this one's account.
-                batch.clearing = None;
-                left
-            });
-            database.adopt(name, &identity, left);
+    /// Says whether it had a `clear()` that could not be written.
+    pub fn drop_unwritable_clear(&self) -> bool {
+        !std::mem::take(&mut lock(&self.0).unwritable_clear).is_empty()
+    }
+
+    /// Forgets one record. It must have no database.
+    pub fn forget(&self, coords: IVec3) {
+        let state = &mut *lock(&self.0);
+        state.held.remove(coords);
+        let Edits { written, erased } = Arc::make_mut(&mut state.scene);
+        written.put(coords, None);
+        erased.put(coords, None);
+    }
+
+    /// Sets what the ids in its reads and edits mean. What it holds gets the new ids `moved`.
+    pub fn set_names(&self, names: Arc<BlockNames>, moved: &IdMap) {
+        let state = &mut *lock(&self.0);
+        state.names = names;
+        if !moved.is_empty() {
+            let all = [&mut state.earlier, &mut state.unwritable_clear, &mut state.held];
+            all.into_iter().for_each(|unsaved| unsaved.change_ids(&Arc::new(moved.clone())));
         }
-        lock(&self.state).binding = target.map(|(database, name)| (database.clone(), name.into()));
-        if let Some((database, name)) = target {
-            let older = database.disown(name);
-            records.extend(rows(database, name).iter().chain(older.records.keys()));
-            let is_other_game = old.is_none()
-                && !self.unsaved.is_empty()
-                && (!older.is_empty() || database.may_have_rows(name));
-            let newer = self.unsaved.with_batch(|batch| std::mem::replace(batch, older)).records;
-            match is_other_game {
-                true => records.extend(newer.keys()),
-                false => newer.into_values().for_each(|bytes| self.add(move || unpack(&bytes))),
-            }
-            database.join(name, &identity, &self.unsaved);
+    }
+
+    /// Whether it has edits that are not submitted.
+    pub fn has_edits(&self) -> bool {
+        let state = lock(&self.0);
+        !state.held.is_empty() || !state.earlier.is_empty()
+    }
+
+    /// Whether [`Self::pack`] has anything to do.
+    pub fn needs_packing(&self) -> bool {
+        lock(&self.0).held.needs_packing()
+    }
+
+    /// Merges and compresses the edits that it holds.
+    pub fn pack(&self) {
+        let unpacked = lock(&self.0).held.take_unpacked();
+        for (coords, parts) in unpacked {
+            let part = unsaved::packed(coords, &parts);
+            lock(&self.0).held.replace(coords, &parts, Some(part));
         }
-        records
+    }
+
+    /// Replaces the edits that it holds with those of `other`. Neither may have a database.
+    pub fn copy_edits_from(&self, other: &Self) {
+        let held = lock(&other.0).held.clone();
+        lock(&self.0).held = held;
+    }
+}
+
+/// The database.
+impl Store {
+    fn binding(&self) -> Option<Arc<Binding>> {
+        lock(&self.0).binding.clone()
+    }
+
+    /// Whether it reads from any database.
+    pub fn has_database(&self) -> bool {
+        lock(&self.0).binding.is_some()
+    }
+
+    /// Whether it reads from the file of `handle`.
+    pub fn is_in(&self, handle: &DatabaseHandle) -> bool {
+        self.binding().is_some_and(|binding| Arc::ptr_eq(&binding.file, handle.file()))
+    }
+
+    /// Whether its database is known to have rows for it, or is about to.
+    pub fn is_stored(&self) -> bool {
+        let Some(binding) = self.binding() else { return false };
+        let (has_edits, catalog) = (self.has_edits(), binding.file.database.catalog());
+        has_edits
+            || binding.claim.grant.get().is_some_and(|grant| catalog.has_rows(&grant.rows))
+            || !catalog.unsaved(&binding.claim, None).is_empty()
+    }
+
+    /// Takes the rows that a file has for a key and a name, and says whether those are known to be
+    /// the ones that it had. It must have no other file.
+    pub fn bind(&self, handle: &Arc<DatabaseHandle>, key: Option<&str>, name: &str) -> bool {
+        let (is_key_fixed, key, name) = (key.is_some(), key.unwrap_or(name).into(), name.into());
+        let claim =
+            Claim { world: handle.id(), key, name, is_key_fixed, grant: Default::default() };
+        let old = self.binding().filter(|old| old.claim.key == claim.key && self.is_stored());
+        // A layer that is only renamed keeps its rows, though its key may not be recorded yet.
+        let kept = old.filter(|old| {
+            old.claim.world == claim.world && old.file.database.catalog().has_claim(&old.claim)
+        });
+        let is_kept =
+            kept.and_then(|old| claim.grant.set(old.claim.grant.get()?.clone()).ok()).is_some();
+        let (file, claim) = (handle.file().clone(), Arc::new(claim));
+        file.database.catalog().add_claim(claim.clone());
+
+        let mut state = lock(&self.0);
+        let old = state.binding.replace(Arc::new(Binding {
+            file,
+            handle: Arc::downgrade(handle),
+            claim,
+        }));
+        if old.is_none() {
+            state.earlier = std::mem::take(&mut state.held);
+        }
+        drop(state);
+        is_kept
+    }
+
+    /// Lets another layer of its world have its rows. It still reads them.
+    pub fn release(&self) {
+        self.binding().inspect(|binding| binding.file.database.catalog().release(&binding.claim));
+    }
+
+    /// Leaves its database. Only the scene's edits are left.
+    pub fn unbind(&self) {
+        let mut state = lock(&self.0);
+        (state.earlier, state.unwritable_clear, state.held) = Default::default();
+        let _dropped_unlocked = (state.binding.take(), drop(state));
+    }
+
+    /// Opens its database if that decides what becomes of its edits, and says whether that is decided.
+    pub fn settle(&self) -> bool {
+        if lock(&self.0).earlier.is_empty() {
+            return true;
+        }
+        // A file that will not open counts as having no rows.
+        let (is_open, state) = (self.open().is_ok(), &mut *lock(&self.0));
+        state.settle_earlier();
+        if is_open && !state.earlier.is_empty() {
+            state.held = state.own(None);
+            state.earlier = Unsaved::default();
+        }
+        is_open
+    }
+
+    /// Moves what they hold to their database in one step, and says whether there was anything.
+    pub(super) fn submit_all(stores: &[Arc<Self>], database: &Database) -> bool {
+        // They stay locked, so that no read finds the edits in neither place.
+        let mut states = Vec::from_iter(stores.iter().map(|store| lock(&store.0)));
+        let (mut catalog, mut has_edits) = (database.catalog(), false);
+        for state in &mut states {
+            let Some(claim) = state.binding.as_ref().map(|binding| binding.claim.clone()) else {
+                continue;
+            };
+            let mut held = std::mem::take(&mut state.held);
+            held.set_context(&Arc::new(Context {
+                names: state.names.clone(),
+                scene: state.scene.clone(),
+            }));
+            has_edits |= !held.is_empty();
+            catalog.name_old_blocks(&state.names);
+            catalog.submit(&claim, held);
+        }
+        has_edits
+    }
+}
+
+fn push_all(unsaved: &mut Unsaved, contents: &Contents) {
+    let edits = contents.edits.resized(record::SIZE);
+    let contents = Arc::new(Contents { edits, frozen: contents.frozen.clone() });
+    for coords in contents.records() {
+        let contents = contents.clone();
+        unsaved.push(coords, move || contents.row(coords).into());
     }
 }

@@ -1,180 +1,249 @@
 //! The SQLite file. `docs/formats.md` specifies its tables.
 
-use std::path::Path;
+use std::fs;
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use glam::IVec3;
-use rusqlite::ffi::SQLITE_READONLY_DBMOVED;
-use rusqlite::{Connection, ErrorCode, MAIN_DB, OpenFlags, OptionalExtension, params};
+use rusqlite::{Connection, OpenFlags, OptionalExtension, params};
 use rustc_hash::FxHashMap;
 
-use crate::formats::{FormatError, layer};
-use crate::grid::Edits;
+use super::error::{DatabaseError, Result};
+use crate::formats::manifest::{LayerEntry, Manifest, Totals};
+use crate::formats::row::{self, StoredRow};
 use crate::voxel::CellSet;
-use crate::voxel::limits::MAX_COORDINATE;
 
+pub(super) const VERSION: i32 = 2;
+/// SQLite's default, which every release has used.
+pub(super) const PAGE_BYTES: usize = 4096;
 const APPLICATION_ID: i32 = i32::from_be_bytes(*b"VXAD");
-const VERSION: i32 = 1;
-const SCHEMA: &str = "
-    CREATE TABLE layers (name TEXT PRIMARY KEY NOT NULL, source TEXT NOT NULL);
-    CREATE TABLE chunks (
-        layer TEXT NOT NULL, x INTEGER NOT NULL, y INTEGER NOT NULL, z INTEGER NOT NULL,
-        edits BLOB NOT NULL, PRIMARY KEY (layer, x, y, z)
-    );
-    CREATE TABLE damaged_chunks (layer TEXT, x INTEGER, y INTEGER, z INTEGER, edits BLOB);";
-/// Long enough for another program's brief use, and short enough not to hang an exit.
-const BUSY_TIMEOUT: Duration = Duration::from_millis(250);
+/// The one table of version 1 that is still in use.
+const CHUNKS: &str = "CREATE TABLE chunks (
+    layer TEXT NOT NULL, x INTEGER NOT NULL, y INTEGER NOT NULL, z INTEGER NOT NULL,
+    edits BLOB NOT NULL, PRIMARY KEY (layer, x, y, z))";
+const UPGRADE: &str = "
+    DROP TABLE IF EXISTS layers;
+    ALTER TABLE chunks ADD is_frozen INTEGER NOT NULL DEFAULT 0;
+    CREATE INDEX unfrozen ON chunks (layer, x, y, z) WHERE is_frozen = 0;
+    CREATE TABLE manifest (data BLOB NOT NULL);
+    CREATE TABLE manifest_copy (data BLOB NOT NULL);";
+const MANIFEST_TABLES: [&str; 2] = ["manifest", "manifest_copy"];
+/// Short, since the main thread may be the one that waits. Callers try again.
+const BUSY_TIMEOUT: Duration = Duration::from_millis(20);
 
-/// Why a database cannot be used. Each message can follow "Cannot use 'name': ".
-#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[allow(missing_docs, reason = "the messages say it")]
-pub enum DatabaseError {
-    #[error("it is locked by another program")]
-    Locked,
-    #[error("it is read-only")]
-    ReadOnly,
-    #[error("it was moved or deleted while in use")]
-    Moved,
-    #[error("the disk is full")]
-    Full,
-    #[error("it is not a Voxel Arena database")]
-    Foreign,
-    #[error("it has schema version {0}, from a newer Voxel Arena; update the addon")]
-    Newer(i32),
-    #[error("its folder does not exist")]
-    NoFolder,
-    #[error("it cannot be opened as a file")]
-    CannotOpen,
-    #[error("it is damaged")]
-    Damaged,
-    #[error("{0}")]
-    Other(String),
+/// The coordinates of some rows, by their column `layer`.
+pub(super) type Keys = FxHashMap<String, CellSet>;
+
+/// All that is known of a file without reading its rows, so that untouched chunks need no query.
+#[derive(Default)]
+pub(super) struct Index {
+    /// 0 if the file is missing or empty.
+    pub version: i32,
+    pub manifest: Manifest,
+    pub rows: Keys,
+    /// The rows that had no frozen cells when the file was opened.
+    pub unfrozen: Keys,
 }
 
-impl From<rusqlite::Error> for DatabaseError {
-    fn from(error: rusqlite::Error) -> Self {
-        match error.sqlite_error_code() {
-            _ if error
-                .sqlite_error()
-                .is_some_and(|e| e.extended_code.get() == SQLITE_READONLY_DBMOVED) =>
-            {
-                Self::Moved
-            }
-            Some(ErrorCode::DatabaseBusy | ErrorCode::DatabaseLocked) => Self::Locked,
-            Some(ErrorCode::ReadOnly | ErrorCode::PermissionDenied) => Self::ReadOnly,
-            Some(ErrorCode::DiskFull) => Self::Full,
-            Some(ErrorCode::NotADatabase) => Self::Foreign,
-            Some(ErrorCode::CannotOpen) => Self::CannotOpen,
-            Some(ErrorCode::DatabaseCorrupt) => Self::Damaged,
-            _ => Self::Other(error.to_string()),
-        }
-    }
+/// The path of one of the files that belong to a database.
+pub(super) fn with_suffix(path: &Path, suffix: &str) -> PathBuf {
+    let mut path = path.as_os_str().to_owned();
+    path.push(suffix);
+    path.into()
 }
 
-type Result<T, E = DatabaseError> = std::result::Result<T, E>;
+/// Changes when another file takes the path. Windows lets nobody replace an open file.
+fn file_id(path: &Path) -> Option<u64> {
+    let file = fs::metadata(path).ok();
+    #[cfg(unix)]
+    return file.map(|file| std::os::unix::fs::MetadataExt::ino(&file));
+    #[cfg(not(unix))]
+    file.map(|_| 0)
+}
 
 /// An open file. Dropping it rolls back what is not committed.
-pub(super) struct Tables(Connection);
+pub(super) struct Tables {
+    connection: Connection,
+    file_id: Option<u64>,
+}
 
 impl Tables {
-    /// Makes the tables if the file is new or empty, and writes to no other.
-    pub fn open(path: &Path) -> Result<Self> {
-        let flags = match std::fs::metadata(path) {
+    /// None if there is no file. It changes nothing.
+    pub fn open(path: &Path) -> Result<Option<Self>> {
+        let flags = match fs::metadata(path) {
+            Err(_) => return Ok(None),
             Ok(file) if !file.is_file() => return Err(DatabaseError::CannotOpen),
             // SQLite would take it for empty, and overwrite it.
             Ok(file) if file.len() == 1 => return Err(DatabaseError::Foreign),
             Ok(file) if file.permissions().readonly() => OpenFlags::SQLITE_OPEN_READ_ONLY,
-            _ if !path.parent().is_some_and(Path::is_dir) => return Err(DatabaseError::NoFolder),
-            _ => OpenFlags::SQLITE_OPEN_READ_WRITE | OpenFlags::SQLITE_OPEN_CREATE,
+            Ok(_) => OpenFlags::SQLITE_OPEN_READ_WRITE,
         };
-        let tables = Self(Connection::open_with_flags(path, flags)?);
-        tables.0.busy_timeout(BUSY_TIMEOUT)?;
-        // A rollback journal leaves a single file. These make a commit outlast a power cut.
-        tables.0.execute_batch("PRAGMA synchronous = EXTRA; PRAGMA fullfsync = ON; BEGIN")?;
-        let number = |query| tables.0.query_row(query, [], |row| row.get::<_, i32>(0));
+        Self::connect(path, flags).map(Some)
+    }
+
+    /// Makes the file if need be, and starts its write-ahead log, under which no reader waits for
+    /// a write. No other connection may be reading.
+    pub fn open_for_writing(path: &Path) -> Result<Self> {
+        if fs::metadata(path).is_ok_and(|file| file.permissions().readonly()) {
+            return Err(DatabaseError::ReadOnly);
+        }
+        path.parent().map(fs::create_dir_all).transpose().map_err(|_| DatabaseError::NoFolder)?;
+        let tables = Self::connect(path, OpenFlags::default() - OpenFlags::SQLITE_OPEN_URI)?;
+        tables.version()?;
+        tables.set_journal_mode("WAL")?;
+        // The first two make a commit outlast a power cut. The third leaves no old row for a repair
+        // to find.
+        tables
+            .run("PRAGMA synchronous = FULL; PRAGMA fullfsync = ON; PRAGMA secure_delete = ON")?;
+        Ok(tables)
+    }
+
+    fn connect(path: &Path, flags: OpenFlags) -> Result<Self> {
+        let connection = Connection::open_with_flags(path, flags)?;
+        connection.busy_timeout(BUSY_TIMEOUT)?;
+        connection.execute_batch("PRAGMA cell_size_check = ON")?;
+        Ok(Self { connection, file_id: file_id(path) })
+    }
+
+    fn run(&self, sql: &str) -> Result<()> {
+        Ok(self.connection.execute_batch(sql)?)
+    }
+
+    /// It changes only the header. Readers wait for it, so it does not wait for the disk.
+    fn set_journal_mode(&self, mode: &str) -> Result<()> {
+        self.run("PRAGMA synchronous = OFF")?;
+        Ok(self.connection.pragma_update_and_check(None, "journal_mode", mode, |_| Ok(()))?)
+    }
+
+    /// Leaves a single file, which can be read from a read-only folder too.
+    pub fn close(self, path: &Path) {
+        if !self.has_moved(path) && self.checkpoint() {
+            _ = self.set_journal_mode("DELETE");
+        }
+    }
+
+    pub fn has_moved(&self, path: &Path) -> bool {
+        file_id(path) != self.file_id
+    }
+
+    /// Refuses a file that is not ours.
+    fn version(&self) -> Result<i32> {
+        let number = |query| self.connection.query_row(query, [], |row| row.get::<_, i32>(0));
         match (number("PRAGMA application_id")?, number("PRAGMA user_version")?) {
-            (APPLICATION_ID, VERSION) => {}
-            (APPLICATION_ID, version) if version > VERSION => {
-                return Err(DatabaseError::Newer(version));
-            }
-            (0, 0) if number("SELECT count(*) FROM sqlite_schema")? == 0 => {
-                tables.0.pragma_update(None, "application_id", APPLICATION_ID)?;
-                tables.0.pragma_update(None, "user_version", VERSION)?;
-                tables.0.execute_batch(SCHEMA)?;
-            }
-            _ => return Err(DatabaseError::Foreign),
+            (APPLICATION_ID, version) if version > VERSION => Err(DatabaseError::Newer(version)),
+            (APPLICATION_ID, version) if version > 0 => Ok(version),
+            (0, 0) if number("SELECT count(*) FROM sqlite_schema")? == 0 => Ok(0),
+            _ => Err(DatabaseError::Foreign),
         }
-        tables.commit().map(|()| tables)
     }
 
-    /// The coordinates of the rows, by layer.
-    pub fn index(&self) -> Result<FxHashMap<String, CellSet>> {
-        let mut index = FxHashMap::<String, CellSet>::default();
-        let mut statement = self.0.prepare("SELECT layer, x, y, z FROM chunks")?;
-        let mut rows = statement.query([])?;
-        while let Some(row) = rows.next()? {
-            // A row whose key is damaged belongs to no chunk.
-            if let Ok((name, x, y, z)) = <(String, i32, i32, i32)>::try_from(row)
-                && [x, y, z].iter().all(|at| (-MAX_COORDINATE..MAX_COORDINATE).contains(at))
-            {
-                index.entry(name).or_default().insert(IVec3::new(x, y, z));
-            }
+    pub fn index(&self) -> Result<Index> {
+        let _one_state = self.connection.unchecked_transaction()?;
+        let version = self.version()?;
+        if version == 0 {
+            return Ok(Index::default());
         }
-        Ok(index)
+        let (rows, totals) = self.keys("")?;
+        if version == 1 {
+            let manifest = Manifest { totals, layers: self.old_layers()?, ..Manifest::default() };
+            return Ok(Index { version, manifest, unfrozen: rows.clone(), rows });
+        }
+        let [manifest, copy] = MANIFEST_TABLES.map(|table| {
+            let query = format!("SELECT data FROM {table}");
+            self.connection.query_row(&query, [], |row| row.get::<_, Vec<u8>>(0))
+        });
+        let bytes = manifest?;
+        let manifest = Manifest::decode(&bytes).ok().filter(|manifest| manifest.totals == totals);
+        let manifest = manifest.filter(|_| copy == Ok(bytes)).ok_or(DatabaseError::Damaged)?;
+        Ok(Index { version, manifest, rows, unfrozen: self.keys("WHERE is_frozen = 0")?.0 })
     }
 
-    /// The edits of one record; the inner error is that of a damaged row.
-    pub fn read(&self, name: &str, at: IVec3) -> Result<Option<Result<Edits, FormatError>>> {
-        let query = "SELECT CAST(edits AS BLOB) FROM chunks WHERE (layer, x, y, z) = (?, ?, ?, ?)";
-        let bytes: Option<Option<Vec<u8>>> = (self.0.prepare_cached(query)?)
-            .query_row(params![name, at.x, at.y, at.z], |row| row.get(0))
+    fn keys(&self, filter: &str) -> Result<(Keys, Totals)> {
+        let (mut keys, mut totals) = (Keys::default(), Totals::default());
+        let mut query =
+            self.connection.prepare(&format!("SELECT layer, x, y, z FROM chunks {filter}"))?;
+        for key in query.query_map([], |row| <(String, i32, i32, i32)>::try_from(row))? {
+            let (layer, x, y, z) = key?;
+            totals.change(&layer, IVec3::new(x, y, z), true);
+            // A damaged page can lead a scan in circles.
+            if !keys.entry(layer).or_default().insert(IVec3::new(x, y, z)) {
+                return Err(DatabaseError::Damaged);
+            }
+        }
+        Ok((keys, totals))
+    }
+
+    /// Version 1 has no totals, so SQLite's own check must tell of missing rows.
+    fn old_layers(&self) -> Result<Vec<LayerEntry>> {
+        let check = self.connection.query_row("PRAGMA integrity_check(1)", [], |row| row.get(0));
+        if check != Ok("ok".to_owned()) {
+            return Err(check.err().map_or(DatabaseError::Damaged, DatabaseError::from));
+        }
+        let mut query = self.connection.prepare("SELECT name, source FROM layers")?;
+        let layers = query.query_map([], |row| Ok(old_layer(row.get(0)?, row.get(1)?)))?;
+        Ok(layers.collect::<Result<_, _>>()?)
+    }
+
+    pub fn find(&self, layer: &str, at: IVec3) -> Result<Option<StoredRow>> {
+        let query = "SELECT edits FROM chunks WHERE (layer, x, y, z) = (?, ?, ?, ?)";
+        let bytes: Option<Vec<u8>> = (self.connection.prepare_cached(query)?)
+            .query_row(params![layer, at.x, at.y, at.z], |row| row.get(0))
             .optional()?;
-        Ok(bytes.map(|bytes| {
-            let edits = layer::decode(&bytes.unwrap_or_default())?;
-            let is_in_place = edits.chunks().into_iter().eq([at]);
-            is_in_place.then_some(edits).ok_or(FormatError::Damaged("it has no edits of its own"))
-        }))
+        bytes
+            .map(|bytes| row::decode(layer, at, &bytes).map_err(|_| DatabaseError::Damaged))
+            .transpose()
     }
 
-    pub fn write(&self, name: &str, at: IVec3, edits: &[u8]) -> Result<()> {
-        let query = "INSERT OR REPLACE INTO chunks VALUES (?, ?, ?, ?, ?)";
-        self.0.prepare_cached(query)?.execute(params![name, at.x, at.y, at.z, edits])?;
+    /// Begins a transaction, and within it brings the tables from `version` to the present one.
+    pub fn begin(&self, version: i32) -> Result<()> {
+        self.run("BEGIN IMMEDIATE")?;
+        if self.version()? != version {
+            return Err(DatabaseError::Moved);
+        }
+        if version == 0 {
+            self.connection.pragma_update(None, "application_id", APPLICATION_ID)?;
+            self.run(CHUNKS)?;
+        }
+        if version < VERSION {
+            self.run(UPGRADE)?;
+            self.connection.pragma_update(None, "user_version", VERSION)?;
+        }
         Ok(())
     }
 
-    /// Keeps a copy of a row that is about to be replaced unread.
-    pub fn set_aside(&self, name: &str, at: IVec3) -> Result<()> {
-        let query = "INSERT INTO damaged_chunks
-            SELECT * FROM chunks WHERE (layer, x, y, z) = (?, ?, ?, ?)";
-        self.0.execute(query, params![name, at.x, at.y, at.z])?;
-        Ok(())
+    pub fn write(&self, layer: &str, at: IVec3, bytes: &[u8], is_frozen: bool) -> Result<()> {
+        let query = "INSERT OR REPLACE INTO chunks VALUES (?, ?, ?, ?, ?, ?)";
+        let values = params![layer, at.x, at.y, at.z, bytes, is_frozen];
+        Ok(self.connection.prepare_cached(query)?.execute(values).map(drop)?)
     }
 
-    pub fn clear(&self, name: &str) -> Result<()> {
-        self.0.execute("DELETE FROM chunks WHERE layer = ?", [name])?;
-        Ok(())
+    pub fn delete(&self, layer: &str, at: IVec3) -> Result<()> {
+        let query = "DELETE FROM chunks WHERE (layer, x, y, z) = (?, ?, ?, ?)";
+        let values = params![layer, at.x, at.y, at.z];
+        Ok(self.connection.prepare_cached(query)?.execute(values).map(drop)?)
     }
 
-    /// The identity of the source that the layer's edits were last saved with.
-    pub fn source(&self, name: &str) -> Result<Option<String>> {
-        let query = "SELECT source FROM layers WHERE name = ?";
-        Ok(self.0.query_row(query, [name], |row| row.get(0)).optional()?)
+    pub fn clear(&self, layer: &str) -> Result<()> {
+        Ok(self.connection.execute("DELETE FROM chunks WHERE layer = ?", [layer]).map(drop)?)
     }
 
-    pub fn set_source(&self, name: &str, source: &str) -> Result<()> {
-        self.0.execute("INSERT OR REPLACE INTO layers VALUES (?, ?)", [name, source])?;
-        Ok(())
+    pub fn commit(&self, manifest: &Manifest) -> Result<()> {
+        let bytes = manifest.encode();
+        for table in MANIFEST_TABLES {
+            let query = format!("REPLACE INTO {table} (rowid, data) VALUES (1, ?)");
+            self.connection.prepare_cached(&query)?.execute([&bytes])?;
+        }
+        self.run("COMMIT")
     }
 
-    pub fn is_read_only(&self) -> bool {
-        self.0.is_readonly(MAIN_DB).unwrap_or(true)
+    /// Moves the log into the file, so that a copy of that alone is whole. Says whether it could.
+    pub fn checkpoint(&self) -> bool {
+        let is_busy = |row: &rusqlite::Row<'_>| row.get(0);
+        self.connection.query_row("PRAGMA wal_checkpoint(TRUNCATE)", [], is_busy) == Ok(false)
     }
+}
 
-    pub fn begin(&self) -> Result<()> {
-        Ok(self.0.execute_batch("BEGIN IMMEDIATE")?)
-    }
-
-    pub fn commit(&self) -> Result<()> {
-        Ok(self.0.execute_batch("COMMIT")?)
-    }
+/// A layer of version 1, which went by its name.
+pub(super) fn old_layer(name: String, old_source: String) -> LayerEntry {
+    LayerEntry { key: name.clone(), rows: name.clone(), name, old_source }
 }

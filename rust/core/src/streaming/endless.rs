@@ -8,19 +8,23 @@ use std::collections::VecDeque;
 use std::sync::Arc;
 
 use glam::IVec3;
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::load_queue::{LoadQueue, Request};
+use super::load_queue::{Answer, Area, LoadQueue, Request, Task};
 use crate::executor::Executor;
 use crate::formats::record;
-use crate::grid::{ChunkSize, Edits, Grid, Source};
-use crate::layer::{Cause, Cursor, Editable, Granularity, Layer};
-use crate::storage::Store;
+use crate::grid::{Chunk, ChunkSize, Edits, Grid, Source};
+use crate::layer::{Cause, Editable, Layer};
+use crate::storage::{DatabaseError, Store, StoredLayer};
 use crate::voxel::limits::MAX_LOAD_CHUNKS;
-use crate::voxel::{CellBox, CellSet, InputError};
+use crate::voxel::{Cell, CellBox, CellSet, InputError};
 
-/// How many of the areas that edits loaded stay, although no observer is near.
+/// How many of the areas that reads and edits loaded stay, although no observer is near.
 const MAX_CACHED_AREAS: usize = 512;
+/// Reads that load this many within one frame unload the older half.
+const MAX_AREAS_READ_AT_ONCE: usize = 8 * MAX_CACHED_AREAS;
+/// How many records are frozen in the background in one frame.
+const FREEZES_AT_ONCE: usize = 16;
 
 /// What became of an area, with its world cells.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -33,72 +37,144 @@ pub enum AreaEvent {
 
 /// Knows what is loaded and what is asked for, and passes its edits on to a [`Store`].
 pub struct EndlessLayer {
-    layer: Layer,
-    store: Arc<Store>,
-    /// Reads the edits that the store has not been given.
-    unstored: Cursor,
+    stored: StoredLayer,
     queue: LoadQueue,
     loaded: CellSet,
+    /// With a database: what the source makes of the loaded records. An edit freezes that, and so
+    /// never asks the source again.
+    generated: Grid,
     /// Never loaded ones.
     requested: CellSet,
     has_lost_requests: bool,
-    /// The areas that edits loaded, oldest first.
+    has_failed_requests: bool,
+    /// The areas that reads and edits loaded, oldest first.
     cached: VecDeque<IVec3>,
+    /// Those of them that no frame has seen yet.
+    new_cached: Vec<IVec3>,
     /// Areas that may have to be unloaded.
     to_check: Vec<IVec3>,
+    /// Areas that were written while they were not loaded.
+    written: CellSet,
+    /// The database's records that have no frozen cells, once those are known.
+    to_freeze: Option<Vec<IVec3>>,
     events: Vec<AreaEvent>,
 }
 
+/// Its store.
 impl EndlessLayer {
-    /// What `layer` holds becomes its scene's edits.
-    pub fn new(mut layer: Layer, source: Arc<dyn Source>, executor: Executor) -> Self {
-        let store = Arc::new(Store::default());
-        store.set_scene_edits(layer.contents());
-        store.set_source_identity(source.identity());
-        layer.with_cause(Cause::Load, Layer::clear);
-        layer.set_endless(true);
+    /// Empties `layer`, whose voxels `store` must have.
+    pub fn new(
+        layer: Layer,
+        store: Arc<Store>,
+        source: Arc<dyn Source>,
+        executor: Executor,
+    ) -> Self {
         Self {
-            unstored: layer.subscribe(&[Cause::Edit, Cause::Remote], Granularity::Edits),
             queue: LoadQueue::new(source, store.clone(), executor),
-            layer,
-            store,
+            stored: StoredLayer::new(layer, store, true),
             loaded: CellSet::default(),
+            generated: Grid::default(),
             requested: CellSet::default(),
             has_lost_requests: false,
+            has_failed_requests: false,
             cached: VecDeque::new(),
+            new_cached: Vec::new(),
             to_check: Vec::new(),
+            written: CellSet::default(),
+            to_freeze: None,
             events: Vec::new(),
         }
     }
 
-    /// A finite layer that holds the scene's edits, and the events not yet taken.
-    pub fn into_finite(mut self) -> (Layer, Vec<AreaEvent>) {
+    /// Its layer, and the events not yet taken.
+    pub fn into_layer(mut self) -> (Layer, Vec<AreaEvent>) {
         self.unload_all();
-        self.layer.set_endless(false);
-        self.layer.replace_contents(&self.store.scene_edits());
-        (self.layer, self.events)
+        (self.stored.into_layer(), self.events)
     }
 
     /// Loads everything again, and keeps the edits.
     pub fn set_source(&mut self, source: Arc<dyn Source>) {
         self.unload_all();
-        self.store.set_source_identity(source.identity());
         self.queue.set_source(source);
+    }
+
+    /// Its layer and its store, which may lack the latest edits.
+    pub fn stored(&self) -> &StoredLayer {
+        &self.stored
     }
 
     /// Its store, which by then has every edit so far.
     pub fn store(&mut self) -> &Arc<Store> {
-        if self.layer.has_changes(&self.unstored) {
-            let entries = self.layer.take_changes(&self.unstored);
-            let find = move || entries.iter().fold(Edits::default(), |all, e| all.then(&e.edits()));
-            self.store.add(find);
+        if self.stored.has_new_edits() {
+            let (size, source) = (self.area_size(), self.queue.source());
+            let freezes = self.stored.store().has_database() && !source.has_failed();
+            self.stored.pass_on(freezes, |coords| {
+                let area = size.chunk_of(record::SIZE.cells_of(coords).min);
+                let is_loaded = self.loaded.contains(area);
+                _ = is_loaded || self.written.insert(area);
+                let known = (freezes && is_loaded).then(|| self.generated.chunk(coords).cloned());
+                // A script is not asked, since the edit may be written after the game has freed it.
+                let source = (freezes && source.is_parallel()).then(|| source.clone());
+                move || {
+                    let chunk =
+                        known.clone().or_else(|| Some(source.as_ref()?.generate(coords)))?;
+                    chunk.or_else(|| Some(Arc::new(Chunk::uniform(record::SIZE, Cell::AIR))))
+                }
+            });
         }
-        &self.store
+        self.stored.store()
     }
 
-    /// The memory that its edits take outside the layer.
-    pub fn stored_bytes(&self) -> usize {
-        self.store.bytes()
+    /// Drops the cells that were written where nothing is loaded. The store has them.
+    pub fn free_unloaded(&mut self) {
+        self.store();
+        for area in std::mem::take(&mut self.written).iter() {
+            if self.requested.contains(area) {
+                // Its answer may be from before the edit.
+                self.written.insert(area);
+            } else if !self.loaded.contains(area) {
+                self.swap_area(area, None);
+            }
+        }
+    }
+
+    /// The edits that make another peer's record the same, if it has the same source.
+    pub fn shared_edits(&mut self, coords: IVec3) -> Result<Edits, DatabaseError> {
+        let mut row = self.store().read(coords)?;
+        let is_known =
+            self.stored.store().has_database() && self.loaded.contains(self.area_of(coords));
+        row.frozen.take_if(|frozen| {
+            let source = self.queue.source();
+            let loaded = is_known.then(|| self.generated.chunk(coords).cloned());
+            let generated =
+                loaded.or_else(|| source.is_parallel().then(|| source.generate(coords)));
+            generated.is_some_and(|chunk| chunk.map_or(frozen.voxel_count() == 0, |c| c == *frozen))
+        });
+        Ok(row.flattened(coords))
+    }
+
+    /// Has every edited record keep what the source makes there. It waits for the source.
+    pub fn freeze_edited(&mut self) -> Result<(), DatabaseError> {
+        let store = self.store().clone();
+        store.patiently(|| {
+            let records = Vec::from_iter(store.own_records()?);
+            let answers = self.fetch(records, record::SIZE, Task::Freeze).into_values();
+            answers.into_iter().try_for_each(|answer| answer.map(drop))
+        })
+    }
+
+    /// Freezes a few of the records that the database has no frozen cells for, if nothing loads.
+    pub fn freeze_some(&mut self) {
+        if self.to_freeze.is_none() {
+            self.to_freeze = self.stored.store().unfrozen(|| self.queue.source().identity());
+        }
+        if let Some(records) =
+            self.to_freeze.as_mut().filter(|r| !r.is_empty() && self.queue.is_idle())
+        {
+            let next = records.drain(records.len().saturating_sub(FREEZES_AT_ONCE)..);
+            let request = |area| Request { area, chunk_size: record::SIZE, task: Task::Freeze };
+            self.queue.edit(|waiting| waiting.extend(next.map(request)));
+        }
     }
 
     /// Lets `change` give the store other edits and name the records that it may have changed, and
@@ -106,27 +182,28 @@ impl EndlessLayer {
     pub fn change_store(&mut self, change: impl FnOnce(&Store) -> Vec<IVec3>) {
         // Answers on their way would be from before the change.
         self.stop_loading();
-        let (size, mut areas) = (self.area_size(), FxHashMap::<_, CellBox>::default());
-        for cells in change(self.store()).into_iter().map(|at| record::SIZE.cells_of(at)) {
+        let mut areas = FxHashMap::<_, CellBox>::default();
+        for coords in change(self.store()) {
+            let cells = record::SIZE.cells_of(coords);
             areas
-                .entry(size.chunk_of(cells.min))
+                .entry(self.area_of(coords))
                 .and_modify(|all| *all = all.union(cells))
                 .or_insert(cells);
         }
         let loaded = areas.keys().copied().filter(|&area| self.loaded.contains(area));
-        let mut grids = self.fetch(loaded.collect(), self.layer.grid().size(), true);
+        let mut answers = self.fetch(loaded.collect(), self.layer().grid().size(), Task::Load);
+        answers.extract_if(|_, answer| answer.is_err()).for_each(|(area, _)| self.unload(area));
         let cause =
-            if self.layer.cause() == Cause::Remote { Cause::Remote } else { Cause::Restore };
-        self.layer.with_cause(cause, |layer| {
+            if self.layer().cause() == Cause::Remote { Cause::Remote } else { Cause::Restore };
+        self.layer_mut().with_cause(cause, |layer| {
             for (area, cells) in areas {
-                let grid = grids.remove(&area).unwrap_or_default();
+                let grid = answers.remove(&area).and_then(Result::ok).unwrap_or_default().cells;
                 for (coords, part) in layer.grid().size().split(cells) {
                     layer.reset_chunk(coords, grid.chunk(coords).cloned(), part);
                 }
             }
         });
-        // These changes came from the store.
-        self.layer.take_changes(&self.unstored);
+        self.stored.skip_new_edits();
     }
 
     /// Like [`Self::change_store`], for a change that may drop any edit, and adds those in `new`.
@@ -135,23 +212,26 @@ impl EndlessLayer {
         new: impl IntoIterator<Item = IVec3>,
         change: impl FnOnce(&Store),
     ) {
-        let mut records = Vec::from_iter(self.store().edited().0);
+        let Ok(mut records) = self.store().records() else {
+            // Nothing is loaded before the database has been read.
+            self.unload_all();
+            return change(self.store());
+        };
         records.extend(new);
-        if self.layer.needs_old_cells() {
-            let size = self.area_size();
-            self.load(records.iter().map(|&at| size.chunk_of(record::SIZE.cells_of(at).min)));
+        if self.layer().needs_old_cells() {
+            _ = self.load(&Vec::from_iter(records.iter().map(|&coords| self.area_of(coords))));
         }
         self.change_store(|store| {
             change(store);
-            records
+            Vec::from_iter(records)
         });
     }
 
     /// Some records as the source makes them.
     pub fn generated(&mut self, records: Vec<IVec3>) -> Grid {
         let mut grid = Grid::new(record::SIZE);
-        for (coords, area) in self.fetch(records, record::SIZE, false) {
-            grid.put(coords, area.chunk(coords).cloned());
+        for (coords, area) in self.fetch(records, record::SIZE, Task::Generate) {
+            grid.put(coords, area.unwrap_or_default().cells.chunk(coords).cloned());
         }
         grid
     }
@@ -161,30 +241,39 @@ impl EndlessLayer {
         &mut self,
         areas: Vec<IVec3>,
         chunk_size: ChunkSize,
-        has_edits: bool,
-    ) -> FxHashMap<IVec3, Grid> {
+        task: Task,
+    ) -> FxHashMap<IVec3, Result<Area, DatabaseError>> {
         if areas.is_empty() {
             return FxHashMap::default();
         }
         self.stop_loading();
-        let requests = areas.into_iter().map(|area| Request { area, chunk_size, has_edits });
+        let requests = areas.into_iter().map(|area| Request { area, chunk_size, task });
         self.queue.edit(|waiting| waiting.extend(requests));
-        std::iter::from_fn(|| self.queue.wait()).collect()
+        std::iter::from_fn(|| self.queue.wait())
+            .map(|(request, area)| (request.area, area))
+            .collect()
+    }
+}
+
+/// Its areas.
+impl EndlessLayer {
+    fn area_of(&self, record: IVec3) -> IVec3 {
+        self.area_size().chunk_of(record::SIZE.cells_of(record).min)
     }
 
     /// The side of the areas that it loads.
     pub fn area_size(&self) -> ChunkSize {
-        self.layer.grid().size().max(record::SIZE)
+        self.layer().grid().size().max(record::SIZE)
     }
 
     /// The coordinates of the areas that touch some world cells.
     pub fn areas_of(&self, cells: CellBox) -> CellBox {
-        cells.translated(-self.layer.placement().position).coarsened(self.area_size().shift())
+        cells.translated(-self.layer().placement().position).coarsened(self.area_size().shift())
     }
 
     /// The world cells of an area.
     pub fn cells_of(&self, area: IVec3) -> CellBox {
-        self.area_size().cells_of(area).translated(self.layer.placement().position)
+        self.area_size().cells_of(area).translated(self.layer().placement().position)
     }
 
     /// The coordinates of the loaded areas.
@@ -194,14 +283,15 @@ impl EndlessLayer {
 
     /// The events since the last call.
     pub fn take_events(&mut self) -> Vec<AreaEvent> {
+        self.new_cached = Vec::new();
         std::mem::take(&mut self.events)
     }
 
     /// Asks for those of `areas` that are neither loaded nor on their way.
     pub(super) fn request(&mut self, areas: impl Iterator<Item = IVec3>) {
-        let chunk_size = self.layer.grid().size();
+        let chunk_size = self.layer().grid().size();
         let new = areas.filter(|&area| !self.loaded.contains(area) && self.requested.insert(area));
-        let new = Vec::from_iter(new.map(|area| Request { area, chunk_size, has_edits: true }));
+        let new = Vec::from_iter(new.map(|area| Request { area, chunk_size, task: Task::Load }));
         if !new.is_empty() {
             self.queue.edit(|waiting| waiting.extend(new));
         }
@@ -209,9 +299,8 @@ impl EndlessLayer {
 
     /// Takes back the requests that are not begun.
     pub(super) fn cancel_requests(&mut self) {
-        for request in self.queue.edit(std::mem::take) {
-            self.requested.remove(request.area);
-        }
+        let mut is_cancelled = |r: &Request| r.task == Task::Load && self.requested.remove(r.area);
+        self.queue.edit(|waiting| waiting.retain(|request| !is_cancelled(request)));
     }
 
     /// Waits for the source's running calls, and forgets every request.
@@ -225,43 +314,100 @@ impl EndlessLayer {
         std::mem::take(&mut self.has_lost_requests)
     }
 
-    /// Loads a requested area, if one is ready.
+    /// Has the areas asked for again that could not be read from the database.
+    pub fn retry_failed_requests(&mut self) {
+        self.has_lost_requests |= std::mem::take(&mut self.has_failed_requests);
+    }
+
+    /// Takes an answer, if one is ready.
     pub(super) fn receive(&mut self) -> bool {
-        self.queue.receive().map(|(area, grid)| self.install(area, &grid)).is_some()
+        self.queue.receive().map(|answer| self.accept(answer)).is_some()
     }
 
     /// Loads areas ahead of all requests, and waits for them.
-    fn load(&mut self, areas: impl Iterator<Item = IVec3>) {
-        let mut missing = CellSet::default();
-        areas.filter(|&area| !self.loaded.contains(area)).for_each(|area| _ = missing.insert(area));
-        if missing.is_empty() {
-            return;
-        }
-        let chunk_size = self.layer.grid().size();
-        self.queue.edit(|waiting| {
-            waiting.retain(|r| !(missing.contains(r.area) && self.requested.remove(r.area)));
-            for area in missing.iter().filter(|&area| self.requested.insert(area)) {
-                waiting.push_front(Request { area, chunk_size, has_edits: true });
-            }
-        });
-        self.cached.extend(missing.iter());
-        self.to_check
-            .extend(self.cached.drain(..self.cached.len().saturating_sub(MAX_CACHED_AREAS)));
-        while !missing.is_empty()
-            && let Some((area, grid)) = self.queue.wait()
-        {
-            missing.remove(area);
-            self.install(area, &grid);
+    fn load(&mut self, areas: &[IVec3]) -> Result<(), DatabaseError> {
+        if areas.is_empty() {
+            Ok(())
+        } else {
+            self.store().clone().patiently(|| self.try_load(areas))
         }
     }
 
-    fn install(&mut self, area: IVec3, grid: &Grid) {
+    fn try_load(&mut self, areas: &[IVec3]) -> Result<(), DatabaseError> {
+        let (mut missing, mut outcome) = (CellSet::default(), Ok(()));
+        areas
+            .iter()
+            .filter(|&&at| !self.loaded.contains(at))
+            .for_each(|&at| _ = missing.insert(at));
+        let request =
+            |area| Request { area, chunk_size: self.layer().grid().size(), task: Task::Load };
+        let requests = Vec::from_iter(missing.iter().map(request));
+        self.queue.edit(|waiting| {
+            let is_missing = |r: &Request| r.task == Task::Load && missing.contains(r.area);
+            waiting.retain(|r| !(is_missing(r) && self.requested.remove(r.area)));
+            let new = requests.into_iter().filter(|request| self.requested.insert(request.area));
+            new.for_each(|request| waiting.push_front(request));
+        });
+        while !missing.is_empty()
+            && let Some(answer @ (Request { area, task, .. }, _)) = self.queue.wait()
+        {
+            let is_awaited = task == Task::Load && missing.remove(area);
+            match self.accept(answer) {
+                Ok(()) if is_awaited => {
+                    self.cached.push_back(area);
+                    self.new_cached.push(area);
+                }
+                Err(cause) if is_awaited => outcome = Err(cause),
+                _ => {}
+            }
+        }
+        self.to_check
+            .extend(self.cached.drain(..self.cached.len().saturating_sub(MAX_CACHED_AREAS)));
+        outcome
+    }
+
+    /// Like [`Editable::load_area`], but it may unload what earlier reads have loaded. So a script
+    /// that reads without end needs no frame to keep its memory level.
+    pub fn load_for_read(&mut self, region: CellBox) -> Result<(), InputError> {
+        if self.new_cached.len() >= MAX_AREAS_READ_AT_ONCE {
+            let old =
+                Vec::from_iter(self.new_cached.drain(..self.new_cached.len() - MAX_CACHED_AREAS));
+            let mut events = std::mem::take(&mut self.events);
+            old.into_iter().for_each(|area| self.unload(area));
+            // Nobody has heard of these areas yet, so nobody need.
+            let gone = std::mem::take(&mut self.events).into_iter();
+            let mut gone = FxHashSet::from_iter(
+                gone.map(|(AreaEvent::Loaded(c) | AreaEvent::Unloaded(c))| c.min),
+            );
+            events.reverse();
+            events.retain(
+                |event| !matches!(event, AreaEvent::Loaded(cells) if gone.remove(&cells.min)),
+            );
+            events.reverse();
+            (self.events, self.has_lost_requests) = (events, true);
+            self.to_check.retain(|&area| self.loaded.contains(area));
+        }
+        self.load_area(region)
+    }
+
+    fn accept(
+        &mut self,
+        (Request { area, task, .. }, answer): Answer,
+    ) -> Result<(), DatabaseError> {
+        if task != Task::Load {
+            return Ok(());
+        }
         self.requested.remove(area);
+        let Area { cells, generated } = answer.inspect_err(|_| self.has_failed_requests = true)?;
+        if self.stored.store().has_database() {
+            generated.chunks().for_each(|(at, chunk)| self.generated.put(at, Some(chunk.clone())));
+        }
         self.loaded.insert(area);
         // Whoever asked for it may have left meanwhile.
         self.to_check.push(area);
         self.events.push(AreaEvent::Loaded(self.cells_of(area)));
-        self.swap_area(area, Some(grid));
+        self.swap_area(area, Some(&cells));
+        Ok(())
     }
 
     /// Unloads an area, if it is loaded.
@@ -270,13 +416,15 @@ impl EndlessLayer {
             self.store();
             self.events.push(AreaEvent::Unloaded(self.cells_of(area)));
             self.swap_area(area, None);
+            let records = record::SIZE.split(self.area_size().cells_of(area));
+            records.for_each(|(coords, _)| self.generated.put(coords, None));
         }
     }
 
     /// Loads an area from `grid`, or with none unloads it.
     fn swap_area(&mut self, area: IVec3, grid: Option<&Grid>) {
-        let chunks = self.layer.grid().size().split(self.area_size().cells_of(area));
-        self.layer.with_cause(Cause::Load, |layer| {
+        let chunks = self.layer().grid().size().split(self.area_size().cells_of(area));
+        self.layer_mut().with_cause(Cause::Load, |layer| {
             for (coords, cells) in chunks {
                 let Edits { written, erased } = layer.contents();
                 let holds_any = written.chunk(coords).or(erased.chunk(coords)).is_some();
@@ -325,16 +473,17 @@ impl EndlessLayer {
 
 impl Editable for EndlessLayer {
     fn layer(&self) -> &Layer {
-        &self.layer
+        self.stored.layer()
     }
 
     fn layer_mut(&mut self) -> &mut Layer {
-        &mut self.layer
+        self.stored.layer_mut()
     }
 
+    #[inline]
     fn is_loaded(&self, coords: IVec3) -> bool {
         self.loaded
-            .contains(coords >> (self.area_size().shift() - self.layer.grid().size().shift()))
+            .contains(coords >> (self.area_size().shift() - self.layer().grid().size().shift()))
     }
 
     fn load_area(&mut self, region: CellBox) -> Result<(), InputError> {
@@ -343,15 +492,16 @@ impl Editable for EndlessLayer {
         if areas.volume() > MAX_LOAD_CHUNKS / chunks_each {
             return Err(InputError::LoadTooLarge);
         }
-        self.load(areas.cells());
-        Ok(())
+        let missing = Vec::from_iter(areas.cells().filter(|&area| !self.loaded.contains(area)));
+        Ok(self.load(&missing)?)
     }
 
     fn unload_all(&mut self) {
         self.stop_loading();
         self.store();
         Vec::from_iter(self.loaded.iter()).into_iter().for_each(|area| self.unload(area));
-        (self.cached, self.to_check) = Default::default();
-        self.layer.set_endless(true);
+        self.free_unloaded();
+        (self.cached, self.new_cached, self.to_check, self.to_freeze) = Default::default();
+        self.layer_mut().set_endless(true);
     }
 }

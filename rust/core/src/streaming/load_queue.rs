@@ -11,7 +11,7 @@ use crate::executor::Executor;
 use crate::formats::record;
 use crate::grid::{ChunkSize, Grid, Source};
 use crate::lock;
-use crate::storage::Store;
+use crate::storage::{DatabaseError, Store};
 
 /// Generating is several times faster than meshing, so more threads would only wait.
 const MAX_THREADS: usize = 3;
@@ -22,15 +22,33 @@ const STUCK_CHECK_INTERVAL: Duration = Duration::from_millis(100);
 pub(super) struct Request {
     pub area: IVec3,
     pub chunk_size: ChunkSize,
-    /// False gives the area as the source makes it.
-    pub has_edits: bool,
+    pub task: Task,
 }
+
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Task {
+    /// Gives the area with its edits.
+    Load,
+    /// Gives it as the source makes it.
+    Generate,
+    /// Only has its edited records keep what the source makes there.
+    Freeze,
+}
+
+#[derive(Default)]
+pub(super) struct Area {
+    pub cells: Grid,
+    /// What the source makes there, by records.
+    pub generated: Grid,
+}
+
+pub(super) type Answer = (Request, Result<Area, DatabaseError>);
 
 #[derive(Default)]
 struct State {
     waiting: VecDeque<Request>,
     running: Vec<Request>,
-    done: VecDeque<(IVec3, Grid)>,
+    done: VecDeque<Answer>,
     /// How many of the executor's jobs are taking requests.
     jobs: usize,
     /// Rises when those jobs are abandoned.
@@ -56,6 +74,14 @@ impl LoadQueue {
         Self { shared: Arc::default(), source, store, executor }
     }
 
+    pub fn source(&self) -> &Arc<dyn Source> {
+        &self.source
+    }
+
+    pub fn is_idle(&self) -> bool {
+        lock(&self.shared.state).jobs == 0
+    }
+
     pub fn set_source(&mut self, source: Arc<dyn Source>) {
         self.stop();
         self.source = source;
@@ -79,12 +105,12 @@ impl LoadQueue {
     }
 
     /// An answer that is ready.
-    pub fn receive(&self) -> Option<(IVec3, Grid)> {
+    pub fn receive(&self) -> Option<Answer> {
         lock(&self.shared.state).done.pop_front()
     }
 
     /// The next answer. None if no request is left.
-    pub fn wait(&self) -> Option<(IVec3, Grid)> {
+    pub fn wait(&self) -> Option<Answer> {
         self.wait_while(|state| state.done.is_empty() && state.jobs > 0).done.pop_front()
     }
 
@@ -134,26 +160,38 @@ impl Shared {
             };
             state.running.push(request);
             drop(state);
-            let grid = make_area(request, &*source, store);
+            let area = make_area(request, &*source, store);
             state = lock(&self.state);
             if state.generation == generation {
                 state.running.retain(|&other| other != request);
-                state.done.push_back((request.area, grid));
+                state.done.push_back((request, area));
                 self.changed.notify_all();
             }
         }
     }
 }
 
-fn make_area(request: Request, source: &dyn Source, store: &Store) -> Grid {
-    let Request { area, chunk_size, has_edits } = request;
-    let mut grid = Grid::new(record::SIZE);
+fn make_area(request: Request, source: &dyn Source, store: &Store) -> Result<Area, DatabaseError> {
+    let (Request { area, chunk_size, task }, mut made) = (request, Area::default());
     for (coords, _) in record::SIZE.split(chunk_size.max(record::SIZE).cells_of(area)) {
-        let generated = catch_unwind(AssertUnwindSafe(|| source.generate(coords)));
-        grid.put(coords, generated.unwrap_or_default());
-        if has_edits {
-            grid = store.read(coords).applied_to(grid);
+        let own = (task != Task::Generate).then(|| store.read_own(coords)).transpose()?;
+        let is_unfrozen =
+            own.as_ref().is_some_and(|own| own.frozen.is_none() && !own.edits.is_empty());
+        if task == Task::Freeze && !is_unfrozen {
+            continue;
         }
+        let generated =
+            catch_unwind(AssertUnwindSafe(|| source.generate(coords))).unwrap_or_default();
+        if is_unfrozen && (task == Task::Freeze || store.has_database()) && !source.has_failed() {
+            store.freeze(coords, generated.clone());
+        }
+        made.generated.put(coords, generated.clone());
+        let row = own.map(|own| store.over_scene(coords, &own)).unwrap_or_default();
+        made.cells.put(coords, row.frozen.or(generated));
+        made.cells = row.edits.applied_to(made.cells);
     }
-    if chunk_size == record::SIZE { grid } else { grid.resized(chunk_size) }
+    if chunk_size != record::SIZE {
+        made.cells = made.cells.resized(chunk_size);
+    }
+    Ok(made)
 }

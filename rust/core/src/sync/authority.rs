@@ -158,7 +158,7 @@ impl Authority {
         edit: &Edit,
         now: Duration,
     ) -> Result<(), Fault> {
-        let Message::Edit(entries) = message::decode(&edit.bytes)? else {
+        let Message::Edit(entries) = message::decode(&edit.bytes, &self.published.names)? else {
             return Err(Fault::OutOfTurn);
         };
         self.limits.entry(peer).or_default().pace.charge(now, entries.len(), edit.bytes.len());
@@ -184,6 +184,8 @@ impl Authority {
     /// Lists the layers anew, and gives what happened to those that were listed before.
     fn list_layers(&mut self, world: &mut World) -> Vec<(u32, NewEdits)> {
         let (old, mut news) = (std::mem::take(&mut self.published.layers), Vec::new());
+        self.published.names = world.block_names().clone();
+        world.layers_mut().load_stored();
         self.published.area_size = world.layers().chunk_size().max(record::SIZE);
         self.cursors.read(world.layers_mut(), Cause::CHANGES, |layer, new| {
             if self.published.layers.len() == MAX_LAYERS {
@@ -227,7 +229,7 @@ impl Authority {
                 if is_told && !new.restored.contains(&place.1) && client.has(published, place) {
                     entries[index].get_or_insert_with(|| {
                         let change = Change::from(new.edits.of_chunk(place.1));
-                        published.encoder.entry(place, &change)
+                        published.entry(place, &change)
                     });
                     own.push(index);
                 } else {

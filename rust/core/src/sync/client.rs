@@ -1,6 +1,7 @@
 //! A peer that follows the authority, and shows its own edits before they are answered.
 
 use std::collections::{BTreeMap, VecDeque};
+use std::sync::Arc;
 use std::sync::atomic::{AtomicU32, Ordering};
 use std::time::Duration;
 
@@ -11,6 +12,7 @@ use super::limits::{JOIN_INTERVAL, MAX_EDIT_BYTES, MAX_UNANSWERED};
 use super::link::Link;
 use super::new_edits::{Cursors, NewEdits};
 use super::{Fault, Host, PeerId, records};
+use crate::blocks::BlockNames;
 use crate::formats::message::{
     self, Encoder, Listing, MAX_ENTRIES, Message, Packet, Place, VERSION,
 };
@@ -67,6 +69,8 @@ pub struct Client {
     /// By layer name, since they can be older than the session.
     unsent: BTreeMap<String, FxHashMap<IVec3, Change>>,
     cursors: Cursors,
+    /// Its world's, as of its last step.
+    names: Arc<BlockNames>,
     encoder: Encoder,
     packets: Vec<Vec<u8>>,
     notices: Vec<Notice>,
@@ -183,6 +187,7 @@ impl Client {
         let listings = self.session.as_ref().and_then(|session| session.listings.as_deref());
         let (mut followed, mut is_misplaced) = (Vec::new(), false);
         host.with_world(|world| {
+            self.names = world.block_names().clone();
             self.cursors.read(world.layers_mut(), OWN_CAUSES, |layer, new| {
                 let name = layer.name().to_owned();
                 let listing = listings.map(|all| all.iter().find(|listing| listing.name == name));
@@ -210,7 +215,7 @@ impl Client {
 
     fn follow(&mut self, host: &mut impl Host, bytes: &[u8]) -> Result<(), Fault> {
         let Some(session) = &mut self.session else { return Ok(()) };
-        match message::decode(bytes)? {
+        match message::decode(bytes, &self.names)? {
             Message::Layers(listings) => self.adopt(host, listings),
             Message::Patch(number, entries) => {
                 let last = session.number.replace(number).unwrap_or(number);
@@ -285,7 +290,7 @@ impl Client {
         for (&id, layer) in &session.layers {
             let Some(unsent) = self.unsent.get_mut(&layer.name) else { continue };
             for coords in Vec::from_iter(unsent.keys().copied().take(MAX_ENTRIES - entries.len())) {
-                let entry = self.encoder.entry((id, coords), &unsent[&coords]);
+                let entry = self.encoder.entry((id, coords), &unsent[&coords], &self.names);
                 if entry.len() <= room {
                     room -= entry.len();
                     entries.push(entry);
@@ -345,5 +350,5 @@ fn changes_of(
 ) -> Vec<(IVec3, Change)> {
     let edited = edits.chunks().into_iter().filter(|at| !restored.contains(at));
     let edited = edited.map(|coords| (coords, edits.of_chunk(coords).into()));
-    edited.chain(restored.iter().map(|&coords| (coords, records::read(layer, coords)))).collect()
+    edited.chain(restored.iter().filter_map(|&at| Some((at, records::read(layer, at)?)))).collect()
 }

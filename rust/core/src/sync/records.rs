@@ -6,24 +6,26 @@ use rustc_hash::FxHashSet;
 use crate::formats::{record, variant};
 use crate::grid::{Change, Edits, Grid};
 use crate::layer::{Editable, Layer, LayerPatch};
-use crate::voxel::CellBox;
 use crate::voxel::limits::MAX_COORDINATE;
+use crate::voxel::{CellBox, InputError};
 use crate::world::WorldLayer;
 
 /// The records that hold anything.
 pub(super) fn list(layer: &mut WorldLayer) -> FxHashSet<IVec3> {
     if let Some(endless) = layer.endless_mut() {
-        return endless.store().edited().0;
+        return endless.store().records().unwrap_or_default();
     }
     let grid = layer.grid();
     let parts = grid.chunks().flat_map(|(at, _)| record::SIZE.split(grid.size().cells_of(at)));
     parts.map(|(coords, _)| coords).collect()
 }
 
-/// The change that makes any peer's record the same as this one's.
-pub(super) fn read(layer: &mut WorldLayer, coords: IVec3) -> Change {
-    let stored = layer.endless_mut().map(|endless| endless.store().read(coords));
-    Change { resets: true, edits: stored.unwrap_or_else(|| loaded_cells(layer, coords).into()) }
+/// The change that makes any peer's record the same as this one's. None while the database is out.
+pub(super) fn read(layer: &mut WorldLayer, coords: IVec3) -> Option<Change> {
+    let stored = layer.endless_mut().map(|endless| endless.shared_edits(coords).ok());
+    let edits =
+        stored.unwrap_or_else(|| (!layer.is_unread()).then(|| loaded_cells(layer, coords).into()));
+    edits.map(|edits| Change { resets: true, edits })
 }
 
 fn loaded_cells(layer: &Layer, coords: IVec3) -> Grid {
@@ -47,7 +49,7 @@ fn fits(layer: &Layer, edits: &Edits) -> bool {
 pub(super) fn show(layer: &mut WorldLayer, changes: Vec<(IVec3, Change)>) {
     let (mut edits, mut replaced) = (Edits::default(), Vec::new());
     for (coords, Change { resets, edits: new }) in changes {
-        let old = if resets { read(layer, coords).edits } else { Edits::default() };
+        let old = resets.then(|| read(layer, coords)).flatten().unwrap_or_default().edits;
         if old == new || !fits(layer, &new) {
             continue;
         }
@@ -65,7 +67,7 @@ pub(super) fn show(layer: &mut WorldLayer, changes: Vec<(IVec3, Change)>) {
             endless.change_store(|store| {
                 let replace = |(coords, edits): (IVec3, Edits)| {
                     store.forget(coords);
-                    store.add(|| edits);
+                    store.add_all(&edits.into());
                     coords
                 };
                 replaced.into_iter().map(replace).collect()
@@ -93,7 +95,7 @@ pub(super) fn resolve(layer: &mut WorldLayer, changes: &[(IVec3, &Change)]) -> O
             edits = edits.then(&change.edits);
             continue;
         }
-        let [old, new] = [&read(layer, coords), change]
+        let [old, new] = [&read(layer, coords)?, change]
             .map(|change| change.edits.applied_to(generated.only(coords)));
         let (before, after) = old.differences(&new);
         edits = edits.then(&Edits::new(&before, after));
@@ -102,13 +104,16 @@ pub(super) fn resolve(layer: &mut WorldLayer, changes: &[(IVec3, &Change)]) -> O
 }
 
 /// What `edits` would change, if anything. It loads their records.
-pub(super) fn preview(layer: &mut WorldLayer, edits: &Edits) -> Option<LayerPatch> {
+pub(super) fn preview(
+    layer: &mut WorldLayer,
+    edits: &Edits,
+) -> Result<Option<LayerPatch>, InputError> {
     let mut old = Grid::new(record::SIZE);
     for coords in edits.chunks() {
         let cells = cells_of(layer, coords).expect("resolved edits are within the limit");
-        layer.load_area(cells).expect("one record is not too much to load");
+        layer.load_area(cells)?;
         old.put(coords, loaded_cells(layer, coords).chunk(coords).cloned());
     }
     let (before, after) = old.differences(&edits.applied_to(old.clone()));
-    LayerPatch::new(layer.placement().position, before, after)
+    Ok(LayerPatch::new(layer.placement().position, before, after))
 }

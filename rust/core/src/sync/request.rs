@@ -34,10 +34,14 @@ impl Request {
         if !host.has_filter() {
             return true;
         }
-        let layers = self.0.iter().filter_map(|(Listing { name, .. }, edits)| {
-            Some((name.clone(), host.with_layer(name, |layer| records::preview(layer, edits))??))
-        });
-        let patch = Patch { layers: layers.collect() };
+        let mut patch = Patch::default();
+        for (Listing { name, .. }, edits) in &self.0 {
+            match host.with_layer(name, |layer| records::preview(layer, edits)).transpose() {
+                Ok(changes) => patch.layers.extend(changes.flatten().map(|c| (name.clone(), c))),
+                // The filter cannot be told what the edit would replace.
+                Err(_) => return false,
+            }
+        }
         patch.layers.is_empty() || host.allows(peer, patch)
     }
 

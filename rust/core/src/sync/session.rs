@@ -1,12 +1,14 @@
 //! What the authority knows of one client's session: what it has, and what it is owed.
 
 use std::collections::VecDeque;
+use std::sync::Arc;
 
 use rustc_hash::FxHashSet;
 
 use super::limits::MAX_EDIT_BYTES;
 use super::link::Link;
 use super::{Host, records};
+use crate::blocks::BlockNames;
 use crate::formats::message::{Encoder, Listing, Message, PIECE_BYTES, Place};
 use crate::formats::record;
 use crate::grid::{Change, ChunkSize};
@@ -26,16 +28,22 @@ pub(super) struct Published {
     pub area_size: ChunkSize,
     /// Of the latest patch.
     pub number: u32,
-    pub encoder: Encoder,
+    pub names: Arc<BlockNames>,
+    encoder: Encoder,
 }
 
 impl Published {
+    pub fn entry(&mut self, place: Place, change: &Change) -> Vec<u8> {
+        self.encoder.entry(place, change, &self.names)
+    }
+
     fn layer(&self, id: u32) -> Option<&Listing> {
         self.layers.iter().find(|layer| layer.id == id)
     }
 
+    /// None while the database is out. The layer is sent again once that is over.
     fn read(&self, host: &mut impl Host, (id, coords): Place) -> Option<Change> {
-        host.with_layer(&self.layer(id)?.name, |layer| records::read(layer, coords))
+        host.with_layer(&self.layer(id)?.name, |layer| records::read(layer, coords))?
     }
 
     /// How far a record is from `interests`, squared. None if it is not to be sent there.
@@ -146,7 +154,7 @@ impl Session {
                 self.stale.insert(place);
                 change = Change::reset();
             }
-            entries.push(published.encoder.entry(place, &change));
+            entries.push(published.entry(place, &change));
         }
         self.send_patch(published.number, entries.iter().map(Vec::as_slice).collect());
     }
@@ -166,7 +174,7 @@ impl Session {
                 left -= 1;
                 self.stale.remove(&place);
                 let Some(change) = published.read(host, place) else { continue };
-                let entry = published.encoder.entry(place, &change);
+                let entry = published.entry(place, &change);
                 bytes += entry.len();
                 entries.push(entry);
             }

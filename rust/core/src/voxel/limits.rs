@@ -28,6 +28,8 @@ pub enum InputError {
         .cell.x, .cell.y, .cell.z
     )]
     CellOutOfRange { name: &'static str, cell: IVec3 },
+    #[error("the stored voxels cannot be read from the database: {0}")]
+    Database(String),
     #[error("chunk_size is {0}, but must be 4, 8, 16, 32 or 64")]
     ChunkSize(i64),
     #[error(

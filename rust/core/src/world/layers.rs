@@ -6,28 +6,14 @@ use glam::IVec3;
 
 use super::{LayerId, WorldLayer};
 use crate::debris::{Piece, Search};
-use crate::formats::record;
-use crate::formats::save::SavedLayer;
-use crate::grid::{ChunkSize, Edits};
+use crate::grid::ChunkSize;
 use crate::layer::{Direction, Editable, Layer, Patch, stack};
-use crate::storage::DatabaseError;
 use crate::streaming::EndlessLayer;
+use crate::voxel::limits::check_cell;
 use crate::voxel::{Cell, CellBox, InputError};
 
 /// Each running recording slows every edit, so a missing `end_patch` must not go unnoticed.
 const MAX_RECORDINGS: usize = 256;
-
-/// Why a world's layers cannot go into a save file.
-#[derive(Debug, thiserror::Error)]
-#[allow(missing_docs, reason = "the messages say it")]
-pub enum SaveError {
-    #[error("in '{0}', {cause}", cause = InputError::UnreadableLayer)]
-    Unreadable(String),
-    #[error("the database has edits of '{0}', but {1}")]
-    Database(String, DatabaseError),
-    #[error(transparent)]
-    TooLarge(#[from] InputError),
-}
 
 /// From the bottom up. Only the [`World`](super::World) adds and removes any.
 #[derive(Default)]
@@ -101,10 +87,34 @@ impl Layers {
         self.iter().any(|layer| layer.is_endless())
     }
 
-    /// The top visible voxel at a world cell, and its layer.
+    /// Has the finite layers read their database, unless they have or that is out.
+    pub fn load_stored(&mut self) -> &mut Self {
+        self.iter_mut().for_each(|layer| _ = layer.with_stored_voxels());
+        self
+    }
+
+    /// The top visible voxel at a world cell, and its layer. It loads what it needs.
     #[inline]
-    pub fn top(&self, at: IVec3) -> Option<(Cell, LayerId)> {
-        self.iter().rev().find_map(|layer| Some((stack::shown_cell(layer, at)?, layer.id())))
+    pub fn top(&mut self, at: IVec3) -> Result<Option<(Cell, LayerId)>, InputError> {
+        for layer in self.iter_mut().rev().filter(|layer| layer.placement().visible) {
+            let cell = layer.read_cell(at)?;
+            if !cell.is_air() {
+                return Ok(Some((cell, layer.id())));
+            }
+        }
+        check_cell("cell", at).map(|_| None)
+    }
+
+    /// Gives a layer a key that no other has, if another has its own.
+    pub(super) fn make_key_unique(&mut self, id: LayerId) {
+        let others = self.iter().filter(|layer| layer.id() != id);
+        let taken = Vec::from_iter(others.map(|layer| layer.storage_key().to_owned()));
+        let is_free = |key: &str| taken.iter().all(|other| other != key);
+        if let Some(layer) = self.with_id(id).filter(|layer| !is_free(layer.storage_key())) {
+            let mut numbered = (2..).map(|number| format!("{}{number}", layer.name()));
+            let key = (!is_free(layer.name())).then(|| numbered.find(|key| is_free(key))).flatten();
+            layer.set_storage_key(key);
+        }
     }
 
     /// The tight box around the visible voxels.
@@ -155,7 +165,7 @@ impl Layers {
         if self.recordings == MAX_RECORDINGS {
             return Err(InputError::TooManyRecordings(MAX_RECORDINGS));
         }
-        self.recordings += 1;
+        self.load_stored().recordings += 1;
         self.list.iter_mut().for_each(|layer| layer.set_recording_depth(self.recordings));
         Ok(())
     }
@@ -171,7 +181,7 @@ impl Layers {
     pub fn play(&mut self, patch: &Patch, direction: Direction) -> Result<(), InputError> {
         let is_patched = |layer: &&WorldLayer| patch.layers.iter().any(|p| p.0 == layer.name());
         self.iter().filter(is_patched).try_for_each(WorldLayer::check_editable)?;
-        let names = Vec::from_iter(self.iter().map(|layer| layer.name().to_owned()));
+        let names = Vec::from_iter(self.load_stored().iter().map(|layer| layer.name().to_owned()));
         patch.play(
             &mut Vec::from_iter(names.iter().map(String::as_str).zip(self.iter_mut())),
             direction,
@@ -185,6 +195,7 @@ impl Layers {
         search: &Search,
         keeps_whole: bool,
     ) -> Result<Vec<Piece>, InputError> {
+        self.load_stored();
         let shows = |layer: &&WorldLayer| layer.placement().visible && !layer.grid().is_empty();
         self.iter().filter(shows).try_for_each(WorldLayer::check_editable)?;
         search.load(self)?;
@@ -194,41 +205,5 @@ impl Layers {
             return Ok(Vec::new());
         }
         Ok(islands.cut(&mut self.stack_mut()))
-    }
-
-    /// The layers as a save file holds them.
-    pub fn to_saved(&mut self) -> Result<Vec<SavedLayer>, SaveError> {
-        let size = self.chunk_size;
-        let save = |layer: &mut WorldLayer| {
-            let (name, placement) = (layer.name().to_owned(), layer.placement());
-            layer.check_editable().map_err(|_| SaveError::Unreadable(name.clone()))?;
-            let Edits { written, erased } =
-                layer.saved_contents().map_err(|cause| SaveError::Database(name.clone(), cause))?;
-            // What this world could not load again must not be written.
-            let grid = written.resized(record::SIZE);
-            grid.check_resize(size)?;
-            Ok(SavedLayer { name, placement, grid, erased })
-        };
-        self.iter_mut().map(save).collect()
-    }
-
-    /// Refuses a layer that could not be loaded whole.
-    pub fn check_saved(&self, saved: &SavedLayer) -> Result<(), InputError> {
-        if let Some(bounds) = saved.grid.bounds() {
-            bounds.translated(saved.placement.position).within_limits("a layer")?;
-        }
-        saved.grid.check_resize(self.chunk_size)
-    }
-
-    /// Gives each layer the voxels of the saved one of its name, and empties the others.
-    pub(super) fn load(&mut self, saved: &[SavedLayer]) -> Result<(), InputError> {
-        for layer in self.iter_mut() {
-            match saved.iter().find(|saved| saved.name == layer.name()) {
-                Some(SavedLayer { placement, grid, erased, .. }) => layer
-                    .load(*placement, &Edits { written: grid.clone(), erased: erased.clone() })?,
-                None => layer.clear(),
-            }
-        }
-        Ok(())
     }
 }

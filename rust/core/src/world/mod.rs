@@ -6,14 +6,17 @@ mod chunk_colliders;
 mod layers;
 mod meshes;
 mod persistence;
+mod save_file;
 mod state;
+mod voxels;
 mod waits;
 mod world_layer;
 
 pub use chunk_colliders::ChunkCollision;
-pub use layers::{Layers, SaveError};
+pub use layers::Layers;
 pub use meshes::Meshes;
 pub use persistence::SaveDatabaseError;
+pub use save_file::SaveError;
 pub use state::{Tick, World};
 pub use waits::WaitId;
 pub use world_layer::{LayerId, WorldLayer};

@@ -1,4 +1,4 @@
-//! A world's database: which file its layers use, and when that is written.
+//! A world's database: which file its layers use, and when their edits go there.
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -7,13 +7,18 @@ use std::time::Duration;
 use rustc_hash::FxHashMap;
 
 use super::{LayerId, Layers, WorldLayer};
+use crate::blocks::{BlockNames, IdMap, NamedBlock};
 use crate::executor::{Executor, JobHandle};
-use crate::formats::record;
-use crate::layer::Editable;
-use crate::storage::{Database, DatabaseError, Problem, Snapshot};
+use crate::layer::{Editable, Placement};
+use crate::storage::{DatabaseError, DatabaseHandle, Problem, Revision, Store};
 
-/// The most play that a crash can lose, but for a save in progress.
-const SAVE_INTERVAL: Duration = Duration::from_secs(2);
+/// Edits are submitted at most this often. With a frame and the write, it is what a kill can lose.
+const SUBMIT_INTERVAL: Duration = Duration::from_millis(100);
+/// How often the edits that stay in memory are compressed.
+const PACK_INTERVAL: Duration = Duration::from_secs(1);
+/// A level is often added a moment before the one that it replaces is freed. A world whose edits
+/// wait for longer than this is told that another has its file.
+const TAKEOVER_PATIENCE: Duration = Duration::from_secs(2);
 
 /// Why a world's edits were not written.
 #[derive(Debug, PartialEq, Eq)]
@@ -26,89 +31,117 @@ pub enum SaveDatabaseError {
     Failed(PathBuf, DatabaseError),
 }
 
-#[derive(Default)]
+/// A file in use.
+struct Open {
+    handle: Arc<DatabaseHandle>,
+    revision: Revision,
+    is_writer: bool,
+    /// Whether a layer's key or name, or edits that were submitted, wait for a write to be started.
+    is_write_due: bool,
+    /// Since when its edits have waited for another writer. The largest time once that was told.
+    waits_since: Option<Duration>,
+}
+
 pub(super) struct Persistence {
-    database: Option<Arc<Database>>,
-    /// The files that it had before, which may still hold edits that could not be written.
-    former: Vec<Arc<Database>>,
+    executor: Executor,
+    names: Arc<BlockNames>,
+    path: Option<PathBuf>,
+    /// None for a client.
+    open: Option<Open>,
     /// A multiplayer client shows another peer's world, and so leaves its own file alone.
     is_client: bool,
-    /// Set while its layers hold an authority's edits: each endless layer's own from before.
-    own_edits: Option<FxHashMap<LayerId, Snapshot>>,
-    last_autosave: Option<Duration>,
-    is_autosave_due: bool,
-    autosave: Option<JobHandle>,
+    is_in_play: bool,
+    /// Set while its layers hold an authority's voxels: each one's own from before.
+    own_edits: Option<FxHashMap<LayerId, (Store, Placement)>>,
+    next_submit: Duration,
+    next_retry: Duration,
+    next_pack: Duration,
+    packing: Option<JobHandle>,
     problems: Vec<(PathBuf, Problem)>,
 }
 
+/// Which file the layers use.
 impl Persistence {
-    fn active(&self) -> Option<Arc<Database>> {
-        self.database.clone().filter(|_| !self.is_client)
+    pub fn new(executor: Executor) -> Self {
+        let (names, path, open, own_edits, packing, problems) = Default::default();
+        let [next_submit, next_retry, next_pack] = [Duration::ZERO; 3];
+        let (is_client, is_in_play) = (false, false);
+        Self {
+            executor,
+            names,
+            path,
+            open,
+            is_client,
+            is_in_play,
+            own_edits,
+            next_submit,
+            next_retry,
+            next_pack,
+            packing,
+            problems,
+        }
     }
 
     /// The file that it has been given, also while it is a client.
     pub fn path(&self) -> Option<&Path> {
-        self.database.as_deref().map(Database::path)
+        self.path.as_deref()
     }
 
     pub fn is_client(&self) -> bool {
         self.is_client
     }
 
+    pub fn set_in_play(&mut self, is_in_play: bool) {
+        self.is_in_play = is_in_play;
+        self.open.iter().for_each(|open| open.handle.set_in_play(is_in_play));
+    }
+
     /// Saves, and then shows the edits of the file at `path`, unless it `is_client`.
     pub fn switch(&mut self, layers: &mut Layers, path: Option<PathBuf>, is_client: bool) {
-        self.wait_for_autosave();
-        self.former.extend(self.database.take());
-        self.database = path.map(|path| {
-            let known = self.former.extract_if(.., |database| database.path() == path).next();
-            known.filter(|known| known.has_adopted_edits()).unwrap_or_else(|| Database::new(path))
+        self.save_unattended(layers);
+        layers.iter_mut().for_each(|layer| layer.unbind(!layer.is_persistent()));
+        self.problems = self.take_problems();
+        (self.open, self.path, self.is_client) = (None, path, is_client);
+        self.open = self.path.clone().filter(|_| !is_client).map(|path| {
+            let handle = DatabaseHandle::new(path, self.executor.clone());
+            handle.set_in_play(self.is_in_play);
+            let revision = handle.revision();
+            Open { handle, revision, is_writer: false, is_write_due: true, waits_since: None }
         });
-        (self.is_client, self.last_autosave) = (is_client, None);
-        let mut own_edits = self.active().and_then(|_| self.own_edits.take());
-        for layer in layers.iter_mut().filter(|layer| layer.is_endless()) {
-            // The database would take an authority's edits for unsaved ones.
-            let own = own_edits.as_mut().map(|all| all.remove(&layer.id()).unwrap_or_default());
-            if let Some((own, endless)) = own.zip(layer.endless_mut()) {
-                endless.replace_edits(Vec::from_iter(own.records()), |store| store.restore(own));
-            }
-            if !is_client {
-                // Another file has other edits, also where nothing is loaded.
-                layer.renew_edition();
+        // The database would take an authority's voxels for unsaved edits.
+        let mut own_edits = self.own_edits.take_if(|_| self.open.is_some());
+        for layer in layers.iter_mut() {
+            if let Some(all) = &mut own_edits {
+                let (own, placement) =
+                    all.remove(&layer.id()).unwrap_or((Store::default(), layer.placement()));
+                layer.restore(&own);
+                // They fitted there before.
+                _ = layer.set_placement(placement);
             }
             self.bind(layer);
         }
     }
 
-    /// Has an endless layer keep its edits in the world's database, under its present name.
+    /// Has a layer keep its edits in the world's database, under its present key and name.
     pub fn bind(&mut self, layer: &mut WorldLayer) {
-        self.rebind(layer, self.active());
-    }
-
-    /// Saves a layer's edits, and parts it from the database.
-    pub fn unbind(&mut self, layer: &mut WorldLayer) {
-        self.wait_for_autosave();
-        self.rebind(layer, None);
-    }
-
-    fn rebind(&mut self, layer: &mut WorldLayer, database: Option<Arc<Database>>) {
-        let name = layer.name().to_owned();
-        let Some(endless) = layer.endless_mut() else { return };
-        let (old, new) = (endless.store().binding(), database.as_ref().map(|d| (d, &name[..])));
-        if old.as_ref().map(|(d, name)| (Arc::as_ptr(d), &name[..]))
-            != new.map(|(d, name)| (Arc::as_ptr(d), name))
+        let is_in =
+            |store: &Arc<Store>| self.open.as_ref().is_some_and(|open| store.is_in(&open.handle));
+        if !layer.store().is_some_and(is_in) {
+            // It comes from a world with another file.
+            layer.unbind(true);
+        }
+        if let Some(open) =
+            self.open.as_mut().filter(|_| layer.is_persistent() || layer.has_database())
         {
-            // With nothing to load again, this thread need not open the file.
-            let holds_any = !endless.loaded().is_empty() || !endless.layer().contents().is_empty();
-            endless.change_store(|store| store.bind(new, holds_any));
-            old.inspect(|(database, _)| self.collect_problems(database));
+            layer.bind(&open.handle, &self.names);
+            open.is_write_due = true;
         }
     }
 
-    /// To be called before an authority's edits replace its own.
+    /// To be called before an authority's voxels replace its own.
     pub fn put_own_edits_aside(&mut self, layers: &mut Layers) {
-        let snapshot =
-            |layer: &mut WorldLayer| Some((layer.id(), layer.endless_mut()?.store().snapshot()));
-        self.own_edits.get_or_insert_with(|| layers.iter_mut().filter_map(snapshot).collect());
+        let own = |layer: &mut WorldLayer| (layer.id(), (layer.own_edits(), layer.placement()));
+        self.own_edits.get_or_insert_with(|| layers.iter_mut().map(own).collect());
     }
 
     /// To be called once all that the layers hold has been replaced, as by loading.
@@ -116,103 +149,155 @@ impl Persistence {
         self.own_edits.take_if(|_| !self.is_client);
     }
 
-    /// The files that it does not use, but that have edits to write.
-    fn unfinished(&mut self) -> Vec<Arc<Database>> {
-        self.former.retain(|database| database.has_adopted_edits());
-        let suspended = self.database.iter().filter(|d| self.is_client && d.has_adopted_edits());
-        self.former.iter().chain(suspended).cloned().collect()
+    pub fn names(&self) -> &Arc<BlockNames> {
+        &self.names
+    }
+
+    /// Follows a change of the block set. Voxels in a database keep their names, and others their ids.
+    pub fn set_blocks(&mut self, layers: &mut Layers, blocks: Vec<NamedBlock>) {
+        let names = Arc::new(BlockNames::new(blocks));
+        if names.has_same_set(&self.names) {
+            return;
+        }
+        layers.endless_mut().into_iter().for_each(|layer| layer.stop_loading());
+        let moved: IdMap = names.take_over(&self.names);
+        let is_kept = moved.is_empty() && self.names.is_kept_by(&names);
+        if !is_kept {
+            self.submit(layers);
+        }
+        layers.iter_mut().for_each(|layer| layer.set_names(&names, &moved, is_kept));
+        self.names = names;
+    }
+}
+
+/// Saving.
+impl Persistence {
+    /// Hands the edits of all layers to the file, if this world is its writer, and says whether it is.
+    pub fn submit(&mut self, layers: &mut Layers) -> bool {
+        let Some(open) = &mut self.open else { return false };
+        open.is_writer = open.handle.become_writer();
+        if !open.is_writer {
+            return false;
+        }
+        let (is_outdated, mut stores) = (open.handle.take_is_outdated(), Vec::new());
+        for layer in layers.iter_mut().filter(|layer| layer.has_database()) {
+            if layer.store().is_some_and(|store| store.drop_unwritable_clear()) || is_outdated {
+                layer.reload();
+            }
+            if layer.is_persistent() {
+                layer.endless_mut().into_iter().for_each(|endless| endless.free_unloaded());
+                stores.extend(layer.store().cloned());
+            }
+        }
+        stores.iter().for_each(|store| _ = store.settle());
+        open.handle.submit(&stores);
+        (open.is_write_due, open.waits_since) = (true, None);
+        true
+    }
+
+    /// Like [`Self::submit`], and has them written in the background.
+    pub fn start_saving(&mut self, layers: &mut Layers) {
+        self.submit(layers);
+        if let Some(open) = &mut self.open {
+            open.is_write_due = false;
+            open.handle.save_in_background();
+        }
     }
 
     /// Writes every edit so far. A failure is for the caller to report.
     pub fn save(&mut self, layers: &mut Layers) -> Result<(), SaveDatabaseError> {
         let missing =
             if self.is_client { SaveDatabaseError::Client } else { SaveDatabaseError::NoDatabase };
-        let database = self.active().ok_or(missing)?;
-        self.save_with(layers, Database::save)
-            .transpose()
-            .map(drop)
-            .map_err(|error| SaveDatabaseError::Failed(database.path().into(), error))
+        let handle = self.open.as_ref().ok_or(missing)?.handle.clone();
+        // Whether edits from before the file go into it is known only once that is open.
+        let opened = if is_settled(layers) { Ok(()) } else { handle.save() };
+        let outcome = opened.and_then(|()| {
+            if self.submit(layers) { handle.save() } else { Err(DatabaseError::InUse) }
+        });
+        self.follow_file(layers);
+        outcome.map_err(|cause| SaveDatabaseError::Failed(handle.path().into(), cause))
     }
 
-    /// Writes every edit so far. A failure becomes a problem.
+    /// Tries once to write every edit so far. A failure becomes a problem, and the tries go on in
+    /// the background, also after the world is gone.
     pub fn save_unattended(&mut self, layers: &mut Layers) {
-        self.save_with(layers, Database::save_unattended);
-    }
-
-    fn save_with<T>(
-        &mut self,
-        layers: &mut Layers,
-        save: impl FnOnce(&Database) -> T,
-    ) -> Option<T> {
-        self.wait_for_autosave();
-        layers.endless_mut().into_iter().for_each(|layer| _ = layer.store());
-        for database in self.unfinished() {
-            database.save_unattended();
-            self.collect_problems(&database);
+        if self.submit(layers) {
+            self.open.iter().for_each(|open| open.handle.save_unattended());
         }
-        let outcome = self.active().map(|database| save(&database));
-        self.check_database(layers);
-        outcome
     }
 
-    fn wait_for_autosave(&mut self) {
-        self.autosave.take().into_iter().for_each(JobHandle::wait);
-    }
-
-    /// Has edits packed and written in the background, if that is due. It never waits.
-    pub fn autosave(
-        &mut self,
-        layers: &mut Layers,
-        executor: &Executor,
-        now: Duration,
-        has_unloaded: bool,
-    ) {
-        if self.last_autosave.is_none_or(|last| now >= last + SAVE_INTERVAL) {
-            (self.last_autosave, self.is_autosave_due) = (Some(now), true);
+    /// One frame's work, which never waits for a write. Says whether it has more to do.
+    pub fn update(&mut self, layers: &mut Layers, now: Duration) -> bool {
+        let has_edits = layers.iter().any(WorldLayer::has_unsubmitted_edits);
+        let is_due = self
+            .open
+            .as_ref()
+            .is_some_and(|open| has_edits || open.is_write_due || !open.is_writer);
+        if is_due && is_time(&mut self.next_submit, now, SUBMIT_INTERVAL) && is_settled(layers) {
+            self.start_saving(layers);
         }
-        self.is_autosave_due |= has_unloaded;
-        if self.is_autosave_due && self.autosave.as_ref().is_none_or(JobHandle::is_done) {
-            self.is_autosave_due = false;
-            let stores = layers.endless_mut().into_iter().map(|layer| layer.store().clone());
-            let stores = Vec::from_iter(stores.filter(|store| store.needs_packing()));
-            let mut databases = self.unfinished();
-            databases.iter().for_each(|database| self.collect_problems(database));
-            databases.extend(self.active());
-            if !stores.is_empty() || databases.iter().any(|database| database.needs_saving()) {
-                self.autosave = Some(executor.spawn_blocking(move || {
-                    stores.iter().for_each(|store| store.pack());
-                    databases.iter().for_each(|database| database.save_unattended());
-                }));
+        self.pack(layers, now);
+        let is_retry_due = is_time(&mut self.next_retry, now, SUBMIT_INTERVAL);
+        let Some(open) = &mut self.open else { return false };
+        if is_retry_due {
+            open.handle.save_in_background();
+            layers.endless_mut().into_iter().for_each(|layer| layer.retry_failed_requests());
+        }
+        if open.is_writer {
+            layers.endless_mut().into_iter().for_each(|layer| layer.freeze_some());
+        } else if has_edits
+            && now.saturating_sub(*open.waits_since.get_or_insert(now)) > TAKEOVER_PATIENCE
+        {
+            open.waits_since = Some(Duration::MAX);
+            self.problems.push((open.handle.path().into(), Problem::Failed(DatabaseError::InUse)));
+        }
+        let is_busy = open.handle.is_saving() || open.is_write_due || !open.is_writer;
+        self.follow_file(layers);
+        layers.load_stored();
+        is_busy || layers.iter().any(|layer| layer.has_unsubmitted_edits() || layer.is_unread())
+    }
+
+    /// Compresses the edits that stay in memory.
+    fn pack(&mut self, layers: &mut Layers, now: Duration) {
+        if is_time(&mut self.next_pack, now, PACK_INTERVAL)
+            && self.packing.as_ref().is_none_or(JobHandle::is_done)
+        {
+            let is_writer = self.open.as_ref().is_some_and(|open| open.is_writer);
+            let kept = layers.iter_mut().filter(|layer| !is_writer || !layer.is_persistent());
+            let stores = Vec::from_iter(
+                kept.filter_map(|l| l.store().filter(|s| s.needs_packing()).cloned()),
+            );
+            if !stores.is_empty() {
+                let pack = move || stores.iter().for_each(|store| store.pack());
+                self.packing = Some(self.executor.spawn_blocking(pack));
             }
         }
-        self.check_database(layers);
     }
 
-    /// Collects its problems. Once it can be read after it could not, edited areas load again.
-    fn check_database(&mut self, layers: &mut Layers) {
-        let Some(database) = self.active() else { return };
-        self.collect_problems(&database);
-        if !database.take_recovery() {
-            return;
+    /// Has the layers catch up once the file can be read after it could not.
+    fn follow_file(&mut self, layers: &mut Layers) {
+        let Some(open) = &mut self.open else { return };
+        let (old, new) =
+            (std::mem::replace(&mut open.revision, open.handle.revision()), open.revision);
+        for layer in layers.iter_mut().filter(|layer| old != new && layer.has_database()) {
+            if old.reloads == new.reloads { layer.renew_edition() } else { layer.reload() }
         }
-        for layer in layers.iter_mut().filter(|layer| layer.is_endless()) {
-            layer.renew_edition();
-            let Some(endless) = layer.endless_mut() else { continue };
-            let mut records = Vec::from_iter(endless.store().edited().0);
-            let size = endless.area_size();
-            records.retain(|&at| {
-                endless.loaded().contains(size.chunk_of(record::SIZE.cells_of(at).min))
-            });
-            endless.change_store(|_| records);
-        }
-    }
-
-    fn collect_problems(&mut self, database: &Database) {
-        let problems = database.take_problems().into_iter();
-        self.problems.extend(problems.map(|problem| (database.path().into(), problem)));
     }
 
     pub fn take_problems(&mut self) -> Vec<(PathBuf, Problem)> {
+        if let Some(Open { handle, .. }) = &self.open {
+            self.problems
+                .extend(handle.take_problems().into_iter().map(|p| (handle.path().into(), p)));
+        }
         std::mem::take(&mut self.problems)
     }
+}
+
+fn is_settled(layers: &mut Layers) -> bool {
+    layers.iter_mut().all(|layer| layer.store().is_none_or(|store| store.settle()))
+}
+
+/// True at most once in each `interval`.
+fn is_time(next: &mut Duration, now: Duration, interval: Duration) -> bool {
+    (now >= *next).then(|| *next = now + interval).is_some()
 }

@@ -6,9 +6,13 @@ use std::time::Duration;
 use super::chunk_colliders::ChunkColliders;
 use super::persistence::Persistence;
 use super::waits::{Progress, Waits};
-use super::{ChunkCollision, LayerId, Layers, Meshes, SaveDatabaseError, WaitId, WorldLayer};
+use super::{
+    ChunkCollision, LayerId, Layers, Meshes, SaveDatabaseError, SaveError, WaitId, WorldLayer,
+    save_file,
+};
+use crate::blocks::{BlockNames, NamedBlock};
 use crate::executor::Executor;
-use crate::formats::save::SavedLayer;
+use crate::formats::save::{Save, SavedBlock};
 use crate::grid::Source;
 use crate::meshing::Section;
 use crate::pipeline::Detail;
@@ -39,6 +43,8 @@ pub struct World {
     meshes: Meshes,
     streamer: Streamer,
     persistence: Persistence,
+    is_for_lone_layer: bool,
+    unknown_blocks: Vec<String>,
     waits: Waits,
     /// Set while a script builds the collision.
     colliders: Option<ChunkColliders>,
@@ -53,15 +59,23 @@ impl World {
     pub fn new(executor: Executor) -> Self {
         Self {
             meshes: Meshes::new(executor.clone()),
+            persistence: Persistence::new(executor.clone()),
+            is_for_lone_layer: false,
+            unknown_blocks: Vec::new(),
             executor,
             layers: Layers::default(),
             streamer: Streamer::default(),
-            persistence: Persistence::default(),
             waits: Waits::default(),
             colliders: None,
             area_events: VecDeque::new(),
             idle_frame: None,
         }
+    }
+
+    /// Holds a layer that is between worlds. The layer still reads its last database, which gets its
+    /// new edits if it returns there.
+    pub fn for_lone_layer(executor: Executor) -> Self {
+        Self { is_for_lone_layer: true, ..Self::new(executor) }
     }
 
     /// For reads.
@@ -76,26 +90,73 @@ impl World {
         &mut self.layers
     }
 
-    /// Puts a layer on top.
+    /// Puts a layer on top. One that had another database keeps its voxels as unsaved edits.
     pub fn add_layer(&mut self, layer: WorldLayer) {
-        let layer = self.layers.push(layer);
-        self.persistence.bind(layer);
+        let (id, layer) = (layer.id(), self.layers.push(layer));
         self.area_events.extend(area_events(layer, AreaEvent::Loaded));
+        self.bind_layer(id);
     }
 
-    /// Saves a layer's edits, and takes it out.
+    /// Submits the edits so far, and takes a layer out. Its rows stay in the database.
     pub fn remove_layer(&mut self, id: LayerId) -> Option<WorldLayer> {
+        self.submit_edits_of(id);
         self.collect_area_events();
         let mut layer = self.layers.remove(id)?;
-        self.persistence.unbind(&mut layer);
+        layer.fix_storage_key_if_stored();
+        layer.store().inspect(|store| store.release());
         self.area_events.extend(area_events(&mut layer, AreaEvent::Unloaded));
         Some(layer)
     }
 
-    /// From then on the database knows the layer by this name.
+    /// A layer that has stored anything keeps its storage key.
     pub fn rename_layer(&mut self, id: LayerId, name: String) {
-        if let Some(layer) = self.layers.with_id(id) {
+        if let Some(layer) = self.layers.with_id(id).filter(|layer| layer.name() != name) {
+            layer.fix_storage_key_if_stored();
             layer.set_name(name);
+            self.bind_layer(id);
+        }
+    }
+
+    /// Has a layer show what is stored under another key; with none, under its name. Says whether
+    /// the key was free.
+    pub fn set_storage_key(&mut self, id: LayerId, key: Option<String>) -> bool {
+        let is_taken =
+            |layer: &WorldLayer| layer.id() != id && Some(layer.storage_key()) == key.as_deref();
+        let is_free = !self.layers.iter().any(is_taken);
+        if is_free {
+            self.submit_edits_of(id);
+            self.layers
+                .with_id(id)
+                .into_iter()
+                .for_each(|layer| layer.set_storage_key(key.clone()));
+            self.bind_layer(id);
+        }
+        is_free
+    }
+
+    /// Keeps a layer's further edits out of the database, or lets them in.
+    pub fn set_persistent(&mut self, id: LayerId, is_persistent: bool) {
+        let Some(layer) = self.layers.with_id(id).filter(|l| l.is_persistent() != is_persistent)
+        else {
+            return;
+        };
+        layer.set_persistent(is_persistent);
+        if !is_persistent && layer.store().is_some_and(|store| !store.is_stored()) {
+            layer.unbind(false);
+        }
+        self.bind_layer(id);
+    }
+
+    /// Those of the other layers go with them, so that the file never has part of a move.
+    fn submit_edits_of(&mut self, id: LayerId) {
+        if self.layers.with_id(id).is_some_and(|layer| layer.has_unsubmitted_edits()) {
+            self.persistence.submit(&mut self.layers);
+        }
+    }
+
+    fn bind_layer(&mut self, id: LayerId) {
+        self.layers.make_key_unique(id);
+        if let Some(layer) = self.layers.with_id(id).filter(|_| !self.is_for_lone_layer) {
             self.persistence.bind(layer);
         }
     }
@@ -103,17 +164,47 @@ impl World {
     /// Makes a layer endless, or with no source finite. Its edits stay.
     pub fn set_source(&mut self, id: LayerId, source: Option<Arc<dyn Source>>) {
         let Some(layer) = self.layers.with_id(id) else { return };
-        if source.is_none() {
-            self.persistence.unbind(layer);
-        }
         self.area_events
             .extend(layer.set_source(source, &self.executor).into_iter().map(|e| (id, e)));
-        self.persistence.bind(layer);
+    }
+}
+
+/// Block names, and save files.
+impl World {
+    /// What its block ids mean to stored data and to other peers.
+    pub fn block_names(&self) -> &Arc<BlockNames> {
+        self.persistence.names()
     }
 
-    /// Replaces all voxels with those of a save, whose layers must have been checked and added.
-    pub fn load(&mut self, saved: &[SavedLayer]) -> Result<(), InputError> {
-        self.layers.load(saved).map(|()| self.persistence.forget_own_edits())
+    /// Tells it of its block set.
+    pub fn set_blocks(&mut self, blocks: Vec<NamedBlock>) {
+        self.persistence.set_blocks(&mut self.layers, blocks);
+    }
+
+    /// The names of the stored blocks that its set was found to lack since the last call.
+    pub fn take_unknown_blocks(&mut self) -> Vec<String> {
+        self.unknown_blocks.extend(self.persistence.names().take_unknown());
+        std::mem::take(&mut self.unknown_blocks)
+    }
+
+    /// All of it, with the `blocks` of its set.
+    pub fn to_save(&mut self, blocks: Vec<SavedBlock>) -> Result<Save, SaveError> {
+        save_file::make(&mut self.layers, self.persistence.names(), blocks)
+    }
+
+    /// The first step of a load: checks a save, and names the layers that are to take its own.
+    pub fn match_layers(&self, save: &mut Save) -> Result<(), InputError> {
+        save_file::match_layers(&self.layers, &mut save.layers)
+    }
+
+    /// The last step, once those layers are there: replaces all voxels. Gives the save's blocks that
+    /// are to be added to its set.
+    pub fn load(&mut self, mut save: Save) -> Result<Vec<SavedBlock>, InputError> {
+        let missing = save_file::resolve_blocks(self.persistence.names(), &mut save);
+        self.unknown_blocks = self.take_unknown_blocks();
+        save_file::load(&mut self.layers, &save.layers)?;
+        self.persistence.forget_own_edits();
+        Ok(missing)
     }
 }
 
@@ -157,6 +248,22 @@ impl World {
         self.persistence.save_unattended(&mut self.layers);
     }
 
+    /// Has every edit so far written in the background.
+    pub fn start_saving(&mut self) {
+        self.persistence.start_saving(&mut self.layers);
+    }
+
+    /// The database's part of a [`Self::tick`], for a world that gets none. Says whether it has more
+    /// to do.
+    pub fn autosave(&mut self, now: Duration) -> bool {
+        self.persistence.update(&mut self.layers, now)
+    }
+
+    /// A world that is in play takes its file from one that is not.
+    pub fn set_in_play(&mut self, is_in_play: bool) {
+        self.persistence.set_in_play(is_in_play);
+    }
+
     /// What the user should hear of since the last call, each with its file.
     pub fn take_problems(&mut self) -> Vec<(PathBuf, Problem)> {
         self.persistence.take_problems()
@@ -194,8 +301,9 @@ impl World {
         self.meshes.resume(&mut self.layers.stack_mut(), shown, whole);
     }
 
-    /// Loads, unloads and saves, and then commits.
-    pub fn tick(&mut self, tick: &Tick<'_>) {
+    /// Saves, loads and unloads, and then commits. Says whether its database needs another tick.
+    pub fn tick(&mut self, tick: &Tick<'_>) -> bool {
+        let is_saving = self.autosave(tick.now);
         self.follow_layers();
         if let Some(pipeline) = self.meshes.pipeline_mut().filter(|_| self.streamer.is_endless()) {
             let layers = &mut self.layers.endless_mut();
@@ -206,14 +314,12 @@ impl World {
                 && (tick.has_time)()
             {}
         }
-        let has_unloaded = self.collect_area_events();
+        self.collect_area_events();
         if !tick.wants_area_events {
             self.area_events.clear();
         }
-        if self.streamer.is_endless() {
-            self.persistence.autosave(&mut self.layers, &self.executor, tick.now, has_unloaded);
-        }
         self.commit();
+        is_saving
     }
 
     /// Sends the changes so far to the workers. Calling it after a frame's edits has them meshed
@@ -241,14 +347,11 @@ impl World {
         }
     }
 
-    /// Says whether any area was unloaded.
-    fn collect_area_events(&mut self) -> bool {
-        let known = self.area_events.len();
+    fn collect_area_events(&mut self) {
         for layer in self.layers.iter_mut() {
             let (id, events) = (layer.id(), layer.endless_mut().map(|layer| layer.take_events()));
             self.area_events.extend(events.into_iter().flatten().map(|event| (id, event)));
         }
-        self.area_events.range(known..).any(|(_, event)| matches!(event, AreaEvent::Unloaded(_)))
     }
 
     /// The oldest that has not been taken. Streaming waits until all are.
@@ -282,8 +385,17 @@ impl World {
         self.meshes.is_current(&self.layers.stack())
     }
 
-    /// Whether every edit so far is drawn and collidable.
+    /// Whether every finite layer has been read, and every edit so far is drawn and collidable.
     pub fn is_idle(&self, is_presented: bool) -> bool {
+        self.shows_edits(is_presented) && !self.has_unread_layers()
+    }
+
+    fn has_unread_layers(&self) -> bool {
+        self.layers.iter().any(WorldLayer::is_unread)
+    }
+
+    /// Whether every edit so far is drawn and collidable.
+    pub fn shows_edits(&self, is_presented: bool) -> bool {
         is_presented
             && self.colliders.as_ref().is_none_or(ChunkColliders::is_done)
             && self.is_meshed()
@@ -306,9 +418,7 @@ impl World {
 
     /// The memory of its voxels, on all threads.
     pub fn bytes(&self) -> usize {
-        let of_layer =
-            |l: &WorldLayer| l.grid().bytes() + l.endless().map_or(0, |e| e.stored_bytes());
-        self.layers.iter().map(of_layer).sum::<usize>()
+        self.layers.iter().map(WorldLayer::bytes).sum::<usize>()
             + self.meshes.pipeline().map_or(0, |p| p.bytes())
     }
 
@@ -322,7 +432,8 @@ impl World {
             meshes: &self.meshes,
             is_endless: self.layers.any_endless(),
             is_idle: self.is_idle(is_presented),
-            has_chunks_to_build: self.colliders.as_ref().is_some_and(|c| c.pending() > 0),
+            is_held_up: self.has_unread_layers()
+                || self.colliders.as_ref().is_some_and(|c| c.pending() > 0),
         };
         ask(&mut self.waits, &progress)
     }

@@ -23,13 +23,13 @@ pub(super) struct Progress<'a> {
     pub is_endless: bool,
     /// Whether every edit is shown.
     pub is_idle: bool,
-    /// Whether a script's collider has chunks left to build.
-    pub has_chunks_to_build: bool,
+    /// Whether a layer waits for its database, or a script's collider has chunks left to build.
+    pub is_held_up: bool,
 }
 
 impl Progress<'_> {
     fn is_collidable(&self, cells: CellBox) -> bool {
-        !self.has_chunks_to_build && self.meshes.is_collidable(cells)
+        !self.is_held_up && self.meshes.is_collidable(cells)
     }
 }
 

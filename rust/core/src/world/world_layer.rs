@@ -6,38 +6,40 @@ use std::sync::atomic::{AtomicU64, Ordering};
 
 use glam::IVec3;
 
+use super::voxels::{Voxels, edits_over};
+use crate::blocks::{BlockNames, IdMap};
 use crate::executor::Executor;
 use crate::formats::model::Model;
 use crate::formats::{self, record};
-use crate::grid::{Edits, Source};
+use crate::grid::{Edits, Grid, Source};
 use crate::layer::{Cause, Cursor, Editable, Granularity, Layer, LayerPatch, Placement, Recording};
-use crate::storage::DatabaseError;
+use crate::storage::{Contents, DatabaseError, DatabaseHandle, Store};
 use crate::streaming::{AreaEvent, EndlessLayer};
-use crate::voxel::{CellBox, InputError};
+use crate::voxel::limits::check_cell;
+use crate::voxel::{Cell, CellBox, InputError};
 
 /// The caller's number for a layer.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct LayerId(pub u64);
 
-#[allow(clippy::large_enum_variant, reason = "a box would slow every per-cell call")]
-enum Voxels {
-    Finite(Layer),
-    Endless(EndlessLayer),
-}
-
 /// Reads go through [`Layer`], and edits through [`Editable`].
 pub struct WorldLayer {
     id: LayerId,
     name: String,
+    /// None while its storage key follows its name.
+    key: Option<String>,
+    is_persistent: bool,
     voxels: Voxels,
     /// Reads the changes that its world has not announced.
     unannounced: Cursor,
+    /// The voxels that a finite layer had before it read a database, until that is announced.
+    reloaded: Option<Grid>,
     /// One for each patch that its world is recording.
     recordings: Vec<Recording>,
     /// Stored bytes that could not be read. They are saved again as they were, so the layer takes
     /// no edits until they are given up.
     unreadable: Option<Vec<u8>>,
-    /// What it was loaded from, and its revision then.
+    /// What its scene stores, and its revision when it had just that.
     model: Option<(Arc<Model>, u64)>,
     edition: u64,
 }
@@ -47,8 +49,11 @@ impl WorldLayer {
     pub fn new(id: LayerId, name: String) -> Self {
         let mut layer = Layer::default();
         let unannounced = layer.subscribe(Cause::CHANGES, Granularity::Box);
-        let (voxels, recordings) = (Voxels::Finite(layer), Vec::new());
+        let (voxels, recordings) = (Voxels::Plain(layer), Vec::new());
         Self {
+            key: None,
+            is_persistent: true,
+            reloaded: None,
             id,
             name,
             voxels,
@@ -65,7 +70,7 @@ impl WorldLayer {
         self.id
     }
 
-    /// What saves, patches, databases and other peers know it by.
+    /// What patches and other peers know it by.
     pub fn name(&self) -> &str {
         &self.name
     }
@@ -76,18 +81,14 @@ impl WorldLayer {
 
     /// None if it is finite.
     pub fn endless(&self) -> Option<&EndlessLayer> {
-        match &self.voxels {
-            Voxels::Finite(_) => None,
-            Voxels::Endless(endless) => Some(endless),
-        }
+        let Voxels::Endless(endless) = &self.voxels else { return None };
+        Some(endless)
     }
 
     /// See [`Self::endless`].
     pub fn endless_mut(&mut self) -> Option<&mut EndlessLayer> {
-        match &mut self.voxels {
-            Voxels::Finite(_) => None,
-            Voxels::Endless(endless) => Some(endless),
-        }
+        let Voxels::Endless(endless) = &mut self.voxels else { return None };
+        Some(endless)
     }
 
     /// Makes it endless, or with no source finite. Gives the last events of an endless layer that
@@ -97,35 +98,28 @@ impl WorldLayer {
         source: Option<Arc<dyn Source>>,
         executor: &Executor,
     ) -> Vec<AreaEvent> {
-        let (old, mut events) = (Voxels::Finite(Layer::default()), Vec::new());
-        let was_endless = self.is_endless();
-        self.voxels = match (std::mem::replace(&mut self.voxels, old), source) {
-            (Voxels::Finite(layer), Some(source)) => {
-                let is_authored =
-                    self.model.as_ref().is_some_and(|m| m.0.contents == *layer.contents());
-                let unsaved = (!is_authored).then(|| layer.contents().clone());
-                let mut endless = EndlessLayer::new(layer, source, executor.clone());
-                // No scene would bring these back, so a database must get them too.
-                if let Some(edits) = unsaved.filter(|edits| !edits.is_empty()) {
-                    endless.store().add(|| edits);
-                }
-                Voxels::Endless(endless)
-            }
-            (Voxels::Endless(mut endless), Some(source)) => {
-                endless.set_source(source);
-                Voxels::Endless(endless)
-            }
-            (Voxels::Endless(endless), None) => {
-                let layer;
-                (layer, events) = endless.into_finite();
-                Voxels::Finite(layer)
-            }
-            (finite, None) => finite,
-        };
-        if was_endless != self.is_endless() {
+        // With a database, records that matched the old source now differ from what peers make.
+        if self.has_database() || self.is_endless() != source.is_some() {
             self.renew_edition();
         }
-        events
+        match (&mut self.voxels, source) {
+            (Voxels::Endless(endless), Some(source)) => {
+                endless.set_source(source);
+                Vec::new()
+            }
+            (Voxels::Plain(_) | Voxels::Stored(_), None) => Vec::new(),
+            (voxels, source) => {
+                let mut scene =
+                    self.model.as_ref().map(|m| m.0.contents.clone()).unwrap_or_default();
+                if let Voxels::Plain(layer) = voxels {
+                    // Voxels that were erased from the scene must leave no holes in the land.
+                    let gone = Edits::new(&scene.written, layer.grid().clone()).erased;
+                    scene.written = scene.written.overlaid(&gone, &Grid::default());
+                }
+                let store = voxels.store_or_new(&scene);
+                voxels.rebuild(store, source.map(|source| (source, executor)))
+            }
+        }
     }
 
     /// No other layer has it. It changes when the layer's edits change in ways that its log does
@@ -150,35 +144,79 @@ impl WorldLayer {
         if self.unreadable.is_none() { Ok(()) } else { Err(InputError::UnreadableLayer) }
     }
 
-    /// What a save file holds of it: a finite layer's voxels, or an endless one's edits.
-    pub fn saved_contents(&mut self) -> Result<Edits, DatabaseError> {
-        match &mut self.voxels {
-            Voxels::Finite(layer) => Ok(layer.contents().clone()),
-            Voxels::Endless(endless) => endless.store().read_all(),
+    /// What is at a world cell. It loads that if need be.
+    #[inline]
+    pub fn read_cell(&mut self, cell: IVec3) -> Result<Cell, InputError> {
+        if self.is_partial() && !self.is_cell_loaded(check_cell("cell", cell)?) {
+            self.load_for_read(CellBox::single(cell))?;
         }
+        self.get(cell)
+    }
+
+    /// Whether reading a world cell that is within the limit costs no loading.
+    #[inline]
+    pub fn is_cell_loaded(&self, cell: IVec3) -> bool {
+        self.voxels.is_loaded(self.grid().size().chunk_of(cell - self.placement().position))
+    }
+
+    /// Loads some world cells for a script's read, which must come before the next such call.
+    pub fn load_for_read(&mut self, region: CellBox) -> Result<&Layer, InputError> {
+        match &mut self.voxels {
+            Voxels::Endless(endless) => endless.load_for_read(region.within_limits("the box")?)?,
+            finite => finite.load_area(region)?,
+        }
+        Ok(self.with_stored_voxels())
+    }
+
+    /// Has a finite layer read its database, unless it has or that is out.
+    #[inline]
+    pub fn with_stored_voxels(&mut self) -> &mut Self {
+        if let Voxels::Stored(stored) = &mut self.voxels {
+            _ = stored.load();
+        }
+        self
+    }
+
+    /// Whether it is finite, and waits for its database.
+    pub fn is_unread(&self) -> bool {
+        self.is_partial() && !self.is_endless()
+    }
+
+    /// What a save file holds of it.
+    pub fn saved_contents(&mut self) -> Result<Contents, DatabaseError> {
+        self.fix_storage_key();
+        self.voxels.saved_contents()
     }
 
     /// Replaces [`Self::saved_contents`], and gives up any bytes that could not be read. With a
-    /// database, the scene's edits stay beneath.
-    pub fn replace_contents(&mut self, contents: &Edits) {
+    /// database, the scene's edits stay beneath those of an endless layer.
+    pub fn replace_contents(&mut self, contents: &Contents) {
+        self.replace_with(contents, Store::replace);
+    }
+
+    fn replace_with(&mut self, contents: &Contents, replace: fn(&Store, &Contents)) {
         self.unreadable = None;
+        let scene = self.scene_contents();
         match &mut self.voxels {
-            Voxels::Finite(layer) => layer.replace_contents(contents),
+            Voxels::Plain(layer) => layer.replace_contents(&contents.flattened()),
+            Voxels::Stored(stored) => {
+                let edits = edits_over(&scene, &contents.edits);
+                let own = Contents { edits, frozen: contents.frozen.clone() };
+                stored.replace(&contents.flattened(), |store| replace(store, &own));
+            }
             Voxels::Endless(endless) => {
-                let contents = contents.resized(record::SIZE);
-                endless.replace_edits(contents.chunks(), |store| {
-                    store.clear();
-                    store.add(|| contents);
-                });
+                let edits = contents.edits.resized(record::SIZE);
+                let contents = Contents { edits, frozen: contents.frozen.clone() };
+                endless.replace_edits(contents.records(), |store| replace(store, &contents));
             }
         }
     }
 
     /// Like [`Self::replace_contents`], in another place.
-    pub fn load(&mut self, placement: Placement, contents: &Edits) -> Result<(), InputError> {
+    pub fn load(&mut self, placement: Placement, contents: &Contents) -> Result<(), InputError> {
         if placement.position != self.placement().position {
             // The old voxels might not fit there.
-            self.clear();
+            self.replace_contents(&Contents::default());
         }
         self.set_placement(placement).map(|()| self.replace_contents(contents))
     }
@@ -187,16 +225,23 @@ impl WorldLayer {
     pub fn follow_authority(&mut self, placement: Placement) -> Result<(), InputError> {
         self.unreadable = None;
         // Voxels that do not fit there are none of the authority's.
-        self.set_placement(placement).or_else(|_| self.load(placement, &Edits::default()))
+        self.set_placement(placement).or_else(|_| self.load(placement, &Contents::default()))
     }
 
     /// The bytes that its scene stores.
     pub fn scene_data(&mut self) -> Vec<u8> {
-        match (&self.unreadable, &mut self.voxels) {
-            (Some(bytes), _) => bytes.clone(),
-            (_, Voxels::Finite(layer)) => formats::layer::encode(layer.contents()),
+        match (self.with_stored_voxels().unreadable.clone(), &mut self.voxels) {
+            (Some(bytes), _) => bytes,
             (_, Voxels::Endless(endless)) => formats::layer::encode(&endless.store().scene_edits()),
+            (_, finite) if !finite.layer().is_partial() => {
+                formats::layer::encode(finite.layer().contents())
+            }
+            _ => formats::layer::encode(&self.scene_contents()),
         }
+    }
+
+    fn scene_contents(&self) -> Edits {
+        self.model.as_ref().map(|model| model.0.contents.clone()).unwrap_or_default()
     }
 
     /// Replaces [`Self::scene_data`]. Bytes that cannot be read are kept, and the error says why.
@@ -205,9 +250,16 @@ impl WorldLayer {
         let model = self.decode(bytes).inspect_err(|_| self.unreadable = Some(bytes.to_vec()))?;
         self.unreadable = None;
         match &mut self.voxels {
-            Voxels::Finite(layer) => layer.replace_contents(&model.contents),
+            Voxels::Plain(layer) => layer.replace_contents(&model.contents),
+            Voxels::Stored(stored) => {
+                stored.current_store().set_scene_edits(&model.contents);
+                self.reload();
+            }
             Voxels::Endless(endless) => endless.replace_edits(model.contents.chunks(), |store| {
-                store.set_scene_edits(&model.contents)
+                if !store.has_database() {
+                    store.replace(&Contents::default());
+                }
+                store.set_scene_edits(&model.contents);
             }),
         }
         self.model = Some((model, self.revision()));
@@ -221,22 +273,27 @@ impl WorldLayer {
         fits.map(|_| model).map_err(|cause| cause.to_string())
     }
 
-    /// The id of the model that it holds exactly. Once it does not, it lets go of the model.
-    pub(super) fn unedited_model(&mut self) -> Option<u64> {
-        let (revision, is_endless) = (self.revision(), self.is_endless());
-        self.model.take_if(|model| model.1 != revision || is_endless);
-        self.model.as_ref().map(|(model, _)| model.id)
+    /// The id of the model that it holds exactly.
+    pub(super) fn unedited_model(&self) -> Option<u64> {
+        let is_unedited =
+            |model: &&(_, u64)| model.1 == self.revision() && self.voxels.stored().is_none();
+        self.model.as_ref().filter(is_unedited).map(|(model, _)| model.id)
     }
 
     pub(super) fn has_unannounced(&self) -> bool {
-        self.has_changes(&self.unannounced)
+        self.has_changes(&self.unannounced) || self.reloaded.is_some() && !self.is_unread()
     }
 
     /// A box in world cells around the changes since the last call.
     pub(super) fn take_unannounced(&mut self) -> Option<CellBox> {
         let layer = self.voxels.layer_mut();
-        let entry = layer.take_changes(&self.unannounced).pop()?;
-        Some(entry.bounds.translated(layer.placement().position))
+        let edited = layer.take_changes(&self.unannounced).pop().map(|entry| entry.bounds);
+        let reloaded = self.reloaded.take_if(|_| !layer.is_partial());
+        let reloaded = reloaded
+            .filter(|old| old != layer.grid())
+            .map(|old| [old.bounds(), layer.grid().bounds()]);
+        let all = edited.into_iter().chain(reloaded.into_iter().flatten().flatten());
+        Some(CellBox::around(all)?.translated(layer.placement().position))
     }
 
     /// Begins recordings, or abandons the newest, until `depth` are running.
@@ -257,12 +314,132 @@ impl WorldLayer {
     }
 }
 
-impl Voxels {
-    #[inline]
-    fn layer_mut(&mut self) -> &mut Layer {
-        match self {
-            Self::Finite(layer) => layer,
-            Self::Endless(endless) => endless.layer_mut(),
+/// Its database.
+impl WorldLayer {
+    /// What its stored voxels go by.
+    pub fn storage_key(&self) -> &str {
+        self.key.as_deref().unwrap_or(&self.name)
+    }
+
+    /// Whether [`Self::storage_key`] outlasts a rename.
+    pub fn is_storage_key_fixed(&self) -> bool {
+        self.key.is_some()
+    }
+
+    /// Makes it so.
+    pub fn fix_storage_key(&mut self) {
+        self.key = Some(self.storage_key().into()).filter(|key: &String| !key.is_empty());
+    }
+
+    pub(super) fn fix_storage_key_if_stored(&mut self) {
+        if self.store().is_some_and(|store| store.is_stored()) {
+            self.fix_storage_key();
+        }
+    }
+
+    pub(super) fn set_storage_key(&mut self, key: Option<String>) {
+        self.key = key;
+    }
+
+    /// Whether its edits go to its world's database.
+    pub fn is_persistent(&self) -> bool {
+        self.is_persistent
+    }
+
+    pub(super) fn set_persistent(&mut self, is_persistent: bool) {
+        self.is_persistent = is_persistent;
+    }
+
+    /// None for a finite layer with no database. It has every edit so far.
+    pub fn store(&mut self) -> Option<&Arc<Store>> {
+        self.voxels.store()
+    }
+
+    pub(super) fn has_database(&self) -> bool {
+        self.voxels.stored().is_some_and(|stored| stored.store().has_database())
+    }
+
+    /// Whether it has edits for a database that its world has not submitted.
+    pub(super) fn has_unsubmitted_edits(&self) -> bool {
+        let stored = self.voxels.stored().filter(|stored| stored.store().has_database());
+        self.is_persistent && stored.is_some_and(|s| s.has_new_edits() || s.store().has_edits())
+    }
+
+    /// The memory of its voxels.
+    pub fn bytes(&self) -> usize {
+        self.grid().bytes() + self.voxels.stored().map_or(0, |stored| stored.store().bytes())
+    }
+
+    fn show(&mut self, store: Arc<Store>) {
+        if !self.is_endless() && self.reloaded.is_none() {
+            self.reloaded = Some(self.grid().clone());
+        }
+        self.voxels.reload(store);
+        self.renew_edition();
+    }
+
+    /// Forgets what it has loaded, since its store may give other edits now.
+    pub(super) fn reload(&mut self) {
+        self.store().cloned().into_iter().for_each(|store| self.show(store));
+    }
+
+    /// Takes its rows in a file, under its present key and name. It must have no other file.
+    pub(super) fn bind(&mut self, handle: &Arc<DatabaseHandle>, names: &Arc<BlockNames>) {
+        // What is loaded may not be wanted any more, and nothing more must be loaded meanwhile.
+        self.endless_mut().map(EndlessLayer::stop_loading);
+        let scene = self.scene_contents();
+        let store = self.voxels.store_or_new(&scene);
+        store.set_names(names.clone(), &IdMap::default());
+        if !store.has_database() {
+            store.set_scene_edits(&scene);
+        }
+        if !store.bind(handle, self.key.as_deref(), &self.name) {
+            self.show(store);
+        }
+    }
+
+    /// Leaves its database. It keeps what it shows if `keeps_voxels`, or else only its scene's.
+    pub(super) fn unbind(&mut self, keeps_voxels: bool) {
+        self.endless_mut().map(EndlessLayer::stop_loading);
+        let Some(store) = self.store().filter(|store| store.has_database()).cloned() else {
+            return;
+        };
+        let kept = keeps_voxels.then(|| store.patiently(|| store.read_all()).ok()).flatten();
+        store.unbind();
+        kept.inspect(|contents| store.replace(contents));
+        self.show(store);
+    }
+
+    /// Its edits, to be given to [`Self::restore`]. It must have no database.
+    pub(super) fn own_edits(&mut self) -> Store {
+        let (own, scene) = (Store::default(), self.scene_contents());
+        own.copy_edits_from(&self.voxels.store_or_new(&scene));
+        own
+    }
+
+    /// Replaces all but its scene's edits. It must have no database.
+    pub(super) fn restore(&mut self, own: &Store) {
+        self.endless_mut().map(EndlessLayer::stop_loading);
+        let store = self.store().cloned().unwrap_or_default();
+        store.set_scene_edits(&self.scene_contents());
+        store.copy_edits_from(own);
+        self.show(store);
+    }
+
+    /// Follows a change of the block set, in which the placeholders `moved` to other ids.
+    pub(super) fn set_names(&mut self, names: &Arc<BlockNames>, moved: &IdMap, is_kept: bool) {
+        if let Some(store) = self.store() {
+            store.set_names(names.clone(), moved);
+            if !moved.is_empty() || !is_kept && store.has_database() {
+                self.reload();
+            }
+        } else if !moved.is_empty() {
+            let contents = self.contents().clone().with_ids(moved);
+            self.reloaded.get_or_insert(self.voxels.layer().grid().clone());
+            self.layer_mut().load_contents(Some(&contents));
+        }
+        if !is_kept {
+            self.renew_edition();
         }
     }
 }
@@ -272,10 +449,7 @@ impl Deref for WorldLayer {
 
     #[inline]
     fn deref(&self) -> &Layer {
-        match &self.voxels {
-            Voxels::Finite(layer) => layer,
-            Voxels::Endless(endless) => endless.layer(),
-        }
+        self.voxels.layer()
     }
 }
 
@@ -291,11 +465,11 @@ impl Editable for WorldLayer {
     }
 
     fn is_loaded(&self, coords: IVec3) -> bool {
-        self.endless().is_none_or(|endless| endless.is_loaded(coords))
+        self.voxels.is_loaded(coords)
     }
 
     fn load_area(&mut self, region: CellBox) -> Result<(), InputError> {
-        self.endless_mut().map_or(Ok(()), |endless| endless.load_area(region))
+        self.voxels.load_area(region)
     }
 
     fn unload_all(&mut self) {
@@ -304,6 +478,6 @@ impl Editable for WorldLayer {
 
     /// An endless layer forgets its edits.
     fn clear(&mut self) {
-        self.replace_contents(&Edits::default());
+        self.replace_with(&Contents::default(), Store::clear);
     }
 }

@@ -54,7 +54,6 @@ fn a_path_that_cannot_be_a_file_is_an_error() {
     let (folder, path) = old_file();
     let kind = |path: &Path| write_atomically(path, b"new").unwrap_err().kind();
     assert_eq!(kind(folder.path()), ErrorKind::InvalidInput);
-    assert_eq!(kind(&folder.path().join("missing/save")), ErrorKind::NotFound);
     assert!(write_atomically(&path.join("save"), b"new").is_err());
     assert!(write_atomically(&folder.path().join("n".repeat(300)), b"new").is_err());
     assert!(write_atomically(Path::new(""), b"new").is_err());
@@ -146,4 +145,6 @@ fn a_killed_save_leaves_the_old_or_the_new_file() {
         child.wait().unwrap();
         assert!(worlds.contains(&load(&path)), "round {round}");
     }
+    write_atomically(&path, &worlds[0].encode().unwrap()).unwrap();
+    assert_only_file(&path, &worlds[0]);
 }

@@ -49,7 +49,14 @@ pub fn grid_of(voxels: impl IntoIterator<Item = (IVec3, Cell, Option<Metadata>)>
 }
 
 pub fn saved_layer(name: &str, grid: Grid) -> SavedLayer {
-    SavedLayer { name: name.into(), placement: Placement::default(), grid, erased: Grid::default() }
+    SavedLayer {
+        name: name.into(),
+        key: name.into(),
+        frozen: Default::default(),
+        placement: Placement::default(),
+        grid,
+        erased: Grid::default(),
+    }
 }
 
 pub fn save_of(grid: Grid) -> Save {
@@ -99,6 +106,7 @@ pub fn save() -> Save {
     };
     let stone = SavedBlock {
         id: id(1),
+        original_id: id(1),
         name: "Камень".into(),
         color: [0.5, 0.25, 0.125, 1.0],
         tile: tile(0),
@@ -113,6 +121,7 @@ pub fn save() -> Save {
     };
     let glass = SavedBlock {
         id: id(BlockId::MAX),
+        original_id: id(BlockId::MAX),
         name: "ガラス".into(),
         color: [0.0, 0.75, 1.0, 0.5],
         tile: None,

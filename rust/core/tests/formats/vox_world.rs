@@ -45,7 +45,7 @@ fn scene(models: &[&[[u8; 4]]], instances: &[(u32, u32, [i32; 3])]) -> VoxScene 
 }
 
 fn import(scene: &VoxScene, separate: bool) -> Result<Imported, InputError> {
-    vox_world::import(scene, ChunkSize::DEFAULT, separate, |_| true)
+    vox_world::import(scene, ChunkSize::DEFAULT, separate, |_| true, |_, _, _| None)
 }
 
 /// Blocks by their place along MagicaVoxel's X axis.
@@ -63,13 +63,14 @@ fn colours_take_the_first_free_id_from_their_index_on() {
     );
     for size in ChunkSize::all() {
         let is_free = |id: BlockId| ![5, 7, 255].contains(&id.get());
-        let Imported { layers, blocks } = vox_world::import(&scene, size, false, is_free).unwrap();
+        let Imported { layers, blocks } =
+            vox_world::import(&scene, size, false, is_free, |_, _, _| None).unwrap();
         let expected = [(6, 5), (8, 6), (9, 9), (256, 255)];
         assert_eq!(blocks, expected.map(|(block, i)| (id(block), i, scene.material(i))));
         assert_eq!(layers[0].1, row(&[(0, 8), (1, 6), (2, 256), (3, 9)]));
         assert_eq!(layers[0].1.size(), size);
     }
-    let none_free = vox_world::import(&scene, ChunkSize::DEFAULT, false, |_| false);
+    let none_free = vox_world::import(&scene, ChunkSize::DEFAULT, false, |_| false, |_, _, _| None);
     assert!(matches!(none_free, Err(InputError::OutOfRange { .. })));
 }
 

@@ -16,7 +16,11 @@ use crate::support::{for_all, plain, span};
 fn entry(layer: u32, at: IVec3) -> Vec<u8> {
     let mut grid = Grid::default();
     grid.set(at, plain(2), None);
-    Encoder::default().entry((layer, at >> 4), &Change::from(Edits::from(grid)))
+    Encoder::default().entry(
+        (layer, at >> 4),
+        &Change::from(Edits::from(grid)),
+        &Default::default(),
+    )
 }
 
 fn packets(message: &[u8]) -> Vec<Vec<u8>> {
@@ -56,7 +60,7 @@ fn nonsense_with_a_good_checksum_never_panics() {
     for_all(300, (any::<prop::sample::Index>(), any::<u8>()), |(index, byte)| {
         let mut bad = good.clone();
         *index.get_mut(&mut bad) = byte;
-        let read = message::decode(&Message::Edit(vec![&bad[..]]).encode());
+        let read = message::decode(&Message::Edit(vec![&bad[..]]).encode(), &Default::default());
         assert!(matches!(read, Err(_) | Ok(Message::Edit(_))));
     });
 }
@@ -89,7 +93,8 @@ fn edits_that_no_script_could_make_are_refused_whole() {
     let good = entry(1, IVec3::ONE);
     let mut grid = Grid::default();
     grid.set(IVec3::splat(16), plain(2), Some(Metadata::new(&[24, 0, 0, 0]).unwrap()));
-    let with_object = Encoder::default().entry((1, IVec3::ONE), &Edits::from(grid).into());
+    let with_object =
+        Encoder::default().entry((1, IVec3::ONE), &Edits::from(grid).into(), &Default::default());
     for bad in [entry(9, IVec3::ONE), entry(1, IVec3::splat(1 << 23)), with_object] {
         let mut game = Game::joined(1);
         game.peers[0].up.extend(packets(&Message::Edit(vec![&good[..], &bad[..]]).encode()));

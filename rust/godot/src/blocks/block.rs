@@ -1,10 +1,11 @@
 use std::sync::atomic::AtomicU64;
 use std::sync::atomic::Ordering::Relaxed;
+use std::time::Instant;
 
-use godot::classes::{IResource, Material, Mesh};
+use godot::classes::{Engine, IResource, Material, Mesh};
 use godot::prelude::*;
 use godot::register::info::{PropertyHint, PropertyInfo};
-use voxel_arena_core::blocks::{AlphaMode, Block, BlockTable, BuiltInShape, ShapeId};
+use voxel_arena_core::blocks::{AlphaMode, Block, BlockTable, BuiltInShape, NamedBlock, ShapeId};
 use voxel_arena_core::formats::save::SavedBlock;
 use voxel_arena_core::formats::vox::VoxMaterial;
 use voxel_arena_core::voxel::limits::{check_number, check_range};
@@ -12,6 +13,7 @@ use voxel_arena_core::voxel::{BlockId, InputError, Tile};
 
 use super::materials::material_id;
 use super::mesh_shape::MeshShape;
+use super::rename::leaves_alias;
 use crate::report::{self, Report};
 
 static ID_CHANGES: AtomicU64 = AtomicU64::new(0);
@@ -32,6 +34,11 @@ pub struct VoxelBlock {
     #[export(range = (0.0, 8_388_607.0, hide_slider))]
     #[var(set)]
     id: i64,
+    /// Other names under which databases, save files and other peers find this block. Renaming it in
+    /// the editor adds its old name.
+    #[export]
+    #[var(set)]
+    name_aliases: PackedStringArray,
     /// Multiplies the tile, if there is one. Its alpha is the opacity, unless the block is opaque.
     #[export]
     #[var(set)]
@@ -105,11 +112,29 @@ pub struct VoxelBlock {
     material: Option<Gd<Material>>,
 
     mesh_shape: Option<MeshShape>,
+    /// When the editor last renamed it.
+    named_at: Option<Instant>,
     base: Base<Resource>,
 }
 
 #[godot_api]
 impl IResource for VoxelBlock {
+    fn on_set(&mut self, property: StringName, value: Variant) -> bool {
+        // A block that is being loaded or duplicated gets its name before its id.
+        if self.id != 0 && property == "resource_name" && Engine::singleton().is_editor_hint() {
+            let (old, new) = (self.base().get_name(), value.stringify());
+            let named_at = self.named_at.replace(Instant::now());
+            let is_kept = leaves_alias(&old.to_string(), &new.to_string(), named_at);
+            let others = self
+                .name_aliases
+                .as_slice()
+                .iter()
+                .filter(|&a| *a != new && (*a != old || !is_kept));
+            self.name_aliases = others.cloned().chain(is_kept.then(|| old.clone())).collect();
+        }
+        false
+    }
+
     fn on_validate_property(&self, property: &mut PropertyInfo) {
         if property.property_name == "shape" {
             property.hint_info.hint = PropertyHint::ENUM;
@@ -213,10 +238,27 @@ impl VoxelBlock {
         self.material.iter().chain(self.mesh_shape.iter().flat_map(|mesh| &mesh.materials))
     }
 
+    pub(super) fn to_named(&self) -> Option<NamedBlock> {
+        let aliases = self.name_aliases.as_slice().iter().map(GString::to_string).collect();
+        Some(NamedBlock { id: self.block_id()?, name: self.base().get_name().to_string(), aliases })
+    }
+
+    /// Whether it is a block as [`Self::from_vox`] makes them, and differs from `other` only in its id.
+    pub fn is_same_import(&self, other: &Self) -> bool {
+        let fields = |block: &Self| {
+            let (id, saved) = (BlockId::new("", 1).ok()?, block.to_saved()?);
+            Some(SavedBlock { id, original_id: id, ..saved })
+        };
+        let is_plain =
+            self.custom_mesh.is_none() && self.material.is_none() && self.scene.is_none();
+        is_plain && fields(self) == fields(other)
+    }
+
     pub fn to_saved(&self) -> Option<SavedBlock> {
         let (tile, face_tiles) = self.tiles();
         Some(SavedBlock {
             id: self.block_id()?,
+            original_id: self.block_id()?,
             name: self.base().get_name().to_string(),
             color: [self.color.r, self.color.g, self.color.b, self.color.a],
             tile,
@@ -285,6 +327,11 @@ impl VoxelBlock {
     /// What lies behind shows through, as with glass and water.
     #[constant]
     const ALPHA_BLEND: i32 = AlphaMode::Blend as i32;
+
+    #[func]
+    fn set_name_aliases(&mut self, name_aliases: PackedStringArray) {
+        self.set("VoxelBlock.name_aliases", |block| &mut block.name_aliases, Ok(name_aliases));
+    }
 
     /// Returns the names that [member shape] can take.
     #[func]

@@ -5,6 +5,7 @@ use std::sync::atomic::Ordering::Relaxed;
 
 use godot::classes::{Engine, Texture2D};
 use godot::prelude::*;
+use voxel_arena_core::blocks::NamedBlock;
 use voxel_arena_core::voxel::limits::check_range;
 use voxel_arena_core::voxel::{BlockId, Tile};
 
@@ -75,6 +76,10 @@ impl VoxelBlockSet {
 
     pub fn ids(&self) -> HashSet<BlockId> {
         self.all_blocks().iter().filter_map(|block| block.bind().block_id()).collect()
+    }
+
+    pub fn names(&self) -> Vec<NamedBlock> {
+        self.all_blocks().iter().filter_map(|block| block.bind().to_named()).collect()
     }
 
     /// Adds blocks whose ids are known to be free.

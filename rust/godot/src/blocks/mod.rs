@@ -12,6 +12,7 @@ mod compiled;
 mod materials;
 mod mesh_shape;
 mod once;
+mod rename;
 
 pub use baked::ordinary_material;
 pub use block::VoxelBlock;

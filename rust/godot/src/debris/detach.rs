@@ -4,6 +4,7 @@ use godot::classes::RigidBody3D;
 use godot::classes::geometry_instance_3d::GiMode;
 use godot::prelude::*;
 use voxel_arena_core::debris::{Anchor, Piece, Search};
+use voxel_arena_core::grid::Edits;
 use voxel_arena_core::layer::Placement;
 
 use super::source_world::SourceWorld;
@@ -44,7 +45,8 @@ fn world_of(
         let ((name, placement), mut node) = (&layers[index], VoxelLayer::new_alloc());
         node.set_name(name);
         world.add_child(&node);
-        VoxelLayer::handle(&node).edit(MEMBER, |layer| layer.load(*placement, &grid.into()));
+        VoxelLayer::handle(&node)
+            .edit(MEMBER, |layer| layer.load(*placement, &Edits::from(grid).into()));
     }
     world
 }

@@ -1,10 +1,8 @@
 //! What the editor plugin asks of worlds and layers. None of it is part of the public API.
 
 use godot::prelude::*;
-use voxel_arena_core::layer::Editable;
 use voxel_arena_core::voxel::BlockId;
 
-use crate::convert::cell_box;
 use crate::layer::VoxelLayer;
 use crate::world::VoxelWorld;
 
@@ -53,12 +51,6 @@ impl VoxelArenaLayerInfo {
     #[func]
     fn is_unreadable(layer: Gd<VoxelLayer>) -> bool {
         VoxelLayer::handle(&layer).with(|layer| layer.is_unreadable()) == Some(true)
-    }
-
-    /// Loads a box of an endless layer, so that reads there give what it holds.
-    #[func]
-    fn load_box(layer: Gd<VoxelLayer>, from: Vector3i, to: Vector3i) {
-        VoxelLayer::handle(&layer).change("Loading a box", |l| l.load_area(cell_box(from, to)?));
     }
 
     /// Returns `true` if a block of the layer's world hides what lower layers have in its cell.

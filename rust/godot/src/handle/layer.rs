@@ -73,6 +73,10 @@ impl LayerHandle {
         self.world.with(|world| world.rename_layer(self.id, name));
     }
 
+    pub fn id(&self) -> LayerId {
+        self.id
+    }
+
     pub fn set_source(&self, source: Option<&Gd<VoxelSource>>) {
         self.world.take_stale_source(self.id);
         let compiled = source.map(source::compile);
@@ -94,16 +98,17 @@ impl LayerHandle {
     pub fn read<T>(
         &self,
         member: &str,
-        read: impl FnOnce(&WorldLayer) -> Result<T, InputError>,
+        read: impl FnOnce(&mut WorldLayer) -> Result<T, InputError>,
     ) -> Option<T> {
-        self.world.may_call(member).then(|| self.with(|layer| read(layer)))??.or_report(member)
+        self.world.may_call(member).then(|| self.world.refresh_resources())?;
+        self.with(|layer| read(layer.with_stored_voxels()))?.or_report(member)
     }
 
     /// Like [`Self::read`], with the blocks of the layer's world.
     pub fn read_with_blocks<T>(
         &self,
         member: &str,
-        read: impl FnOnce(&WorldLayer, &BlockTable) -> Result<T, InputError>,
+        read: impl FnOnce(&mut WorldLayer, &BlockTable) -> Result<T, InputError>,
     ) -> Option<T> {
         let blocks = self.world.may_call(member).then(|| self.world.block_table())?;
         self.read(member, |layer| read(layer, &blocks))
@@ -116,7 +121,9 @@ impl LayerHandle {
         member: &str,
         edit: impl FnOnce(&mut WorldLayer) -> Result<T, InputError>,
     ) -> Option<T> {
-        self.change(member, |layer| layer.check_editable().and_then(|()| edit(layer)))
+        self.change(member, |layer| {
+            layer.check_editable().and_then(|()| edit(layer.with_stored_voxels()))
+        })
     }
 
     /// Like [`Self::edit`], but also if the layer's stored voxels are unreadable.
@@ -126,7 +133,7 @@ impl LayerHandle {
         member: &str,
         change: impl FnOnce(&mut WorldLayer) -> Result<T, E>,
     ) -> Option<T> {
-        self.world.may_call(member).then(|| self.world.refresh_sources())?;
+        self.world.may_call(member).then(|| self.world.refresh_resources())?;
         let result = self.with(change)?;
         self.world.wake();
         result.or_report(member)

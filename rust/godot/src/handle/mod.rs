@@ -6,5 +6,5 @@ mod registry;
 mod world;
 
 pub use layer::LayerHandle;
-pub use problems::database_failure;
+pub use problems::{database_failure, log_problem};
 pub use world::{WorldHandle, layer_id, layer_node};

@@ -4,17 +4,15 @@ use std::path::Path;
 
 use godot::global::Error;
 use godot::prelude::*;
-use voxel_arena_core::formats::record;
 use voxel_arena_core::storage::{DatabaseError, Problem};
 
-use crate::convert::ToEngine;
 use crate::report::{self, Failure};
 
 const MEMBER: &str = "VoxelWorld.database_path";
 
 pub fn database_failure(path: &Path, error: DatabaseError) -> Failure {
     let code = match error {
-        DatabaseError::Locked => Error::ERR_BUSY,
+        DatabaseError::Locked | DatabaseError::InUse => Error::ERR_BUSY,
         DatabaseError::ReadOnly => Error::ERR_FILE_NO_PERMISSION,
         DatabaseError::Foreign | DatabaseError::Newer(_) => Error::ERR_FILE_UNRECOGNIZED,
         DatabaseError::Moved => Error::ERR_FILE_NOT_FOUND,
@@ -30,14 +28,21 @@ pub fn database_failure(path: &Path, error: DatabaseError) -> Failure {
     )
 }
 
-pub(super) fn log(file: &Path, problem: Problem) {
+pub fn log_problem(file: &Path, problem: Problem) {
     let path = file.display();
     match problem {
         Problem::Failed(error) => report::error(MEMBER, database_failure(file, error).message),
-        Problem::DamagedRow(name, coords, cause) => {
-            let cell = record::SIZE.cells_of(coords).min.engine();
-            let chunk = format!("the chunk of '{name}' at cell {cell} in '{path}'");
-            report::error(MEMBER, format_args!("{chunk} loads without its edits: {cause}"));
+        Problem::Repaired { copy, lost } => {
+            let lost = match lost {
+                Some(0) => "no chunk has lost its edits".into(),
+                Some(count) => format!("the edits of {count} chunks are lost"),
+                None => "the edits of some chunks may be lost".into(),
+            };
+            let kept = format!("The damaged file is kept as '{}'", copy.display());
+            report::error(
+                MEMBER,
+                format_args!("'{path}' was damaged, and is repaired: {lost}. {kept}"),
+            );
         }
         Problem::OtherSource(name) => godot_warn!(
             "{MEMBER}: the edits of '{name}' in '{path}' were made on a different source, so they may not fit the land around them."

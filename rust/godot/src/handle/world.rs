@@ -38,7 +38,9 @@ pub struct WorldHandle {
     is_woken: AtomicBool,
     has_synchronizer: AtomicBool,
     has_stale_blocks: AtomicBool,
-    has_stale_sources: AtomicBool,
+    has_stale_names: AtomicBool,
+    /// Whether the core has yet to hear of a changed source or block set.
+    has_stale_resources: AtomicBool,
     /// The layers whose source has changed, and each one's source.
     stale_sources: Mutex<Vec<(LayerId, InstanceId)>>,
     block_set: Mutex<Option<InstanceId>>,
@@ -54,10 +56,13 @@ impl WorldHandle {
             is_woken: false.into(),
             has_synchronizer: false.into(),
             has_stale_blocks: false.into(),
-            has_stale_sources: false.into(),
+            has_stale_resources: false.into(),
+            has_stale_names: false.into(),
             stale_sources: Mutex::default(),
             block_set: Mutex::default(),
-            world: Mutex::new(World::new(EXECUTOR.clone())),
+            world: Mutex::new(node.map_or(World::for_lone_layer as fn(_) -> _, |_| World::new)(
+                EXECUTOR.clone(),
+            )),
         }
     }
 
@@ -102,7 +107,8 @@ impl WorldHandle {
 
     /// Locks the world for a read of its layers, from the bottom up.
     pub fn read<T>(&self, read: impl FnOnce(&[&Layer]) -> T) -> T {
-        read(&self.lock().layers().stack())
+        self.refresh_resources();
+        read(&self.lock().layers_mut().load_stored().stack())
     }
 
     /// Locks the world for `work`, and then logs its database's problems.
@@ -110,13 +116,13 @@ impl WorldHandle {
         let mut world = self.lock();
         let (result, problems) = (work(&mut world), world.take_problems());
         drop(world);
-        problems.into_iter().for_each(|(path, problem)| problems::log(&path, problem));
+        problems.into_iter().for_each(|(path, problem)| problems::log_problem(&path, problem));
         result
     }
 
-    /// Like [`Self::with`], with the sources as they are now, and has the changes shown.
+    /// Like [`Self::with`], with the sources and the blocks as they are now, and has the changes shown.
     pub fn edit<T>(&self, edit: impl FnOnce(&mut World) -> T) -> T {
-        self.refresh_sources();
+        self.refresh_resources();
         let result = self.with(edit);
         self.wake();
         result
@@ -180,14 +186,28 @@ impl WorldHandle {
 
     /// The table of its block set as it is now.
     pub fn block_table(&self) -> Arc<BlockTable> {
-        let id = *lock(&self.block_set);
-        let set = id.and_then(|id| Gd::<VoxelBlockSet>::try_from_instance_id(id).ok());
-        set.map(|mut set| set.bind_mut().compiled().table.clone()).unwrap_or_default()
+        self.block_set().map(|mut set| set.bind_mut().compiled().table.clone()).unwrap_or_default()
     }
 
     pub fn mark_blocks_stale(&self) {
         self.has_stale_blocks.store(true, Relaxed);
+        self.mark_names_stale();
         self.wake();
+    }
+
+    pub fn mark_names_stale(&self) {
+        self.has_stale_names.store(true, Relaxed);
+        self.has_stale_resources.store(true, Relaxed);
+    }
+
+    /// Whether another world has its block set too.
+    pub fn shares_block_set(&self) -> bool {
+        let own = *lock(&self.block_set);
+        Self::all().iter().any(|other| other.node != self.node && *lock(&other.block_set) == own)
+    }
+
+    fn block_set(&self) -> Option<Gd<VoxelBlockSet>> {
+        lock(&self.block_set).and_then(|id| Gd::try_from_instance_id(id).ok())
     }
 
     pub fn has_stale_blocks(&self) -> bool {
@@ -203,7 +223,7 @@ impl WorldHandle {
         let mut stale = lock(&self.stale_sources);
         stale.retain(|other| other.0 != layer);
         stale.push((layer, source));
-        self.has_stale_sources.store(true, Relaxed);
+        self.has_stale_resources.store(true, Relaxed);
     }
 
     /// Takes back [`Self::mark_source_stale`], and gives the source.
@@ -211,17 +231,21 @@ impl WorldHandle {
         lock(&self.stale_sources).extract_if(.., |other| other.0 == layer).next().map(|s| s.1)
     }
 
-    /// Takes up the changes to its layers' sources.
+    /// Takes up the changes to its layers' sources and to its blocks' names.
     #[inline]
-    pub fn refresh_sources(&self) {
-        if self.has_stale_sources.load(Relaxed) {
-            self.compile_stale_sources();
+    pub fn refresh_resources(&self) {
+        if self.has_stale_resources.load(Relaxed) {
+            self.take_up_resources();
         }
     }
 
     #[cold]
-    fn compile_stale_sources(&self) {
-        self.has_stale_sources.store(false, Relaxed);
+    fn take_up_resources(&self) {
+        self.has_stale_resources.store(false, Relaxed);
+        if self.has_stale_names.swap(false, Relaxed) {
+            let blocks = self.block_set().map(|set| set.bind().names()).unwrap_or_default();
+            self.with(|world| world.set_blocks(blocks));
+        }
         let stale = std::mem::take(&mut *lock(&self.stale_sources));
         for (layer, source) in stale {
             if let Ok(source) = Gd::try_from_instance_id(source) {
@@ -246,12 +270,12 @@ impl WorldHandle {
         }
     }
 
-    /// Saves the other worlds that use a file: a level is often added before the last is freed.
+    /// Lets it see the latest edits of the other worlds that use a file: a level is often added before
+    /// the last is freed.
     pub fn save_other_users_of(&self, path: Option<&Path>) {
         let all = (path.is_some() && report::is_main_thread()).then(Self::all).unwrap_or_default();
         for other in all.iter().filter(|other| other.node != self.node && other.is_active()) {
-            other
-                .with(|world| (world.database_path() == path).then(|| world.save_before_leaving()));
+            other.with(|world| (world.database_path() == path).then(|| world.start_saving()));
         }
     }
 

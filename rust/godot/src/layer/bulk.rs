@@ -1,8 +1,10 @@
 //! The layer's calls on many cells at once.
 
 use godot::prelude::*;
+use voxel_arena_core::glam::IVec3;
 use voxel_arena_core::grid::{Line, Sphere};
 use voxel_arena_core::layer::Editable;
+use voxel_arena_core::voxel::limits::MAX_COORDINATE;
 use voxel_arena_core::voxel::{BlockId, Cell, InputError, PointType, Transform};
 
 use super::{VoxelChunk, VoxelLayer};
@@ -59,8 +61,7 @@ impl VoxelLayer {
     }
 
     /// Turns each shape of one block within a box into another, and returns how many cells
-    /// changed. Either id may be 0. The shapes keep their orientation; attributes and metadata are
-    /// reset, as by any write.
+    /// changed. Either id may be 0. The cells keep their orientation, attributes and metadata.
     #[func(gd_self)]
     fn replace_block(
         this: Gd<Self>,
@@ -97,8 +98,10 @@ impl VoxelLayer {
     /// Returns the block ids of a box, in the order of [method set_box].
     #[func(gd_self)]
     fn get_box(this: Gd<Self>, from: Vector3i, to: Vector3i) -> PackedInt32Array {
-        let ids = VoxelLayer::handle(&this)
-            .read("VoxelLayer.get_box", |layer| layer.get_box(cell_box(from, to)?));
+        let ids = VoxelLayer::handle(&this).read("VoxelLayer.get_box", |layer| {
+            let cells = cell_box(from, to)?;
+            layer.load_for_read(cells)?.get_box(cells)
+        });
         PackedInt32Array::from(&ids.unwrap_or_default()[..])
     }
 
@@ -106,7 +109,8 @@ impl VoxelLayer {
     #[func(gd_self)]
     fn find_cells(this: Gd<Self>, from: Vector3i, to: Vector3i, block_id: i64) -> Array<Vector3i> {
         let cells = VoxelLayer::handle(&this).read("VoxelLayer.find_cells", |layer| {
-            layer.find_cells(cell_box(from, to)?, BlockId::new("block_id", block_id)?)
+            let (cells, block) = (cell_box(from, to)?, BlockId::new("block_id", block_id)?);
+            layer.load_for_read(cells)?.find_cells(cells, block)
         });
         convert::cell_array(cells.unwrap_or_default())
     }
@@ -115,12 +119,13 @@ impl VoxelLayer {
     #[func(gd_self)]
     fn get_cells_in_sphere(this: Gd<Self>, center: Vector3i, radius: f64) -> Array<Vector3i> {
         let cells = VoxelLayer::handle(&this).read("VoxelLayer.get_cells_in_sphere", |layer| {
-            layer.cells_in_sphere(Sphere::new(center.core(), radius)?)
+            let sphere = Sphere::new(center.core(), radius)?;
+            layer.load_for_read(sphere.bounds())?.cells_in_sphere(sphere)
         });
         convert::cell_array(cells.unwrap_or_default())
     }
 
-    /// Returns every filled cell.
+    /// Returns every filled cell. Of an endless layer, it covers what is loaded.
     #[func(gd_self)]
     fn get_used_cells(this: Gd<Self>) -> Array<Vector3i> {
         let cells =
@@ -153,8 +158,8 @@ impl VoxelLayer {
         });
     }
 
-    /// Erases every voxel. An endless layer forgets its edits instead. With a database those are the
-    /// ones in it, and what was painted in the editor stays.
+    /// Erases every voxel. An endless layer forgets its edits instead. With a database, what was
+    /// painted on an endless layer in the editor stays.
     #[func(gd_self)]
     fn clear(this: Gd<Self>) {
         VoxelLayer::handle(&this).change("VoxelLayer.clear", |layer| {
@@ -185,6 +190,12 @@ impl VoxelLayer {
     #[func(gd_self)]
     fn get_chunk(this: Gd<Self>, coords: Vector3i) -> Option<Gd<VoxelChunk>> {
         let size = VoxelLayer::handle(&this).read("VoxelLayer.get_chunk", |layer| {
+            let (size, limit) =
+                (layer.grid().size(), 2 * MAX_COORDINATE / layer.grid().size().side());
+            if coords.core().clamp(IVec3::splat(-limit), IVec3::splat(limit)) == coords.core() {
+                let cells = size.cells_of(coords.core()).translated(layer.placement().position);
+                cells.within_limits("").ok().map(|cells| layer.load_for_read(cells)).transpose()?;
+            }
             Ok(layer.grid().chunk(coords.core()).map(|chunk| chunk.size()))
         })??;
         Some(VoxelChunk::view(this.instance_id(), coords.core(), size))

@@ -1,8 +1,9 @@
 //! The layer's calls on single cells. None of them binds the node; see `handle`.
 
 use godot::prelude::*;
+use voxel_arena_core::glam::IVec3;
 use voxel_arena_core::meshing;
-use voxel_arena_core::voxel::limits::{check_cell, check_range};
+use voxel_arena_core::voxel::limits::{MAX_COORDINATE, check_cell, check_range};
 use voxel_arena_core::voxel::{
     Attributes, BlockId, Cell, CellBox, InputError, PackedVoxel, PointType, Tile, Transform,
 };
@@ -24,7 +25,7 @@ fn voxel_or_air(block_id: i64, transform: i64) -> Result<Option<PackedVoxel>, In
 
 #[inline(always)]
 fn read(layer: &LayerHandle, member: &str, cell: Vector3i) -> Cell {
-    layer.read(member, |layer| layer.get(cell.core())).unwrap_or_default()
+    layer.read(member, |layer| layer.read_cell(cell.core())).unwrap_or_default()
 }
 
 fn get(this: &Gd<VoxelLayer>, member: &str, cell: Vector3i) -> Cell {
@@ -133,6 +134,17 @@ impl VoxelLayer {
     #[cfg(false)]
     fn get_packed(&self, cell: Vector3i) -> i64 {}
 
+    /// Returns `true` if reading the cell costs no loading, as is always so without a [member source].
+    /// Any other read of a cell or a box first loads it, and waits for that.
+    #[func(gd_self)]
+    fn is_loaded(this: Gd<Self>, cell: Vector3i) -> bool {
+        let is_loaded = VoxelLayer::handle(&this).read("VoxelLayer.is_loaded", |layer| {
+            let cell = check_cell("cell", cell.core())?;
+            Ok(!layer.is_endless() || layer.is_cell_loaded(cell))
+        });
+        is_loaded.unwrap_or_default()
+    }
+
     /// Returns the second packed voxel of a merged cell, or -1.
     #[func(gd_self)]
     fn get_partner(this: Gd<Self>, cell: Vector3i) -> i32 {
@@ -164,7 +176,7 @@ impl VoxelLayer {
     ) -> bool {
         let fits =
             VoxelLayer::handle(&this).read_with_blocks("VoxelLayer.can_merge", |layer, blocks| {
-                let held = layer.get(cell.core())?;
+                let held = layer.read_cell(cell.core())?;
                 Ok(voxel_or_air(block_id, transform)?
                     .is_some_and(|voxel| blocks.can_merge(held, voxel)))
             });
@@ -241,8 +253,12 @@ impl VoxelLayer {
     #[func(gd_self)]
     fn get_cell_metadata(this: Gd<Self>, cell: Vector3i) -> Variant {
         const MEMBER: &str = "VoxelLayer.get_cell_metadata";
-        let stored = VoxelLayer::handle(&this)
-            .read(MEMBER, |layer| Ok(layer.metadata(cell.core())?.cloned()));
+        let stored = VoxelLayer::handle(&this).read(MEMBER, |layer| {
+            Ok(layer
+                .load_for_read(CellBox::single(check_cell("cell", cell.core())?))?
+                .metadata(cell.core())?
+                .cloned())
+        });
         stored
             .flatten()
             .and_then(|stored| metadata::decode(&stored).or_report(MEMBER))
@@ -256,6 +272,11 @@ impl VoxelLayer {
         let words =
             VoxelLayer::handle(&this).read_with_blocks("VoxelLayer.get_word", |layer, blocks| {
                 let at = check_cell("cell", cell.core())? - layer.placement().position;
+                // Its neighbours decide which faces are visible.
+                let around = CellBox::single(cell.core())
+                    .grown(1)
+                    .intersection(CellBox::single(IVec3::ZERO).grown(MAX_COORDINATE));
+                around.map(|cells| layer.load_for_read(cells)).transpose()?;
                 Ok(meshing::words(layer.grid(), blocks, CellBox::single(at)))
             });
         words.map_or(0, |words| words[0].0.into())

@@ -2,9 +2,9 @@ use godot::prelude::*;
 
 /// Extend this in a script to generate an endless layer.
 ///
-/// Set it as [member VoxelLayer.source]. Only edits are saved, so a source must give the same
-/// cells for the same place every time. Call [method Resource.emit_changed] after changing what it
-/// gives. The editor runs only a `@tool` script. [VoxelTerrainSource] is ready-made, and much
+/// Set it as [member VoxelLayer.source]. Only edited chunks are saved, so a source must give the same
+/// cells for the same place every time. Call [method Resource.emit_changed] after setting one of its
+/// variables; a change within a resource that it exports is noticed by itself. The editor runs only a `@tool` script. [VoxelTerrainSource] is ready-made, and much
 /// faster than a script. With no script it gives air.
 //
 // Never bind one, and give it no fields, methods or callbacks: the Rust object behind a

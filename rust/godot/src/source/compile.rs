@@ -16,16 +16,18 @@ pub fn compile(source: &Gd<VoxelSource>) -> Arc<dyn Source> {
             let compiled = terrain.bind_mut().compile();
             match compiled.or_report("VoxelTerrainSource") {
                 Some(terrain) => Arc::new(terrain),
-                None => Arc::new(Air),
+                None => Arc::new(Air { has_failed: true }),
             }
         }
-        _ if source.get_script().is_none() => Arc::new(Air),
+        _ if source.get_script().is_none() => Arc::new(Air { has_failed: false }),
         _ => Arc::new(ScriptSource::new(source)),
     }
 }
 
 /// A source with no script. It also stands in for a terrain whose lists were spoilt in place.
-struct Air;
+struct Air {
+    has_failed: bool,
+}
 
 impl Source for Air {
     fn generate(&self, _: IVec3) -> Option<Arc<Chunk>> {
@@ -34,6 +36,10 @@ impl Source for Air {
 
     fn identity(&self) -> String {
         "air".into()
+    }
+
+    fn has_failed(&self) -> bool {
+        self.has_failed
     }
 
     fn is_parallel(&self) -> bool {

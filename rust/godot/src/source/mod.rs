@@ -9,6 +9,7 @@ mod script;
 mod stratum;
 pub mod subclass;
 mod terrain;
+mod watch;
 
 pub use base::VoxelSource;
 pub use compile::compile;

@@ -13,9 +13,11 @@ use voxel_arena_core::glam::IVec3;
 use voxel_arena_core::grid::{Chunk, ChunkSize, Source};
 use voxel_arena_core::terrain::chunk_from_ids;
 
+use super::watch::forward_changes;
 use super::{VoxelSource, error_watch};
 use crate::convert::ToEngine;
 use crate::report;
+use crate::watch::Watch;
 use voxel_arena_core::lock;
 
 pub const METHOD: &str = "_generate";
@@ -34,10 +36,12 @@ pub struct ScriptSource {
     _alive: KeepAlive,
 }
 
-struct KeepAlive(#[allow(dead_code, reason = "it is only dropped")] Gd<VoxelSource>);
+#[allow(dead_code, reason = "it is only dropped")]
+struct KeepAlive(Vec<Watch>, Gd<VoxelSource>);
 
 #[allow(unsafe_code, reason = "gdext has no handle that threads can share")]
-// SAFETY: Nothing is done with it but dropping it, and Godot counts references atomically.
+// SAFETY: Nothing is done with it but dropping it, for which Godot counts references atomically
+// and locks a signal's connections.
 unsafe impl Send for KeepAlive {}
 #[allow(unsafe_code, reason = "gdext has no handle that threads can share")]
 // SAFETY: Nothing can be done through a shared reference.
@@ -59,7 +63,7 @@ impl ScriptSource {
             is_stopped: AtomicBool::new(!can_run),
             has_reported_result: AtomicBool::new(false),
             running_since: Mutex::default(),
-            _alive: KeepAlive(source.clone()),
+            _alive: KeepAlive(forward_changes(source), source.clone()),
         }
     }
 
@@ -99,24 +103,28 @@ fn chunk_of(result: &Variant) -> Result<Option<Arc<Chunk>>, String> {
     chunk_from_ids(ids.as_slice()).map_err(|cause| cause.to_string())
 }
 
-/// Such as a seed. Other types have no text that is sure to be the same in every release.
-fn exported_values(source: &Gd<VoxelSource>) -> Vec<String> {
+/// The name and the value of each variable that a resource's script exports.
+pub(super) fn exported_properties(resource: &Resource) -> impl Iterator<Item = (String, Variant)> {
     let exported = (PropertyUsageFlags::SCRIPT_VARIABLE | PropertyUsageFlags::STORAGE).ord();
-    let describe = |property: VarDictionary| {
+    let properties = Vec::from_iter(resource.get_property_list().iter_shared());
+    properties.into_iter().filter_map(move |property| {
         let usage = property.get("usage")?.try_to::<i64>().ok()?.cast_unsigned();
         let name = property.get("name").filter(|_| usage & exported == exported)?.to_string();
-        let value = source.get(name.as_str());
-        match value.get_type() {
-            VariantType::FLOAT => Some(format!("{name} {}", value.to::<f64>() as f32)),
-            VariantType::BOOL
-            | VariantType::INT
-            | VariantType::STRING
-            | VariantType::STRING_NAME => Some(format!("{name} {value}")),
-            _ => None,
+        Some((name.clone(), resource.get(name.as_str())))
+    })
+}
+
+/// Such as a seed. Other types have no text that is sure to be the same in every release.
+fn exported_values(source: &Gd<VoxelSource>) -> Vec<String> {
+    let describe = |(name, value): (String, Variant)| match value.get_type() {
+        VariantType::FLOAT => Some(format!("{name} {}", value.to::<f64>() as f32)),
+        VariantType::BOOL | VariantType::INT | VariantType::STRING | VariantType::STRING_NAME => {
+            Some(format!("{name} {value}"))
         }
+        _ => None,
     };
     let mut values: Vec<_> =
-        source.get_property_list().iter_shared().filter_map(describe).collect();
+        exported_properties(source.upcast_ref()).filter_map(describe).collect();
     values.sort();
     values
 }
@@ -143,6 +151,10 @@ impl Source for ScriptSource {
 
     fn is_parallel(&self) -> bool {
         false
+    }
+
+    fn has_failed(&self) -> bool {
+        self.is_stopped.load(Relaxed) || self.has_reported_result.load(Relaxed)
     }
 
     fn is_stuck(&self) -> bool {

@@ -27,7 +27,7 @@ impl WorldHost {
 
 impl Host for WorldHost {
     fn with_world<T>(&mut self, work: impl FnOnce(&mut World) -> T) -> T {
-        self.world.refresh_sources();
+        self.world.refresh_resources();
         let (result, has_changed) =
             self.world.with(|world| (work(world), world.layers().has_changed_boxes()));
         if has_changed {

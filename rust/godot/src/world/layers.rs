@@ -4,7 +4,6 @@ use godot::classes::Engine;
 use godot::global::Error;
 use godot::prelude::*;
 use voxel_arena_core::layer::Direction;
-use voxel_arena_core::voxel::limits::check_cell;
 use voxel_arena_core::voxel::{Cell, PackedVoxel};
 use voxel_arena_core::world::LayerId;
 
@@ -19,8 +18,9 @@ use crate::report::{self, Failure, Report};
 #[inline]
 fn top(this: &Gd<VoxelWorld>, member: &str, cell: Vector3i) -> Option<(Cell, LayerId)> {
     let handle = VoxelWorld::for_call(this, member)?;
-    let at = check_cell("cell", cell.core()).or_report(member)?;
-    handle.lock().layers().top(at)
+    handle.refresh_resources();
+    let top = handle.lock().layers_mut().top(cell.core());
+    top.or_report(member)?
 }
 
 #[inline]
@@ -179,7 +179,7 @@ impl VoxelWorld {
     fn begin_patch(this: Gd<Self>) {
         const MEMBER: &str = "VoxelWorld.begin_patch";
         if let Some(handle) = Self::for_call(&this, MEMBER) {
-            handle.refresh_sources();
+            handle.refresh_resources();
             handle.with(|world| world.layers_mut().begin_patch()).or_report(MEMBER);
         }
     }

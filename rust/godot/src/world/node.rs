@@ -58,10 +58,10 @@ pub struct VoxelWorld {
     #[init(val = 4.0)]
     frame_budget_ms: f64,
 
-    /// The SQLite file in which endless layers keep their edits, such as `user://world.db`. It is
-    /// made if need be, in a folder that exists, and written in the background every few seconds and on exit. Changing the
-    /// path saves, and then shows the other file's edits. With no path, edits stay in memory.
-    /// Layers without a [member VoxelLayer.source] are not kept in it, and the editor never uses it.
+    /// The SQLite file in which all layers keep their edits, such as `user://world.db`. It and its
+    /// folder are made if need be, and it is written in the background within a quarter of a second of
+    /// each edit. Changing the path saves, and then shows the other file's edits. With no path, edits
+    /// stay in memory. The editor never uses it. See also [member VoxelLayer.persistent].
     #[export]
     #[var(set)]
     database_path: GString,
@@ -226,6 +226,12 @@ world_api! {
     #[signal]
     pub fn area_unloaded(layer: Gd<VoxelLayer>, from: Vector3i, to: Vector3i);
 
+    /// Emitted when a database, a save file or another peer has blocks that [member block_set] lacks.
+    /// They show as placeholders under free ids and keep their names, so they come back when the set
+    /// has them again.
+    #[signal]
+    pub fn unknown_blocks_found(names: PackedStringArray);
+
     #[func]
     fn get_chunk_size(&self) -> i64 {
         self.handle.lock().layers().chunk_size().side().into()
@@ -268,7 +274,10 @@ impl INode3D for VoxelWorld {
             N::POST_ENTER_TREE => self.refuses_children = false,
             N::EXIT_TREE => {
                 self.handle.set_in_tree(false);
-                self.handle.with(World::save_before_leaving);
+                self.handle.with(|world| {
+                    world.set_in_play(false);
+                    world.start_saving();
+                });
             }
             N::APPLICATION_PAUSED => self.handle.with(World::save_before_leaving),
             N::ENTER_WORLD | N::EXIT_WORLD => {
@@ -306,13 +315,7 @@ impl INode3D for VoxelWorld {
 
     fn get_configuration_warnings(&self) -> PackedStringArray {
         let no_layer = "This world has no voxels to show. Add a VoxelLayer as its child.";
-        let unsaved = "The database keeps only layers that have a source. Give the others an empty \
-            VoxelSource, or use save_to_file.";
-        let (is_empty, has_finite) =
-            self.handle.read(|all| (all.is_empty(), all.iter().any(|layer| !layer.is_endless())));
-        let has_unsaved = has_finite && !self.database_path.is_empty();
-        let own =
-            [is_empty.then_some(no_layer), has_unsaved.then_some(unsaved)].into_iter().flatten();
+        let own = self.handle.lock().layers().is_empty().then_some(no_layer).into_iter();
         own.chain(self.blocks.problems.iter().map(String::as_str)).map(GString::from).collect()
     }
 }
@@ -327,6 +330,7 @@ impl Drop for VoxelWorld {
 impl VoxelWorld {
     fn enter(&mut self) {
         self.handle.set_in_tree(true);
+        self.handle.lock().set_in_play(true);
         self.base_mut().set_notify_transform(true);
         monitors::add();
         navigation::add_parser(|handle| handle.node::<Self>()?.bind_mut().navigation_source());
@@ -426,8 +430,8 @@ impl VoxelWorld {
 
     /// Brings the core and the presenter in line with the node. It must come before each commit.
     pub fn prepare(&mut self) -> &mut Presenter {
-        self.handle.refresh_sources();
         let (settings, has_collider) = (self.mesh_settings(), self.script_collider().is_some());
+        self.handle.refresh_resources();
         let mut world = self.handle.lock();
         let (models, has_settings) =
             (world.layers_mut().model_key(), world.meshes().settings().is_some());
@@ -560,6 +564,8 @@ impl VoxelWorld {
         if self.handle.take_stale_blocks() {
             self.blocks =
                 self.block_set.as_mut().map(|set| set.bind_mut().compiled()).unwrap_or_default();
+            // Only from now on does the set tell of changes to its blocks.
+            self.handle.mark_names_stale();
             self.remesh();
             if Engine::singleton().is_editor_hint() {
                 self.base_mut().call_deferred("update_configuration_warnings", &[]);

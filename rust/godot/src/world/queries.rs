@@ -30,7 +30,7 @@ fn cast(
     let segment = [from, to].map(|point| to_cells.transform_point3(point.core().as_dvec3()));
     let (hit, layer) = world.own_handle().with(|world| {
         let hit = meshing::raycast(
-            &world.layers().stack(),
+            &world.layers_mut().load_stored().stack(),
             &blocks,
             segment,
             RayFilter { excluded, ceiling },

@@ -33,70 +33,81 @@ pub(super) fn defined_ids(this: &Gd<VoxelWorld>) -> HashSet<BlockId> {
     this.bind().block_set().map(|set| set.bind().ids()).unwrap_or_default()
 }
 
-/// Adds blocks whose ids are free, to a new set if the world has none.
+/// Adds blocks whose ids are free. A set that other worlds have, or may load, is copied first.
 pub(super) fn add_blocks(this: &mut Gd<VoxelWorld>, blocks: Vec<Gd<VoxelBlock>>) {
-    if !blocks.is_empty() {
-        let mut set = this.bind().block_set().unwrap_or_else(VoxelBlockSet::new_gd);
-        set.bind_mut().extend(blocks);
-        this.bind_mut().set_block_set(Some(set));
+    if blocks.is_empty() {
+        return;
     }
+    let mut set = this.bind().block_set().unwrap_or_else(VoxelBlockSet::new_gd);
+    if !set.get_path().is_empty() || VoxelWorld::handle(this).shares_block_set() {
+        set = set.duplicate_resource();
+    }
+    set.bind_mut().extend(blocks);
+    this.bind_mut().set_block_set(Some(set));
 }
 
 fn save(this: &mut Gd<VoxelWorld>, path: &GString) -> Result<(), Failure> {
-    let layers = VoxelWorld::handle(this).with(|world| world.layers_mut().to_saved());
-    let layers = layers.map_err(|cause| match cause {
-        SaveError::Unreadable(_) => Failure::new(Error::ERR_LOCKED, cause),
-        SaveError::Database(..) => Failure::new(Error::ERR_FILE_CANT_READ, cause),
-        SaveError::TooLarge(cause) => cause.into(),
-    })?;
     let blocks = this.bind().block_set().map(|set| set.bind().all_blocks()).unwrap_or_default();
     let (blocks, mut ids) =
         (blocks.iter().filter_map(|block| block.bind().to_saved()), HashSet::new());
     let blocks = blocks.filter(|block| ids.insert(block.id)).collect();
-    files::write(path, &Save { layers, blocks }.encode()?)
+    let save =
+        edit_with_present_names(this, |world| world.to_save(blocks)).map_err(
+            |cause| match cause {
+                SaveError::Unreadable(_) => Failure::new(Error::ERR_LOCKED, cause),
+                SaveError::Database(..) => Failure::new(Error::ERR_FILE_CANT_READ, cause),
+                SaveError::TooLarge(cause) => cause.into(),
+            },
+        )?;
+    files::write(path, &save.encode()?)
+}
+
+/// A set that has never been drawn does not tell of a block that is renamed.
+fn edit_with_present_names<T>(this: &Gd<VoxelWorld>, edit: impl FnOnce(&mut World) -> T) -> T {
+    let handle = VoxelWorld::handle(this);
+    handle.mark_names_stale();
+    handle.edit(edit)
 }
 
 fn load(this: &mut Gd<VoxelWorld>, path: &GString) -> Result<(), Failure> {
     let bytes = files::read(path, |start| Ok(Save::check_start(start)?))?;
-    let (save, handle) = (Save::decode(bytes.as_slice())?, VoxelWorld::handle(this));
-    for layer in &save.layers {
-        check_name(this, &layer.name)?;
-        handle.lock().layers().check_saved(layer)?;
-    }
+    let mut save = Save::decode(bytes.as_slice())?;
+    VoxelWorld::handle(this).lock().match_layers(&mut save)?;
     let names = Vec::from_iter(save.layers.iter().map(|layer| &layer.name[..]));
+    names.iter().try_for_each(|name| check_name(this, name))?;
     arrange_layers(this, &names).into_iter().try_for_each(Err)?;
-
-    let mut ids = defined_ids(this);
-    let missing = save.blocks.iter().filter(|block| ids.insert(block.id));
-    add_blocks(this, missing.map(VoxelBlock::from_saved).collect());
-    Ok(handle.edit(|world| world.load(&save.layers))?)
+    let missing = edit_with_present_names(this, |world| world.load(save))?;
+    add_blocks(this, missing.iter().map(VoxelBlock::from_saved).collect());
+    Ok(())
 }
 
 #[godot_api(secondary)]
 impl VoxelWorld {
     /// Writes all layers, with all that their cells hold, and the blocks' plain fields (no
     /// materials or meshes). If it fails or the game is killed meanwhile, the old file stays whole.
-    /// Of an endless layer it writes the edits. An exported game must write to `user://`.
+    /// Of an endless layer it writes the edited chunks. It makes the folder. An exported game must write to `user://`.
     #[func(gd_self)]
     fn save_to_file(this: Gd<Self>, path: GString) -> Error {
         with_file(this, ("VoxelWorld.save_to_file", "save"), &path, save)
     }
 
     /// Replaces all voxels with those of a file from [method save_to_file]. Layer nodes of the same
-    /// name are kept, missing ones are added, and the rest are emptied. Blocks whose id the
-    /// [member block_set] lacks are added to it. If it fails, nothing changes.
+    /// [member VoxelLayer.storage_key] or name are kept, missing ones are added, and the rest are
+    /// emptied. Blocks go by name. Those that [member block_set] lacks are added to it, or to a copy
+    /// if it is shared or comes from a file. If it fails, nothing changes.
     #[func(gd_self)]
     fn load_from_file(this: Gd<Self>, path: GString) -> Error {
         with_file(this, ("VoxelWorld.load_from_file", "load"), &path, load)
     }
 
-    /// Writes all edits of the endless layers to [member database_path] in one transaction, and
-    /// returns once they would survive a crash or a power cut. On a failure they stay in memory for
-    /// the next try. The world also saves by itself, so this is needed only to be sure.
+    /// Writes all edits so far to [member database_path] in one transaction, and
+    /// returns once they would survive a crash or a power cut. It waits up to two seconds for a locked
+    /// file. On a failure they stay in memory for the next try. The world also saves by itself, so this is needed only to be sure.
     #[func(gd_self)]
     fn save_database(this: Gd<Self>) -> Error {
         const MEMBER: &str = "VoxelWorld.save_database";
         let Some(handle) = Self::for_call(&this, MEMBER) else { return Error::ERR_UNAVAILABLE };
+        handle.mark_names_stale();
         let outcome = handle.edit(World::save_database).map_err(|cause| match cause {
             SaveDatabaseError::Failed(path, error) => database_failure(&path, error),
             SaveDatabaseError::Client => Failure::new(

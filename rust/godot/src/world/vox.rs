@@ -8,6 +8,7 @@ use godot::prelude::*;
 use voxel_arena_core::blocks::Block;
 use voxel_arena_core::formats::vox::VoxScene;
 use voxel_arena_core::formats::vox_world;
+use voxel_arena_core::grid::Edits;
 
 use super::VoxelWorld;
 use super::layers::new_layer;
@@ -41,17 +42,27 @@ pub fn import_vox(
     handle.read(|layers| {
         taken.extend(layers.iter().flat_map(|layer| layer.grid().count_blocks().into_keys()))
     });
+    taken.extend(handle.lock().block_names().placeholder_ids());
     let size = handle.lock().layers().chunk_size();
-    let imported = vox_world::import(&scene, size, separate, |id| !taken.contains(&id))?;
-
     let stem = path.get_file().get_basename();
-    let block =
-        |&(id, index, material): &_| VoxelBlock::from_vox(id, &format!("{stem} {index}"), material);
+    let known = this.bind().block_set().map(|set| set.bind().all_blocks()).unwrap_or_default();
+    let make = |id, index, material| VoxelBlock::from_vox(id, &format!("{stem} {index}"), material);
+    let find_equal = |id, index, material| {
+        let new = make(id, index, material);
+        known.iter().find(|old| old.bind().is_same_import(&new.bind()))?.bind().block_id()
+    };
+    let imported =
+        vox_world::import(&scene, size, separate, |id| !taken.contains(&id), find_equal)?;
+
     for (name, grid) in &imported.layers {
         let layer = new_layer(this, &if separate { GString::from(name) } else { stem.clone() })?;
-        VoxelLayer::handle(&layer).with(|layer| layer.replace_contents(&grid.clone().into()));
+        VoxelLayer::handle(&layer)
+            .with(|layer| layer.replace_contents(&Edits::from(grid.clone()).into()));
     }
-    add_blocks(this, imported.blocks.iter().map(block).collect());
+    add_blocks(
+        this,
+        imported.blocks.iter().map(|&(id, index, material)| make(id, index, material)).collect(),
+    );
     Ok(())
 }
 
@@ -82,7 +93,7 @@ fn export(this: &mut Gd<VoxelWorld>, path: &GString) -> Result<(), Failure> {
 impl VoxelWorld {
     /// Adds the visible voxels of a MagicaVoxel file as one top layer named after the file. The
     /// blocks that it needs, with their glass, metal and glow, are added to [member block_set]
-    /// under unused ids. If it fails, nothing changes.
+    /// under unused ids, unless it has them; a set that is shared or comes from a file is copied first. If it fails, nothing changes.
     ///
     /// An export leaves raw `.vox` files out, so a game should instantiate the scene that the
     /// editor imports from them. Use this for files that players supply.

@@ -282,6 +282,7 @@ pub fn sections(has_voxel_tools: bool, models: &[PathBuf]) -> Vec<Section> {
         ("props", props()),
         ("debris", debris()),
         ("endless", endless::rows()),
+        ("database", endless::database_rows()),
         ("editor", editor()),
         ("drawing", drawing()),
     ];

@@ -50,7 +50,8 @@ pub fn render(section: &Section, samples: &Samples) -> Result<String> {
         let mut ratios = Vec::new();
         for rival in &row.rivals {
             let theirs = Spread::of(&rival.figure, samples)?;
-            let ratio = ours.median / theirs.median;
+            let ratio =
+                if ours.median == theirs.median { 1.0 } else { ours.median / theirs.median };
             ratios.push(format!(
                 "{}, {}: {ratio:.2}{}",
                 rival.label,

@@ -11,7 +11,7 @@ use crate::support::{plain, span};
 fn layers_of_equal_bytes_share_each_chunk_until_it_is_edited() {
     let mut original = Layer::default();
     original.fill_box(span([1, 1, 1], [20, 3, 3]), plain(7)).unwrap();
-    let bytes = encode(&original.contents());
+    let bytes = encode(original.contents());
     let models = [(); 2].map(|()| Model::decode(&bytes).unwrap());
     let [mut first, mut second] = [Layer::default(), Layer::default()];
     first.replace_contents(&models[0].contents);
@@ -22,7 +22,7 @@ fn layers_of_equal_bytes_share_each_chunk_until_it_is_edited() {
         |at| Arc::ptr_eq(first.grid().chunk(at).unwrap(), second.grid().chunk(at).unwrap());
     assert!(is_shared(IVec3::X) && !is_shared(IVec3::ZERO));
     assert_eq!(second.grid(), original.grid());
-    assert_ne!(Model::decode(&encode(&first.contents())).unwrap().id, models[0].id);
+    assert_ne!(Model::decode(&encode(first.contents())).unwrap().id, models[0].id);
 
     let id = models[0].id;
     drop(models);

@@ -84,9 +84,9 @@ fn any_mix_of_edits_travel_and_reopening_is_the_source_plus_the_edits() {
                     game.layer().set_placement(placement).unwrap();
                 }
                 Step::ReadAndReplace => {
-                    let bytes = layer::encode(&game.layer().saved_contents().unwrap());
+                    let contents = game.layer().saved_contents().unwrap();
                     game.write([3, -1, 3], 9);
-                    game.layer().replace_contents(&layer::decode(&bytes).unwrap());
+                    game.layer().replace_contents(&contents);
                 }
             }
         }

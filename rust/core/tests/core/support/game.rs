@@ -1,6 +1,6 @@
 //! A world with one layer, on a clock that the test moves.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 use std::path::Path;
 use std::sync::Arc;
 use std::sync::atomic::AtomicUsize;
@@ -79,6 +79,7 @@ pub struct Game {
     pub deliveries: usize,
     /// The areas that events have told of as loaded.
     pub announced: HashSet<[IVec3; 2]>,
+    announced_by_layer: HashMap<LayerId, HashSet<[IVec3; 2]>>,
 }
 
 impl Game {
@@ -87,8 +88,8 @@ impl Game {
         world.meshes_mut().set_settings(settings());
         world.add_layer(WorldLayer::new(GROUND, NAME.into()));
         world.set_source(GROUND, source);
-        let (now, observers, shown, deliveries, announced) = Default::default();
-        Self { world, now, observers, shown, deliveries, announced }
+        let (now, observers, shown, deliveries, announced, announced_by_layer) = Default::default();
+        Self { world, now, observers, shown, deliveries, announced, announced_by_layer }
     }
 
     /// Without threads or a database.
@@ -153,13 +154,13 @@ impl Game {
         }
         assert_eq!(meshes.take_panics(), [""; 0]);
         self.shown.retain(|_, mesh| !mesh.is_empty());
-        while let Some((_, event)) = self.world.next_area_event() {
-            match event {
-                AreaEvent::Loaded(cells) => assert!(self.announced.insert([cells.min, cells.max])),
-                AreaEvent::Unloaded(cells) => {
-                    assert!(self.announced.remove(&[cells.min, cells.max]))
-                }
-            }
+        while let Some((layer, event)) = self.world.next_area_event() {
+            let announced = self.announced_by_layer.entry(layer).or_default();
+            let announced = if layer == GROUND { &mut self.announced } else { announced };
+            assert!(match event {
+                AreaEvent::Loaded(cells) => announced.insert([cells.min, cells.max]),
+                AreaEvent::Unloaded(cells) => announced.remove(&[cells.min, cells.max]),
+            });
         }
     }
 

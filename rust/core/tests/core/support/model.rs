@@ -184,7 +184,8 @@ impl Model {
             if shapes.iter().any(|shape| shape >> 8 == old) {
                 let swap =
                     |shape: u32| if shape >> 8 == old { pack(new, shape & 127) } else { shape };
-                self.put(at, Entry::of(shapes.into_iter().map(swap).collect()));
+                let Entry { shapes, .. } = Entry::of(shapes.into_iter().map(swap).collect());
+                self.put(at, Entry { shapes, ..self.get(at) });
                 count += 1;
             }
         }

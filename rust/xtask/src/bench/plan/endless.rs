@@ -3,6 +3,8 @@
 use super::{Case, Figure, Row, VOXEL_TOOLS};
 
 const FLIGHT: &str = "test=flight terrain=starter collision=1 view=256 seconds=120";
+const EDITED_FLIGHT: &str =
+    "test=flight terrain=starter collision=1 view=256 seconds=60 edited=100000";
 const DRAWN: &str = "test=view view=256";
 const SOLID: &str = "test=view view=256 collision=1";
 /// Voxel Tools loads a square, and this circle holds as much ground.
@@ -22,6 +24,21 @@ fn row(label: &str, options: &str, name: &'static str) -> Row {
 fn beside_peer(row: Row, options: &str, max_ratio: Option<f64>) -> Row {
     let figure = Figure { case: Case::new("endless_voxel_tools", options), name: row.figure.name };
     row.against(VOXEL_TOOLS, figure, max_ratio)
+}
+
+/// A flight over 100,000 edited chunks, with ten edits a second.
+pub fn database_rows() -> Vec<Row> {
+    let flight = |label, name| row(label, EDITED_FLIGHT, name);
+    vec![
+        flight("the file, MB", "file_mb"),
+        flight("opening it and reading a cell, ms", "open_ms"),
+        flight("the first view, ms", "load_ms"),
+        flight("work in 99 frames of 100, ms", "work_p99_ms").at_most(4.0),
+        flight("longest work in a frame, ms", "longest_work_ms"),
+        flight("frames with no ground", "holes").at_most(0.0),
+        flight("memory at 20 s, MB", "early_mb"),
+        flight("memory at the end, MB", "final_mb"),
+    ]
 }
 
 pub fn rows() -> Vec<Row> {

@@ -1,0 +1,83 @@
+extends "res://support/net_suite.gd"
+## Blocks go by name in databases, saves and multiplayer.
+
+const CELL := Vector3i(1, 2, 3)
+
+
+func test_stone_stays_stone_in_a_database_and_a_save():
+	var first := _world_with(["dirt", "stone", "water"])
+	first.database_path = temp_path("world.db")
+	first.get_layer("Ground").set_voxel(CELL, 2)
+	first.save_to_file(temp_path("world.vxa"))
+	first.free()
+	var stored := _world_with(["dirt", "water", "rock"])
+	stored.database_path = temp_path("world.db")
+	stored.block_set.get_block(3).name_aliases = ["stone"]
+	var loaded := _world_with(["dirt", "water", "stone"])
+	loaded.load_from_file(temp_path("world.vxa"))
+	check_eq([stored.get_voxel(CELL), loaded.get_voxel(CELL)], [3, 3])
+
+
+func test_a_missing_block_is_announced_and_comes_back():
+	var first := _world_with(["stone"])
+	first.database_path = temp_path("world.db")
+	first.get_layer("Ground").set_voxel(CELL, 1)
+	first.free()
+	var game := _world_with(["water"])
+	game.database_path = temp_path("world.db")
+	check_eq(await game.unknown_blocks_found, PackedStringArray(["stone"]))
+	check(game.get_voxel(CELL) > 1)
+	await frames(1)
+	game.block_set.add_block(_block("stone"))
+	check_eq(game.get_voxel(CELL), 2)
+
+
+func test_a_shared_set_is_untouched_and_equal_blocks_are_reused():
+	var first := _world_with(["stone"])
+	first.get_layer("Ground").set_voxel(CELL, 1)
+	first.save_to_file(temp_path("world.vxa"))
+	first.export_vox(temp_path("world.vox"))
+	var games := [_world_with(["water"]), _world_with([])]
+	games[1].block_set = games[0].block_set
+	for _time in 5:
+		games[0].load_from_file(temp_path("world.vxa"))
+		games[0].import_vox(temp_path("world.vox"))
+	check_eq(games.map(func(game): return game.block_set.blocks.size()), [3, 1])
+	var id: int = games[0].get_layer("Ground").get_voxel(CELL)
+	check_eq(games[0].block_set.get_block(id).resource_name, "stone")
+
+
+func test_peers_with_other_ids_agree_by_name():
+	server.world.block_set = _set_of(["dirt", "stone", "gold"])
+	server.ground.set_voxel(CELL, 2)
+	server.ground.set_voxel(-CELL, 3)
+	var client := new_peer()
+	client.world.block_set = _set_of(["stone", "water", "dirt"])
+	var unknown := []
+	client.world.unknown_blocks_found.connect(unknown.append_array)
+	await join(client)
+	check_eq(client.world.get_voxel(CELL), 1)
+	client.ground.set_voxel(CELL, 3)
+	client.ground.set_voxel(CELL * 2, client.world.get_voxel(-CELL))
+	await until_voxel(server, CELL, 1, "dirt arrives as dirt")
+	check_eq([server.world.get_voxel(CELL * 2), unknown], [3, ["gold"]])
+
+
+func _block(block_name: String) -> VoxelBlock:
+	var block := VoxelBlock.new()
+	block.resource_name = block_name
+	return block
+
+
+func _set_of(names: Array) -> VoxelBlockSet:
+	var blocks := VoxelBlockSet.new()
+	names.map(_block).map(blocks.add_block)
+	return blocks
+
+
+func _world_with(names: Array) -> VoxelWorld:
+	var game := VoxelWorld.new()
+	game.block_set = _set_of(names)
+	game.add_layer("Ground")
+	add_child(game)
+	return game
