@@ -39,7 +39,8 @@ func _ready() -> void:
 
 func new_path(extension: String) -> String:
 	_files_made += 1
-	return "res://%s_%d.%s" % [name, _files_made, extension]
+	# The editor reopens the scenes of an earlier suite, which may have tests of the same names.
+	return "res://%s_%d_%d.%s" % [name, OS.get_process_id(), _files_made, extension]
 
 
 ## Opens a scene whose world has the layers Ground and Top, three blocks and a 2x2 atlas.

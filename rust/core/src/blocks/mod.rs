@@ -9,6 +9,6 @@ mod volume;
 
 pub use built_in::BuiltInShape;
 pub use coverage::Coverage;
-pub use names::{BlockNames, IdMap, NamedBlock, StoredBlock};
+pub use names::{BlockNames, IdMap, NameTable, NamedBlock, StoredBlock};
 pub use shape::{Facet, MaterialId, OrientedShape, Plane, Polygon, Shape, ShapeVertex};
 pub use table::{AlphaMode, Block, BlockTable, ShapeId};

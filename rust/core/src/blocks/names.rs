@@ -1,6 +1,6 @@
 //! Finding stored blocks in a block set that may have changed since.
 
-use std::sync::Mutex;
+use std::sync::{Arc, Mutex};
 
 use rustc_hash::FxHashMap;
 
@@ -48,18 +48,17 @@ impl Placeholders {
     }
 }
 
-/// The names of a world's block ids: those of its set, and of the stored blocks that the set lacks.
-#[derive(Default)]
-pub struct BlockNames {
+/// The names of one block set. Worlds that have the set share it.
+#[derive(Debug, Default, PartialEq, Eq)]
+pub struct NameTable {
     blocks: FxHashMap<BlockId, NamedBlock>,
     /// By name, and then by alias. None where several blocks have it.
     unique: [FxHashMap<String, Option<BlockId>>; 2],
-    placeholders: Mutex<Placeholders>,
 }
 
-impl BlockNames {
+impl NameTable {
     /// Of blocks with one id, the first counts.
-    pub fn new(blocks: Vec<NamedBlock>) -> Self {
+    pub fn new(blocks: Vec<NamedBlock>) -> Arc<Self> {
         let blocks = FxHashMap::from_iter(blocks.into_iter().rev().map(|block| (block.id, block)));
         let mut unique: [FxHashMap<_, Option<_>>; 2] = Default::default();
         for NamedBlock { id, name, aliases } in blocks.values() {
@@ -67,14 +66,29 @@ impl BlockNames {
                 unique[place].entry(name.clone()).or_insert(Some(*id)).take_if(|other| other != id);
             }
         }
-        Self { blocks, unique, placeholders: Mutex::default() }
+        Arc::new(Self { blocks, unique })
+    }
+}
+
+/// The names of a world's block ids: those of its set, and of the stored blocks that the set lacks.
+#[derive(Default)]
+pub struct BlockNames {
+    set: Arc<NameTable>,
+    placeholders: Mutex<Placeholders>,
+}
+
+impl BlockNames {
+    /// It has no placeholders yet.
+    pub fn new(set: Arc<NameTable>) -> Self {
+        Self { set, placeholders: Mutex::default() }
     }
 
     /// The block of the set that has the name and the id, or else alone has the name or the alias.
     pub fn find(&self, StoredBlock { original_id, name, .. }: &StoredBlock) -> Option<BlockId> {
-        let same = self.blocks.get(original_id);
+        let same = self.set.blocks.get(original_id);
         let same = same.filter(|block| block.name == *name || block.aliases.contains(name));
-        same.map(|block| block.id).or_else(|| *self.unique.iter().find_map(|ids| ids.get(name))?)
+        same.map(|block| block.id)
+            .or_else(|| *self.set.unique.iter().find_map(|ids| ids.get(name))?)
     }
 
     /// Like [`Self::find`], but a block that the set lacks becomes a placeholder under a free id.
@@ -83,7 +97,7 @@ impl BlockNames {
         let known = || placeholders.ids.get(&(block.original_id, block.name.clone())).copied();
         self.find(block).or_else(known).unwrap_or_else(|| {
             let mut id = block.original_id;
-            while self.blocks.contains_key(&id) || placeholders.blocks.contains_key(&id) {
+            while self.set.blocks.contains_key(&id) || placeholders.blocks.contains_key(&id) {
                 placeholders.spare_ids_used += 1;
                 let spare =
                     (FIRST_SPARE_ID + placeholders.spare_ids_used) % i64::from(BlockId::MAX);
@@ -106,7 +120,7 @@ impl BlockNames {
         let placeholders = lock(&self.placeholders);
         let describe = |id| {
             placeholders.blocks.get(&id).cloned().or_else(|| {
-                let name = self.blocks.get(&id)?.name.clone();
+                let name = self.set.blocks.get(&id)?.name.clone();
                 (!name.is_empty()).then_some(StoredBlock { id, original_id: id, name })
             })
         };
@@ -118,7 +132,7 @@ impl BlockNames {
 
     /// [`Self::stored`] for every id.
     pub fn all(&self) -> Vec<StoredBlock> {
-        self.stored(self.placeholder_ids().into_iter().chain(self.blocks.keys().copied()))
+        self.stored(self.placeholder_ids().into_iter().chain(self.set.blocks.keys().copied()))
     }
 
     /// How many placeholders it has.
@@ -133,17 +147,17 @@ impl BlockNames {
 
     /// Whether the set has a block with this id.
     pub fn has_id(&self, id: BlockId) -> bool {
-        self.blocks.contains_key(&id)
+        self.set.blocks.contains_key(&id)
     }
 
     /// Whether both are of equal sets.
     pub fn has_same_set(&self, other: &Self) -> bool {
-        self.blocks == other.blocks
+        self.set == other.set
     }
 
     /// Whether each named block of its set is found under the same id in `newer`.
     pub fn is_kept_by(&self, newer: &Self) -> bool {
-        let own = self.stored(self.blocks.keys().copied());
+        let own = self.stored(self.set.blocks.keys().copied());
         own.iter().all(|block| newer.resolve_if_known(block) == Some(block.id))
     }
 
@@ -160,7 +174,7 @@ impl BlockNames {
         let mut placeholders = lock(&self.placeholders);
         for block in &blocks {
             // A save adds its blocks to the set, under their placeholders' ids.
-            let is_added = self.blocks.get(&block.id).map(|added| added.name == block.name);
+            let is_added = self.set.blocks.get(&block.id).map(|added| added.name == block.name);
             if is_added.unwrap_or_else(|| self.find(block).is_none()) {
                 placeholders.insert(block.clone());
             }

@@ -23,8 +23,8 @@ pub(super) fn read(reader: &mut Reader<'_>) -> Result<Vec<StoredBlock>, FormatEr
     let mut blocks = Vec::<StoredBlock>::new();
     while !reader.is_empty() {
         let (id, original_id, name) = (read_id(reader)?, read_id(reader)?, reader.text()?);
-        let is_sound = !name.is_empty() && blocks.last().is_none_or(|last| last.id < id);
-        ensure(is_sound, "its block names are empty or out of order")?;
+        let is_valid = !name.is_empty() && blocks.last().is_none_or(|last| last.id < id);
+        ensure(is_valid, "its block names are empty or out of order")?;
         blocks.push(StoredBlock { id, original_id, name });
     }
     Ok(blocks)

@@ -193,7 +193,7 @@ impl Client {
                 let listing = listings.map(|all| all.iter().find(|listing| listing.name == name));
                 if listing == Some(None) {
                     let resets = records::list(layer).into_iter().map(|at| (at, Change::reset()));
-                    return records::show(layer, resets.collect());
+                    return records::apply_remote(layer, resets.collect());
                 }
                 let Some(new) = new else { return };
                 is_misplaced |= listing.flatten().is_some_and(|l| l.placement != layer.placement());
@@ -275,7 +275,9 @@ impl Client {
             layers.entry(id).or_default().push((coords, own.fold(change, Change::then)));
         }
         for (id, changes) in layers {
-            host.with_layer(&session.layers[&id].name, |layer| records::show(layer, changes));
+            host.with_layer(&session.layers[&id].name, |layer| {
+                records::apply_remote(layer, changes)
+            });
         }
     }
 
@@ -336,7 +338,7 @@ impl Client {
 
 /// Undoes what a client may not do to layers, and adds those that it lacks.
 fn arrange(host: &mut impl Host, listings: &[Listing]) {
-    host.with_world(World::put_own_edits_aside);
+    host.with_world(World::stash_own_edits);
     host.arrange_layers(&Vec::from_iter(listings.iter().map(|listing| &listing.name[..])));
     for Listing { name, placement, .. } in listings {
         // A message cannot hold a position that is past the limit.

@@ -46,7 +46,7 @@ fn fits(layer: &Layer, edits: &Edits) -> bool {
 }
 
 /// Makes the authority's changes on a client.
-pub(super) fn show(layer: &mut WorldLayer, changes: Vec<(IVec3, Change)>) {
+pub(super) fn apply_remote(layer: &mut WorldLayer, changes: Vec<(IVec3, Change)>) {
     let (mut edits, mut replaced) = (Edits::default(), Vec::new());
     for (coords, Change { resets, edits: new }) in changes {
         let old = resets.then(|| read(layer, coords)).flatten().unwrap_or_default().edits;
@@ -79,12 +79,12 @@ pub(super) fn show(layer: &mut WorldLayer, changes: Vec<(IVec3, Change)>) {
 
 /// A client's changes as plain edits, unless no script could have made them here.
 pub(super) fn resolve(layer: &mut WorldLayer, changes: &[(IVec3, &Change)]) -> Option<Edits> {
-    let is_sound = |&(coords, change): &(IVec3, &Change)| {
+    let is_valid = |&(coords, change): &(IVec3, &Change)| {
         let mut metadata = change.edits.written.chunks().flat_map(|c| c.1.all_metadata());
         cells_of(layer, coords).is_some()
             && metadata.all(|(_, value)| variant::is_plain_value(value.bytes()))
     };
-    if layer.is_unreadable() || !changes.iter().all(is_sound) {
+    if layer.is_unreadable() || !changes.iter().all(is_valid) {
         return None;
     }
     let reset = Vec::from_iter(changes.iter().filter(|c| c.1.resets).map(|c| c.0));

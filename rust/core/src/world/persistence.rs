@@ -7,7 +7,7 @@ use std::time::Duration;
 use rustc_hash::FxHashMap;
 
 use super::{LayerId, Layers, WorldLayer};
-use crate::blocks::{BlockNames, IdMap, NamedBlock};
+use crate::blocks::{BlockNames, IdMap, NameTable};
 use crate::executor::{Executor, JobHandle};
 use crate::layer::{Editable, Placement};
 use crate::storage::{DatabaseError, DatabaseHandle, Problem, Revision, Store};
@@ -139,7 +139,7 @@ impl Persistence {
     }
 
     /// To be called before an authority's voxels replace its own.
-    pub fn put_own_edits_aside(&mut self, layers: &mut Layers) {
+    pub fn stash_own_edits(&mut self, layers: &mut Layers) {
         let own = |layer: &mut WorldLayer| (layer.id(), (layer.own_edits(), layer.placement()));
         self.own_edits.get_or_insert_with(|| layers.iter_mut().map(own).collect());
     }
@@ -154,7 +154,7 @@ impl Persistence {
     }
 
     /// Follows a change of the block set. Voxels in a database keep their names, and others their ids.
-    pub fn set_blocks(&mut self, layers: &mut Layers, blocks: Vec<NamedBlock>) {
+    pub fn set_blocks(&mut self, layers: &mut Layers, blocks: Arc<NameTable>) {
         let names = Arc::new(BlockNames::new(blocks));
         if names.has_same_set(&self.names) {
             return;

@@ -10,7 +10,7 @@ use super::{
     ChunkCollision, LayerId, Layers, Meshes, SaveDatabaseError, SaveError, WaitId, WorldLayer,
     save_file,
 };
-use crate::blocks::{BlockNames, NamedBlock};
+use crate::blocks::{BlockNames, NameTable};
 use crate::executor::Executor;
 use crate::formats::save::{Save, SavedBlock};
 use crate::grid::Source;
@@ -177,7 +177,7 @@ impl World {
     }
 
     /// Tells it of its block set.
-    pub fn set_blocks(&mut self, blocks: Vec<NamedBlock>) {
+    pub fn set_blocks(&mut self, blocks: Arc<NameTable>) {
         self.persistence.set_blocks(&mut self.layers, blocks);
     }
 
@@ -234,8 +234,8 @@ impl World {
     }
 
     /// To be called before an authority's edits replace its own, which a database is to get later.
-    pub fn put_own_edits_aside(&mut self) {
-        self.persistence.put_own_edits_aside(&mut self.layers);
+    pub fn stash_own_edits(&mut self) {
+        self.persistence.stash_own_edits(&mut self.layers);
     }
 
     /// Writes every edit so far, in one transaction.

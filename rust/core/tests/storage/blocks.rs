@@ -16,14 +16,11 @@ fn game_with(path: Option<&Path>, blocks: &[(u32, &str)]) -> Game {
 }
 
 fn save_of(game: &mut Game, blocks: &[(u32, &str)]) -> Save {
-    let saved = |block: NamedBlock| {
-        SavedBlock::placeholder(StoredBlock {
-            id: block.id,
-            original_id: block.id,
-            name: block.name,
-        })
+    let saved = |&(number, name): &(u32, &str)| {
+        let (id, name) = (id(number), name.split(',').take(1).collect());
+        SavedBlock::placeholder(StoredBlock { id, original_id: id, name })
     };
-    let save = game.world.to_save(named(blocks).into_iter().map(saved).collect()).unwrap();
+    let save = game.world.to_save(blocks.iter().map(saved).collect()).unwrap();
     Save::decode(&save.encode().unwrap()).unwrap()
 }
 

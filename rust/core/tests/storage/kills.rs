@@ -66,7 +66,7 @@ fn keep_playing(path: &Path) -> ! {
         frame += 1;
         game.write(THERE, frame);
         game.frame();
-        if frame % 32 == 0 {
+        if frame.is_multiple_of(32) {
             game.save().unwrap();
             println!("{frame}");
         }

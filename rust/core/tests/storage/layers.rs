@@ -153,7 +153,7 @@ fn a_client_gets_its_own_world_back() {
     let (_folder, path) = saved_game();
     let mut game = finite_game(&path);
     game.world.set_client(true);
-    game.world.put_own_edits_aside();
+    game.world.stash_own_edits();
     let servers = game.add(2, "Server's", None);
     for id in [GROUND, servers] {
         game.with_id(id).write(HERE.into(), plain(9)).unwrap();

@@ -21,7 +21,7 @@ use proptest::prelude::Rng;
 use proptest::test_runner::{RngAlgorithm, TestRng};
 use rusqlite::Connection;
 use tempfile::TempDir;
-use voxel_arena_core::blocks::NamedBlock;
+use voxel_arena_core::blocks::{NameTable, NamedBlock};
 use voxel_arena_core::executor::Executor;
 use voxel_arena_core::glam::IVec3;
 use voxel_arena_core::grid::{Chunk, ChunkSize, Source};
@@ -114,12 +114,13 @@ fn copy_of(path: &Path) -> (TempDir, PathBuf) {
     (folder, copy)
 }
 
-fn named(blocks: &[(u32, &str)]) -> Vec<NamedBlock> {
+/// Each text is a name, and then its aliases after commas.
+fn named(blocks: &[(u32, &str)]) -> Arc<NameTable> {
     let block = |&(number, names): &(u32, &str)| {
         let mut names = names.split(',').map(str::to_owned);
         NamedBlock { id: id(number), name: names.next().unwrap(), aliases: names.collect() }
     };
-    blocks.iter().map(block).collect()
+    NameTable::new(blocks.iter().map(block).collect())
 }
 
 /// `VOXEL_TEST_SCALE` multiplies the steps or rounds of the long tests.

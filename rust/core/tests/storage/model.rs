@@ -148,7 +148,9 @@ impl Play {
             let aliases = (0..renames).map(|old| format!("{kind} v{old}")).collect();
             Some(NamedBlock { id: id(number?), name: format!("{kind} v{renames}"), aliases })
         };
-        self.game.world.set_blocks(self.blocks.iter().enumerate().filter_map(block).collect());
+        self.game
+            .world
+            .set_blocks(NameTable::new(self.blocks.iter().enumerate().filter_map(block).collect()));
     }
 
     fn change_blocks(&mut self) {

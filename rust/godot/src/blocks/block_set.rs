@@ -5,7 +5,7 @@ use std::sync::atomic::Ordering::Relaxed;
 
 use godot::classes::{Engine, Texture2D};
 use godot::prelude::*;
-use voxel_arena_core::blocks::NamedBlock;
+use voxel_arena_core::blocks::NameTable;
 use voxel_arena_core::voxel::limits::check_range;
 use voxel_arena_core::voxel::{BlockId, Tile};
 
@@ -42,7 +42,11 @@ pub struct VoxelBlockSet {
     #[init(val = Vector2i::new(16, 16))]
     tile_size: Vector2i,
 
-    compiled: Option<Cache<CompiledBlocks>>,
+    /// Set by its own `changed`, once that is connected.
+    has_changed: Option<Arc<AtomicBool>>,
+    block_watches: Vec<Watch>,
+    compiled: Option<Arc<CompiledBlocks>>,
+    names: Option<Arc<NameTable>>,
     /// Outlasts changes to the blocks, since cutting an atlas is slow.
     materials: Option<Cache<Materials>>,
     /// Where each id first is in `blocks`.
@@ -78,8 +82,11 @@ impl VoxelBlockSet {
         self.all_blocks().iter().filter_map(|block| block.bind().block_id()).collect()
     }
 
-    pub fn names(&self) -> Vec<NamedBlock> {
-        self.all_blocks().iter().filter_map(|block| block.bind().to_named()).collect()
+    pub fn names(&mut self) -> Arc<NameTable> {
+        self.follow_changes();
+        let blocks =
+            self.blocks.iter_shared().flatten().filter_map(|block| block.bind().to_named());
+        self.names.get_or_insert_with(|| NameTable::new(blocks.collect())).clone()
     }
 
     /// Adds blocks whose ids are known to be free.
@@ -90,30 +97,31 @@ impl VoxelBlockSet {
     }
 
     pub fn compiled(&mut self) -> Arc<CompiledBlocks> {
-        if let Some(compiled) = Cache::fresh(&self.compiled) {
-            return compiled;
-        }
-        let (blocks, owner) = (self.all_blocks(), self.base().instance_id());
-        let value = Arc::new(CompiledBlocks::new(&blocks, self.materials(), self.atlas_problems()));
-        let is_stale = self.own_changes();
-        is_stale.store(false, Relaxed);
-        let watches = blocks.iter().map(|block| Watch::forward(block, owner)).collect();
-        self.compiled = Some(Cache { value: value.clone(), is_stale, _watches: watches });
-        self.report_new(&value.problems);
-        value
+        self.follow_changes();
+        self.compiled.clone().unwrap_or_else(|| {
+            let compiled =
+                CompiledBlocks::new(&self.all_blocks(), self.materials(), self.atlas_problems());
+            self.report_new(&compiled.problems);
+            self.compiled.insert(Arc::new(compiled)).clone()
+        })
     }
 
-    /// Set by its own `changed`. A [`Watch`] would reach for the set while it is being freed.
-    fn own_changes(&mut self) -> Arc<AtomicBool> {
-        if let Some(cache) = &self.compiled {
-            return cache.is_stale.clone();
+    /// Forgets what was made of its blocks if those have changed, and watches them.
+    fn follow_changes(&mut self) {
+        let has_changed = self.has_changed.clone().unwrap_or_else(|| {
+            // A `Watch` would reach for the set while it is being freed.
+            let flag = self.has_changed.insert(Arc::new(true.into())).clone();
+            let own = flag.clone();
+            let mark =
+                Callable::from_sync_fn("VoxelArena.on_changed", move |_| own.store(true, Relaxed));
+            watch::connect(&mut self.base_mut(), "changed", &mark, Default::default());
+            flag
+        });
+        if has_changed.swap(false, Relaxed) {
+            let (owner, blocks) = (self.base().instance_id(), self.all_blocks());
+            self.block_watches = blocks.iter().map(|block| Watch::forward(block, owner)).collect();
+            (self.compiled, self.names) = (None, None);
         }
-        let is_stale = Arc::new(AtomicBool::new(false));
-        let flag = is_stale.clone();
-        let mark =
-            Callable::from_sync_fn("VoxelArena.on_changed", move |_| flag.store(true, Relaxed));
-        crate::watch::connect(&mut self.base_mut(), "changed", &mark, Default::default());
-        is_stale
     }
 
     /// The editor shows them as the worlds' configuration warnings instead.

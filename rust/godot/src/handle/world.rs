@@ -191,13 +191,9 @@ impl WorldHandle {
 
     pub fn mark_blocks_stale(&self) {
         self.has_stale_blocks.store(true, Relaxed);
-        self.mark_names_stale();
-        self.wake();
-    }
-
-    pub fn mark_names_stale(&self) {
         self.has_stale_names.store(true, Relaxed);
         self.has_stale_resources.store(true, Relaxed);
+        self.wake();
     }
 
     /// Whether another world has its block set too.
@@ -243,7 +239,7 @@ impl WorldHandle {
     fn take_up_resources(&self) {
         self.has_stale_resources.store(false, Relaxed);
         if self.has_stale_names.swap(false, Relaxed) {
-            let blocks = self.block_set().map(|set| set.bind().names()).unwrap_or_default();
+            let blocks = self.block_set().map(|mut set| set.bind_mut().names()).unwrap_or_default();
             self.with(|world| world.set_blocks(blocks));
         }
         let stale = std::mem::take(&mut *lock(&self.stale_sources));

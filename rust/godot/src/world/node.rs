@@ -564,8 +564,6 @@ impl VoxelWorld {
         if self.handle.take_stale_blocks() {
             self.blocks =
                 self.block_set.as_mut().map(|set| set.bind_mut().compiled()).unwrap_or_default();
-            // Only from now on does the set tell of changes to its blocks.
-            self.handle.mark_names_stale();
             self.remesh();
             if Engine::singleton().is_editor_hint() {
                 self.base_mut().call_deferred("update_configuration_warnings", &[]);

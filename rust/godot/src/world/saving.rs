@@ -52,7 +52,7 @@ fn save(this: &mut Gd<VoxelWorld>, path: &GString) -> Result<(), Failure> {
         (blocks.iter().filter_map(|block| block.bind().to_saved()), HashSet::new());
     let blocks = blocks.filter(|block| ids.insert(block.id)).collect();
     let save =
-        edit_with_present_names(this, |world| world.to_save(blocks)).map_err(
+        VoxelWorld::handle(this).edit(|world| world.to_save(blocks)).map_err(
             |cause| match cause {
                 SaveError::Unreadable(_) => Failure::new(Error::ERR_LOCKED, cause),
                 SaveError::Database(..) => Failure::new(Error::ERR_FILE_CANT_READ, cause),
@@ -62,13 +62,6 @@ fn save(this: &mut Gd<VoxelWorld>, path: &GString) -> Result<(), Failure> {
     files::write(path, &save.encode()?)
 }
 
-/// A set that has never been drawn does not tell of a block that is renamed.
-fn edit_with_present_names<T>(this: &Gd<VoxelWorld>, edit: impl FnOnce(&mut World) -> T) -> T {
-    let handle = VoxelWorld::handle(this);
-    handle.mark_names_stale();
-    handle.edit(edit)
-}
-
 fn load(this: &mut Gd<VoxelWorld>, path: &GString) -> Result<(), Failure> {
     let bytes = files::read(path, |start| Ok(Save::check_start(start)?))?;
     let mut save = Save::decode(bytes.as_slice())?;
@@ -76,7 +69,7 @@ fn load(this: &mut Gd<VoxelWorld>, path: &GString) -> Result<(), Failure> {
     let names = Vec::from_iter(save.layers.iter().map(|layer| &layer.name[..]));
     names.iter().try_for_each(|name| check_name(this, name))?;
     arrange_layers(this, &names).into_iter().try_for_each(Err)?;
-    let missing = edit_with_present_names(this, |world| world.load(save))?;
+    let missing = VoxelWorld::handle(this).edit(|world| world.load(save))?;
     add_blocks(this, missing.iter().map(VoxelBlock::from_saved).collect());
     Ok(())
 }
@@ -107,7 +100,6 @@ impl VoxelWorld {
     fn save_database(this: Gd<Self>) -> Error {
         const MEMBER: &str = "VoxelWorld.save_database";
         let Some(handle) = Self::for_call(&this, MEMBER) else { return Error::ERR_UNAVAILABLE };
-        handle.mark_names_stale();
         let outcome = handle.edit(World::save_database).map_err(|cause| match cause {
             SaveDatabaseError::Failed(path, error) => database_failure(&path, error),
             SaveDatabaseError::Client => Failure::new(
