@@ -32,7 +32,7 @@ pub struct Runner<'a> {
 
 impl Runner<'_> {
     pub fn run(&self, suite: &Suite, report: &mut Report) -> Result<()> {
-        let setups = suite.kind.setups();
+        let setups = suite.setups();
         if suite.tests.is_empty() {
             report.record(&suite.name, &["it has no test_* method".into()], &[]);
         } else if suite.kind == Kind::Pixels && self.display.is_none() {
@@ -44,7 +44,7 @@ impl Runner<'_> {
             );
         } else {
             for setup in setups {
-                self.run_in(suite, setup.label(), &|| self.command(suite, setup), report)?;
+                self.run_in(suite, &setup.label(), &|| self.command(suite, setup), report)?;
             }
         }
         Ok(())
@@ -117,16 +117,20 @@ impl Runner<'_> {
         if let Some(fps) = suite.fixed_fps {
             command.args(["--fixed-fps", &fps.to_string()]);
         }
-        match setup {
-            Setup::Headless { physics } => {
-                // Godot has no option for the physics engine, so `project.godot` ties it to a
-                // feature tag. Child processes inherit the choice.
+        // Godot has no options for the physics engine or its thread, so `project.godot` ties those to
+        // feature tags. Child processes inherit them.
+        let threaded = if setup.is_threaded { ",threaded_physics,interpolation" } else { "" };
+        command.env("GODOT_EDITOR_CUSTOM_FEATURES", format!("{}_physics{threaded}", setup.base));
+        match (suite.kind, setup.base) {
+            (Kind::Headless, physics) => {
                 command
-                    .env("GODOT_EDITOR_CUSTOM_FEATURES", format!("{physics}_physics"))
                     .args(["--headless", "--script", MAIN_SCRIPT, "--"])
                     .arg(format!("--physics={physics}"));
             }
-            Setup::Window { renderer } => {
+            (Kind::Pixels, renderer) => {
+                if setup.is_threaded {
+                    command.args(["--render-thread", "separate"]);
+                }
                 if let Some(display) = &self.display {
                     display.attach(&mut command);
                 }
@@ -137,7 +141,7 @@ impl Runner<'_> {
                     .arg(format!("--renderer={renderer}"))
                     .arg(format!("--screenshots={}", screenshots.display()));
             }
-            Setup::Editor => {
+            (Kind::Editor, _) => {
                 command.args(["--headless", "--editor", "--"]);
             }
         }

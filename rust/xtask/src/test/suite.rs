@@ -17,10 +17,11 @@ pub enum Kind {
 
 /// One of the ways in which Godot is started for a suite.
 #[derive(Clone, Copy)]
-pub enum Setup {
-    Headless { physics: &'static str },
-    Window { renderer: &'static str },
-    Editor,
+pub struct Setup {
+    /// The physics engine, the renderer or `editor`.
+    pub base: &'static str,
+    /// Whether physics and rendering have threads of their own, and physics is interpolated.
+    pub is_threaded: bool,
 }
 
 impl Kind {
@@ -33,25 +34,11 @@ impl Kind {
             Self::Editor => "editor",
         }
     }
-
-    pub fn setups(self) -> Vec<Setup> {
-        match self {
-            Self::Headless => ["jolt", "godot"].map(|physics| Setup::Headless { physics }).into(),
-            Self::Pixels => ["gl_compatibility", "forward_plus"]
-                .map(|renderer| Setup::Window { renderer })
-                .into(),
-            Self::Editor => vec![Setup::Editor],
-        }
-    }
 }
 
 impl Setup {
-    pub fn label(self) -> &'static str {
-        match self {
-            Self::Headless { physics } => physics,
-            Self::Window { renderer } => renderer,
-            Self::Editor => "editor",
-        }
+    pub fn label(self) -> String {
+        format!("{}{}", self.base, if self.is_threaded { ", threaded" } else { "" })
     }
 }
 
@@ -61,6 +48,7 @@ pub struct Suite {
     pub kind: Kind,
     pub tests: Vec<String>,
     pub fixed_fps: Option<u32>,
+    also_threaded: bool,
 }
 
 /// The suites with only the tests that `filter` accepts. A suite that declares no test is
@@ -105,7 +93,21 @@ impl Suite {
             let (_, value) = line.strip_prefix("const FIXED_FPS")?.split_once('=')?;
             value.split_whitespace().next()?.parse().ok()
         });
-        Self { name, kind, tests, fixed_fps }
+        let also_threaded = source.lines().any(|line| line.starts_with("const ALSO_THREADED"));
+        Self { name, kind, tests, fixed_fps, also_threaded }
+    }
+
+    pub fn setups(&self) -> Vec<Setup> {
+        let bases: &[_] = match self.kind {
+            Kind::Headless => &["jolt", "godot"],
+            Kind::Pixels => &["gl_compatibility", "forward_plus", "mobile"],
+            Kind::Editor => &["editor"],
+        };
+        let modes =
+            [false, true].into_iter().filter(|&is_threaded| !is_threaded || self.also_threaded);
+        modes
+            .flat_map(|is_threaded| bases.iter().map(move |&base| Setup { base, is_threaded }))
+            .collect()
     }
 }
 
