@@ -18,6 +18,8 @@ pub struct Model {
     pub id: u64,
     /// A layer that takes them shares each chunk until it changes it.
     pub contents: Edits,
+    /// The scene that they were made from, if they have a player's edits too.
+    scene: Option<Edits>,
     bytes: Box<[u8]>,
     hash: u64,
 }
@@ -37,10 +39,16 @@ impl Model {
         if let Some(model) = known.filter(|model| *model.bytes == *bytes) {
             return Ok(model);
         }
-        let (id, contents) = (NEXT_ID.fetch_add(1, Ordering::Relaxed), layer::decode(bytes)?);
-        let model = Arc::new(Self { id, contents, bytes: bytes.into(), hash });
+        let (contents, scene) = (layer::decode(bytes)?, layer::decode_scene(bytes)?);
+        let id = NEXT_ID.fetch_add(1, Ordering::Relaxed);
+        let model = Arc::new(Self { id, contents, scene, bytes: bytes.into(), hash });
         living().insert(hash, Arc::downgrade(&model));
         Ok(model)
+    }
+
+    /// What it holds without a player's edits.
+    pub fn scene(&self) -> &Edits {
+        self.scene.as_ref().unwrap_or(&self.contents)
     }
 }
 

@@ -16,11 +16,16 @@ pub trait Source: Send + Sync {
     /// have equal identities, in every run and every release.
     fn identity(&self) -> String;
 
+    /// Equal for the sources of two multiplayer peers that make the same cells.
+    fn checksum(&self) -> u32 {
+        crc32fast::hash(self.identity().as_bytes())
+    }
+
     /// Whether any number of threads may generate at once, also after its layer is gone.
     fn is_parallel(&self) -> bool;
 
-    /// Whether it may have given air in place of its cells, which must then not be stored.
-    fn has_failed(&self) -> bool {
+    /// Whether it may have given air in place of a chunk, which must then not be stored.
+    fn has_failed(&self, _coords: IVec3) -> bool {
         false
     }
 

@@ -206,7 +206,7 @@ pub trait Editable: Sized {
             for grid in [erased, written] {
                 for (coords, _) in grid.chunks() {
                     let cells = grid.size().cells_of(coords).translated(position);
-                    // While the database is out, the edit is made all the same.
+                    // While the database cannot be read, the edit is made all the same.
                     _ = self.load_area(cells);
                 }
             }

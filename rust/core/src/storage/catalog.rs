@@ -1,41 +1,28 @@
 //! What is known of one file in memory: its rows, whose they are, and what is yet to be written.
 
-use std::sync::{Arc, OnceLock};
+use std::sync::Arc;
 
 use glam::IVec3;
 use rustc_hash::FxHashMap;
 
+use super::layer_matching::{Claim, Grant, Matching};
 use super::tables::{Index, VERSION};
 use super::unsaved::Unsaved;
 use crate::blocks::BlockNames;
 use crate::formats::manifest::{LayerEntry, Manifest};
 use crate::voxel::CellSet;
 
-/// One layer's request for its rows. It is granted once the file has been opened.
-pub(super) struct Claim {
-    /// The layers of one world never get the same rows.
-    pub world: u64,
-    pub key: String,
-    pub name: String,
-    /// False while the key only follows the name.
-    pub is_key_fixed: bool,
-    pub grant: OnceLock<Grant>,
+/// What was submitted for a claim before the file could be opened.
+struct Waiting {
+    claim: Arc<Claim>,
+    /// From before the layer had a database. They count only if the file has never stored it.
+    earlier: Unsaved,
+    edits: Unsaved,
 }
-
-#[derive(Clone)]
-pub(super) struct Grant {
-    /// See [`LayerEntry::rows`].
-    pub rows: String,
-    /// Whether there were any.
-    pub had_rows: bool,
-}
-
-/// The rows that a claim would take, the best first.
-type Candidates<'a> = &'a dyn Fn(&Claim) -> Vec<String>;
 
 /// What one transaction writes.
 pub(super) struct Batch {
-    /// Of the file before it.
+    /// The file's schema version before this write.
     pub version: i32,
     pub manifest: Manifest,
     /// Each layer's edits, and which rows it has before them.
@@ -49,13 +36,12 @@ pub(super) struct Catalog {
     index: Option<Index>,
     /// Of the layers that are in a world.
     claims: Vec<Arc<Claim>>,
-    /// What was submitted before the file could be opened.
-    waiting: Vec<(Arc<Claim>, Unsaved)>,
+    waiting: Vec<Waiting>,
     /// By [`Grant::rows`], and never empty.
     pending: FxHashMap<String, Unsaved>,
     /// The claims whose entries the file does not have yet.
     recorded: Vec<Arc<Claim>>,
-    has_new_old_blocks: bool,
+    has_unsaved_old_names: bool,
 }
 
 impl Catalog {
@@ -67,10 +53,10 @@ impl Catalog {
         self.index = index;
         if self.index.is_some() {
             std::mem::take(&mut self.recorded).iter().for_each(|claim| self.record(claim));
-            while let Some((claim, _)) = self.waiting.first() {
+            while let Some(Waiting { claim, .. }) = self.waiting.first() {
                 self.grant(&claim.clone());
-                let (claim, unsaved) = self.waiting.remove(0);
-                self.submit(&claim, unsaved);
+                let Waiting { claim, earlier, edits } = self.waiting.remove(0);
+                self.submit(&claim, earlier, edits);
             }
         }
     }
@@ -82,7 +68,7 @@ impl Catalog {
             && manifest.layers.iter().any(|layer| !layer.old_source.is_empty())
         {
             manifest.old_blocks = names.all().into();
-            self.has_new_old_blocks = !manifest.old_blocks.is_empty();
+            self.has_unsaved_old_names = !manifest.old_blocks.is_empty();
         }
     }
 
@@ -98,7 +84,14 @@ impl Catalog {
         self.claims.retain(|other| !Arc::ptr_eq(other, claim));
     }
 
-    pub fn has_rows(&self, rows: &str) -> bool {
+    /// Whether a layer has ever been stored there. One that the player emptied has no rows left.
+    pub fn is_used(&self, rows: &str) -> bool {
+        let mut entries = self.index.iter().flat_map(|index| &index.manifest.layers);
+        // Version 1 listed each layer that had a source.
+        entries.any(|entry| entry.rows == rows && entry.old_source.is_empty()) || self.has_rows(rows)
+    }
+
+    fn has_rows(&self, rows: &str) -> bool {
         let pending = self.pending.get(rows);
         let stored = self.stored(rows).filter(|_| !pending.is_some_and(Unsaved::is_clearing));
         stored.is_some_and(|stored| !stored.is_empty())
@@ -120,77 +113,33 @@ impl Catalog {
         let left = self
             .waiting
             .iter()
-            .map(|(claim, _)| claim)
+            .map(|waiting| &waiting.claim)
             .filter(|c| !is_in_world && !self.has_claim(c));
         let present = self.claims.iter().filter(|other| is_in_world || other.grant.get().is_some());
         let all = Vec::from_iter(
             left.chain(present).chain([claim]).filter(|other| other.world == claim.world),
         );
-        let entries = || index.manifest.layers.iter();
-        let by_key = |claim: &Claim| {
-            let entry = entries().find(|entry| entry.key == claim.key);
-            // A repair may have lost the entry.
-            let is_unlisted = entries().all(|entry| entry.rows != claim.key);
-            let rows =
-                entry.map(|entry| entry.rows.clone()).or(is_unlisted.then(|| claim.key.clone()));
-            rows.filter(|rows| self.has_rows(rows))
-        };
-        let by_name = |claim: &Claim| {
-            let named =
-                entries().filter(|entry| entry.name == claim.name && self.has_rows(&entry.rows));
-            Vec::from_iter(named.rev().map(|entry| entry.rows.clone()))
-        };
-        let is_free = |claim: &Claim, rows: &str| {
-            let has_them =
-                |other: &Claim| other.grant.get().is_some_and(|grant| grant.rows == rows);
-            all.iter().all(|other| other.key == claim.key || !has_them(other))
-        };
-        let unused = |claim: &Claim| {
-            let numbered = (2..).map(|number| format!("{}{number}", claim.key));
-            let is_unused = |rows: &String| {
-                let is_listed =
-                    entries().any(|entry| entry.rows == *rows && entry.key != claim.key);
-                !is_listed && !self.has_rows(rows) && is_free(claim, rows)
-            };
-            [claim.key.clone()].into_iter().chain(numbered).find(is_unused)
-        };
-        // A key that only follows a name is the weaker claim: a layer that was renamed keeps its
-        // rows, though a new one has taken its old name.
-        let rounds: [Candidates<'_>; 5] = [
-            &|c| {
-                by_key(c)
-                    .filter(|rows| c.is_key_fixed || by_name(c).contains(rows))
-                    .into_iter()
-                    .collect()
-            },
-            &|c| if by_key(c).is_none() { by_name(c) } else { Vec::new() },
-            &|c| by_key(c).into_iter().collect(),
-            &by_name,
-            &|c| unused(c).into_iter().collect(),
-        ];
-        for round in rounds {
-            for claim in all.iter().filter(|claim| claim.grant.get().is_none()) {
-                if let Some(rows) = round(claim).into_iter().find(|rows| is_free(claim, rows)) {
-                    _ = claim.grant.set(Grant { had_rows: self.has_rows(&rows), rows });
-                }
-            }
-        }
+        let claims = &Vec::from_iter(all.into_iter().map(|claim| &**claim));
+        Matching { claims, entries: &index.manifest.layers, is_used: &|rows| self.is_used(rows) }
+            .grant_all();
     }
 
-    /// Takes a layer's edits, and notes its key and name if it has any rows.
-    pub fn submit(&mut self, claim: &Arc<Claim>, unsaved: Unsaved) {
+    /// Takes a layer's edits, and notes its key and name if it has ever had any.
+    pub fn submit(&mut self, claim: &Arc<Claim>, earlier: Unsaved, edits: Unsaved) {
         self.grant(claim);
-        let Some(Grant { rows, .. }) = claim.grant.get() else {
-            match self.waiting.iter_mut().find(|waiting| Arc::ptr_eq(&waiting.0, claim)) {
-                Some((_, older)) => older.append(unsaved),
-                None => self.waiting.push((claim.clone(), unsaved)),
+        let Some(Grant { rows, was_used }) = claim.grant.get() else {
+            match self.waiting.iter_mut().find(|waiting| Arc::ptr_eq(&waiting.claim, claim)) {
+                Some(waiting) => waiting.edits.append(edits),
+                None => self.waiting.push(Waiting { claim: claim.clone(), earlier, edits }),
             }
             return;
         };
-        if !unsaved.is_empty() {
+        for unsaved in
+            (!was_used).then_some(earlier).into_iter().chain([edits]).filter(|u| !u.is_empty())
+        {
             self.pending.entry(rows.clone()).or_default().append(unsaved);
         }
-        if self.has_rows(rows) {
+        if self.pending.contains_key(rows) || self.is_used(rows) {
             self.record(claim);
         }
     }
@@ -214,23 +163,29 @@ impl Catalog {
     /// What is not written yet of one record of a layer, or with none, of all.
     pub fn unsaved(&self, claim: &Claim, coords: Option<IVec3>) -> Unsaved {
         let pending = claim.grant.get().and_then(|grant| self.pending.get(&grant.rows));
-        let waiting = self.waiting.iter().filter(|(other, _)| other.key == claim.key);
+        let waiting = self.waiting.iter().filter(|waiting| waiting.claim.key == claim.key);
         let mut all = Unsaved::default();
-        pending.into_iter().chain(waiting.map(|w| &w.1)).for_each(|u| all.append(u.part(coords)));
+        pending
+            .into_iter()
+            .chain(waiting.flat_map(|w| [&w.earlier, &w.edits]))
+            .for_each(|u| all.append(u.part(coords)));
         all
     }
 
     /// All that is not written yet.
     pub fn all_unsaved(&mut self) -> impl Iterator<Item = &mut Unsaved> {
-        self.pending.values_mut().chain(self.waiting.iter_mut().map(|(_, unsaved)| unsaved))
+        self.pending
+            .values_mut()
+            .chain(self.waiting.iter_mut().flat_map(|w| [&mut w.earlier, &mut w.edits]))
     }
 
     /// Whether an edit would be lost if the game ended now.
     pub fn has_edits(&self) -> bool {
-        !self.pending.is_empty() || self.waiting.iter().any(|(_, unsaved)| !unsaved.is_empty())
+        !self.pending.is_empty()
+            || self.waiting.iter().any(|w| !w.earlier.is_empty() || !w.edits.is_empty())
     }
 
-    /// Whether an edit or a layer's new name would.
+    /// Whether any edit or layer name is unwritten.
     pub fn has_changes(&self) -> bool {
         self.has_edits() || !self.recorded.is_empty()
     }
@@ -238,7 +193,7 @@ impl Catalog {
     /// Whether the file is known to need no write.
     pub fn is_saved(&self) -> bool {
         let is_current = self.index.as_ref().is_some_and(|index| index.version == VERSION);
-        is_current && !self.has_changes() && !self.has_new_old_blocks
+        is_current && !self.has_changes() && !self.has_unsaved_old_names
     }
 
     /// None while the file is not open.
@@ -266,7 +221,7 @@ impl Catalog {
     pub fn end_write(&mut self, batch: &Batch, kept: Vec<CellSet>) {
         let Some(index) = &mut self.index else { return };
         (index.version, index.manifest.totals) = (VERSION, batch.manifest.totals);
-        self.has_new_old_blocks = index.manifest.old_blocks != batch.manifest.old_blocks;
+        self.has_unsaved_old_names = index.manifest.old_blocks != batch.manifest.old_blocks;
         self.recorded.drain(..batch.recorded.min(self.recorded.len()));
         for ((rows, saved, before), kept) in batch.layers.iter().zip(kept) {
             let stored = index.rows.entry(rows.clone()).or_default();

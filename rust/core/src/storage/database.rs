@@ -1,15 +1,19 @@
 //! Reading, writing and repairing one file. Any thread may do each.
 
 use std::path::{Path, PathBuf};
+use std::sync::atomic::AtomicBool;
+use std::sync::atomic::Ordering::Relaxed;
 use std::sync::{Arc, Mutex, MutexGuard};
 use std::time::{Duration, Instant};
 
 use glam::IVec3;
 
-use super::catalog::{Batch, Catalog, Claim};
-use super::error::{DatabaseError, Problem, Result};
+use super::catalog::{Batch, Catalog};
+use super::error::{DatabaseError, Result};
+use super::layer_matching::Claim;
 use super::lock_file::LockFile;
 use super::repair::repair;
+use super::status::{READ_RETRY_INTERVAL, Status};
 use super::tables::{Index, Tables};
 use super::unsaved::{self, Unsaved};
 use crate::blocks::BlockNames;
@@ -18,47 +22,16 @@ use crate::lock;
 use crate::voxel::CellSet;
 
 /// The longest that a call waits for a file that is locked.
-const PATIENCE: Duration = Duration::from_secs(2);
-/// After a failed read, others fail at once for this long.
-const READ_RETRY_INTERVAL: Duration = Duration::from_millis(100);
+const LOCK_TIMEOUT: Duration = Duration::from_secs(2);
 
-/// Reads have failed since some time.
-struct Outage {
-    cause: DatabaseError,
-    since: Instant,
-    /// None if the next read is to try at once.
-    last_try: Option<Instant>,
-}
-
-#[derive(Default)]
-struct Status {
-    outage: Option<Outage>,
-    /// What the user was last told of.
-    failure: Option<DatabaseError>,
-    problems: Vec<Problem>,
-    /// Whether a layer went on without rows that it could not read.
-    has_skipped_rows: bool,
-    /// Whether the last write found the file read-only, and had no edits for it.
-    is_read_only: bool,
-    revision: Revision,
-    /// Rises with each repair.
-    repairs: u32,
-}
-
-/// Tells a world what it has missed.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct Revision {
-    /// Rises when reads work again.
-    pub recoveries: u32,
-    /// Rises when what was read before may be wrong.
-    pub reloads: u32,
-}
-
-/// Its locks are taken in the order of its fields. The last two are never held while the disk works.
+/// Locks are taken in this order: `writer`, `reader`, the file's users or a store, `lock_file`,
+/// `catalog`, `status`. Only the first two are held while the disk works.
 pub(super) struct Database {
     path: PathBuf,
     /// False without threads, where nothing can change while it waits.
     may_wait: bool,
+    /// Whether the last write found the file read-only, and had no edits for it.
+    is_read_only: AtomicBool,
     writer: Mutex<Option<Tables>>,
     reader: Mutex<Option<Tables>>,
     lock_file: Mutex<Option<LockFile>>,
@@ -69,8 +42,8 @@ pub(super) struct Database {
 impl Database {
     /// Touches no file yet.
     pub fn new(path: PathBuf, may_wait: bool) -> Self {
-        let (writer, reader, lock_file, catalog, status) = Default::default();
-        Self { path, may_wait, writer, reader, lock_file, catalog, status }
+        let (is_read_only, writer, reader, lock_file, catalog, status) = Default::default();
+        Self { path, may_wait, is_read_only, writer, reader, lock_file, catalog, status }
     }
 
     pub fn path(&self) -> &Path {
@@ -79,6 +52,10 @@ impl Database {
 
     pub fn catalog(&self) -> MutexGuard<'_, Catalog> {
         lock(&self.catalog)
+    }
+
+    pub fn status(&self) -> MutexGuard<'_, Status> {
+        lock(&self.status)
     }
 
     /// Whether this process may write the file, which it then may until [`Self::close`].
@@ -90,27 +67,31 @@ impl Database {
         lock_file.is_some()
     }
 
-    /// Lets go of the file if `is_unused`, which is asked once no write is running.
-    pub fn close(&self, is_unused: impl FnOnce() -> bool) {
+    /// Lets go of the file once no write is running, if `unused` then gives a guard that keeps new
+    /// users out. So none of those sees a file that is half closed.
+    pub fn close<G>(&self, unused: impl FnOnce() -> Option<G>) {
         let (mut writer, mut reader) = (lock(&self.writer), lock(&self.reader));
-        if is_unused() {
-            self.disconnect(&mut writer, &mut reader);
+        if let Some(guard) = unused() {
             *lock(&self.lock_file) = None;
-            let status = &mut *lock(&self.status);
-            (status.outage, status.failure, status.has_skipped_rows) = (None, None, false);
+            self.catalog().set_index(None);
+            self.status().reset();
+            self.is_read_only.store(false, Relaxed);
+            drop(guard);
+            self.disconnect(&mut writer, &mut reader);
         }
     }
 
     /// Forgets what it has read, since another process may have written the file.
     pub fn reopen(&self) {
-        self.disconnect(&mut lock(&self.writer), &mut lock(&self.reader));
-        lock(&self.status).revision.reloads += 1;
+        let (mut writer, mut reader) = (lock(&self.writer), lock(&self.reader));
+        self.catalog().set_index(None);
+        self.status().request_reload();
+        self.disconnect(&mut writer, &mut reader);
     }
 
     fn disconnect(&self, writer: &mut Option<Tables>, reader: &mut Option<Tables>) {
         *reader = None;
         writer.take().into_iter().for_each(|tables| tables.close(&self.path));
-        self.catalog().set_index(None);
     }
 }
 
@@ -125,6 +106,7 @@ impl Database {
             if self.catalog().index().is_none() {
                 let index = tables.map_or_else(|| Ok(Index::default()), Tables::index)?;
                 self.catalog().set_index(Some(index));
+                self.status().end_outage();
             }
             Ok(())
         })
@@ -132,7 +114,8 @@ impl Database {
 
     /// Like [`Self::open`], but a file that will not become readable by itself counts as empty.
     pub fn grant(&self, claim: &Arc<Claim>, names: &BlockNames) -> Result<()> {
-        self.unless_lasting(self.open())?;
+        let opened = self.open();
+        self.status().ignore_permanent_error(opened)?;
         let mut catalog = self.catalog();
         catalog.name_old_blocks(names);
         catalog.grant(claim);
@@ -152,126 +135,84 @@ impl Database {
             (rows.filter(|_| !unsaved.is_clearing()).zip(old_blocks), unsaved)
         };
         let read = |tables: Option<&Tables>| {
-            let tables = tables.ok_or(DatabaseError::Moved)?;
-            let (stored, unsaved) = look_up();
-            let Some((rows, old_blocks)) = stored else {
-                return Ok(with_unsaved(Row::default(), &unsaved, coords, names));
-            };
-            let row = match (tables.find(rows, coords)?, look_up()) {
-                (Some(row), _) => row.resolved(names, &old_blocks),
-                (None, (Some(_), newer)) if newer.is_empty() => return Err(DatabaseError::Damaged),
-                // A write has just removed it.
-                (None, _) => Row::default(),
-            };
-            Ok(with_unsaved(row, &unsaved, coords, names))
+            let (tables, (stored, unsaved)) = (tables.ok_or(DatabaseError::Moved)?, look_up());
+            let Some((rows, old_blocks)) = stored else { return Ok((Row::default(), unsaved)) };
+            let row = tables.find(rows, coords)?;
+            // Unless a write has just removed the row, another process has, or the file is damaged.
+            if row.is_none() && matches!(look_up(), (Some(_), newer) if newer.is_empty()) {
+                if lock(&self.lock_file).is_some() {
+                    return Err(DatabaseError::Damaged);
+                }
+                let index = tables.index()?;
+                self.catalog().set_index(Some(index));
+            }
+            Ok((row.map(|row| row.resolved(names, &old_blocks)).unwrap_or_default(), unsaved))
         };
         let (stored, unsaved) = look_up();
-        let row =
-            stored.map(|_| self.unless_lasting(self.with_reader(read))).transpose()?.flatten();
-        Ok(row.unwrap_or_else(|| with_unsaved(Row::default(), &unsaved, coords, names)))
-    }
-
-    fn unless_lasting<T>(&self, outcome: Result<T>) -> Result<Option<T>> {
-        outcome.map(Some).or_else(|cause| {
-            lock(&self.status).has_skipped_rows |= !cause.is_temporary();
-            if cause.is_temporary() { Err(cause) } else { Ok(None) }
-        })
+        let found = stored.map(|_| self.with_reader(read));
+        let found = found.map(|found| self.status().ignore_permanent_error(found)).transpose()?;
+        let (row, unsaved) = found.flatten().unwrap_or((Row::default(), unsaved));
+        Ok(row.then(&unsaved::combined(unsaved.parts(coords), names).row))
     }
 
     /// Repairs the file if `work` finds damage, and keeps track of outages.
     fn with_reader<T>(&self, work: impl Fn(Option<&Tables>) -> Result<T>) -> Result<T> {
-        let status = lock(&self.status);
-        let (repairs, known) = (status.repairs, status.outage.as_ref().map(|o| o.cause.clone()));
-        if let Some(Outage { cause, last_try: Some(last_try), .. }) = &status.outage
-            && *cause != DatabaseError::Damaged
-            && self.may_wait
-            && last_try.elapsed() < READ_RETRY_INTERVAL
-        {
-            return Err(cause.clone());
-        }
-        drop(status);
+        self.may_wait.then(|| self.status().check_recent_read()).transpose()?;
         let attempt = || {
             let mut reader = lock(&self.reader);
             let tables = reader.take().map_or_else(|| Tables::open(&self.path), |t| Ok(Some(t)))?;
             work(tables.as_ref()).inspect(|_| *reader = tables)
         };
-        let outcome = attempt().or_else(|cause| match cause {
-            DatabaseError::Damaged | DatabaseError::Foreign if known.as_ref() != Some(&cause) => {
-                self.repair(&mut lock(&self.writer), &cause, repairs).and_then(|()| attempt())
+        let repairs = self.status().repairs();
+        let outcome = attempt().or_else(|cause| {
+            if !self.status().may_repair(&cause) {
+                return Err(cause);
             }
-            _ => Err(cause),
+            self.repair(&mut lock(&self.writer), cause, repairs).and_then(|()| attempt())
         });
-        let (status, now) = (&mut *lock(&self.status), Instant::now());
-        match &outcome {
-            // A file that cannot be repaired stays damaged, though its other rows can be read.
-            Ok(_) if known == Some(DatabaseError::Damaged) => {}
-            Ok(_) => {
-                status.revision.recoveries += u32::from(status.outage.take().is_some());
-                status.revision.reloads += u32::from(std::mem::take(&mut status.has_skipped_rows));
-                status.failure.take_if(|failure| known.as_ref() == Some(failure));
-            }
-            Err(cause) => {
-                let since = status.outage.as_ref().map_or(now, |outage| outage.since);
-                status.outage = Some(Outage { cause: cause.clone(), since, last_try: Some(now) });
-                status.note_failure(cause);
-            }
-        }
+        self.status().note_read(&outcome);
         outcome
     }
 
-    /// Tries `read` again while it fails, until the outage has lasted for [`PATIENCE`].
-    pub fn patiently<T>(&self, mut read: impl FnMut() -> Result<T>) -> Result<T> {
+    /// Tries `read` again while it fails, until the outage has lasted for [`LOCK_TIMEOUT`].
+    pub fn retry_until_timeout<T>(&self, mut read: impl FnMut() -> Result<T>) -> Result<T> {
         let started = Instant::now();
         loop {
             let outcome = read();
-            let since =
-                lock(&self.status).outage.as_ref().map_or(started, |o| o.since.min(started));
-            if outcome.is_ok() || !self.has_patience(since) {
+            let since = self.status().outage_start().map_or(started, |since| since.min(started));
+            if outcome.is_ok() || !self.wait_to_retry(since) {
                 return outcome;
             }
-            std::thread::sleep(READ_RETRY_INTERVAL / 4);
         }
     }
 
-    fn has_patience(&self, since: Instant) -> bool {
-        self.may_wait && since.elapsed() + READ_RETRY_INTERVAL < PATIENCE
-    }
-
-    /// Fails if a layer has gone on without rows that it could not read.
-    pub fn check_reads(&self) -> Result<()> {
-        let status = lock(&self.status);
-        let outage = status.outage.as_ref().filter(|_| status.has_skipped_rows);
-        outage.map_or(Ok(()), |outage| Err(outage.cause.clone()))
+    /// False, at once, if there is no time left for another try.
+    fn wait_to_retry(&self, since: Instant) -> bool {
+        let has_time = self.may_wait && since.elapsed() + READ_RETRY_INTERVAL < LOCK_TIMEOUT;
+        has_time.then(|| std::thread::sleep(READ_RETRY_INTERVAL / 4)).is_some()
     }
 
     /// Does nothing if another thread has repaired it since `repairs`.
     fn repair(
         &self,
         writer: &mut Option<Tables>,
-        cause: &DatabaseError,
+        cause: DatabaseError,
         repairs: u32,
     ) -> Result<()> {
         let mut reader = lock(&self.reader);
-        if lock(&self.status).repairs != repairs {
+        if self.status().repairs() != repairs {
             return Ok(());
         }
         if !self.lock_for_writing() {
-            return Err(cause.clone());
+            return Err(cause);
         }
-        *reader = None;
-        writer.take().into_iter().for_each(|tables| tables.close(&self.path));
-        let problem = repair(&self.path, cause)?;
+        self.disconnect(writer, &mut reader);
+        let outcome = repair(&self.path, &cause);
+        self.status().note_repair(outcome)?;
         let index = Tables::open(&self.path)?.map(|tables| tables.index()).transpose()?;
         self.catalog().set_index(index);
-        let mut status = lock(&self.status);
-        status.repairs += 1;
-        status.problems.push(problem);
         Ok(())
     }
-}
-
-fn with_unsaved(row: Row, unsaved: &Unsaved, coords: IVec3, names: &Arc<BlockNames>) -> Row {
-    row.then(&unsaved::combined(unsaved.parts(coords), Some(names)).row)
 }
 
 /// Writing.
@@ -281,64 +222,53 @@ impl Database {
         let is_writer = lock(&self.lock_file).is_some();
         let catalog = self.catalog();
         // A read-only file is read as it is, of whatever version.
-        let is_read_only = lock(&self.status).is_read_only && !catalog.has_edits();
+        let is_read_only = self.is_read_only.load(Relaxed) && !catalog.has_edits();
         catalog.index().is_none() || is_writer && !catalog.is_saved() && !is_read_only
     }
 
     /// Writes all that was submitted, in one transaction. On a failure it stays in memory.
     pub fn save(&self) -> Result<()> {
-        lock(&self.status).outage.iter_mut().for_each(|outage| outage.last_try = None);
-        let outcome = self.open().and_then(|()| {
-            let (mut writer, repairs) = (lock(&self.writer), lock(&self.status).repairs);
-            if self.catalog().index().is_none() {
-                // The file was closed meanwhile.
-                drop(writer);
-                return self.save();
+        self.status().allow_read_now();
+        self.open().inspect_err(|_| self.pack())?;
+        let (mut writer, repairs) = (lock(&self.writer), self.status().repairs());
+        if self.catalog().index().is_none() {
+            // The file was closed meanwhile.
+            drop(writer);
+            return self.save();
+        }
+        let outcome = self.write(&mut writer).or_else(|cause| {
+            if !self.status().may_repair(&cause) {
+                return Err(cause);
             }
-            let outcome = self.write(&mut writer).or_else(|cause| match cause {
-                DatabaseError::Damaged | DatabaseError::Foreign => {
-                    self.repair(&mut writer, &cause, repairs).and_then(|()| self.write(&mut writer))
-                }
-                _ => Err(cause),
-            });
-            outcome.inspect_err(|_| *writer = None)
+            self.repair(&mut writer, cause, repairs).and_then(|()| self.write(&mut writer))
         });
+        writer.take_if(|_| outcome.is_err());
+        drop(writer);
         if outcome == Err(DatabaseError::Moved) {
             self.reopen();
         }
         let is_needless = outcome == Err(DatabaseError::ReadOnly) && !self.catalog().has_edits();
-        let mut guard = lock(&self.status);
-        let status = &mut *guard;
-        status.is_read_only = is_needless;
-        match &outcome {
-            Err(cause) if !is_needless => status.note_failure(cause),
-            _ => {
-                status.failure = None;
-                // A file that can be written is no longer locked.
-                status.revision.recoveries +=
-                    u32::from(status.outage.take_if(|o| o.cause.is_temporary()).is_some());
-            }
-        }
-        drop(guard);
-        if is_needless { Ok(()) } else { outcome.inspect_err(|_| self.pack()) }
+        self.is_read_only.store(is_needless, Relaxed);
+        let outcome = if is_needless { Ok(()) } else { outcome };
+        self.status().note_write(&outcome);
+        outcome.inspect_err(|_| self.pack())
     }
 
     /// Like [`Self::save`], but it waits for a lock, and a failure is for the caller to report.
-    pub fn save_patiently(&self) -> Result<()> {
-        let started = Instant::now();
-        let mut outcome = self.save();
-        while outcome == Err(DatabaseError::Locked) && self.has_patience(started) {
+    pub fn save_until_timeout(&self) -> Result<()> {
+        let (started, mut outcome) = (Instant::now(), self.save());
+        while outcome == Err(DatabaseError::Locked) && self.wait_to_retry(started) {
             outcome = self.save();
         }
-        let is_told = |cause: &DatabaseError| outcome.as_ref().err().is_none_or(|own| own == cause);
-        lock(&self.status)
-            .problems
-            .retain(|p| !matches!(p, Problem::Failed(cause) if is_told(cause)));
+        self.status().drop_failures(outcome.as_ref().err());
         outcome
     }
 
     fn write(&self, writer: &mut Option<Tables>) -> Result<()> {
-        if lock(&self.lock_file).is_none() || self.catalog().is_saved() {
+        if lock(&self.lock_file).is_none() {
+            return if self.catalog().has_edits() { Err(DatabaseError::InUse) } else { Ok(()) };
+        }
+        if self.catalog().is_saved() {
             return Ok(());
         }
         let mut reader = lock(&self.reader);
@@ -368,31 +298,10 @@ impl Database {
         let unpacked =
             Vec::from_iter(self.catalog().all_unsaved().flat_map(Unsaved::take_unpacked));
         for (coords, parts) in unpacked {
-            let part = unsaved::packed(coords, &parts);
+            let part = unsaved::packed(coords, &parts, &Arc::default());
             self.catalog()
                 .all_unsaved()
                 .for_each(|u| u.replace(coords, &parts, Some(part.clone())));
-        }
-    }
-
-    pub fn revision(&self) -> Revision {
-        lock(&self.status).revision
-    }
-
-    pub fn add_problem(&self, problem: Problem) {
-        lock(&self.status).problems.push(problem);
-    }
-
-    /// The problems since the last call.
-    pub fn take_problems(&self) -> Vec<Problem> {
-        std::mem::take(&mut lock(&self.status).problems)
-    }
-}
-
-impl Status {
-    fn note_failure(&mut self, cause: &DatabaseError) {
-        if self.failure.replace(cause.clone()).as_ref() != Some(cause) {
-            self.problems.push(Problem::Failed(cause.clone()));
         }
     }
 }
@@ -415,7 +324,7 @@ fn write_rows(tables: &Tables, Batch { manifest, layers, .. }: &mut Batch) -> Re
             let old = is_stored.then(|| tables.find(rows, coords)?.ok_or(DatabaseError::Damaged));
             let old =
                 old.transpose()?.map(|old| old.resolved(&context.names, &manifest.old_blocks));
-            let update = unsaved::combined(parts, Some(&context.names));
+            let update = unsaved::combined(parts, &context.names);
             let Some(new) =
                 unsaved::updated(coords, old.unwrap_or_default(), update, &context.scene)
             else {

@@ -1,5 +1,6 @@
 //! A world's use of a file that other worlds may use too. One of them at a time writes it.
 
+use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::{Path, PathBuf};
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::{AtomicBool, AtomicU64};
@@ -7,8 +8,9 @@ use std::sync::{Arc, Mutex, Weak};
 use std::time::Duration;
 
 use super::Store;
-use super::database::{Database, Revision};
+use super::database::Database;
 use super::error::{DatabaseError, Problem, Result};
+use super::status::Revision;
 use crate::executor::Executor;
 use crate::lock;
 
@@ -37,9 +39,11 @@ struct Users {
 
 impl SharedFile {
     pub fn close_if_unused(&self) {
-        let is_unused = || lock(&self.users).count == 0 && !self.database.catalog().has_edits();
-        if is_unused() {
-            self.database.close(is_unused);
+        let unused = || {
+            Some(lock(&self.users)).filter(|u| u.count == 0 && !self.database.catalog().has_edits())
+        };
+        if unused().is_some() {
+            self.database.close(unused);
         }
     }
 
@@ -58,8 +62,8 @@ pub fn save_all_databases() -> Vec<(PathBuf, DatabaseError)> {
     let files = lock(&FILES).clone();
     let save = |file: &Arc<SharedFile>| {
         let has_edits = file.database.catalog().has_edits();
-        let outcome = if has_edits { file.database.save_patiently() } else { Ok(()) };
-        file.database.close(|| true);
+        let outcome = if has_edits { file.database.save_until_timeout() } else { Ok(()) };
+        file.database.close(|| Some(()));
         Some((file.database.path().into(), outcome.err()?))
     };
     files.iter().filter_map(save).collect()
@@ -161,7 +165,9 @@ impl DatabaseHandle {
         let (file, executor) = (self.file.clone(), self.executor.clone());
         self.executor.spawn_blocking(move || {
             loop {
-                let has_failed = file.database.save().is_err();
+                // A panic must not end the saving.
+                let has_failed =
+                    !matches!(catch_unwind(AssertUnwindSafe(|| file.database.save())), Ok(Ok(())));
                 if has_failed && !executor.is_inline() {
                     std::thread::sleep(WRITE_RETRY_INTERVAL);
                 }
@@ -179,11 +185,11 @@ impl DatabaseHandle {
 
     /// Writes now, and waits for a lock. A failure is for the caller to report.
     pub fn save(&self) -> Result<()> {
-        self.file.database.save_patiently().inspect_err(|_| self.retry())
+        self.file.database.save_until_timeout().inspect_err(|_| self.retry())
     }
 
     /// Tries once to write what was submitted. A failure becomes a problem.
-    pub fn save_unattended(&self) {
+    pub fn try_save_once(&self) {
         if self.file.database.catalog().has_changes() && self.file.database.save().is_err() {
             self.retry();
         }
@@ -197,12 +203,12 @@ impl DatabaseHandle {
 
     /// Compare it with an earlier one.
     pub fn revision(&self) -> Revision {
-        self.file.database.revision()
+        self.file.database.status().revision()
     }
 
     /// The problems since the last call.
     pub fn take_problems(&self) -> Vec<Problem> {
-        self.file.database.take_problems()
+        self.file.database.status().take_problems()
     }
 }
 

@@ -6,19 +6,23 @@
 //! waits for a write.
 
 mod catalog;
+mod contents;
 mod database;
 mod error;
 mod handle;
+mod layer_matching;
 mod lock_file;
 mod repair;
+mod status;
 mod store;
 mod stored_layer;
 mod tables;
 mod unsaved;
 
-pub use database::Revision;
+pub use contents::Contents;
 pub use error::{DatabaseError, Problem};
 pub use handle::{DatabaseHandle, save_all_databases};
-pub use store::{Contents, Store};
+pub use status::Revision;
+pub use store::Store;
 pub use stored_layer::StoredLayer;
 pub use unsaved::Update;

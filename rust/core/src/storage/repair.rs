@@ -36,12 +36,15 @@ pub(super) fn repair(path: &Path, cause: &DatabaseError) -> Result<Problem> {
 
     let mut names = (1..).map(|number| with_suffix(path, &format!(".damaged-{number}")));
     let copy = names.find(|name| !name.exists()).expect("there is no end of names");
-    fs::copy(path, &copy)?;
-    for suffix in ["-wal", "-journal"] {
-        // They would be played back into the new file.
-        _ = fs::rename(with_suffix(path, suffix), with_suffix(&copy, suffix));
-    }
-    fs::rename(new, path)?;
+    // They would be played back into the new file.
+    let move_logs = |from: &Path, to: &Path| {
+        ["-wal", "-journal"]
+            .map(|suffix| fs::rename(with_suffix(from, suffix), with_suffix(to, suffix)))
+    };
+    _ = move_logs(path, &copy);
+    fs::copy(path, &copy).and_then(|_| fs::rename(&new, path)).inspect_err(|_| {
+        _ = (move_logs(&copy, path), fs::remove_file(&copy), fs::remove_file(&new));
+    })?;
     Ok(Problem::Repaired { copy, lost })
 }
 

@@ -3,61 +3,20 @@
 use std::sync::{Arc, Mutex, Weak};
 
 use glam::IVec3;
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashSet;
 
-use super::catalog::{Claim, Grant};
 use super::database::Database;
 use super::error::{Problem, Result};
 use super::handle::SharedFile;
+use super::layer_matching::{Claim, Grant};
 use super::unsaved::{self, Context, Unsaved};
-use super::{DatabaseHandle, Update};
+use super::{Contents, DatabaseHandle, Update};
 use crate::blocks::{BlockNames, IdMap};
 use crate::formats::record;
 use crate::formats::row::Row;
 use crate::grid::{Chunk, Edits};
 use crate::lock;
 use crate::voxel::{Cell, CellSet};
-
-/// The [`Row`]s of many records.
-#[derive(Clone, Debug, Default, PartialEq)]
-pub struct Contents {
-    /// See [`Row::edits`].
-    pub edits: Edits,
-    /// See [`Row::frozen`].
-    pub frozen: FxHashMap<IVec3, Arc<Chunk>>,
-}
-
-impl From<Edits> for Contents {
-    fn from(edits: Edits) -> Self {
-        Self { edits, frozen: FxHashMap::default() }
-    }
-}
-
-impl Contents {
-    /// The coordinates of its records. Its edits must be in chunks of a record's size.
-    pub fn records(&self) -> FxHashSet<IVec3> {
-        self.edits.chunks().into_iter().chain(self.frozen.keys().copied()).collect()
-    }
-
-    fn row(&self, coords: IVec3) -> Row {
-        Row { frozen: self.frozen.get(&coords).cloned(), edits: self.edits.of_chunk(coords) }
-    }
-
-    /// What a layer with no source shows of it. See [`Row::flattened`].
-    pub fn flattened(&self) -> Edits {
-        let frozen = self.frozen.iter().map(|(&coords, chunk)| {
-            Row { frozen: Some(chunk.clone()), edits: Edits::default() }.flattened(coords)
-        });
-        let frozen = frozen.reduce(|all, next| all.then(&next));
-        frozen.map_or_else(|| self.edits.clone(), |frozen| frozen.then(&self.edits))
-    }
-
-    /// The same cells with other block ids.
-    pub fn with_ids(self, ids: &IdMap) -> Self {
-        let frozen = self.frozen.into_iter().map(|(coords, chunk)| (coords, chunk.with_ids(ids)));
-        Self { edits: self.edits.with_ids(ids), frozen: frozen.collect() }
-    }
-}
 
 struct Binding {
     file: Arc<SharedFile>,
@@ -79,7 +38,7 @@ struct State {
     names: Arc<BlockNames>,
     binding: Option<Arc<Binding>>,
     /// Its edits from before it had a database. They would spoil a saved game, so they go only
-    /// into a file that has none for the layer.
+    /// into a file that has never stored the layer.
     earlier: Unsaved,
     /// A `clear()` from while another world was the file's writer. It shows, but is never written.
     unwritable_clear: Unsaved,
@@ -87,12 +46,20 @@ struct State {
 }
 
 impl State {
+    /// Has its edits remember the present block names and scene.
+    fn fix_context(&mut self) {
+        let context = Arc::new(Context { names: self.names.clone(), scene: self.scene.clone() });
+        [&mut self.earlier, &mut self.held]
+            .into_iter()
+            .for_each(|edits| edits.set_context(&context));
+    }
+
     /// Keeps or drops the earlier edits, if the file has been opened.
     fn settle_earlier(&mut self) {
         let grant = self.binding.as_ref().and_then(|binding| binding.claim.grant.get());
-        if let Some(&Grant { had_rows, .. }) = grant.filter(|_| !self.earlier.is_empty()) {
+        if let Some(&Grant { was_used, .. }) = grant.filter(|_| !self.earlier.is_empty()) {
             let earlier = std::mem::take(&mut self.earlier);
-            if !had_rows {
+            if !was_used {
                 let newer = std::mem::replace(&mut self.held, earlier);
                 self.held.append(newer);
             }
@@ -140,7 +107,7 @@ impl Store {
         let (own, binding) = self.look_up(Some(coords))?;
         let names = lock(&self.0).names.clone();
         let saved = binding.map(|b| b.file.database.read(&b.claim, coords, &names)).transpose()?;
-        Ok(saved.unwrap_or_default().then(&unsaved::combined(own.parts(coords), None).row))
+        Ok(saved.unwrap_or_default().then(&unsaved::combined(own.parts(coords), &names).row))
     }
 
     /// A row from [`Self::read_own`], with the scene's edits beneath its own.
@@ -186,17 +153,17 @@ impl Store {
         })
     }
 
-    /// Tries `read` again while its database is out, for two seconds at most.
-    pub fn patiently<T>(&self, mut read: impl FnMut() -> Result<T>) -> Result<T> {
+    /// Tries `read` again while its database cannot be read, for two seconds at most.
+    pub fn retry_until_timeout<T>(&self, mut read: impl FnMut() -> Result<T>) -> Result<T> {
         match self.binding() {
-            Some(binding) => binding.file.database.patiently(read),
+            Some(binding) => binding.file.database.retry_until_timeout(read),
             None => read(),
         }
     }
 
     /// Fails if reads leave out the rows of a file that cannot be used.
     pub fn check_reads(&self) -> Result<()> {
-        self.binding().map_or(Ok(()), |binding| binding.file.database.check_reads())
+        self.binding().map_or(Ok(()), |binding| binding.file.database.status().check_reads())
     }
 
     /// The edits that belong to the scene: all of them, unless a database takes the new ones.
@@ -219,7 +186,7 @@ impl Store {
         {
             return Some(records);
         }
-        file.database.add_problem(Problem::OtherSource(claim.name.clone()));
+        file.database.status().add_problem(Problem::OtherSource(claim.name.clone()));
         Some(Vec::new())
     }
 
@@ -238,10 +205,16 @@ impl Store {
     }
 
     /// Has a record keep the cells that its source makes now, unless it has some.
-    pub fn freeze(&self, coords: IVec3, generated: Option<Arc<Chunk>>) {
-        let generated = generated.or_else(|| Some(Chunk::uniform(record::SIZE, Cell::AIR).into()));
-        let row = Row { frozen: generated.clone(), edits: Edits::default() };
-        self.add(coords, move || Update { row: row.clone(), generated: generated.clone() });
+    pub fn freeze(
+        &self,
+        coords: IVec3,
+        generate: impl Fn() -> Option<Arc<Chunk>> + Send + Sync + 'static,
+    ) {
+        self.add(coords, move || {
+            let generated =
+                generate().or_else(|| Some(Chunk::uniform(record::SIZE, Cell::AIR).into()));
+            Update { row: Row { frozen: generated.clone(), edits: Edits::default() }, generated }
+        });
     }
 
     /// Adds all records of `contents`.
@@ -290,9 +263,11 @@ impl Store {
         erased.put(coords, None);
     }
 
-    /// Sets what the ids in its reads and edits mean. What it holds gets the new ids `moved`.
-    pub fn set_names(&self, names: Arc<BlockNames>, moved: &IdMap) {
+    /// Sets what the ids in its reads and edits mean. What it holds goes `by_name`, or else keeps
+    /// its ids but for those that have `moved`.
+    pub fn set_names(&self, names: Arc<BlockNames>, moved: &IdMap, by_name: bool) {
         let state = &mut *lock(&self.0);
+        by_name.then(|| state.fix_context());
         state.names = names;
         if !moved.is_empty() {
             let all = [&mut state.earlier, &mut state.unwritable_clear, &mut state.held];
@@ -313,9 +288,11 @@ impl Store {
 
     /// Merges and compresses the edits that it holds.
     pub fn pack(&self) {
-        let unpacked = lock(&self.0).held.take_unpacked();
+        let mut state = lock(&self.0);
+        let (unpacked, names) = (state.held.take_unpacked(), state.names.clone());
+        drop(state);
         for (coords, parts) in unpacked {
-            let part = unsaved::packed(coords, &parts);
+            let part = unsaved::packed(coords, &parts, &names);
             lock(&self.0).held.replace(coords, &parts, Some(part));
         }
     }
@@ -348,7 +325,7 @@ impl Store {
         let Some(binding) = self.binding() else { return false };
         let (has_edits, catalog) = (self.has_edits(), binding.file.database.catalog());
         has_edits
-            || binding.claim.grant.get().is_some_and(|grant| catalog.has_rows(&grant.rows))
+            || binding.claim.grant.get().is_some_and(|grant| catalog.is_used(&grant.rows))
             || !catalog.unsaved(&binding.claim, None).is_empty()
     }
 
@@ -386,26 +363,12 @@ impl Store {
         self.binding().inspect(|binding| binding.file.database.catalog().release(&binding.claim));
     }
 
-    /// Leaves its database. Only the scene's edits are left.
-    pub fn unbind(&self) {
+    /// Leaves its database. Its scene's edits are left, and with `keeps_held` those not submitted.
+    pub fn unbind(&self, keeps_held: bool) {
         let mut state = lock(&self.0);
-        (state.earlier, state.unwritable_clear, state.held) = Default::default();
+        state.held = if keeps_held { state.own(None) } else { Unsaved::default() };
+        (state.earlier, state.unwritable_clear) = Default::default();
         let _dropped_unlocked = (state.binding.take(), drop(state));
-    }
-
-    /// Opens its database if that decides what becomes of its edits, and says whether that is decided.
-    pub fn settle(&self) -> bool {
-        if lock(&self.0).earlier.is_empty() {
-            return true;
-        }
-        // A file that will not open counts as having no rows.
-        let (is_open, state) = (self.open().is_ok(), &mut *lock(&self.0));
-        state.settle_earlier();
-        if is_open && !state.earlier.is_empty() {
-            state.held = state.own(None);
-            state.earlier = Unsaved::default();
-        }
-        is_open
     }
 
     /// Moves what they hold to their database in one step, and says whether there was anything.
@@ -417,14 +380,12 @@ impl Store {
             let Some(claim) = state.binding.as_ref().map(|binding| binding.claim.clone()) else {
                 continue;
             };
-            let mut held = std::mem::take(&mut state.held);
-            held.set_context(&Arc::new(Context {
-                names: state.names.clone(),
-                scene: state.scene.clone(),
-            }));
-            has_edits |= !held.is_empty();
+            state.fix_context();
+            let (earlier, held) =
+                (std::mem::take(&mut state.earlier), std::mem::take(&mut state.held));
+            has_edits |= !earlier.is_empty() || !held.is_empty();
             catalog.name_old_blocks(&state.names);
-            catalog.submit(&claim, held);
+            catalog.submit(&claim, earlier, held);
         }
         has_edits
     }

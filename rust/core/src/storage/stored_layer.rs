@@ -52,7 +52,7 @@ impl StoredLayer {
 
     /// Gives the store the edits so far. `generated` is called with each edited record, and says how
     /// to find what the source makes there. With `freezes`, those cells are kept with the edits.
-    pub fn pass_on<F>(&mut self, freezes: bool, mut generated: impl FnMut(IVec3) -> F)
+    pub fn move_edits_to_store<F>(&mut self, freezes: bool, mut generated: impl FnMut(IVec3) -> F)
     where
         F: Fn() -> Option<Arc<Chunk>> + Send + Sync + 'static,
     {
@@ -76,7 +76,7 @@ impl StoredLayer {
         if self.has_new_edits() {
             let air = Arc::new(Chunk::uniform(record::SIZE, Cell::AIR));
             let air = Some(air).filter(|_| !self.layer.is_partial());
-            self.pass_on(false, |_| {
+            self.move_edits_to_store(false, |_| {
                 let air = air.clone();
                 move || air.clone()
             });
@@ -127,6 +127,6 @@ impl Editable for StoredLayer {
         if !self.layer.is_partial() {
             return Ok(());
         }
-        Ok(self.store.clone().patiently(|| self.load())?)
+        Ok(self.store.clone().retry_until_timeout(|| self.load())?)
     }
 }

@@ -1,6 +1,7 @@
 //! The SQLite file. `docs/formats.md` specifies its tables.
 
 use std::fs;
+use std::io::ErrorKind::{NotADirectory, NotFound};
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
@@ -71,7 +72,8 @@ impl Tables {
     /// None if there is no file. It changes nothing.
     pub fn open(path: &Path) -> Result<Option<Self>> {
         let flags = match fs::metadata(path) {
-            Err(_) => return Ok(None),
+            Err(error) if matches!(error.kind(), NotFound | NotADirectory) => return Ok(None),
+            Err(_) => return Err(DatabaseError::CannotOpen),
             Ok(file) if !file.is_file() => return Err(DatabaseError::CannotOpen),
             // SQLite would take it for empty, and overwrite it.
             Ok(file) if file.len() == 1 => return Err(DatabaseError::Foreign),

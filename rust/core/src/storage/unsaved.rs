@@ -37,15 +37,15 @@ pub(super) struct Part {
     update: Arc<dyn Fn() -> Update + Send + Sync>,
     /// 0 until it is compressed.
     bytes: usize,
-    /// None until it is submitted. Its block ids are its layer's until then.
+    /// None while its block ids are those that its layer has now.
     context: Option<Arc<Context>>,
 }
 
 /// One update for a record's parts, with the block ids of `names`.
-pub(super) fn combined(parts: &[Part], names: Option<&Arc<BlockNames>>) -> Update {
+pub(super) fn combined(parts: &[Part], names: &Arc<BlockNames>) -> Update {
     parts.iter().fold(Update::default(), |older, part| {
         let Update { mut row, generated } = (part.update)();
-        if let Some((context, names)) = part.context.as_ref().zip(names)
+        if let Some(context) = &part.context
             && !Arc::ptr_eq(&context.names, names)
         {
             let ids = names.id_map(&context.names.stored(row.block_ids()));
@@ -60,10 +60,10 @@ pub(super) fn context_of(parts: &[Part]) -> Option<&Arc<Context>> {
     parts.last()?.context.as_ref()
 }
 
-/// One compressed part in place of some.
-pub(super) fn packed(coords: IVec3, parts: &[Part]) -> Part {
+/// One compressed part in place of some. Those with no context have the block ids of `names`.
+pub(super) fn packed(coords: IVec3, parts: &[Part], names: &Arc<BlockNames>) -> Part {
     let context = context_of(parts).cloned();
-    let Update { row, generated } = combined(parts, context.as_ref().map(|c| &c.names));
+    let Update { row, generated } = combined(parts, context.as_ref().map_or(names, |c| &c.names));
     let is_generated_frozen = generated == row.frozen;
     let generated = generated.filter(|chunk| chunk.only_cell().is_some());
     let bytes = row::encode("", coords, &row, &BlockNames::default()).into_boxed_slice();
@@ -162,12 +162,16 @@ impl Unsaved {
         self.records.get(&coords).map_or(&[], |parts| parts)
     }
 
+    /// Parts that have a context keep it.
     pub fn set_context(&mut self, context: &Arc<Context>) {
-        self.records.values_mut().flatten().for_each(|part| part.context = Some(context.clone()));
+        self.records
+            .values_mut()
+            .flatten()
+            .for_each(|part| _ = part.context.get_or_insert_with(|| context.clone()));
     }
 
     pub fn change_ids(&mut self, ids: &Arc<IdMap>) {
-        for part in self.records.values_mut().flatten() {
+        for part in self.records.values_mut().flatten().filter(|part| part.context.is_none()) {
             let (old, ids) = (part.update.clone(), ids.clone());
             part.update = Arc::new(move || old().row.with_ids(&ids).into());
         }

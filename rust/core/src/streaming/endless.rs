@@ -43,7 +43,7 @@ pub struct EndlessLayer {
     /// With a database: what the source makes of the loaded records. An edit freezes that, and so
     /// never asks the source again.
     generated: Grid,
-    /// Never loaded ones.
+    /// Areas that are asked for and not loaded yet.
     requested: CellSet,
     has_lost_requests: bool,
     has_failed_requests: bool,
@@ -55,8 +55,13 @@ pub struct EndlessLayer {
     to_check: Vec<IVec3>,
     /// Areas that were written while they were not loaded.
     written: CellSet,
-    /// The database's records that have no frozen cells, once those are known.
-    to_freeze: Option<Vec<IVec3>>,
+    /// Records that may have no frozen cells, and whether the database's are among them yet.
+    to_freeze: Vec<IVec3>,
+    has_listed_unfrozen: bool,
+    /// Loaded areas that no event has told of, since only a physics body wanted them.
+    unannounced: CellSet,
+    /// Those that are to be loaded so.
+    requested_for_bodies: CellSet,
     events: Vec<AreaEvent>,
 }
 
@@ -81,7 +86,10 @@ impl EndlessLayer {
             new_cached: Vec::new(),
             to_check: Vec::new(),
             written: CellSet::default(),
-            to_freeze: None,
+            to_freeze: Vec::new(),
+            has_listed_unfrozen: false,
+            unannounced: CellSet::default(),
+            requested_for_bodies: CellSet::default(),
             events: Vec::new(),
         }
     }
@@ -107,8 +115,9 @@ impl EndlessLayer {
     pub fn store(&mut self) -> &Arc<Store> {
         if self.stored.has_new_edits() {
             let (size, source) = (self.area_size(), self.queue.source());
-            let freezes = self.stored.store().has_database() && !source.has_failed();
-            self.stored.pass_on(freezes, |coords| {
+            let has_database = self.stored.store().has_database();
+            self.stored.move_edits_to_store(true, |coords| {
+                let freezes = has_database && !source.has_failed(coords);
                 let area = size.chunk_of(record::SIZE.cells_of(coords).min);
                 let is_loaded = self.loaded.contains(area);
                 _ = is_loaded || self.written.insert(area);
@@ -156,22 +165,36 @@ impl EndlessLayer {
     /// Has every edited record keep what the source makes there. It waits for the source.
     pub fn freeze_edited(&mut self) -> Result<(), DatabaseError> {
         let store = self.store().clone();
-        store.patiently(|| {
+        store.retry_until_timeout(|| {
             let records = Vec::from_iter(store.own_records()?);
             let answers = self.fetch(records, record::SIZE, Task::Freeze).into_values();
             answers.into_iter().try_for_each(|answer| answer.map(drop))
         })
     }
 
+    /// Like [`Self::freeze_edited`], but it does not wait. It must have no database yet.
+    pub fn freeze_edited_later(&mut self) {
+        let (records, source) =
+            (self.store().own_records().unwrap_or_default(), self.queue.source());
+        if !source.is_parallel() {
+            return self.to_freeze.extend(records);
+        }
+        for coords in records.into_iter().filter(|&coords| !source.has_failed(coords)) {
+            let source = source.clone();
+            self.stored.store().freeze(coords, move || source.generate(coords));
+        }
+    }
+
     /// Freezes a few of the records that the database has no frozen cells for, if nothing loads.
     pub fn freeze_some(&mut self) {
-        if self.to_freeze.is_none() {
-            self.to_freeze = self.stored.store().unfrozen(|| self.queue.source().identity());
-        }
-        if let Some(records) =
-            self.to_freeze.as_mut().filter(|r| !r.is_empty() && self.queue.is_idle())
+        if !self.has_listed_unfrozen
+            && let Some(records) = self.stored.store().unfrozen(|| self.queue.source().identity())
         {
-            let next = records.drain(records.len().saturating_sub(FREEZES_AT_ONCE)..);
+            self.has_listed_unfrozen = true;
+            self.to_freeze.extend(records);
+        }
+        if !self.to_freeze.is_empty() && self.queue.is_idle() {
+            let next = self.to_freeze.drain(self.to_freeze.len().saturating_sub(FREEZES_AT_ONCE)..);
             let request = |area| Request { area, chunk_size: record::SIZE, task: Task::Freeze };
             self.queue.edit(|waiting| waiting.extend(next.map(request)));
         }
@@ -329,7 +352,7 @@ impl EndlessLayer {
         if areas.is_empty() {
             Ok(())
         } else {
-            self.store().clone().patiently(|| self.try_load(areas))
+            self.store().clone().retry_until_timeout(|| self.try_load(areas))
         }
     }
 
@@ -374,7 +397,7 @@ impl EndlessLayer {
                 Vec::from_iter(self.new_cached.drain(..self.new_cached.len() - MAX_CACHED_AREAS));
             let mut events = std::mem::take(&mut self.events);
             old.into_iter().for_each(|area| self.unload(area));
-            // Nobody has heard of these areas yet, so nobody need.
+            // No `Loaded` event was delivered for these areas, so both events are dropped.
             let gone = std::mem::take(&mut self.events).into_iter();
             let mut gone = FxHashSet::from_iter(
                 gone.map(|(AreaEvent::Loaded(c) | AreaEvent::Unloaded(c))| c.min),
@@ -501,7 +524,8 @@ impl Editable for EndlessLayer {
         self.store();
         Vec::from_iter(self.loaded.iter()).into_iter().for_each(|area| self.unload(area));
         self.free_unloaded();
-        (self.cached, self.new_cached, self.to_check, self.to_freeze) = Default::default();
+        (self.cached, self.new_cached, self.to_check, self.has_listed_unfrozen) =
+            Default::default();
         self.layer_mut().set_endless(true);
     }
 }

@@ -180,10 +180,12 @@ fn make_area(request: Request, source: &dyn Source, store: &Store) -> Result<Are
         if task == Task::Freeze && !is_unfrozen {
             continue;
         }
-        let generated =
-            catch_unwind(AssertUnwindSafe(|| source.generate(coords))).unwrap_or_default();
-        if is_unfrozen && (task == Task::Freeze || store.has_database()) && !source.has_failed() {
-            store.freeze(coords, generated.clone());
+        let generated = catch_unwind(AssertUnwindSafe(|| source.generate(coords)));
+        let has_failed = generated.is_err() || source.has_failed(coords);
+        let generated = generated.unwrap_or_default();
+        if is_unfrozen && (task == Task::Freeze || store.has_database()) && !has_failed {
+            let generated = generated.clone();
+            store.freeze(coords, move || generated.clone());
         }
         made.generated.put(coords, generated.clone());
         let row = own.map(|own| store.over_scene(coords, &own)).unwrap_or_default();

@@ -20,11 +20,12 @@ pub(super) fn list(layer: &mut WorldLayer) -> FxHashSet<IVec3> {
     parts.map(|(coords, _)| coords).collect()
 }
 
-/// The change that makes any peer's record the same as this one's. None while the database is out.
+/// The change that makes any peer's record the same as this one's. None while the database cannot be read.
 pub(super) fn read(layer: &mut WorldLayer, coords: IVec3) -> Option<Change> {
     let stored = layer.endless_mut().map(|endless| endless.shared_edits(coords).ok());
-    let edits =
-        stored.unwrap_or_else(|| (!layer.is_unread()).then(|| loaded_cells(layer, coords).into()));
+    let edits = stored.unwrap_or_else(|| {
+        (!layer.is_waiting_for_database()).then(|| loaded_cells(layer, coords).into())
+    });
     edits.map(|edits| Change { resets: true, edits })
 }
 

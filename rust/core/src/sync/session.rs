@@ -41,7 +41,7 @@ impl Published {
         self.layers.iter().find(|layer| layer.id == id)
     }
 
-    /// None while the database is out. The layer is sent again once that is over.
+    /// None while the database cannot be read. The layer is sent again once that is over.
     fn read(&self, host: &mut impl Host, (id, coords): Place) -> Option<Change> {
         host.with_layer(&self.layer(id)?.name, |layer| records::read(layer, coords))?
     }

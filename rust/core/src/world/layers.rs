@@ -87,7 +87,7 @@ impl Layers {
         self.iter().any(|layer| layer.is_endless())
     }
 
-    /// Has the finite layers read their database, unless they have or that is out.
+    /// Has the finite layers read their database, unless they have or that cannot be read.
     pub fn load_stored(&mut self) -> &mut Self {
         self.iter_mut().for_each(|layer| _ = layer.with_stored_voxels());
         self

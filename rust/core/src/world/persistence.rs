@@ -18,7 +18,7 @@ const SUBMIT_INTERVAL: Duration = Duration::from_millis(100);
 const PACK_INTERVAL: Duration = Duration::from_secs(1);
 /// A level is often added a moment before the one that it replaces is freed. A world whose edits
 /// wait for longer than this is told that another has its file.
-const TAKEOVER_PATIENCE: Duration = Duration::from_secs(2);
+const TAKEOVER_TIMEOUT: Duration = Duration::from_secs(2);
 
 /// Why a world's edits were not written.
 #[derive(Debug, PartialEq, Eq)]
@@ -38,8 +38,8 @@ struct Open {
     is_writer: bool,
     /// Whether a layer's key or name, or edits that were submitted, wait for a write to be started.
     is_write_due: bool,
-    /// Since when its edits have waited for another writer. The largest time once that was told.
-    waits_since: Option<Duration>,
+    /// Since when its edits have waited for another writer, and whether the user was told.
+    waits_since: Option<(Duration, bool)>,
 }
 
 pub(super) struct Persistence {
@@ -98,7 +98,7 @@ impl Persistence {
 
     /// Saves, and then shows the edits of the file at `path`, unless it `is_client`.
     pub fn switch(&mut self, layers: &mut Layers, path: Option<PathBuf>, is_client: bool) {
-        self.save_unattended(layers);
+        self.try_save_once(layers);
         layers.iter_mut().for_each(|layer| layer.unbind(!layer.is_persistent()));
         self.problems = self.take_problems();
         (self.open, self.path, self.is_client) = (None, path, is_client);
@@ -189,7 +189,6 @@ impl Persistence {
                 stores.extend(layer.store().cloned());
             }
         }
-        stores.iter().for_each(|store| _ = store.settle());
         open.handle.submit(&stores);
         (open.is_write_due, open.waits_since) = (true, None);
         true
@@ -209,20 +208,16 @@ impl Persistence {
         let missing =
             if self.is_client { SaveDatabaseError::Client } else { SaveDatabaseError::NoDatabase };
         let handle = self.open.as_ref().ok_or(missing)?.handle.clone();
-        // Whether edits from before the file go into it is known only once that is open.
-        let opened = if is_settled(layers) { Ok(()) } else { handle.save() };
-        let outcome = opened.and_then(|()| {
-            if self.submit(layers) { handle.save() } else { Err(DatabaseError::InUse) }
-        });
+        let outcome = if self.submit(layers) { handle.save() } else { Err(DatabaseError::InUse) };
         self.follow_file(layers);
         outcome.map_err(|cause| SaveDatabaseError::Failed(handle.path().into(), cause))
     }
 
     /// Tries once to write every edit so far. A failure becomes a problem, and the tries go on in
     /// the background, also after the world is gone.
-    pub fn save_unattended(&mut self, layers: &mut Layers) {
+    pub fn try_save_once(&mut self, layers: &mut Layers) {
         if self.submit(layers) {
-            self.open.iter().for_each(|open| open.handle.save_unattended());
+            self.open.iter().for_each(|open| open.handle.try_save_once());
         }
     }
 
@@ -233,7 +228,7 @@ impl Persistence {
             .open
             .as_ref()
             .is_some_and(|open| has_edits || open.is_write_due || !open.is_writer);
-        if is_due && is_time(&mut self.next_submit, now, SUBMIT_INTERVAL) && is_settled(layers) {
+        if is_due && is_time(&mut self.next_submit, now, SUBMIT_INTERVAL) {
             self.start_saving(layers);
         }
         self.pack(layers, now);
@@ -246,15 +241,19 @@ impl Persistence {
         if open.is_writer {
             layers.endless_mut().into_iter().for_each(|layer| layer.freeze_some());
         } else if has_edits
-            && now.saturating_sub(*open.waits_since.get_or_insert(now)) > TAKEOVER_PATIENCE
+            && let (since, is_told @ false) = open.waits_since.get_or_insert((now, false))
+            && now > *since + TAKEOVER_TIMEOUT
         {
-            open.waits_since = Some(Duration::MAX);
+            *is_told = true;
             self.problems.push((open.handle.path().into(), Problem::Failed(DatabaseError::InUse)));
         }
         let is_busy = open.handle.is_saving() || open.is_write_due || !open.is_writer;
         self.follow_file(layers);
         layers.load_stored();
-        is_busy || layers.iter().any(|layer| layer.has_unsubmitted_edits() || layer.is_unread())
+        is_busy
+            || layers
+                .iter()
+                .any(|layer| layer.has_unsubmitted_edits() || layer.is_waiting_for_database())
     }
 
     /// Compresses the edits that stay in memory.
@@ -291,10 +290,6 @@ impl Persistence {
         }
         std::mem::take(&mut self.problems)
     }
-}
-
-fn is_settled(layers: &mut Layers) -> bool {
-    layers.iter_mut().all(|layer| layer.store().is_none_or(|store| store.settle()))
 }
 
 /// True at most once in each `interval`.

@@ -245,7 +245,7 @@ impl World {
 
     /// Like [`Self::save_database`], for when the game may end soon. A failure becomes a problem.
     pub fn save_before_leaving(&mut self) {
-        self.persistence.save_unattended(&mut self.layers);
+        self.persistence.try_save_once(&mut self.layers);
     }
 
     /// Has every edit so far written in the background.
@@ -387,11 +387,11 @@ impl World {
 
     /// Whether every finite layer has been read, and every edit so far is drawn and collidable.
     pub fn is_idle(&self, is_presented: bool) -> bool {
-        self.shows_edits(is_presented) && !self.has_unread_layers()
+        self.shows_edits(is_presented) && !self.is_waiting_for_database()
     }
 
-    fn has_unread_layers(&self) -> bool {
-        self.layers.iter().any(WorldLayer::is_unread)
+    fn is_waiting_for_database(&self) -> bool {
+        self.layers.iter().any(WorldLayer::is_waiting_for_database)
     }
 
     /// Whether every edit so far is drawn and collidable.
@@ -432,7 +432,7 @@ impl World {
             meshes: &self.meshes,
             is_endless: self.layers.any_endless(),
             is_idle: self.is_idle(is_presented),
-            is_held_up: self.has_unread_layers()
+            is_held_up: self.is_waiting_for_database()
                 || self.colliders.as_ref().is_some_and(|c| c.pending() > 0),
         };
         ask(&mut self.waits, &progress)

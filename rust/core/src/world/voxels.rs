@@ -104,7 +104,7 @@ impl Voxels {
         let Some(store) = self.store().cloned() else {
             return Ok(self.layer().contents().clone().into());
         };
-        let contents = store.patiently(|| store.read_all())?;
+        let contents = store.retry_until_timeout(|| store.read_all())?;
         store.check_reads().map(|()| contents)
     }
 }

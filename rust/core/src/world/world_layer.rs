@@ -110,7 +110,7 @@ impl WorldLayer {
             (Voxels::Plain(_) | Voxels::Stored(_), None) => Vec::new(),
             (voxels, source) => {
                 let mut scene =
-                    self.model.as_ref().map(|m| m.0.contents.clone()).unwrap_or_default();
+                    self.model.as_ref().map(|m| m.0.scene().clone()).unwrap_or_default();
                 if let Voxels::Plain(layer) = voxels {
                     // Voxels that were erased from the scene must leave no holes in the land.
                     let gone = Edits::new(&scene.written, layer.grid().clone()).erased;
@@ -168,7 +168,7 @@ impl WorldLayer {
         Ok(self.with_stored_voxels())
     }
 
-    /// Has a finite layer read its database, unless it has or that is out.
+    /// Has a finite layer read its database, unless it has or that cannot be read.
     #[inline]
     pub fn with_stored_voxels(&mut self) -> &mut Self {
         if let Voxels::Stored(stored) = &mut self.voxels {
@@ -178,7 +178,7 @@ impl WorldLayer {
     }
 
     /// Whether it is finite, and waits for its database.
-    pub fn is_unread(&self) -> bool {
+    pub fn is_waiting_for_database(&self) -> bool {
         self.is_partial() && !self.is_endless()
     }
 
@@ -230,18 +230,20 @@ impl WorldLayer {
 
     /// The bytes that its scene stores.
     pub fn scene_data(&mut self) -> Vec<u8> {
+        let scene = self.scene_contents();
         match (self.with_stored_voxels().unreadable.clone(), &mut self.voxels) {
             (Some(bytes), _) => bytes,
             (_, Voxels::Endless(endless)) => formats::layer::encode(&endless.store().scene_edits()),
-            (_, finite) if !finite.layer().is_partial() => {
-                formats::layer::encode(finite.layer().contents())
+            (_, Voxels::Plain(layer)) => formats::layer::encode(layer.contents()),
+            (_, Voxels::Stored(stored)) if !stored.layer().is_partial() => {
+                formats::layer::encode_with_scene(stored.layer().contents(), &scene)
             }
-            _ => formats::layer::encode(&self.scene_contents()),
+            _ => formats::layer::encode(&scene),
         }
     }
 
     fn scene_contents(&self) -> Edits {
-        self.model.as_ref().map(|model| model.0.contents.clone()).unwrap_or_default()
+        self.model.as_ref().map(|model| model.0.scene().clone()).unwrap_or_default()
     }
 
     /// Replaces [`Self::scene_data`]. Bytes that cannot be read are kept, and the error says why.
@@ -252,7 +254,7 @@ impl WorldLayer {
         match &mut self.voxels {
             Voxels::Plain(layer) => layer.replace_contents(&model.contents),
             Voxels::Stored(stored) => {
-                stored.current_store().set_scene_edits(&model.contents);
+                stored.current_store().set_scene_edits(model.scene());
                 self.reload();
             }
             Voxels::Endless(endless) => endless.replace_edits(model.contents.chunks(), |store| {
@@ -281,7 +283,8 @@ impl WorldLayer {
     }
 
     pub(super) fn has_unannounced(&self) -> bool {
-        self.has_changes(&self.unannounced) || self.reloaded.is_some() && !self.is_unread()
+        self.has_changes(&self.unannounced)
+            || self.reloaded.is_some() && !self.is_waiting_for_database()
     }
 
     /// A box in world cells around the changes since the last call.
@@ -326,7 +329,7 @@ impl WorldLayer {
         self.key.is_some()
     }
 
-    /// Makes it so.
+    /// Keeps the present storage key after a rename.
     pub fn fix_storage_key(&mut self) {
         self.key = Some(self.storage_key().into()).filter(|key: &String| !key.is_empty());
     }
@@ -389,9 +392,10 @@ impl WorldLayer {
         self.endless_mut().map(EndlessLayer::stop_loading);
         let scene = self.scene_contents();
         let store = self.voxels.store_or_new(&scene);
-        store.set_names(names.clone(), &IdMap::default());
+        store.set_names(names.clone(), &IdMap::default(), store.has_database());
         if !store.has_database() {
             store.set_scene_edits(&scene);
+            self.endless_mut().map(EndlessLayer::freeze_edited_later);
         }
         if !store.bind(handle, self.key.as_deref(), &self.name) {
             self.show(store);
@@ -404,8 +408,9 @@ impl WorldLayer {
         let Some(store) = self.store().filter(|store| store.has_database()).cloned() else {
             return;
         };
-        let kept = keeps_voxels.then(|| store.patiently(|| store.read_all()).ok()).flatten();
-        store.unbind();
+        let kept =
+            keeps_voxels.then(|| store.retry_until_timeout(|| store.read_all()).ok()).flatten();
+        store.unbind(keeps_voxels);
         kept.inspect(|contents| store.replace(contents));
         self.show(store);
     }
@@ -429,7 +434,7 @@ impl WorldLayer {
     /// Follows a change of the block set, in which the placeholders `moved` to other ids.
     pub(super) fn set_names(&mut self, names: &Arc<BlockNames>, moved: &IdMap, is_kept: bool) {
         if let Some(store) = self.store() {
-            store.set_names(names.clone(), moved);
+            store.set_names(names.clone(), moved, !is_kept && store.has_database());
             if !moved.is_empty() || !is_kept && store.has_database() {
                 self.reload();
             }

@@ -162,3 +162,46 @@ fn a_client_gets_its_own_world_back() {
     assert_eq!([GROUND, servers].map(|id| game.block_in(id, HERE)), [7, 0]);
     assert_eq!((game.save(), row_count(&path)), (Ok(()), 2));
 }
+
+#[test]
+fn a_copy_that_takes_over_tells_the_players_voxels_from_the_scenes() {
+    let (_folder, path) = new_file();
+    let (mut first, mut copy) = (finite_game(&path), Game::new(Executor::inline(), None));
+    first.layer().with_stored_voxels().write(HERE.into(), plain(7)).unwrap();
+    copy.layer().set_scene_data(&first.layer().scene_data()).unwrap();
+    copy.world.set_database_path(Some(path.clone()));
+    first.quit();
+    for block in [0, 7] {
+        copy.wait_for_autosave();
+        copy.write(HERE, block);
+    }
+    copy.quit();
+    assert_eq!(finite_game(&path).block(HERE), 7);
+}
+
+#[test]
+fn edits_that_wait_for_another_writer_keep_their_block_names() {
+    let (_folder, path) = new_file();
+    let (first, mut next) = (finite_game(&path), finite_game(&path));
+    next.world.set_blocks(named(&[(1, "stone"), (2, "water")]));
+    next.write(HERE, 1);
+    next.world.set_blocks(named(&[(2, "stone"), (1, "water")]));
+    assert_eq!(next.block(HERE), 2);
+    first.quit();
+    next.wait_for_autosave();
+    assert_eq!(next.block(HERE), 2);
+}
+
+#[cfg(unix)]
+#[test]
+fn voxels_from_before_a_locked_file_outlive_their_world_beneath_newer_ones() {
+    let (_folder, path) = new_file();
+    finite_game(&path).save().unwrap();
+    let (other, mut game) = (lock(&path), Game::new(Executor::inline(), None));
+    [HERE, THERE].into_iter().for_each(|at| game.write(at, 1));
+    game.world.set_database_path(Some(path.clone()));
+    game.write(HERE, 2);
+    game.quit();
+    drop(other);
+    assert_eq!([HERE, THERE].map(|at| finite_game(&path).block(at)), [2, 1]);
+}

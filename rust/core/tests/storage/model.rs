@@ -98,8 +98,9 @@ impl Play {
     fn write(&mut self, index: usize, at: IVec3, kind: Kind) {
         let Some(block) = kind.map_or(Some(0), |kind| self.blocks[kind].0) else { return };
         // A finite layer that cannot be read remembers an erase even where it turns out to be empty.
-        let is_unread = self.layer(index).with_stored_voxels().is_unread();
-        if kind == self.expected(index, at) || is_unread && kind.is_none() {
+        let is_waiting_for_database =
+            self.layer(index).with_stored_voxels().is_waiting_for_database();
+        if kind == self.expected(index, at) || is_waiting_for_database && kind.is_none() {
             return;
         }
         // A record whose edits are all undone follows the source again. This one never is.

@@ -31,6 +31,18 @@ fn a_room_stays_hollow_in_databases_and_saves_when_the_land_rises() {
 }
 
 #[test]
+fn a_room_from_before_the_database_is_frozen_too() {
+    for make in [Flat::native, Flat::script] {
+        let ((_folder, path), mut game) = (new_file(), Game::on(make(0, 1)));
+        build_room(&mut game);
+        game.world.set_database_path(Some(path.clone()));
+        game.wait_for_autosave();
+        game.quit();
+        assert_eq!(Game::open_on(&path, make(20, 1)).block(INSIDE), 0);
+    }
+}
+
+#[test]
 fn edits_with_no_database_follow_the_source_as_a_scenes_do() {
     let mut game = Game::on(Flat::native(0, 1));
     build_room(&mut game);
@@ -51,7 +63,7 @@ fn the_air_of_a_source_that_has_failed_is_not_frozen() {
         fn is_parallel(&self) -> bool {
             false
         }
-        fn has_failed(&self) -> bool {
+        fn has_failed(&self, _: IVec3) -> bool {
             true
         }
     }

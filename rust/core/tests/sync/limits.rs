@@ -107,10 +107,10 @@ fn edits_that_no_script_could_make_are_refused_whole() {
 fn joins_are_answered_once_a_second_and_only_in_this_version() {
     let mut game = Game::default();
     game.peers.push(Default::default());
-    game.peers[0].up.extend((0..100).map(|session| Packet::Join { version: 2, session }.encode()));
+    game.peers[0].up.extend((0..100).map(|session| Packet::Join { version: 99, session }.encode()));
     game.step_authority(usize::MAX);
-    assert_eq!(game.peers[0].down, [[1, 1, 0]]);
-    assert_eq!(game.authority.take_faults(), [(0, Fault::OtherVersion(2))]);
+    assert_eq!(game.peers[0].down, [[1, 2, 0]]);
+    assert_eq!(game.authority.take_faults(), [(0, Fault::OtherVersion(99))]);
 }
 
 #[test]

@@ -267,11 +267,18 @@ impl WorldHandle {
     }
 
     /// Lets it see the latest edits of the other worlds that use a file: a level is often added before
-    /// the last is freed.
+    /// the last is freed. One that is queued for deletion gives up the file.
     pub fn save_other_users_of(&self, path: Option<&Path>) {
         let all = (path.is_some() && report::is_main_thread()).then(Self::all).unwrap_or_default();
         for other in all.iter().filter(|other| other.node != self.node && other.is_active()) {
-            other.with(|world| (world.database_path() == path).then(|| world.start_saving()));
+            let mut line = std::iter::successors(other.node::<Node>(), |node| node.get_parent());
+            let is_leaving = line.any(|node| node.is_queued_for_deletion());
+            other.with(|world| {
+                if world.database_path() == path {
+                    world.start_saving();
+                    is_leaving.then(|| world.set_in_play(false));
+                }
+            });
         }
     }
 

@@ -61,13 +61,17 @@ pub struct VoxelLayer {
     /// How many cells are filled. A merged cell counts once.
     #[var(get, no_set)]
     voxel_count: PhantomVar<i64>,
-    /// The voxels, or an endless layer's edits, as they are saved with the scene.
+    /// The voxels, or an endless layer's edits, as they are saved with the scene. A database's edits
+    /// lie over them.
     #[var(get, set, usage_flags = [STORAGE])]
     data: PhantomVar<PackedByteArray>,
 
     #[init(val = Registration::new(base.to_init_gd().instance_id()))]
     registration: Registration,
     source_watch: Option<Watch>,
+    /// Set while it is the new root of an instanced scene. Each instance needs a key of its own, so
+    /// a name that it is given meanwhile becomes its key.
+    has_shared_key: bool,
     /// The bytes of one revision. The editor asks often, and a scene that is saved unedited must
     /// not change.
     stored: Mutex<Option<(u64, PackedByteArray)>>,
@@ -117,7 +121,13 @@ impl INode for VoxelLayer {
                 }
                 handle().with(|layer| layer.endless_mut().map(|endless| endless.stop_loading()));
             }
-            NodeNotification::PATH_RENAMED => handle().rename(self.base().get_name().to_string()),
+            NodeNotification::SCENE_INSTANTIATED => self.has_shared_key = true,
+            NodeNotification::PATH_RENAMED => {
+                if self.has_shared_key {
+                    handle().world().with(|world| world.set_storage_key(handle().id(), None));
+                }
+                handle().rename(self.base().get_name().to_string());
+            }
             NodeNotification::PARENTED => self.join_parent(),
             NodeNotification::UNPARENTED if !is_alone() => LayerHandle::move_to(id, None),
             _ => {}
@@ -144,6 +154,7 @@ impl VoxelLayer {
     }
 
     fn join_parent(&mut self) {
+        self.has_shared_key = false;
         let parent = self.base().get_parent();
         let Some(world) = parent.and_then(|parent| WorldHandle::find(parent.instance_id())) else {
             return;
@@ -273,6 +284,7 @@ impl VoxelLayer {
     #[func]
     fn set_storage_key(&mut self, key: GString) {
         const MEMBER: &str = "VoxelLayer.storage_key";
+        self.has_shared_key = false;
         let (handle, new) =
             (self.registration.handle(), (!key.is_empty()).then(|| key.to_string()));
         if handle.world().may_call(MEMBER)

@@ -38,7 +38,7 @@ impl Source for Air {
         "air".into()
     }
 
-    fn has_failed(&self) -> bool {
+    fn has_failed(&self, _: IVec3) -> bool {
         self.has_failed
     }
 

@@ -153,7 +153,7 @@ impl Source for ScriptSource {
         false
     }
 
-    fn has_failed(&self) -> bool {
+    fn has_failed(&self, _: IVec3) -> bool {
         self.is_stopped.load(Relaxed) || self.has_reported_result.load(Relaxed)
     }
 

@@ -32,7 +32,15 @@ pub(super) fn new_layer(
     this: &mut Gd<VoxelWorld>,
     name: &GString,
 ) -> Result<Gd<VoxelLayer>, Failure> {
-    let mut layer = VoxelLayer::new_alloc();
+    add_layer(this, VoxelLayer::new_alloc(), name)
+}
+
+/// It frees a layer that the world cannot take.
+pub(super) fn add_layer(
+    this: &mut Gd<VoxelWorld>,
+    mut layer: Gd<VoxelLayer>,
+    name: &GString,
+) -> Result<Gd<VoxelLayer>, Failure> {
     let name = if name.is_empty() { "Layer".into() } else { name.validate_node_name() };
     layer.set_name(&name);
     this.add_child_ex(&layer).force_readable_name(true).done();

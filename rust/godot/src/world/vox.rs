@@ -11,7 +11,7 @@ use voxel_arena_core::formats::vox_world;
 use voxel_arena_core::grid::Edits;
 
 use super::VoxelWorld;
-use super::layers::new_layer;
+use super::layers::add_layer;
 use super::saving::{add_blocks, defined_ids, with_file};
 use crate::blocks::VoxelBlock;
 use crate::files;
@@ -55,9 +55,11 @@ pub fn import_vox(
         vox_world::import(&scene, size, separate, |id| !taken.contains(&id), find_equal)?;
 
     for (name, grid) in &imported.layers {
-        let layer = new_layer(this, &if separate { GString::from(name) } else { stem.clone() })?;
+        // Filled first, so that what a database has for the layer is kept, and shows instead.
+        let layer = VoxelLayer::new_alloc();
         VoxelLayer::handle(&layer)
             .with(|layer| layer.replace_contents(&Edits::from(grid.clone()).into()));
+        add_layer(this, layer, &if separate { GString::from(name) } else { stem.clone() })?;
     }
     add_blocks(
         this,
