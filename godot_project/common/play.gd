@@ -3,7 +3,7 @@ extends Node3D
 ## All that makes a [VoxelWorld] playable: the player, their tools and the screen. A demo adds this
 ## scene as "Play", fills its world, and calls [method start].
 
-## How far around the player an endless world is loaded before the game begins.
+## How far around the player an endless world is loaded before the picture shows.
 const NEAR := Vector3i(16, 16, 16)
 
 @export var world: VoxelWorld
@@ -30,11 +30,5 @@ func start(layer: VoxelLayer, save_name: String, feet: Vector3, look_target: Vec
 	effects.meshes = BlockMeshes.new(world.block_set)
 	crates.mesh = effects.meshes.of(Starter.CRATE)
 	hud.watch(world)
-	# Nothing may fall before the ground is collidable.
 	var cell := world.local_to_map(world.to_local(feet))
-	world.wait_area(cell - NEAR, cell + NEAR).connect(_begin, CONNECT_ONE_SHOT)
-
-
-func _begin() -> void:
-	process_mode = PROCESS_MODE_INHERIT
-	hud.reveal()
+	world.wait_area(cell - NEAR, cell + NEAR).connect(hud.reveal)

@@ -12,8 +12,6 @@ const START := Vector2i(262, -500)
 const SIGHT := Vector3(100, 25, -500)
 ## As in the sky shader.
 const HORIZON := Color(0.76, 0.87, 0.95)
-## The cells around the feet that the next physics step can touch.
-const REACH := Vector3i(2, 3, 2)
 
 @onready var _world: VoxelWorld = $World
 @onready var _land: VoxelLayer = $World/Land
@@ -35,14 +33,6 @@ func _ready() -> void:
 	var path := _world.database_path.get_basename() + ".cfg"
 	_play.start(_land, "endless", Bookmark.read_feet(path, start), SIGHT)
 	_bookmark.follow(_play.player, path)
-
-
-## Holds a player who has outrun the loading. An edit also makes its area unready for a moment, but
-## the old ground lasts until the new one is there.
-func _physics_process(_delta: float) -> void:
-	if _world.is_idle():
-		var cell := _world.local_to_map(_play.player.position)
-		_play.player.set_physics_process(_world.is_area_ready(cell - REACH, cell + REACH))
 
 
 func _hide_edge(distance: float) -> void:

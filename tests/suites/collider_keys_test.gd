@@ -155,9 +155,10 @@ func bounds_of(faces: PackedVector3Array) -> AABB:
 	return bounds
 
 
-func test_hiding_the_world_removes_every_key():
+func test_disabling_the_world_removes_every_key():
 	ground.set_voxel(Vector3i.ZERO, 1)
-	for is_visible in [true, false, true]:
-		world.visible = is_visible
+	world.hide()
+	for mode in [PROCESS_MODE_INHERIT, PROCESS_MODE_DISABLED, PROCESS_MODE_INHERIT]:
+		world.process_mode = mode
 		await world.wait_idle()
 	check_eq(collider.take_calls(), ["rebuild", "remove", "rebuild"])

@@ -3,20 +3,15 @@ extends "res://support/net_suite.gd"
 
 const UDP_AND_IP_BYTES := 28
 const JOIN: PackedByteArray = [0, 2, 0]
-const CLOSE: PackedByteArray = [2]
+const CLOSE: PackedByteArray = [2, 0]
 
 
-## Stands in a synchronizer's place, to send what none would.
-class FaultyClient:
-	extends Node
-
-	var packets: Array[PackedByteArray] = []
-
-	func _init():
-		rpc_config("_receive", {rpc_mode = MultiplayerAPI.RPC_MODE_ANY_PEER})
-
-	func _receive(packet: PackedByteArray) -> void:
-		packets.append(packet)
+## Sends what no synchronizer would.
+func _send_raw(from: NetPeer, to: int, packet: PackedByteArray) -> void:
+	var address := "VXA".to_ascii_buffer()
+	address.resize(7)
+	address.encode_u32(3, "/World/Synchronizer".hash())
+	from.api.send_bytes(address + packet, to)
 
 
 func test_a_game_that_is_not_networked_is_left_alone():
@@ -152,29 +147,29 @@ func test_a_one_cell_edit_takes_at_most_150_bytes():
 func test_bad_messages_change_nothing_and_warn_once():
 	server.ground.set_voxel(ORIGIN, 1)
 	var before := server.digest()
-	var piece := PackedByteArray([4])
-	piece.resize(1 + 8192)
+	var filling := PackedByteArray()
+	filling.resize(8192)
 	var cases := [
-		["checksum", PackedByteArray([5, 1, 2, 3, 4, 5, 6]), 1],
-		["ends too soon", "text", 1],
-		["over 8 KiB", piece + piece, 1],
-		["over 1048576 bytes", piece, 140],
-		["too frequent", PackedByteArray([5]), 200],
+		["checksum", 5, PackedByteArray([1, 2, 3, 4, 5, 6]), 1],
+		["no known kind", 9, PackedByteArray(), 1],
+		["over 8 KiB", 4, filling + filling, 1],
+		["over 1048576 bytes", 4, filling, 129],
+		["too frequent", 5, PackedByteArray(), 120],
 	]
 	var witness := await join()
 	for case: Array in cases:
 		var client := new_peer()
 		client.synchronizer.free()
-		var faulty := FaultyClient.new()
-		faulty.name = "Synchronizer"
-		client.world.add_child(faulty)
+		var packets := []
+		client.api.peer_packet.connect(func(_peer, packet): packets.append(packet.slice(7)))
 		client.join(port)
 		await client.api.connected_to_server
-		faulty.rpc_id(1, "_receive", JOIN)
+		_send_raw(client, 1, JOIN)
 		expect_warning(case[0])
-		for _copy in case[2]:
-			faulty.rpc_id(1, "_receive", case[1])
-		await until(func(): return CLOSE in faulty.packets, "its session ends")
+		for index in case[3]:
+			var number := [index] if index < 128 else [index, 1]
+			_send_raw(client, 1, PackedByteArray([case[1], 0] + number) + case[2])
+		await until(func(): return CLOSE in packets, "its session ends")
 		check_eq(server.digest(), before)
 		check_eq(witness.digest(), before)
 
@@ -189,7 +184,8 @@ func test_a_client_cannot_act_as_the_authority():
 	var joins := []
 	victim.synchronizer.synchronized.connect(func(): joins.append(true))
 	await until(func(): return clients[0].api.get_peers().size() == 2, "they know each other")
-	clients[0].synchronizer.rpc_id(victim.api.get_unique_id(), "_receive", PackedByteArray([2]))
+	for session in 256:
+		_send_raw(clients[0], victim.api.get_unique_id(), [2, session])
 	clients[0].ground.set_voxel(ORIGIN, 1)
 	await until_voxel(victim, ORIGIN, 1, "edits still arrive")
 	check_eq(joins, [], "another client cannot end its session")

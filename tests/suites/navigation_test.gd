@@ -50,8 +50,9 @@ func test_only_what_collides_is_in_the_way():
 	hidden.visible = false
 	await bake()
 	check_near(path(START, Vector3(2, 0, 17))[-1], Vector3(2, 0, 17), 0.6)
+	var shown: int = parsed().size()
 	world.visible = false
-	check_eq(parsed().size(), 0)
+	check_eq(parsed().size(), shown)
 
 
 func test_a_slim_agent_passes_a_door_unless_its_scene_is_in_the_way():

@@ -69,7 +69,7 @@ func test_a_sleeping_body_wakes_when_its_ground_goes():
 		world.set_collision_enabled.bind(false),
 		world.set_collision_layer.bind(2),
 		world.set_position.bind(Vector3(100, 0, 0)),
-		world.hide,
+		world.set_process_mode.bind(PROCESS_MODE_DISABLED),
 		world.queue_free,
 	]
 	for removal: Callable in removals:
@@ -77,7 +77,7 @@ func test_a_sleeping_body_wakes_when_its_ground_goes():
 		world.collision_enabled = true
 		world.collision_layer = 1
 		world.position = Vector3.ZERO
-		world.show()
+		world.process_mode = PROCESS_MODE_INHERIT
 		add_floor()
 		var body: RigidBody3D = add_body(RigidBody3D.new(), BoxShape3D.new(), Vector3(4, 0.5, 4))
 		await physics_frames(90)

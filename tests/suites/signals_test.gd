@@ -130,3 +130,17 @@ func test_no_budget_still_makes_progress():
 	ground.fill_box(ORIGIN, Vector3i(63, 0, 63), 1)
 	await world.wait_idle()
 	check_eq(Voxels.area(world), 2 * 64 * 64 + 4 * 64)
+
+
+func test_wait_idle_ends_although_other_cells_change_in_each_frame():
+	var edit := func():
+		for index in 100:
+			var cell := Vector3i(100 + index % 10 * 7, 0, index / 10 * 7)
+			ground.set_voxel(cell, Engine.get_process_frames() % 2)
+	get_tree().process_frame.connect(edit)
+	for x in 5:
+		await frames(3)
+		ground.set_voxel(Vector3i(x, 0, 0), 1)
+		await world.wait_idle()
+		check_eq(hit_below(x + 0.5, 0.4).get("collider"), world)
+	get_tree().process_frame.disconnect(edit)

@@ -103,16 +103,41 @@ func test_a_script_that_waits_for_its_own_layer_is_given_up():
 	await get_tree().create_timer(0.2).timeout
 
 
-func test_a_script_that_fails_is_not_called_until_it_changes():
+func test_a_script_that_always_fails_is_not_called_until_it_changes():
 	var source := Failing.new()
-	expect_error("Out of bounds")
-	expect_error("is not called again")
+	for _call in 32:
+		expect_error("Out of bounds")
+	expect_error("raises an error for every chunk")
 	ground.source = source
-	check_eq(_voxels_in_row(), 0)
-	check_eq(source.calls, 1)
+	check_eq(ground.copy(ORIGIN, Vector3i(1000, 0, 0)).voxel_count, 0)
+	check_eq(source.calls, 32)
 	source.table = [2]
 	source.emit_changed()
 	await frames(2)
+	check_eq(_voxels_in_row(), 3 * 4096)
+
+
+func test_an_error_spoils_one_chunk_at_most():
+	var logs := func(origin, _size):
+		if origin == Vector3i.ZERO:
+			push_error("once")
+		return [1]
+	expect_error("once")
+	ground.source = _scripted(logs)
+	check_eq(_voxels_in_row(), 3 * 4096)
+	expect_error("Out of bounds")
+	ground.source = _scripted(func(origin, _size): return [[1, 1][origin.x / 16]])
+	check_eq(_voxels_in_row(), 2 * 4096)
+
+
+func test_endless_recursion_is_a_script_error():
+	var output: String = run_godot("res://support/recursive_source.gd").output
+	check("Stack overflow" in output and "The next chunk has 1" in output, output.right(500))
+
+
+func test_a_script_that_reads_a_layers_property_is_told_at_once():
+	expect_error("_generate may not use a world or a layer")
+	ground.source = _scripted(func(_origin, _size): return [1 + ground.position.x])
 	check_eq(_voxels_in_row(), 3 * 4096)
 
 
@@ -132,7 +157,6 @@ func test_a_script_may_not_use_a_layer_even_outside_the_tree():
 	var other := VoxelLayer.new()
 	for layer: VoxelLayer in [ground, other]:
 		expect_error("_generate may not use a world or a layer")
-		expect_error("is not called again")
 		ground.source = _scripted(
 			func(at, _size): return [layer.get_voxel(at) + layer.get_voxel(at)]
 		)

@@ -40,8 +40,10 @@ func test_colliders_follow_the_transform_and_visibility():
 	check_eq(hit_below(0.5, 0.4), {})
 	check_near(hit_below(8.5, -1).get("position"), Vector3(8.5, 5, -1), 0.001)
 	parent.hide()
+	check_eq(hit_below(8.5, -1).get("collider"), world)
+	parent.process_mode = PROCESS_MODE_DISABLED
 	check_eq(hit_below(8.5, -1), {})
-	parent.show()
+	parent.process_mode = PROCESS_MODE_INHERIT
 	check_eq(hit_below(8.5, -1).get("collider"), world)
 
 

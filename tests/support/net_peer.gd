@@ -16,6 +16,7 @@ func _init():
 	world.name = "World"
 	world.collision_enabled = false
 	synchronizer.name = "Synchronizer"
+	synchronizer.allow_client_edits = true
 	world.add_child(synchronizer)
 	add_child(world)
 

@@ -143,16 +143,20 @@ fn end_turn(handle: &WorldHandle) -> bool {
     let Some(mut node) = handle.node::<VoxelWorld>() else { return false };
     let (frame, is_presented) =
         (Engine::singleton().get_process_frames(), node.bind().is_presented());
+    let has_scenes = node.bind().presenter().is_some_and(|p| p.sections().scenes.pending() > 0);
     let mut world = handle.lock();
-    let Some(is_news) = world.take_idle(frame, is_presented) else { return true };
+    let is_news = world.take_idle(frame, is_presented);
+    let shown = world.take_shown_waits(is_news.is_some(), has_scenes);
     // Observers can move at any time.
     let (is_awaited, is_endless) = (world.is_awaited(), world.layers().any_endless());
     drop(world);
-    handle.set_awaited(is_awaited);
-    if is_news {
+    let waits = node.bind_mut().frame_state().end_waits(&shown);
+    is_news.inspect(|_| handle.set_awaited(is_awaited));
+    if is_news == Some(true) {
         node.emit_signal("idle", &[]);
     }
-    is_awaited || is_endless
+    waits.into_iter().for_each(|mut wait| _ = wait.emit_signal("ready", &[]));
+    is_news.is_none() || is_awaited || is_endless
 }
 
 fn emit_box(handle: &WorldHandle, signal: &str, layer: LayerId, cells: CellBox) {
@@ -273,16 +277,16 @@ impl VoxelWorld {
         handle.wake();
     }
 
-    /// Returns [signal idle], and makes sure that it is emitted in a later frame even if nothing
-    /// was edited: `await world.wait_idle()`.
+    /// Returns a signal that is emitted in a later frame, once all edits made before this call are
+    /// drawn and collidable: `await world.wait_idle()`. Later edits need not be.
     #[func]
     fn wait_idle(&mut self) -> Signal {
-        if report::may_call("VoxelWorld.wait_idle", true) {
+        let wait = report::may_call("VoxelWorld.wait_idle", true).then(|| {
             let frame = Engine::singleton().get_process_frames();
             self.own_handle().set_awaited(true);
-            self.own_handle().edit(|world| world.wait_for_idle(frame + 1));
-        }
-        Signal::from_object_signal(&self.to_gd(), "idle")
+            self.own_handle().edit(|world| world.wait_for_idle(frame + 1))
+        });
+        self.frame_state().add_wait(wait)
     }
 
     /// Returns `true` if a box of cells is loaded and collidable, with its edits so far. In an
@@ -300,8 +304,8 @@ impl VoxelWorld {
     }
 
     /// Returns a signal that is emitted once [method is_area_ready] holds for the box, in a later
-    /// frame: `await world.wait_area(from, to)`. Await it before a body is let go, at the start
-    /// and after a teleport.
+    /// frame: `await world.wait_area(from, to)`. On a multiplayer client it waits for the
+    /// authority's edits there too.
     ///
     /// The box is loaded first, even with no observer near, and then stays until an observer moves
     /// or this is called again.

@@ -12,6 +12,7 @@ mod editor;
 mod executor;
 mod files;
 mod frame;
+mod ground;
 mod handle;
 mod helpers;
 mod layer;
@@ -34,6 +35,7 @@ mod entry {
     use voxel_arena_core::world::World;
 
     use crate::frame::{after_edits, take_turn};
+    use crate::ground::before_physics;
     use crate::handle::WorldHandle;
     use crate::scheduler::{FRAME_WORK, FrameWork};
 
@@ -47,7 +49,7 @@ mod entry {
             crate::source::subclass::on_stage_init(stage);
             if stage == InitStage::Scene {
                 crate::layer::DIRECT_CALLS.iter().for_each(|call| call.register());
-                FRAME_WORK.get_or_init(|| FrameWork { after_edits, take_turn });
+                FRAME_WORK.get_or_init(|| FrameWork { after_edits, take_turn, before_physics });
             }
         }
 

@@ -1,3 +1,5 @@
+use std::sync::atomic::AtomicBool;
+
 use godot::prelude::*;
 use voxel_arena_core::formats;
 use voxel_arena_core::layer::Patch;
@@ -14,6 +16,14 @@ use crate::report::Report;
 #[class(tool, init, base = RefCounted)]
 pub struct VoxelPatch {
     pub patch: Patch,
+    /// Whether it has been reverted, so that applying it is a redo.
+    pub was_reverted: AtomicBool,
+}
+
+impl VoxelPatch {
+    pub fn wrap(patch: Patch) -> Gd<Self> {
+        Gd::from_object(Self { patch, was_reverted: false.into() })
+    }
 }
 
 #[godot_api]
@@ -51,6 +61,6 @@ impl VoxelPatch {
     fn from_bytes(bytes: PackedByteArray) -> Option<Gd<Self>> {
         let patch = formats::patch::decode(bytes.as_slice())
             .map_err(|cause| format!("cannot read the patch: {cause}"));
-        patch.or_report("VoxelPatch.from_bytes").map(|patch| Gd::from_object(Self { patch }))
+        patch.or_report("VoxelPatch.from_bytes").map(Self::wrap)
     }
 }

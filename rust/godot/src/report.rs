@@ -71,6 +71,8 @@ enum Role {
     /// Running a source's script.
     Generating {
         has_failed: bool,
+        /// Whether an earlier call has been told what it may not do.
+        is_told: bool,
     },
 }
 
@@ -101,7 +103,9 @@ pub fn may_call(member: &str, is_in_tree: bool) -> bool {
 fn refuse(member: &str, role: Role) {
     let cause = match role {
         // The script may well ask for every cell of its chunk.
-        Role::Generating { has_failed: true } => return,
+        Role::Generating { has_failed: true, .. } | Role::Generating { is_told: true, .. } => {
+            return fail_generating();
+        }
         Role::Generating { .. } => {
             "a VoxelSource's _generate may not use a world or a layer, which may be waiting for it"
         }
@@ -111,16 +115,16 @@ fn refuse(member: &str, role: Role) {
     error(member, cause);
 }
 
-/// Runs a source's script, during which [`may_call`] refuses. None if it ran into an error.
-pub fn generating<T>(run: impl FnOnce() -> T) -> Option<T> {
-    let before = ROLE.replace(Role::Generating { has_failed: false });
-    let result = run();
-    (ROLE.replace(before) == Role::Generating { has_failed: false }).then_some(result)
+/// Runs a source's script, during which [`may_call`] refuses. Says whether it ran into an error.
+pub fn generating<T>(is_told: bool, run: impl FnOnce() -> T) -> (T, bool) {
+    let unfailed = Role::Generating { has_failed: false, is_told };
+    let before = ROLE.replace(unfailed);
+    (run(), ROLE.replace(before) != unfailed)
 }
 
 /// Notes an error against the source's script that this thread is running, if any.
 pub fn fail_generating() {
-    if let Role::Generating { .. } = ROLE.get() {
-        ROLE.set(Role::Generating { has_failed: true });
+    if let Role::Generating { is_told, .. } = ROLE.get() {
+        ROLE.set(Role::Generating { has_failed: true, is_told });
     }
 }

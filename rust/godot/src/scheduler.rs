@@ -3,6 +3,8 @@
 //! It follows the tree's `process_frame` rather than processing the nodes, so that edits also show
 //! while the game is paused, and so that all worlds share one budget.
 
+use std::sync::atomic::AtomicBool;
+use std::sync::atomic::Ordering::Relaxed;
 use std::sync::{Mutex, OnceLock};
 use std::time::Instant;
 
@@ -11,10 +13,13 @@ use godot::classes::object::ConnectFlags;
 use godot::prelude::*;
 use voxel_arena_core::lock;
 
-use crate::watch;
+use crate::{report, watch};
 
 /// The worlds whose turn comes in the next frame. The tree is connected unless it is empty.
 static BUSY: Mutex<Vec<InstanceId>> = Mutex::new(Vec::new());
+/// The worlds that may lack ground in the next physics step.
+static LOADING: Mutex<Vec<InstanceId>> = Mutex::new(Vec::new());
+static IS_PHYSICS_CONNECTED: AtomicBool = AtomicBool::new(false);
 /// Set when the library loads.
 pub static FRAME_WORK: OnceLock<FrameWork> = OnceLock::new();
 
@@ -23,6 +28,8 @@ pub struct FrameWork {
     pub after_edits: fn(InstanceId),
     /// Says whether the world needs another turn.
     pub take_turn: fn(InstanceId, &mut FrameBudget) -> bool,
+    /// Gives those of some worlds that need it again.
+    pub before_physics: fn(Vec<InstanceId>) -> Vec<InstanceId>,
 }
 
 /// What the worlds have spent of one frame.
@@ -39,6 +46,44 @@ pub fn wake(world: InstanceId) {
         add(world);
     });
     deferred.call_deferred(&[]);
+    if add_loading(&[world])
+        && report::is_main_thread()
+        && Engine::singleton().is_in_physics_frame()
+    {
+        Callable::from_fn("VoxelArena.ground", |_| run_physics()).call_deferred(&[]);
+    }
+}
+
+/// Says whether they are the first.
+fn add_loading(worlds: &[InstanceId]) -> bool {
+    let engine = Engine::singleton();
+    let tree = engine.get_main_loop().filter(|tree| tree.has_signal("physics_frame"));
+    let Some(mut tree) = tree.filter(|_| !engine.is_editor_hint()) else { return false };
+    let mut loading = lock(&LOADING);
+    let is_first = loading.is_empty() && !worlds.is_empty();
+    loading.extend(worlds);
+    drop(loading);
+    if is_first && !IS_PHYSICS_CONNECTED.swap(true, Relaxed) {
+        let run = Callable::from_sync_fn("VoxelArena.physics_frame", |_| {
+            IS_PHYSICS_CONNECTED.store(false, Relaxed);
+            // Scripts move characters after this call, and may move or add any body before the next.
+            if run_physics() {
+                Callable::from_fn("VoxelArena.ground", |_| run_physics()).call_deferred(&[]);
+            }
+        });
+        watch::connect(&mut tree, "physics_frame", &run, ConnectFlags::ONE_SHOT);
+    }
+    is_first
+}
+
+/// Says whether any world needs it again.
+fn run_physics() -> bool {
+    let mut worlds = std::mem::take(&mut *lock(&LOADING));
+    worlds.sort_unstable();
+    worlds.dedup();
+    let worlds = FRAME_WORK.get().map(|work| (work.before_physics)(worlds)).unwrap_or_default();
+    add_loading(&worlds);
+    !worlds.is_empty()
 }
 
 fn add(world: InstanceId) {

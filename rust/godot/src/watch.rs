@@ -26,11 +26,19 @@ impl Watch {
     }
 
     pub fn of_signal(
-        mut source: Gd<Object>,
+        source: Gd<Object>,
         signal: &'static str,
         on_signal: impl Fn() + Send + Sync + 'static,
     ) -> Self {
-        let callable = Callable::from_sync_fn("VoxelArena.on_signal", move |_| on_signal());
+        Self::with_arguments(source, signal, move |_| on_signal())
+    }
+
+    pub fn with_arguments(
+        mut source: Gd<Object>,
+        signal: &'static str,
+        on_signal: impl Fn(&[&Variant]) + Send + Sync + 'static,
+    ) -> Self {
+        let callable = Callable::from_sync_fn("VoxelArena.on_signal", on_signal);
         connect(&mut source, signal, &callable, ConnectFlags::default());
         Self { source: source.instance_id(), signal, callable }
     }

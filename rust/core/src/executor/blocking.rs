@@ -11,6 +11,9 @@ use crate::lock;
 /// How long a shutdown waits for running jobs. A script that never returns must not hang the exit.
 const SHUTDOWN_TIMEOUT: Duration = Duration::from_secs(2);
 
+/// Room for GDScript's deepest recursion, which then ends in an error. Only what is used takes memory.
+const STACK_BYTES: usize = 64 << 20;
+
 /// Starts a thread whenever none is free, so that no job waits for another.
 #[derive(Default)]
 pub(super) struct BlockingThreads {
@@ -37,7 +40,8 @@ impl BlockingThreads {
         state.jobs.push_back(job);
         if state.jobs.len() + state.running > state.threads.len() {
             let own = self.clone();
-            let thread = Builder::new().name("voxel-arena-io".into()).spawn(move || own.work());
+            let builder = Builder::new().name("voxel-arena-io".into()).stack_size(STACK_BYTES);
+            let thread = builder.spawn(move || own.work());
             state.threads.push(thread.expect("the system can start threads"));
         }
         self.changed.notify_one();

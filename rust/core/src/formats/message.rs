@@ -15,14 +15,15 @@ use super::{blocks, record};
 use crate::blocks::BlockNames;
 use crate::grid::{Change, Edits, Grid};
 use crate::layer::{Compositing, Placement};
+use crate::voxel::CellBox;
 use crate::voxel::limits::MAX_COORDINATE;
 
 /// Peers of different versions do not play together.
 pub const VERSION: u8 = 2;
 /// The most records that one message changes.
 pub const MAX_ENTRIES: usize = 256;
-/// The most bytes of a message in one packet.
-pub const PIECE_BYTES: usize = 8 << 10;
+/// The most areas that one message awaits.
+pub const MAX_AREAS: usize = 16;
 
 const MESSAGE: Container = Container { name: "message", magic: b"", version: VERSION };
 const LAYERS: u8 = 1;
@@ -30,72 +31,18 @@ const PATCH: u8 = 2;
 const CAUGHT_UP: u8 = 3;
 const EDIT: u8 = 4;
 const ANSWER: u8 = 5;
+const AWAIT_AREAS: u8 = 6;
+const AREAS_SENT: u8 = 7;
 
 const RESETS: u8 = 1;
 const HAS_WRITTEN: u8 = 2;
 const HAS_ERASED: u8 = 4;
 const HAS_NAMES: u8 = 8;
+const HAS_BEFORE: u8 = 16;
 
 /// Unknown blocks stay in memory, so these bound what another peer can make of them.
 const MAX_PLACEHOLDERS: usize = 1 << 14;
 const MAX_NAME_BYTES: usize = 1024;
-
-/// What one remote call carries.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[allow(missing_docs, reason = "the variants say it")]
-pub enum Packet<'a> {
-    /// A client asks to start afresh. Every version has this and `Welcome` in the same form.
-    Join { version: u8, session: u32 },
-    /// The authority's reply.
-    Welcome { version: u8, session: u32 },
-    /// Either side ends the session.
-    Close,
-    /// So much more has arrived.
-    Receipt(u32),
-    /// Some of a message.
-    Piece { bytes: &'a [u8], is_last: bool },
-}
-
-impl<'a> Packet<'a> {
-    /// Its bytes.
-    pub fn encode(self) -> Vec<u8> {
-        let mut writer = Writer::default();
-        match self {
-            Self::Join { version, session } | Self::Welcome { version, session } => {
-                writer.raw(&[u8::from(matches!(self, Self::Welcome { .. })), version]);
-                writer.number(session);
-            }
-            Self::Close => writer.byte(2),
-            Self::Receipt(amount) => {
-                writer.byte(3);
-                writer.number(amount);
-            }
-            Self::Piece { bytes, is_last } => {
-                writer.byte(4 + u8::from(is_last));
-                writer.raw(bytes);
-            }
-        }
-        writer.0
-    }
-
-    /// The inverse of [`Self::encode`].
-    pub fn decode(bytes: &'a [u8]) -> Result<Self, FormatError> {
-        let mut reader = Reader(bytes);
-        let packet = match reader.byte()? {
-            0 => Self::Join { version: reader.byte()?, session: reader.number()? },
-            1 => Self::Welcome { version: reader.byte()?, session: reader.number()? },
-            2 => Self::Close,
-            3 => Self::Receipt(reader.number()?),
-            _ if reader.0.len() > PIECE_BYTES => {
-                return Err(FormatError::TooLarge("a packet has over 8 KiB"));
-            }
-            4 => Self::Piece { bytes: reader.raw(PIECE_BYTES)?, is_last: false },
-            5 => Self::Piece { bytes: reader.rest(), is_last: true },
-            _ => return Err(FormatError::Damaged("a packet is of no known kind")),
-        };
-        ensure(reader.is_empty(), "a packet is too long").map(|()| packet)
-    }
-}
 
 /// One of the authority's layers.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -106,8 +53,8 @@ pub struct Listing {
     pub name: String,
     /// How it takes part in its world.
     pub placement: Placement,
-    /// Whether it has a source.
-    pub is_endless: bool,
+    /// The checksum of its source, if it has one.
+    pub source: Option<u32>,
 }
 
 /// A layer's id, and the coordinates of one of its records.
@@ -126,6 +73,10 @@ pub enum Message<E = (Place, Change)> {
     Edit(Vec<E>),
     /// The authority has dealt with the client's oldest unanswered edit.
     Answer,
+    /// A client waits for the edits in these world cells.
+    AwaitAreas(Vec<CellBox>),
+    /// It has been sent them.
+    AreasSent,
 }
 
 /// Writes entries, which can then go into many peers' messages.
@@ -141,8 +92,9 @@ impl Encoder {
         names: &BlockNames,
     ) -> Vec<u8> {
         let names = names.stored(change.edits.written.count_blocks().into_keys());
-        let [written, erased] =
-            [&change.edits.written, &change.edits.erased].map(|grid| grid.chunk(coords));
+        let [written, erased, before] =
+            [&change.edits.written, &change.edits.erased, &change.before]
+                .map(|grid| grid.chunk(coords));
         let mut writer = Writer::default();
         writer.number(layer);
         writer.vector(coords);
@@ -150,9 +102,10 @@ impl Encoder {
             (RESETS * u8::from(change.resets))
                 | written.map_or(0, |_| HAS_WRITTEN)
                 | erased.map_or(0, |_| HAS_ERASED)
+                | before.map_or(0, |_| HAS_BEFORE)
                 | (HAS_NAMES * u8::from(!names.is_empty())),
         );
-        for chunk in written.into_iter().chain(erased) {
+        for chunk in written.into_iter().chain(erased).chain(before) {
             writer.bytes(&self.0.get_or_insert_default().encode(chunk));
         }
         if !names.is_empty() {
@@ -181,6 +134,10 @@ impl Message<&[u8]> {
             Self::CaughtUp => writer.part(CAUGHT_UP, |_| {}),
             Self::Edit(entries) => writer.part(EDIT, |part| part.raw(&entries.concat())),
             Self::Answer => writer.part(ANSWER, |_| {}),
+            Self::AwaitAreas(areas) => writer.part(AWAIT_AREAS, |part| {
+                areas.iter().flat_map(|area| [area.min, area.max]).for_each(|at| part.vector(at));
+            }),
+            Self::AreasSent => writer.part(AREAS_SENT, |_| {}),
         })
     }
 }
@@ -188,14 +145,17 @@ impl Message<&[u8]> {
 /// The inverse of [`Message::encode`]. Its blocks get the ids that they have in `names`.
 pub fn decode(bytes: &[u8], names: &BlockNames) -> Result<Message, FormatError> {
     let mut message = None;
-    MESSAGE.open(bytes)?.parts(&[LAYERS, PATCH, CAUGHT_UP, EDIT, ANSWER], |tag, part| {
+    let tags = [LAYERS, PATCH, CAUGHT_UP, EDIT, ANSWER, AWAIT_AREAS, AREAS_SENT];
+    MESSAGE.open(bytes)?.parts(&tags, |tag, part| {
         ensure(message.is_none(), "it holds two messages")?;
         message = Some(match tag {
             LAYERS => Message::Layers(read_listings(part)?),
             PATCH => Message::Patch(part.number()?, read_entries(part, names)?),
             CAUGHT_UP => Message::CaughtUp,
             EDIT => Message::Edit(read_entries(part, names)?),
-            _ => Message::Answer,
+            ANSWER => Message::Answer,
+            AWAIT_AREAS => Message::AwaitAreas(read_areas(part)?),
+            _ => Message::AreasSent,
         });
         Ok(())
     })?;
@@ -207,7 +167,18 @@ fn write_listing(writer: &mut Writer, listing: &Listing) {
     writer.number(listing.id);
     writer.bytes(listing.name.as_bytes());
     writer.vector(position);
-    writer.raw(&[visible.into(), compositing as u8, listing.is_endless.into()]);
+    writer.raw(&[visible.into(), compositing as u8, listing.source.is_some().into()]);
+    listing.source.into_iter().for_each(|checksum| writer.number(checksum));
+}
+
+fn read_areas(reader: &mut Reader<'_>) -> Result<Vec<CellBox>, FormatError> {
+    let mut areas = Vec::new();
+    while !reader.is_empty() {
+        ensure(areas.len() < MAX_AREAS, "it awaits too many areas")?;
+        let [from, to] = [reader.vector(MAX_COORDINATE)?, reader.vector(MAX_COORDINATE)?];
+        areas.push(CellBox::single(from).union(CellBox::single(to)));
+    }
+    Ok(areas)
 }
 
 fn read_listings(reader: &mut Reader<'_>) -> Result<Vec<Listing>, FormatError> {
@@ -220,7 +191,8 @@ fn read_listings(reader: &mut Reader<'_>) -> Result<Vec<Listing>, FormatError> {
             visible: reader.choice(&[false, true])?,
             compositing: reader.choice(&Compositing::ALL)?,
         };
-        listings.push(Listing { id, name, placement, is_endless: reader.choice(&[false, true])? });
+        let source = reader.choice(&[false, true])?.then(|| reader.number()).transpose()?;
+        listings.push(Listing { id, name, placement, source });
     }
     Ok(listings)
 }
@@ -238,7 +210,7 @@ fn read_entries(
         let place = (reader.number()?, reader.vector(MAX_RECORD_COORDINATE)?);
         ensure(places.insert(place), "it changes a chunk twice")?;
         let flags = reader.byte()?;
-        ensure(flags <= RESETS | HAS_WRITTEN | HAS_ERASED | HAS_NAMES, "a setting is unknown")?;
+        ensure(flags < 2 * HAS_BEFORE, "a setting is unknown")?;
         let mut read_grid = |flag: u8| {
             let mut grid = Grid::new(record::SIZE);
             if flags & flag != 0 {
@@ -247,7 +219,7 @@ fn read_entries(
             Ok::<_, FormatError>(grid)
         };
         let (written, erased) = (read_grid(HAS_WRITTEN)?, read_grid(HAS_ERASED)?);
-        let mut edits = Edits::new(&erased, written);
+        let (mut edits, mut before) = (Edits::new(&erased, written), read_grid(HAS_BEFORE)?);
         if flags & HAS_NAMES != 0 {
             let blocks = blocks::read(&mut Reader(reader.bytes()?))?;
             let mut unknown = blocks.iter().filter(|block| names.resolve_if_known(block).is_none());
@@ -257,9 +229,10 @@ fn read_entries(
             {
                 return Err(FormatError::TooLarge("it names too many unknown blocks"));
             }
-            edits = edits.with_ids(&names.id_map(&blocks));
+            let ids = names.id_map(&blocks);
+            (edits, before) = (edits.with_ids(&ids), Edits::from(before).with_ids(&ids).written);
         }
-        let change = Change { resets: flags & RESETS != 0, edits };
+        let change = Change { resets: flags & RESETS != 0, edits, before };
         entries.push((place, change));
     }
     Ok(entries)

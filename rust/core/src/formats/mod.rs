@@ -9,6 +9,7 @@ pub mod layer;
 pub mod manifest;
 pub mod message;
 pub mod model;
+pub mod packet;
 pub mod patch;
 pub mod pattern;
 pub mod record;

@@ -89,33 +89,3 @@ impl Edits {
         CellBox::around([self.written.bounds(), self.erased.bounds()].into_iter().flatten())
     }
 }
-
-/// What became of one cube of a layer.
-#[derive(Clone, Debug, Default, PartialEq)]
-pub struct Change {
-    /// Whether it first lost all its voxels, or in an endless layer all its edits.
-    pub resets: bool,
-    /// The edits made then.
-    pub edits: Edits,
-}
-
-impl From<Edits> for Change {
-    fn from(edits: Edits) -> Self {
-        Self { resets: false, edits }
-    }
-}
-
-impl Change {
-    /// Leaves nothing.
-    pub fn reset() -> Self {
-        Self { resets: true, edits: Edits::default() }
-    }
-
-    /// This change followed by a `newer` one.
-    pub fn then(self, newer: &Self) -> Self {
-        match newer.resets {
-            true => newer.clone(),
-            false => Self { resets: self.resets, edits: self.edits.then(&newer.edits) },
-        }
-    }
-}

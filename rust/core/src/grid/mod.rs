@@ -1,5 +1,6 @@
 //! Cells in chunks, with no notion of layers or of change.
 
+mod change;
 mod chunk;
 mod chunk_map;
 mod chunk_size;
@@ -11,10 +12,11 @@ mod pattern;
 mod solids;
 mod source;
 
+pub use change::Change;
 pub use chunk::{Chunk, ChunkBuilder};
 pub use chunk_map::Grid;
 pub use chunk_size::ChunkSize;
-pub use edits::{Change, Edits};
+pub use edits::Edits;
 pub use indices::Indices;
 pub(crate) use overlay::{chunk_differences, mark};
 pub use pattern::Pattern;

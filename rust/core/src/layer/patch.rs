@@ -3,7 +3,7 @@
 use glam::IVec3;
 
 use super::Editable;
-use crate::grid::Grid;
+use crate::grid::{Edits, Grid};
 use crate::voxel::limits::check_range;
 use crate::voxel::{Cell, InputError};
 
@@ -44,6 +44,25 @@ impl LayerPatch {
         let added = self.after.voxels().filter(|&(at, ..)| self.before.get(at).is_air());
         let all = held.chain(added.map(|(at, new, _)| (at, Cell::AIR, new)));
         Ok(all.map(|(at, old, new)| (at + self.position, old, new)).collect())
+    }
+
+    /// Only the cells of `layer` that still hold what playing it would replace. It loads them.
+    pub fn without_conflicts(
+        &self,
+        layer: &mut impl Editable,
+        direction: Direction,
+    ) -> Result<Self, InputError> {
+        let (expected, size) = (self.sides(direction).0, self.before.size());
+        let mut conflicts = Edits::default();
+        for (coords, _) in self.before.chunks().chain(self.after.chunks()) {
+            let cells = size.cells_of(coords);
+            layer.load_area(cells.translated(layer.layer().placement().position))?;
+            let present = layer.layer().grid().extract(cells, IVec3::ZERO, size);
+            conflicts = conflicts.then(&Edits::between(&expected.only(coords), &present));
+        }
+        let [before, after] = [&self.before, &self.after]
+            .map(|grid| Edits::from(grid.clone()).without(&conflicts).written);
+        Ok(Self { position: self.position, before, after })
     }
 
     /// The grid that goes, and the one that comes.

@@ -10,7 +10,7 @@ use crate::voxel::{CellBox, CellSet, Face};
 
 /// Up to this many touching sections are one small edit, and appear in one frame. That is enough
 /// for any edit 15 cells across. Showing more at once would overrun the frame budget.
-const SMALL_EDIT: usize = 18;
+pub const SMALL_EDIT: usize = 18;
 /// Of the backlog, one section in this many is the oldest rather than the nearest, so that steady
 /// work nearby starves none.
 const OLDEST_EVERY: usize = 4;
@@ -40,6 +40,12 @@ impl DirtySections {
 
     pub fn len(&self) -> usize {
         self.unsorted.len() + self.backlog.len()
+    }
+
+    pub fn all(&self) -> CellSet {
+        let mut all = self.backlog.clone();
+        self.unsorted.iter().for_each(|coords| _ = all.insert(coords));
+        all
     }
 
     pub fn has_edits(&self) -> bool {

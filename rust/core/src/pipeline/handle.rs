@@ -43,6 +43,10 @@ pub struct Pipeline {
     epoch: u32,
     /// The worker's latest report, less its results, and with every panic not yet taken.
     latest: Report,
+    /// The edits up to this commit are shown.
+    shown: u32,
+    /// A commit that is meshed, and the last one that its results may reflect.
+    showing: (u32, u32),
 }
 
 impl Pipeline {
@@ -58,6 +62,8 @@ impl Pipeline {
             results: ResultQueue::default(),
             epoch: 0,
             latest: Report::default(),
+            shown: 0,
+            showing: (0, 0),
         };
         pipeline.set_settings(settings);
         pipeline
@@ -176,9 +182,26 @@ impl Pipeline {
         self.writer.serial.wrapping_add(1)
     }
 
-    /// Whether the edits of that commit are known to be delivered. Later ones may be on their way.
-    pub fn has_delivered(&self, commit: u32) -> bool {
-        is_at_least(self.latest.serial, commit) && self.pending() == 0
+    /// Names the commit that carries the last of the edits to `layers` so far.
+    pub fn last_commit<'a>(&self, layers: impl Iterator<Item = &'a Layer>) -> u32 {
+        if self.writer.is_current(layers) { self.writer.serial } else { self.next_commit() }
+    }
+
+    /// Brings [`Self::has_shown`] up to date. `unconfirmed` is the [`Delivery::first_commit`] of
+    /// one that is not shown yet.
+    pub fn note_progress(&mut self, unconfirmed: Option<u32>) {
+        let waiting = [self.results.first_commit(), unconfirmed];
+        for _ in 0..2 {
+            if waiting.iter().flatten().all(|&first| !is_at_least(self.showing.1, first)) {
+                let next = (self.latest.meshed, self.latest.serial);
+                self.shown = std::mem::replace(&mut self.showing, next).0;
+            }
+        }
+    }
+
+    /// Whether the edits of that commit are known to be shown. Later ones may be on their way.
+    pub fn has_shown(&self, commit: u32) -> bool {
+        is_at_least(self.shown, commit)
     }
 
     /// How many edited sections are known to wait for meshing or for delivery.

@@ -16,6 +16,7 @@ mod task;
 mod view;
 mod work_queue;
 
+pub use dirty::SMALL_EDIT;
 pub use handle::{Pipeline, PipelineOptions};
 pub use results::{Delivery, SectionResult};
 pub use view::{Detail, View};

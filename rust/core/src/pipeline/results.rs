@@ -4,7 +4,7 @@ use std::collections::VecDeque;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::view::View;
+use super::view::{View, is_at_least};
 use crate::meshing::{Section, SectionMesh};
 
 /// Colliders go out of turn within this many sections of an observer, squared. Others often are
@@ -23,6 +23,8 @@ pub struct SectionResult {
     pub(super) epoch: u32,
     /// The last commit that it reflects.
     pub(super) serial: u32,
+    /// That of the oldest result which it has replaced, or else its own.
+    pub(super) first_serial: u32,
     /// Whether it comes from a change of the view alone, and no edit waits for it.
     pub is_streamed: bool,
 }
@@ -45,6 +47,8 @@ pub(super) struct Report {
     pub panics: Vec<String>,
     /// The last commit that the worker has seen.
     pub serial: u32,
+    /// The edits up to this commit are meshed, although later ones may keep the worker busy.
+    pub meshed: u32,
     /// How many sections are still dirty from edits.
     pub pending: usize,
     pub replica_bytes: usize,
@@ -63,6 +67,18 @@ pub struct Delivery {
     pub results: Vec<SectionResult>,
     /// Whether they come from a small edit rather than from the backlog.
     pub is_edit: bool,
+}
+
+impl Delivery {
+    /// The oldest commit that any of its edits was first meshed for.
+    pub fn first_commit(&self) -> Option<u32> {
+        first_commit(self.results.iter())
+    }
+}
+
+fn first_commit<'a>(results: impl Iterator<Item = &'a SectionResult>) -> Option<u32> {
+    let serials = results.filter(|result| !result.is_streamed).map(|result| result.first_serial);
+    serials.reduce(|a, b| if is_at_least(a, b) { b } else { a })
 }
 
 /// Keeps only the newest result of each section.
@@ -90,6 +106,11 @@ impl ResultQueue {
     /// How many results of edits it holds.
     pub fn len(&self) -> usize {
         self.results.len() - self.streamed
+    }
+
+    /// See [`Delivery::first_commit`].
+    pub fn first_commit(&self) -> Option<u32> {
+        (self.len() > 0).then(|| first_commit(self.results.values())).flatten()
     }
 
     pub fn add(&mut self, edits: Vec<Vec<SectionResult>>, backlog: Vec<SectionResult>) {
@@ -129,6 +150,7 @@ impl ResultQueue {
     /// Says whether the section had no result waiting.
     fn keep(&mut self, mut result: SectionResult) -> bool {
         let old = self.results.remove(&result.section);
+        result.first_serial = old.as_ref().map_or(result.serial, |old| old.first_serial);
         result.is_streamed &= old.as_ref().is_none_or(|old| old.is_streamed);
         self.streamed += usize::from(result.is_streamed);
         self.streamed -= usize::from(old.as_ref().is_some_and(|old| old.is_streamed));
@@ -195,6 +217,7 @@ mod tests {
             mesh,
             epoch: 0,
             serial: 0,
+            first_serial: 0,
             is_streamed: true,
         }
     }

@@ -32,12 +32,16 @@ pub(super) struct WorkQueue {
     /// How many sections have left `dirty` and are still being meshed.
     running: usize,
     is_turn_of_view: bool,
+    /// A commit, and those of the sections dirty by then that have not been meshed since.
+    checkpoint: (u32, CellSet),
+    /// See [`Report::meshed`].
+    meshed: u32,
 }
 
 impl WorkQueue {
     pub fn resume(&mut self, Resumed { shown, changed }: Resumed, reach: i32) {
         if changed.is_some() {
-            self.dirty = DirtySections::default();
+            (self.dirty, self.checkpoint.1) = Default::default();
         }
         let changed = changed.unwrap_or_else(|| shown.iter().map(|s| s.cells()).collect());
         changed.into_iter().for_each(|cells| self.dirty.mark(cells, reach));
@@ -46,7 +50,7 @@ impl WorkQueue {
 
     /// Forgets every edit that has no result yet.
     pub fn abandon(&mut self) {
-        (self.dirty, self.running) = Default::default();
+        (self.dirty, self.running, self.checkpoint.1) = Default::default();
     }
 
     pub fn is_done(&self) -> bool {
@@ -100,6 +104,9 @@ impl WorkQueue {
     fn result(&mut self, job: MeshJob, outcome: Outcome) -> Option<SectionResult> {
         let MeshJob { section, detail, is_streamed } = job;
         self.running -= usize::from(!is_streamed);
+        if !is_streamed {
+            self.checkpoint.1.remove(section.coords);
+        }
         let changed_mesh = match outcome {
             Outcome::Stale => return None,
             Outcome::Panicked(message) => {
@@ -118,11 +125,22 @@ impl WorkQueue {
             self.report.still_empty.push(section);
         }
         let (epoch, serial) = (self.epoch, self.serial);
-        changed_mesh.map(|mesh| SectionResult { section, mesh, epoch, serial, is_streamed })
+        changed_mesh.map(|mesh| SectionResult {
+            section,
+            mesh,
+            epoch,
+            serial,
+            first_serial: serial,
+            is_streamed,
+        })
     }
 
     pub fn take_report(&mut self, replica_bytes: usize) -> Report {
         let (serial, pending) = (self.serial, self.dirty.len() + self.running);
-        Report { serial, pending, replica_bytes, ..std::mem::take(&mut self.report) }
+        if self.running == 0 && self.checkpoint.1.is_empty() {
+            self.meshed = std::mem::replace(&mut self.checkpoint, (serial, self.dirty.all())).0;
+        }
+        let meshed = if pending == 0 { serial } else { self.meshed };
+        Report { serial, meshed, pending, replica_bytes, ..std::mem::take(&mut self.report) }
     }
 }

@@ -88,7 +88,8 @@ impl Catalog {
     pub fn is_used(&self, rows: &str) -> bool {
         let mut entries = self.index.iter().flat_map(|index| &index.manifest.layers);
         // Version 1 listed each layer that had a source.
-        entries.any(|entry| entry.rows == rows && entry.old_source.is_empty()) || self.has_rows(rows)
+        entries.any(|entry| entry.rows == rows && entry.old_source.is_empty())
+            || self.has_rows(rows)
     }
 
     fn has_rows(&self, rows: &str) -> bool {

@@ -6,6 +6,7 @@
 
 use std::collections::VecDeque;
 use std::sync::Arc;
+use std::time::Instant;
 
 use glam::IVec3;
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -62,6 +63,8 @@ pub struct EndlessLayer {
     unannounced: CellSet,
     /// Those that are to be loaded so.
     requested_for_bodies: CellSet,
+    /// Areas that stay loaded for physics bodies.
+    pinned: FxHashSet<IVec3>,
     events: Vec<AreaEvent>,
 }
 
@@ -90,6 +93,7 @@ impl EndlessLayer {
             has_listed_unfrozen: false,
             unannounced: CellSet::default(),
             requested_for_bodies: CellSet::default(),
+            pinned: FxHashSet::default(),
             events: Vec::new(),
         }
     }
@@ -104,6 +108,11 @@ impl EndlessLayer {
     pub fn set_source(&mut self, source: Arc<dyn Source>) {
         self.unload_all();
         self.queue.set_source(source);
+    }
+
+    /// What it generates with.
+    pub fn source(&self) -> &dyn Source {
+        &**self.queue.source()
     }
 
     /// Its layer and its store, which may lack the latest edits.
@@ -304,6 +313,58 @@ impl EndlessLayer {
         &self.loaded
     }
 
+    /// The world cells of the loaded areas that events have told of.
+    pub fn announced(&self) -> impl Iterator<Item = CellBox> {
+        let areas = self.loaded.iter().filter(|&area| !self.unannounced.contains(area));
+        areas.map(|area| self.cells_of(area))
+    }
+
+    /// Whether all of some world cells are loaded.
+    pub fn has_loaded(&self, cells: CellBox) -> bool {
+        self.areas_of(cells).cells().all(|area| self.loaded.contains(area))
+    }
+
+    /// Has some world cells loaded ahead of all else, and kept until the next call. No event tells
+    /// of them: a game that spawns a body in each new area would never stop loading.
+    pub fn load_for_bodies(&mut self, boxes: &[CellBox]) {
+        let areas = Vec::from_iter(boxes.iter().flat_map(|&cells| self.areas_of(cells).cells()));
+        let old = std::mem::replace(&mut self.pinned, areas.iter().copied().collect());
+        self.to_check.extend(old.difference(&self.pinned));
+        let (mut seen, chunk_size) = (CellSet::default(), self.layer().grid().size());
+        let missing = areas.into_iter().filter(|&at| !self.loaded.contains(at) && seen.insert(at));
+        let missing =
+            Vec::from_iter(missing.map(|area| Request { area, chunk_size, task: Task::Load }));
+        if missing.is_empty() || self.has_failed_requests {
+            return;
+        }
+        self.queue.edit(|waiting| {
+            let mut moved = CellSet::default();
+            waiting.retain(|r| {
+                !(r.task == Task::Load && seen.contains(r.area) && moved.insert(r.area))
+            });
+            for request in missing.into_iter().rev() {
+                let is_new = self.requested.insert(request.area);
+                if is_new {
+                    self.requested_for_bodies.insert(request.area);
+                }
+                if is_new || moved.contains(request.area) {
+                    waiting.push_front(request);
+                }
+            }
+        });
+    }
+
+    /// Takes answers until some world cells are loaded, and says whether they are. It waits until
+    /// `deadline` at most, and never for a script, which is too slow for that.
+    pub fn wait_until_loaded(&mut self, cells: CellBox, deadline: Instant) -> bool {
+        let deadline = if self.queue.source().is_parallel() { deadline } else { Instant::now() };
+        while !self.has_loaded(cells) {
+            let Some(answer) = self.queue.wait_until(deadline) else { return false };
+            _ = self.accept(answer);
+        }
+        true
+    }
+
     /// The events since the last call.
     pub fn take_events(&mut self) -> Vec<AreaEvent> {
         self.new_cached = Vec::new();
@@ -313,7 +374,18 @@ impl EndlessLayer {
     /// Asks for those of `areas` that are neither loaded nor on their way.
     pub(super) fn request(&mut self, areas: impl Iterator<Item = IVec3>) {
         let chunk_size = self.layer().grid().size();
-        let new = areas.filter(|&area| !self.loaded.contains(area) && self.requested.insert(area));
+        let areas = Vec::from_iter(areas);
+        if !self.unannounced.is_empty() || !self.requested_for_bodies.is_empty() {
+            for &area in &areas {
+                self.requested_for_bodies.remove(area);
+                if self.unannounced.remove(area) {
+                    self.events.push(AreaEvent::Loaded(self.cells_of(area)));
+                }
+            }
+        }
+        let new = areas
+            .into_iter()
+            .filter(|&area| !self.loaded.contains(area) && self.requested.insert(area));
         let new = Vec::from_iter(new.map(|area| Request { area, chunk_size, task: Task::Load }));
         if !new.is_empty() {
             self.queue.edit(|waiting| waiting.extend(new));
@@ -329,6 +401,7 @@ impl EndlessLayer {
     /// Waits for the source's running calls, and forgets every request.
     pub fn stop_loading(&mut self) {
         self.queue.stop();
+        self.requested_for_bodies = CellSet::default();
         self.has_lost_requests |= !std::mem::take(&mut self.requested).is_empty();
     }
 
@@ -428,7 +501,10 @@ impl EndlessLayer {
         self.loaded.insert(area);
         // Whoever asked for it may have left meanwhile.
         self.to_check.push(area);
-        self.events.push(AreaEvent::Loaded(self.cells_of(area)));
+        match self.requested_for_bodies.remove(area) {
+            true => _ = self.unannounced.insert(area),
+            false => self.events.push(AreaEvent::Loaded(self.cells_of(area))),
+        }
         self.swap_area(area, Some(&cells));
         Ok(())
     }
@@ -437,7 +513,9 @@ impl EndlessLayer {
     pub fn unload(&mut self, area: IVec3) {
         if self.loaded.remove(area) {
             self.store();
-            self.events.push(AreaEvent::Unloaded(self.cells_of(area)));
+            if !self.unannounced.remove(area) {
+                self.events.push(AreaEvent::Unloaded(self.cells_of(area)));
+            }
             self.swap_area(area, None);
             let records = record::SIZE.split(self.area_size().cells_of(area));
             records.for_each(|(coords, _)| self.generated.put(coords, None));
@@ -487,6 +565,7 @@ impl EndlessLayer {
         areas.retain(|&area| {
             !is_wanted(self.cells_of(area))
                 && self.loaded.contains(area)
+                && !self.pinned.contains(&area)
                 && !self.cached.contains(&area)
         });
         areas.iter().for_each(|&area| self.unload(area));

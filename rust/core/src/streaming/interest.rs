@@ -44,6 +44,11 @@ impl Interest {
         self.cells
     }
 
+    /// Whether it asks for any collision.
+    pub fn collides(self) -> bool {
+        self.collision.is_some()
+    }
+
     /// None if it asks for no collision.
     pub(super) fn collision_center(self) -> Option<Section> {
         self.collision.map(|_| Section::of(self.cells.min + self.cells.size() / 2))

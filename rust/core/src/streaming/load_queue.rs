@@ -3,7 +3,7 @@
 use std::collections::VecDeque;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::{Arc, Condvar, Mutex, MutexGuard, PoisonError};
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use glam::IVec3;
 
@@ -112,6 +112,15 @@ impl LoadQueue {
     /// The next answer. None if no request is left.
     pub fn wait(&self) -> Option<Answer> {
         self.wait_while(|state| state.done.is_empty() && state.jobs > 0).done.pop_front()
+    }
+
+    /// Like [`Self::wait`], but none once `deadline` has passed with no answer.
+    pub fn wait_until(&self, deadline: Instant) -> Option<Answer> {
+        let Shared { state, changed } = &*self.shared;
+        let (time, must_wait) =
+            (deadline - Instant::now(), |s: &mut State| s.done.is_empty() && s.jobs > 0);
+        let waited = changed.wait_timeout_while(lock(state), time, must_wait);
+        waited.unwrap_or_else(PoisonError::into_inner).0.done.pop_front()
     }
 
     /// Waits for the source's running calls, and forgets every request and answer.

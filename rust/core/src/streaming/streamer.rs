@@ -117,12 +117,8 @@ impl Streamer {
 
     fn show_waiting(&mut self, layers: &[&mut EndlessLayer], view: &mut View) -> bool {
         let (mut ready, has_room) = (Vec::new(), view.awaited() < MAX_WAITING);
-        let is_loaded = |section: Section| {
-            layers.iter().all(|layer| {
-                let mut areas = layer.areas_of(section.cells().grown(self.reach)).cells();
-                areas.all(|area| layer.loaded().contains(area))
-            })
-        };
+        let is_loaded =
+            |at: Section| layers.iter().all(|l| l.has_loaded(at.cells().grown(self.reach)));
         for scan in &mut self.scans {
             let interest = scan.interest;
             // Ground must not wait for scenery that has fallen behind.

@@ -7,11 +7,11 @@ use super::limits::{JOIN_INTERVAL, MAX_UNANSWERED, RateLimit};
 use super::new_edits::{Cursors, NewEdits};
 use super::request::Request;
 use super::session::{Published, Session};
-use super::{Fault, Host, PeerId};
-use crate::formats::message::{self, Listing, MAX_ENTRIES, Message, Packet, Place, VERSION};
+use super::{Fault, Host, Notice, PeerId, Permission, records};
+use crate::formats::message::{self, Listing, MAX_ENTRIES, Message, Place, VERSION};
+use crate::formats::packet::{Body, Packet};
 use crate::formats::record;
 use crate::formats::save::MAX_LAYERS;
-use crate::grid::Change;
 use crate::layer::Cause;
 use crate::world::World;
 
@@ -40,7 +40,8 @@ pub struct Authority {
     sessions: BTreeMap<PeerId, Session>,
     limits: BTreeMap<PeerId, PeerLimits>,
     packets: Vec<(PeerId, Vec<u8>)>,
-    faults: Vec<(PeerId, Fault)>,
+    notices: Vec<Notice>,
+    has_told_of_permission: bool,
 }
 
 impl Authority {
@@ -53,19 +54,26 @@ impl Authority {
 
     fn try_receive(&mut self, peer: PeerId, packet: &[u8], now: Duration) -> Result<(), Fault> {
         match (Packet::decode(packet)?, self.sessions.get_mut(&peer)) {
-            (Packet::Join { session, .. }, Some(client)) if client.number == session => {}
             (Packet::Join { version, session }, _) => {
                 return self.join(peer, version, session, now);
             }
-            (Packet::Close, _) => self.end_session(peer),
-            // It was under way when its session ended.
-            (_, None) => {}
-            (packet, Some(client)) => {
-                client.inbox.extend(client.link.receive(packet)?);
-                if client.inbox.len() > MAX_UNANSWERED {
+            (Packet::Welcome { .. }, _) => return Err(Fault::OutOfTurn),
+            (Packet::InSession(session, body), Some(client)) if client.link.is_of(session) => {
+                if body == Body::Close {
+                    self.end_session(peer);
+                    return Ok(());
+                }
+                client.inbox.extend(client.link.receive(body)?);
+                // One more may await areas.
+                if client.inbox.len() > MAX_UNANSWERED + 1 {
                     return Err(Fault::TooFrequent);
                 }
             }
+            // The client has missed the end of that session.
+            (Packet::InSession(session, Body::Probe(_)), _) => {
+                self.packets.push((peer, Packet::InSession(session, Body::Close).encode()));
+            }
+            (Packet::InSession(..), _) => {}
         }
         Ok(())
     }
@@ -77,12 +85,12 @@ impl Authority {
         session: u32,
         now: Duration,
     ) -> Result<(), Fault> {
-        self.sessions.remove(&peer);
         let limits = self.limits.entry(peer).or_default();
         if now < limits.next_join {
             return Ok(());
         }
         limits.next_join = now + JOIN_INTERVAL;
+        self.end_session(peer);
         self.packets.push((peer, Packet::Welcome { version: VERSION, session }.encode()));
         if version != VERSION {
             return Err(Fault::OtherVersion(version));
@@ -104,21 +112,21 @@ impl Authority {
         let limits = self.limits.entry(peer).or_default();
         limits.last_edits.clear();
         if !std::mem::replace(&mut limits.has_faulted, true) {
-            self.faults.push((peer, fault));
+            self.notices.push(Notice::ClientFault(peer, fault));
         }
     }
 
     /// Ends a peer's session, which makes it join again.
-    pub fn close(&mut self, peer: PeerId) {
-        if self.sessions.remove(&peer).is_some() {
-            self.packets.push((peer, Packet::Close.encode()));
-        }
+    fn close(&mut self, peer: PeerId) {
+        self.packets.extend(self.sessions.remove(&peer).map(|client| (peer, client.link.close())));
     }
 
-    /// Forgets the peers that are not among `connected`.
+    /// Forgets the peers that are not among `connected`, once their last edits are judged.
     pub fn retain(&mut self, connected: &[PeerId]) {
-        self.sessions.retain(|peer, _| connected.contains(peer));
-        self.limits.retain(|peer, _| connected.contains(peer));
+        let gone = self.sessions.keys().filter(|peer| !connected.contains(peer));
+        Vec::from_iter(gone.copied()).into_iter().for_each(|peer| self.end_session(peer));
+        self.limits
+            .retain(|peer, limits| connected.contains(peer) || !limits.last_edits.is_empty());
     }
 
     /// Publishes the world's edits, judges the clients', and lets them catch up.
@@ -138,7 +146,9 @@ impl Authority {
                 }
             }
         }
-        self.sessions.values_mut().for_each(|client| client.catch_up(host, &mut self.published));
+        self.sessions
+            .values_mut()
+            .for_each(|client| client.catch_up(host, &mut self.published, now));
     }
 
     fn next_edit(&mut self, peer: PeerId, now: Duration) -> Option<Edit> {
@@ -158,15 +168,26 @@ impl Authority {
         edit: &Edit,
         now: Duration,
     ) -> Result<(), Fault> {
-        let Message::Edit(entries) = message::decode(&edit.bytes, &self.published.names)? else {
-            return Err(Fault::OutOfTurn);
+        let entries = match message::decode(&edit.bytes, &self.published.names)? {
+            Message::Edit(entries) => entries,
+            Message::AwaitAreas(areas) => {
+                let client = self.sessions.get_mut(&peer).filter(|_| edit.is_awaited);
+                return client.map_or(Ok(()), |client| client.await_areas(areas, now));
+            }
+            _ => return Err(Fault::OutOfTurn),
         };
         self.limits.entry(peer).or_default().pace.charge(now, entries.len(), edit.bytes.len());
-        let request = Request::new(host, &self.published.layers, &entries);
+        let is_closed = host.permission() == Permission::Nobody;
+        if is_closed && !std::mem::replace(&mut self.has_told_of_permission, true) {
+            self.notices.push(Notice::EditsNotAllowed(peer));
+        }
+        let request =
+            (!is_closed).then(|| Request::new(host, &self.published.layers, &entries)).flatten();
         let request = request.filter(|request| request.is_allowed(host, peer));
         // The answer must stand exactly where the edit does among the patches: the client hides
         // those before it under its edit, and shows those after it.
         self.publish(host);
+        let merged = request.as_ref().map(|request| request.merged(&entries)).unwrap_or_default();
         let is_made = request.is_some_and(|request| request.make(host, &self.published.layers));
         if !edit.is_awaited {
             self.publish(host);
@@ -174,7 +195,9 @@ impl Authority {
         }
         self.sessions.entry(peer).and_modify(|client| client.link.send(&Message::Answer));
         self.publish(host);
-        let doubtful = entries.iter().filter(|(_, change)| !is_made || change.resets);
+        let doubtful = entries
+            .iter()
+            .filter(|(place, change)| !is_made || change.resets || merged.contains(place));
         if let Some(client) = self.sessions.get_mut(&peer) {
             client.correct(host, &mut self.published, doubtful.map(|&(place, _)| place));
         }
@@ -198,9 +221,9 @@ impl Authority {
                 self.next_layer_id = self.next_layer_id.wrapping_add(1);
                 self.next_layer_id
             });
-            let (name, placement, is_endless) =
-                (layer.name().into(), layer.placement(), layer.is_endless());
-            self.published.layers.push(Listing { id, name, placement, is_endless });
+            let (name, placement, source) =
+                (layer.name().into(), layer.placement(), records::source_checksum(layer));
+            self.published.layers.push(Listing { id, name, placement, source });
         });
         news
     }
@@ -212,7 +235,7 @@ impl Authority {
         sessions.values_mut().for_each(|client| client.tell_layers(host, published));
         let mut changed: Vec<(Place, &NewEdits)> = Vec::new();
         for (id, new) in &news {
-            let mut records = new.edits.chunks();
+            let mut records = new.change.edits.chunks();
             records.extend(&new.restored);
             changed.extend(records.into_iter().map(|coords| ((*id, coords), new)));
         }
@@ -228,8 +251,7 @@ impl Authority {
             for (index, &(place, new)) in changed.iter().enumerate() {
                 if is_told && !new.restored.contains(&place.1) && client.has(published, place) {
                     entries[index].get_or_insert_with(|| {
-                        let change = Change::from(new.edits.of_chunk(place.1));
-                        published.entry(place, &change)
+                        published.entry(place, &new.change.of_chunk(place.1))
                     });
                     own.push(index);
                 } else {
@@ -241,21 +263,21 @@ impl Authority {
         }
     }
 
-    /// The packets to send now, reliably and in this order.
-    pub fn take_packets(&mut self) -> Vec<(PeerId, Vec<u8>)> {
+    /// The packets to send now, in this order.
+    pub fn take_packets(&mut self, now: Duration) -> Vec<(PeerId, Vec<u8>)> {
         for (&peer, client) in &mut self.sessions {
-            self.packets.extend(std::iter::from_fn(|| Some((peer, client.link.next_packet()?))));
+            self.packets.extend(std::iter::from_fn(|| Some((peer, client.link.next_packet(now)?))));
         }
         std::mem::take(&mut self.packets)
     }
 
-    /// Each peer's first fault only, so that none can fill a log.
-    pub fn take_faults(&mut self) -> Vec<(PeerId, Fault)> {
-        std::mem::take(&mut self.faults)
+    /// They have each peer's first fault only, so that none can fill a log.
+    pub fn take_notices(&mut self) -> Vec<Notice> {
+        std::mem::take(&mut self.notices)
     }
 
     /// The last packets to send.
     pub fn leave(self) -> Vec<(PeerId, Vec<u8>)> {
-        self.sessions.into_keys().map(|peer| (peer, Packet::Close.encode())).collect()
+        self.sessions.into_iter().map(|(peer, client)| (peer, client.link.close())).collect()
     }
 }

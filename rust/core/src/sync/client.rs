@@ -11,34 +11,25 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::limits::{JOIN_INTERVAL, MAX_EDIT_BYTES, MAX_UNANSWERED};
 use super::link::Link;
 use super::new_edits::{Cursors, NewEdits};
-use super::{Fault, Host, PeerId, records};
+use super::{Fault, Host, Notice, records};
 use crate::blocks::BlockNames;
 use crate::formats::message::{
-    self, Encoder, Listing, MAX_ENTRIES, Message, Packet, Place, VERSION,
+    self, Encoder, Listing, MAX_AREAS, MAX_ENTRIES, Message, Place, VERSION,
 };
+use crate::formats::packet::{Body, Packet};
 use crate::grid::Change;
 use crate::layer::Cause;
-use crate::world::{World, WorldLayer};
+use crate::world::{WaitId, World, WorldLayer};
 
 /// Above a record with the most metadata in every cell.
 const MAX_MESSAGE_BYTES: usize = 512 << 20;
 /// The changes that a client sends.
 const OWN_CAUSES: &[Cause] = &[Cause::Edit, Cause::Restore];
 
-/// What a peer's game should hear of.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub enum Notice {
-    /// It has joined, and has all that it is owed.
-    Synchronized,
-    /// The authority's message was dropped.
-    Fault(Fault),
-    /// On the authority: a client's message was dropped.
-    ClientFault(PeerId, Fault),
-    /// Its edit of one record was too large to send, and is taken back.
-    EditTooLarge,
-    /// This layer is endless on only one side.
-    OtherKind(String),
-}
+/// How long a source may differ before that is told. A game may send its seed after joining.
+const SOURCE_DELAY: Duration = Duration::from_secs(1);
+/// After so many unanswered joins, the authority is not just loading its level.
+const MANY_JOINS: usize = 30;
 
 /// One of the authority's layers that the client has too.
 struct SharedLayer {
@@ -47,6 +38,7 @@ struct SharedLayer {
     leftovers: FxHashSet<IVec3>,
 }
 
+#[derive(Default)]
 struct Session {
     link: Link,
     inbox: VecDeque<Vec<u8>>,
@@ -55,14 +47,19 @@ struct Session {
     unanswered: VecDeque<FxHashMap<Place, Change>>,
     /// Of the latest patch.
     number: Option<u32>,
+    has_caught_up: bool,
     is_synchronized: bool,
+    /// Since when a source has differed from the authority's, and whether that was told.
+    other_source: Option<(Duration, bool)>,
+    /// The waits whose areas the authority has been asked for.
+    awaited: Vec<WaitId>,
 }
 
 /// Sends its world's edits to the authority, and makes the world the same as the authority's.
 #[derive(Default)]
 pub struct Client {
-    /// The number of the session that it has or asks for.
-    asked: Option<u32>,
+    /// The numbers of the sessions that it has asked for, and may yet get.
+    asked: Vec<u32>,
     next_join: Duration,
     is_incompatible: bool,
     session: Option<Session>,
@@ -87,47 +84,40 @@ impl Client {
 
     fn try_receive(&mut self, packet: &[u8]) -> Result<(), Fault> {
         match (Packet::decode(packet)?, &mut self.session) {
-            (Packet::Welcome { version, session }, None) if self.asked == Some(session) => {
+            // A later one than that of its session replaces it, as it has on the authority.
+            (Packet::Welcome { version, session }, _) if self.asked.contains(&session) => {
+                self.asked.retain(|&asked| asked > session);
                 if version != VERSION {
                     self.is_incompatible = true;
                     return Err(Fault::OtherVersion(version));
                 }
-                let (inbox, listings, layers, unanswered, number, is_synchronized) =
-                    Default::default();
-                let link = Link::new(MAX_MESSAGE_BYTES);
-                self.session = Some(Session {
-                    link,
-                    inbox,
-                    listings,
-                    layers,
-                    unanswered,
-                    number,
-                    is_synchronized,
-                });
+                let link = Link::new(session, MAX_MESSAGE_BYTES);
+                self.session = Some(Session { link, ..Session::default() });
+            }
+            (Packet::InSession(number, body), Some(session)) if session.link.is_of(number) => {
+                match body {
+                    Body::Close => self.session = None,
+                    _ => session.inbox.extend(session.link.receive(body)?),
+                }
             }
             // It belongs to an earlier session.
-            (_, None) => {}
-            (Packet::Close | Packet::Welcome { .. }, Some(_)) => {
-                (self.session, self.asked) = (None, None);
-            }
-            (packet, Some(session)) => session.inbox.extend(session.link.receive(packet)?),
+            _ => {}
         }
         Ok(())
     }
 
     /// Ends its session. The next one takes back all edits that the authority has not made.
-    pub fn close(&mut self) {
-        self.session = None;
-        self.packets.extend(self.asked.take().map(|_| Packet::Close.encode()));
+    fn close(&mut self) {
+        self.packets.extend(self.session.take().map(|session| session.link.close()));
     }
 
     /// The last packets to send: the edits that can go at once, and the end of its session.
     pub fn leave(&mut self, host: &mut impl Host) -> Vec<Vec<u8>> {
         self.pick_up_edits(host);
         while self.send_edit() {}
-        let mut packets = self.take_packets();
+        let mut packets = self.take_packets(Duration::ZERO);
         self.close();
-        packets.extend(self.take_packets());
+        packets.append(&mut self.packets);
         packets
     }
 
@@ -138,9 +128,9 @@ impl Client {
             || self.cursors.has_changes(world.layers())
     }
 
-    /// Whether it has joined, and has caught up since.
+    /// Whether it has joined and caught up, has the authority's sources, and knows of no loss.
     pub fn is_synchronized(&self) -> bool {
-        self.session.as_ref().is_some_and(|session| session.is_synchronized)
+        self.session.as_ref().is_some_and(|s| s.is_synchronized && !s.link.has_gap())
     }
 
     /// Takes the place of [`Self::step`] while the authority cannot be reached. Edits made
@@ -166,12 +156,49 @@ impl Client {
             }
         }
         while self.send_edit() {}
+        host.with_world(|world| {
+            self.compare_sources(world, now);
+            self.await_areas(world);
+        });
         if self.session.is_none() && !self.is_incompatible && now >= self.next_join {
             static SESSIONS: AtomicU32 = AtomicU32::new(0);
-            let session =
-                *self.asked.get_or_insert_with(|| SESSIONS.fetch_add(1, Ordering::Relaxed));
+            let session = SESSIONS.fetch_add(1, Ordering::Relaxed);
+            self.asked.push(session);
+            self.notices.extend((self.asked.len() == MANY_JOINS).then_some(Notice::NoAnswer));
             self.packets.push(Packet::Join { version: VERSION, session }.encode());
             self.next_join = now + JOIN_INTERVAL;
+        }
+    }
+
+    fn compare_sources(&mut self, world: &mut World, now: Duration) {
+        let Some(session) = &mut self.session else { return };
+        let other = session.listings.iter().flatten().find(|listing| {
+            let own = world.layers_mut().named(&listing.name);
+            own.is_some_and(|own| records::source_checksum(own) != listing.source)
+        });
+        session.other_source = other.map(|_| session.other_source.unwrap_or((now, false)));
+        if let (Some(listing), Some((since, is_told @ false))) = (other, &mut session.other_source)
+            && now >= *since + SOURCE_DELAY
+        {
+            *is_told = true;
+            self.notices.push(Notice::OtherSource(listing.name.clone()));
+        }
+        let is_synchronized = session.has_caught_up && other.is_none();
+        if !std::mem::replace(&mut session.is_synchronized, is_synchronized) && is_synchronized {
+            self.notices.push(Notice::Synchronized);
+        }
+    }
+
+    /// Asks for the edits in the areas that the game waits for.
+    fn await_areas(&mut self, world: &World) {
+        if let Some(session) =
+            self.session.as_mut().filter(|s| s.is_synchronized && s.awaited.is_empty())
+        {
+            let areas;
+            (session.awaited, areas) = world.waits_for_authority().take(MAX_AREAS).unzip();
+            if !session.awaited.is_empty() {
+                session.link.send(&Message::AwaitAreas(areas));
+            }
         }
     }
 
@@ -225,9 +252,7 @@ impl Client {
                 self.show(host, entries);
             }
             Message::CaughtUp => {
-                if !std::mem::replace(&mut session.is_synchronized, true) {
-                    self.notices.push(Notice::Synchronized);
-                }
+                session.has_caught_up = true;
                 let leftovers = session.layers.iter().flat_map(|(&id, layer)| {
                     layer.leftovers.iter().map(move |&coords| ((id, coords), Change::reset()))
                 });
@@ -235,7 +260,10 @@ impl Client {
                 self.show(host, leftovers);
             }
             Message::Answer => drop(session.unanswered.pop_front().ok_or(Fault::OutOfTurn)?),
-            Message::Edit(_) => return Err(Fault::OutOfTurn),
+            Message::AreasSent => {
+                host.with_world(|world| world.confirm_waits(&std::mem::take(&mut session.awaited)));
+            }
+            Message::Edit(_) | Message::AwaitAreas(_) => return Err(Fault::OutOfTurn),
         }
         Ok(())
     }
@@ -250,14 +278,10 @@ impl Client {
         }
         self.collect(host);
         let Some(session) = &mut self.session else { return };
-        for Listing { id, name, is_endless, .. } in listings {
+        for Listing { id, name, .. } in listings {
             if !session.layers.contains_key(&id)
-                && let Some((leftovers, is_own_endless)) =
-                    host.with_layer(&name, |own| (records::list(own), own.is_endless()))
+                && let Some(leftovers) = host.with_layer(&name, records::list)
             {
-                if is_own_endless != is_endless {
-                    self.notices.push(Notice::OtherKind(name.clone()));
-                }
                 session.layers.insert(id, SharedLayer { name, leftovers });
             }
         }
@@ -322,10 +346,10 @@ impl Client {
         !entries.is_empty()
     }
 
-    /// The packets to send to the authority now, reliably and in this order.
-    pub fn take_packets(&mut self) -> Vec<Vec<u8>> {
+    /// The packets to send to the authority now, in this order.
+    pub fn take_packets(&mut self, now: Duration) -> Vec<Vec<u8>> {
         if let Some(session) = &mut self.session {
-            self.packets.extend(std::iter::from_fn(|| session.link.next_packet()));
+            self.packets.extend(std::iter::from_fn(|| session.link.next_packet(now)));
         }
         std::mem::take(&mut self.packets)
     }
@@ -348,9 +372,9 @@ fn arrange(host: &mut impl Host, listings: &[Listing]) {
 
 fn changes_of(
     layer: &mut WorldLayer,
-    NewEdits { edits, restored }: NewEdits,
+    NewEdits { change, restored }: NewEdits,
 ) -> Vec<(IVec3, Change)> {
-    let edited = edits.chunks().into_iter().filter(|at| !restored.contains(at));
-    let edited = edited.map(|coords| (coords, edits.of_chunk(coords).into()));
+    let edited = change.edits.chunks().into_iter().filter(|at| !restored.contains(at));
+    let edited = edited.map(|coords| (coords, change.of_chunk(coords)));
     edited.chain(restored.iter().filter_map(|&at| Some((at, records::read(layer, at)?)))).collect()
 }

@@ -5,6 +5,17 @@ use crate::world::{World, WorldLayer};
 /// As the network numbers it.
 pub type PeerId = i32;
 
+/// Which clients may edit the world.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Permission {
+    /// Every edit is taken back.
+    Nobody,
+    /// [`Host::allows`] decides, for which areas must be loaded.
+    Filter,
+    /// Every edit is made.
+    Everybody,
+}
+
 /// The game around one peer's world. Its own methods may run scripts, which may use the world.
 pub trait Host {
     /// Gives `work` the world, which is locked only meanwhile.
@@ -13,8 +24,8 @@ pub trait Host {
     fn arrange_layers(&mut self, names: &[&str]);
     /// On the authority: what a peer's observers are near.
     fn interests(&mut self, peer: PeerId) -> Vec<Interest>;
-    /// On the authority: whether to ask [`Self::allows`], for which areas must be loaded.
-    fn has_filter(&self) -> bool;
+    /// On the authority: which clients may edit.
+    fn permission(&self) -> Permission;
     /// On the authority: whether a peer may make an edit.
     fn allows(&mut self, peer: PeerId, patch: Patch) -> bool;
 

@@ -1,31 +1,59 @@
-//! Messages of any size over reliable, ordered packets, of which only few are under way.
+//! Messages of any size over ordered packets, of which only few are under way.
+//!
+//! Even a reliable transport loses packets: a WebSocket whose buffer is full, or a peer whose level
+//! is not loaded. So a piece is kept until its receipt comes, and is sent again after a gap.
 
 use std::collections::VecDeque;
+use std::time::Duration;
 
 use super::Fault;
-use crate::formats::message::{Message, PIECE_BYTES, Packet};
+use crate::formats::message::Message;
+use crate::formats::packet::{Body, PIECE_BYTES, Packet};
 
 /// With one more piece, this fits the 64 KiB buffers that a WebSocket has by default.
 const WINDOW: usize = 32 << 10;
 const RECEIPT_EVERY: usize = 8 << 10;
-/// What a piece counts as besides its bytes, which bounds the number of small ones.
-const PIECE_OVERHEAD: usize = 32;
+/// What a packet counts as besides its bytes, which bounds the number of small ones.
+const PACKET_OVERHEAD: usize = 32;
+/// How often a probe finds out what is lost and whether the session lives.
+const PROBE_INTERVAL: Duration = Duration::from_millis(500);
 
+#[derive(Default)]
 pub(super) struct Link {
+    session: u8,
     outgoing: VecDeque<Vec<u8>>,
     /// Of the first outgoing message.
     sent: usize,
     backlog: usize,
+    /// The packets of the pieces from index `confirmed` on, and how many of them are under way.
+    unconfirmed: VecDeque<Vec<u8>>,
+    confirmed: u32,
     under_way: usize,
+    unconfirmed_bytes: usize,
+    next_probe: Duration,
     incoming: Vec<u8>,
     longest_incoming: usize,
+    received: u32,
     unreported: usize,
+    has_gap: bool,
 }
 
 impl Link {
-    pub fn new(longest_incoming: usize) -> Self {
-        let (outgoing, sent, backlog, under_way, incoming, unreported) = Default::default();
-        Self { outgoing, sent, backlog, under_way, incoming, longest_incoming, unreported }
+    pub fn new(session: u32, longest_incoming: usize) -> Self {
+        Self { session: session as u8, longest_incoming, ..Self::default() }
+    }
+
+    pub fn is_of(&self, session: u8) -> bool {
+        self.session == session
+    }
+
+    /// The packet that ends its session.
+    pub fn close(self) -> Vec<u8> {
+        self.packet(Body::Close)
+    }
+
+    fn packet(&self, body: Body<'_>) -> Vec<u8> {
+        Packet::InSession(self.session, body).encode()
     }
 
     pub fn send(&mut self, message: &Message<&[u8]>) {
@@ -41,45 +69,88 @@ impl Link {
 
     /// Whether more could be sent at once.
     pub fn has_room(&self) -> bool {
-        self.backlog + self.under_way < WINDOW
+        self.backlog + self.unconfirmed_bytes < WINDOW
     }
 
-    /// Takes a piece or a receipt, and gives the message that it completes.
-    pub fn receive(&mut self, packet: Packet<'_>) -> Result<Option<Vec<u8>>, Fault> {
-        match packet {
-            Packet::Receipt(amount)
-                if (RECEIPT_EVERY..=self.under_way).contains(&(amount as _)) =>
-            {
-                self.under_way -= amount as usize;
-                Ok(None)
+    /// Whether a piece is known to be lost, and has not come again.
+    pub fn has_gap(&self) -> bool {
+        self.has_gap
+    }
+
+    /// Gives the message that a packet completes.
+    pub fn receive(&mut self, body: Body<'_>) -> Result<Option<Vec<u8>>, Fault> {
+        match body {
+            Body::Close => return Err(Fault::OutOfTurn),
+            Body::Receipt { count, has_gap } => {
+                let arrived = count.wrapping_sub(self.confirmed) as usize;
+                if arrived > self.unconfirmed.len() {
+                    return Err(Fault::OutOfTurn);
+                }
+                let sizes = self.unconfirmed.drain(..arrived).map(|p| p.len() + PACKET_OVERHEAD);
+                self.unconfirmed_bytes -= sizes.sum::<usize>();
+                self.confirmed = count;
+                self.under_way = if has_gap { 0 } else { self.under_way.saturating_sub(arrived) };
             }
-            Packet::Piece { bytes, is_last } => {
+            Body::Probe(count) => {
+                (self.has_gap, self.unreported) = (self.is_ahead(count), RECEIPT_EVERY);
+            }
+            Body::Piece { index, bytes, is_last } if index == self.received => {
                 if self.incoming.len() + bytes.len() > self.longest_incoming {
                     return Err(Fault::TooLarge(self.longest_incoming));
                 }
                 self.incoming.extend(bytes);
-                self.unreported += bytes.len() + PIECE_OVERHEAD;
-                Ok(is_last.then(|| std::mem::take(&mut self.incoming)))
+                (self.received, self.has_gap) = (index.wrapping_add(1), false);
+                self.unreported += bytes.len() + PACKET_OVERHEAD;
+                return Ok(is_last.then(|| std::mem::take(&mut self.incoming)));
             }
-            _ => Err(Fault::OutOfTurn),
+            Body::Piece { index, .. } if self.is_ahead(index) && !self.has_gap => {
+                (self.has_gap, self.unreported) = (true, RECEIPT_EVERY);
+            }
+            Body::Piece { .. } => {}
         }
+        Ok(None)
+    }
+
+    fn is_ahead(&self, index: u32) -> bool {
+        index.wrapping_sub(self.received).cast_signed() > 0
     }
 
     /// The next packet that may go now.
-    pub fn next_packet(&mut self) -> Option<Vec<u8>> {
+    pub fn next_packet(&mut self, now: Duration) -> Option<Vec<u8>> {
         if self.unreported >= RECEIPT_EVERY {
-            return Some(Packet::Receipt(std::mem::take(&mut self.unreported) as u32).encode());
+            self.unreported = 0;
+            return Some(
+                self.packet(Body::Receipt { count: self.received, has_gap: self.has_gap }),
+            );
         }
-        let rest = &self.outgoing.front().filter(|_| self.under_way < WINDOW)?[self.sent..];
+        let count = self.confirmed.wrapping_add(self.unconfirmed.len() as u32);
+        if self.under_way == self.unconfirmed.len() {
+            self.cut_piece(count);
+        }
+        let Some(piece) = self.unconfirmed.get(self.under_way).cloned() else {
+            let is_due = now >= self.next_probe;
+            is_due.then(|| self.next_probe = now + PROBE_INTERVAL)?;
+            return Some(self.packet(Body::Probe(count)));
+        };
+        self.under_way += 1;
+        Some(piece)
+    }
+
+    fn cut_piece(&mut self, index: u32) {
+        let Some(message) = self.outgoing.front().filter(|_| self.unconfirmed_bytes < WINDOW)
+        else {
+            return;
+        };
+        let rest = &message[self.sent..];
         let (length, is_last) = (rest.len().min(PIECE_BYTES), rest.len() <= PIECE_BYTES);
-        let packet = Packet::Piece { bytes: &rest[..length], is_last }.encode();
+        let packet = self.packet(Body::Piece { index, bytes: &rest[..length], is_last });
         self.sent += length;
         self.backlog -= length;
-        self.under_way += length + PIECE_OVERHEAD;
+        self.unconfirmed_bytes += packet.len() + PACKET_OVERHEAD;
+        self.unconfirmed.push_back(packet);
         if is_last {
             self.outgoing.pop_front();
             self.sent = 0;
         }
-        Some(packet)
     }
 }

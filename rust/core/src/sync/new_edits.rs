@@ -4,7 +4,7 @@ use glam::IVec3;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::formats::record;
-use crate::grid::Edits;
+use crate::grid::Change;
 use crate::layer::{Cause, Cursor, Editable, Granularity};
 use crate::world::{Layers, WorldLayer};
 
@@ -12,8 +12,8 @@ use crate::world::{Layers, WorldLayer};
 #[derive(Default)]
 pub(super) struct NewEdits {
     /// The cells that changed. It never has a generated one.
-    pub edits: Edits,
-    /// The records of an endless layer whose edits were replaced, whatever `edits` says of them.
+    pub change: Change,
+    /// The records of an endless layer whose edits were replaced, whatever `change` says of them.
     pub restored: FxHashSet<IVec3>,
 }
 
@@ -33,7 +33,8 @@ impl Cursors {
         let mut old = std::mem::take(&mut self.0);
         for layer in layers.iter_mut() {
             let known = old.remove(&layer.edition());
-            let news = known.as_ref().map(|cursor| take(layer, cursor));
+            let news =
+                known.as_ref().map(|cursor| take(layer, cursor, !causes.contains(&Cause::Remote)));
             let cursor =
                 known.unwrap_or_else(|| layer.layer_mut().subscribe(causes, Granularity::Edits));
             self.0.insert(layer.edition(), cursor);
@@ -49,14 +50,20 @@ impl Cursors {
     }
 }
 
-fn take(layer: &mut WorldLayer, cursor: &Cursor) -> NewEdits {
+fn take(layer: &mut WorldLayer, cursor: &Cursor, is_client: bool) -> NewEdits {
     let mut news = NewEdits::default();
     for entry in layer.layer_mut().take_changes(cursor) {
         match entry.cause {
             Cause::Restore => {
                 news.restored.extend(record::SIZE.split(entry.bounds).map(|part| part.0))
             }
-            _ => news.edits = news.edits.then(&entry.edits()),
+            _ => {
+                let edits = entry.edits().resized(record::SIZE);
+                news.change = news.change.then(&match is_client {
+                    true => Change::over(&entry.differences()[0].resized(record::SIZE), edits),
+                    false => edits.into(),
+                });
+            }
         }
     }
     news

@@ -42,6 +42,7 @@ pub struct Peer {
 impl Peer {
     /// Takes the role that fits `connection`; none means that the game is not networked.
     pub fn connect(&mut self, world: &mut World, connection: Option<Connection>) {
+        world.set_shared(connection.is_some());
         world.set_client(connection.is_some_and(Connection::is_client));
         if std::mem::replace(&mut self.connection, connection) == connection {
             return;
@@ -72,8 +73,7 @@ impl Peer {
                 packets.iter().for_each(|(peer, bytes)| authority.receive(*peer, bytes, now));
                 authority.retain(connected);
                 authority.step(host, now);
-                let faults = authority.take_faults().into_iter();
-                faults.map(|(peer, fault)| Notice::ClientFault(peer, fault)).collect()
+                authority.take_notices()
             }
             Role::Client(client, authority) if connected.contains(authority) => {
                 let own = packets.iter().filter(|(sender, _)| sender == authority);
@@ -98,28 +98,20 @@ impl Peer {
         matches!(&self.role, Role::Client(client, _) if client.has_pending_edits(world))
     }
 
-    /// The packets to send now, reliably and in this order.
-    pub fn take_packets(&mut self) -> Vec<(PeerId, Vec<u8>)> {
+    /// The packets to send now, in this order.
+    pub fn take_packets(&mut self, now: Duration) -> Vec<(PeerId, Vec<u8>)> {
         match &mut self.role {
             Role::Offline => Vec::new(),
-            Role::Authority(authority) => authority.take_packets(),
+            Role::Authority(authority) => authority.take_packets(now),
             Role::Client(client, to) => {
-                client.take_packets().into_iter().map(|p| (*to, p)).collect()
+                client.take_packets(now).into_iter().map(|p| (*to, p)).collect()
             }
-        }
-    }
-
-    /// Ends the session with a peer that has missed a packet.
-    pub fn close(&mut self, peer: PeerId) {
-        match &mut self.role {
-            Role::Offline => {}
-            Role::Authority(authority) => authority.close(peer),
-            Role::Client(client, _) => client.close(),
         }
     }
 
     /// The packets that end all its sessions.
     pub fn leave(self, host: &mut impl Host) -> Vec<(PeerId, Vec<u8>)> {
+        host.with_world(|world| world.set_shared(false));
         match self.role {
             Role::Offline => Vec::new(),
             Role::Authority(authority) => authority.leave(),

@@ -10,6 +10,11 @@ use crate::voxel::limits::MAX_COORDINATE;
 use crate::voxel::{CellBox, InputError};
 use crate::world::WorldLayer;
 
+/// None if the layer is finite.
+pub(super) fn source_checksum(layer: &WorldLayer) -> Option<u32> {
+    layer.endless().map(|endless| endless.source().checksum())
+}
+
 /// The records that hold anything.
 pub(super) fn list(layer: &mut WorldLayer) -> FxHashSet<IVec3> {
     if let Some(endless) = layer.endless_mut() {
@@ -26,7 +31,7 @@ pub(super) fn read(layer: &mut WorldLayer, coords: IVec3) -> Option<Change> {
     let edits = stored.unwrap_or_else(|| {
         (!layer.is_waiting_for_database()).then(|| loaded_cells(layer, coords).into())
     });
-    edits.map(|edits| Change { resets: true, edits })
+    edits.map(Change::reset_to)
 }
 
 fn loaded_cells(layer: &Layer, coords: IVec3) -> Grid {
@@ -49,7 +54,7 @@ fn fits(layer: &Layer, edits: &Edits) -> bool {
 /// Makes the authority's changes on a client.
 pub(super) fn apply_remote(layer: &mut WorldLayer, changes: Vec<(IVec3, Change)>) {
     let (mut edits, mut replaced) = (Edits::default(), Vec::new());
-    for (coords, Change { resets, edits: new }) in changes {
+    for (coords, Change { resets, edits: new, .. }) in changes {
         let old = resets.then(|| read(layer, coords)).flatten().unwrap_or_default().edits;
         if old == new || !fits(layer, &new) {
             continue;
@@ -93,7 +98,10 @@ pub(super) fn resolve(layer: &mut WorldLayer, changes: &[(IVec3, &Change)]) -> O
     let mut edits = Edits::default();
     for &(coords, change) in changes {
         if !change.resets {
-            edits = edits.then(&change.edits);
+            if !change.before.is_empty() {
+                layer.load_area(cells_of(layer, coords)?).ok()?;
+            }
+            edits = edits.then(&change.merged_into(&loaded_cells(layer, coords)));
             continue;
         }
         let [old, new] = [&read(layer, coords)?, change]

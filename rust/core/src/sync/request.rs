@@ -1,6 +1,6 @@
 //! One edit of a client, as the authority judges it.
 
-use super::{Host, PeerId, records};
+use super::{Host, PeerId, Permission, records};
 use crate::formats::message::{Listing, Place};
 use crate::grid::{Change, Edits};
 use crate::layer::{Editable, Patch};
@@ -31,7 +31,7 @@ impl Request {
 
     /// Asks the world's filter, if it has one and anything would change.
     pub fn is_allowed(&self, host: &mut impl Host, peer: PeerId) -> bool {
-        if !host.has_filter() {
+        if host.permission() != Permission::Filter {
             return true;
         }
         let mut patch = Patch::default();
@@ -43,6 +43,15 @@ impl Request {
             }
         }
         patch.layers.is_empty() || host.allows(peer, patch)
+    }
+
+    /// The records whose attribute edits do not give what their client has shown.
+    pub fn merged(&self, entries: &[(Place, Change)]) -> Vec<Place> {
+        let differs = |&&((id, coords), ref change): &&(Place, Change)| {
+            let mut own = self.0.iter().filter(|part| part.0.id == id);
+            !change.before.is_empty() && own.any(|part| part.1.of_chunk(coords) != change.edits)
+        };
+        entries.iter().filter(differs).map(|entry| entry.0).collect()
     }
 
     /// Makes it, unless the filter has replaced or moved one of its layers.

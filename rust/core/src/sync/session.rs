@@ -2,17 +2,21 @@
 
 use std::collections::VecDeque;
 use std::sync::Arc;
+use std::time::Duration;
 
+use glam::IVec3;
 use rustc_hash::FxHashSet;
 
 use super::limits::MAX_EDIT_BYTES;
 use super::link::Link;
-use super::{Host, records};
+use super::{Fault, Host, records};
 use crate::blocks::BlockNames;
-use crate::formats::message::{Encoder, Listing, Message, PIECE_BYTES, Place};
+use crate::formats::message::{Encoder, Listing, Message, Place};
+use crate::formats::packet::PIECE_BYTES;
 use crate::formats::record;
 use crate::grid::{Change, ChunkSize};
 use crate::streaming::Interest;
+use crate::voxel::CellBox;
 
 /// With this much unsent, a slow client's records go stale rather than fill memory with patches.
 const MAX_BACKLOG: usize = 256 << 10;
@@ -20,6 +24,8 @@ const MAX_BACKLOG: usize = 256 << 10;
 const RECORDS_PER_STEP: usize = 128;
 /// How far past its view a client is kept up to date, in cells. It unloads 16 past it.
 const MARGIN: i32 = 32;
+/// After a teleport, a client may await an area before its observer on the authority is there.
+const OBSERVER_DELAY: Duration = Duration::from_secs(2);
 
 /// The authority's world, as far as it has been published.
 #[derive(Default)]
@@ -46,19 +52,24 @@ impl Published {
         host.with_layer(&self.layer(id)?.name, |layer| records::read(layer, coords))?
     }
 
+    /// The world cells that are loaded together with a record.
+    fn area_of(&self, layer: &Listing, coords: IVec3) -> CellBox {
+        let area = self.area_size.chunk_of(record::SIZE.cells_of(coords).min);
+        self.area_size.cells_of(area).translated(layer.placement.position)
+    }
+
     /// How far a record is from `interests`, squared. None if it is not to be sent there.
     fn distance(&self, interests: &[Interest], (id, coords): Place) -> Option<i64> {
         let layer = self.layer(id)?;
-        let area = self.area_size.chunk_of(record::SIZE.cells_of(coords).min);
-        let cells = self.area_size.cells_of(area).translated(layer.placement.position);
-        let near =
-            interests.iter().filter(|i| !layer.is_endless || i.detail(cells, MARGIN).is_some());
-        near.map(|i| i.distance_squared(cells)).min().or((!layer.is_endless).then_some(0))
+        let cells = self.area_of(layer, coords);
+        let near = interests
+            .iter()
+            .filter(|i| layer.source.is_none() || i.detail(cells, MARGIN).is_some());
+        near.map(|i| i.distance_squared(cells)).min().or(layer.source.is_none().then_some(0))
     }
 }
 
 pub(super) struct Session {
-    pub number: u32,
     pub link: Link,
     /// Its unanswered edits.
     pub inbox: VecDeque<Vec<u8>>,
@@ -70,13 +81,15 @@ pub(super) struct Session {
     /// The stale ones that it is near.
     due: VecDeque<Place>,
     is_catching_up: bool,
+    /// The world cells that it waits for, and since when.
+    awaited: Option<(Vec<CellBox>, Duration)>,
 }
 
 impl Session {
     pub fn new(number: u32) -> Self {
         let (inbox, told, interests, stale, due, is_catching_up) = Default::default();
-        let link = Link::new(MAX_EDIT_BYTES);
-        Self { number, link, inbox, told, interests, stale, due, is_catching_up }
+        let link = Link::new(number, MAX_EDIT_BYTES);
+        Self { link, inbox, told, interests, stale, due, is_catching_up, awaited: None }
     }
 
     /// Whether it knows the layers, and takes what it is sent.
@@ -159,8 +172,23 @@ impl Session {
         self.send_patch(published.number, entries.iter().map(Vec::as_slice).collect());
     }
 
+    /// Has it told once it has the edits in some world cells.
+    pub fn await_areas(&mut self, areas: Vec<CellBox>, now: Duration) -> Result<(), Fault> {
+        self.awaited.replace((areas, now)).map_or(Ok(()), |_| Err(Fault::OutOfTurn))
+    }
+
+    fn has_awaited_areas(&self, published: &Published, now: Duration) -> bool {
+        let Some((areas, since)) = &self.awaited else { return false };
+        let is_awaited = |&(id, coords): &Place| {
+            let cells = published.layer(id).map(|layer| published.area_of(layer, coords));
+            cells.is_some_and(|cells| areas.iter().any(|area| area.intersection(cells).is_some()))
+        };
+        !self.due.iter().any(is_awaited)
+            && (now >= *since + OBSERVER_DELAY || !self.stale.iter().any(is_awaited))
+    }
+
     /// Sends some of the records that are due, each as of the latest patch.
-    pub fn catch_up(&mut self, host: &mut impl Host, published: &mut Published) {
+    pub fn catch_up(&mut self, host: &mut impl Host, published: &mut Published, now: Duration) {
         if !self.is_following(published) {
             return;
         }
@@ -182,6 +210,10 @@ impl Session {
         }
         if self.due.is_empty() && std::mem::take(&mut self.is_catching_up) {
             self.link.send(&Message::CaughtUp);
+        }
+        if self.has_awaited_areas(published, now) {
+            self.awaited = None;
+            self.link.send(&Message::AreasSent);
         }
     }
 }

@@ -188,6 +188,21 @@ impl Layers {
         )
     }
 
+    /// Like [`Self::play`], but cells that have changed since stay: they may be another peer's work.
+    pub fn play_unless_changed(
+        &mut self,
+        patch: &Patch,
+        direction: Direction,
+    ) -> Result<(), InputError> {
+        let mut patch = patch.clone();
+        for (name, part) in &mut patch.layers {
+            if let Some(layer) = self.load_stored().named(name) {
+                *part = part.without_conflicts(layer, direction)?;
+            }
+        }
+        self.play(&patch, direction)
+    }
+
     /// Cuts out the loose pieces that `search` finds. If `keeps_whole`, voxels that are all one
     /// piece are left as they are.
     pub fn cut_islands(

@@ -28,6 +28,10 @@ pub struct Meshes {
     origin: Origin,
     /// The sections of the delivery that is being shown, and whether each is only streamed.
     unconfirmed: Vec<(Section, bool)>,
+    /// The oldest commit that an edit among them waits for.
+    unconfirmed_commit: Option<u32>,
+    /// The sections shown since [`Self::take_shown`], while anyone takes them.
+    shown: Option<Vec<Section>>,
     edits_in_a_row: u32,
 }
 
@@ -38,6 +42,8 @@ impl Meshes {
             settings: None,
             origin: Origin::None,
             unconfirmed: Vec::new(),
+            unconfirmed_commit: None,
+            shown: None,
             edits_in_a_row: 0,
         }
     }
@@ -120,12 +126,31 @@ impl Meshes {
         self.edits_in_a_row =
             if delivery.is_edit { self.edits_in_a_row.saturating_add(1) } else { 0 };
         self.unconfirmed = delivery.results.iter().map(|r| (r.section, r.is_streamed)).collect();
+        self.unconfirmed_commit = delivery.first_commit();
         Some(delivery)
     }
 
     /// Notes that the last delivery is shown, or was dropped as outdated.
     pub fn confirm_shown(&mut self) {
-        self.unconfirmed.clear();
+        let sections = self.unconfirmed.drain(..).map(|(section, _)| section);
+        self.shown.iter_mut().zip([sections]).for_each(|(shown, new)| shown.extend(new));
+        self.unconfirmed_commit = None;
+    }
+
+    /// The sections shown since the last call.
+    pub(super) fn take_shown(&mut self) -> Vec<Section> {
+        self.shown.replace(Vec::new()).unwrap_or_default()
+    }
+
+    /// Stops collecting them.
+    pub(super) fn forget_shown(&mut self) {
+        self.shown = None;
+    }
+
+    /// Brings [`Self::has_shown`] up to date.
+    pub(super) fn note_progress(&mut self) {
+        let unconfirmed = self.unconfirmed_commit;
+        self.pipeline_mut().into_iter().for_each(|pipeline| pipeline.note_progress(unconfirmed));
     }
 
     /// See [`Pipeline::preview`].
@@ -161,7 +186,7 @@ impl Meshes {
 
     /// Whether the edits of a commit are shown.
     pub(super) fn has_shown(&self, commit: u32) -> bool {
-        self.pending() == 0 && self.pipeline().is_none_or(|pipeline| pipeline.has_delivered(commit))
+        self.pipeline().is_none_or(|pipeline| pipeline.has_shown(commit))
     }
 
     /// Whether every section that was put in view is shown.

@@ -3,6 +3,7 @@
 //! [`World`] is the way in. It knows no engine, no clock and no network.
 
 mod chunk_colliders;
+mod ground;
 mod layers;
 mod meshes;
 mod persistence;
@@ -13,6 +14,7 @@ mod waits;
 mod world_layer;
 
 pub use chunk_colliders::ChunkCollision;
+pub use ground::{BodyCells, SectionShapes};
 pub use layers::Layers;
 pub use meshes::Meshes;
 pub use persistence::SaveDatabaseError;

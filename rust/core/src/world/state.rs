@@ -4,18 +4,19 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use super::chunk_colliders::ChunkColliders;
+use super::ground::{Backlog, Ground};
 use super::persistence::Persistence;
 use super::waits::{Progress, Waits};
 use super::{
-    ChunkCollision, LayerId, Layers, Meshes, SaveDatabaseError, SaveError, WaitId, WorldLayer,
-    save_file,
+    BodyCells, ChunkCollision, LayerId, Layers, Meshes, SaveDatabaseError, SaveError,
+    SectionShapes, WaitId, WorldLayer, save_file,
 };
 use crate::blocks::{BlockNames, NameTable};
 use crate::executor::Executor;
 use crate::formats::save::{Save, SavedBlock};
 use crate::grid::Source;
 use crate::meshing::Section;
-use crate::pipeline::Detail;
+use crate::pipeline::{Detail, SMALL_EDIT};
 use crate::storage::Problem;
 use crate::streaming::{AreaEvent, Interest, Streamer};
 use crate::voxel::{CellBox, InputError};
@@ -44,10 +45,13 @@ pub struct World {
     streamer: Streamer,
     persistence: Persistence,
     is_for_lone_layer: bool,
+    is_shared: bool,
     unknown_blocks: Vec<String>,
     waits: Waits,
     /// Set while a script builds the collision.
     colliders: Option<ChunkColliders>,
+    /// Set while physics bodies are where the pipeline may not have been.
+    ground: Option<Ground>,
     area_events: VecDeque<(LayerId, AreaEvent)>,
     /// The first frame in which becoming idle is to be announced; none if it is not due.
     idle_frame: Option<u64>,
@@ -61,12 +65,14 @@ impl World {
             meshes: Meshes::new(executor.clone()),
             persistence: Persistence::new(executor.clone()),
             is_for_lone_layer: false,
+            is_shared: false,
             unknown_blocks: Vec::new(),
             executor,
             layers: Layers::default(),
             streamer: Streamer::default(),
             waits: Waits::default(),
             colliders: None,
+            ground: None,
             area_events: VecDeque::new(),
             idle_frame: None,
         }
@@ -225,6 +231,16 @@ impl World {
         self.persistence.is_client()
     }
 
+    /// Whether other peers may edit it.
+    pub fn is_shared(&self) -> bool {
+        self.is_shared
+    }
+
+    /// See [`Self::is_shared`].
+    pub fn set_shared(&mut self, is_shared: bool) {
+        self.is_shared = is_shared;
+    }
+
     /// Suspends its database, or takes it up again.
     pub fn set_client(&mut self, is_client: bool) {
         if is_client != self.is_client() {
@@ -285,6 +301,7 @@ impl World {
     /// Has everything built again, once [`Meshes::set_settings`] has given new settings.
     pub fn remesh(&mut self) {
         self.meshes.invalidate_settings();
+        self.ground.iter_mut().for_each(Ground::invalidate);
         self.rebuild_chunk_colliders();
     }
 
@@ -359,6 +376,42 @@ impl World {
         self.area_events.pop_front()
     }
 
+    /// Whether [`Self::update_ground`] may have anything to do.
+    pub fn may_lack_ground(&self, is_presented: bool) -> bool {
+        self.ground.is_some() || self.layers.any_endless() || !self.is_idle(is_presented)
+    }
+
+    /// To be called before each physics step: makes the colliders that `bodies` need and that are
+    /// not shown yet. Says for each whether its ground is there. If not, it must be held.
+    pub fn update_ground(
+        &mut self,
+        bodies: &[BodyCells],
+        shapes: &mut impl SectionShapes,
+        is_presented: bool,
+    ) -> Vec<bool> {
+        self.follow_layers();
+        let backlog = match self.is_idle(is_presented) {
+            true => Backlog::None,
+            false if self.pending() <= SMALL_EDIT && !self.is_waiting_for_database() => {
+                Backlog::Small
+            }
+            false => Backlog::Large,
+        };
+        let collides = self.meshes.settings().is_some_and(|settings| settings.collision);
+        let (mut has_ground, is_endless) = (vec![true; bodies.len()], self.layers.any_endless());
+        if collides && (self.ground.is_some() || !bodies.is_empty()) {
+            let ground = self.ground.get_or_insert_with(|| Ground::new(&mut self.layers));
+            has_ground =
+                ground.update((&mut self.layers, &mut self.meshes, backlog), bodies, shapes);
+        }
+        let is_needed = !bodies.is_empty() && (is_endless || backlog != Backlog::None);
+        if self.ground.take_if(|ground| !collides || ground.is_empty() && !is_needed).is_some() {
+            self.layers.endless_mut().into_iter().for_each(|layer| layer.load_for_bodies(&[]));
+            self.meshes.forget_shown();
+        }
+        has_ground
+    }
+
     /// Starts or stops following chunks for a script's collider, which holds none at the start.
     pub fn set_has_chunk_collider(&mut self, has_one: bool) {
         self.colliders = has_one.then(|| self.colliders.take().unwrap_or_default());
@@ -428,9 +481,11 @@ impl World {
         ask: impl FnOnce(&mut Waits, &Progress<'_>) -> T,
     ) -> T {
         self.follow_layers();
+        self.meshes.note_progress();
         let progress = Progress {
             meshes: &self.meshes,
             is_endless: self.layers.any_endless(),
+            is_client: self.is_client(),
             is_idle: self.is_idle(is_presented),
             is_held_up: self.is_waiting_for_database()
                 || self.colliders.as_ref().is_some_and(|c| c.pending() > 0),
@@ -449,6 +504,16 @@ impl World {
         self.waits.begin(area)
     }
 
+    /// On a client: the waits that do not end before [`Self::confirm_waits`], and their cells.
+    pub fn waits_for_authority(&self) -> impl Iterator<Item = (WaitId, CellBox)> {
+        self.waits.unconfirmed()
+    }
+
+    /// To be called once the authority's edits in their areas are made.
+    pub fn confirm_waits(&mut self, ids: &[WaitId]) {
+        self.waits.confirm(ids);
+    }
+
     /// To be called at the end of each frame's work.
     pub fn take_ended_waits(&mut self, is_presented: bool) -> Vec<WaitId> {
         let has_events = !self.area_events.is_empty();
@@ -463,9 +528,26 @@ impl World {
         !self.waits.is_empty() || !self.area_events.is_empty()
     }
 
-    /// Has [`Self::take_idle`] tell of the next time that it is idle, from `frame` on.
-    pub fn wait_for_idle(&mut self, frame: u64) {
+    /// Has [`Self::take_idle`] tell of the next time that it is idle, from `frame` on, and
+    /// [`Self::take_shown_waits`] of when the edits so far are shown.
+    pub fn wait_for_idle(&mut self, frame: u64) -> WaitId {
         self.idle_frame = Some(frame);
+        self.waits.begin_for_edits()
+    }
+
+    /// To be called once in each frame, after [`Self::take_idle`], whose answer is `is_idle`.
+    /// Steady edits keep a world from being idle, but end these waits all the same.
+    pub fn take_shown_waits(&mut self, is_idle: bool, has_scenes_to_make: bool) -> Vec<WaitId> {
+        let is_unread = self.is_waiting_for_database();
+        let is_held_up = has_scenes_to_make
+            || is_unread
+            || self.colliders.as_ref().is_some_and(|colliders| colliders.pending() > 0);
+        let pipeline = self.meshes.pipeline().filter(|_| self.meshes.settings().is_some());
+        let is_shown = |commit| !is_held_up && pipeline.is_some_and(|p| p.has_shown(commit));
+        self.waits.take_shown(
+            |commit| is_idle || commit.is_some_and(is_shown),
+            || Some(pipeline.filter(|_| !is_unread)?.last_commit(self.layers.stack().into_iter())),
+        )
     }
 
     /// None while it has changes to show or to announce. Otherwise whether that is news, which it is
@@ -484,5 +566,5 @@ fn area_events(
     let id = layer.id();
     let Some(endless) = layer.endless_mut() else { return Vec::new() };
     endless.take_events();
-    endless.loaded().iter().map(|area| (id, event(endless.cells_of(area)))).collect()
+    endless.announced().map(|cells| (id, event(cells))).collect()
 }

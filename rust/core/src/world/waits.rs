@@ -15,6 +15,8 @@ struct Wait {
     /// Once the box is loaded: the commit of the last edit in it. Later ones are not waited for, or
     /// steady editing would never let it end.
     last_edit: Option<u32>,
+    /// Whether a multiplayer authority has sent its edits in the box.
+    is_confirmed: bool,
 }
 
 /// How far a world has come.
@@ -25,6 +27,7 @@ pub(super) struct Progress<'a> {
     pub is_idle: bool,
     /// Whether a layer waits for its database, or a script's collider has chunks left to build.
     pub is_held_up: bool,
+    pub is_client: bool,
 }
 
 impl Progress<'_> {
@@ -36,6 +39,8 @@ impl Progress<'_> {
 #[derive(Default)]
 pub(super) struct Waits {
     waits: Vec<Wait>,
+    /// Those for all edits before they began, each with the commit of the last once that is known.
+    for_edits: Vec<(WaitId, Option<u32>)>,
     next_id: u64,
     observed: Vec<Interest>,
     /// Of the waits that are over. They stay until an observer moves or another wait begins.
@@ -52,8 +57,41 @@ impl Waits {
     pub fn begin(&mut self, area: Option<Interest>) -> WaitId {
         self.next_id += 1;
         self.ended.clear();
-        self.waits.push(Wait { id: WaitId(self.next_id), area, last_edit: None });
+        self.waits.push(Wait {
+            id: WaitId(self.next_id),
+            area,
+            last_edit: None,
+            is_confirmed: false,
+        });
         WaitId(self.next_id)
+    }
+
+    pub fn begin_for_edits(&mut self) -> WaitId {
+        self.next_id += 1;
+        self.for_edits.push((WaitId(self.next_id), None));
+        WaitId(self.next_id)
+    }
+
+    /// Ends the waits for edits whose commit `is_shown`. The others take `last_commit`,
+    /// if they have none.
+    pub fn take_shown(
+        &mut self,
+        is_shown: impl Fn(Option<u32>) -> bool,
+        last_commit: impl Fn() -> Option<u32>,
+    ) -> Vec<WaitId> {
+        let over =
+            self.for_edits.extract_if(.., |wait| is_shown(wait.1)).map(|wait| wait.0).collect();
+        self.for_edits.iter_mut().for_each(|wait| wait.1 = wait.1.or_else(&last_commit));
+        over
+    }
+
+    pub fn unconfirmed(&self) -> impl Iterator<Item = (WaitId, CellBox)> {
+        let waits = self.waits.iter().filter(|wait| !wait.is_confirmed);
+        waits.filter_map(|wait| Some((wait.id, wait.area?.cells())))
+    }
+
+    pub fn confirm(&mut self, ids: &[WaitId]) {
+        self.waits.iter_mut().for_each(|wait| wait.is_confirmed |= ids.contains(&wait.id));
     }
 
     /// All that is to be loaded, the awaited boxes first.
@@ -102,6 +140,9 @@ impl Waits {
 
     fn is_over(&self, wait: &mut Wait, progress: &Progress<'_>) -> bool {
         let Some(cells) = wait.area.map(Interest::cells) else { return true };
+        if progress.is_client && !wait.is_confirmed {
+            return false;
+        }
         let is_collidable = progress.is_collidable(cells);
         if wait.last_edit.is_none() && is_collidable {
             wait.last_edit = self.last_edit_in(cells, progress);

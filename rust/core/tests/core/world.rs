@@ -3,7 +3,7 @@
 use voxel_arena_core::glam::IVec3;
 use voxel_arena_core::layer::Patch;
 use voxel_arena_core::streaming::Interest;
-use voxel_arena_core::sync::{Connection, Host, Notice, Peer, PeerId};
+use voxel_arena_core::sync::{Connection, Host, Notice, Peer, PeerId, Permission};
 use voxel_arena_core::world::World;
 
 use crate::support::game::{Floor, Game};
@@ -27,8 +27,8 @@ impl Host for Game {
         self.observers.clone()
     }
 
-    fn has_filter(&self) -> bool {
-        false
+    fn permission(&self) -> Permission {
+        Permission::Everybody
     }
 
     fn allows(&mut self, _: PeerId, _: Patch) -> bool {
@@ -46,7 +46,7 @@ fn play_together(mut games: [&mut Game; 2], peers: &mut [Peer; 2]) {
             let now = game.now;
             let notices = peer.step(*game, &[1 - id], &under_way, now);
             assert!(notices.iter().all(|notice| *notice == Notice::Synchronized), "{notices:?}");
-            under_way = peer.take_packets().into_iter().map(|(_, bytes)| (id, bytes)).collect();
+            under_way = peer.take_packets(now).into_iter().map(|(_, bytes)| (id, bytes)).collect();
         }
     }
 }

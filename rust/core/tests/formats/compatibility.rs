@@ -32,9 +32,9 @@ fn check_unknown_parts<T: PartialEq + Debug>(
     build: impl Fn(&[u8]) -> Bytes,
 ) {
     let plain = read(&build(&[])).unwrap();
-    let skippable = [part(0x80, &[]), part(0x81, b"new"), part(0x81, &[1; 300]), part(0xFF, &[])];
+    let skippable = [part(0xC0, &[]), part(0xC1, b"new"), part(0xC1, &[1; 300]), part(0xFF, &[])];
     assert_eq!(read(&build(&skippable.concat())), Ok(plain));
-    for tag in [0, 4, 0x7F] {
+    for tag in [0, 0x40, 0x7F] {
         assert_eq!(read(&build(&part(tag, b"new"))), Err(FormatError::NewerPart(tag)));
     }
 }

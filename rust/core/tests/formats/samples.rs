@@ -136,6 +136,7 @@ pub fn save() -> Save {
     };
     let unnamed = SavedBlock {
         id: id(2),
+        original_id: id(2),
         name: String::new(),
         alpha_mode: AlphaMode::Cutout,
         ..stone.clone()

@@ -1,10 +1,11 @@
-//! Whatever crosses, is refused or comes late, all peers end as a plain map of the authority's order.
+//! Whatever crosses, is refused, is lost or comes late, all peers end as a plain map of the authority's order.
 
 use proptest::prelude::*;
 use voxel_arena_core::glam::IVec3;
 use voxel_arena_core::grid::ChunkSize;
 use voxel_arena_core::layer::Editable;
 use voxel_arena_core::streaming::Interest;
+use voxel_arena_core::sync::Permission;
 use voxel_arena_core::voxel::{CellBox, Metadata};
 
 use crate::network::{FORBIDDEN, Game, Peer, Side};
@@ -22,6 +23,9 @@ enum Event {
     Step(usize, usize),
     Reconnect(usize),
     Move(usize, bool),
+    /// A packet to or from a client.
+    Lose(usize, bool, usize),
+    ReloadLevel(usize),
 }
 
 /// Small, so that edits cross, and in eight records.
@@ -38,6 +42,8 @@ fn any_event() -> impl Strategy<Value = Event> {
         3 => (who(), any::<bool>()).prop_map(|(w, loads)| Event::Load(w, loads)),
         30 => (who(), 0..5_usize).prop_map(|(w, most)| Event::Step(w, most)),
         1 => (0..CLIENTS).prop_map(Event::Reconnect),
+        8 => (0..CLIENTS, any::<bool>(), 0..3_usize).prop_map(|(w, up, i)| Event::Lose(w, up, i)),
+        1 => who().prop_map(Event::ReloadLevel),
         2 => (0..CLIENTS, any::<bool>()).prop_map(|(w, is_near)| Event::Move(w, is_near)),
     ]
 }
@@ -74,6 +80,10 @@ fn play(game: &mut Game, event: &Event) {
         }
         Event::Step(CLIENTS, most) => game.step_authority(most),
         Event::Step(who, most) => game.step_client(who, most),
+        Event::Lose(who, true, index) => _ = game.peers[who].up.remove(index),
+        Event::Lose(who, false, index) => _ = game.peers[who].down.remove(index),
+        Event::ReloadLevel(CLIENTS) => game.authority = Default::default(),
+        Event::ReloadLevel(who) => game.peers[who].client = Default::default(),
         Event::Reconnect(who) => game.reconnect(who),
         Event::Move(who, is_near) => observe(game, who, is_near),
     }
@@ -85,7 +95,7 @@ fn converges(is_endless: bool) {
         let new_world = |side| Side::new(ChunkSize::new(side).unwrap(), is_endless);
         let peers = [16, 8, 16].map(|side| Peer { world: new_world(side), ..Peer::default() });
         let mut game = Game { world: new_world(16), peers: peers.into(), ..Game::default() };
-        game.world.has_filter = has_filter;
+        game.world.permission = if has_filter { Permission::Filter } else { Permission::Everybody };
         (0..CLIENTS).for_each(|who| observe(&mut game, who, true));
         if starts_joined {
             game.settle();
@@ -95,7 +105,7 @@ fn converges(is_endless: bool) {
         (0..CLIENTS).for_each(|who| observe(&mut game, who, true));
         game.settle();
 
-        assert_eq!(game.authority.take_faults(), []);
+        assert_eq!(game.authority.take_notices(), []);
         (0..=CLIENTS).for_each(|who| play(&mut game, &Event::Load(who, true)));
         for at in field().cells() {
             let truth = game.world.layer().get(at).unwrap();
@@ -134,7 +144,7 @@ fn a_client_that_outruns_the_limits_loses_nothing() {
     layer.set_metadata(IVec3::ZERO, Some(Metadata::new(&text).unwrap())).unwrap();
     let expected = layer.grid().clone();
     game.settle();
-    assert_eq!(game.authority.take_faults(), []);
+    assert_eq!(game.authority.take_notices(), []);
     assert!(game.peers.iter().all(|peer| *peer.world.layer().grid() == expected));
 }
 
@@ -151,4 +161,23 @@ fn others_edits_stay_out_of_a_running_recording() {
         let patch = game.peers[0].world.game.world.layers_mut().end_patch().unwrap();
         assert_eq!(patch.layers[0].1.changes().unwrap(), [(IVec3::X, plain(0), plain(2))]);
     }
+}
+
+#[test]
+fn no_edit_is_lost_with_a_third_of_all_packets() {
+    for_all(10, prop::collection::vec(0..3, 97), |dice| {
+        let (mut game, mut dice) = (Game::joined(1), dice.into_iter().cycle());
+        for step in 0..200 {
+            let at = IVec3::new(step % 50, 0, step / 50);
+            game.world.layer_mut().write(at, plain(2)).unwrap();
+            game.peers[0].world.layer_mut().write(at + IVec3::Y, plain(3)).unwrap();
+            game.step_client(0, 3);
+            game.peers[0].up.retain(|_| dice.next() != Some(0));
+            game.step_authority(3);
+            game.peers[0].down.retain(|_| dice.next() != Some(0));
+        }
+        game.settle();
+        assert_eq!(game.world.layer().grid().voxel_count(), 400);
+        assert!(game.peers[0].world.layer().grid() == game.world.layer().grid());
+    });
 }

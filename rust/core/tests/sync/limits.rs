@@ -1,13 +1,16 @@
 //! What bad or slow clients can and cannot do to the authority.
 
+use std::time::Duration;
+
 use proptest::prelude::*;
 use voxel_arena_core::formats::FormatError;
-use voxel_arena_core::formats::message::{self, Encoder, Message, PIECE_BYTES, Packet};
+use voxel_arena_core::formats::message::{self, Encoder, Message};
+use voxel_arena_core::formats::packet::{Body, PIECE_BYTES, Packet};
 use voxel_arena_core::glam::IVec3;
 use voxel_arena_core::grid::{Change, Edits, Grid};
 use voxel_arena_core::layer::Editable;
 use voxel_arena_core::sync::limits::{MAX_EDIT_BYTES, MAX_UNANSWERED};
-use voxel_arena_core::sync::{Fault, Notice};
+use voxel_arena_core::sync::{Fault, Notice, Permission};
 use voxel_arena_core::voxel::Metadata;
 
 use crate::network::{FORBIDDEN, Game};
@@ -23,19 +26,28 @@ fn entry(layer: u32, at: IVec3) -> Vec<u8> {
     )
 }
 
-fn packets(message: &[u8]) -> Vec<Vec<u8>> {
-    let last = message.len().div_ceil(PIECE_BYTES) - 1;
-    let pieces = message.chunks(PIECE_BYTES).enumerate();
-    pieces.map(|(index, bytes)| Packet::Piece { bytes, is_last: index == last }.encode()).collect()
+/// Has the first client send something else than it would.
+fn send(game: &mut Game, bodies: &[Body<'_>]) {
+    game.now += Duration::from_secs(1);
+    let session = game.peers[0].client.take_packets(game.now)[0][1];
+    game.peers[0].up.extend(bodies.iter().map(|&body| Packet::InSession(session, body).encode()));
+}
+
+fn packets(message: &[u8]) -> Vec<Body<'_>> {
+    let last = message.len().div_ceil(PIECE_BYTES) as u32 - 1;
+    let pieces = (0..).zip(message.chunks(PIECE_BYTES));
+    pieces.map(|(index, bytes)| Body::Piece { index, bytes, is_last: index == last }).collect()
 }
 
 /// The fault that some packets are, once it is checked that they changed nothing.
-fn fault_of(packets: Vec<Vec<u8>>) -> Fault {
+fn fault_of(packets: Vec<Body<'_>>) -> Fault {
     let mut game = Game::joined(2);
-    game.peers[0].up.extend(packets);
+    send(&mut game, &packets);
     game.settle();
     assert!(game.world.layer().grid().is_empty() && game.peers[1].world.layer().grid().is_empty());
-    let [(0, fault)] = &game.authority.take_faults()[..] else { panic!("not one fault") };
+    let [Notice::ClientFault(0, fault)] = &game.authority.take_notices()[..] else {
+        panic!("not one fault")
+    };
     fault.clone()
 }
 
@@ -45,12 +57,13 @@ fn damaged_messages_are_dropped_and_their_edits_taken_back() {
         let mut game = Game::joined(1);
         game.peers[0].world.layer_mut().write(IVec3::ONE, plain(2)).unwrap();
         game.step_client(0, 0);
-        *index.get_mut(&mut game.peers[0].up[0]) ^= flip;
+        let piece = game.peers[0].up.iter_mut().find(|packet| packet[0] == 5).unwrap();
+        *index.get_mut(&mut piece[3..]) ^= flip;
         game.settle();
         assert!(
             game.world.layer().grid().is_empty() && game.peers[0].world.layer().grid().is_empty()
         );
-        assert_eq!(game.authority.take_faults().len(), 1);
+        assert_eq!(game.authority.take_notices().len(), 1);
     });
 }
 
@@ -75,8 +88,10 @@ fn oversized_messages_are_dropped() {
 
 #[test]
 fn too_frequent_messages_are_dropped() {
-    let edit = packets(&Message::Edit(vec![&entry(1, IVec3::ONE)[..]]).encode());
-    assert_eq!(fault_of(vec![edit[0].clone(); MAX_UNANSWERED + 1]), Fault::TooFrequent);
+    let bytes = &Message::Edit(vec![&entry(1, IVec3::ONE)[..]]).encode();
+    let edits =
+        (0..MAX_UNANSWERED as u32 + 2).map(|index| Body::Piece { index, bytes, is_last: true });
+    assert_eq!(fault_of(edits.collect()), Fault::TooFrequent);
 }
 
 #[test]
@@ -85,7 +100,7 @@ fn a_client_cannot_send_the_authoritys_messages() {
     for message in [Message::Patch(1, vec![&entry[..]]), Message::Layers(vec![]), Message::Answer] {
         assert_eq!(fault_of(packets(&message.encode())), Fault::OutOfTurn);
     }
-    assert_eq!(fault_of(vec![Packet::Receipt(1 << 20).encode()]), Fault::OutOfTurn);
+    assert_eq!(fault_of(vec![Body::Receipt { count: 1 << 20, has_gap: false }]), Fault::OutOfTurn);
 }
 
 #[test]
@@ -97,7 +112,7 @@ fn edits_that_no_script_could_make_are_refused_whole() {
         Encoder::default().entry((1, IVec3::ONE), &Edits::from(grid).into(), &Default::default());
     for bad in [entry(9, IVec3::ONE), entry(1, IVec3::splat(1 << 23)), with_object] {
         let mut game = Game::joined(1);
-        game.peers[0].up.extend(packets(&Message::Edit(vec![&good[..], &bad[..]]).encode()));
+        send(&mut game, &packets(&Message::Edit(vec![&good[..], &bad[..]]).encode()));
         game.settle();
         assert!(game.world.layer().grid().is_empty());
     }
@@ -110,7 +125,7 @@ fn joins_are_answered_once_a_second_and_only_in_this_version() {
     game.peers[0].up.extend((0..100).map(|session| Packet::Join { version: 99, session }.encode()));
     game.step_authority(usize::MAX);
     assert_eq!(game.peers[0].down, [[1, 2, 0]]);
-    assert_eq!(game.authority.take_faults(), [(0, Fault::OtherVersion(99))]);
+    assert_eq!(game.authority.take_notices(), [Notice::ClientFault(0, Fault::OtherVersion(99))]);
 }
 
 #[test]
@@ -143,7 +158,7 @@ fn a_client_takes_back_an_edit_that_is_too_large_to_send() {
 fn the_edits_of_a_client_that_leaves_are_judged_also_if_it_is_back_at_once() {
     for is_back in [false, true] {
         let mut game = Game::joined(1);
-        game.world.has_filter = true;
+        game.world.permission = Permission::Filter;
         let peer = &mut game.peers[0];
         peer.world.layer_mut().write(IVec3::ZERO, plain(FORBIDDEN)).unwrap();
         peer.client.step(&mut peer.world, game.now);

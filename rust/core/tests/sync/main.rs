@@ -1,5 +1,6 @@
 //! The multiplayer protocol, over a network of queues.
 
+mod agreement;
 mod convergence;
 mod limits;
 mod network;

@@ -9,7 +9,7 @@ use voxel_arena_core::glam::IVec3;
 use voxel_arena_core::grid::{Chunk, ChunkSize, Source};
 use voxel_arena_core::layer::Patch;
 use voxel_arena_core::streaming::Interest;
-use voxel_arena_core::sync::{Authority, Client, Host, PeerId};
+use voxel_arena_core::sync::{Authority, Client, Host, PeerId, Permission};
 use voxel_arena_core::voxel::Cell;
 use voxel_arena_core::world::{World, WorldLayer};
 
@@ -18,8 +18,8 @@ use crate::support::{game, plain};
 /// The filter refuses any edit that writes this block.
 pub const FORBIDDEN: u32 = 7;
 
-/// Block 1 below height 0.
-struct Plain;
+/// Block 1 below height 0, with any identity.
+pub struct Plain(pub &'static str);
 
 impl Source for Plain {
     fn generate(&self, coords: IVec3) -> Option<Arc<Chunk>> {
@@ -27,7 +27,7 @@ impl Source for Plain {
     }
 
     fn identity(&self) -> String {
-        "plain".into()
+        self.0.into()
     }
 
     fn is_parallel(&self) -> bool {
@@ -39,7 +39,7 @@ impl Source for Plain {
 pub struct Side {
     pub game: game::Game,
     pub interests: HashMap<PeerId, Vec<Interest>>,
-    pub has_filter: bool,
+    pub permission: Permission,
     /// What each edit that the filter allowed gave its cells.
     pub allowed: HashMap<IVec3, Cell>,
 }
@@ -53,9 +53,14 @@ impl Default for Side {
 impl Side {
     pub fn new(size: ChunkSize, is_endless: bool) -> Self {
         let mut game =
-            game::Game::new(Executor::inline(), is_endless.then(|| Arc::new(Plain) as _));
+            game::Game::new(Executor::inline(), is_endless.then(|| Arc::new(Plain("plain")) as _));
         game.world.layers_mut().set_chunk_size(size).unwrap();
-        Self { game, interests: HashMap::new(), has_filter: false, allowed: HashMap::new() }
+        Self {
+            game,
+            interests: HashMap::new(),
+            permission: Permission::Everybody,
+            allowed: HashMap::new(),
+        }
     }
 
     pub fn layer(&self) -> &WorldLayer {
@@ -84,8 +89,8 @@ impl Host for Side {
         self.interests.get(&peer).cloned().unwrap_or_default()
     }
 
-    fn has_filter(&self) -> bool {
-        self.has_filter
+    fn permission(&self) -> Permission {
+        self.permission
     }
 
     fn allows(&mut self, _: PeerId, patch: Patch) -> bool {
@@ -134,7 +139,7 @@ impl Game {
             }
         }
         self.authority.step(&mut self.world, self.now);
-        for (id, packet) in self.authority.take_packets() {
+        for (id, packet) in self.authority.take_packets(self.now) {
             self.peers[id as usize].down.push_back(packet);
         }
     }
@@ -143,7 +148,7 @@ impl Game {
         let Peer { world, client, up, down } = &mut self.peers[id];
         down.drain(..most.min(down.len())).for_each(|packet| client.receive(&packet));
         client.step(world, self.now);
-        up.extend(client.take_packets());
+        up.extend(client.take_packets(self.now));
     }
 
     /// Loses all that is under way.
@@ -156,17 +161,24 @@ impl Game {
         down.clear();
     }
 
-    /// Runs until nothing has been sent for two seconds.
+    /// Runs until nothing but probes and receipts has been sent for two seconds.
     pub fn settle(&mut self) {
+        self.run_until_quiet();
+        assert!(self.peers.iter().all(|peer| peer.client.is_synchronized()));
+    }
+
+    pub fn run_until_quiet(&mut self) {
+        let has_news =
+            |packets: &VecDeque<Vec<u8>>| packets.iter().any(|p| ![3, 6].contains(&p[0]));
         let mut quiet = 0;
         for _ in 0..10_000 {
             (0..self.peers.len()).for_each(|id| self.step_client(id, usize::MAX));
-            let was_sent = self.peers.iter().any(|peer| !peer.up.is_empty());
+            let was_sent = self.peers.iter().any(|peer| has_news(&peer.up));
             self.step_authority(usize::MAX);
-            let is_busy = was_sent || self.peers.iter().any(|peer| !peer.down.is_empty());
+            let is_busy = was_sent || self.peers.iter().any(|peer| has_news(&peer.down));
             quiet = if is_busy { 0 } else { quiet + 1 };
             if quiet == 40 {
-                return assert!(self.peers.iter().all(|peer| peer.client.is_synchronized()));
+                return;
             }
         }
         panic!("the peers never fall silent");

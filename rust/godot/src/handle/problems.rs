@@ -35,6 +35,7 @@ pub fn log_problem(file: &Path, problem: Problem) {
         Problem::Repaired { copy, lost } => {
             let lost = match lost {
                 Some(0) => "no chunk has lost its edits".into(),
+                Some(1) => "the edits of one chunk are lost".into(),
                 Some(count) => format!("the edits of {count} chunks are lost"),
                 None => "the edits of some chunks may be lost".into(),
             };

@@ -177,9 +177,10 @@ impl VoxelLayer {
         LayerHandle::move_to(self.registration.0, Some(world));
     }
 
-    /// For getters, which cannot refuse a thread.
+    /// For getters, which refuse only a source's script: the world may be waiting for it.
     fn get<T: Default>(&self, read: impl FnOnce(&mut WorldLayer) -> T) -> T {
-        self.registration.handle().with(read).unwrap_or_default()
+        let may_read = report::may_call("VoxelLayer", false);
+        may_read.then(|| self.registration.handle().with(read)).flatten().unwrap_or_default()
     }
 
     fn placement(&self) -> Placement {

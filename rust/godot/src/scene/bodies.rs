@@ -1,7 +1,7 @@
 //! The sections' colliders on the physics server.
 
 use godot::prelude::*;
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 use voxel_arena_core::glam::IVec3;
 use voxel_arena_core::meshing::{Collider, ColliderPart, Section};
 
@@ -12,6 +12,8 @@ use super::{Location, wake};
 
 /// A temporary body holds a cube of sections whose side is two to this power.
 const TEMPORARY_SHIFT: i32 = 2;
+/// Past this many bodies, regions are made larger. Jolt takes 10,240 in all, and ignores the rest.
+const MAX_BODIES: usize = 2048;
 
 /// Which body a section's shape is on.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -30,6 +32,8 @@ pub struct Bodies {
     shapes: FxHashMap<Section, Shape>,
     location: Location,
     settings: BodySettings,
+    /// The region size that was asked for, which `settings` may exceed.
+    least_region_size: i32,
 }
 
 impl Drop for Bodies {
@@ -41,10 +45,19 @@ impl Drop for Bodies {
 impl Bodies {
     pub fn new(owner: InstanceId) -> Self {
         let (bodies, shapes, location, settings) = Default::default();
-        Self { owner, bodies, shapes, location, settings }
+        Self { owner, bodies, shapes, location, settings, least_region_size: 0 }
     }
 
-    pub fn update(&mut self, location: &Location, settings: BodySettings) {
+    pub fn update(&mut self, location: &Location, mut settings: BodySettings) {
+        if std::mem::replace(&mut self.least_region_size, settings.region_size)
+            == settings.region_size
+        {
+            settings.region_size = self.settings.region_size;
+        }
+        self.apply(location, settings);
+    }
+
+    fn apply(&mut self, location: &Location, mut settings: BodySettings) {
         let is_same_setup = location.world == self.location.world && settings == self.settings;
         // A kinematic body wakes what it touches by itself.
         let has_jumped = location.transform != self.location.transform && !settings.is_kinematic;
@@ -52,6 +65,12 @@ impl Bodies {
             self.wake_all();
         }
         if settings.region_size != self.settings.region_size {
+            let regions = |settings: &BodySettings| {
+                FxHashSet::from_iter(self.shapes.keys().map(|&at| settings.region_of(at))).len()
+            };
+            while regions(&settings) > MAX_BODIES {
+                settings.region_size *= 2;
+            }
             self.bodies.clear();
             for (&section, shape) in &self.shapes {
                 self.bodies
@@ -69,6 +88,11 @@ impl Bodies {
             }
         }
         if *location != self.location {
+            if location.transform.basis.determinant() < 0.0 {
+                self.shapes
+                    .values()
+                    .for_each(|shape| shape.allow_for_mirroring(location.transform));
+            }
             let outlines = self.shapes.values().flat_map(|shape| &shape.outlines);
             outlines.for_each(|outline| outline.enter(location));
         }
@@ -100,7 +124,7 @@ impl Bodies {
         let parts = collider.parts().map(|wanted| {
             let built = || ahead.iter().find(|part| part.fingerprint == wanted.fingerprint);
             let found = self.part(section, wanted.fingerprint).or_else(built);
-            found.cloned().unwrap_or_else(|| PartShape::new(wanted))
+            found.cloned().unwrap_or_else(|| PartShape::new(wanted, cell_size))
         });
         let shape = Shape::new(section, parts.collect(), cell_size);
         let is_same = |old: &Shape| old.parts == shape.parts && old.local == shape.local;
@@ -116,6 +140,7 @@ impl Bodies {
             self.wake(old.bounds);
         }
         let Some(mut shape) = shape else { return self.remove(section) };
+        shape.allow_for_mirroring(self.location.transform);
         let outline = |part: &PartShape| debug_outline(&part.shape, shape.local, &self.location);
         shape.outlines = shape.parts.iter().filter_map(outline).collect();
 
@@ -135,6 +160,14 @@ impl Bodies {
         body.set(section, &shape);
         body.update_queries(&self.location);
         self.shapes.insert(section, shape);
+        if key.temporary.is_none() && self.bodies.len() > MAX_BODIES && !self.has_temporary() {
+            let region_size = 2 * self.settings.region_size;
+            self.apply(&self.location.clone(), BodySettings { region_size, ..self.settings });
+        }
+    }
+
+    pub fn has(&self, section: Section) -> bool {
+        self.shapes.contains_key(&section)
     }
 
     /// Wakes no body.

@@ -7,7 +7,7 @@ use crate::convert::ToEngine;
 /// Where a world is shown.
 #[derive(Clone, Default, PartialEq)]
 pub struct Location {
-    /// None while it is outside the tree or hidden.
+    /// None while it is outside the tree, or this part of it is off.
     pub world: Option<Gd<World3D>>,
     pub transform: Transform3D,
 }

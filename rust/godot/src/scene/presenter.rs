@@ -6,6 +6,7 @@ use std::time::Duration;
 use godot::prelude::*;
 use voxel_arena_core::blocks::BlockTable;
 use voxel_arena_core::pipeline::{Delivery, SectionResult};
+use voxel_arena_core::world::BodyCells;
 
 use super::PropKey;
 use super::prop_role::PropRole;
@@ -50,7 +51,7 @@ impl Presenter {
     pub fn set_settings(&mut self, blocks: Arc<CompiledBlocks>, cell_size: Vector3) {
         self.sections.set_settings(blocks, cell_size);
         self.delivery.iter_mut().for_each(|d| d.results.retain(SectionResult::is_always_valid));
-        self.shapes.clear();
+        self.shapes.restart(cell_size);
         self.prop.restart();
     }
 
@@ -66,6 +67,11 @@ impl Presenter {
     /// Has the world mesh for itself, if it would otherwise wait for another.
     pub fn stop_waiting(&mut self) {
         self.prop.stop_waiting(&self.world, &self.sections);
+    }
+
+    /// See [`World::update_ground`](voxel_arena_core::world::World::update_ground).
+    pub fn update_ground(&mut self, bodies: &[BodyCells], is_presented: bool) -> Vec<bool> {
+        self.world.lock().update_ground(bodies, &mut self.sections, is_presented)
     }
 
     /// Whether the meshes and colliders of every edit so far are on the servers.

@@ -4,8 +4,9 @@ use std::sync::Arc;
 
 use godot::prelude::*;
 use rustc_hash::FxHashMap;
-use voxel_arena_core::meshing::{SceneCell, Section};
+use voxel_arena_core::meshing::{Collider, SceneCell, Section};
 use voxel_arena_core::pipeline::SectionResult;
+use voxel_arena_core::world::SectionShapes;
 
 use super::bodies::Bodies;
 use super::cell_scenes::CellScenes;
@@ -82,5 +83,19 @@ impl Sections {
             all.entry(section).or_default().scenes = cells;
         }
         all
+    }
+}
+
+impl SectionShapes for Sections {
+    fn has(&self, section: Section) -> bool {
+        self.bodies.has(section)
+    }
+
+    fn set(&mut self, section: Section, collider: &Collider) {
+        self.bodies.set(section, collider, self.cell_size, &[], false);
+    }
+
+    fn remove(&mut self, section: Section) {
+        self.bodies.remove(section);
     }
 }

@@ -2,6 +2,7 @@
 
 use std::time::{Duration, Instant};
 
+use godot::builtin::Vector3;
 use voxel_arena_core::meshing::{ColliderPart, Section};
 
 use super::build_cost::BuildCost;
@@ -40,6 +41,7 @@ pub struct ShapeQueue {
     /// Oldest first.
     sections: Vec<(Section, Vec<QueuedPart>)>,
     cost: BuildCost,
+    cell_size: Vector3,
 }
 
 impl ShapeQueue {
@@ -64,7 +66,7 @@ impl ShapeQueue {
     }
 
     fn begin(&mut self, section: Section, part: ColliderPart<'_>) {
-        let part = PartShape::new(part);
+        let part = PartShape::new(part, self.cell_size);
         let queued =
             QueuedPart { baking: ShapeBaker::get().map(|baker| baker.bake(part.rid())), part };
         match self.place_of(section) {
@@ -143,6 +145,11 @@ impl ShapeQueue {
     pub fn take(&mut self, section: Section) -> Vec<PartShape> {
         let parts = self.place_of(section).map(|place| self.sections.remove(place).1);
         parts.into_iter().flatten().map(|queued| queued.part).collect()
+    }
+
+    pub fn restart(&mut self, cell_size: Vector3) {
+        self.clear();
+        self.cell_size = cell_size;
     }
 
     pub fn clear(&mut self) {

@@ -58,6 +58,8 @@ fn run() {
         let Some(mut space) = space else { continue };
         let mut shape = BoxShape3D::new_gd();
         shape.set_size(bounds.size);
+        // On a physics thread the size is only queued, and this waits for the queue.
+        PhysicsServer3D::singleton().shape_get_data(shape.get_rid());
         let mut query = PhysicsShapeQueryParameters3D::new_gd();
         query.set_shape(&shape);
         query.set_transform(Transform3D::new(Basis::IDENTITY, bounds.center()));

@@ -12,6 +12,7 @@ use godot::register::info::PropertyUsageFlags;
 use voxel_arena_core::glam::IVec3;
 use voxel_arena_core::grid::{Chunk, ChunkSize, Source};
 use voxel_arena_core::terrain::chunk_from_ids;
+use voxel_arena_core::voxel::CellSet;
 
 use super::watch::forward_changes;
 use super::{VoxelSource, error_watch};
@@ -21,17 +22,26 @@ use crate::watch::Watch;
 use voxel_arena_core::lock;
 
 pub const METHOD: &str = "_generate";
-/// How long one call may keep the main thread waiting. Godot's getters cannot refuse a script that
-/// reads a world's property, and that world may be the one that waits.
+/// How long one call may keep the main thread waiting. It may never end, or read a property of
+/// the very world that waits for it.
 const PATIENCE: Duration = Duration::from_secs(10);
+/// A script that has raised an error in each of so many first calls is not called again, since
+/// Godot logs every one.
+const MAX_FAILURES: usize = 32;
+/// Resources may refer to each other in a circle.
+const MAX_DEPTH: usize = 6;
 
 pub struct ScriptSource {
     id: InstanceId,
     /// How messages name it.
     label: String,
     identity: String,
+    checksum: u32,
     is_stopped: AtomicBool,
     has_reported_result: AtomicBool,
+    has_worked: AtomicBool,
+    /// The chunks whose last call ran into an error.
+    failed: Mutex<CellSet>,
     running_since: Mutex<Option<Instant>>,
     _alive: KeepAlive,
 }
@@ -60,25 +70,29 @@ impl ScriptSource {
             id: source.instance_id(),
             label: if path.is_empty() { "the source".into() } else { format!("'{path}'") },
             identity: format!("{path}({})", exported_values(source).join(", ")),
+            checksum: GString::from(&format!("{path} {}", describe(&source.to_variant(), 0)))
+                .hash_u32(),
             is_stopped: AtomicBool::new(!can_run),
             has_reported_result: AtomicBool::new(false),
+            has_worked: AtomicBool::new(false),
+            failed: Mutex::default(),
             running_since: Mutex::default(),
             _alive: KeepAlive(forward_changes(source), source.clone()),
         }
     }
 
-    /// What the script returns, or why it must not be called again.
-    fn call(&self, origin: Vector3i) -> Result<Variant, String> {
+    /// What the script returns and whether it ran into an error, or why it must not be called again.
+    fn call(&self, origin: Vector3i) -> Result<(Variant, bool), &'static str> {
         let source = Gd::<Resource>::try_from_instance_id(self.id).ok();
         let mut source = (source.filter(|source| source.has_method(METHOD)))
             .ok_or("has no such method: extend VoxelSource in a script that defines it")?;
         let side = ChunkSize::DEFAULT.side();
         *lock(&self.running_since) = Some(Instant::now());
-        let result = report::generating(|| source.try_call(METHOD, vslice![origin, side]));
+        let is_told = self.has_reported_result.load(Relaxed);
+        let (result, has_failed) =
+            report::generating(is_told, || source.try_call(METHOD, vslice![origin, side]));
         *lock(&self.running_since) = None;
-        result
-            .ok_or_else(|| format!("raised an error at {origin}, and is not called again"))?
-            .map_err(|_| "must take an origin (Vector3i) and a size (int)".into())
+        Ok((result.map_err(|_| "must take an origin (Vector3i) and a size (int)")?, has_failed))
     }
 
     fn stop(&self, cause: impl Display) {
@@ -129,32 +143,81 @@ fn exported_values(source: &Gd<VoxelSource>) -> Vec<String> {
     values
 }
 
+/// A text that is equal for equal settings on all peers. Of Godot's own resources it has only noise:
+/// a dedicated server's export leaves most others out.
+fn describe(value: &Variant, depth: usize) -> String {
+    let list = |values: Vec<Variant>| {
+        values.iter().map(|value| describe(value, depth + 1)).collect::<Vec<_>>().join(",")
+    };
+    match value.get_type() {
+        _ if depth > MAX_DEPTH => String::new(),
+        VariantType::FLOAT => (value.to::<f64>() as f32).to_string(),
+        VariantType::ARRAY => list(value.to::<AnyArray>().iter_shared().collect()),
+        VariantType::DICTIONARY => {
+            list(value.to::<AnyDictionary>().iter_shared().flat_map(<[_; 2]>::from).collect())
+        }
+        VariantType::OBJECT => match value.try_to::<Gd<Resource>>() {
+            Ok(noise) if noise.is_class("Noise") => {
+                let properties = Vec::from_iter(noise.get_property_list().iter_shared());
+                let names = properties.iter().filter_map(|p| Some(p.get("name")?.to_string()));
+                let settings = names.filter(|name| {
+                    !name.starts_with("resource_") && !name.starts_with("metadata/")
+                });
+                list(settings.map(|name| noise.get(name.as_str())).collect())
+            }
+            Ok(resource) => list(exported_properties(&resource).map(|p| p.1).collect()),
+            Err(_) => String::new(),
+        },
+        _ => value.to_string(),
+    }
+}
+
 impl Source for ScriptSource {
     fn generate(&self, coords: IVec3) -> Option<Arc<Chunk>> {
         if self.is_stopped.load(Relaxed) {
             return None;
         }
         let origin = ChunkSize::DEFAULT.cells_of(coords).min.engine();
-        let complain = |cause| {
-            let problem =
-                format_args!("gave a bad result at {origin}: {cause}. Such chunks are air");
-            self.report_once(&self.has_reported_result, problem);
+        let (result, has_raised) = self.call(origin).map_err(|cause| self.stop(cause)).ok()?;
+        let (chunk, mut failed) = (chunk_of(&result), lock(&self.failed));
+        _ = if has_raised || chunk.is_err() {
+            failed.insert(coords)
+        } else {
+            failed.remove(coords)
         };
-        chunk_of(&self.call(origin).map_err(|cause| self.stop(cause)).ok()?)
-            .map_err(complain)
-            .ok()?
+        let has_worked = !has_raised || matches!(chunk, Ok(Some(_)));
+        let is_hopeless = !self.has_worked.fetch_or(has_worked, Relaxed)
+            && !has_worked
+            && failed.len() >= MAX_FAILURES;
+        drop(failed);
+        match &chunk {
+            _ if is_hopeless => self.stop("raises an error for every chunk"),
+            // Godot has logged that error.
+            _ if has_raised => self.has_reported_result.store(true, Relaxed),
+            Err(cause) => {
+                let problem =
+                    format_args!("gave a bad result at {origin}: {cause}. Such chunks are air");
+                self.report_once(&self.has_reported_result, problem);
+            }
+            Ok(_) => {}
+        }
+        chunk.ok()?
     }
 
     fn identity(&self) -> String {
         self.identity.clone()
     }
 
+    fn checksum(&self) -> u32 {
+        self.checksum
+    }
+
     fn is_parallel(&self) -> bool {
         false
     }
 
-    fn has_failed(&self, _: IVec3) -> bool {
-        self.is_stopped.load(Relaxed) || self.has_reported_result.load(Relaxed)
+    fn has_failed(&self, coords: IVec3) -> bool {
+        self.is_stopped.load(Relaxed) || lock(&self.failed).contains(coords)
     }
 
     fn is_stuck(&self) -> bool {

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use godot::prelude::*;
 use voxel_arena_core::layer::Patch;
 use voxel_arena_core::streaming::Interest;
-use voxel_arena_core::sync::{Host, PeerId};
+use voxel_arena_core::sync::{Host, PeerId, Permission};
 use voxel_arena_core::world::World;
 
 use crate::handle::WorldHandle;
@@ -17,11 +17,12 @@ use crate::world::{VoxelWorld, arrange_layers};
 pub struct WorldHost {
     world: Arc<WorldHandle>,
     filter: Callable,
+    allows_edits: bool,
 }
 
 impl WorldHost {
-    pub fn new(world: Arc<WorldHandle>, filter: Callable) -> Self {
-        Self { world, filter }
+    pub fn new(world: Arc<WorldHandle>, filter: Callable, allows_edits: bool) -> Self {
+        Self { world, filter, allows_edits }
     }
 }
 
@@ -50,13 +51,17 @@ impl Host for WorldHost {
         world.map(|world| world.bind().interests(Some(peer))).unwrap_or_default()
     }
 
-    fn has_filter(&self) -> bool {
+    fn permission(&self) -> Permission {
         // One whose object is gone still counts, or freeing that would let every edit in.
-        self.filter != Callable::invalid()
+        match (self.filter != Callable::invalid(), self.allows_edits) {
+            (true, _) => Permission::Filter,
+            (false, true) => Permission::Everybody,
+            (false, false) => Permission::Nobody,
+        }
     }
 
     fn allows(&mut self, peer: PeerId, patch: Patch) -> bool {
-        let patch = Gd::from_object(VoxelPatch { patch });
+        let patch = VoxelPatch::wrap(patch);
         let answer = self.filter.is_valid().then(|| self.filter.call(vslice![peer, patch]));
         let answer = answer.filter(|answer| answer.get_type() == VariantType::BOOL);
         if answer.is_none() {

@@ -1,13 +1,24 @@
 //! The little that the protocol needs of Godot's multiplayer.
 
+use std::sync::{Arc, Mutex};
+use std::time::{Duration, Instant};
+
 use godot::classes::multiplayer_api::RpcMode;
 use godot::classes::multiplayer_peer::{ConnectionStatus, TransferMode};
-use godot::global::Error;
+use godot::classes::object::ConnectFlags;
+use godot::classes::{MultiplayerPeer, SceneMultiplayer};
 use godot::prelude::*;
+use voxel_arena_core::lock;
 use voxel_arena_core::sync::{Connection, PeerId};
 
-/// The synchronizer's method that packets arrive at.
+use crate::watch::{self, Watch};
+
+/// The synchronizer's method that packets arrive at, under an API that has no raw ones.
 const METHOD: &str = "_receive";
+const MAGIC: &[u8] = b"VXA";
+/// The byte with which `SceneMultiplayer` starts a raw packet.
+const RAW_COMMAND: u8 = 3;
+const LINGER: Duration = Duration::from_millis(100);
 
 /// None if the game is not networked.
 pub fn connection(node: &Node) -> Option<Connection> {
@@ -38,17 +49,97 @@ pub fn peers(node: &Node) -> Vec<PeerId> {
     api.map(|api| api.get_peers().to_vec()).unwrap_or_default()
 }
 
-/// Gives the peers that have missed a packet.
-pub fn send(node: &mut Node, packets: Vec<(PeerId, Vec<u8>)>) -> Vec<PeerId> {
-    let mut failed = Vec::new();
-    let peers = if packets.is_empty() { Vec::new() } else { peers(node) };
-    for (peer, packet) in packets {
-        if peers.contains(&peer) && !failed.contains(&peer) {
-            let arguments = [PackedByteArray::from(packet).to_variant()];
-            if node.rpc_id(peer.into(), METHOD, &arguments) != Error::OK {
-                failed.push(peer);
+/// What the raw packets for a node start with.
+fn address(node: &Node, api: &SceneMultiplayer) -> Vec<u8> {
+    let (path, root) = (node.get_path().to_string(), api.get_root_path().to_string());
+    let hash = GString::from(path.strip_prefix(root.as_str()).unwrap_or(&path)).hash_u32();
+    [MAGIC, &hash.to_le_bytes()].concat()
+}
+
+fn scene_multiplayer(node: &Node) -> Option<Gd<SceneMultiplayer>> {
+    node.get_multiplayer()?.try_cast().ok()
+}
+
+/// Raw packets are used where there are any: Godot logs errors for a remote call to a peer that has
+/// not loaded the level yet.
+pub fn send(node: &mut Node, packets: Vec<(PeerId, Vec<u8>)>) {
+    let peers = if packets.is_empty() { return } else { peers(node) };
+    let mut raw = scene_multiplayer(node).map(|api| (address(node, &api), api));
+    for (peer, packet) in packets.into_iter().filter(|(peer, _)| peers.contains(peer)) {
+        _ = match &mut raw {
+            Some((address, api)) => {
+                api.send_bytes_ex(&[&address[..], &packet].concat().into()).id(peer).done()
+            }
+            None => node.rpc_id(peer.into(), METHOD, vslice![PackedByteArray::from(packet)]),
+        };
+    }
+}
+
+/// Collects the raw packets for one node.
+pub struct Inbox {
+    api: InstanceId,
+    address: Vec<u8>,
+    packets: Arc<Mutex<Vec<(PeerId, Vec<u8>)>>>,
+    _watch: Watch,
+}
+
+impl Inbox {
+    /// Has `inbox` follow a node that has moved or has another API, and takes its packets.
+    pub fn update(inbox: &mut Option<Self>, node: &Node) -> Vec<(PeerId, Vec<u8>)> {
+        let packets = inbox.as_ref().map(|inbox| std::mem::take(&mut *lock(&inbox.packets)));
+        *inbox = scene_multiplayer(node).map(|api| {
+            let address = address(node, &api);
+            let old =
+                inbox.take().filter(|old| old.api == api.instance_id() && old.address == address);
+            old.unwrap_or_else(|| Self::new(api, address))
+        });
+        packets.unwrap_or_default()
+    }
+
+    fn new(api: Gd<SceneMultiplayer>, address: Vec<u8>) -> Self {
+        let (id, packets) = (api.instance_id(), Arc::<Mutex<Vec<_>>>::default());
+        let (own, prefix) = (packets.clone(), address.clone());
+        let _watch = Watch::with_arguments(api.upcast(), "peer_packet", move |arguments| {
+            let (peer, bytes) = (arguments[0].to(), arguments[1].to::<PackedByteArray>());
+            lock(&own)
+                .extend(bytes.as_slice().strip_prefix(&prefix[..]).map(|p| (peer, p.to_vec())));
+        });
+        Self { api: id, address, packets, _watch }
+    }
+
+    /// Sends over a connection that the game has let go of, if that is still open.
+    pub fn send_last(&self, peer: &mut Gd<MultiplayerPeer>, packets: Vec<(PeerId, Vec<u8>)>) {
+        for (_, packet) in packets.into_iter().filter(|packet| packet.0 == 1) {
+            if peer.get_connection_status() == ConnectionStatus::CONNECTED {
+                peer.set_target_peer(1);
+                peer.set_transfer_channel(0);
+                peer.set_transfer_mode(TransferMode::RELIABLE);
+                peer.put_packet(&[&[RAW_COMMAND][..], &self.address, &packet].concat().into());
             }
         }
     }
-    failed
+}
+
+/// Keeps a connection open until the server has had a frame to read it: ENet and WebSocket drop
+/// the packets that arrive together with its end. A game that quits waits for that.
+pub fn linger(node: &Node, peer: Gd<MultiplayerPeer>) {
+    struct Lingering(
+        Instant,
+        #[allow(dead_code, reason = "it is only dropped")] Gd<MultiplayerPeer>,
+    );
+
+    impl Drop for Lingering {
+        fn drop(&mut self) {
+            std::thread::sleep(LINGER.saturating_sub(self.0.elapsed()));
+        }
+    }
+
+    let lingering = Lingering(Instant::now(), peer);
+    let hold =
+        Callable::from_fn("VoxelArena.linger", move |_| _ = std::hint::black_box(&lingering));
+    let mut tree = node.get_tree();
+    let timer = tree.create_timer_ex(3.0 * LINGER.as_secs_f64()).ignore_time_scale(true).done();
+    timer
+        .into_iter()
+        .for_each(|mut t| watch::connect(&mut t, "timeout", &hold, ConnectFlags::ONE_SHOT));
 }

@@ -4,13 +4,13 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use godot::classes::notify::NodeNotification;
-use godot::classes::{Engine, Time};
+use godot::classes::{Engine, MultiplayerPeer, Time};
 use godot::prelude::*;
 use voxel_arena_core::sync::limits::MAX_EDIT_BYTES;
 use voxel_arena_core::sync::{Connection, Host, Notice, Peer, PeerId};
 
 use super::host::WorldHost;
-use super::network;
+use super::network::{self, Inbox};
 use crate::handle::WorldHandle;
 use crate::report;
 use crate::watch::Watch;
@@ -24,15 +24,19 @@ const MEMBER: &str = "VoxelSynchronizer";
 /// authority, which is the server unless [method Node.set_multiplayer_authority] says otherwise. A
 /// peer that joins is given that world in place of its own.
 ///
-/// A client's edit shows at once and goes to the authority, whose [member edit_filter] can refuse
-/// it. Of an endless layer only edits are sent, and only to the peers that are near them; see
+/// A client's edit shows at once and goes to the authority, which refuses it unless
+/// [member allow_client_edits] or [member edit_filter] allows it. Of an endless layer only edits are sent, and only to the peers that are near them; see
 /// [member VoxelObserver.peer_id].
 #[derive(GodotClass)]
 #[class(tool, init, base = Node)]
 pub struct VoxelSynchronizer {
+    /// If `true` on the authority, every client may change any cell. An [member edit_filter], if
+    /// there is one, decides instead.
+    #[export]
+    allow_client_edits: bool,
     /// Called on the authority before each edit of a client, with the peer's id and a [VoxelPatch]
     /// of what would change. It cannot await, and returns `true` to allow the edit. Otherwise all of the edit is
-    /// taken back on that client, and no other sees it. With no filter, all edits are allowed.
+    /// taken back on that client, and no other sees it. With no filter, [member allow_client_edits] decides.
     #[var]
     #[init(val = Callable::invalid())]
     edit_filter: Callable,
@@ -44,7 +48,11 @@ pub struct VoxelSynchronizer {
     peer: Option<Peer>,
     /// The connection on which it has caught up.
     synchronized_on: Option<Connection>,
+    inbox: Option<Inbox>,
+    /// Those that came as remote calls.
     packets: Vec<(PeerId, Vec<u8>)>,
+    /// A client's connection, held so that its last edits can follow once the game lets go of it.
+    transport: Option<Gd<MultiplayerPeer>>,
     base: Base<Node>,
 }
 
@@ -91,11 +99,8 @@ impl VoxelSynchronizer {
 
     fn stop(&mut self) {
         let Some((world, _)) = self.world.take() else { return };
-        if let Some(peer) = self.peer.take() {
-            let packets = peer.leave(&mut WorldHost::new(world.clone(), Callable::invalid()));
-            network::send(&mut self.base_mut(), packets);
-        }
-        (self.synchronized_on, self.packets) = (None, Vec::new());
+        self.leave(&world);
+        (self.synchronized_on, self.inbox, self.packets) = Default::default();
         world.set_has_synchronizer(false);
         if world.lock().is_client() {
             // Deferred, so that a world that is being freed or moved does not open its database.
@@ -109,13 +114,37 @@ impl VoxelSynchronizer {
         }
     }
 
+    fn present_transport(&self) -> Option<Gd<MultiplayerPeer>> {
+        self.base().get_multiplayer()?.get_multiplayer_peer()
+    }
+
+    /// Sends its last edits, and ends its sessions.
+    fn leave(&mut self, world: &Arc<WorldHandle>) {
+        let (transport, Some(peer)) = (self.transport.take(), self.peer.take()) else { return };
+        let has_edits = peer.has_pending_edits(&world.lock());
+        let packets = peer.leave(&mut WorldHost::new(world.clone(), Callable::invalid(), false));
+        let dropped = transport.clone().filter(|_| transport != self.present_transport());
+        match dropped.zip(self.inbox.as_ref()) {
+            Some((mut dropped, inbox)) => inbox.send_last(&mut dropped, packets),
+            None => network::send(&mut self.base_mut(), packets),
+        }
+        transport.filter(|_| has_edits).into_iter().for_each(|t| network::linger(&self.base(), t));
+    }
+
     fn take_turn(mut this: Gd<Self>) {
         let mut node = this.clone().upcast::<Node>();
         let (connection, mut own) = (network::connection(&node), this.bind_mut());
         let Some(world) = own.world.as_ref().map(|(world, _)| world.clone()) else { return };
-        let mut host = WorldHost::new(world.clone(), own.edit_filter.clone());
-        let (mut peer, packets) =
-            (own.peer.take().unwrap_or_default(), std::mem::take(&mut own.packets));
+        let transport = own.present_transport();
+        if own.transport.is_some() && own.transport != transport {
+            own.leave(&world);
+        }
+        own.transport = transport.filter(|_| connection.is_some_and(Connection::is_client));
+        let mut host =
+            WorldHost::new(world.clone(), own.edit_filter.clone(), own.allow_client_edits);
+        let (mut peer, mut packets) =
+            (own.peer.take().unwrap_or_default(), Inbox::update(&mut own.inbox, &node));
+        packets.append(&mut own.packets);
         drop(own);
 
         if world.lock().is_client() && !connection.is_some_and(Connection::is_client) {
@@ -130,7 +159,7 @@ impl VoxelSynchronizer {
         if !this.is_instance_valid() || this.bind().world.is_none() {
             return;
         }
-        network::send(&mut node, peer.take_packets()).into_iter().for_each(|id| peer.close(id));
+        network::send(&mut node, peer.take_packets(now));
         let mut own = this.bind_mut();
         own.synchronized_on = connection.filter(|_| peer.is_synchronized());
         own.peer = Some(peer);
@@ -157,20 +186,27 @@ fn log(notice: &Notice) {
                  chunk at a time, metadata included"
             ),
         ),
-        Notice::OtherKind(name) => godot_warn!(
-            "{MEMBER}: the layer '{name}' has a source on only one of this peer and the authority. Generated cells are never sent, so give it the same source on both."
+        Notice::EditsNotAllowed(peer) => godot_warn!(
+            "{MEMBER}: refused an edit of peer {peer}. To let clients edit, turn on allow_client_edits or set an edit_filter."
+        ),
+        Notice::OtherSource(name) => godot_warn!(
+            "{MEMBER}: the layer '{name}' has another source than on the authority. This peer is not synchronized until both have the same, seed included."
+        ),
+        Notice::NoAnswer => godot_warn!(
+            "{MEMBER}: the authority does not answer. It needs a VoxelSynchronizer at the same path."
         ),
     }
 }
 
 #[godot_api]
 impl VoxelSynchronizer {
-    /// Emitted on a client each time that it has joined and has the authority's world: of endless
+    /// Emitted on a client each time that it has joined and has the authority's world and sources: of endless
     /// layers, the edits near the observers that it has there by then.
     #[signal]
     fn synchronized();
 
-    /// Returns `false` on a client from when it begins to connect until [signal synchronized], and
+    /// Returns `false` on a client from when it begins to connect until [signal synchronized], and while
+    /// it has another source or mends a loss. Returns
     /// `true` on the authority and in a game that is not networked.
     #[func]
     fn is_synchronized(&self) -> bool {
@@ -180,7 +216,7 @@ impl VoxelSynchronizer {
     }
 
     /// Returns `true` on a client that has made edits which the authority has yet to make or
-    /// refuse. Wait until it is `false` before closing the connection, or they may be lost.
+    /// refuse. Wait until it is `false` before [method MultiplayerPeer.close], after which nothing can be sent.
     #[func]
     fn has_pending_edits(&self) -> bool {
         let both = self.world.as_ref().zip(self.peer.as_ref());

@@ -6,7 +6,7 @@ use godot::classes::Engine;
 use godot::prelude::*;
 use voxel_arena_core::world::WaitId;
 
-/// Owns the signal of one call of `wait_area`.
+/// Owns the signal of one call of `wait_area` or `wait_idle`.
 #[derive(GodotClass)]
 #[class(tool, init, internal, base = RefCounted)]
 struct VoxelArenaAreaWait {

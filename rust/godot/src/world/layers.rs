@@ -1,5 +1,7 @@
 //! The world's layer nodes, reads of single cells through them, and patches.
 
+use std::sync::atomic::Ordering::Relaxed;
+
 use godot::classes::Engine;
 use godot::global::Error;
 use godot::prelude::*;
@@ -121,8 +123,13 @@ fn play(
     let Some(handle) = VoxelWorld::for_call(this, member) else { return Error::ERR_UNAVAILABLE };
     let played = patch.ok_or(Failure::new(Error::ERR_INVALID_PARAMETER, "patch is null"));
     let played = played.and_then(|patch| {
-        let patch = &patch.bind().patch;
-        Ok(handle.edit(|world| world.layers_mut().play(patch, direction))?)
+        let VoxelPatch { patch, was_reverted } = &*patch.bind();
+        let is_undo = direction == Direction::Revert;
+        let is_history = was_reverted.fetch_or(is_undo, Relaxed) || is_undo;
+        Ok(handle.edit(|world| match is_history && world.is_shared() {
+            true => world.layers_mut().play_unless_changed(patch, direction),
+            false => world.layers_mut().play(patch, direction),
+        })?)
     });
     report::code(member, played)
 }
@@ -200,7 +207,7 @@ impl VoxelWorld {
         let handle = Self::for_call(&this, MEMBER);
         let patch =
             handle.and_then(|h| h.with(|world| world.layers_mut().end_patch()).or_report(MEMBER));
-        Gd::from_object(VoxelPatch { patch: patch.unwrap_or_default() })
+        VoxelPatch::wrap(patch.unwrap_or_default())
     }
 
     /// Gives each cell of the patch its new contents. Layers go by name: if one is missing, nothing
@@ -211,6 +218,8 @@ impl VoxelWorld {
     }
 
     /// Gives each cell of the patch its old contents, which undoes it. See [method apply_patch].
+    ///
+    /// In a multiplayer game, cells that have changed since stay as they are, also in a redo.
     #[func(gd_self)]
     fn revert_patch(this: Gd<Self>, patch: Option<Gd<VoxelPatch>>) -> Error {
         play(&this, "VoxelWorld.revert_patch", patch, Direction::Revert)

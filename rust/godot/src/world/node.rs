@@ -4,6 +4,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use godot::classes::geometry_instance_3d::GiMode;
+use godot::classes::node::ProcessMode;
 use godot::classes::notify::Node3DNotification;
 use godot::classes::{Engine, INode3D, Material, PhysicsMaterial};
 use godot::prelude::*;
@@ -31,7 +32,8 @@ use crate::{files, monitors, observer};
 ///
 /// Add a layer with [method add_layer] and edit that. Meshes and colliders are built on other
 /// threads, and appear within [member frame_budget_ms] of each frame. Cell (0, 0, 0) spans the
-/// local box from the origin to [member cell_size]. A hidden world neither shows nor collides.
+/// local box from the origin to [member cell_size]. A hidden world still collides, and one whose
+/// [member Node.process_mode] is disabled does not.
 ///
 /// Outside the tree, one thread at a time may use a world and its layers. Inside the tree, only
 /// the main thread may.
@@ -142,6 +144,7 @@ pub struct VoxelWorld {
     ceiling: i32,
     shows_shapes_only: bool,
     is_in_world_3d: bool,
+    is_disabled: bool,
     /// Set until its children have entered the tree too, and while it is freed.
     refuses_children: bool,
     base: Base<Node3D>,
@@ -234,7 +237,8 @@ world_api! {
 
     #[func]
     fn get_chunk_size(&self) -> i64 {
-        self.handle.lock().layers().chunk_size().side().into()
+        let may_read = report::may_call("VoxelWorld.chunk_size", false);
+        may_read.then(|| self.handle.lock().layers().chunk_size()).unwrap_or_default().side().into()
     }
 
     #[func]
@@ -289,7 +293,9 @@ impl INode3D for VoxelWorld {
                 self.interpolation.note_move(&self.to_gd().upcast(), Self::place_between_ticks);
                 self.update_scene();
             }
-            N::VISIBILITY_CHANGED => {
+            N::VISIBILITY_CHANGED => self.update_scene(),
+            N::DISABLED | N::ENABLED => {
+                self.is_disabled = what == N::DISABLED;
                 if self.collider.is_some() {
                     self.handle.edit(World::rebuild_chunk_colliders);
                 }
@@ -330,6 +336,15 @@ impl Drop for VoxelWorld {
 impl VoxelWorld {
     fn enter(&mut self) {
         self.handle.set_in_tree(true);
+        let line =
+            std::iter::successors(Some(self.to_gd().upcast::<Node>()), |node| node.get_parent());
+        let mode =
+            line.map(|node| node.get_process_mode()).find(|&mode| mode != ProcessMode::INHERIT);
+        if std::mem::replace(&mut self.is_disabled, mode == Some(ProcessMode::DISABLED))
+            != self.is_disabled
+        {
+            self.handle.lock().rebuild_chunk_colliders();
+        }
         self.handle.lock().set_in_play(true);
         self.base_mut().set_notify_transform(true);
         monitors::add();
@@ -347,12 +362,7 @@ impl VoxelWorld {
     fn navigation_source(&mut self) -> Option<NavigationSource> {
         let to_global = convert::to_global(&self.base());
         let collision_layer = if self.collision_enabled { self.collision_layer } else { 0 };
-        let is_visible = self.base().is_visible_in_tree();
-        is_visible.then(|| NavigationSource {
-            settings: self.mesh_settings(),
-            to_global,
-            collision_layer,
-        })
+        Some(NavigationSource { settings: self.mesh_settings(), to_global, collision_layer })
     }
 
     fn place_between_ticks(id: InstanceId) {
@@ -468,9 +478,13 @@ impl VoxelWorld {
             return;
         }
         let node = self.base();
-        let is_shown = self.is_in_world_3d && node.is_inside_tree() && node.is_visible_in_tree();
-        let world = is_shown.then(|| node.get_world_3d()).flatten();
-        let location = Location { world, transform: convert::to_global(&node) };
+        let space =
+            (self.is_in_world_3d && node.is_inside_tree()).then(|| node.get_world_3d()).flatten();
+        let world = space.clone().filter(|_| node.is_visible_in_tree());
+        let location = Location {
+            world: space.filter(|_| !self.is_disabled),
+            transform: convert::to_global(&node),
+        };
         let transform = self.interpolation.transform().unwrap_or(location.transform);
         let drawing = DrawSettings {
             cast_shadow: self.cast_shadow as i32,
@@ -490,7 +504,7 @@ impl VoxelWorld {
         };
         drop(node);
         let sections = self.start_presenter().sections_mut();
-        sections.instances.update(&Location { transform, ..location.clone() }, drawing);
+        sections.instances.update(&Location { world, transform }, drawing);
         sections.bodies.update(&location, bodies);
     }
 }
@@ -544,7 +558,12 @@ impl VoxelWorld {
     }
 
     pub fn is_solid(&self) -> bool {
-        self.collision_enabled && self.base().is_visible_in_tree()
+        self.collision_enabled && !self.is_disabled
+    }
+
+    /// The physics layers that its own bodies are on.
+    pub fn solid_layers(&self) -> u32 {
+        if self.is_solid() && self.collider.is_none() { self.collision_layer as u32 } else { 0 }
     }
 
     pub fn takes_baked_light(&self) -> bool {
@@ -584,7 +603,7 @@ impl VoxelWorld {
         }
     }
 
-    pub(super) fn cell_size(&self) -> Vector3 {
+    pub fn cell_size(&self) -> Vector3 {
         self.cell_size
     }
 

@@ -1,0 +1,154 @@
+//! Colliders for the sections in which physics bodies are, made at once rather than in their turn.
+
+use std::time::{Duration, Instant};
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::{Layers, Meshes};
+use crate::layer::stack::StackCursor;
+use crate::meshing::{Collider, Mesher, Section};
+use crate::pipeline::Detail;
+use crate::voxel::CellBox;
+
+/// How long one call may wait for areas to load, and for how long it may make colliders.
+const MAX_WAIT: Duration = Duration::from_millis(8);
+const MAX_WORK: Duration = Duration::from_millis(30);
+/// A collider stays for so many calls after its last body, which may well return.
+const KEPT_FOR: u64 = 120;
+
+/// The world cells of one physics body.
+#[derive(Clone, Copy, Debug)]
+pub struct BodyCells {
+    /// Those that it can touch in the next physics step.
+    pub next_step: CellBox,
+    /// Those that it is heading for, which are loaded ahead.
+    pub ahead: CellBox,
+}
+
+/// The caller's physics shapes, one for each section. Deliveries replace them as usual.
+pub trait SectionShapes {
+    /// Whether a section has one.
+    fn has(&self, section: Section) -> bool;
+    /// Gives a section one, and wakes the bodies there if it differs.
+    fn set(&mut self, section: Section, collider: &Collider);
+    /// Takes it away.
+    fn remove(&mut self, section: Section);
+}
+
+struct Made {
+    /// The number of the last call in which a body was there.
+    last_needed: u64,
+    is_outdated: bool,
+}
+
+/// It keeps its colliders up to date until the pipeline's have taken their places, since the
+/// pipeline sends nothing for a section that it has never seen filled.
+pub(super) struct Ground {
+    cursor: StackCursor,
+    made: FxHashMap<Section, Made>,
+    calls: u64,
+    mesher: Mesher,
+}
+
+/// How far the pipeline is.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Backlog {
+    None,
+    /// Edits that will show within a frame or two.
+    Small,
+    Large,
+}
+
+impl Ground {
+    pub fn new(layers: &mut Layers) -> Self {
+        let (made, calls, mesher) = Default::default();
+        Self { cursor: StackCursor::new(&mut layers.stack_mut()), made, calls, mesher }
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.made.is_empty()
+    }
+
+    /// To be called when the mesh settings change.
+    pub fn invalidate(&mut self) {
+        self.made.values_mut().for_each(|made| made.is_outdated = true);
+    }
+
+    fn follow_changes(&mut self, layers: &mut Layers, delivered: &[Section], reach: i32) {
+        let changes = self.cursor.take(&mut layers.stack_mut());
+        let Some(changes) = changes.filter(|changes| changes.old_layers == layers.len()) else {
+            return self.invalidate();
+        };
+        let changed = changes.boxes.into_iter().flat_map(|(index, cells)| {
+            Section::touching(cells.translated(layers[index].placement().position).grown(reach))
+        });
+        // A delivery may be from before an edit, or have no collider.
+        for section in changed.chain(delivered.iter().copied()) {
+            self.made.entry(section).and_modify(|made| made.is_outdated = true);
+        }
+    }
+
+    /// Says for each body whether its ground is there.
+    pub fn update(
+        &mut self,
+        (layers, meshes, backlog): (&mut Layers, &mut Meshes, Backlog),
+        bodies: &[BodyCells],
+        shapes: &mut impl SectionShapes,
+    ) -> Vec<bool> {
+        let (started, delivered) = (Instant::now(), meshes.take_shown());
+        let Some(settings) = meshes.settings() else { return vec![true; bodies.len()] };
+        let (is_endless, reach) = (layers.any_endless(), settings.reach);
+        self.calls += 1;
+        self.follow_changes(layers, &delivered, reach);
+        let is_streamed = |at: Section| !is_endless || meshes.is_collidable(at.cells());
+        let sections_of = |cells| {
+            let is_behind = match backlog {
+                Backlog::None => false,
+                // Old ground is left to the edit, which replaces all its sections in one frame.
+                Backlog::Small => !Section::touching(cells).any(|at| shapes.has(at)),
+                Backlog::Large => true,
+            };
+            Section::touching(cells).filter(move |&at| is_behind || !is_streamed(at))
+        };
+        let needed =
+            Vec::from_iter(bodies.iter().map(|b| Vec::from_iter(sections_of(b.next_step))));
+        for &section in needed.iter().flatten() {
+            let new = Made { last_needed: 0, is_outdated: true };
+            self.made.entry(section).or_insert(new).last_needed = self.calls;
+        }
+        let ahead = bodies.iter().filter(|_| is_endless).flat_map(|body| sections_of(body.ahead));
+        let mut seen = FxHashSet::default();
+        let to_load = needed.iter().flatten().copied().chain(ahead).filter(|&at| seen.insert(at));
+        let to_load = Vec::from_iter(to_load.map(|section| section.cells().grown(reach)));
+        layers.endless_mut().into_iter().for_each(|layer| layer.load_for_bodies(&to_load));
+
+        let is_asked_for =
+            |at| meshes.pipeline().and_then(|p| p.view().detail(at)) == Some(Detail::Collidable);
+        self.made.retain(|&section, made| {
+            let is_left =
+                made.last_needed + if made.is_outdated { 0 } else { KEPT_FOR } < self.calls;
+            if is_left && is_endless && !is_asked_for(section) {
+                shapes.remove(section);
+                return false;
+            }
+            let cells = section.cells().grown(reach);
+            if made.is_outdated
+                && started.elapsed() < MAX_WORK
+                && !layers.load_stored().iter().any(|layer| layer.is_waiting_for_database())
+                && layers
+                    .endless_mut()
+                    .iter_mut()
+                    .all(|l| l.wait_until_loaded(cells, started + MAX_WAIT))
+            {
+                let visible = layers.stack().into_iter().filter(|layer| layer.placement().visible);
+                let mesh = self.mesher.mesh(&Vec::from_iter(visible), section, settings);
+                shapes.set(section, &mesh.collider);
+                made.is_outdated = false;
+            }
+            made.is_outdated || backlog != Backlog::None || !is_streamed(section)
+        });
+        let is_made =
+            |section: &Section| self.made.get(section).is_none_or(|made| !made.is_outdated);
+        needed.iter().map(|sections| sections.iter().all(is_made)).collect()
+    }
+}
