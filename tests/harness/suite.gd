@@ -20,12 +20,8 @@ var checks_made := 0
 var _screenshots_taken := 0
 
 
-## "jolt" or "godot": the engine that really runs, whatever the settings say. One on a thread
-## cannot be asked.
+## "jolt" or "godot": the engine that really runs, whatever the settings say.
 static func physics_engine() -> String:
-	if ProjectSettings.get_setting("physics/3d/run_on_separate_thread"):
-		var engine: String = ProjectSettings.get_setting("physics/3d/physics_engine")
-		return "jolt" if engine.begins_with("Jolt") else "godot"
 	var space: RID = Engine.get_main_loop().root.world_3d.space
 	var state_class := PhysicsServer3D.space_get_direct_state(space).get_class()
 	return state_class.get_slice("Physics", 0).to_lower()

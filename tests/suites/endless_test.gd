@@ -101,6 +101,7 @@ func test_each_observer_keeps_its_own_place():
 	check_eq([DOWN, FAR + DOWN].map(ground.is_loaded), [true, false])
 	observers[2].free()
 	await settle()
+	await until(func(): return world.get_stats().triangles == 0)
 	var stats := world.get_stats()
 	check_eq([stats.chunks, stats.triangles, stats.collision_triangles], [0, 0, 0])
 

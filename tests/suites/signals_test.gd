@@ -34,7 +34,8 @@ func test_wait_idle_fires_on_a_later_frame_without_edits():
 		var frame := Engine.get_process_frames()
 		await world.wait_idle()
 		check(Engine.get_process_frames() > frame)
-	check_eq(world.wait_idle(), world.idle)
+	world.wait_idle()
+	await world.idle
 
 
 func test_changes_are_announced_once_a_frame_for_each_layer():
@@ -74,7 +75,7 @@ func test_handlers_may_edit_and_flush():
 			world.flush()
 	world.voxels_changed.connect(grow)
 	ground.set_voxel(ORIGIN, 1)
-	await world.wait_idle()
+	await world.idle
 	check_eq([changes.size(), seen.size(), Voxels.area(world)], [5, 5, 22])
 	world.idle.connect(ground.clear, CONNECT_ONE_SHOT)
 	await world.wait_idle()

@@ -94,12 +94,16 @@ func test_a_source_with_no_script_is_air():
 	check_eq(_voxels_in_row(), 1)
 
 
-func test_a_script_that_waits_for_its_own_layer_is_given_up():
+func test_a_script_that_does_not_return_is_given_up():
 	ground.set_voxel(ORIGIN, 1)
 	expect_error("has not returned")
-	ground.source = _scripted(func(_at, _size): return [2 + ground.position.x])
+	var gate := Semaphore.new()
+	var waits := func(_at, _size):
+		gate.wait()
+		return [2]
+	ground.source = _scripted(waits)
 	check_eq(_voxels_in_row(), 1, "the edits are still there")
-	# The call that was given up ends now.
+	gate.post()
 	await get_tree().create_timer(0.2).timeout
 
 
@@ -125,8 +129,8 @@ func test_an_error_spoils_one_chunk_at_most():
 	expect_error("once")
 	ground.source = _scripted(logs)
 	check_eq(_voxels_in_row(), 3 * 4096)
-	expect_error("Out of bounds")
-	ground.source = _scripted(func(origin, _size): return [[1, 1][origin.x / 16]])
+	expect_error("Trying to return")
+	ground.source = _scripted(func(origin, _size): return [1] if origin.x < 32 else null)
 	check_eq(_voxels_in_row(), 2 * 4096)
 
 
