@@ -10,7 +10,10 @@ const Suite := preload("res://harness/suite.gd")
 func _ready() -> void:
 	await get_tree().process_frame
 	var script: GDScript = load(Options.value("suite"))
+	# Physics on a thread of its own can be asked only during a physics frame.
+	await get_tree().physics_frame
 	var obstacle := _find_obstacle(script)
+	await get_tree().process_frame
 	if obstacle.is_empty():
 		for test in Options.value("tests").split(","):
 			await _run_test(script, test)

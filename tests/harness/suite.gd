@@ -60,6 +60,12 @@ func expect_warning(substring: String) -> void:
 	HarnessMarkers.send("expect_warning", substring)
 
 
+## Counts this test as skipped, for want of something on this machine. Return after it.
+func skip(reason: String) -> void:
+	checks_made += 1
+	HarnessMarkers.send("skip", reason)
+
+
 ## Gives the rest of this test [param seconds] before it counts as hung.
 func set_timeout(seconds: float) -> void:
 	HarnessMarkers.send("timeout", str(seconds))

@@ -15,8 +15,12 @@ const HEADINGS: [(&str, Severity); 4] = [
     ("WARNING:", Severity::Warning),
 ];
 
-/// Warnings about the machine, which say nothing of the project.
-const HARMLESS_WARNINGS: [&str; 1] = ["Could not set V-Sync mode"];
+/// Warnings about the machine or the settings, which say nothing of the project.
+const HARMLESS_WARNINGS: [&str; 2] =
+    ["Could not set V-Sync mode", "The separate rendering thread feature is experimental"];
+/// With a render thread, Godot 4.6 logs both of these as it quits, even in an empty project.
+const FAILED_SHUTDOWN: &str = "(finalize) can only be called from the render thread";
+const LEAK: &str = "ObjectDB instances leaked at exit";
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Severity {
@@ -44,6 +48,7 @@ pub struct Log {
     pub messages: Vec<Message>,
     pub printed: Vec<String>,
     message_is_open: bool,
+    has_failed_shutdown: bool,
 }
 
 impl Log {
@@ -51,7 +56,11 @@ impl Log {
         let line = without_colours(line);
         let heading = HEADINGS.iter().find(|(start, _)| line.starts_with(start));
         if let Some(&(_, severity)) = heading {
-            self.message_is_open = !HARMLESS_WARNINGS.iter().any(|text| line.contains(text));
+            self.has_failed_shutdown |= line.contains(FAILED_SHUTDOWN);
+            let is_godots_own =
+                line.contains(FAILED_SHUTDOWN) || self.has_failed_shutdown && line.contains(LEAK);
+            self.message_is_open =
+                !is_godots_own && !HARMLESS_WARNINGS.iter().any(|text| line.contains(text));
             if self.message_is_open {
                 self.messages.push(Message { severity, text: line, trace: String::new() });
             }

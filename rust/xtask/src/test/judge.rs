@@ -12,6 +12,8 @@ pub struct Verdict {
     pub test: Option<String>,
     pub problems: Vec<String>,
     pub printed: Vec<String>,
+    /// Why the test could not run here.
+    pub skipped: Option<String>,
 }
 
 #[derive(Default)]
@@ -27,6 +29,7 @@ impl Judge {
         match Marker::parse(line) {
             None => evidence.log.push(line),
             Some(Marker::Fail(reason)) => evidence.failures.push(reason),
+            Some(Marker::Skip(reason)) => evidence.skipped = Some(reason),
             Some(Marker::Expect(severity, text)) => evidence.expected.push((severity, text)),
             Some(Marker::Timeout(_)) => {}
             Some(Marker::End) => return self.running.take().map(Evidence::into_verdict),
@@ -59,6 +62,7 @@ struct Evidence {
     test: Option<String>,
     log: Log,
     failures: Vec<String>,
+    skipped: Option<String>,
     expected: Vec<(Severity, String)>,
 }
 
@@ -74,7 +78,7 @@ impl Evidence {
         }
         let unclaimed = messages.iter().zip(claims).filter(|(_, by)| by.is_none());
         problems.extend(unclaimed.map(|(message, _)| format!("unexpected {message}")));
-        Verdict { test: self.test, problems, printed: self.log.printed }
+        Verdict { test: self.test, problems, printed: self.log.printed, skipped: self.skipped }
     }
 
     /// Finds a message for one expectation, moving earlier claims to other messages if need be,

@@ -11,6 +11,7 @@ pub enum Marker {
     Begin(String),
     End,
     Fail(String),
+    Skip(String),
     Expect(Severity, String),
     Timeout(Duration),
 }
@@ -25,6 +26,7 @@ impl Marker {
             "begin" => Self::Begin(text),
             "end" => Self::End,
             "fail" => Self::Fail(text),
+            "skip" => Self::Skip(text),
             "expect_error" => Self::Expect(Severity::Error, text),
             "expect_warning" => Self::Expect(Severity::Warning, text),
             "timeout" => Self::Timeout(Duration::try_from_secs_f64(text.parse().ok()?).ok()?),

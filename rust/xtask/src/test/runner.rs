@@ -75,7 +75,10 @@ impl Runner<'_> {
                 };
                 judged += usize::from(verdict.test.is_some());
                 suite_failed |= verdict.test.is_none();
-                report.record(&name, &verdict.problems, &verdict.printed);
+                match verdict.skipped.filter(|_| verdict.problems.is_empty()) {
+                    Some(reason) => report.skip(&name, 1, &reason),
+                    None => report.record(&name, &verdict.problems, &verdict.printed),
+                }
             })?;
             if judged == 0 {
                 if !suite_failed {
