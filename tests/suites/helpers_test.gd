@@ -5,6 +5,7 @@ extends "res://harness/suite.gd"
 func test_packing():
 	check_eq(PackedVoxel.pack(5, 33), 5 << 8 | 33)
 	check_eq(PackedVoxel.pack(5, 96 | 2), 5 << 8 | 2, "tip 3 is stored as 0")
+	check_eq(PackedVoxel.pack(1, 255), 1 << 8 | 31, "only seven bits count")
 	check_eq(PackedVoxel.unpack(5 << 8 | 33), {"block_id": 5, "transform": 33})
 	check_eq(PackedVoxel.unpack(PackedVoxel.ABSENT), null)
 	check_eq(PackedVoxel.block_id(5 << 8 | 128 | 33), 5)

@@ -26,13 +26,13 @@ impl PackedVoxel {
     #[constant]
     const MAX_BLOCK_ID: i32 = BlockId::MAX as i32;
 
-    /// Packs a block id from 1 to [constant MAX_BLOCK_ID] and a transform. Anything out of range
-    /// logs an error and gives [constant ABSENT].
+    /// Packs a block id from 1 to [constant MAX_BLOCK_ID] and a transform. An id out of range
+    /// logs an error and gives [constant ABSENT]. Of the transform, only the low seven bits count.
     #[func]
     fn pack(block_id: i64, #[opt(default = 0)] transform: i64) -> i32 {
         let pack = || -> Result<_, InputError> {
             let block = BlockId::new("block_id", block_id)?;
-            Ok(voxel::PackedVoxel::new(block, Transform::new("transform", transform)?))
+            Ok(voxel::PackedVoxel::new(block, Transform::from_bits(transform as u32)))
         };
         voxel::PackedVoxel::to_script(pack().or_report("PackedVoxel.pack"))
     }
