@@ -73,6 +73,31 @@ func test_the_world_follows_changes_to_the_mesh():
 	check_eq(drawn_area(), 10)
 
 
+func test_rays_hit_a_mesh_outside_its_cell():
+	var beam := BoxMesh.new()
+	beam.size = Vector3(41, 0.5, 1)
+	var id := define({custom_mesh = beam})
+	ground.position = Vector3i(0, 0, 3)
+	ground.set_voxel(Vector3i(0, 0, 0), id)
+	ground.set_voxel(Vector3i(60, 0, 0), id, VoxelTransform.TURN_90)
+	var stone := define({})
+	ground.set_voxel(Vector3i(5, 2, 0), stone)
+	ground.set_voxel(Vector3i(6, -2, 0), stone)
+	await settle()
+	for x: float in [-20.5, -19.5, 0.5, 5.5, 6.5, 20.5, 21.5, 61.5]:
+		check_near(raycast_height(x, 0.5), collider_height(x, 0.5), 0.001, str(x))
+	var from := Vector3(60.5, 5, -18.5)
+	var to := from + Vector3.DOWN * 10
+	var hit := world.raycast(from, to)
+	check_eq([hit.get("cell"), hit.get("distance")], [Vector3i(60, 0, 0), 4.25])
+	var physical := physics_ray(from, to)
+	check_eq(world.cell_from_hit(physical.position, physical.normal), Vector3i(60, 0, 0))
+	check_eq(world.raycast(from, to, [id]), {})
+	check_eq(world.raycast(from, from + Vector3.DOWN * 4), {})
+	ground.visible = false
+	check_eq(world.raycast(from, to), {})
+
+
 func test_a_body_rests_on_a_mesh_without_a_window():
 	var table := BoxMesh.new()
 	table.size = Vector3(1, 0.4, 1)

@@ -5,7 +5,11 @@ use smallvec::SmallVec;
 
 use super::Coverage;
 use super::volume::Volume;
+use crate::voxel::limits::MAX_COORDINATE;
 use crate::voxel::{Face, Transform};
+
+/// How far from a side of the cell a point still counts as lying on it.
+const FLUSH: f32 = 1e-4;
 
 /// Stands for a material that the engine keeps.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
@@ -82,7 +86,6 @@ impl Polygon {
 
     /// The side of the cell that it lies on and looks out of.
     fn side(&self) -> Option<Face> {
-        const FLUSH: f32 = 1e-4;
         let face = nearest_face(self.normal());
         let level = f32::from(u8::from(face.is_positive()));
         let on_side = |position: Vec3| {
@@ -193,6 +196,7 @@ pub struct Shape {
     polygons: Vec<Polygon>,
     /// Whether inner polygons bound a solid, on planes that [`Plane`] can name.
     is_grid_solid: bool,
+    overhang: i32,
     oriented: [OnceLock<Box<OrientedShape>>; Transform::CODES],
 }
 
@@ -204,7 +208,10 @@ impl Shape {
                 && polygon.positions().all(Vec3::is_finite)
                 && polygon.normal() != Vec3::ZERO
         });
-        Self { polygons, is_grid_solid: false, oriented: [const { OnceLock::new() }; _] }
+        let from_centre = polygons.iter().flat_map(Polygon::positions).map(|p| (p - 0.5).abs());
+        let outside = from_centre.fold(Vec3::ZERO, Vec3::max).max_element() - 0.5 - FLUSH;
+        let overhang = (outside.ceil() as i32).clamp(0, MAX_COORDINATE);
+        Self { polygons, overhang, is_grid_solid: false, oriented: [const { OnceLock::new() }; _] }
     }
 
     pub(super) fn grid_solid(polygons: Vec<Polygon>) -> Self {
@@ -214,6 +221,11 @@ impl Shape {
     /// Whether it has nothing to draw.
     pub fn is_empty(&self) -> bool {
         self.polygons.is_empty()
+    }
+
+    /// Over how many cells it sticks out of its own.
+    pub fn overhang(&self) -> i32 {
+        self.overhang
     }
 
     /// The shape under `transform`.

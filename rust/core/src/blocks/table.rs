@@ -125,6 +125,7 @@ impl Block {
 pub struct BlockTable {
     blocks: FxHashMap<BlockId, Block>,
     meshes: Vec<Arc<Shape>>,
+    max_overhang: i32,
     /// The blocks that have an instance of a scene in each of their cells.
     scenes: FxHashSet<BlockId>,
 }
@@ -137,8 +138,29 @@ impl BlockTable {
 
     /// Makes a user's mesh available to blocks.
     pub fn add_mesh(&mut self, mesh: Arc<Shape>) -> ShapeId {
+        self.max_overhang = self.max_overhang.max(mesh.overhang());
         self.meshes.push(mesh);
         ShapeId::Mesh(self.meshes.len() - 1)
+    }
+
+    /// Over how many cells the shape of `block` sticks out of its own.
+    pub fn overhang(&self, block: &Block) -> i32 {
+        match block.shape {
+            ShapeId::BuiltIn(_) => 0,
+            ShapeId::Mesh(index) => self.meshes[index].overhang(),
+        }
+    }
+
+    /// The largest [`Self::overhang`] of any block.
+    pub fn max_overhang(&self) -> i32 {
+        self.max_overhang
+    }
+
+    /// Gives the built-in material to the blocks whose own one `is_unwanted`.
+    pub fn remove_materials(&mut self, is_unwanted: impl Fn(MaterialId) -> bool) {
+        for block in self.blocks.values_mut() {
+            block.material.take_if(|&mut id| is_unwanted(id));
+        }
     }
 
     /// Notes that `id` has a scene.

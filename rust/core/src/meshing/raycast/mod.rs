@@ -2,12 +2,15 @@
 
 mod ray;
 
+use std::sync::Arc;
+
 use glam::{DVec3, IVec3, Vec3};
 use ray::{Ray, Walk};
 
 use super::Section;
 use super::smoothing::{fold, shift_of};
-use crate::blocks::{BlockTable, Facet, OrientedShape};
+use crate::blocks::{Block, BlockTable, Facet, OrientedShape};
+use crate::grid::Chunk;
 use crate::layer::{Layer, stack};
 use crate::voxel::limits::MAX_COORDINATE;
 use crate::voxel::{BlockId, CellBox, Face, PackedVoxel, PointType};
@@ -56,39 +59,41 @@ pub fn raycast(
     let reach = CellBox::around(
         visible.filter_map(|l| Some(l.grid().reach()?.translated(l.placement().position))),
     )?;
-    let ray = Ray::clipped(from, to, reach.grown(2))?;
-    let query = RayQuery { layers, blocks, filter, ray };
-
-    let mut walk = Walk::new(ray);
-    let mut section = None;
-    let mut is_smooth = false;
-    while walk.entry() <= ray.length {
-        let current = Section::of(walk.cell());
-        if section.replace(current) != Some(current) {
-            let Some(smooth) = query.has_smooth_voxels(current.cells().grown(1)) else {
-                walk.leave(current.cells());
-                continue;
-            };
-            is_smooth = smooth;
-        }
-        let hit =
-            if is_smooth { query.hit_near(&walk) } else { query.hit_in(walk.cell(), &walk, false) };
-        if let Some((_, hit)) = hit {
-            return Some(hit);
-        }
-        walk.leave(CellBox::single(walk.cell()));
+    let query = |end: DVec3, margin: i32| {
+        Some(RayQuery {
+            layers,
+            blocks,
+            filter,
+            ray: Ray::clipped(from, end, reach.grown(margin))?,
+        })
+    };
+    let within_cells = query(to, 2).and_then(|query| query.walk());
+    if blocks.max_overhang() == 0 {
+        return within_cells;
     }
-    None
+    let end = within_cells.map_or(to, |hit| hit.position);
+    query(end, blocks.max_overhang() + 1)
+        .and_then(|query| query.hit_overhanging(|_| true))
+        .or(within_cells)
 }
 
 /// The collidable voxel that a physics hit at `point`, in cells, belongs to.
 ///
 /// That is the cell just behind the surface, unless the hit is on an edge or smoothing has bent
-/// the surface into a neighbour. Then it is the nearest one.
+/// the surface into a neighbour. Then it is the nearest one. A mesh that sticks out of its cell
+/// belongs to that cell.
 pub fn cell_behind(layers: &[&Layer], blocks: &BlockTable, point: DVec3, normal: DVec3) -> IVec3 {
-    let inside = point - normal.normalize_or_zero() * 0.01;
+    let step = normal.normalize_or_zero() * 0.01;
+    let inside = point - step;
     let limit = DVec3::splat(MAX_COORDINATE.into());
     let cell = inside.clamp(-limit, limit).floor().as_ivec3();
+    if blocks.max_overhang() > 0
+        && let Some(ray) = Ray::clipped(point + step, inside, CellBox::single(cell).grown(1))
+        && let Some(hit) = (RayQuery { layers, blocks, filter: RayFilter::default(), ray })
+            .hit_overhanging(|block| block.collidable)
+    {
+        return hit.cell;
+    }
     let is_solid = |at: &IVec3| {
         let mut shapes = stack::composite(layers, blocks, *at).flat_map(|(_, held)| held.shapes());
         shapes.any(|voxel| blocks.block(voxel.block()).collidable)
@@ -106,6 +111,12 @@ fn nearest(hits: impl Iterator<Item = (f64, RayHit)>) -> Found {
     hits.reduce(|best, next| if next.0 < best.0 - 1e-9 { next } else { best })
 }
 
+/// On a slope, a new voxel goes above or below rather than beside.
+fn side_of(normal: DVec3) -> Face {
+    let axis = (normal.abs() + DVec3::Y * 1e-3).max_position();
+    Face::on_axis(axis, normal[axis] > 0.0)
+}
+
 struct RayQuery<'a> {
     layers: &'a [&'a Layer],
     blocks: &'a BlockTable,
@@ -114,6 +125,80 @@ struct RayQuery<'a> {
 }
 
 impl RayQuery<'_> {
+    /// The first hit on a shape that stays within its cell.
+    fn walk(&self) -> Option<RayHit> {
+        let mut walk = Walk::new(self.ray);
+        let mut section = None;
+        let mut is_smooth = false;
+        while walk.entry() <= self.ray.length {
+            let current = Section::of(walk.cell());
+            if section.replace(current) != Some(current) {
+                let Some(smooth) = self.has_smooth_voxels(current.cells().grown(1)) else {
+                    walk.leave(current.cells());
+                    continue;
+                };
+                is_smooth = smooth;
+            }
+            let hit = if is_smooth {
+                self.hit_near(&walk)
+            } else {
+                self.hit_in(walk.cell(), &walk, false)
+            };
+            if let Some((_, hit)) = hit {
+                return Some(hit);
+            }
+            walk.leave(CellBox::single(walk.cell()));
+        }
+        None
+    }
+
+    /// The first hit on a mesh that sticks out of its cell. The ray need not pass through that cell,
+    /// so it is looked for in the chunks near the ray.
+    fn hit_overhanging(&self, is_wanted: impl Fn(&Block) -> bool) -> Option<RayHit> {
+        let overhang = |voxel: PackedVoxel| {
+            let block = self.blocks.block(voxel.block());
+            let counts = is_wanted(&block) && !self.filter.excluded.contains(&voxel.block());
+            if counts { self.blocks.overhang(&block) } else { 0 }
+        };
+        let mut hits = Vec::new();
+        for cells in self.layers.iter().flat_map(|layer| self.cells_near(layer, overhang)) {
+            for cell in cells.cells() {
+                for (layer, voxel, _) in self.shapes(cell) {
+                    let margin = overhang(voxel);
+                    if margin == 0
+                        || self.ray.cells_in(CellBox::single(cell).grown(margin)).is_none()
+                    {
+                        continue;
+                    }
+                    let shape =
+                        self.blocks.shape(&self.blocks.block(voxel.block()), voxel, |_| false);
+                    hits.extend(self.ray.first_hit(cell, shape.triangles()).map(
+                        |(distance, normal)| {
+                            let (side, position) = (side_of(normal), self.ray.at(distance));
+                            (distance, RayHit { cell, side, position, normal, layer, voxel })
+                        },
+                    ));
+                }
+            }
+        }
+        nearest(hits.into_iter()).map(|(_, hit)| hit)
+    }
+
+    /// Boxes around the cells of `layer` whose `overhang` may reach the ray.
+    fn cells_near(&self, layer: &Layer, overhang: impl Fn(PackedVoxel) -> i32) -> Vec<CellBox> {
+        let (grid, placement) = (layer.grid(), layer.placement());
+        let region = self.ray.cells().grown(self.blocks.max_overhang());
+        let near = |(coords, chunk): (IVec3, &Arc<Chunk>)| {
+            let cells = grid.size().cells_of(coords).translated(placement.position);
+            let passed = self.ray.cells_in(cells.grown(self.blocks.max_overhang()))?;
+            let voxels = chunk.distinct_cells().flat_map(|(cell, _)| cell.shapes());
+            let margin = voxels.map(&overhang).max().filter(|&margin| margin > 0)?;
+            passed.grown(margin).intersection(cells)
+        };
+        let chunks = grid.chunks_in(region.translated(-placement.position));
+        chunks.into_iter().filter(|_| placement.visible).filter_map(near).collect()
+    }
+
     /// None if no chunk touches `cells`; else whether any that does has a smooth voxel.
     fn has_smooth_voxels(&self, cells: CellBox) -> Option<bool> {
         let visible = self.layers.iter().filter(|layer| layer.placement().visible);
@@ -156,7 +241,7 @@ impl RayQuery<'_> {
             let (distance, normal, side) =
                 if may_be_smooth && block.is_cube() && point_type != PointType::NORMAL {
                     self.hit_smooth_cube(cell)?
-                } else if cell != walk.cell() {
+                } else if cell != walk.cell() || self.blocks.overhang(&block) > 0 {
                     return None;
                 } else if block.is_cube() {
                     walk.entry_side().map(|side| (walk.entry(), side.normal().as_dvec3(), side))?
@@ -167,9 +252,7 @@ impl RayQuery<'_> {
                     };
                     let (distance, normal) =
                         self.hit_shape(self.blocks.shape(&block, voxel, joined), walk)?;
-                    // On a slope, a new voxel goes above or below rather than beside.
-                    let axis = (normal.abs() + DVec3::Y * 1e-3).max_position();
-                    (distance, normal, Face::on_axis(axis, normal[axis] > 0.0))
+                    (distance, normal, side_of(normal))
                 };
             Some((
                 distance,

@@ -41,6 +41,16 @@ impl Ray {
         self.origin + self.direction * distance
     }
 
+    /// The box around the cells that it passes.
+    pub fn cells(self) -> CellBox {
+        CellBox::new(self.origin.floor().as_ivec3(), self.at(self.length).floor().as_ivec3())
+    }
+
+    /// The same for its part within `bounds`, if it has one.
+    pub fn cells_in(self, bounds: CellBox) -> Option<CellBox> {
+        Self::clipped(self.origin, self.at(self.length), bounds).map(Self::cells)
+    }
+
     /// The distance and the normal of the nearest triangle that it meets from the front, or on an
     /// edge the first. They are anticlockwise, and measured from the corner of `cell`.
     pub fn first_hit(
