@@ -144,6 +144,41 @@ func test_two_worlds_follow_their_block_set():
 		await check_row([color, color])
 
 
+func test_a_cutout_covers_as_much_from_afar():
+	world.block_set = load("res://addons/voxel_arena/starter/starter_blocks.tres")
+	var grass := world.block_set.find_block("tall_grass").duplicate()
+	blocks.atlas = world.block_set.atlas
+	grass.shape = &"cube"
+	world.block_set = blocks
+	ground.fill_box(Vector3i(-130, -100, 0), Vector3i(130, 100, 0), blocks.add_block(grass))
+	var covers := []
+	for pixels_per_cell: float in [16, 5, 2, 1.1]:
+		view(Vector3.ZERO, SIZE.y / pixels_per_cell)
+		var count := count_pixels(await shoot(), func(pixel): return pixel.g > 0.1)
+		covers.append(float(count) / (SIZE.x * SIZE.y))
+		check_near(covers[-1] / covers[0], 1.0, 0.35, str(covers))
+
+
+func test_a_viewport_is_an_atlas_and_follows_emit_changed():
+	var viewport := SubViewport.new()
+	viewport.size = Vector2i(16, 16)
+	viewport.disable_3d = true
+	var paint := ColorRect.new()
+	paint.size = viewport.size
+	paint.color = Color.GREEN
+	viewport.add_child(paint)
+	add_child(viewport)
+	blocks.atlas = viewport.get_texture()
+	ground.set_voxel(Vector3i.ZERO, define({tile = 0}))
+	await frames(6)
+	await check_row([Color.GREEN])
+	paint.color = Color.YELLOW
+	blocks.atlas.emit_changed()
+	await check_row([Color.GREEN])
+	await frames(5)
+	await check_row([Color.YELLOW])
+
+
 func check_row(colors: Array):
 	view(Vector3(colors.size() / 2.0, 0.5, 1), 6.0)
 	var image := await shoot()

@@ -74,6 +74,54 @@ func test_a_next_pass_gets_the_atlas():
 	check_color(await shoot(), front(0), Color.GREEN)
 
 
+func test_a_next_pass_that_is_added_later_gets_the_atlas():
+	show_value(TILE)
+	var first_pass := StandardMaterial3D.new()
+	first_pass.transparency = BaseMaterial3D.TRANSPARENCY_ALPHA
+	first_pass.albedo_color = Color.TRANSPARENT
+	place_tiled_block({material = first_pass})
+	check_color(await shoot(), front(0), BACKGROUND)
+	first_pass.next_pass = material
+	check_color(await shoot(), front(0), Color.GREEN)
+
+
+func test_one_shader_material_shows_the_atlas_of_each_block_set():
+	material.shader = Shader.new()
+	var code := SHADER % (TILE + " + tint")
+	material.shader.code = code.replace("void vertex", "uniform vec3 tint;\nvoid vertex")
+	place_tiled_block({material = material})
+	var other := VoxelWorld.new()
+	other.block_set = blocks.duplicate()
+	other.block_set.atlas = ImageTexture.create_from_image(tiles_of([Color.RED, Color.RED], 2))
+	other.add_layer().set_voxel(Vector3i.RIGHT, 1)
+	add_child(other)
+	other.flush()
+	var image := await shoot()
+	check_color(image, front(0), Color.GREEN)
+	check_color(image, front(1), Color.RED)
+	material.set_shader_parameter("tint", Vector3(0, 0, 1))
+	image = await shoot()
+	check_color(image, front(0), Color.CYAN)
+	check_color(image, front(1), Color.MAGENTA)
+
+
+func test_a_transparent_standard_material_stays_solid_in_corners():
+	var own := StandardMaterial3D.new()
+	own.vertex_color_use_as_albedo = true
+	var block := blocks.get_block(define({material = own}))
+	ground.fill_box(Vector3i(-2, -2, 0), Vector3i(2, 2, 0), block.id)
+	ground.fill_box(Vector3i(0, -2, 1), Vector3i(0, 2, 1), block.id)
+	view(front(0))
+	world.flush()
+	own.transparency = BaseMaterial3D.TRANSPARENCY_ALPHA
+	await frames(2)
+	check_color(await shoot(), Vector3(1.03, 0.5, 1), Color.WHITE, "a block's")
+	block.material = null
+	world.flush()
+	world.material_override = own
+	check_color(await shoot(), Vector3(1.03, 0.5, 1), Color.WHITE, "the override")
+
+
 func test_a_shader_reads_the_tile_and_the_user_byte():
 	show_value(
 		(

@@ -69,9 +69,45 @@ func test_blocks_glow_in_the_dark_by_their_energy():
 	view(Vector3(2, 0.5, 1))
 	var image := await shoot()
 	check_color(image, front(0), Color.BLACK)
-	check_near(color_at(image, front(1)).r, 0.55, 0.2)
+	check_color(image, front(1), Color(0.665, 0.665, 0))
 	check_color(image, front(2), Color.YELLOW)
 	check_color(image, front(3), Color.GREEN)
+
+
+func test_a_glow_is_the_same_in_all_renderers_and_when_baked():
+	var color := Color(0.4, 0.24, 0.1)
+	var energies := [0.25, 4.0]
+	for x in energies.size():
+		ground.set_voxel(Vector3i(x, 0, 0), define({color = color, emission_energy = energies[x]}))
+	var baked := MeshInstance3D.new()
+	baked.mesh = world.bake_mesh()
+	baked.position.y = 1
+	add_child(baked)
+	environment.ambient_light_color = Color.BLACK
+	view(front(1))
+	var image := await shoot()
+	for x in energies.size():
+		var expected := Color((color.srgb_to_linear() * energies[x]).linear_to_srgb(), 1.0)
+		check_near(color_at(image, front(x)), expected, 0.02, "drawn")
+		check_color(image, front(x, 1), expected, "baked")
+
+
+func test_the_nearer_of_two_kinds_of_glass_is_on_top():
+	var ids := [Color(1, 0, 0, 0.8), Color(0, 1, 0, 0.8)].map(
+		func(color): return define(GLASS.merged({color = color}, true))
+	)
+	# In one mesh in both orders, and in two meshes, of which the nearer one reaches far away.
+	for place: Vector3i in [Vector3i(1, 4, 5), Vector3i(2, 5, 4), Vector3i(3, 15, 16)]:
+		ground.set_voxel(Vector3i(place.x, 0, place.y), ids[0])
+		ground.set_voxel(Vector3i(place.x, 0, place.z), ids[1])
+	ground.set_voxel(Vector3i(15, 15, 31), define({}))
+	for side: int in [1, -1]:
+		camera.look_at_from_position(Vector3(2.5, 0.5, 10 + 14 * side), Vector3(2.5, 0.5, 10))
+		camera.set_orthogonal(4.0, 0.1, 100.0)
+		var image := await shoot()
+		for x: int in [1, 2, 3]:
+			var color := color_at(image, front(x))
+			check_eq(color.g > color.r, (x == 2) == (side < 0), str([x, side, color]))
 
 
 func test_roughness_and_metal_are_those_of_a_standard_material():

@@ -78,6 +78,11 @@ func test_a_bad_file_changes_nothing():
 	check_eq([world.get_layers(), world.block_set], [[ground], null])
 
 
+func test_a_palette_alone_is_not_called_corrupt():
+	expect_error("holds no model")
+	check_eq(world.import_vox(VoxFile.new().save(temp_path("palette.vox"))), ERR_INVALID_DATA)
+
+
 func test_a_wide_world_survives_an_export():
 	for at in [Vector3i(-400, 3, 7), Vector3i(0, 300, 0), Vector3i(255, -1, -700)]:
 		file.place(bar, at)

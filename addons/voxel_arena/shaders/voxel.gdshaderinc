@@ -53,6 +53,25 @@ float voxel_emission() {
 	return root * root * 16.0;
 }
 
+vec3 voxel_srgb_to_linear(vec3 srgb) {
+	return mix(pow((srgb + 0.055) / 1.055, vec3(2.4)), srgb / 12.92, lessThan(srgb, vec3(0.04045)));
+}
+
+// The block's glow as EMISSION takes it. Pass the colour of voxel_albedo().
+vec3 voxel_glow(vec3 albedo) {
+#if CURRENT_RENDERER == RENDERER_COMPATIBILITY
+	// This renderer decodes EMISSION with a cubic, which Newton's method inverts here.
+	vec3 light = voxel_srgb_to_linear(albedo) * voxel_emission();
+	vec3 x = pow(light, vec3(1.0 / 2.2));
+	for (int i = 0; i < 2; i++) {
+		x -= (((0.3053 * x + 0.6822) * x + 0.0125) * x - light) / ((0.9159 * x + 1.3644) * x + 0.0125);
+	}
+	return x;
+#else
+	return albedo * voxel_emission();
+#endif
+}
+
 // What to multiply ALBEDO by: 1 in the open, and less in corners. Pass COLOR.
 float voxel_ambient_occlusion(vec4 color) {
 #if CURRENT_RENDERER == RENDERER_COMPATIBILITY
@@ -68,7 +87,7 @@ vec3 voxel_color(vec4 color) {
 #if CURRENT_RENDERER == RENDERER_COMPATIBILITY
 	return srgb;
 #else
-	return mix(pow((srgb + 0.055) / 1.055, vec3(2.4)), srgb / 12.92, lessThan(srgb, vec3(0.04045)));
+	return voxel_srgb_to_linear(srgb);
 #endif
 }
 
@@ -76,6 +95,12 @@ vec3 voxel_color(vec4 color) {
 vec4 voxel_sample_tile(int slot, vec2 uv) {
 	vec2 dx = dFdx(uv);
 	vec2 dy = dFdy(uv);
+#ifdef VOXEL_CUTOUT
+	// The last mipmap is one texel, which covers all or nothing, so it is never used.
+	float scale = 0.5 / max(0.5, max(length(dx), length(dy)));
+	dx *= scale;
+	dy *= scale;
+#endif
 	if (slot >= 0 && slot < textureSize(voxel_tiles_low, 0).z) {
 		return textureGrad(voxel_tiles_low, vec3(uv, float(slot)), dx, dy);
 	}

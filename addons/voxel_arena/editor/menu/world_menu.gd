@@ -20,6 +20,7 @@ const _TITLES: Array[String] = [
 const _REASONS := {
 	ERR_FILE_NOT_FOUND: "The file or its folder does not exist.",
 	ERR_FILE_CORRUPT: "It is damaged, or is not a MagicaVoxel file.",
+	ERR_INVALID_DATA: "It holds no model.",
 	ERR_FILE_NO_PERMISSION: "Access to it is denied.",
 	ERR_FILE_UNRECOGNIZED: "Its name must end in .glb or .gltf.",
 	ERR_PARAMETER_RANGE_ERROR: "The voxels spread too far.",

@@ -9,15 +9,6 @@ use super::surface::SurfaceBuilder;
 use super::{Finish, Material, MeshSettings, Mesher, Surface, VertexAttributes, used_sections};
 use crate::layer::Layer;
 
-/// How baked vertex colours are encoded.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum ColorSpace {
-    /// As blocks have them.
-    Srgb,
-    /// As glTF wants them.
-    Linear,
-}
-
 /// What one ordinary material must show.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct BakedMaterial {
@@ -46,11 +37,7 @@ impl BakedMaterial {
 
 /// Meshes all visible layers, listed from the bottom up, in the world's own space. Ambient
 /// occlusion darkens the vertex colours, except under a user's material.
-pub fn bake(
-    layers: &[&Layer],
-    settings: &MeshSettings,
-    colors: ColorSpace,
-) -> Vec<(BakedMaterial, Surface)> {
+pub fn bake(layers: &[&Layer], settings: &MeshSettings) -> Vec<(BakedMaterial, Surface)> {
     let settings = MeshSettings { collision: false, ceiling: i32::MAX, ..settings.clone() };
     let mut mesher = Mesher::default();
     let mut builders: BTreeMap<BakedMaterial, SurfaceBuilder> = BTreeMap::new();
@@ -66,7 +53,7 @@ pub fn bake(
                     *moved.entry(vertex).or_insert_with(|| {
                         let mut attributes = surface.attributes[vertex];
                         if matches!(baked.material, Material::Standard { .. }) {
-                            attributes.color = shaded(attributes.color, colors);
+                            attributes.color = shaded(attributes.color);
                         }
                         builder.push_vertices([(
                             anchor + Vec3::from(surface.positions[vertex]),
@@ -84,13 +71,11 @@ pub fn bake(
 }
 
 /// The colour with the occlusion in its alpha multiplied in.
-fn shaded([red, green, blue, light]: [u8; 4], colors: ColorSpace) -> [u8; 4] {
+fn shaded([red, green, blue, light]: [u8; 4]) -> [u8; 4] {
     const GAMMA: f32 = 2.2;
     let channel = |srgb: u8| {
         let linear = (f32::from(srgb) / 255.0).powf(GAMMA) * f32::from(light) / 255.0;
-        let encoded =
-            if colors == ColorSpace::Linear { linear } else { linear.powf(GAMMA.recip()) };
-        (encoded * 255.0 + 0.5) as u8
+        (linear.powf(GAMMA.recip()) * 255.0 + 0.5) as u8
     };
     [channel(red), channel(green), channel(blue), 255]
 }

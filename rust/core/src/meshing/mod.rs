@@ -39,7 +39,7 @@ mod words;
 mod writer;
 
 pub use arena::Arena;
-pub use bake::{BakedMaterial, ColorSpace, bake};
+pub use bake::{BakedMaterial, bake};
 pub use collider_parts::{Collider, ColliderPart};
 pub use mesher::{Mesher, SectionMesh};
 pub use raycast::{RayFilter, RayHit, cell_behind, raycast};

@@ -198,6 +198,38 @@ impl Surface {
         })
     }
 
+    /// The `index_data` in the order that blends best, if the surface has several kinds of glass.
+    ///
+    /// Godot does not sort triangles. Of two faces that look the same way, the one deeper in the
+    /// bounds is behind the other from wherever both are seen, so it comes first.
+    pub fn index_bytes_for_blending(&self) -> Option<Vec<u8>> {
+        let look =
+            |vertex: &VertexAttributes| (vertex.color.first_chunk::<3>().copied(), vertex.finish);
+        let is_blended =
+            matches!(self.material, Material::Standard { alpha_mode: AlphaMode::Blend, .. });
+        if !is_blended || self.attributes.iter().all(|v| look(v) == look(&self.attributes[0])) {
+            return None;
+        }
+        let depth = |triangle: [usize; 3]| {
+            let [a, b, c] = triangle.map(|vertex| Vec3::from(self.positions[vertex]));
+            let normal = (c - a).cross(b - a).normalize_or_zero();
+            let corner = Vec3::select(normal.cmpgt(Vec3::ZERO), self.bounds[1], self.bounds[0]);
+            // The bits of floats that are not negative sort as the floats do.
+            normal.dot(corner - a).abs().to_bits()
+        };
+        let keys =
+            self.triangles().zip(0..).map(|(triangle, at)| u64::from(!depth(triangle)) << 32 | at);
+        let mut keys: Vec<u64> = keys.collect();
+        keys.sort_unstable();
+        let (bytes, size) = (self.index_bytes(), self.index_bytes().len() / keys.len());
+        Some(
+            keys.iter()
+                .flat_map(|&key| &bytes[key as u32 as usize * size..][..size])
+                .copied()
+                .collect(),
+        )
+    }
+
     /// The size of its buffers.
     pub fn bytes(&self) -> usize {
         let [positions, frames] = self.vertex_bytes();

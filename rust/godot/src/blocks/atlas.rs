@@ -38,13 +38,14 @@ impl Layout {
     }
 }
 
-/// The colour atlas or the normal atlas. Its pixels are read only when something is drawn.
+/// The colour atlas or the normal atlas.
 pub struct Atlas {
     texture: Gd<Texture2D>,
     pub layout: Layout,
     is_normal_map: bool,
     pixels: Once<Option<Gd<Image>>>,
-    arrays: Once<Vec<Gd<Texture2DArray>>>,
+    /// The plain ones, and those for cutouts.
+    arrays: [Once<Vec<Gd<Texture2DArray>>>; 2],
 }
 
 impl Atlas {
@@ -54,12 +55,27 @@ impl Atlas {
             layout,
             is_normal_map,
             pixels: Once::default(),
-            arrays: Once::default(),
+            arrays: Default::default(),
         }
     }
 
-    /// None on a dedicated server, whose textures are placeholders.
-    fn pixels(&self) -> Option<&Gd<Image>> {
+    /// Takes the pixels that `old` has read, if they are of the same texture.
+    pub fn reusing(self, old: Option<&Self>) -> Self {
+        if let Some(pixels) =
+            old.filter(|old| old.texture == self.texture).and_then(|old| old.pixels.get())
+        {
+            self.pixels.get_or_make(|| pixels.clone());
+        }
+        self
+    }
+
+    pub fn is_read(&self) -> bool {
+        self.pixels.get().is_some()
+    }
+
+    /// None on a dedicated server, whose textures are placeholders. The first call waits for the
+    /// main thread.
+    pub fn pixels(&self) -> Option<&Gd<Image>> {
         let read = || {
             let mut image = Image::new_gd();
             image.copy_from(&self.texture.get_image().filter(|image| !image.is_empty())?);
@@ -74,7 +90,7 @@ impl Atlas {
     }
 
     /// One slot with mipmaps of its own, so that no other can bleed into it.
-    pub fn tile(&self, slot: usize) -> Option<Gd<Image>> {
+    pub fn tile(&self, slot: usize, is_cutout: bool) -> Option<Gd<Image>> {
         let pixels = self.pixels().filter(|_| slot < self.layout.slots)?;
         let mut tile = pixels.get_region(self.layout.region(slot))?;
         if !self.is_normal_map {
@@ -82,13 +98,17 @@ impl Atlas {
             tile.fix_alpha_edges();
         }
         tile.generate_mipmaps();
+        if is_cutout && !self.is_normal_map {
+            keep_cover(&mut tile);
+        }
         Some(tile)
     }
 
     /// All tiles, in up to two arrays.
-    pub fn arrays(&self) -> &[Gd<Texture2DArray>] {
-        self.arrays.get_or_make(|| {
-            let tiles: Vec<_> = (0..self.layout.slots).map_while(|slot| self.tile(slot)).collect();
+    pub fn arrays(&self, is_cutout: bool) -> &[Gd<Texture2DArray>] {
+        self.arrays[usize::from(is_cutout && !self.is_normal_map)].get_or_make(|| {
+            let tiles: Vec<_> =
+                (0..self.layout.slots).map_while(|slot| self.tile(slot, is_cutout)).collect();
             let array = |tiles: &[Gd<Image>]| {
                 let mut array = Texture2DArray::new_gd();
                 array.create_from_images(&tiles.iter().cloned().collect::<Array<_>>());
@@ -109,4 +129,32 @@ impl Atlas {
         };
         (weight > 0).then(|| [0, 1, 2].map(|channel| (sum(channel) / weight) as u8))
     }
+}
+
+/// Makes the same share of each mipmap solid as of the tile. Averaged alpha falls below the cut, and
+/// so a thin plant would vanish at a distance.
+fn keep_cover(tile: &mut Gd<Image>) {
+    let (mut data, width, height) = (tile.get_data(), tile.get_width(), tile.get_height());
+    let (base, mut rest) =
+        data.as_mut_slice().as_chunks_mut::<4>().0.split_at_mut((width * height) as usize);
+    let cover = base.iter().filter(|texel| texel[3] >= 128).count() as f32 / base.len() as f32;
+    for level in 1..=tile.get_mipmap_count() {
+        let count = ((width >> level).max(1) * (height >> level).max(1)) as usize;
+        let Some((texels, smaller)) = rest.split_at_mut_checked(count) else { break };
+        // The most opaque come first, and equal ones in a scattered order.
+        let key = |(at, texel): (u32, &[u8; 4])| {
+            u64::from(!texel[3]) << 56
+                | u64::from(at.wrapping_mul(0x9E37_79B9) >> 8) << 32
+                | u64::from(at)
+        };
+        let mut keys: Vec<_> = (0..).zip(&*texels).map(key).collect();
+        keys.sort_unstable();
+        let solid =
+            ((cover * count as f32).round() as usize).max(usize::from(cover > 0.0 && count > 1));
+        for (rank, key) in keys.into_iter().enumerate() {
+            texels[key as u32 as usize][3] = if rank < solid { 255 } else { 0 };
+        }
+        rest = smaller;
+    }
+    tile.set_data(width, height, true, Format::RGBA8, &data);
 }

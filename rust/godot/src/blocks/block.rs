@@ -393,7 +393,8 @@ impl VoxelBlock {
 
     #[func]
     fn set_custom_mesh(&mut self, custom_mesh: Option<Gd<Mesh>>) {
-        self.mesh_shape = None;
+        let owner = self.base().instance_id();
+        self.mesh_shape = custom_mesh.as_ref().and_then(|mesh| MeshShape::read_early(mesh, owner));
         self.set("VoxelBlock.custom_mesh", |block| &mut block.custom_mesh, Ok(custom_mesh));
     }
 

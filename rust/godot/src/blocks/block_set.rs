@@ -11,6 +11,7 @@ use voxel_arena_core::voxel::{BlockId, Tile};
 
 use super::atlas::{Atlas, Layout};
 use super::materials::Materials;
+use super::viewport_atlas::{after_render, shows_viewport};
 use super::{CompiledBlocks, VoxelBlock};
 use crate::report::{self, Report};
 use crate::watch::{self, Watch};
@@ -136,27 +137,44 @@ impl VoxelBlockSet {
     }
 
     fn materials(&mut self) -> Arc<Materials> {
-        Cache::fresh(&self.materials).unwrap_or_else(|| {
-            let cut = |texture: &Gd<Texture2D>, is_normal_map| {
-                Atlas::new(texture, Layout::new(texture, self.tile_size), is_normal_map)
+        Cache::fresh(&self.materials).unwrap_or_else(|| self.make_materials(None))
+    }
+
+    /// `old` has pixels that are still good.
+    fn make_materials(&mut self, old: Option<&Materials>) -> Arc<Materials> {
+        let cut = |texture: &Gd<Texture2D>, is_normal_map, old: Option<&Atlas>| {
+            Atlas::new(texture, Layout::new(texture, self.tile_size), is_normal_map).reusing(old)
+        };
+        let normals = self.normal_atlas.as_ref().filter(|_| self.normal_atlas_fits());
+        let owner = self.base().instance_id();
+        let value = Arc::new(Materials::new(
+            self.atlas.as_ref().map(|t| cut(t, false, old.and_then(|old| old.colors.as_ref()))),
+            normals.map(|t| cut(t, true, old.and_then(|old| old.normals.as_ref()))),
+            owner,
+        ));
+        // The flag is kept, since a viewport that is still being rendered will set it.
+        let is_first = self.materials.is_none();
+        let is_stale = self.materials.take().map(|cache| cache.is_stale).unwrap_or_default();
+        is_stale.store(false, Relaxed);
+        let watch = |texture: &Gd<Texture2D>| {
+            let flag = is_stale.clone();
+            let mark = move || {
+                flag.store(true, Relaxed);
+                watch::emit_changed(owner);
             };
-            let normals = self.normal_atlas.as_ref().filter(|_| self.normal_atlas_fits());
-            let value = Arc::new(Materials::new(
-                self.atlas.as_ref().map(|t| cut(t, false)),
-                normals.map(|t| cut(t, true)),
-            ));
-            let (is_stale, owner) = (Arc::new(AtomicBool::new(false)), self.base().instance_id());
-            let watch = |texture: &Gd<Texture2D>| {
-                let flag = is_stale.clone();
-                Watch::new(texture, move || {
-                    flag.store(true, Relaxed);
-                    watch::emit_changed(owner);
-                })
-            };
-            let watches = self.atlas.iter().chain(&self.normal_atlas).map(watch).collect();
-            self.materials = Some(Cache { value: value.clone(), is_stale, _watches: watches });
-            value
-        })
+            if !shows_viewport(texture) {
+                return Watch::new(texture, mark);
+            }
+            let id = texture.instance_id();
+            let render = move || after_render(id, Box::new(mark.clone()));
+            if is_first {
+                render();
+            }
+            Watch::new(texture, render)
+        };
+        let watches = self.atlas.iter().chain(&self.normal_atlas).map(watch).collect();
+        self.materials = Some(Cache { value: value.clone(), is_stale, _watches: watches });
+        value
     }
 
     fn normal_atlas_fits(&self) -> bool {
@@ -184,7 +202,14 @@ impl VoxelBlockSet {
     }
 
     fn atlas_changed(&mut self) {
-        self.materials = None;
+        let old = Cache::fresh(&self.materials.take());
+        // Read now, for threads that bake or export while the main thread waits for them. A scene
+        // that is being loaded has no viewports yet.
+        if report::is_main_thread()
+            && !self.atlas.iter().chain(&self.normal_atlas).any(shows_viewport)
+        {
+            self.make_materials(old.as_deref()).read_pixels();
+        }
         self.base_mut().emit_changed();
     }
 }

@@ -5,13 +5,12 @@ use std::sync::Arc;
 
 use godot::classes::Material;
 use godot::prelude::*;
-use voxel_arena_core::blocks::{Block, BlockTable};
+use voxel_arena_core::blocks::{AlphaMode, Block, BlockTable};
 use voxel_arena_core::meshing;
 use voxel_arena_core::voxel::{BlockId, Face};
 
 use super::VoxelBlock;
 use super::materials::{Materials, material_by_id};
-use super::once::Once;
 
 /// One state of a block set, shared by all worlds that use it.
 #[derive(Default)]
@@ -22,10 +21,9 @@ pub struct CompiledBlocks {
     scenes: HashMap<BlockId, Gd<PackedScene>>,
     /// What is wrong with the set, and how to mend it.
     pub problems: Vec<String>,
-    pub(super) materials: Arc<Materials>,
-    /// Holds the users' materials that the table names.
-    custom: Vec<Gd<Material>>,
-    are_custom_supplied: Once<()>,
+    pub materials: Arc<Materials>,
+    /// Holds the users' materials that the table names, each with whether its block is a cutout.
+    custom: Vec<(Gd<Material>, bool)>,
 }
 
 impl CompiledBlocks {
@@ -71,7 +69,8 @@ impl CompiledBlocks {
                 );
             }
             table.define(id, compiled);
-            custom.extend(block.materials().cloned());
+            let is_cutout = compiled.alpha_mode == AlphaMode::Cutout;
+            custom.extend(block.materials().map(|material| (material.clone(), is_cutout)));
             if let Some(scene) = &block.scene {
                 scenes.insert(id, scene.clone());
                 scene_only.extend(block.scene_only.then_some(id));
@@ -84,15 +83,7 @@ impl CompiledBlocks {
             Arc::make_mut(&mut table).remove_shape(id);
             Arc::make_mut(&mut shapes).make_phantom(id);
         }
-        Self {
-            table,
-            shapes,
-            scenes,
-            problems,
-            materials,
-            custom,
-            are_custom_supplied: Once::default(),
-        }
+        Self { table, shapes, scenes, problems, materials, custom }
     }
 
     pub fn scene(&self, block: BlockId) -> Option<&Gd<PackedScene>> {
@@ -105,17 +96,14 @@ impl CompiledBlocks {
             meshing::Material::Standard { alpha_mode, double_sided } => {
                 Some(self.materials.standard(alpha_mode, double_sided))
             }
-            meshing::Material::Custom(id) => {
-                self.are_custom_supplied
-                    .get_or_make(|| self.custom.iter().for_each(|custom| self.supply(custom)));
-                material_by_id(id)
-            }
+            meshing::Material::Custom(id) => Some(self.user_material(&material_by_id(id)?)),
         }
     }
 
-    /// Gives the tiles to a user's shader.
-    pub fn supply(&self, material: &Gd<Material>) {
-        self.materials.supply(material);
+    /// What to draw with so that a user's material shows the tiles of this set.
+    pub fn user_material(&self, material: &Gd<Material>) -> Gd<Material> {
+        let is_cutout = self.custom.iter().any(|(own, is_cutout)| *is_cutout && own == material);
+        self.materials.user(material, is_cutout)
     }
 
     /// The one sRGB colour that a block has from afar.

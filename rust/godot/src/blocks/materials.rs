@@ -1,15 +1,19 @@
 //! The materials that sections are drawn with.
 
 use std::collections::BTreeMap;
-use std::sync::Mutex;
+use std::sync::{Arc, Mutex};
+use std::time::Duration;
 
 use godot::classes::{Material, RenderingServer, Shader, ShaderMaterial};
 use godot::prelude::*;
 use voxel_arena_core::blocks::{AlphaMode, MaterialId};
+use voxel_arena_core::lock;
 
 use super::atlas::Atlas;
+use super::main_thread;
 use super::once::Once;
-use voxel_arena_core::lock;
+use super::user_material::{Change, UserMaterial};
+use crate::{report, watch};
 
 /// Built in, so that they work wherever the addon lies and whatever an export leaves out.
 const INCLUDE: &str = include_str!("../../../../addons/voxel_arena/shaders/voxel.gdshaderinc");
@@ -47,36 +51,77 @@ fn shader(alpha_mode: AlphaMode, double_sided: bool, has_normals: bool) -> Gd<Sh
     shader
 }
 
-/// A block set's atlases, and the built-in materials that show them.
+/// A block set's atlases, and the materials that show them.
 #[derive(Default)]
 pub struct Materials {
-    pub colors: Option<Atlas>,
-    pub normals: Option<Atlas>,
+    pub(super) colors: Option<Atlas>,
+    pub(super) normals: Option<Atlas>,
+    block_set: Option<InstanceId>,
     /// By alpha mode, and by whether they are double-sided.
     standard: [[Once<Gd<Material>>; 2]; AlphaMode::ALL.len()],
+    /// By their source. They are polled in each frame while there are any.
+    users: Mutex<BTreeMap<InstanceId, UserMaterial>>,
 }
 
 impl Materials {
-    pub fn new(colors: Option<Atlas>, normals: Option<Atlas>) -> Self {
-        Self { colors, normals, standard: Default::default() }
+    pub(super) fn new(
+        colors: Option<Atlas>,
+        normals: Option<Atlas>,
+        block_set: InstanceId,
+    ) -> Self {
+        Self { colors, normals, block_set: Some(block_set), ..Self::default() }
     }
 
-    pub fn standard(&self, alpha_mode: AlphaMode, double_sided: bool) -> Gd<Material> {
+    /// Reading a texture waits for the main thread, which may itself be waiting for this one.
+    fn has_pixels(&self) -> bool {
+        report::is_main_thread() || self.colors.iter().chain(&self.normals).all(Atlas::is_read)
+    }
+
+    pub(super) fn read_pixels(&self) {
+        self.colors.iter().chain(&self.normals).for_each(|atlas| _ = atlas.pixels());
+    }
+
+    /// Does `work` now if this thread can use the atlases, or else later on the main thread.
+    pub(super) fn with_pixels(self: &Arc<Self>, work: impl FnOnce(&Self) + 'static) {
+        if self.has_pixels() {
+            return work(self);
+        }
+        let this = self.clone();
+        main_thread::defer(move || work(&this));
+    }
+
+    /// Gives the main thread two seconds to read the atlases, and says whether this thread can use them.
+    pub fn wait_for_pixels(self: &Arc<Self>) -> bool {
+        self.with_pixels(Self::read_pixels);
+        for _ in (0..400).take_while(|_| !self.has_pixels()) {
+            std::thread::sleep(Duration::from_millis(5));
+        }
+        self.has_pixels()
+    }
+
+    pub(super) fn standard(
+        self: &Arc<Self>,
+        alpha_mode: AlphaMode,
+        double_sided: bool,
+    ) -> Gd<Material> {
         let make = || {
             let mut material = ShaderMaterial::new_gd();
             material.set_shader(&shader(alpha_mode, double_sided, self.normals.is_some()));
+            let result = material.clone().upcast();
             // As parameters, so that a mesh which outlives the block set keeps its textures.
-            for (uniform, texture) in self.uniforms() {
-                material.set_shader_parameter(uniform, &texture.to_variant());
-            }
-            material.upcast()
+            self.with_pixels(move |this| {
+                for (uniform, texture) in this.uniforms(alpha_mode == AlphaMode::Cutout) {
+                    material.set_shader_parameter(uniform, &texture.to_variant());
+                }
+            });
+            result
         };
         self.standard[alpha_mode as usize][usize::from(double_sided)].get_or_make(make).clone()
     }
 
-    fn uniforms(&self) -> [(&'static str, Option<Gd<Resource>>); 4] {
+    fn uniforms(&self, is_cutout: bool) -> [(&'static str, Option<Gd<Resource>>); 4] {
         let array = |atlas: &Option<Atlas>, index: usize| {
-            Some(atlas.as_ref()?.arrays().get(index)?.clone().upcast())
+            Some(atlas.as_ref()?.arrays(is_cutout).get(index)?.clone().upcast())
         };
         [
             ("voxel_tiles_low", array(&self.colors, 0)),
@@ -86,20 +131,63 @@ impl Materials {
         ]
     }
 
-    /// Gives the tiles to a user's shader. They go straight to the server, so that they are not
-    /// saved with the user's material.
-    pub fn supply(&self, material: &Gd<Material>) {
-        // Another set's tiles in a shared material would only be taken away.
-        if self.colors.is_none() && self.normals.is_none() {
-            return;
+    /// What to draw with for a user's material, whose shaders get the tiles from now on.
+    pub(super) fn user(self: &Arc<Self>, source: &Gd<Material>, is_cutout: bool) -> Gd<Material> {
+        let Some(block_set) = self.block_set else { return source.clone() };
+        let mut users = lock(&self.users);
+        let (is_first, is_new) = (users.is_empty(), !users.contains_key(&source.instance_id()));
+        let user = users
+            .entry(source.instance_id())
+            .or_insert_with(|| UserMaterial::new(source, block_set));
+        let needs_tiles = std::mem::replace(&mut user.is_cutout, is_cutout) != is_cutout || is_new;
+        let drawn = user.drawn().unwrap_or_else(|| source.clone());
+        drop(users);
+        if needs_tiles {
+            let (this, id) = (self.clone(), source.instance_id());
+            let start = move || {
+                if let Some(user) = lock(&this.users).get_mut(&id) {
+                    user.update();
+                    this.give_tiles(user);
+                }
+                if is_first {
+                    this.poll_next_frame();
+                }
+            };
+            if report::is_main_thread() { start() } else { main_thread::defer(start) }
         }
-        let passes = std::iter::successors(Some(material.clone()), |pass| pass.get_next_pass());
-        for pass in passes.filter_map(|pass| pass.try_cast::<ShaderMaterial>().ok()) {
-            for (uniform, texture) in self.uniforms() {
+        drawn
+    }
+
+    /// The tiles go straight to the server, so that they are not saved with the user's material.
+    fn give_tiles(&self, user: &UserMaterial) {
+        for pass in user.shader_passes() {
+            for (uniform, texture) in self.uniforms(user.is_cutout) {
                 let value =
                     texture.map_or_else(Variant::nil, |texture| texture.get_rid().to_variant());
                 RenderingServer::singleton().material_set_param(pass.get_rid(), uniform, &value);
             }
         }
+    }
+
+    fn poll_next_frame(self: &Arc<Self>) {
+        let this = Arc::downgrade(self);
+        main_thread::next_frame(move || _ = this.upgrade().inspect(Self::poll));
+    }
+
+    fn poll(self: &Arc<Self>) {
+        let (mut users, mut needs_meshes) = (lock(&self.users), false);
+        users.retain(|source, _| source.lookup_validity());
+        for user in users.values_mut() {
+            let change = user.update();
+            if change != Change::None {
+                self.give_tiles(user);
+            }
+            needs_meshes |= change == Change::Meshes;
+        }
+        if !users.is_empty() {
+            self.poll_next_frame();
+        }
+        drop(users);
+        self.block_set.filter(|_| needs_meshes).into_iter().for_each(watch::emit_changed);
     }
 }

@@ -12,6 +12,7 @@ use voxel_arena_core::glam::{Vec2, Vec3};
 
 use super::materials::material_id;
 use crate::convert::ToCore;
+use crate::report;
 use crate::watch::{self, Watch};
 
 pub struct MeshShape {
@@ -45,6 +46,15 @@ impl MeshShape {
             watch::emit_changed(owner);
         });
         Self { shape: Arc::new(Shape::from_polygons(polygons)), materials, is_stale, _watch: watch }
+    }
+
+    /// Reads a mesh as it is assigned on the main thread. Another thread would have to wait for that
+    /// one, which may be waiting for it. A placeholder's faces are not loaded yet.
+    pub fn read_early(mesh: &Gd<Mesh>, owner: InstanceId) -> Option<Self> {
+        let can_read = report::is_main_thread()
+            && !mesh.is_class("PlaceholderMesh")
+            && mesh.get_surface_count() > 0;
+        can_read.then(|| Self::new(mesh, PackedVector3Array::new(), owner))
     }
 
     pub fn is_stale(&self) -> bool {

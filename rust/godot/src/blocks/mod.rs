@@ -9,12 +9,17 @@ mod baked;
 mod block;
 mod block_set;
 mod compiled;
+mod main_thread;
 mod materials;
 mod mesh_shape;
 mod once;
 mod rename;
+mod user_material;
+mod viewport_atlas;
 
-pub use baked::ordinary_material;
+pub use baked::{ordinary_material, tile_images, untextured_material};
 pub use block::VoxelBlock;
 pub use block_set::VoxelBlockSet;
 pub use compiled::CompiledBlocks;
+pub use materials::material_by_id;
+pub use user_material::fades_by_vertex_alpha;

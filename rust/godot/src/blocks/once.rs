@@ -13,6 +13,10 @@ impl<T> Default for Once<T> {
 }
 
 impl<T> Once<T> {
+    pub fn get(&self) -> Option<&T> {
+        self.0.get()
+    }
+
     pub fn get_or_make(&self, make: impl FnOnce() -> T) -> &T {
         self.0.get().unwrap_or_else(|| {
             let value = make();

@@ -7,7 +7,7 @@ void vertex() {
 void fragment() {
 	vec4 albedo = voxel_albedo(UV, COLOR);
 	ALBEDO = albedo.rgb * voxel_ambient_occlusion(COLOR);
-	EMISSION = albedo.rgb * voxel_emission();
+	EMISSION = voxel_glow(albedo.rgb);
 	ROUGHNESS = voxel_roughness();
 	METALLIC = voxel_metallic();
 #ifdef VOXEL_NORMAL_MAP

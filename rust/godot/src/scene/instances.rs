@@ -3,12 +3,32 @@
 use godot::classes::{ArrayMesh, RenderingServer};
 use godot::prelude::*;
 use rustc_hash::FxHashMap;
-use voxel_arena_core::meshing::{Section, Surface};
+use voxel_arena_core::blocks::AlphaMode;
+use voxel_arena_core::glam::Vec3;
+use voxel_arena_core::meshing::{Material, Section, Surface};
 
 use super::instance::{DrawSettings, Drawing, Instance};
 use super::lightmapped::Lightmapped;
 use super::{Location, anchor_transform, array_mesh};
 use crate::blocks::CompiledBlocks;
+use crate::convert::{ToCore, ToEngine};
+
+fn may_blend(surface: &Surface) -> bool {
+    !matches!(
+        surface.material,
+        Material::Standard { alpha_mode: AlphaMode::Opaque | AlphaMode::Cutout, .. }
+    )
+}
+
+/// A box around the surfaces that has the section's centre. Godot blends meshes in the order of their
+/// boxes' centres, which is right only for the centres of a regular grid.
+fn centred_bounds(section: Section, surfaces: &[Surface], cell_size: Vector3) -> Aabb {
+    let cells = section.cells().translated(-section.anchor());
+    let centre = (cells.min + cells.max + 1).as_vec3() / 2.0 * cell_size.core();
+    let corners = surfaces.iter().flat_map(|surface| surface.bounds);
+    let half = corners.fold(Vec3::ZERO, |half, corner| half.max((corner - centre).abs()));
+    Aabb::new((centre - half).engine(), (half * 2.0).engine())
+}
 
 /// One instance for each section that has something to draw.
 pub struct Instances {
@@ -63,6 +83,9 @@ impl Instances {
             local: anchor_transform(section, cell_size),
             triangles: surfaces.iter().map(Surface::triangle_count).sum(),
         });
+        if let Some(drawing) = drawing.as_ref().filter(|_| surfaces.iter().any(may_blend)) {
+            drawing.mesh.clone().set_custom_aabb(centred_bounds(section, surfaces, cell_size));
+        }
         self.show(section, drawing);
     }
 

@@ -1,5 +1,6 @@
 //! Handing packed vertex bytes to an `ArrayMesh`.
 
+use std::borrow::Cow;
 use std::mem::offset_of;
 use std::sync::Mutex;
 
@@ -9,6 +10,7 @@ use godot::prelude::*;
 use voxel_arena_core::lightmap::Unwrapped;
 use voxel_arena_core::meshing::{self, Surface, VertexAttributes};
 
+use crate::blocks::fades_by_vertex_alpha;
 use crate::convert::ToEngine;
 use voxel_arena_core::lock;
 
@@ -49,6 +51,17 @@ fn attribute_data_with_uv2(surface: &Surface, uv2: &[[f32; 2]]) -> PackedByteArr
     bytes.into()
 }
 
+/// Leaves out the ambient occlusion for a material that would take it for opacity.
+fn suited_to<'a>(material: Option<&Gd<Material>>, surface: &'a Surface) -> Cow<'a, Surface> {
+    let mut surface = Cow::Borrowed(surface);
+    if matches!(surface.material, meshing::Material::Custom(_))
+        && material.is_some_and(fades_by_vertex_alpha)
+    {
+        surface.to_mut().attributes.iter_mut().for_each(|vertex| vertex.color[3] = u8::MAX);
+    }
+    surface
+}
+
 /// It sets the property that scenes load meshes through, since `add_surface_from_arrays` would
 /// pack every vertex again on this thread.
 pub fn array_mesh<'a>(
@@ -57,7 +70,9 @@ pub fn array_mesh<'a>(
 ) -> Gd<ArrayMesh> {
     let surfaces: VarArray = surfaces
         .into_iter()
-        .map(|(surface, material)| entry(surface, material, has_finish).to_variant())
+        .map(|(surface, material)| {
+            entry(&suited_to(material.as_ref(), surface), material, has_finish).to_variant()
+        })
         .collect();
     let mut mesh = ArrayMesh::new_gd();
     set_surfaces(&mut mesh, &surfaces);
@@ -71,7 +86,9 @@ pub fn fill_unwrapped(
     material: impl Fn(meshing::Material) -> Option<Gd<Material>>,
 ) {
     let surfaces = unwrapped.surfaces.iter().map(|(surface, uv2)| {
-        let mut entry = entry(surface, material(surface.material), true);
+        let material = material(surface.material);
+        let surface = &*suited_to(material.as_ref(), surface);
+        let mut entry = entry(surface, material, true);
         entry.set("format", (format(true) | ArrayFormat::TEX_UV2.ord()).cast_signed());
         entry.set("attribute_data", &attribute_data_with_uv2(surface, uv2));
         entry.to_variant()
@@ -94,6 +111,7 @@ fn entry(surface: &Surface, material: Option<Gd<Material>>, has_finish: bool) ->
     first.copy_from_slice(positions);
     second.copy_from_slice(frames);
 
+    let sorted = surface.index_bytes_for_blending();
     let [low, high] = surface.bounds;
     let mut entry = vdict! {
         "format" => format(has_finish).cast_signed(),
@@ -101,7 +119,7 @@ fn entry(surface: &Surface, material: Option<Gd<Material>>, has_finish: bool) ->
         "vertex_data" => &vertex_data,
         "vertex_count" => surface.positions.len() as i64,
         "attribute_data" => &attribute_data(surface, has_finish),
-        "index_data" => &PackedByteArray::from(surface.index_bytes()),
+        "index_data" => &PackedByteArray::from(sorted.as_deref().unwrap_or(surface.index_bytes())),
         "index_count" => 3 * surface.triangle_count() as i64,
         "aabb" => Aabb::new(low.engine(), (high - low).engine()),
     };

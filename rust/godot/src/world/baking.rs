@@ -1,37 +1,29 @@
 //! The whole world as ordinary meshes, and as those that a `LightmapGI` bakes.
 
-use godot::classes::{ArrayMesh, GltfDocument, GltfState, MeshInstance3D};
+use std::sync::Arc;
+
+use godot::classes::ArrayMesh;
 use godot::global::Error;
 use godot::prelude::*;
 use voxel_arena_core::lightmap::{self, Unwrapped};
-use voxel_arena_core::meshing::{
-    self, BakedMaterial, ColorSpace, MeshSettings, Mesher, Section, Surface,
-};
+use voxel_arena_core::meshing::{self, MeshSettings, Mesher, Section};
 
-use super::VoxelWorld;
 use super::saving::with_file;
-use crate::blocks::ordinary_material;
-use crate::files;
+use super::{VoxelWorld, gltf};
+use crate::blocks::{CompiledBlocks, material_by_id, ordinary_material};
 use crate::report::{self, Failure};
 use crate::scene::{anchor_transform, array_mesh, fill_unwrapped};
 
 /// Godot's limit for one mesh.
-const MAX_SURFACES: usize = 256;
+pub(super) const MAX_SURFACES: usize = 256;
 
-/// As few meshes as can hold a surface for each material.
-fn bake(world: &mut VoxelWorld, colors: ColorSpace) -> Vec<Gd<ArrayMesh>> {
-    let (settings, blocks) = (world.mesh_settings(), world.blocks());
-    let surfaces = world.own_handle().read(|layers| meshing::bake(layers, &settings, colors));
-    let mesh = |surfaces: &[(BakedMaterial, Surface)]| {
-        let is_custom =
-            |baked: &BakedMaterial| matches!(baked.material, meshing::Material::Custom(_));
-        // glTF, the one user of linear colours, has no shaders.
-        let has_finish =
-            colors == ColorSpace::Srgb && surfaces.iter().any(|(baked, _)| is_custom(baked));
-        let material = |baked: &BakedMaterial| ordinary_material(&blocks, *baked, colors);
-        array_mesh(surfaces.iter().map(|(baked, surface)| (surface, material(baked))), has_finish)
-    };
-    surfaces.chunks(MAX_SURFACES).map(mesh).collect()
+/// The world's blocks, once this thread can use their atlas.
+pub(super) fn blocks_for_export(this: &mut Gd<VoxelWorld>) -> Result<Arc<CompiledBlocks>, Failure> {
+    let blocks = this.bind_mut().blocks();
+    blocks.materials.wait_for_pixels().then_some(blocks).ok_or_else(|| {
+        let cause = "only the main thread can read the atlas, and it is blocked; assign the atlas there, or let it run frames meanwhile";
+        Failure::new(Error::ERR_BUSY, cause)
+    })
 }
 
 fn export_scene(this: &mut Gd<VoxelWorld>, path: &GString) -> Result<(), Failure> {
@@ -42,29 +34,17 @@ fn export_scene(this: &mut Gd<VoxelWorld>, path: &GString) -> Result<(), Failure
             "its name must end in .glb or .gltf",
         ));
     }
-    let meshes = bake(&mut this.bind_mut(), ColorSpace::Linear);
-    if meshes.is_empty() {
+    let blocks = blocks_for_export(this)?;
+    let mut settings = this.bind_mut().mesh_settings();
+    // glTF has no shaders, so a block with one gets its built-in look.
+    Arc::make_mut(&mut settings.blocks).remove_materials(|id| {
+        !material_by_id(id).is_some_and(|own| own.is_class("BaseMaterial3D"))
+    });
+    let surfaces = VoxelWorld::handle(this).read(|layers| meshing::bake(layers, &settings));
+    if surfaces.is_empty() {
         return Err(Failure::new(Error::ERR_DOES_NOT_EXIST, "the world has no visible voxel"));
     }
-    let mut root = Node3D::new_alloc();
-    root.set_name("VoxelWorld");
-    for mesh in meshes {
-        let mut instance = MeshInstance3D::new_alloc();
-        instance.set_name("Voxels");
-        instance.set_mesh(&mesh);
-        root.add_child_ex(&instance).force_readable_name(true).done();
-        instance.set_owner(&root);
-    }
-    let (mut document, state) = (GltfDocument::new_gd(), GltfState::new_gd());
-    let appended = document.append_from_scene(&root, &state);
-    let written = files::check(appended).and_then(|()| match extension == "glb" {
-        true => files::write(path, document.generate_buffer(&state).as_slice()),
-        // Godot writes a `.gltf` itself, with the files that go beside it.
-        false => files::writable_path(path)
-            .and_then(|_| files::check(document.write_to_filesystem(&state, path))),
-    });
-    root.free();
-    written
+    gltf::write(path, &surfaces, &blocks)
 }
 
 /// Lays out the voxels as they are now, gives each section with a mesh to `keep` in a stable order,
@@ -97,9 +77,9 @@ impl VoxelWorld {
     #[func]
     pub fn bake_mesh(&mut self) -> Option<Gd<ArrayMesh>> {
         const MEMBER: &str = "VoxelWorld.bake_mesh";
-        let mut meshes =
-            self.own_handle().may_call(MEMBER).then(|| bake(self, ColorSpace::Srgb))?;
-        if meshes.len() > 1 {
+        let settings = self.own_handle().may_call(MEMBER).then(|| self.mesh_settings())?;
+        let surfaces = self.own_handle().read(|layers| meshing::bake(layers, &settings));
+        if surfaces.len() > MAX_SURFACES {
             report::error(
                 MEMBER,
                 format_args!(
@@ -108,7 +88,15 @@ impl VoxelWorld {
             );
             return None;
         }
-        Some(meshes.pop().unwrap_or_else(ArrayMesh::new_gd))
+        let blocks = self.blocks();
+        // If the main thread is blocked, the materials get their tiles when it goes on.
+        blocks.materials.wait_for_pixels();
+        let has_finish = surfaces
+            .iter()
+            .any(|(baked, _)| matches!(baked.material, meshing::Material::Custom(_)));
+        let surfaces =
+            surfaces.iter().map(|(baked, surface)| (surface, ordinary_material(&blocks, *baked)));
+        Some(array_mesh(surfaces, has_finish))
     }
 
     /// Writes what [method bake_mesh] gives as a textured `.glb` or `.gltf` file.
@@ -135,7 +123,9 @@ impl VoxelWorld {
             let mut mesh = ArrayMesh::new_gd();
             // The bake knows of no override but a `MeshInstance3D`'s.
             fill_unwrapped(&mut mesh, &unwrapped, |material| {
-                self.material_override().or_else(|| blocks.material(material))
+                self.material_override()
+                    .map(|own| blocks.user_material(&own))
+                    .or_else(|| blocks.material(material))
             });
             [mesh.to_variant(), anchor_transform(section, self.cell_size()).to_variant()]
         };

@@ -2,6 +2,7 @@
 
 mod baking;
 mod frame_state;
+mod gltf;
 mod layers;
 mod node;
 mod queries;

@@ -16,7 +16,7 @@ use voxel_arena_core::voxel::limits::{check_number, check_range};
 use voxel_arena_core::world::World;
 
 use super::frame_state::FrameState;
-use crate::blocks::{CompiledBlocks, VoxelBlockSet};
+use crate::blocks::{CompiledBlocks, VoxelBlockSet, fades_by_vertex_alpha};
 use crate::collider::VoxelCollider;
 use crate::convert::{self, ToCore};
 use crate::handle::WorldHandle;
@@ -185,7 +185,7 @@ world_api! {
         set_ambient_occlusion(ambient_occlusion: f64) -> ambient_occlusion =
             check_number("ambient_occlusion", ambient_occlusion, 0.0..=1.0), Self::remesh;
         set_material_override(material: Option<Gd<Material>>) -> material_override =
-            Ok(material), Self::supply_material_override;
+            Ok(material), Self::switch_material_override;
         set_cast_shadow(cast_shadow: i64) -> cast_shadow =
             check_range("cast_shadow", cast_shadow, 0..=3), Self::update_scene;
         set_gi_mode(gi_mode: i64) -> gi_mode =
@@ -378,9 +378,10 @@ impl VoxelWorld {
         self.update_scene();
     }
 
-    fn supply_material_override(&mut self) {
-        if let (Some(material), Some(_)) = (self.material_override.clone(), &self.presenter) {
-            self.blocks().supply(&material);
+    fn switch_material_override(&mut self) {
+        let meshed = self.handle.lock().meshes().settings().map(|old| old.ambient_occlusion);
+        if meshed.is_some_and(|old| old != self.mesh_settings().ambient_occlusion) {
+            self.remesh();
         }
         self.update_scene();
     }
@@ -446,7 +447,6 @@ impl VoxelWorld {
         let key = models
             .filter(|_| may_share)
             .map(|m| PropKey::new(m, &settings, self.block_set.is_some()));
-        self.material_override.iter().filter(|_| !has_settings).for_each(|m| blocks.supply(m));
         let presenter = self.start_presenter();
         if !has_settings {
             presenter.set_settings(blocks, cell_size);
@@ -475,7 +475,10 @@ impl VoxelWorld {
         let drawing = DrawSettings {
             cast_shadow: self.cast_shadow as i32,
             gi_mode: self.gi_mode as i32,
-            material_override: self.material_override.clone(),
+            material_override: self
+                .material_override
+                .as_ref()
+                .map(|m| self.blocks.user_material(m)),
             render_layers: self.render_layers as u32,
         };
         let signed = |value: f32, is_negative| if is_negative { -value } else { value };
@@ -574,10 +577,11 @@ impl VoxelWorld {
 
     pub fn mesh_settings(&mut self) -> MeshSettings {
         let blocks = self.blocks();
+        let fades = self.material_override.as_ref().is_some_and(fades_by_vertex_alpha);
         MeshSettings {
             blocks: if self.shows_shapes_only { &blocks.shapes } else { &blocks.table }.clone(),
             cell_size: self.cell_size.core(),
-            ambient_occlusion: self.ambient_occlusion as f32,
+            ambient_occlusion: if fades { 0.0 } else { self.ambient_occlusion as f32 },
             collision: self.collision_enabled && self.collider.is_none(),
             ceiling: self.ceiling,
             reach: 1,

@@ -6,11 +6,12 @@ use godot::classes::Os;
 use godot::global::Error;
 use godot::prelude::*;
 use voxel_arena_core::blocks::Block;
-use voxel_arena_core::formats::vox::VoxScene;
+use voxel_arena_core::formats::vox::{VoxError, VoxScene};
 use voxel_arena_core::formats::vox_world;
 use voxel_arena_core::grid::Edits;
 
 use super::VoxelWorld;
+use super::baking::blocks_for_export;
 use super::layers::new_layer;
 use super::saving::{add_blocks, defined_ids, with_file};
 use crate::blocks::VoxelBlock;
@@ -28,7 +29,13 @@ fn read_scene(path: &GString) -> Result<VoxScene, Failure> {
             editor imported from it, or set the file to 'Keep File' in the Import dock";
         Failure::new(failure.code, advice)
     })?;
-    VoxScene::read(bytes.as_slice()).map_err(|cause| Failure::new(Error::ERR_FILE_CORRUPT, cause))
+    VoxScene::read(bytes.as_slice()).map_err(|cause| {
+        let is_sound = cause == VoxError::NoModel;
+        Failure::new(
+            if is_sound { Error::ERR_INVALID_DATA } else { Error::ERR_FILE_CORRUPT },
+            cause,
+        )
+    })
 }
 
 /// Adds one layer named after the file, or with `separate` one for each of the file's own.
@@ -67,7 +74,7 @@ pub fn import_vox(
 }
 
 fn export(this: &mut Gd<VoxelWorld>, path: &GString) -> Result<(), Failure> {
-    let (handle, blocks) = (VoxelWorld::handle(this), this.bind_mut().blocks());
+    let (handle, blocks) = (VoxelWorld::handle(this), blocks_for_export(this)?);
     let ids = handle.read(|layers| {
         Vec::from_iter(layers.iter().flat_map(|l| l.grid().count_blocks().into_keys()))
     });

@@ -37,8 +37,11 @@ impl<'a> Document<'a> {
         while !chunks.rest().is_empty() {
             document.add(Chunk::parse(&mut chunks).ok_or(VoxError::Truncated)?)?;
         }
-        if document.models.is_empty() || document.pending_size.is_some() {
+        if document.pending_size.is_some() {
             return Err(VoxError::NoVoxelData);
+        }
+        if document.models.is_empty() {
+            return Err(VoxError::NoModel);
         }
         Ok(document)
     }

@@ -17,7 +17,10 @@ pub enum VoxError {
     /// The content of the chunk with this id contradicts its size or the format.
     #[error("the file has a damaged {} chunk", .0.escape_ascii())]
     DamagedChunk([u8; 4]),
-    /// There is no model, or a model's `SIZE` chunk comes without an `XYZI` chunk.
+    /// The file is sound, but has only a palette or settings.
+    #[error("the file holds no model")]
+    NoModel,
+    /// A model's `SIZE` chunk comes without an `XYZI` chunk.
     #[error("the file lacks ordinary voxel data (Teardown's compressed models are not supported)")]
     NoVoxelData,
     /// A model is larger than its coordinates can address.

@@ -91,7 +91,7 @@ fn model_sizes_that_lie() {
 #[test]
 fn no_ordinary_voxel_data() {
     let compressed = || [size([8; 3]), chunk(b"TDCZ", &[vec![0; 9]])].concat();
-    assert_eq!(refusal(&[]), VoxError::NoVoxelData);
+    assert_eq!(refusal(&[]), VoxError::NoModel);
     assert_eq!(refusal(&[compressed()]), VoxError::NoVoxelData);
     assert_eq!(refusal(&[compressed(), dot(1)]), VoxError::NoVoxelData);
     assert_eq!(refusal(&[dot(1), compressed()]), VoxError::NoVoxelData);

@@ -1,0 +1,153 @@
+//! A user's material as one block set draws it.
+
+use std::collections::BTreeMap;
+use std::sync::Mutex;
+
+use godot::classes::base_material_3d::{Flags, Transparency};
+use godot::classes::{BaseMaterial3D, ClassDb, Material, ShaderMaterial};
+use godot::prelude::*;
+use godot::register::info::PropertyUsageFlags;
+use voxel_arena_core::lock;
+
+/// Whether `material` would take the ambient occlusion in `COLOR.a` for opacity.
+pub fn fades_by_vertex_alpha(material: &Gd<Material>) -> bool {
+    material.clone().try_cast::<BaseMaterial3D>().is_ok_and(|material| {
+        material.get_flag(Flags::ALBEDO_FROM_VERTEX_COLOR)
+            && material.get_transparency() != Transparency::DISABLED
+    })
+}
+
+fn passes(material: &Gd<Material>) -> impl Iterator<Item = Gd<Material>> + use<> {
+    std::iter::successors(Some(material.clone()), |pass| pass.get_next_pass())
+}
+
+/// Reserves the shader passes of `material` for the tiles of `block_set`, unless another living set
+/// has one of them.
+fn claim(material: &Gd<Material>, block_set: InstanceId) -> bool {
+    static OWNERS: Mutex<BTreeMap<InstanceId, InstanceId>> = Mutex::new(BTreeMap::new());
+    let shaders = passes(material).filter(|pass| pass.is_class("ShaderMaterial"));
+    let ids: Vec<_> = shaders.map(|pass| pass.instance_id()).collect();
+    let mut owners = lock(&OWNERS);
+    owners.retain(|pass, owner| pass.lookup_validity() && owner.lookup_validity());
+    let is_free = ids.iter().all(|id| owners.get(id).is_none_or(|&owner| owner == block_set));
+    for id in ids.into_iter().filter(|_| is_free) {
+        owners.insert(id, block_set);
+    }
+    is_free
+}
+
+fn blank_like(material: &Gd<Material>) -> Option<Gd<Material>> {
+    ClassDb::singleton().instantiate(&StringName::from(&material.get_class())).try_to().ok()
+}
+
+/// The properties that make up the look of one pass.
+fn stored_properties(pass: &Gd<Material>) -> Vec<StringName> {
+    let name = |property: VarDictionary| {
+        let usage: PropertyUsageFlags = property.get("usage")?.try_to().ok()?;
+        let name = property.get("name")?.stringify();
+        // A shader's parameter is marked as stored only once it has a value.
+        let is_look =
+            usage.is_set(PropertyUsageFlags::STORAGE) || name.begins_with("shader_parameter/");
+        (is_look && name != "next_pass" && name != "script").then(|| StringName::from(&name))
+    };
+    pass.get_property_list().iter_shared().filter_map(name).collect()
+}
+
+/// What a look at a user's material has found.
+#[derive(PartialEq)]
+pub enum Change {
+    None,
+    /// A pass needs the tiles.
+    Passes,
+    /// The meshes must be made again.
+    Meshes,
+}
+
+/// Godot announces no change to a material's passes or parameters, so this is polled.
+pub struct UserMaterial {
+    source: InstanceId,
+    block_set: InstanceId,
+    /// Whether its tiles are those for cutouts.
+    pub is_cutout: bool,
+    fades_by_vertex_alpha: bool,
+    /// Each pass with the hash of its shader's code, at the last look.
+    passes: Vec<(InstanceId, u32)>,
+    /// Drawn instead while the source shows the tiles of another set.
+    copy: Option<Gd<Material>>,
+    /// For each pass of the copy.
+    properties: Vec<Vec<StringName>>,
+}
+
+impl UserMaterial {
+    pub fn new(source: &Gd<Material>, block_set: InstanceId) -> Self {
+        Self {
+            source: source.instance_id(),
+            block_set,
+            is_cutout: false,
+            fades_by_vertex_alpha: fades_by_vertex_alpha(source),
+            passes: Vec::new(),
+            copy: (!claim(source, block_set)).then(|| blank_like(source)).flatten(),
+            properties: Vec::new(),
+        }
+    }
+
+    /// What to draw with. None once the source is freed.
+    pub fn drawn(&self) -> Option<Gd<Material>> {
+        let source = Gd::try_from_instance_id(self.source).ok()?;
+        Some(self.copy.clone().unwrap_or(source))
+    }
+
+    pub fn shader_passes(&self) -> Vec<Gd<Material>> {
+        let all = self.drawn().into_iter().flat_map(|material| passes(&material));
+        all.filter(|pass| pass.is_class("ShaderMaterial")).collect()
+    }
+
+    /// Follows the source. Listing a shader's parameters waits for the main thread, so only that calls it.
+    pub fn update(&mut self) -> Change {
+        let Ok(source) = Gd::<Material>::try_from_instance_id(self.source) else {
+            return Change::None;
+        };
+        let code_hash = |pass: Gd<Material>| {
+            let shader = pass.try_cast::<ShaderMaterial>().ok()?.get_shader()?;
+            Some(shader.get_code().hash_u32())
+        };
+        let state = |pass: Gd<Material>| {
+            (pass.instance_id(), self.copy.as_ref().and_then(|_| code_hash(pass)).unwrap_or(0))
+        };
+        let now: Vec<_> = passes(&source).map(state).collect();
+        let mut change = Change::None;
+        if now != self.passes {
+            (self.passes, change) = (now, Change::Passes);
+            if self.copy.is_none() && !claim(&source, self.block_set) {
+                (self.copy, change) = (blank_like(&source), Change::Meshes);
+            }
+            self.copy_passes(&source);
+        }
+        let copies = self.copy.iter().flat_map(passes);
+        for ((mut copy, pass), names) in copies.zip(passes(&source)).zip(&self.properties) {
+            for name in names {
+                let value = pass.get(name);
+                if copy.get(name) != value {
+                    copy.set(name, &value);
+                }
+            }
+        }
+        let fades = fades_by_vertex_alpha(&source);
+        if std::mem::replace(&mut self.fades_by_vertex_alpha, fades) == fades {
+            change
+        } else {
+            Change::Meshes
+        }
+    }
+
+    /// Gives the copy a blank pass for each of the source's.
+    fn copy_passes(&mut self, source: &Gd<Material>) {
+        let Some(mut copy) = self.copy.clone() else { return };
+        self.properties = passes(source).map(|pass| stored_properties(&pass)).collect();
+        for pass in passes(source) {
+            let next = pass.get_next_pass().and_then(|next| blank_like(&next));
+            copy.set_next_pass(next.as_ref());
+            copy = next.unwrap_or(copy);
+        }
+    }
+}
