@@ -16,28 +16,31 @@ pub struct BakedMaterial {
     pub material: Material,
     /// The default for a user's material, which is used as it is.
     pub finish: Finish,
-    /// The sRGB colour of a glowing block, which vertex colours cannot give to a glow.
-    pub glow: [u8; 3],
+    /// The block's sRGB colour, where vertex colours will not do: for a glow, or with `by_color`.
+    pub color: [u8; 3],
 }
 
 impl BakedMaterial {
-    fn of(material: Material, vertex: &VertexAttributes) -> Self {
+    fn of(material: Material, vertex: &VertexAttributes, by_color: bool) -> Self {
         let finish = match material {
             Material::Standard { .. } => vertex.finish.without_user_data(),
             Material::Custom(_) => Finish::default(),
         };
         let [red, green, blue, _] = vertex.color;
-        Self {
-            material,
-            finish,
-            glow: if finish.emission() > 0.0 { [red, green, blue] } else { [0; 3] },
-        }
+        let has_color =
+            finish.emission() > 0.0 || by_color && matches!(material, Material::Standard { .. });
+        Self { material, finish, color: if has_color { [red, green, blue] } else { [0; 3] } }
     }
 }
 
 /// Meshes all visible layers, listed from the bottom up, in the world's own space. Ambient
-/// occlusion darkens the vertex colours, except under a user's material.
-pub fn bake(layers: &[&Layer], settings: &MeshSettings) -> Vec<(BakedMaterial, Surface)> {
+/// occlusion darkens the vertex colours, except under a user's material. With `by_color`, each colour
+/// gets a surface of its own.
+pub fn bake(
+    layers: &[&Layer],
+    settings: &MeshSettings,
+    by_color: bool,
+) -> Vec<(BakedMaterial, Surface)> {
     let settings = MeshSettings { collision: false, ceiling: i32::MAX, ..settings.clone() };
     let mut mesher = Mesher::default();
     let mut builders: BTreeMap<BakedMaterial, SurfaceBuilder> = BTreeMap::new();
@@ -47,7 +50,8 @@ pub fn bake(layers: &[&Layer], settings: &MeshSettings) -> Vec<(BakedMaterial, S
             // A vertex belongs to one face, and so to one material.
             let mut moved = FxHashMap::default();
             for triangle in surface.triangles() {
-                let baked = BakedMaterial::of(surface.material, &surface.attributes[triangle[0]]);
+                let baked =
+                    BakedMaterial::of(surface.material, &surface.attributes[triangle[0]], by_color);
                 let builder = builders.entry(baked).or_default();
                 let corners = triangle.map(|vertex| {
                     *moved.entry(vertex).or_insert_with(|| {

@@ -76,7 +76,7 @@ pub fn untextured_material(baked: BakedMaterial) -> Gd<StandardMaterial3D> {
     material
         .set_name(&finish.tile().map_or("voxels".into(), |tile| format!("voxels_{}", tile.get())));
     if finish.emission() > 0.0 {
-        let [red, green, blue] = baked.glow;
+        let [red, green, blue] = baked.color;
         material.set_feature(Feature::EMISSION, true);
         // The energy goes into the colour, since Compatibility applies a multiplier to sRGB values.
         let light = Color::from_rgba8(red, green, blue, 255).srgb_to_linear() * finish.emission();

@@ -2,11 +2,12 @@
 
 use std::sync::Arc;
 
-use godot::classes::ArrayMesh;
+use godot::classes::base_material_3d::Flags;
+use godot::classes::{ArrayMesh, BaseMaterial3D};
 use godot::global::Error;
 use godot::prelude::*;
 use voxel_arena_core::lightmap::{self, Unwrapped};
-use voxel_arena_core::meshing::{self, MeshSettings, Mesher, Section};
+use voxel_arena_core::meshing::{self, BakedMaterial, MeshSettings, Mesher, Section, Surface};
 
 use super::saving::with_file;
 use super::{VoxelWorld, gltf};
@@ -40,11 +41,43 @@ fn export_scene(this: &mut Gd<VoxelWorld>, path: &GString) -> Result<(), Failure
     Arc::make_mut(&mut settings.blocks).remove_materials(|id| {
         !material_by_id(id).is_some_and(|own| own.is_class("BaseMaterial3D"))
     });
-    let surfaces = VoxelWorld::handle(this).read(|layers| meshing::bake(layers, &settings));
+    let surfaces = VoxelWorld::handle(this).read(|layers| meshing::bake(layers, &settings, false));
     if surfaces.is_empty() {
         return Err(Failure::new(Error::ERR_DOES_NOT_EXIST, "the world has no visible voxel"));
     }
     gltf::write(path, &surfaces, &blocks)
+}
+
+/// The world as a `VoxelGI` can read it, if one is in the tree. It takes colours and glow only from a
+/// `BaseMaterial3D`, and never from vertices.
+pub(super) fn meshes_for_voxel_gi(
+    world: &mut VoxelWorld,
+) -> Option<Vec<(Transform3D, Gd<ArrayMesh>)>> {
+    let viewport = world.base().get_viewport().filter(|_| world.takes_baked_light())?;
+    viewport.find_children_ex("*").type_("VoxelGI").owned(false).done().front()?;
+    let settings = MeshSettings { ambient_occlusion: 0.0, ..world.mesh_settings() };
+    let (blocks, own) = (world.blocks(), world.material_override());
+    let material = |baked: BakedMaterial| {
+        let material = ordinary_material(&blocks, baked)?;
+        if matches!(baked.material, meshing::Material::Standard { .. }) {
+            let mut material = material.clone().cast::<BaseMaterial3D>();
+            let [red, green, blue] = baked.color;
+            let color =
+                Color::from_rgba8(red, green, blue, 255).with_alpha(material.get_albedo().a);
+            material.set_albedo(color);
+            material.set_flag(Flags::ALBEDO_FROM_VERTEX_COLOR, false);
+        }
+        Some(material)
+    };
+    let own = own.filter(|own| own.is_class("BaseMaterial3D"));
+    let mesh = |surfaces: &[(BakedMaterial, Surface)]| {
+        let surfaces = surfaces
+            .iter()
+            .map(|(baked, surface)| (surface, own.clone().or_else(|| material(*baked))));
+        (Transform3D::IDENTITY, array_mesh(surfaces, true))
+    };
+    let surfaces = world.own_handle().read(|layers| meshing::bake(layers, &settings, true));
+    Some(surfaces.chunks(MAX_SURFACES).map(mesh).collect())
 }
 
 /// Lays out the voxels as they are now, gives each section with a mesh to `keep` in a stable order,
@@ -78,7 +111,7 @@ impl VoxelWorld {
     pub fn bake_mesh(&mut self) -> Option<Gd<ArrayMesh>> {
         const MEMBER: &str = "VoxelWorld.bake_mesh";
         let settings = self.own_handle().may_call(MEMBER).then(|| self.mesh_settings())?;
-        let surfaces = self.own_handle().read(|layers| meshing::bake(layers, &settings));
+        let surfaces = self.own_handle().read(|layers| meshing::bake(layers, &settings, false));
         if surfaces.len() > MAX_SURFACES {
             report::error(
                 MEMBER,

@@ -8,6 +8,7 @@ use voxel_arena_core::voxel::limits::{MAX_COORDINATE, check_cell, check_number};
 use voxel_arena_core::voxel::{BlockId, InputError, PackedVoxel};
 
 use super::VoxelWorld;
+use super::baking::meshes_for_voxel_gi;
 use crate::convert::{self, ToCore, ToEngine};
 use crate::handle::layer_node;
 use crate::report::Report;
@@ -123,12 +124,17 @@ impl VoxelWorld {
     /// Returns the meshes that are shown now as `[Transform3D, ArrayMesh, ...]`, in the world's
     /// local space, as [method GridMap.get_meshes] does. Call [method flush] first to include
     /// every edit.
+    ///
+    /// A [VoxelGI] bakes these, and cannot read shaders. So while one is in the world's viewport and
+    /// [member gi_mode] is static, the voxels are meshed anew, with a [StandardMaterial3D] for each look.
     #[func]
-    fn get_meshes(&self) -> VarArray {
-        let presenter =
-            self.presenter().filter(|_| self.own_handle().may_call("VoxelWorld.get_meshes"));
-        let meshes =
-            presenter.into_iter().flat_map(|presenter| presenter.sections().instances.meshes());
+    fn get_meshes(&mut self) -> VarArray {
+        if !self.own_handle().may_call("VoxelWorld.get_meshes") {
+            return VarArray::new();
+        }
+        let meshes = meshes_for_voxel_gi(self)
+            .or_else(|| Some(self.presenter()?.sections().instances.meshes()));
+        let meshes = meshes.into_iter().flatten();
         meshes.flat_map(|(transform, mesh)| [transform.to_variant(), mesh.to_variant()]).collect()
     }
 

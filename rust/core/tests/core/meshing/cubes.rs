@@ -170,7 +170,7 @@ fn baking_keeps_area_and_place() {
     for_all(15, any_plans((any_fill_box(), cells), 12), |plans| {
         let scene = Scene::new(&plans);
         let mut baked = Vec::new();
-        for (_, surface) in bake(&scene.layer_refs(), &settings()) {
+        for (_, surface) in bake(&scene.layer_refs(), &settings(), false) {
             read_surface(&surface, Vec3::ZERO, &mut baked);
         }
         let sorted = |drawn: &[Drawn]| {
@@ -187,7 +187,7 @@ fn baking_keeps_area_and_place() {
 fn baking_scales_and_places_far_sections() {
     let scene = Scene::of_boxes(&[(span([511, -2000, 0], [512, -1999, 1]), plain(STONE))]);
     let settings = MeshSettings { cell_size: Vec3::new(2.0, 0.5, 1.0), ..settings() };
-    let [(_, surface)] = &bake(&scene.layer_refs(), &settings)[..] else {
+    let [(_, surface)] = &bake(&scene.layer_refs(), &settings, false)[..] else {
         panic!("one block has one look");
     };
     let mut baked = Vec::new();
