@@ -6,6 +6,7 @@ use std::time::Duration;
 
 use godot::classes::{Material, RenderingServer, Shader, ShaderMaterial};
 use godot::prelude::*;
+use rustc_hash::FxHashMap;
 use voxel_arena_core::blocks::{AlphaMode, MaterialId};
 use voxel_arena_core::lock;
 
@@ -60,7 +61,7 @@ pub struct Materials {
     /// By alpha mode, and by whether they are double-sided.
     standard: [[Once<Gd<Material>>; 2]; AlphaMode::ALL.len()],
     /// By their source. They are polled in each frame while there are any.
-    users: Mutex<BTreeMap<InstanceId, UserMaterial>>,
+    users: Mutex<FxHashMap<InstanceId, UserMaterial>>,
 }
 
 impl Materials {

@@ -1,6 +1,5 @@
 //! A user's material as one block set draws it.
 
-use std::collections::BTreeMap;
 use std::sync::Mutex;
 
 use godot::classes::base_material_3d::{Flags, Transparency};
@@ -24,14 +23,16 @@ fn passes(material: &Gd<Material>) -> impl Iterator<Item = Gd<Material>> + use<>
 /// Reserves the shader passes of `material` for the tiles of `block_set`, unless another living set
 /// has one of them.
 fn claim(material: &Gd<Material>, block_set: InstanceId) -> bool {
-    static OWNERS: Mutex<BTreeMap<InstanceId, InstanceId>> = Mutex::new(BTreeMap::new());
+    /// Each pass with its block set.
+    static OWNERS: Mutex<Vec<(InstanceId, InstanceId)>> = Mutex::new(Vec::new());
     let shaders = passes(material).filter(|pass| pass.is_class("ShaderMaterial"));
     let ids: Vec<_> = shaders.map(|pass| pass.instance_id()).collect();
     let mut owners = lock(&OWNERS);
-    owners.retain(|pass, owner| pass.lookup_validity() && owner.lookup_validity());
-    let is_free = ids.iter().all(|id| owners.get(id).is_none_or(|&owner| owner == block_set));
-    for id in ids.into_iter().filter(|_| is_free) {
-        owners.insert(id, block_set);
+    owners.retain(|(pass, owner)| pass.lookup_validity() && owner.lookup_validity());
+    let is_free = owners.iter().all(|(pass, owner)| *owner == block_set || !ids.contains(pass));
+    if is_free {
+        owners.retain(|(pass, _)| !ids.contains(pass));
+        owners.extend(ids.into_iter().map(|pass| (pass, block_set)));
     }
     is_free
 }
