@@ -9,15 +9,6 @@ use super::surface::SurfaceBuilder;
 use super::{Finish, Material, MeshSettings, Mesher, Surface, VertexAttributes, used_sections};
 use crate::layer::Layer;
 
-/// How baked vertex colours are encoded.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum ColorSpace {
-    /// As blocks have them.
-    Srgb,
-    /// As glTF wants them.
-    Linear,
-}
-
 /// What one ordinary material must show.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct BakedMaterial {
@@ -25,31 +16,30 @@ pub struct BakedMaterial {
     pub material: Material,
     /// The default for a user's material, which is used as it is.
     pub finish: Finish,
-    /// The sRGB colour of a glowing block, which vertex colours cannot give to a glow.
-    pub glow: [u8; 3],
+    /// The block's sRGB colour, where vertex colours will not do: for a glow, or with `by_color`.
+    pub color: [u8; 3],
 }
 
 impl BakedMaterial {
-    fn of(material: Material, vertex: &VertexAttributes) -> Self {
+    fn of(material: Material, vertex: &VertexAttributes, by_color: bool) -> Self {
         let finish = match material {
             Material::Standard { .. } => vertex.finish.without_user_data(),
             Material::Custom(_) => Finish::default(),
         };
         let [red, green, blue, _] = vertex.color;
-        Self {
-            material,
-            finish,
-            glow: if finish.emission() > 0.0 { [red, green, blue] } else { [0; 3] },
-        }
+        let has_color =
+            finish.emission() > 0.0 || by_color && matches!(material, Material::Standard { .. });
+        Self { material, finish, color: if has_color { [red, green, blue] } else { [0; 3] } }
     }
 }
 
 /// Meshes all visible layers, listed from the bottom up, in the world's own space. Ambient
-/// occlusion darkens the vertex colours, except under a user's material.
+/// occlusion darkens the vertex colours, except under a user's material. With `by_color`, each colour
+/// gets a surface of its own.
 pub fn bake(
     layers: &[&Layer],
     settings: &MeshSettings,
-    colors: ColorSpace,
+    by_color: bool,
 ) -> Vec<(BakedMaterial, Surface)> {
     let settings = MeshSettings { collision: false, ceiling: i32::MAX, ..settings.clone() };
     let mut mesher = Mesher::default();
@@ -60,13 +50,14 @@ pub fn bake(
             // A vertex belongs to one face, and so to one material.
             let mut moved = FxHashMap::default();
             for triangle in surface.triangles() {
-                let baked = BakedMaterial::of(surface.material, &surface.attributes[triangle[0]]);
+                let baked =
+                    BakedMaterial::of(surface.material, &surface.attributes[triangle[0]], by_color);
                 let builder = builders.entry(baked).or_default();
                 let corners = triangle.map(|vertex| {
                     *moved.entry(vertex).or_insert_with(|| {
                         let mut attributes = surface.attributes[vertex];
                         if matches!(baked.material, Material::Standard { .. }) {
-                            attributes.color = shaded(attributes.color, colors);
+                            attributes.color = shaded(attributes.color);
                         }
                         builder.push_vertices([(
                             anchor + Vec3::from(surface.positions[vertex]),
@@ -84,13 +75,11 @@ pub fn bake(
 }
 
 /// The colour with the occlusion in its alpha multiplied in.
-fn shaded([red, green, blue, light]: [u8; 4], colors: ColorSpace) -> [u8; 4] {
+fn shaded([red, green, blue, light]: [u8; 4]) -> [u8; 4] {
     const GAMMA: f32 = 2.2;
     let channel = |srgb: u8| {
         let linear = (f32::from(srgb) / 255.0).powf(GAMMA) * f32::from(light) / 255.0;
-        let encoded =
-            if colors == ColorSpace::Linear { linear } else { linear.powf(GAMMA.recip()) };
-        (encoded * 255.0 + 0.5) as u8
+        (linear.powf(GAMMA.recip()) * 255.0 + 0.5) as u8
     };
     [channel(red), channel(green), channel(blue), 255]
 }

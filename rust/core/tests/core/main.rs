@@ -3,6 +3,7 @@
 mod blocks;
 mod brush;
 mod executor;
+mod ground;
 mod layer;
 mod lightmap;
 mod meshing;
