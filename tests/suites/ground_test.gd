@@ -92,11 +92,14 @@ func test_a_slow_source_holds_the_body_and_not_the_game():
 	]
 	bodies[0].linear_velocity = Vector3(5, 0, 0)
 	await check_stand(bodies, 1.0)
+	bodies[0].apply_central_impulse(Vector3(0, 0, 5))
+	await physics_frames(2)
+	check_near(bodies[0].position, Vector3(0, 1, 0), 0.001)
 	source.is_held = false
 	while bodies.any(func(body): return body.position.y > 0.9):
 		await physics_frames(1)
 	await check_stand(bodies)
-	check(bodies[0].position.x > 1.0, "it has kept its speed")
+	check(bodies[0].position.x > 1.0 and bodies[0].position.z > 1.0, "it has kept its speed")
 
 
 func test_a_fast_body_lands():

@@ -18,7 +18,7 @@ use crate::{report, watch};
 /// The worlds whose turn comes in the next frame. The tree is connected unless it is empty.
 static BUSY: Mutex<Vec<InstanceId>> = Mutex::new(Vec::new());
 /// The worlds that may lack ground in the next physics step.
-static LOADING: Mutex<Vec<InstanceId>> = Mutex::new(Vec::new());
+static NEEDS_GROUND: Mutex<Vec<InstanceId>> = Mutex::new(Vec::new());
 static IS_PHYSICS_CONNECTED: AtomicBool = AtomicBool::new(false);
 /// Set when the library loads.
 pub static FRAME_WORK: OnceLock<FrameWork> = OnceLock::new();
@@ -46,7 +46,7 @@ pub fn wake(world: InstanceId) {
         add(world);
     });
     deferred.call_deferred(&[]);
-    if add_loading(&[world])
+    if add_for_physics(&[world])
         && report::is_main_thread()
         && Engine::singleton().is_in_physics_frame()
     {
@@ -55,14 +55,14 @@ pub fn wake(world: InstanceId) {
 }
 
 /// Says whether they are the first.
-fn add_loading(worlds: &[InstanceId]) -> bool {
+fn add_for_physics(worlds: &[InstanceId]) -> bool {
     let engine = Engine::singleton();
     let tree = engine.get_main_loop().filter(|tree| tree.has_signal("physics_frame"));
     let Some(mut tree) = tree.filter(|_| !engine.is_editor_hint()) else { return false };
-    let mut loading = lock(&LOADING);
-    let is_first = loading.is_empty() && !worlds.is_empty();
-    loading.extend(worlds);
-    drop(loading);
+    let mut listed = lock(&NEEDS_GROUND);
+    let is_first = listed.is_empty() && !worlds.is_empty();
+    listed.extend(worlds);
+    drop(listed);
     if is_first && !IS_PHYSICS_CONNECTED.swap(true, Relaxed) {
         let run = Callable::from_sync_fn("VoxelArena.physics_frame", |_| {
             IS_PHYSICS_CONNECTED.store(false, Relaxed);
@@ -78,11 +78,11 @@ fn add_loading(worlds: &[InstanceId]) -> bool {
 
 /// Says whether any world needs it again.
 fn run_physics() -> bool {
-    let mut worlds = std::mem::take(&mut *lock(&LOADING));
+    let mut worlds = std::mem::take(&mut *lock(&NEEDS_GROUND));
     worlds.sort_unstable();
     worlds.dedup();
     let worlds = FRAME_WORK.get().map(|work| (work.before_physics)(worlds)).unwrap_or_default();
-    add_loading(&worlds);
+    add_for_physics(&worlds);
     !worlds.is_empty()
 }
 

@@ -45,8 +45,18 @@ pub struct Pipeline {
     latest: Report,
     /// The edits up to this commit are shown.
     shown: u32,
-    /// A commit that is meshed, and the last one that its results may reflect.
-    showing: (u32, u32),
+    /// The next to be so.
+    showing: Checkpoint,
+    /// The commit that carries the latest settings. Results from before it are dropped unseen.
+    settings_commit: u32,
+}
+
+#[derive(Default)]
+struct Checkpoint {
+    /// A commit that is meshed.
+    meshed: u32,
+    /// The last one that its results may reflect.
+    last_result: u32,
 }
 
 impl Pipeline {
@@ -63,7 +73,8 @@ impl Pipeline {
             epoch: 0,
             latest: Report::default(),
             shown: 0,
-            showing: (0, 0),
+            showing: Checkpoint::default(),
+            settings_commit: 0,
         };
         pipeline.set_settings(settings);
         pipeline
@@ -71,7 +82,7 @@ impl Pipeline {
 
     /// Begins a new epoch: everything is meshed again, and results of the old settings are dropped.
     pub fn set_settings(&mut self, settings: MeshSettings) {
-        self.epoch = self.epoch.wrapping_add(1);
+        (self.epoch, self.settings_commit) = (self.epoch.wrapping_add(1), self.next_commit());
         self.writer.settings = Some((self.epoch, settings));
     }
 
@@ -192,16 +203,18 @@ impl Pipeline {
     pub fn note_progress(&mut self, unconfirmed: Option<u32>) {
         let waiting = [self.results.first_commit(), unconfirmed];
         for _ in 0..2 {
-            if waiting.iter().flatten().all(|&first| !is_at_least(self.showing.1, first)) {
-                let next = (self.latest.meshed, self.latest.serial);
-                self.shown = std::mem::replace(&mut self.showing, next).0;
+            if waiting.iter().flatten().all(|&first| !is_at_least(self.showing.last_result, first))
+            {
+                let next =
+                    Checkpoint { meshed: self.latest.meshed, last_result: self.latest.serial };
+                self.shown = std::mem::replace(&mut self.showing, next).meshed;
             }
         }
     }
 
     /// Whether the edits of that commit are known to be shown. Later ones may be on their way.
     pub fn has_shown(&self, commit: u32) -> bool {
-        is_at_least(self.shown, commit)
+        is_at_least(self.shown, commit) && is_at_least(self.shown, self.settings_commit)
     }
 
     /// How many edited sections are known to wait for meshing or for delivery.

@@ -33,7 +33,8 @@ pub(super) struct WorkQueue {
     running: usize,
     is_turn_of_view: bool,
     /// A commit, and those of the sections dirty by then that have not been meshed since.
-    checkpoint: (u32, CellSet),
+    checkpoint: u32,
+    before_checkpoint: CellSet,
     /// See [`Report::meshed`].
     meshed: u32,
 }
@@ -41,7 +42,7 @@ pub(super) struct WorkQueue {
 impl WorkQueue {
     pub fn resume(&mut self, Resumed { shown, changed }: Resumed, reach: i32) {
         if changed.is_some() {
-            (self.dirty, self.checkpoint.1) = Default::default();
+            (self.dirty, self.before_checkpoint) = Default::default();
         }
         let changed = changed.unwrap_or_else(|| shown.iter().map(|s| s.cells()).collect());
         changed.into_iter().for_each(|cells| self.dirty.mark(cells, reach));
@@ -50,7 +51,7 @@ impl WorkQueue {
 
     /// Forgets every edit that has no result yet.
     pub fn abandon(&mut self) {
-        (self.dirty, self.running, self.checkpoint.1) = Default::default();
+        (self.dirty, self.running, self.before_checkpoint) = Default::default();
     }
 
     pub fn is_done(&self) -> bool {
@@ -105,7 +106,7 @@ impl WorkQueue {
         let MeshJob { section, detail, is_streamed } = job;
         self.running -= usize::from(!is_streamed);
         if !is_streamed {
-            self.checkpoint.1.remove(section.coords);
+            self.before_checkpoint.remove(section.coords);
         }
         let changed_mesh = match outcome {
             Outcome::Stale => return None,
@@ -137,8 +138,9 @@ impl WorkQueue {
 
     pub fn take_report(&mut self, replica_bytes: usize) -> Report {
         let (serial, pending) = (self.serial, self.dirty.len() + self.running);
-        if self.running == 0 && self.checkpoint.1.is_empty() {
-            self.meshed = std::mem::replace(&mut self.checkpoint, (serial, self.dirty.all())).0;
+        if self.running == 0 && self.before_checkpoint.is_empty() {
+            self.meshed = std::mem::replace(&mut self.checkpoint, serial);
+            self.before_checkpoint = self.dirty.all();
         }
         let meshed = if pending == 0 { serial } else { self.meshed };
         Report { serial, meshed, pending, replica_bytes, ..std::mem::take(&mut self.report) }

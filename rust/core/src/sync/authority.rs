@@ -17,7 +17,7 @@ use crate::world::World;
 
 /// Kept across a peer's sessions, so that joining again escapes no limit.
 #[derive(Default)]
-struct PeerLimits {
+struct PeerState {
     next_join: Duration,
     pace: RateLimit,
     has_faulted: bool,
@@ -38,7 +38,7 @@ pub struct Authority {
     cursors: Cursors,
     next_layer_id: u32,
     sessions: BTreeMap<PeerId, Session>,
-    limits: BTreeMap<PeerId, PeerLimits>,
+    limits: BTreeMap<PeerId, PeerState>,
     packets: Vec<(PeerId, Vec<u8>)>,
     notices: Vec<Notice>,
     has_told_of_permission: bool,
@@ -140,7 +140,7 @@ impl Authority {
         }
         self.publish(host);
         for peer in Vec::from_iter(self.limits.keys().copied()) {
-            while let Some(edit) = self.next_edit(peer, now) {
+            while let Some(edit) = self.next_message(peer, now) {
                 if let Err(fault) = self.judge(host, peer, &edit, now) {
                     self.expel(peer, fault);
                 }
@@ -151,7 +151,7 @@ impl Authority {
             .for_each(|client| client.catch_up(host, &mut self.published, now));
     }
 
-    fn next_edit(&mut self, peer: PeerId, now: Duration) -> Option<Edit> {
+    fn next_message(&mut self, peer: PeerId, now: Duration) -> Option<Edit> {
         let limits = self.limits.get_mut(&peer).filter(|limits| limits.pace.allows(now))?;
         if let Some(bytes) = limits.last_edits.pop_front() {
             return Some(Edit { bytes, is_awaited: false });

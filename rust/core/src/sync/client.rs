@@ -111,10 +111,11 @@ impl Client {
         self.packets.extend(self.session.take().map(|session| session.link.close()));
     }
 
-    /// The last packets to send: the edits that can go at once, and the end of its session.
+    /// The last packets to send: its edits, and the end of its session.
     pub fn leave(&mut self, host: &mut impl Host) -> Vec<Vec<u8>> {
         self.pick_up_edits(host);
         while self.send_edit() {}
+        self.session.iter_mut().for_each(|session| session.link.open_window());
         let mut packets = self.take_packets(Duration::ZERO);
         self.close();
         packets.append(&mut self.packets);
@@ -130,7 +131,7 @@ impl Client {
 
     /// Whether it has joined and caught up, has the authority's sources, and knows of no loss.
     pub fn is_synchronized(&self) -> bool {
-        self.session.as_ref().is_some_and(|s| s.is_synchronized && !s.link.has_gap())
+        self.session.as_ref().is_some_and(|session| session.is_synchronized)
     }
 
     /// Takes the place of [`Self::step`] while the authority cannot be reached. Edits made
@@ -183,7 +184,7 @@ impl Client {
             *is_told = true;
             self.notices.push(Notice::OtherSource(listing.name.clone()));
         }
-        let is_synchronized = session.has_caught_up && other.is_none();
+        let is_synchronized = session.has_caught_up && other.is_none() && !session.link.has_gap();
         if !std::mem::replace(&mut session.is_synchronized, is_synchronized) && is_synchronized {
             self.notices.push(Notice::Synchronized);
         }

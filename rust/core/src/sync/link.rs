@@ -31,11 +31,14 @@ pub(super) struct Link {
     under_way: usize,
     unconfirmed_bytes: usize,
     next_probe: Duration,
+    is_leaving: bool,
     incoming: Vec<u8>,
     longest_incoming: usize,
     received: u32,
     unreported: usize,
-    has_gap: bool,
+    /// Whether the next piece is lost, and how many the other side is known to have sent.
+    lacks_next: bool,
+    announced: u32,
 }
 
 impl Link {
@@ -62,6 +65,11 @@ impl Link {
         self.outgoing.push_back(bytes);
     }
 
+    /// Lets all that waits go at once, since no receipt will be read.
+    pub fn open_window(&mut self) {
+        self.is_leaving = true;
+    }
+
     /// The bytes that wait to be sent.
     pub fn backlog(&self) -> usize {
         self.backlog
@@ -74,7 +82,7 @@ impl Link {
 
     /// Whether a piece is known to be lost, and has not come again.
     pub fn has_gap(&self) -> bool {
-        self.has_gap
+        self.is_ahead(self.announced)
     }
 
     /// Gives the message that a packet completes.
@@ -92,19 +100,23 @@ impl Link {
                 self.under_way = if has_gap { 0 } else { self.under_way.saturating_sub(arrived) };
             }
             Body::Probe(count) => {
-                (self.has_gap, self.unreported) = (self.is_ahead(count), RECEIPT_EVERY);
+                (self.announced, self.unreported) = (count, RECEIPT_EVERY);
+                self.lacks_next = self.has_gap();
             }
             Body::Piece { index, bytes, is_last } if index == self.received => {
                 if self.incoming.len() + bytes.len() > self.longest_incoming {
                     return Err(Fault::TooLarge(self.longest_incoming));
                 }
                 self.incoming.extend(bytes);
-                (self.received, self.has_gap) = (index.wrapping_add(1), false);
+                (self.received, self.lacks_next) = (index.wrapping_add(1), false);
                 self.unreported += bytes.len() + PACKET_OVERHEAD;
                 return Ok(is_last.then(|| std::mem::take(&mut self.incoming)));
             }
-            Body::Piece { index, .. } if self.is_ahead(index) && !self.has_gap => {
-                (self.has_gap, self.unreported) = (true, RECEIPT_EVERY);
+            Body::Piece { index, .. } if self.is_ahead(index) && !self.lacks_next => {
+                (self.lacks_next, self.unreported) = (true, RECEIPT_EVERY);
+                if index.wrapping_sub(self.announced).cast_signed() >= 0 {
+                    self.announced = index.wrapping_add(1);
+                }
             }
             Body::Piece { .. } => {}
         }
@@ -120,7 +132,7 @@ impl Link {
         if self.unreported >= RECEIPT_EVERY {
             self.unreported = 0;
             return Some(
-                self.packet(Body::Receipt { count: self.received, has_gap: self.has_gap }),
+                self.packet(Body::Receipt { count: self.received, has_gap: self.lacks_next }),
             );
         }
         let count = self.confirmed.wrapping_add(self.unconfirmed.len() as u32);
@@ -137,7 +149,8 @@ impl Link {
     }
 
     fn cut_piece(&mut self, index: u32) {
-        let Some(message) = self.outgoing.front().filter(|_| self.unconfirmed_bytes < WINDOW)
+        let Some(message) =
+            self.outgoing.front().filter(|_| self.is_leaving || self.unconfirmed_bytes < WINDOW)
         else {
             return;
         };

@@ -4,7 +4,7 @@ use std::time::{Duration, Instant};
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::{Layers, Meshes};
+use super::{Layers, Meshes, WorldLayer};
 use crate::layer::stack::StackCursor;
 use crate::meshing::{Collider, Mesher, Section};
 use crate::pipeline::Detail;
@@ -31,21 +31,23 @@ pub trait SectionShapes {
     fn has(&self, section: Section) -> bool;
     /// Gives a section one, and wakes the bodies there if it differs.
     fn set(&mut self, section: Section, collider: &Collider);
-    /// Takes it away.
+    /// Takes it away, and wakes none.
     fn remove(&mut self, section: Section);
 }
 
-struct Made {
+struct BodyCollider {
     /// The number of the last call in which a body was there.
     last_needed: u64,
     is_outdated: bool,
+    /// False while the section has only been empty, so that nothing is left to put right.
+    has_had_shape: bool,
 }
 
 /// It keeps its colliders up to date until the pipeline's have taken their places, since the
 /// pipeline sends nothing for a section that it has never seen filled.
 pub(super) struct Ground {
     cursor: StackCursor,
-    made: FxHashMap<Section, Made>,
+    made: FxHashMap<Section, BodyCollider>,
     calls: u64,
     mesher: Mesher,
 }
@@ -74,7 +76,7 @@ impl Ground {
         self.made.values_mut().for_each(|made| made.is_outdated = true);
     }
 
-    fn follow_changes(&mut self, layers: &mut Layers, delivered: &[Section], reach: i32) {
+    fn follow_changes(&mut self, layers: &mut Layers, reach: i32) {
         let changes = self.cursor.take(&mut layers.stack_mut());
         let Some(changes) = changes.filter(|changes| changes.old_layers == layers.len()) else {
             return self.invalidate();
@@ -82,8 +84,7 @@ impl Ground {
         let changed = changes.boxes.into_iter().flat_map(|(index, cells)| {
             Section::touching(cells.translated(layers[index].placement().position).grown(reach))
         });
-        // A delivery may be from before an edit, or have no collider.
-        for section in changed.chain(delivered.iter().copied()) {
+        for section in changed {
             self.made.entry(section).and_modify(|made| made.is_outdated = true);
         }
     }
@@ -95,11 +96,13 @@ impl Ground {
         bodies: &[BodyCells],
         shapes: &mut impl SectionShapes,
     ) -> Vec<bool> {
-        let (started, delivered) = (Instant::now(), meshes.take_shown());
+        let (started, delivered) = (Instant::now(), meshes.take_replaced());
         let Some(settings) = meshes.settings() else { return vec![true; bodies.len()] };
         let (is_endless, reach) = (layers.any_endless(), settings.reach);
         self.calls += 1;
-        self.follow_changes(layers, &delivered, reach);
+        // A delivery has replaced the collider. It may be from before an edit, or have none.
+        delivered.iter().for_each(|section| _ = self.made.remove(section));
+        self.follow_changes(layers, reach);
         let is_streamed = |at: Section| !is_endless || meshes.is_collidable(at.cells());
         let sections_of = |cells| {
             let is_behind = match backlog {
@@ -113,7 +116,7 @@ impl Ground {
         let needed =
             Vec::from_iter(bodies.iter().map(|b| Vec::from_iter(sections_of(b.next_step))));
         for &section in needed.iter().flatten() {
-            let new = Made { last_needed: 0, is_outdated: true };
+            let new = BodyCollider { last_needed: 0, is_outdated: true, has_had_shape: false };
             self.made.entry(section).or_insert(new).last_needed = self.calls;
         }
         let ahead = bodies.iter().filter(|_| is_endless).flat_map(|body| sections_of(body.ahead));
@@ -122,33 +125,55 @@ impl Ground {
         let to_load = Vec::from_iter(to_load.map(|section| section.cells().grown(reach)));
         layers.endless_mut().into_iter().for_each(|layer| layer.load_for_bodies(&to_load));
 
-        let is_asked_for =
-            |at| meshes.pipeline().and_then(|p| p.view().detail(at)) == Some(Detail::Collidable);
-        self.made.retain(|&section, made| {
-            let is_left =
-                made.last_needed + if made.is_outdated { 0 } else { KEPT_FOR } < self.calls;
-            if is_left && is_endless && !is_asked_for(section) {
-                shapes.remove(section);
-                return false;
-            }
-            let cells = section.cells().grown(reach);
-            if made.is_outdated
-                && started.elapsed() < MAX_WORK
-                && !layers.load_stored().iter().any(|layer| layer.is_waiting_for_database())
-                && layers
-                    .endless_mut()
-                    .iter_mut()
-                    .all(|l| l.wait_until_loaded(cells, started + MAX_WAIT))
-            {
-                let visible = layers.stack().into_iter().filter(|layer| layer.placement().visible);
-                let mesh = self.mesher.mesh(&Vec::from_iter(visible), section, settings);
-                shapes.set(section, &mesh.collider);
+        // Bodies in their order come first, so that each in turn gets all of its ground.
+        let others = self.made.iter().filter(|(_, made)| made.last_needed < self.calls);
+        for section in
+            Vec::from_iter(needed.iter().flatten().chain(others.map(|pair| pair.0)).copied())
+        {
+            let Some(made) = self.made.get_mut(&section) else { continue };
+            let kept_for = if made.is_outdated { 0 } else { KEPT_FOR };
+            let detail = meshes.pipeline().and_then(|pipeline| pipeline.view().detail(section));
+            let is_left = made.last_needed + kept_for < self.calls;
+            let loses_land = is_left && is_endless && !has_collidable_land(layers, section, detail);
+            let mut is_loaded = || {
+                let (cells, deadline) = (section.cells().grown(reach), started + MAX_WAIT);
+                !layers.load_stored().iter().any(|layer| layer.is_waiting_for_database())
+                    && layers.endless_mut().iter_mut().all(|l| l.wait_until_loaded(cells, deadline))
+            };
+            if loses_land || made.is_outdated && started.elapsed() < MAX_WORK && is_loaded() {
+                let stack = layers.stack().into_iter().filter(|layer| layer.placement().visible);
+                let stack =
+                    Vec::from_iter(stack.filter(|layer| !(loses_land && layer.is_endless())));
+                let collider = self.mesher.mesh(&stack, section, settings).collider;
+                made.has_had_shape |= shapes.has(section) || !collider.triangles.is_empty();
                 made.is_outdated = false;
+                match loses_land && collider.triangles.is_empty() {
+                    true => shapes.remove(section),
+                    false => shapes.set(section, &collider),
+                }
             }
-            made.is_outdated || backlog != Backlog::None || !is_streamed(section)
-        });
+            let is_current = !made.is_outdated && backlog == Backlog::None;
+            if is_current && (is_left || is_streamed(section))
+                || loses_land && !shapes.has(section)
+                || is_left && !made.has_had_shape
+            {
+                self.made.remove(&section);
+            }
+        }
         let is_made =
             |section: &Section| self.made.get(section).is_none_or(|made| !made.is_outdated);
         needed.iter().map(|sections| sections.iter().all(is_made)).collect()
     }
+}
+
+/// Whether the pipeline has endless layers collide in a section. Finite ones always do.
+fn has_collidable_land(layers: &Layers, section: Section, detail: Option<Detail>) -> bool {
+    let is_here = |layer: &WorldLayer| {
+        let cells = section.cells().translated(-layer.placement().position);
+        !layer.is_endless()
+            && layer.placement().visible
+            && !layer.grid().chunks_in(cells).is_empty()
+    };
+    detail == Some(Detail::Collidable)
+        || detail == Some(Detail::Drawn) && layers.iter().any(is_here)
 }

@@ -30,8 +30,8 @@ pub struct Meshes {
     unconfirmed: Vec<(Section, bool)>,
     /// The oldest commit that an edit among them waits for.
     unconfirmed_commit: Option<u32>,
-    /// The sections shown since [`Self::take_shown`], while anyone takes them.
-    shown: Option<Vec<Section>>,
+    /// The sections shown since [`Self::take_replaced`], while anyone takes them.
+    replaced: Option<Vec<Section>>,
     edits_in_a_row: u32,
 }
 
@@ -43,7 +43,7 @@ impl Meshes {
             origin: Origin::None,
             unconfirmed: Vec::new(),
             unconfirmed_commit: None,
-            shown: None,
+            replaced: None,
             edits_in_a_row: 0,
         }
     }
@@ -133,18 +133,18 @@ impl Meshes {
     /// Notes that the last delivery is shown, or was dropped as outdated.
     pub fn confirm_shown(&mut self) {
         let sections = self.unconfirmed.drain(..).map(|(section, _)| section);
-        self.shown.iter_mut().zip([sections]).for_each(|(shown, new)| shown.extend(new));
+        self.replaced.iter_mut().zip([sections]).for_each(|(all, new)| all.extend(new));
         self.unconfirmed_commit = None;
     }
 
     /// The sections shown since the last call.
-    pub(super) fn take_shown(&mut self) -> Vec<Section> {
-        self.shown.replace(Vec::new()).unwrap_or_default()
+    pub(super) fn take_replaced(&mut self) -> Vec<Section> {
+        self.replaced.replace(Vec::new()).unwrap_or_default()
     }
 
     /// Stops collecting them.
-    pub(super) fn forget_shown(&mut self) {
-        self.shown = None;
+    pub(super) fn forget_replaced(&mut self) {
+        self.replaced = None;
     }
 
     /// Brings [`Self::has_shown`] up to date.

@@ -407,7 +407,7 @@ impl World {
         let is_needed = !bodies.is_empty() && (is_endless || backlog != Backlog::None);
         if self.ground.take_if(|ground| !collides || ground.is_empty() && !is_needed).is_some() {
             self.layers.endless_mut().into_iter().for_each(|layer| layer.load_for_bodies(&[]));
-            self.meshes.forget_shown();
+            self.meshes.forget_replaced();
         }
         has_ground
     }

@@ -9,7 +9,7 @@ use voxel_arena_core::layer::Editable;
 use voxel_arena_core::meshing::{Collider, Mesher, Section};
 use voxel_arena_core::streaming::Interest;
 use voxel_arena_core::voxel::CellBox;
-use voxel_arena_core::world::{BodyCells, SectionShapes, Tick};
+use voxel_arena_core::world::{BodyCells, LayerId, SectionShapes, Tick, WorldLayer};
 
 use crate::support::game::{Floor, Game};
 use crate::support::scene::settings;
@@ -59,6 +59,8 @@ fn a_body_gets_the_true_ground_and_leaves_no_trace() {
         let play = |has_body: bool| {
             let source = is_endless.then(|| Floor::new(20, "floor") as _);
             let (mut game, mut shapes) = (Game::new(Executor::inline(), source), Shapes::default());
+            game.world.add_layer(WorldLayer::new(LayerId(2), "House".into()));
+            game.world.layers_mut()[1].fill_box(span([-15; 3], [-10; 3]), plain(2)).unwrap();
             game.observers = vec![Interest::around(IVec3::splat(20), 16, 8)];
             for &(cells, block, body, most) in &steps {
                 game.layer().fill_box(cells, plain(block)).unwrap();

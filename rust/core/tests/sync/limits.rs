@@ -169,7 +169,7 @@ fn the_edits_of_a_client_that_leaves_are_judged_also_if_it_is_back_at_once() {
             game.step_client(0, 0);
         }
         game.step_authority(usize::MAX);
-        assert_eq!(game.peers[0].down.is_empty(), !is_back);
+        assert_eq!(game.peers[0].down.iter().any(|packet| packet[0] == 1), is_back, "a welcome");
         game.settle();
         let peer = &mut game.peers[0];
         for layer in [game.world.layer(), peer.world.layer()] {

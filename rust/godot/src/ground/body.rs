@@ -1,7 +1,6 @@
 //! Where one body can get to, and holding it still.
 
-use godot::classes::physics_server_3d::{BodyMode, BodyState as ServerState};
-use godot::classes::rigid_body_3d::FreezeMode;
+use godot::classes::physics_server_3d::BodyState as ServerState;
 use godot::classes::{
     BoxShape3D, CharacterBody3D, Engine, PhysicsBody3D, PhysicsServer3D, RigidBody3D, Shape3D,
     SphereShape3D,
@@ -16,9 +15,8 @@ const VELOCITIES: [ServerState; 2] = [ServerState::LINEAR_VELOCITY, ServerState:
 
 /// How a body was when it was first held.
 enum Held {
-    /// The server has it as a static body, whatever its node says. Each velocity is given as the
-    /// server had it, and as the node had it.
-    Rigid([[Vector3; 2]; 2]),
+    /// It takes no forces, and these velocities are put aside. Impulses add to them.
+    Rigid { linear: Vector3, angular: Vector3 },
     /// A script moves it, so it is put back.
     Character { position: Vector3, velocity: Vector3 },
 }
@@ -32,21 +30,34 @@ pub struct BodyState {
 
 impl BodyState {
     pub fn release(&mut self, node: &Gd<PhysicsBody3D>) {
-        let Some(Held::Rigid(saved)) = self.held.take() else { return };
-        let (body, mut server) = (node.clone().cast::<RigidBody3D>(), PhysicsServer3D::singleton());
-        let mode = match body.is_freeze_enabled() {
-            true if body.get_freeze_mode() == FreezeMode::STATIC => BodyMode::STATIC,
-            true => BodyMode::KINEMATIC,
-            false if body.is_lock_rotation_enabled() => BodyMode::RIGID_LINEAR,
-            false => BodyMode::RIGID,
-        };
-        server.body_set_mode(body.get_rid(), mode);
-        let now = [body.get_linear_velocity(), body.get_angular_velocity()];
-        for ((state, [on_server, on_node]), now) in VELOCITIES.into_iter().zip(saved).zip(now) {
-            let velocity = if now == on_node { on_server } else { now };
-            server.body_set_state(body.get_rid(), state, &velocity.to_variant());
+        if let Some(Held::Rigid { .. }) = self.held {
+            let mut body = node.clone().cast::<RigidBody3D>();
+            let [linear, angular] = self.stop(&mut body);
+            let has_own = body.is_using_custom_integrator();
+            PhysicsServer3D::singleton().body_set_omit_force_integration(body.get_rid(), has_own);
+            body.set_linear_velocity(linear);
+            body.set_angular_velocity(angular);
+            body.set_sleeping(false);
         }
-        server.body_set_state(body.get_rid(), ServerState::SLEEPING, &false.to_variant());
+        self.held = None;
+    }
+
+    /// Stops a body, and gives the velocities that it would have.
+    fn stop(&self, body: &mut Gd<RigidBody3D>) -> [Vector3; 2] {
+        let [linear, angular] = VELOCITIES
+            .map(|state| PhysicsServer3D::singleton().body_get_state(body.get_rid(), state).to());
+        // A node knows of a velocity that was set, but not of an impulse.
+        let kept = |old, on_node| if on_node == Vector3::ZERO { old } else { Vector3::ZERO };
+        let velocities = match self.held {
+            Some(Held::Rigid { linear: old_linear, angular: old_angular }) => [
+                linear + kept(old_linear, body.get_linear_velocity()),
+                angular + kept(old_angular, body.get_angular_velocity()),
+            ],
+            _ => [linear, angular],
+        };
+        body.set_linear_velocity(Vector3::ZERO);
+        body.set_angular_velocity(Vector3::ZERO);
+        velocities
     }
 }
 
@@ -71,6 +82,10 @@ impl<'a> Body<'a> {
             Ok(rigid) => (rigid.get_linear_velocity(), rigid.is_freeze_enabled()),
             Err(other) => (other.cast::<CharacterBody3D>().get_velocity(), false),
         };
+        let velocity = match state.held {
+            Some(Held::Rigid { linear, .. }) => velocity + linear,
+            _ => velocity,
+        };
         let bounds = node.get_global_transform() * state.bounds.0;
         let can_fall = !is_frozen && bounds.is_finite() && velocity.is_finite();
         let mask = if can_fall { node.get_collision_mask() } else { 0 };
@@ -93,17 +108,10 @@ impl<'a> Body<'a> {
     pub fn set_held(&mut self, is_held: bool) {
         match self.node.clone().try_cast::<RigidBody3D>() {
             _ if !is_held => self.state.release(&self.node),
-            Ok(rigid) => {
-                let mut server = PhysicsServer3D::singleton();
-                self.state.held.get_or_insert_with(|| {
-                    let [linear, angular] =
-                        VELOCITIES.map(|state| server.body_get_state(rigid.get_rid(), state).to());
-                    Held::Rigid([
-                        [linear, rigid.get_linear_velocity()],
-                        [angular, rigid.get_angular_velocity()],
-                    ])
-                });
-                server.body_set_mode(rigid.get_rid(), BodyMode::STATIC);
+            Ok(mut rigid) => {
+                let [linear, angular] = self.state.stop(&mut rigid);
+                self.state.held = Some(Held::Rigid { linear, angular });
+                PhysicsServer3D::singleton().body_set_omit_force_integration(rigid.get_rid(), true);
             }
             Err(other) => self.hold_character(other.cast()),
         }

@@ -12,8 +12,9 @@ use crate::convert::{self, ToCore};
 use crate::handle::WorldHandle;
 use crate::world::VoxelWorld;
 
-/// How many cells from its middle a body gets ground. A larger one needs an observer.
-const MAX_REACH: i32 = 40;
+/// A body of more cells gets ground only this far from its middle, and needs an observer.
+const MAX_VOLUME: u64 = 1 << 21;
+const MAX_REACH: i32 = 64;
 
 /// Gives those of `worlds` that need it again.
 pub fn before_physics(worlds: Vec<InstanceId>) -> Vec<InstanceId> {
@@ -23,7 +24,7 @@ pub fn before_physics(worlds: Vec<InstanceId>) -> Vec<InstanceId> {
     with_bodies(|bodies| {
         let mut is_held = vec![false; bodies.len()];
         for world in &mut worlds {
-            supply(&mut world.bind_mut(), bodies)
+            update_ground(&mut world.bind_mut(), bodies)
                 .into_iter()
                 .for_each(|index| is_held[index] = true);
         }
@@ -39,7 +40,7 @@ fn may_lack_ground(world: &Gd<VoxelWorld>) -> bool {
 }
 
 /// Gives the indices of the bodies whose ground is not there.
-fn supply(world: &mut VoxelWorld, bodies: &[Body<'_>]) -> Vec<usize> {
+fn update_ground(world: &mut VoxelWorld, bodies: &[Body<'_>]) -> Vec<usize> {
     let Some(space) = world.base().get_world_3d().map(|space| space.instance_id()) else {
         return Vec::new();
     };
@@ -48,7 +49,9 @@ fn supply(world: &mut VoxelWorld, bodies: &[Body<'_>]) -> Vec<usize> {
         Vec::from_iter((0..bodies.len()).filter(|&i| bodies[i].collides_with(space, layer)));
     if !indices.is_empty() && world.own_handle().lock().layers().any_endless() {
         let observers = world.interests(None);
-        indices.retain(|_| observers.is_empty() || observers.iter().any(|o| o.collides()));
+        if !observers.is_empty() && !observers.iter().any(|observer| observer.collides()) {
+            indices.clear();
+        }
     }
     let to_local = convert::to_global(&world.base()).affine_inverse();
     let cells_of = |global: Aabb| {
@@ -56,7 +59,9 @@ fn supply(world: &mut VoxelWorld, bodies: &[Body<'_>]) -> Vec<usize> {
         let [min, middle, max] = [local.position, local.center(), local.end()].map(|point| {
             (point / world.cell_size()).core().floor().as_ivec3().clamp(-limit, limit)
         });
-        CellBox::new(min.max(middle - MAX_REACH), max.min(middle + MAX_REACH)).grown(1)
+        let is_too_large = (max - min + 16).as_dvec3().element_product() > MAX_VOLUME as f64;
+        let reach = if is_too_large { MAX_REACH } else { MAX_COORDINATE };
+        CellBox::new(min.max(middle - reach), max.min(middle + reach)).grown(1)
     };
     let cells = indices.iter().map(|&index| bodies[index].reach().map(cells_of));
     let cells = Vec::from_iter(cells.map(|[next_step, ahead]| BodyCells { next_step, ahead }));

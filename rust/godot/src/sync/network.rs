@@ -19,6 +19,11 @@ const MAGIC: &[u8] = b"VXA";
 /// The byte with which `SceneMultiplayer` starts a raw packet.
 const RAW_COMMAND: u8 = 3;
 const LINGER: Duration = Duration::from_millis(100);
+const LINGER_PER_KIB: Duration = Duration::from_millis(2);
+const MAX_LINGER: Duration = Duration::from_secs(3);
+
+/// Each with the peer that it comes from or goes to.
+type Packets = Vec<(PeerId, Vec<u8>)>;
 
 /// None if the game is not networked.
 pub fn connection(node: &Node) -> Option<Connection> {
@@ -62,7 +67,7 @@ fn scene_multiplayer(node: &Node) -> Option<Gd<SceneMultiplayer>> {
 
 /// Raw packets are used where there are any: Godot logs errors for a remote call to a peer that has
 /// not loaded the level yet.
-pub fn send(node: &mut Node, packets: Vec<(PeerId, Vec<u8>)>) {
+pub fn send(node: &mut Node, packets: Packets) {
     let peers = if packets.is_empty() { return } else { peers(node) };
     let mut raw = scene_multiplayer(node).map(|api| (address(node, &api), api));
     for (peer, packet) in packets.into_iter().filter(|(peer, _)| peers.contains(peer)) {
@@ -79,13 +84,13 @@ pub fn send(node: &mut Node, packets: Vec<(PeerId, Vec<u8>)>) {
 pub struct Inbox {
     api: InstanceId,
     address: Vec<u8>,
-    packets: Arc<Mutex<Vec<(PeerId, Vec<u8>)>>>,
+    packets: Arc<Mutex<Packets>>,
     _watch: Watch,
 }
 
 impl Inbox {
     /// Has `inbox` follow a node that has moved or has another API, and takes its packets.
-    pub fn update(inbox: &mut Option<Self>, node: &Node) -> Vec<(PeerId, Vec<u8>)> {
+    pub fn update(inbox: &mut Option<Self>, node: &Node) -> Packets {
         let packets = inbox.as_ref().map(|inbox| std::mem::take(&mut *lock(&inbox.packets)));
         *inbox = scene_multiplayer(node).map(|api| {
             let address = address(node, &api);
@@ -108,7 +113,7 @@ impl Inbox {
     }
 
     /// Sends over a connection that the game has let go of, if that is still open.
-    pub fn send_last(&self, peer: &mut Gd<MultiplayerPeer>, packets: Vec<(PeerId, Vec<u8>)>) {
+    pub fn send_last(&self, peer: &mut Gd<MultiplayerPeer>, packets: Packets) {
         for (_, packet) in packets.into_iter().filter(|packet| packet.0 == 1) {
             if peer.get_connection_status() == ConnectionStatus::CONNECTED {
                 peer.set_target_peer(1);
@@ -122,23 +127,27 @@ impl Inbox {
 
 /// Keeps a connection open until the server has had a frame to read it: ENet and WebSocket drop
 /// the packets that arrive together with its end. A game that quits waits for that.
-pub fn linger(node: &Node, peer: Gd<MultiplayerPeer>) {
-    struct Lingering(
-        Instant,
-        #[allow(dead_code, reason = "it is only dropped")] Gd<MultiplayerPeer>,
-    );
+pub fn linger(node: &Node, peer: Gd<MultiplayerPeer>, bytes: usize) {
+    struct Lingering(Instant, Gd<MultiplayerPeer>);
 
     impl Drop for Lingering {
         fn drop(&mut self) {
-            std::thread::sleep(LINGER.saturating_sub(self.0.elapsed()));
+            while Instant::now() < self.0
+                && self.1.get_connection_status() == ConnectionStatus::CONNECTED
+            {
+                self.1.poll();
+                std::thread::sleep(Duration::from_millis(2));
+            }
         }
     }
 
-    let lingering = Lingering(Instant::now(), peer);
+    let time = (LINGER + LINGER_PER_KIB * (bytes >> 10) as u32).min(MAX_LINGER);
+    let lingering = Lingering(Instant::now() + time, peer);
     let hold =
         Callable::from_fn("VoxelArena.linger", move |_| _ = std::hint::black_box(&lingering));
     let mut tree = node.get_tree();
-    let timer = tree.create_timer_ex(3.0 * LINGER.as_secs_f64()).ignore_time_scale(true).done();
+    let timer =
+        tree.create_timer_ex((time + 2 * LINGER).as_secs_f64()).ignore_time_scale(true).done();
     timer
         .into_iter()
         .for_each(|mut t| watch::connect(&mut t, "timeout", &hold, ConnectFlags::ONE_SHOT));

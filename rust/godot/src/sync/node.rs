@@ -123,12 +123,16 @@ impl VoxelSynchronizer {
         let (transport, Some(peer)) = (self.transport.take(), self.peer.take()) else { return };
         let has_edits = peer.has_pending_edits(&world.lock());
         let packets = peer.leave(&mut WorldHost::new(world.clone(), Callable::invalid(), false));
+        let bytes = packets.iter().map(|packet| packet.1.len()).sum();
         let dropped = transport.clone().filter(|_| transport != self.present_transport());
         match dropped.zip(self.inbox.as_ref()) {
             Some((mut dropped, inbox)) => inbox.send_last(&mut dropped, packets),
             None => network::send(&mut self.base_mut(), packets),
         }
-        transport.filter(|_| has_edits).into_iter().for_each(|t| network::linger(&self.base(), t));
+        transport
+            .filter(|_| has_edits)
+            .into_iter()
+            .for_each(|t| network::linger(&self.base(), t, bytes));
     }
 
     fn take_turn(mut this: Gd<Self>) {
@@ -200,7 +204,7 @@ fn log(notice: &Notice) {
 
 #[godot_api]
 impl VoxelSynchronizer {
-    /// Emitted on a client each time that it has joined and has the authority's world and sources: of endless
+    /// Emitted on a client each time that it has joined or mended a loss, and has the authority's world and sources: of endless
     /// layers, the edits near the observers that it has there by then.
     #[signal]
     fn synchronized();

@@ -238,7 +238,7 @@ world_api! {
     #[func]
     fn get_chunk_size(&self) -> i64 {
         let may_read = report::may_call("VoxelWorld.chunk_size", false);
-        may_read.then(|| self.handle.lock().layers().chunk_size()).unwrap_or_default().side().into()
+        if may_read { self.handle.lock().layers().chunk_size().side().into() } else { 0 }
     }
 
     #[func]
