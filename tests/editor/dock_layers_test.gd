@@ -64,6 +64,7 @@ func test_a_block_that_is_only_a_scene_leaves_what_it_is_merged_over() -> void:
 	await open()
 	var scene := PackedScene.new()
 	var node := Node3D.new()
+	node.name = "Torch"
 	scene.pack(node)
 	node.free()
 	var torch := VoxelBlock.new()
