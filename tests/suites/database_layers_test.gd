@@ -1,5 +1,5 @@
 extends "res://support/database_suite.gd"
-## Layers without a source that are emptied, copied, imported and instanced.
+## Layers that are given a source, emptied, copied, imported and instanced.
 
 
 func _built_game() -> VoxelLayer:
@@ -74,3 +74,41 @@ func test_each_instance_of_a_packed_layer_has_its_own_voxels():
 			house.set_voxel(ORIGIN, number)
 		game.free()
 	check_eq(found, [0, 0, 8, 7])
+
+
+func test_voxels_from_before_the_source_are_saved():
+	for is_path_first in [true, false]:
+		var path := temp_path("%s.db" % is_path_first)
+		var game := new_world()
+		game.database_path = path if is_path_first else ""
+		var layer := game.add_layer("Ground")
+		layer.set_voxel(UP, 7)
+		layer.source = source
+		game.database_path = path
+		game.free()
+		layer = open_game(path)
+		await layer.get_parent().wait_area(UP, UP)
+		check_eq(layer.get_voxel(UP), 7)
+
+
+func test_a_painted_level_stays_out_of_the_file_when_a_script_gives_it_a_source():
+	var painted := new_world().add_layer("Ground")
+	painted.set_voxel(ORIGIN, 7)
+	var game := new_world()
+	game.database_path = file
+	var layer := game.add_layer("Ground")
+	layer.data = painted.data
+	game.flush()
+	layer.source = source
+	game.free()
+	await check_edited(open_game(file), ORIGIN, false)
+
+
+func test_the_next_level_has_the_edits_of_one_that_is_still_there():
+	world.database_path = file
+	edit_at(ground, ORIGIN)
+	var next := open_game(file)
+	await check_edited(next, ORIGIN)
+	edit_at(ground, FAR)
+	world.free()
+	await check_edited(next, FAR)

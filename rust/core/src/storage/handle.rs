@@ -7,7 +7,6 @@ use std::sync::atomic::{AtomicBool, AtomicU64};
 use std::sync::{Arc, Mutex, Weak};
 use std::time::Duration;
 
-use super::Store;
 use super::database::Database;
 use super::error::{DatabaseError, Problem, Result};
 use super::status::Revision;
@@ -148,9 +147,8 @@ impl DatabaseHandle {
         self.submissions.swap(submissions, Relaxed) != submissions
     }
 
-    /// Hands the edits of a world's layers to the file, all at once. It must be the writer.
-    pub fn submit(&self, stores: &[Arc<Store>]) {
-        let submitted = Store::submit_all(stores, &self.file.database);
+    /// Notes whether a submission had any edits.
+    pub(super) fn count_submission(&self, submitted: bool) {
         lock(&self.file.users).submissions += u64::from(submitted);
         self.submissions.fetch_add(u64::from(submitted), Relaxed);
     }

@@ -5,7 +5,6 @@ use std::sync::{Arc, Mutex, Weak};
 use glam::IVec3;
 use rustc_hash::FxHashSet;
 
-use super::database::Database;
 use super::error::{Problem, Result};
 use super::handle::SharedFile;
 use super::layer_matching::{Claim, Grant};
@@ -371,11 +370,11 @@ impl Store {
         let _dropped_unlocked = (state.binding.take(), drop(state));
     }
 
-    /// Moves what they hold to their database in one step, and says whether there was anything.
-    pub(super) fn submit_all(stores: &[Arc<Self>], database: &Database) -> bool {
+    /// Moves what they hold to their database in one step. `handle` must be its writer.
+    pub fn submit_all(stores: &[Arc<Self>], handle: &DatabaseHandle) {
         // They stay locked, so that no read finds the edits in neither place.
         let mut states = Vec::from_iter(stores.iter().map(|store| lock(&store.0)));
-        let (mut catalog, mut has_edits) = (database.catalog(), false);
+        let (mut catalog, mut has_edits) = (handle.file().database.catalog(), false);
         for state in &mut states {
             let Some(claim) = state.binding.as_ref().map(|binding| binding.claim.clone()) else {
                 continue;
@@ -387,7 +386,8 @@ impl Store {
             catalog.name_old_blocks(&state.names);
             catalog.submit(&claim, earlier, held);
         }
-        has_edits
+        drop((catalog, states));
+        handle.count_submission(has_edits);
     }
 }
 

@@ -189,7 +189,7 @@ impl Persistence {
                 stores.extend(layer.store().cloned());
             }
         }
-        open.handle.submit(&stores);
+        Store::submit_all(&stores, &open.handle);
         (open.is_write_due, open.waits_since) = (true, None);
         true
     }

@@ -3,6 +3,7 @@
 mod base;
 mod compile;
 mod error_watch;
+mod exported;
 mod properties;
 mod scatter;
 mod script;

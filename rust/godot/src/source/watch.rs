@@ -6,7 +6,7 @@ use godot::builtin::{AnyArray, AnyDictionary};
 use godot::prelude::*;
 
 use super::VoxelSource;
-use super::script::exported_properties;
+use super::exported::exported_properties;
 use crate::{report, watch};
 
 /// An array may hold itself.

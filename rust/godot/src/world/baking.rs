@@ -15,9 +15,6 @@ use crate::blocks::{CompiledBlocks, material_by_id, ordinary_material};
 use crate::report::{self, Failure};
 use crate::scene::{anchor_transform, array_mesh, fill_unwrapped};
 
-/// Godot's limit for one mesh.
-pub(super) const MAX_SURFACES: usize = 256;
-
 /// The world's blocks, once this thread can use their atlas.
 pub(super) fn blocks_for_export(this: &mut Gd<VoxelWorld>) -> Result<Arc<CompiledBlocks>, Failure> {
     let blocks = this.bind_mut().blocks();
@@ -77,7 +74,7 @@ pub(super) fn meshes_for_voxel_gi(
         (Transform3D::IDENTITY, array_mesh(surfaces, true))
     };
     let surfaces = world.own_handle().read(|layers| meshing::bake(layers, &settings, true));
-    Some(surfaces.chunks(MAX_SURFACES).map(mesh).collect())
+    Some(surfaces.chunks(gltf::MAX_SURFACES).map(mesh).collect())
 }
 
 /// Lays out the voxels as they are now, gives each section with a mesh to `keep` in a stable order,
@@ -112,7 +109,7 @@ impl VoxelWorld {
         const MEMBER: &str = "VoxelWorld.bake_mesh";
         let settings = self.own_handle().may_call(MEMBER).then(|| self.mesh_settings())?;
         let surfaces = self.own_handle().read(|layers| meshing::bake(layers, &settings, false));
-        if surfaces.len() > MAX_SURFACES {
+        if surfaces.len() > gltf::MAX_SURFACES {
             report::error(
                 MEMBER,
                 format_args!(

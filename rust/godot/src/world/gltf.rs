@@ -16,11 +16,12 @@ use godot::global::Error;
 use godot::prelude::*;
 use voxel_arena_core::meshing::{self, BakedMaterial, Surface};
 
-use super::baking::MAX_SURFACES;
 use crate::blocks::{CompiledBlocks, material_by_id, tile_images, untextured_material};
 use crate::files;
 use crate::report::Failure;
 
+/// Godot's limit for one mesh.
+pub(super) const MAX_SURFACES: usize = 256;
 const EMISSIVE_STRENGTH: &str = "KHR_materials_emissive_strength";
 /// A sampler's filters.
 const NEAREST: i32 = 9728;
