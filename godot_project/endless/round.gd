@@ -66,4 +66,4 @@ func _has_edits() -> bool:
 
 
 func _is_unloaded() -> bool:
-	return world.get_voxel(_built) == Starter.AIR
+	return not play.builder.layer.is_loaded(_built)

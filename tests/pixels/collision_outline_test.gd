@@ -23,9 +23,9 @@ func test_outlines_follow_the_colliders():
 	world.position.x = 1000
 	check(await shows(empty), "it moves with the world")
 	world.position.x = 0
-	world.hide()
-	check(await shows(empty), "it hides with the world")
-	world.show()
+	world.process_mode = PROCESS_MODE_DISABLED
+	check(await shows(empty), "it goes while the world does not collide")
+	world.process_mode = PROCESS_MODE_INHERIT
 	check(not await shows(empty), "it comes back")
 	layer.clear()
 	world.flush()
