@@ -9,6 +9,7 @@ use godot::prelude::*;
 use voxel_arena_core::lightmap::{self, Unwrapped};
 use voxel_arena_core::meshing::{self, BakedMaterial, MeshSettings, Mesher, Section, Surface};
 
+use super::gltf::MAX_SURFACES;
 use super::saving::with_file;
 use super::{VoxelWorld, gltf};
 use crate::blocks::{CompiledBlocks, material_by_id, ordinary_material};
@@ -74,7 +75,7 @@ pub(super) fn meshes_for_voxel_gi(
         (Transform3D::IDENTITY, array_mesh(surfaces, true))
     };
     let surfaces = world.own_handle().read(|layers| meshing::bake(layers, &settings, true));
-    Some(surfaces.chunks(gltf::MAX_SURFACES).map(mesh).collect())
+    Some(surfaces.chunks(MAX_SURFACES).map(mesh).collect())
 }
 
 /// Lays out the voxels as they are now, gives each section with a mesh to `keep` in a stable order,
@@ -109,7 +110,7 @@ impl VoxelWorld {
         const MEMBER: &str = "VoxelWorld.bake_mesh";
         let settings = self.own_handle().may_call(MEMBER).then(|| self.mesh_settings())?;
         let surfaces = self.own_handle().read(|layers| meshing::bake(layers, &settings, false));
-        if surfaces.len() > gltf::MAX_SURFACES {
+        if surfaces.len() > MAX_SURFACES {
             report::error(
                 MEMBER,
                 format_args!(
