@@ -96,6 +96,10 @@ pub(super) struct ResultQueue {
     /// fast observer, and must then be behind at the edge of its reach, not under its feet.
     ground: Vec<Section>,
     ground_in_a_row: usize,
+    /// The view's centers, while none of `ground` is known to be near them.
+    far_from: Option<Vec<Section>>,
+    /// Streamed sections that have become empty. They go first, since they cost little and free memory.
+    removals: Vec<Section>,
     /// Those of the backlog that collide and were not previewed. Their result may be gone.
     not_previewed: VecDeque<Section>,
     /// Of results that were given out or thrown away, until the worker is told.
@@ -123,6 +127,10 @@ impl ResultQueue {
             if !result.mesh.collider.triangles.is_empty() {
                 self.ground.extend(result.is_streamed.then_some(section));
                 self.not_previewed.push_back(section);
+                self.far_from = None;
+            }
+            if result.is_streamed && result.mesh.is_empty() {
+                self.removals.push(section);
             }
             if self.keep(result) {
                 self.backlog.push_back(section);
@@ -166,17 +174,26 @@ impl ResultQueue {
     }
 
     fn next_of_backlog(&mut self, view: &View) -> Option<Section> {
+        if self.ground_in_a_row < MAX_GROUND_IN_A_ROW
+            && let Some(section) = self.take_near_ground(view)
+        {
+            self.ground_in_a_row += 1;
+            return Some(section);
+        }
+        self.ground_in_a_row = 0;
+        self.removals.pop().or_else(|| self.backlog.pop_front())
+    }
+
+    fn take_near_ground(&mut self, view: &View) -> Option<Section> {
+        if self.far_from.as_ref() == Some(&view.centers) {
+            return None;
+        }
         self.ground.retain(|section| self.results.contains_key(section));
         let nearest = (0..self.ground.len()).min_by_key(|&place| view.distance(self.ground[place]));
         let is_near = |&place: &usize| view.distance(self.ground[place]).is_some_and(|d| d <= NEAR);
-        if let Some(place) = nearest.filter(is_near)
-            && self.ground_in_a_row < MAX_GROUND_IN_A_ROW
-        {
-            self.ground_in_a_row += 1;
-            return Some(self.ground.swap_remove(place));
-        }
-        self.ground_in_a_row = 0;
-        self.backlog.pop_front()
+        let near = nearest.filter(is_near).map(|place| self.ground.swap_remove(place));
+        self.far_from = near.is_none().then(|| view.centers.clone());
+        near
     }
 
     /// The next results of `epoch`: the oldest small edit, or else one section of the backlog.
@@ -226,7 +243,7 @@ mod tests {
     fn ground_near_an_observer_comes_first_and_starves_nothing() {
         let (mut results, mut view) = (ResultQueue::default(), View::default());
         view.centers = vec![Section::at(IVec3::X * 5)];
-        let (scenery, ground) = ([20, 21].map(|x| streamed(x, 0)), (1..=5).map(|x| streamed(x, 1)));
+        let (scenery, ground) = ([20, 21].map(|x| streamed(x, 1)), (1..=5).map(|x| streamed(x, 1)));
         results.add(Vec::new(), scenery.into_iter().chain(ground).collect());
         let taken = std::iter::from_fn(|| results.take(0, false, &view));
         let order =
