@@ -26,6 +26,7 @@ mod scene;
 mod scheduler;
 mod source;
 mod sync;
+mod tree;
 mod watch;
 mod world;
 

@@ -4,9 +4,10 @@ use std::time::{Duration, Instant};
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::{Layers, Meshes, WorldLayer};
+use super::{Layers, Meshes};
+use crate::layer::Layer;
 use crate::layer::stack::StackCursor;
-use crate::meshing::{Collider, Mesher, Section};
+use crate::meshing::{CellSource, Collider, Mesher, Section};
 use crate::pipeline::Detail;
 use crate::voxel::CellBox;
 
@@ -168,12 +169,9 @@ impl Ground {
 
 /// Whether the pipeline has endless layers collide in a section. Finite ones always do.
 fn has_collidable_land(layers: &Layers, section: Section, detail: Option<Detail>) -> bool {
-    let is_here = |layer: &WorldLayer| {
-        let cells = section.cells().translated(-layer.placement().position);
-        !layer.is_endless()
-            && layer.placement().visible
-            && !layer.grid().chunks_in(cells).is_empty()
+    let is_here = |layer: &&Layer| {
+        !layer.is_endless() && layer.placement().visible && layer.has_chunks(section.cells())
     };
     detail == Some(Detail::Collidable)
-        || detail == Some(Detail::Drawn) && layers.iter().any(is_here)
+        || detail == Some(Detail::Drawn) && layers.stack().iter().any(is_here)
 }

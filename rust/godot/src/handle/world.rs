@@ -13,7 +13,7 @@ use super::problems;
 use super::registry::Registry;
 use crate::blocks::VoxelBlockSet;
 use crate::executor::EXECUTOR;
-use crate::{report, scheduler, source};
+use crate::{report, scheduler, source, tree};
 
 static WORLDS: Registry<WorldHandle> = Registry::new();
 
@@ -271,7 +271,7 @@ impl WorldHandle {
     pub fn save_other_users_of(&self, path: Option<&Path>) {
         let all = (path.is_some() && report::is_main_thread()).then(Self::all).unwrap_or_default();
         for other in all.iter().filter(|other| other.node != self.node && other.is_active()) {
-            let mut line = std::iter::successors(other.node::<Node>(), |node| node.get_parent());
+            let mut line = other.node().into_iter().flat_map(tree::self_and_ancestors);
             let is_leaving = line.any(|node| node.is_queued_for_deletion());
             other.with(|world| {
                 if world.database_path() == path {

@@ -26,7 +26,7 @@ use crate::navigation::{self, NavigationSource};
 use crate::report::{self, Report};
 use crate::scene::{self, BodySettings, DrawSettings, Interpolation, Location, Presenter, PropKey};
 use crate::watch::Watch;
-use crate::{files, monitors, observer};
+use crate::{files, monitors, observer, tree};
 
 /// Draws the voxels of its [VoxelLayer] children, and makes them collide.
 ///
@@ -336,8 +336,7 @@ impl Drop for VoxelWorld {
 impl VoxelWorld {
     fn enter(&mut self) {
         self.handle.set_in_tree(true);
-        let line =
-            std::iter::successors(Some(self.to_gd().upcast::<Node>()), |node| node.get_parent());
+        let line = tree::self_and_ancestors(self.to_gd().upcast());
         let mode =
             line.map(|node| node.get_process_mode()).find(|&mode| mode != ProcessMode::INHERIT);
         if std::mem::replace(&mut self.is_disabled, mode == Some(ProcessMode::DISABLED))

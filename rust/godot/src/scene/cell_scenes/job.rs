@@ -9,6 +9,7 @@ use voxel_arena_core::meshing::SceneCell;
 
 use super::MAX_INSTANCES;
 use crate::report;
+use crate::tree::self_and_ancestors;
 
 const MEMBER: &str = "VoxelBlock.scene";
 /// The metadata in which an instance has the instance id of its `PackedScene`.
@@ -89,7 +90,7 @@ impl SceneJob {
 
 fn instantiate(scene: &Gd<PackedScene>, world: &Gd<Node>) -> Result<Gd<Node3D>, &'static str> {
     let source = scene.instance_id().to_i64().to_variant();
-    let ancestors = std::iter::successors(Some(world.clone()), |node| node.get_parent());
+    let ancestors = self_and_ancestors(world.clone());
     let outer: Vec<_> =
         ancestors.filter(|n| n.has_meta(SOURCE)).map(|n| n.get_meta(SOURCE)).collect();
     if outer.contains(&source) || outer.len() + UNATTACHED.get() >= MAX_DEPTH {
