@@ -10,6 +10,15 @@ func test_it_is_a_release_build_of_its_preset() -> void:
 	check_eq(OS.has_feature("dedicated_server"), is_server)
 
 
+func test_only_gltf_export_needs_the_gltf_module() -> void:
+	var is_whole := not OS.has_feature("dedicated_server")
+	for type: String in ["GLTFDocument", "GridMap", "SceneMultiplayer"]:
+		check_eq(ClassDB.class_exists(type), is_whole, type)
+	if not is_whole:
+		expect_error("has no glTF module")
+	check_eq(world.export_gltf("user://level.glb"), OK if is_whole else ERR_UNAVAILABLE)
+
+
 func test_importing_a_raw_vox_file_says_what_to_do() -> void:
 	expect_error("an export leaves raw .vox files out")
 	check_eq(world.import_vox(Level.MODEL), ERR_FILE_NOT_FOUND)

@@ -1,6 +1,7 @@
 extends "res://support/debris_suite.gd"
 ## Cutting pieces loose, and the bodies that they become.
 
+const ALSO_THREADED := true
 const FIXED_FPS := 60
 
 

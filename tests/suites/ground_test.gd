@@ -1,6 +1,7 @@
 extends "res://support/world_suite.gd"
 ## Bodies need no set-up to stay on the ground.
 
+const BoxCollider := preload("res://addons/voxel_arena/examples/box_collider.gd")
 const FlatSource := preload("res://support/flat_source.gd")
 
 const ALSO_THREADED := true
@@ -49,6 +50,27 @@ func test_bodies_stand_on_a_level_that_is_still_being_built():
 	await physics_frames(2)
 	check(not world.is_idle(), "the rest is not built for them")
 	await check_stand(bodies)
+
+
+func test_bodies_stand_on_a_scripts_collider():
+	world.collider = BoxCollider.new()
+	world.frame_budget_ms = 0.0
+	ground.fill_box(Vector3i(-256, -1, -256), Vector3i(255, -1, 255), 1)
+	var crate := add_body(RigidBody3D.new(), Vector3(200, 0.5, 200))
+	var walker := add_body(Walker.new(), Vector3(0, 0.5, 200))
+	Engine.max_fps = 60
+	await check_stand([crate, walker])
+	Engine.max_fps = 0
+	check(not world.is_idle(), "the rest is not built for them")
+
+
+func test_a_scripts_collider_follows_a_body_through_an_endless_world():
+	world.collider = BoxCollider.new()
+	ground.source = FlatSource.new()
+	var crate := add_body(RigidBody3D.new(), FAR + Vector3.UP)
+	while crate.position.y > 0.9:
+		await physics_frames(1)
+	await check_stand([crate])
 
 
 func test_ground_that_goes_before_it_is_drawn_leaves_no_collider():

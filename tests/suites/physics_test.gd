@@ -1,6 +1,7 @@
 extends "res://support/world_suite.gd"
 ## Bodies on voxels.
 
+const ALSO_THREADED := true
 const FIXED_FPS := 60
 
 

@@ -19,6 +19,7 @@ mod layer;
 mod monitors;
 mod navigation;
 mod observer;
+mod optional_class;
 mod patch;
 mod pattern;
 mod report;

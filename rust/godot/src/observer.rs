@@ -31,8 +31,8 @@ pub struct VoxelObserver {
     #[var(set)]
     #[init(val = 128)]
     view_distance: i64,
-    /// How far around it the world collides, in cells, or 0 for not at all. Bodies farther than
-    /// that from every observer fall through the ground.
+    /// How far around it the world collides, in cells, or 0 for not at all. Unless it is 0,
+    /// rigid bodies and characters get ground farther away too.
     #[export(range = (0.0, 1024.0, 1.0, suffix = "cells"))]
     #[var(set)]
     #[init(val = 48)]

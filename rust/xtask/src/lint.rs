@@ -30,8 +30,8 @@ pub fn run(flags: &flags::Lint) -> Result<()> {
         }
     };
     if !flags.godot_only {
-        step("rustfmt", &|| cargo("fmt --all --check"));
-        step("clippy", &|| cargo("clippy --workspace --all-targets -- -D warnings"));
+        step("rustfmt", &|| process::run(workspace::cargo().args(["fmt", "--all", "--check"])));
+        step("clippy", &clippy);
     }
     step("gdformat", &|| gdtoolkit("gdformat", &["--check"]));
     step("gdlint", &|| gdtoolkit("gdlint", &[]));
@@ -40,8 +40,16 @@ pub fn run(flags: &flags::Lint) -> Result<()> {
     Ok(())
 }
 
-fn cargo(arguments: &str) -> Result<()> {
-    process::run(workspace::cargo().args(arguments.split(' ')))
+pub fn check_targets(triples: &[String]) -> Result<()> {
+    let mut cargo = library::bindings::cargo("check")?;
+    cargo.arg("--workspace").args(triples.iter().flat_map(|triple| ["--target", triple]));
+    // SQLite's C code needs each system's own headers, so it is taken as already built.
+    process::run(cargo.env("LIBSQLITE3_SYS_USE_PKG_CONFIG", "1"))
+}
+
+fn clippy() -> Result<()> {
+    let arguments = ["--workspace", "--all-targets", "--", "-D", "warnings"];
+    process::run(library::bindings::cargo("clippy")?.args(arguments))
 }
 
 fn gdtoolkit(tool: &str, options: &[&str]) -> Result<()> {

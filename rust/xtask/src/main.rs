@@ -95,6 +95,12 @@ mod flags {
                 optional --no-build
             }
 
+            /// Check that the code compiles for other platforms, without linking it.
+            cmd check {
+                /// Such as x86_64-pc-windows-msvc.
+                repeated triples: String
+            }
+
             /// Check the formatting, lints and types of all Rust and GDScript.
             cmd lint {
                 /// Check only the GDScript.
@@ -118,6 +124,7 @@ fn run(command: XtaskCmd) -> Result<ExitCode> {
         XtaskCmd::Api(flags) => api::run(&flags)?,
         XtaskCmd::Bench(flags) => bench::run(&flags)?,
         XtaskCmd::Build(flags) => library::run(&flags)?,
+        XtaskCmd::Check(flags) => lint::check_targets(&flags.triples)?,
         XtaskCmd::Demo(flags) => demo::run(&flags)?,
         XtaskCmd::Install(flags) => install::run(&flags)?,
         XtaskCmd::Lint(flags) => lint::run(&flags)?,

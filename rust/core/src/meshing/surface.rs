@@ -21,6 +21,12 @@ pub enum Material {
     Custom(MaterialId),
 }
 
+impl Default for Material {
+    fn default() -> Self {
+        Self::Standard { alpha_mode: AlphaMode::Opaque, double_sided: false }
+    }
+}
+
 impl Material {
     pub(super) fn of(block: &Block, mesh_material: Option<MaterialId>) -> Self {
         let standard =
@@ -144,8 +150,14 @@ pub enum IndexBuffer {
     Wide(Vec<u32>),
 }
 
+impl Default for IndexBuffer {
+    fn default() -> Self {
+        Self::Narrow(Vec::new())
+    }
+}
+
 /// The triangles of one material, clockwise seen from the front.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub struct Surface {
     /// What it is drawn with.
     pub material: Material,

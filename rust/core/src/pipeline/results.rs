@@ -34,6 +34,10 @@ impl SectionResult {
     pub fn is_always_valid(&self) -> bool {
         self.mesh.is_empty()
     }
+
+    fn collides(&self) -> bool {
+        !self.mesh.collider.triangles.is_empty()
+    }
 }
 
 /// What the worker has made since its last report.
@@ -98,8 +102,11 @@ pub(super) struct ResultQueue {
     ground_in_a_row: usize,
     /// The view's centers, while none of `ground` is known to be near them.
     far_from: Option<Vec<Section>>,
-    /// Streamed sections that have become empty. They go first, since they cost little and free memory.
+    /// Streamed sections that lose their mesh or their collider. They go first, since they free
+    /// memory, and each shape on a body makes every change to that body slower.
     removals: Vec<Section>,
+    /// The sections whose last delivery has a collider.
+    colliding: FxHashSet<Section>,
     /// Those of the backlog that collide and were not previewed. Their result may be gone.
     not_previewed: VecDeque<Section>,
     /// Of results that were given out or thrown away, until the worker is told.
@@ -124,12 +131,13 @@ impl ResultQueue {
         }
         for result in backlog {
             let section = result.section;
-            if !result.mesh.collider.triangles.is_empty() {
+            if result.collides() {
                 self.ground.extend(result.is_streamed.then_some(section));
                 self.not_previewed.push_back(section);
                 self.far_from = None;
-            }
-            if result.is_streamed && result.mesh.is_empty() {
+            } else if result.is_streamed
+                && (result.mesh.is_empty() || self.colliding.contains(&section))
+            {
                 self.removals.push(section);
             }
             if self.keep(result) {
@@ -188,7 +196,8 @@ impl ResultQueue {
         if self.far_from.as_ref() == Some(&view.centers) {
             return None;
         }
-        self.ground.retain(|section| self.results.contains_key(section));
+        self.ground
+            .retain(|section| self.results.get(section).is_some_and(SectionResult::collides));
         let nearest = (0..self.ground.len()).min_by_key(|&place| view.distance(self.ground[place]));
         let is_near = |&place: &usize| view.distance(self.ground[place]).is_some_and(|d| d <= NEAR);
         let near = nearest.filter(is_near).map(|place| self.ground.swap_remove(place));
@@ -213,6 +222,12 @@ impl ResultQueue {
             self.released_bytes += results.iter().map(|result| result.mesh.bytes()).sum::<usize>();
             self.streamed -= results.iter().filter(|result| result.is_streamed).count();
             results.retain(|result| result.epoch == epoch || result.is_always_valid());
+            for result in &results {
+                _ = match result.collides() {
+                    true => self.colliding.insert(result.section),
+                    false => self.colliding.remove(&result.section),
+                };
+            }
             if !results.is_empty() {
                 return Some(Delivery { results, is_edit });
             }
@@ -225,6 +240,7 @@ mod tests {
     use glam::IVec3;
 
     use super::*;
+    use crate::meshing::Surface;
 
     fn streamed(x: i32, triangles: usize) -> SectionResult {
         let mut mesh = SectionMesh::default();
@@ -249,5 +265,16 @@ mod tests {
         let order =
             Vec::from_iter(taken.flat_map(|d| d.results).map(|result| result.section.coords.x));
         assert_eq!(order, [5, 4, 3, 20, 21, 1, 2]);
+    }
+
+    #[test]
+    fn a_collider_that_is_no_longer_wanted_goes_before_scenery_comes() {
+        let (mut results, view) = (ResultQueue::default(), View::default());
+        results.add(Vec::new(), vec![streamed(1, 1)]);
+        results.take(0, false, &view);
+        let mut drawn = streamed(1, 0);
+        drawn.mesh.surfaces.push(Surface::default());
+        results.add(Vec::new(), vec![streamed(20, 1), drawn]);
+        assert_eq!(results.take(0, false, &view).unwrap().results[0].section.coords.x, 1);
     }
 }

@@ -109,9 +109,9 @@ impl View {
 pub(super) struct ViewReplica {
     details: FxHashMap<Section, Detail>,
     changed: CellSet,
-    /// In the order asked for, which is nearest first; ground to stand on comes before all else.
-    /// They may hold sections that are done.
-    queues: [VecDeque<Section>; 2],
+    /// Ground to stand on, then what loses its collider or its mesh, and then scenery. Each is in the
+    /// order asked for, which is nearest first, and may hold sections that are done.
+    queues: [VecDeque<Section>; 3],
 }
 
 impl ViewReplica {
@@ -121,14 +121,18 @@ impl ViewReplica {
 
     pub fn update(&mut self, changes: Vec<(Section, Option<Detail>)>) {
         for (section, detail) in changes {
-            match detail {
+            let old = match detail {
                 Some(detail) => self.details.insert(section, detail),
                 None => self.details.remove(&section),
             };
-            if detail != Some(Detail::Stale) {
-                self.changed.insert(section.coords);
-                self.queues[usize::from(detail != Some(Detail::Collidable))].push_back(section);
-            }
+            let queue = match detail {
+                Some(Detail::Stale) => continue,
+                Some(Detail::Collidable) => 0,
+                _ if detail < old => 1,
+                _ => 2,
+            };
+            self.changed.insert(section.coords);
+            self.queues[queue].push_back(section);
         }
     }
 
@@ -136,12 +140,14 @@ impl ViewReplica {
         !self.changed.is_empty()
     }
 
-    pub fn has_changed_ground(&self) -> bool {
-        !self.queues[0].is_empty()
+    /// Whether any but scenery has changed. A result with less replaces one that may still be
+    /// waiting, so it must not wait for room itself.
+    pub fn has_urgent_changes(&self) -> bool {
+        self.queues[..2].iter().any(|queue| !queue.is_empty())
     }
 
-    pub fn take_changed(&mut self, only_ground: bool) -> Option<Section> {
-        let queues = &mut self.queues[..if only_ground { 1 } else { 2 }];
+    pub fn take_changed(&mut self, only_urgent: bool) -> Option<Section> {
+        let queues = &mut self.queues[..if only_urgent { 2 } else { 3 }];
         loop {
             let section = queues.iter_mut().find_map(VecDeque::pop_front)?;
             if self.changed.remove(section.coords) {

@@ -12,7 +12,7 @@ use crate::voxel::CellSet;
 #[derive(Clone, Copy, PartialEq, PartialOrd)]
 pub(super) enum Capacity {
     None,
-    /// Small edits, and ground for observers.
+    /// Small edits, and the view but for its scenery.
     ForUrgent,
     ForAll,
 }
@@ -60,7 +60,7 @@ impl WorkQueue {
 
     /// Whether it has work that `capacity` allows.
     pub fn has_work_for(&self, capacity: Capacity) -> bool {
-        let is_urgent = self.dirty.has_edits() || self.view.has_changed_ground();
+        let is_urgent = self.dirty.has_edits() || self.view.has_urgent_changes();
         !self.is_done()
             && capacity >= if is_urgent { Capacity::ForUrgent } else { Capacity::ForAll }
     }

@@ -4,13 +4,15 @@
 //! loaded, the layer has only the cells that were written or erased there. They are laid over the
 //! area when it loads.
 
-use std::collections::VecDeque;
 use std::sync::Arc;
 use std::time::Instant;
 
 use glam::IVec3;
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashMap;
 
+use super::events::{AreaEvent, AreaEvents};
+use super::freezer::Freezer;
+use super::kept::KeptAreas;
 use super::load_queue::{Answer, Area, LoadQueue, Request, Task};
 use crate::executor::Executor;
 use crate::formats::record;
@@ -19,22 +21,6 @@ use crate::layer::{Cause, Editable, Layer};
 use crate::storage::{DatabaseError, Store, StoredLayer};
 use crate::voxel::limits::MAX_LOAD_CHUNKS;
 use crate::voxel::{Cell, CellBox, CellSet, InputError};
-
-/// How many of the areas that reads and edits loaded stay, although no observer is near.
-const MAX_CACHED_AREAS: usize = 512;
-/// Reads that load this many within one frame unload the older half.
-const MAX_AREAS_READ_AT_ONCE: usize = 8 * MAX_CACHED_AREAS;
-/// How many records are frozen in the background in one frame.
-const FREEZES_AT_ONCE: usize = 16;
-
-/// What became of an area, with its world cells.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum AreaEvent {
-    /// Its cells can be read.
-    Loaded(CellBox),
-    /// They no longer can.
-    Unloaded(CellBox),
-}
 
 /// Knows what is loaded and what is asked for, and passes its edits on to a [`Store`].
 pub struct EndlessLayer {
@@ -48,24 +34,13 @@ pub struct EndlessLayer {
     requested: CellSet,
     has_lost_requests: bool,
     has_failed_requests: bool,
-    /// The areas that reads and edits loaded, oldest first.
-    cached: VecDeque<IVec3>,
-    /// Those of them that no frame has seen yet.
-    new_cached: Vec<IVec3>,
+    kept: KeptAreas,
     /// Areas that may have to be unloaded.
     to_check: Vec<IVec3>,
     /// Areas that were written while they were not loaded.
     written: CellSet,
-    /// Records that may have no frozen cells, and whether the database's are among them yet.
-    to_freeze: Vec<IVec3>,
-    has_listed_unfrozen: bool,
-    /// Loaded areas that no event has told of, since only a physics body wanted them.
-    unannounced: CellSet,
-    /// Those that are to be loaded so.
-    requested_for_bodies: CellSet,
-    /// Areas that stay loaded for physics bodies.
-    pinned: FxHashSet<IVec3>,
-    events: Vec<AreaEvent>,
+    freezer: Freezer,
+    events: AreaEvents,
 }
 
 /// Its store.
@@ -85,23 +60,18 @@ impl EndlessLayer {
             requested: CellSet::default(),
             has_lost_requests: false,
             has_failed_requests: false,
-            cached: VecDeque::new(),
-            new_cached: Vec::new(),
+            kept: KeptAreas::default(),
             to_check: Vec::new(),
             written: CellSet::default(),
-            to_freeze: Vec::new(),
-            has_listed_unfrozen: false,
-            unannounced: CellSet::default(),
-            requested_for_bodies: CellSet::default(),
-            pinned: FxHashSet::default(),
-            events: Vec::new(),
+            freezer: Freezer::default(),
+            events: AreaEvents::default(),
         }
     }
 
     /// Its layer, and the events not yet taken.
     pub fn into_layer(mut self) -> (Layer, Vec<AreaEvent>) {
         self.unload_all();
-        (self.stored.into_layer(), self.events)
+        (self.stored.into_layer(), self.events.take())
     }
 
     /// Loads everything again, and keeps the edits.
@@ -183,30 +153,13 @@ impl EndlessLayer {
 
     /// Like [`Self::freeze_edited`], but it does not wait. It must have no database yet.
     pub fn freeze_edited_later(&mut self) {
-        let (records, source) =
-            (self.store().own_records().unwrap_or_default(), self.queue.source());
-        if !source.is_parallel() {
-            return self.to_freeze.extend(records);
-        }
-        for coords in records.into_iter().filter(|&coords| !source.has_failed(coords)) {
-            let source = source.clone();
-            self.stored.store().freeze(coords, move || source.generate(coords));
-        }
+        let store = self.store().clone();
+        self.freezer.add_all(&store, &self.queue);
     }
 
     /// Freezes a few of the records that the database has no frozen cells for, if nothing loads.
     pub fn freeze_some(&mut self) {
-        if !self.has_listed_unfrozen
-            && let Some(records) = self.stored.store().unfrozen(|| self.queue.source().identity())
-        {
-            self.has_listed_unfrozen = true;
-            self.to_freeze.extend(records);
-        }
-        if !self.to_freeze.is_empty() && self.queue.is_idle() {
-            let next = self.to_freeze.drain(self.to_freeze.len().saturating_sub(FREEZES_AT_ONCE)..);
-            let request = |area| Request { area, chunk_size: record::SIZE, task: Task::Freeze };
-            self.queue.edit(|waiting| waiting.extend(next.map(request)));
-        }
+        self.freezer.step(self.stored.store(), &self.queue);
     }
 
     /// Lets `change` give the store other edits and name the records that it may have changed, and
@@ -315,43 +268,43 @@ impl EndlessLayer {
 
     /// The world cells of the loaded areas that events have told of.
     pub fn announced(&self) -> impl Iterator<Item = CellBox> {
-        let areas = self.loaded.iter().filter(|&area| !self.unannounced.contains(area));
+        let areas = self.loaded.iter().filter(|&area| !self.events.is_silent(area));
         areas.map(|area| self.cells_of(area))
     }
 
     /// Whether all of some world cells are loaded.
     pub fn has_loaded(&self, cells: CellBox) -> bool {
-        self.areas_of(cells).cells().all(|area| self.loaded.contains(area))
+        let mut has_all = true;
+        self.loaded.for_each_missing(self.areas_of(cells), |_| has_all = false);
+        has_all
     }
 
-    /// Has some world cells loaded ahead of all else, and kept until the next call. No event tells
-    /// of them: a game that spawns a body in each new area would never stop loading.
+    /// Has some world cells loaded ahead of all else, and kept until the next call.
     pub fn load_for_bodies(&mut self, boxes: &[CellBox]) {
         let areas = Vec::from_iter(boxes.iter().flat_map(|&cells| self.areas_of(cells).cells()));
-        let old = std::mem::replace(&mut self.pinned, areas.iter().copied().collect());
-        self.to_check.extend(old.difference(&self.pinned));
-        let (mut seen, chunk_size) = (CellSet::default(), self.layer().grid().size());
-        let missing = areas.into_iter().filter(|&at| !self.loaded.contains(at) && seen.insert(at));
-        let missing =
-            Vec::from_iter(missing.map(|area| Request { area, chunk_size, task: Task::Load }));
-        if missing.is_empty() || self.has_failed_requests {
-            return;
+        self.to_check.extend(self.kept.set_for_bodies(&areas));
+        if !self.has_failed_requests {
+            let is_new = |&&at: &&IVec3| !self.loaded.contains(at) && !self.requested.contains(at);
+            areas.iter().filter(is_new).for_each(|&area| self.events.note_request_for_body(area));
+            self.request_first(&areas);
         }
-        self.queue.edit(|waiting| {
-            let mut moved = CellSet::default();
-            waiting.retain(|r| {
-                !(r.task == Task::Load && seen.contains(r.area) && moved.insert(r.area))
+    }
+
+    /// Puts the areas that are not loaded at the front of the queue, in their order, and gives them.
+    fn request_first(&mut self, areas: &[IVec3]) -> CellSet {
+        let (mut missing, chunk_size) = (CellSet::default(), self.layer().grid().size());
+        let first = areas.iter().filter(|&&at| !self.loaded.contains(at) && missing.insert(at));
+        let first =
+            Vec::from_iter(first.map(|&area| Request { area, chunk_size, task: Task::Load }));
+        if !first.is_empty() {
+            self.queue.edit(|waiting| {
+                let is_missing = |r: &Request| r.task == Task::Load && missing.contains(r.area);
+                waiting.retain(|r| !(is_missing(r) && self.requested.remove(r.area)));
+                let new = first.into_iter().rev().filter(|r| self.requested.insert(r.area));
+                new.for_each(|request| waiting.push_front(request));
             });
-            for request in missing.into_iter().rev() {
-                let is_new = self.requested.insert(request.area);
-                if is_new {
-                    self.requested_for_bodies.insert(request.area);
-                }
-                if is_new || moved.contains(request.area) {
-                    waiting.push_front(request);
-                }
-            }
-        });
+        }
+        missing
     }
 
     /// Takes answers until some world cells are loaded, and says whether they are. It waits until
@@ -367,26 +320,25 @@ impl EndlessLayer {
 
     /// The events since the last call.
     pub fn take_events(&mut self) -> Vec<AreaEvent> {
-        self.new_cached = Vec::new();
-        std::mem::take(&mut self.events)
+        self.kept.end_frame();
+        self.events.take()
     }
 
-    /// Asks for those of `areas` that are neither loaded nor on their way.
-    pub(super) fn request(&mut self, areas: impl Iterator<Item = IVec3>) {
-        let chunk_size = self.layer().grid().size();
-        let areas = Vec::from_iter(areas);
-        if !self.unannounced.is_empty() || !self.requested_for_bodies.is_empty() {
-            for &area in &areas {
-                self.requested_for_bodies.remove(area);
-                if self.unannounced.remove(area) {
-                    self.events.push(AreaEvent::Loaded(self.cells_of(area)));
+    /// Asks for the areas of some boxes of world cells that are neither loaded nor on their way.
+    pub(super) fn request(&mut self, boxes: &[CellBox]) {
+        let (chunk_size, mut new) = (self.layer().grid().size(), Vec::new());
+        for &cells in boxes {
+            let areas = self.areas_of(cells);
+            if self.events.has_silent() {
+                for area in areas.cells() {
+                    self.events.note_wanted(area, self.cells_of(area));
                 }
             }
+            self.loaded.for_each_missing(areas, |area| {
+                let request = Request { area, chunk_size, task: Task::Load };
+                new.extend(self.requested.insert(area).then_some(request));
+            });
         }
-        let new = areas
-            .into_iter()
-            .filter(|&area| !self.loaded.contains(area) && self.requested.insert(area));
-        let new = Vec::from_iter(new.map(|area| Request { area, chunk_size, task: Task::Load }));
         if !new.is_empty() {
             self.queue.edit(|waiting| waiting.extend(new));
         }
@@ -401,7 +353,7 @@ impl EndlessLayer {
     /// Waits for the source's running calls, and forgets every request.
     pub fn stop_loading(&mut self) {
         self.queue.stop();
-        self.requested_for_bodies = CellSet::default();
+        self.events.forget_requests();
         self.has_lost_requests |= !std::mem::take(&mut self.requested).is_empty();
     }
 
@@ -430,57 +382,27 @@ impl EndlessLayer {
     }
 
     fn try_load(&mut self, areas: &[IVec3]) -> Result<(), DatabaseError> {
-        let (mut missing, mut outcome) = (CellSet::default(), Ok(()));
-        areas
-            .iter()
-            .filter(|&&at| !self.loaded.contains(at))
-            .for_each(|&at| _ = missing.insert(at));
-        let request =
-            |area| Request { area, chunk_size: self.layer().grid().size(), task: Task::Load };
-        let requests = Vec::from_iter(missing.iter().map(request));
-        self.queue.edit(|waiting| {
-            let is_missing = |r: &Request| r.task == Task::Load && missing.contains(r.area);
-            waiting.retain(|r| !(is_missing(r) && self.requested.remove(r.area)));
-            let new = requests.into_iter().filter(|request| self.requested.insert(request.area));
-            new.for_each(|request| waiting.push_front(request));
-        });
+        let (mut missing, mut outcome) = (self.request_first(areas), Ok(()));
         while !missing.is_empty()
             && let Some(answer @ (Request { area, task, .. }, _)) = self.queue.wait()
         {
             let is_awaited = task == Task::Load && missing.remove(area);
             match self.accept(answer) {
-                Ok(()) if is_awaited => {
-                    self.cached.push_back(area);
-                    self.new_cached.push(area);
-                }
+                Ok(()) if is_awaited => self.to_check.extend(self.kept.add_read(area)),
                 Err(cause) if is_awaited => outcome = Err(cause),
                 _ => {}
             }
         }
-        self.to_check
-            .extend(self.cached.drain(..self.cached.len().saturating_sub(MAX_CACHED_AREAS)));
         outcome
     }
 
     /// Like [`Editable::load_area`], but it may unload what earlier reads have loaded. So a script
     /// that reads without end needs no frame to keep its memory level.
     pub fn load_for_read(&mut self, region: CellBox) -> Result<(), InputError> {
-        if self.new_cached.len() >= MAX_AREAS_READ_AT_ONCE {
-            let old =
-                Vec::from_iter(self.new_cached.drain(..self.new_cached.len() - MAX_CACHED_AREAS));
-            let mut events = std::mem::take(&mut self.events);
-            old.into_iter().for_each(|area| self.unload(area));
-            // No `Loaded` event was delivered for these areas, so both events are dropped.
-            let gone = std::mem::take(&mut self.events).into_iter();
-            let mut gone = FxHashSet::from_iter(
-                gone.map(|(AreaEvent::Loaded(c) | AreaEvent::Unloaded(c))| c.min),
-            );
-            events.reverse();
-            events.retain(
-                |event| !matches!(event, AreaEvent::Loaded(cells) if gone.remove(&cells.min)),
-            );
-            events.reverse();
-            (self.events, self.has_lost_requests) = (events, true);
+        if let Some(excess) = self.kept.take_excess() {
+            excess.into_iter().for_each(|area| self.unload(area));
+            self.events.drop_pairs();
+            self.has_lost_requests = true;
             self.to_check.retain(|&area| self.loaded.contains(area));
         }
         self.load_area(region)
@@ -501,10 +423,7 @@ impl EndlessLayer {
         self.loaded.insert(area);
         // Whoever asked for it may have left meanwhile.
         self.to_check.push(area);
-        match self.requested_for_bodies.remove(area) {
-            true => _ = self.unannounced.insert(area),
-            false => self.events.push(AreaEvent::Loaded(self.cells_of(area))),
-        }
+        self.events.note_loaded(area, self.cells_of(area));
         self.swap_area(area, Some(&cells));
         Ok(())
     }
@@ -513,9 +432,7 @@ impl EndlessLayer {
     pub fn unload(&mut self, area: IVec3) {
         if self.loaded.remove(area) {
             self.store();
-            if !self.unannounced.remove(area) {
-                self.events.push(AreaEvent::Unloaded(self.cells_of(area)));
-            }
+            self.events.note_unloaded(area, self.cells_of(area));
             self.swap_area(area, None);
             let records = record::SIZE.split(self.area_size().cells_of(area));
             records.for_each(|(coords, _)| self.generated.put(coords, None));
@@ -565,8 +482,7 @@ impl EndlessLayer {
         areas.retain(|&area| {
             !is_wanted(self.cells_of(area))
                 && self.loaded.contains(area)
-                && !self.pinned.contains(&area)
-                && !self.cached.contains(&area)
+                && !self.kept.contains(area)
         });
         areas.iter().for_each(|&area| self.unload(area));
         areas.into_iter().map(|area| self.cells_of(area)).collect()
@@ -603,8 +519,8 @@ impl Editable for EndlessLayer {
         self.store();
         Vec::from_iter(self.loaded.iter()).into_iter().for_each(|area| self.unload(area));
         self.free_unloaded();
-        (self.cached, self.new_cached, self.to_check, self.has_listed_unfrozen) =
-            Default::default();
+        (self.kept, self.to_check) = Default::default();
+        self.freezer.list_again();
         self.layer_mut().set_endless(true);
     }
 }

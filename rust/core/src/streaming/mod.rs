@@ -4,11 +4,15 @@
 //! decides which areas those are, and which sections show.
 
 mod endless;
+mod events;
+mod freezer;
 mod interest;
+mod kept;
 mod load_queue;
 mod scan;
 mod streamer;
 
-pub use endless::{AreaEvent, EndlessLayer};
+pub use endless::EndlessLayer;
+pub use events::AreaEvent;
 pub use interest::{Interest, MAX_DISTANCE};
 pub use streamer::Streamer;

@@ -147,10 +147,7 @@ impl Streamer {
             scan.advance(is_missing);
             missing.extend(is_missing.then(|| section.cells().grown(self.reach)));
         }
-        for layer in layers {
-            let areas = Vec::from_iter(missing.iter().map(|&cells| layer.areas_of(cells)));
-            layer.request(areas.into_iter().flat_map(CellBox::cells));
-        }
+        layers.iter_mut().for_each(|layer| layer.request(&missing));
         true
     }
 

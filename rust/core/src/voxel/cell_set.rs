@@ -2,6 +2,8 @@ use bitvec::BitArr;
 use glam::IVec3;
 use rustc_hash::FxHashMap;
 
+use super::CellBox;
+
 const BRICK_SHIFT: i32 = 3;
 const BRICK_MASK: i32 = (1 << BRICK_SHIFT) - 1;
 
@@ -44,6 +46,21 @@ impl CellSet {
     pub fn contains(&self, cell: IVec3) -> bool {
         let (brick, bit) = locate(cell);
         self.bricks.get(&brick).is_some_and(|brick| brick[bit])
+    }
+
+    /// Visits each position of `cells` that it lacks. It looks up each brick once.
+    #[inline]
+    pub fn for_each_missing(&self, cells: CellBox, mut visit: impl FnMut(IVec3)) {
+        for key in cells.coarsened(BRICK_SHIFT as u32).cells() {
+            let (brick, first) = (self.bricks.get(&key), key << BRICK_SHIFT);
+            let (min, max) = (cells.min.max(first), cells.max.min(first + BRICK_MASK));
+            for z in min.z..=max.z {
+                for y in min.y..=max.y {
+                    let row = (min.x..=max.x).map(|x| IVec3::new(x, y, z));
+                    row.filter(|&at| brick.is_none_or(|b| !b[locate(at).1])).for_each(&mut visit);
+                }
+            }
+        }
     }
 
     /// How many positions it holds.

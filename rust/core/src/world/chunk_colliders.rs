@@ -5,9 +5,12 @@ use std::collections::VecDeque;
 use glam::IVec3;
 use rustc_hash::FxHashSet;
 
-use super::{LayerId, Layers};
+use super::{BodyCells, LayerId, Layers, Meshes};
 use crate::layer::Layer;
 use crate::layer::stack::{self, StackCursor};
+use crate::meshing::Section;
+use crate::pipeline::SMALL_EDIT;
+use crate::streaming::Interest;
 use crate::voxel::CellBox;
 
 /// The chunks that a collider is to build, in place of all that it has for their cells.
@@ -24,9 +27,12 @@ pub struct ChunkCollision {
 pub(super) struct ChunkColliders {
     held: FxHashSet<IVec3>,
     dirty: FxHashSet<IVec3>,
+    /// May name chunks that are no longer dirty.
     order: VecDeque<IVec3>,
     /// None once every chunk must be built again.
     cursor: Option<StackCursor>,
+    /// Where the bodies in an endless world are heading.
+    interests: Vec<Interest>,
 }
 
 impl ChunkColliders {
@@ -73,12 +79,36 @@ impl ChunkColliders {
 
     /// Marks the chunks that touch some world cells.
     pub fn mark_cells(&mut self, layers: &Layers, cells: CellBox) {
-        for layer in layers.iter() {
-            let (size, position) = (layer.grid().size(), layer.placement().position);
-            for (coords, _) in size.split(cells.translated(-position)) {
-                self.mark(size.cells_of(coords).min + position);
-            }
-        }
+        origins_in(layers, cells).for_each(|origin| self.mark(origin));
+    }
+
+    /// What must be loaded and collide for the bodies of the last [`Self::update_ground`].
+    pub fn interests(&self) -> &[Interest] {
+        &self.interests
+    }
+
+    /// Has the chunks under `bodies` built first, and says for each whether they are.
+    pub fn update_ground(
+        &mut self,
+        layers: &mut Layers,
+        meshes: &Meshes,
+        bodies: &[BodyCells],
+    ) -> Vec<bool> {
+        self.follow(layers);
+        // Whole sections, so that an interest seldom changes.
+        let around = |c: CellBox| Section::of(c.min).cells().union(Section::of(c.max).cells());
+        let ahead = bodies.iter().filter(|_| layers.any_endless()).map(|body| around(body.ahead));
+        self.interests = ahead.filter_map(|cells| Interest::of_box(cells).ok()).collect();
+        let has_ground = |body: &BodyCells| {
+            let is_new =
+                |origin: &IVec3| self.dirty.contains(origin) && !self.held.contains(origin);
+            let new = Vec::from_iter(origins_in(layers, body.next_step).filter(is_new));
+            // A small edit is built within a frame, and must not stop a player who builds.
+            let is_built = new.is_empty() || self.pending() <= SMALL_EDIT;
+            new.into_iter().for_each(|origin| self.order.push_front(origin));
+            is_built && (!layers.any_endless() || meshes.is_collidable(body.next_step))
+        };
+        bodies.iter().map(has_ground).collect()
     }
 
     /// The next that the collider must hear of. It is emptied unless `collides` holds for its cells.
@@ -88,7 +118,9 @@ impl ChunkColliders {
         collides: impl Fn(CellBox) -> bool,
     ) -> Option<ChunkCollision> {
         while let Some(origin) = self.order.pop_front() {
-            self.dirty.remove(&origin);
+            if !self.dirty.remove(&origin) {
+                continue;
+            }
             let cells = CellBox::cube(origin, layers.chunk_size().side());
             let has_chunk =
                 |layer: &Layer, at| layer.placement().visible && layer.grid().chunk(at).is_some();
@@ -108,4 +140,12 @@ impl ChunkColliders {
         }
         None
     }
+}
+
+/// Those of each layer's chunks that touch some world cells.
+fn origins_in(layers: &Layers, cells: CellBox) -> impl Iterator<Item = IVec3> {
+    layers.iter().flat_map(move |layer| {
+        let (size, position) = (layer.grid().size(), layer.placement().position);
+        size.split(cells.translated(-position)).map(move |(at, _)| size.cells_of(at).min + position)
+    })
 }

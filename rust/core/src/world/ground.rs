@@ -2,12 +2,12 @@
 
 use std::time::{Duration, Instant};
 
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashMap;
 
 use super::{Layers, Meshes};
 use crate::layer::Layer;
 use crate::layer::stack::StackCursor;
-use crate::meshing::{CellSource, Collider, Mesher, Section};
+use crate::meshing::{CellSource, Collider, MeshSettings, Mesher, Section};
 use crate::pipeline::Detail;
 use crate::voxel::CellBox;
 
@@ -99,71 +99,99 @@ impl Ground {
     ) -> Vec<bool> {
         let (started, delivered) = (Instant::now(), meshes.take_replaced());
         let Some(settings) = meshes.settings() else { return vec![true; bodies.len()] };
-        let (is_endless, reach) = (layers.any_endless(), settings.reach);
         self.calls += 1;
         // A delivery has replaced the collider. It may be from before an edit, or have none.
         delivered.iter().for_each(|section| _ = self.made.remove(section));
-        self.follow_changes(layers, reach);
-        let is_streamed = |at: Section| !is_endless || meshes.is_collidable(at.cells());
-        let sections_of = |cells| {
-            let is_behind = match backlog {
-                Backlog::None => false,
-                // Old ground is left to the edit, which replaces all its sections in one frame.
-                Backlog::Small => !Section::touching(cells).any(|at| shapes.has(at)),
-                Backlog::Large => true,
-            };
-            Section::touching(cells).filter(move |&at| is_behind || !is_streamed(at))
-        };
-        let needed =
-            Vec::from_iter(bodies.iter().map(|b| Vec::from_iter(sections_of(b.next_step))));
+        self.follow_changes(layers, settings.reach);
+        let step = Step { meshes, settings, backlog, started, is_endless: layers.any_endless() };
+        let needed = Vec::from_iter(bodies.iter().map(|b| step.lacking(b.next_step, shapes)));
         for &section in needed.iter().flatten() {
             let new = BodyCollider { last_needed: 0, is_outdated: true, has_had_shape: false };
             self.made.entry(section).or_insert(new).last_needed = self.calls;
         }
-        let ahead = bodies.iter().filter(|_| is_endless).flat_map(|body| sections_of(body.ahead));
-        let mut seen = FxHashSet::default();
-        let to_load = needed.iter().flatten().copied().chain(ahead).filter(|&at| seen.insert(at));
-        let to_load = Vec::from_iter(to_load.map(|section| section.cells().grown(reach)));
+        let ahead =
+            bodies.iter().filter(|_| step.is_endless).map(|b| step.lacking(b.ahead, shapes));
+        let to_load = needed.iter().flatten().copied().chain(ahead.flatten());
+        let to_load = Vec::from_iter(to_load.map(|section| section.cells().grown(settings.reach)));
         layers.endless_mut().into_iter().for_each(|layer| layer.load_for_bodies(&to_load));
 
         // Bodies in their order come first, so that each in turn gets all of its ground.
         let others = self.made.iter().filter(|(_, made)| made.last_needed < self.calls);
-        for section in
-            Vec::from_iter(needed.iter().flatten().chain(others.map(|pair| pair.0)).copied())
-        {
-            let Some(made) = self.made.get_mut(&section) else { continue };
-            let kept_for = if made.is_outdated { 0 } else { KEPT_FOR };
-            let detail = meshes.pipeline().and_then(|pipeline| pipeline.view().detail(section));
-            let is_left = made.last_needed + kept_for < self.calls;
-            let loses_land = is_left && is_endless && !has_collidable_land(layers, section, detail);
-            let mut is_loaded = || {
-                let (cells, deadline) = (section.cells().grown(reach), started + MAX_WAIT);
-                !layers.load_stored().iter().any(|layer| layer.is_waiting_for_database())
-                    && layers.endless_mut().iter_mut().all(|l| l.wait_until_loaded(cells, deadline))
-            };
-            if loses_land || made.is_outdated && started.elapsed() < MAX_WORK && is_loaded() {
-                let stack = layers.stack().into_iter().filter(|layer| layer.placement().visible);
-                let stack =
-                    Vec::from_iter(stack.filter(|layer| !(loses_land && layer.is_endless())));
-                let collider = self.mesher.mesh(&stack, section, settings).collider;
-                made.has_had_shape |= shapes.has(section) || !collider.triangles.is_empty();
-                made.is_outdated = false;
-                match loses_land && collider.triangles.is_empty() {
-                    true => shapes.remove(section),
-                    false => shapes.set(section, &collider),
-                }
-            }
-            let is_current = !made.is_outdated && backlog == Backlog::None;
-            if is_current && (is_left || is_streamed(section))
-                || loses_land && !shapes.has(section)
-                || is_left && !made.has_had_shape
-            {
-                self.made.remove(&section);
+        let sections = needed.iter().flatten().chain(others.map(|pair| pair.0));
+        for section in Vec::from_iter(sections.copied()) {
+            self.update_section(section, &step, layers, shapes);
+        }
+        let is_made = |at: &Section| self.made.get(at).is_none_or(|made| !made.is_outdated);
+        needed.iter().map(|sections| sections.iter().all(is_made)).collect()
+    }
+
+    /// Makes a section's collider if that is outdated, and forgets it once it needs no more care.
+    fn update_section(
+        &mut self,
+        section: Section,
+        step: &Step<'_>,
+        layers: &mut Layers,
+        shapes: &mut impl SectionShapes,
+    ) {
+        let Some(made) = self.made.get_mut(&section) else { return };
+        let kept_for = if made.is_outdated { 0 } else { KEPT_FOR };
+        let detail = step.meshes.pipeline().and_then(|pipeline| pipeline.view().detail(section));
+        let is_left = made.last_needed + kept_for < self.calls;
+        let loses_land =
+            is_left && step.is_endless && !has_collidable_land(layers, section, detail);
+        if loses_land || made.is_outdated && step.can_mesh(section, layers) {
+            let stack = layers.stack().into_iter().filter(|layer| layer.placement().visible);
+            let stack = Vec::from_iter(stack.filter(|layer| !(loses_land && layer.is_endless())));
+            let collider = self.mesher.mesh(&stack, section, step.settings).collider;
+            made.has_had_shape |= shapes.has(section) || !collider.triangles.is_empty();
+            made.is_outdated = false;
+            match loses_land && collider.triangles.is_empty() {
+                true => shapes.remove(section),
+                false => shapes.set(section, &collider),
             }
         }
-        let is_made =
-            |section: &Section| self.made.get(section).is_none_or(|made| !made.is_outdated);
-        needed.iter().map(|sections| sections.iter().all(is_made)).collect()
+        let is_current = !made.is_outdated && step.backlog == Backlog::None;
+        if is_current && (is_left || step.is_streamed(section))
+            || loses_land && !shapes.has(section)
+            || is_left && !made.has_had_shape
+        {
+            self.made.remove(&section);
+        }
+    }
+}
+
+/// What holds throughout one [`Ground::update`].
+struct Step<'a> {
+    meshes: &'a Meshes,
+    settings: &'a MeshSettings,
+    backlog: Backlog,
+    started: Instant,
+    is_endless: bool,
+}
+
+impl Step<'_> {
+    fn is_streamed(&self, section: Section) -> bool {
+        !self.is_endless || self.meshes.is_collidable(section.cells())
+    }
+
+    /// The sections of some cells for which the pipeline may not have made a collider yet.
+    fn lacking(&self, cells: CellBox, shapes: &impl SectionShapes) -> Vec<Section> {
+        let is_behind = match self.backlog {
+            Backlog::None => false,
+            // Old ground is left to the edit, which replaces all its sections in one frame.
+            Backlog::Small => !Section::touching(cells).any(|at| shapes.has(at)),
+            Backlog::Large => true,
+        };
+        Section::touching(cells).filter(|&at| is_behind || !self.is_streamed(at)).collect()
+    }
+
+    /// Whether there is time for a section, and its cells are loaded. It waits a little for those.
+    fn can_mesh(&self, section: Section, layers: &mut Layers) -> bool {
+        let (cells, deadline) =
+            (section.cells().grown(self.settings.reach), self.started + MAX_WAIT);
+        self.started.elapsed() < MAX_WORK
+            && !layers.load_stored().iter().any(|layer| layer.is_waiting_for_database())
+            && layers.endless_mut().iter_mut().all(|l| l.wait_until_loaded(cells, deadline))
     }
 }
 

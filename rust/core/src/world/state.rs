@@ -324,7 +324,9 @@ impl World {
         self.follow_layers();
         if let Some(pipeline) = self.meshes.pipeline_mut().filter(|_| self.streamer.is_endless()) {
             let layers = &mut self.layers.endless_mut();
-            self.streamer.set_interests(layers, &self.waits.interests(tick.observers));
+            let mut interests = self.waits.interests(tick.observers);
+            interests.extend(self.colliders.iter().flat_map(ChunkColliders::interests));
+            self.streamer.set_interests(layers, &interests);
             // Events that lag behind would tell of areas that are gone again.
             while self.area_events.is_empty()
                 && self.streamer.step(layers, pipeline.view_mut())
@@ -390,6 +392,10 @@ impl World {
         is_presented: bool,
     ) -> Vec<bool> {
         self.follow_layers();
+        if let Some(colliders) = &mut self.colliders {
+            self.ground = None;
+            return colliders.update_ground(&mut self.layers, &self.meshes, bodies);
+        }
         let backlog = match self.is_idle(is_presented) {
             true => Backlog::None,
             false if self.pending() <= SMALL_EDIT && !self.is_waiting_for_database() => {

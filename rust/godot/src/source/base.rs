@@ -22,8 +22,8 @@ impl VoxelSource {
     /// in the layer's own cells: X fastest, then Y, then Z. One element fills the cube with that
     /// block, and none leaves it air.
     ///
-    /// It is called on another thread, and may not use a world or a layer. Once it has raised an
-    /// error it is not called again until the source changes.
+    /// It is called on another thread, and may not use a world or a layer. A cube for which it
+    /// raises an error is air.
     #[func(virtual, gd_self)]
     fn generate(this: Gd<Self>, origin: Vector3i, size: i64) -> PackedInt32Array {
         PackedInt32Array::new()

@@ -6,10 +6,10 @@
 
 use std::sync::Once;
 
-use godot::classes::{ClassDb, GDScript, Os};
+use godot::classes::{ClassDb, Os, Script};
 use godot::prelude::*;
 
-use crate::report;
+use crate::{optional_class, report};
 
 const LOGGER: &str = "@tool
 extends Logger
@@ -26,10 +26,11 @@ func _log_error(
 pub fn start() {
     static STARTED: Once = Once::new();
     STARTED.call_once(|| {
-        if !ClassDb::singleton().class_exists("Logger") {
+        let script = optional_class::instantiate("GDScript");
+        let Some(script) = script.filter(|_| ClassDb::singleton().class_exists("Logger")) else {
             return;
-        }
-        let mut script = GDScript::new_gd();
+        };
+        let mut script = script.cast::<Script>();
         script.set_source_code(LOGGER);
         script.reload();
         let logger = script.try_call("new", &[]).ok();

@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 use godot::classes::multiplayer_api::RpcMode;
 use godot::classes::multiplayer_peer::{ConnectionStatus, TransferMode};
 use godot::classes::object::ConnectFlags;
-use godot::classes::{MultiplayerPeer, SceneMultiplayer};
+use godot::classes::{MultiplayerApi, MultiplayerPeer};
 use godot::prelude::*;
 use voxel_arena_core::lock;
 use voxel_arena_core::sync::{Connection, PeerId};
@@ -55,14 +55,15 @@ pub fn peers(node: &Node) -> Vec<PeerId> {
 }
 
 /// What the raw packets for a node start with.
-fn address(node: &Node, api: &SceneMultiplayer) -> Vec<u8> {
-    let (path, root) = (node.get_path().to_string(), api.get_root_path().to_string());
+fn address(node: &Node, api: &MultiplayerApi) -> Vec<u8> {
+    let (path, root) = (node.get_path().to_string(), api.get("root_path").to_string());
     let hash = GString::from(path.strip_prefix(root.as_str()).unwrap_or(&path)).hash_u32();
     [MAGIC, &hash.to_le_bytes()].concat()
 }
 
-fn scene_multiplayer(node: &Node) -> Option<Gd<SceneMultiplayer>> {
-    node.get_multiplayer()?.try_cast().ok()
+/// Its methods are called by name, since an export template may leave that class out.
+fn scene_multiplayer(node: &Node) -> Option<Gd<MultiplayerApi>> {
+    node.get_multiplayer().filter(|api| api.is_class("SceneMultiplayer"))
 }
 
 /// Raw packets are used where there are any: Godot logs errors for a remote call to a peer that has
@@ -71,12 +72,12 @@ pub fn send(node: &mut Node, packets: Packets) {
     let peers = if packets.is_empty() { return } else { peers(node) };
     let mut raw = scene_multiplayer(node).map(|api| (address(node, &api), api));
     for (peer, packet) in packets.into_iter().filter(|(peer, _)| peers.contains(peer)) {
-        _ = match &mut raw {
-            Some((address, api)) => {
-                api.send_bytes_ex(&[&address[..], &packet].concat().into()).id(peer).done()
-            }
-            None => node.rpc_id(peer.into(), METHOD, vslice![PackedByteArray::from(packet)]),
-        };
+        if let Some((address, api)) = &mut raw {
+            let packet = PackedByteArray::from([&address[..], &packet].concat());
+            api.call("send_bytes", vslice![packet, peer]);
+        } else {
+            _ = node.rpc_id(peer.into(), METHOD, vslice![PackedByteArray::from(packet)]);
+        }
     }
 }
 
@@ -101,7 +102,7 @@ impl Inbox {
         packets.unwrap_or_default()
     }
 
-    fn new(api: Gd<SceneMultiplayer>, address: Vec<u8>) -> Self {
+    fn new(api: Gd<MultiplayerApi>, address: Vec<u8>) -> Self {
         let (id, packets) = (api.instance_id(), Arc::<Mutex<Vec<_>>>::default());
         let (own, prefix) = (packets.clone(), address.clone());
         let _watch = Watch::with_arguments(api.upcast(), "peer_packet", move |arguments| {

@@ -8,16 +8,14 @@ use std::collections::HashMap;
 
 use godot::classes::base_material_3d::{Feature, Flags};
 use godot::classes::mesh::{ArrayType, PrimitiveType};
-use godot::classes::{
-    BaseMaterial3D, GltfDocument, GltfMesh, GltfNode, GltfState, Image, ImporterMesh, Json,
-    Material,
-};
+use godot::classes::{BaseMaterial3D, Image, ImporterMesh, Json, Material};
 use godot::global::Error;
 use godot::prelude::*;
 use voxel_arena_core::meshing::{self, BakedMaterial, Surface};
 
 use crate::blocks::{CompiledBlocks, material_by_id, tile_images, untextured_material};
 use crate::files;
+use crate::optional_class::instantiate;
 use crate::report::Failure;
 
 /// Godot's limit for one mesh.
@@ -37,8 +35,9 @@ pub fn write(
         meshing::Material::Custom(id) => material_by_id(id)?.try_cast().ok(),
     };
     let materials: Vec<Option<Gd<BaseMaterial3D>>> = surfaces.iter().map(material).collect();
-    let mut file = File::encode(surfaces, &materials)
-        .ok_or_else(|| files::failure_of(Error::ERR_CANT_CREATE))?;
+    let mut file = File::encode(surfaces, &materials).ok_or_else(|| {
+        Failure::new(Error::ERR_UNAVAILABLE, "this build of Godot has no glTF module")
+    })?;
     for (index, ((baked, _), material)) in surfaces.iter().zip(&materials).enumerate() {
         if let Some((entry, material)) = file.material_of(index).zip(material.as_ref()) {
             file.add_tiles(entry.clone(), *baked, blocks);
@@ -112,7 +111,7 @@ impl File {
         surfaces: &[(BakedMaterial, Surface)],
         materials: &[Option<Gd<BaseMaterial3D>>],
     ) -> Option<Self> {
-        let (mut meshes, mut nodes) = (Array::new(), Array::new());
+        let (mut meshes, mut nodes) = (VarArray::new(), VarArray::new());
         for (surfaces, materials) in
             surfaces.chunks(MAX_SURFACES).zip(materials.chunks(MAX_SURFACES))
         {
@@ -122,24 +121,24 @@ impl File {
                 let (last, material) = (geometry.get_surface_count() - 1, material.clone());
                 geometry.set_surface_material(last, material.map(Gd::upcast::<Material>).as_ref());
             }
-            let (mut mesh, mut node) = (GltfMesh::new_gd(), GltfNode::new_gd());
-            mesh.set_mesh(&geometry);
-            node.set_mesh(meshes.len() as i32);
-            node.set_name(&match meshes.len() {
-                0 => "Voxels".into(),
-                index => format!("Voxels{}", index + 1),
-            });
-            meshes.push(&mesh);
-            nodes.push(&node);
+            let (mut mesh, mut node) = (instantiate("GLTFMesh")?, instantiate("GLTFNode")?);
+            let number =
+                if meshes.is_empty() { String::new() } else { (meshes.len() + 1).to_string() };
+            mesh.call("set_mesh", vslice![geometry]);
+            node.call("set_mesh", vslice![meshes.len() as i64]);
+            node.call("set_name", vslice![format!("Voxels{number}")]);
+            meshes.push(&mesh.to_variant());
+            nodes.push(&node.to_variant());
         }
-        let mut state = GltfState::new_gd();
-        state.set_scene_name("VoxelWorld");
-        state.set_root_nodes(&(0..nodes.len() as i32).collect());
-        state.set_meshes(&meshes);
-        state.set_nodes(&nodes);
-        GltfDocument::new_gd().generate_buffer(&state);
-        let buffer = state.get_buffers().get(0)?.to_vec();
-        Some(Self { json: state.get_json(), buffer, textures: HashMap::new() })
+        let mut state = instantiate("GLTFState")?;
+        state.call("set_scene_name", vslice!["VoxelWorld"]);
+        state.call("set_root_nodes", vslice![PackedInt32Array::from_iter(0..nodes.len() as i32)]);
+        state.call("set_meshes", vslice![meshes]);
+        state.call("set_nodes", vslice![nodes]);
+        instantiate("GLTFDocument")?.call("generate_buffer", vslice![state]);
+        let buffer = state.call("get_buffers", &[]).to::<AnyArray>().get(0)?;
+        let (json, buffer) = (state.call("get_json", &[]).to(), buffer.to::<PackedByteArray>());
+        Some(Self { json, buffer: buffer.to_vec(), textures: HashMap::new() })
     }
 
     fn material_of(&mut self, surface: usize) -> Option<VarDictionary> {

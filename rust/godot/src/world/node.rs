@@ -563,9 +563,10 @@ impl VoxelWorld {
         self.collision_enabled && !self.is_disabled
     }
 
-    /// The physics layers that its own bodies are on.
+    /// The physics layers that its bodies are on. Those of a script's collider are taken to be too.
     pub fn solid_layers(&self) -> u32 {
-        if self.is_solid() && self.collider.is_none() { self.collision_layer as u32 } else { 0 }
+        let has_bodies = self.collider.is_none() || self.script_collider().is_some();
+        if self.is_solid() && has_bodies { self.collision_layer as u32 } else { 0 }
     }
 
     pub fn takes_baked_light(&self) -> bool {

@@ -1,5 +1,6 @@
 //! `cargo xtask build`: compiles the extension and puts it into the addon.
 
+pub mod bindings;
 mod platform;
 pub mod portable;
 
@@ -24,7 +25,7 @@ pub fn run(flags: &flags::Build) -> Result<()> {
 }
 
 fn build() -> Result<()> {
-    process::run(workspace::cargo().args(["build", "--release", "--package", PACKAGE]))?;
+    process::run(bindings::cargo("build")?.args(["--release", "--package", PACKAGE]))?;
     put_into_addon(&built_for_host(), Platform::host()?)
 }
 
@@ -39,8 +40,8 @@ pub fn build_portable() -> Result<()> {
 
 fn build_for(triple: &str) -> Result<()> {
     let platform = Platform::of_triple(triple)?;
-    let arguments = ["build", "--release", "--package", PACKAGE, "--target", triple];
-    process::run(workspace::cargo().args(arguments))?;
+    let arguments = ["--release", "--package", PACKAGE, "--target", triple];
+    process::run(bindings::cargo("build")?.args(arguments))?;
     let folder = workspace::cargo_target_dir().join(triple).join("release");
     put_into_addon(&folder.join(platform.cargo_name()), platform)
 }

@@ -8,7 +8,7 @@ use object::Endianness;
 use object::elf::SHT_SYMTAB;
 use object::read::elf::{ElfFile64, SectionHeader};
 
-use super::PACKAGE;
+use super::{PACKAGE, bindings};
 use crate::{files, process, workspace};
 
 /// That of Debian 11 and Ubuntu 20.04.
@@ -30,8 +30,8 @@ pub fn build() -> Result<()> {
     )?;
     process::run(Command::new("chmod").arg("+x").arg(&linker))?;
     process::run(
-        workspace::cargo()
-            .args(["rustc", "--release", "--package", PACKAGE, "--", "-Cstrip=symbols"])
+        bindings::cargo("rustc")?
+            .args(["--release", "--package", PACKAGE, "--", "-Cstrip=symbols"])
             .arg(format!("-Clinker={}", linker.display())),
     )
 }

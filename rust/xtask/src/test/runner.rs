@@ -120,10 +120,11 @@ impl Runner<'_> {
         if let Some(fps) = suite.fixed_fps {
             command.args(["--fixed-fps", &fps.to_string()]);
         }
-        // Godot has no options for the physics engine or its thread, so `project.godot` ties those to
+        // Godot has no options for the physics engine or its threads, so `project.godot` ties those to
         // feature tags. Child processes inherit them.
+        let part = if suite.kind == Kind::Pixels { "renderer" } else { "physics" };
         let threaded = if setup.is_threaded { ",threaded_physics,interpolation" } else { "" };
-        command.env("GODOT_EDITOR_CUSTOM_FEATURES", format!("{}_physics{threaded}", setup.base));
+        command.env("GODOT_EDITOR_CUSTOM_FEATURES", format!("{}_{part}{threaded}", setup.base));
         match (suite.kind, setup.base) {
             (Kind::Headless, physics) => {
                 command

@@ -1,7 +1,7 @@
 //! Goes a user's way in new projects outside the checkout: from the zip to an exported game.
 //! The suites are in `tests/shipping`, and each builds on what those before it left.
 
-use std::fs::File;
+use std::fs::{self, File};
 use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::time::Duration;
@@ -46,6 +46,10 @@ const PRESETS: [(&str, &str); 2] = [
     ),
 ];
 
+/// The server's template lacks these: some that the addon never uses, and some that only a feature does.
+const LEFT_OUT: [&str; 5] =
+    ["AnimationPlayer", "CSGBox3D", "GLTFDocument", "GridMap", "SceneMultiplayer"];
+
 /// Each runs in a process of its own, and they share a `user://`.
 const PLAYED: [&str; 2] = ["game", "restart"];
 
@@ -85,7 +89,9 @@ pub fn run(godot: &Godot, verbose: bool, report: &mut Report) -> Result<()> {
         report.skip("shipping::exports", PRESETS.len(), reason);
         return Ok(());
     };
-    files::write(&runner.project.join("export_presets.cfg"), presets(&template))?;
+    let smaller = sandbox.new_dir("template")?.join("godot");
+    files::write(&smaller, without_classes(fs::read(&template)?))?;
+    files::write(&runner.project.join("export_presets.cfg"), presets([&template, &smaller]))?;
     PRESETS.iter().try_for_each(|(preset, _)| export_and_play(&runner, preset, report))
 }
 
@@ -128,8 +134,17 @@ fn export_and_play(runner: &Runner, preset: &str, report: &mut Report) -> Result
     Ok(())
 }
 
-fn presets(template: &Path) -> String {
-    let preset = |(index, (name, resources))| {
+/// Renames the classes [`LEFT_OUT`] in a program, since building Godot without them takes an hour.
+fn without_classes(mut program: Vec<u8>) -> Vec<u8> {
+    for class in LEFT_OUT {
+        let places = Vec::from_iter(memchr::memmem::find_iter(&program, &format!("{class}\0")));
+        places.into_iter().for_each(|start| program[start + class.len() - 1] = b'_');
+    }
+    program
+}
+
+fn presets(templates: [&Path; 2]) -> String {
+    let preset = |(index, ((name, resources), template))| {
         format!(
             r#"[preset.{index}]
 name="{name}"
@@ -145,7 +160,7 @@ binary_format/architecture="{}"
             Platform::host_arch()
         )
     };
-    PRESETS.into_iter().enumerate().map(preset).collect()
+    PRESETS.into_iter().zip(templates).enumerate().map(preset).collect()
 }
 
 fn suite(name: &str) -> Result<Suite> {
