@@ -3,13 +3,15 @@ extends Node3D
 
 const Bookmark := preload("bookmark.gd")
 
-const VIEW_DISTANCE := 224
+const VIEW_DISTANCE := 192
+const FAR_DISTANCE := 8192
 ## A scripted round has no picture, and must not touch what someone has built.
 const SCRIPTED_VIEW_DISTANCE := 48
+const SCRIPTED_FAR_DISTANCE := 512
 const SCRIPTED_DATABASE := "user://scripted.db"
-## Across a lake from a mountain.
-const START := Vector2i(262, -500)
-const SIGHT := Vector3(100, 25, -500)
+## On a peak, with a range of mountains ahead.
+const START := Vector2i(100, -500)
+const SIGHT := Vector3(-900, -40, -300)
 ## As in the sky shader.
 const HORIZON := Color(0.76, 0.87, 0.95)
 
@@ -24,9 +26,11 @@ func _ready() -> void:
 		_world.database_path = SCRIPTED_DATABASE
 	var observer := VoxelObserver.new()
 	observer.view_distance = SCRIPTED_VIEW_DISTANCE if Demos.is_scripted else VIEW_DISTANCE
+	observer.far_distance = SCRIPTED_FAR_DISTANCE if Demos.is_scripted else FAR_DISTANCE
+	_play.player.head.far = observer.far_distance
 	_play.player.add_child(observer)
 	_play.player.lowest_y = -INF
-	_hide_edge(observer.view_distance)
+	_hide_edge(observer.far_distance)
 
 	var terrain: VoxelTerrainSource = _land.source
 	var start := Vector3(START.x + 0.5, terrain.get_height(START.x, START.y) + 1.01, START.y + 0.5)
@@ -40,9 +44,9 @@ func _hide_edge(distance: float) -> void:
 	# The other demos share the original.
 	var air: Environment = daylight.environment.duplicate()
 	air.fog_density = 1.0
-	air.fog_depth_begin = distance * 0.25
+	air.fog_depth_begin = 0.0
 	air.fog_depth_end = distance
-	air.fog_depth_curve = 2.0
+	air.fog_depth_curve = 0.9
 	air.fog_light_color = HORIZON
 	air.fog_aerial_perspective = 1.0
 	daylight.environment = air

@@ -1,8 +1,9 @@
 extends "endless_harness.gd"
 ## Voxel Arena with its native source: plain hills, or with `terrain=starter` the addon's own land.
+## Its other options: far=CELLS, speed=CELLS (a second, of a flight), edited=CHUNKS.
 
 const STARTER := "res://addons/voxel_arena/starter/"
-const VELOCITY := Vector3(40, 0, 30)
+const HEADING := Vector3(0.8, 0, 0.6)
 const ALTITUDE := 12
 ## The edited chunks: this many across the flight, and this many high.
 const BAND := Vector2i(41, 16)
@@ -44,6 +45,8 @@ func load_world() -> void:
 	observer.view_distance = view_distance
 	observer.collision_distance = COLLISION_DISTANCE if collision else 0
 	observer.position = EYE
+	if options.has("far"):
+		observer.far_distance = int(options.far)
 	world.database_path = _database
 	root.add_child(world)
 	root.add_child(observer)
@@ -51,6 +54,8 @@ func load_world() -> void:
 
 
 func is_idle() -> bool:
+	if options.has("far"):
+		return world.get_view_progress() == 1.0
 	var stats := world.get_stats()
 	return stats.is_view_complete and stats.pending_chunks == 0 and stats.triangles > 0
 
@@ -67,6 +72,43 @@ func height_at(x: int, z: int) -> Variant:
 	return source.get_height(x, z) if Vector2i(x >> 4, z >> 4) in _drawn else null
 
 
+## The cost of the whole view, near and far.
+func test_horizon() -> void:
+	prepare()
+	await process_frame
+	var memory := resident_mb()
+	figures.load_ms = (await measure(load_world, [])).total_ms
+	figures.memory_mb = resident_mb() - memory
+	var stats := world.get_stats()
+	figures.triangles = stats.triangles + stats.get("far_triangles", 0)
+
+
+## In a window: what a player draws who stands on the ground and looks around, at several places.
+func test_drawing() -> void:
+	prepare()
+	var camera := Camera3D.new()
+	root.add_child(camera)
+	await load_world()
+	var samples := 0.0
+	figures.merge({triangles = 0.0, draw_calls = 0.0})
+	for place: Vector2i in [Vector2i(0, 0), Vector2i(1000, 0), Vector2i(0, 1000), Vector2i(-700, -700)]:
+		observer.position = Vector3(place.x, source.get_height(place.x, place.y) + 2.6, place.y)
+		camera.position = observer.position
+		RenderingServer.render_loop_enabled = false
+		await rest(100.0)
+		await rest(100.0)
+		RenderingServer.render_loop_enabled = true
+		for turn in 4:
+			camera.rotation.y = turn * PI / 2
+			for frame in 5:
+				await process_frame
+			samples += 1
+			figures.triangles += Performance.get_monitor(Performance.RENDER_TOTAL_PRIMITIVES_IN_FRAME)
+			figures.draw_calls += Performance.get_monitor(Performance.RENDER_TOTAL_DRAW_CALLS_IN_FRAME)
+	figures.triangles /= samples
+	figures.draw_calls /= samples
+
+
 ## Follows the ground by the clock, so that slow frames do not slow the flight.
 func test_flight() -> void:
 	prepare()
@@ -80,7 +122,7 @@ func test_flight() -> void:
 	var start := now_ms()
 	var seconds := 0.0
 	while seconds < duration:
-		var place := VELOCITY * seconds
+		var place := HEADING * float(options.get("speed", 50)) * seconds
 		var ground := source.get_height(floori(place.x), floori(place.z))
 		observer.position = place + Vector3.UP * (ground + ALTITUDE)
 		if _database and work.size() % 6 == 0:

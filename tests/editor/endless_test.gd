@@ -22,6 +22,13 @@ func test_the_preview_needs_no_input_and_is_no_change() -> void:
 	check(FileAccess.get_file_as_string(path).length() < saved.length() + 100)
 
 
+func test_the_preview_has_a_far_view() -> void:
+	await _begin()
+	layer.source = VoxelTerrainSource.new()
+	await world.wait_view()
+	check(world.get_stats().far_triangles > 0)
+
+
 func test_painting_is_saved_with_the_scene_and_makes_no_database() -> void:
 	await _begin()
 	await click(top(0, 0))

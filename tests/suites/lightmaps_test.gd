@@ -37,7 +37,7 @@ func test_a_loaded_level_shows_the_uv2_that_was_baked():
 
 func test_a_world_that_no_lightmap_asks_about_has_no_uv2():
 	world.flush()
-	check_eq(shown_uv2(world), [null, null, null])
+	check_eq(shown_uv2(world), [null, null])
 
 
 func test_an_edit_takes_the_lightmap_from_its_surroundings_until_it_is_undone():

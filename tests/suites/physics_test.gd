@@ -24,6 +24,12 @@ func add_floor():
 	world.flush()
 
 
+## With physics on a thread, rays work only in a physics frame.
+func settle():
+	await world.wait_idle()
+	await physics_frames(1)
+
+
 func walk(character: CharacterBody3D):
 	await physics_frames(1)
 	character.velocity = Vector3.DOWN * 2
@@ -116,9 +122,10 @@ func test_a_kinematic_world_carries_its_rider():
 func test_collision_can_be_turned_off_and_on():
 	add_floor()
 	world.collision_enabled = false
+	await physics_frames(1)
 	check_eq([hit_below(0.5, 0.4), world.get_stats().collision_triangles], [{}, 0])
 	world.collision_enabled = true
-	await world.wait_idle()
+	await settle()
 	check_eq(hit_below(0.5, 0.4).get("collider"), world)
 
 
@@ -128,7 +135,7 @@ func test_layers_masks_and_material_reach_the_bodies():
 	world.collision_mask = 9
 	world.physics_material = PhysicsMaterial.new()
 	world.physics_material.bounce = 0.5
-	await frames(2)
+	await physics_frames(3)
 	check_eq(hit_below(0.5, 0.4, 3), {})
 	var body: RID = hit_below(0.5, 0.4, 4).rid
 	check_eq(PhysicsServer3D.body_get_collision_mask(body), 9)
@@ -140,6 +147,7 @@ func test_each_region_is_one_body():
 	world.flush()
 	for row in [[256, 2], [0, 1], [64, 4]]:
 		world.collision_region_size = row[0]
+		await physics_frames(1)
 		var bodies := {}
 		for x in [-127.5, 0.5, 40.5, 127.5, 150.5]:
 			bodies[hit_below(x, 0.4).rid] = true
@@ -149,12 +157,13 @@ func test_each_region_is_one_body():
 func test_a_large_load_collides_as_it_goes_and_ends_as_one_body():
 	world.frame_budget_ms = 0.1
 	ground.fill_box(Vector3i(-128, 0, -128), Vector3i(127, 0, 127), 1)
+	await physics_frames(1)
 	while hit_below(0.5, 0.4).is_empty():
-		await frames(1)
+		await physics_frames(1)
 	check(not world.is_idle(), "the nearest ground comes first")
 	ground.fill_box(Vector3i(0, 0, 0), Vector3i(15, 0, 15), 0)
 	ground.set_voxel(Vector3i(-1, 1, -1), 1)
-	await world.wait_idle()
+	await settle()
 	var bodies := {}
 	for cell in Voxels.cells_in(Vector3i(-8, 0, -8), Vector3i(7, 0, 7)):
 		var hit := hit_below(16 * cell.x + 8.5, 16 * cell.z + 8.4)
@@ -181,7 +190,7 @@ func test_an_edit_on_a_corner_appears_whole_with_no_budget():
 	var states := {shown.call(): true}
 	ground.fill_sphere(ORIGIN, 6.0, 0)
 	while not world.is_idle():
-		await frames(1)
+		await physics_frames(1)
 		states[shown.call()] = true
 		check(not hit_below(0.5, 0.5).is_empty(), "there is always ground")
 	check_eq(states.size(), 2, "only the old state and the new one show")
@@ -191,7 +200,7 @@ func test_a_collider_that_is_built_in_parts_grows_and_shrinks_whole():
 	for density: int in [2, 7, 3, 0, 2]:
 		for cell in Voxels.cells_in(ORIGIN, Vector3i(31, 15, 15)):
 			ground.set_voxel(cell, int(density > 0 and hash(cell) % maxi(density, 1) == 0))
-		await world.wait_idle()
+		await settle()
 		var wrong := 0
 		for column in Voxels.cells_in(ORIGIN, Vector3i(31, 0, 15)):
 			var point := Vector3(column) + Vector3(0.3, 0, 0.6)

@@ -112,6 +112,9 @@ func test_worlds_flushed_on_threads_enter_the_tree():
 
 
 func test_rendering_settings_keep_the_meshes():
+	# The first override gives the vertices the arrays that it may need.
+	world.material_override = ShaderMaterial.new()
+	world.material_override = null
 	ground.set_voxel(ORIGIN, 1)
 	world.flush()
 	var settings := {

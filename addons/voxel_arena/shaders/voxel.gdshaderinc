@@ -21,8 +21,14 @@ group_uniforms;
 
 varying flat uvec2 voxel_packed;
 
+// A mesh whose blocks are all opaque and rough leaves out the second word.
+uvec2 voxel_unpack(vec4 custom) {
+	uvec2 words = floatBitsToUint(custom.xy);
+	return uvec2(words.x, words.y == 0u ? 65535u : words.y);
+}
+
 // Put this in vertex(). It passes the face's data on to the functions below.
-#define VOXEL_VERTEX voxel_packed = floatBitsToUint(CUSTOM0.xy);
+#define VOXEL_VERTEX voxel_packed = voxel_unpack(CUSTOM0);
 
 // The face's atlas slot, or -1 if it has none.
 int voxel_tile() {

@@ -6,15 +6,17 @@
 //! 2. [`blocks`], [`grid`]
 //! 3. [`layer`], [`terrain`]
 //! 4. [`formats`], [`meshing`], [`brush`], [`debris`]
-//! 5. [`storage`], [`pipeline`], [`lightmap`]
+//! 5. [`storage`], [`pipeline`], [`lightmap`], [`visibility`]
 //! 6. [`streaming`]
-//! 7. [`world`]
-//! 8. [`sync`]
+//! 7. [`far`]
+//! 8. [`world`]
+//! 9. [`sync`]
 
 pub mod blocks;
 pub mod brush;
 pub mod debris;
 pub mod executor;
+pub mod far;
 pub mod formats;
 pub mod grid;
 pub mod layer;
@@ -26,6 +28,7 @@ pub mod storage;
 pub mod streaming;
 pub mod sync;
 pub mod terrain;
+pub mod visibility;
 pub mod voxel;
 pub mod world;
 

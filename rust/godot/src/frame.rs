@@ -93,9 +93,12 @@ fn work(handle: &Arc<WorldHandle>, budget: &mut FrameBudget) -> Option<bool> {
         (allowed, node.frame_state().step_cost(), is_saving)
     })?;
     loop {
-        let build_time = with_node(handle, |node| node.presenter_mut()?.next_build_time())?;
+        let (build_time, join_time) = with_node(handle, |node| {
+            let presenter = node.start_presenter();
+            (presenter.next_build_time(), presenter.sections().instances.time_to_join_edited())
+        })?;
         let now = Instant::now();
-        let is_late = now + build_time.unwrap_or(step_cost) > budget.started + allowed;
+        let is_late = now + build_time.unwrap_or(step_cost) + join_time > budget.started + allowed;
         if budget.has_progressed && is_late || !step(handle, Freeing::AtOnce) {
             break;
         }
@@ -106,6 +109,7 @@ fn work(handle: &Arc<WorldHandle>, budget: &mut FrameBudget) -> Option<bool> {
         }
     }
     let ended = with_node(handle, |node| {
+        node.start_presenter().finish_frame();
         let ended = handle.lock().take_ended_waits(node.is_presented());
         node.frame_state().set_step_cost(step_cost);
         node.frame_state().add_work(started);
@@ -115,11 +119,11 @@ fn work(handle: &Arc<WorldHandle>, budget: &mut FrameBudget) -> Option<bool> {
     Some(is_saving)
 }
 
-fn tick(node: &VoxelWorld, deadline: Instant) -> bool {
-    let is_endless = node.own_handle().lock().layers().any_endless();
+fn tick(node: &mut VoxelWorld, deadline: Instant) -> bool {
+    let observers = &node.interests(None);
     let tick = Tick {
         now: START.elapsed(),
-        observers: &if is_endless { node.interests(None) } else { Vec::new() },
+        observers,
         has_time: &|| Instant::now() < deadline,
         wants_area_events: ["area_loaded", "area_unloaded"]
             .iter()
@@ -127,6 +131,8 @@ fn tick(node: &VoxelWorld, deadline: Instant) -> bool {
     };
     let is_saving = node.own_handle().with(|world| world.tick(&tick));
     focus_on_camera(node);
+    node.prepare_far_view(observers);
+    node.follow_cameras();
     is_saving
 }
 
@@ -144,11 +150,13 @@ fn end_turn(handle: &WorldHandle) -> bool {
     let (frame, is_presented) =
         (Engine::singleton().get_process_frames(), node.bind().is_presented());
     let has_scenes = node.bind().presenter().is_some_and(|p| p.sections().scenes.pending() > 0);
+    let is_joined = node.bind().is_joined();
     let mut world = handle.lock();
     let is_news = world.take_idle(frame, is_presented);
-    let shown = world.take_shown_waits(is_news.is_some(), has_scenes);
+    let shown = world.take_shown_waits(is_news.is_some(), has_scenes, is_joined);
     // Observers can move at any time.
-    let (is_awaited, is_endless) = (world.is_awaited(), world.layers().any_endless());
+    let (is_awaited, has_view) =
+        (world.is_awaited(), world.layers().any_endless() || world.far().is_some());
     drop(world);
     let waits = node.bind_mut().frame_state().end_waits(&shown);
     is_news.inspect(|_| handle.set_awaited(is_awaited));
@@ -156,7 +164,7 @@ fn end_turn(handle: &WorldHandle) -> bool {
         node.emit_signal("idle", &[]);
     }
     waits.into_iter().for_each(|mut wait| _ = wait.emit_signal("ready", &[]));
-    is_news.is_none() || is_awaited || is_endless
+    is_news.is_none() || is_awaited || has_view || !is_joined
 }
 
 fn emit_box(handle: &WorldHandle, signal: &str, layer: LayerId, cells: CellBox) {
@@ -245,6 +253,7 @@ fn flush_once(handle: &Arc<WorldHandle>) -> Option<()> {
     handle.lock().commit();
     while step(handle, Freeing::Queued) {}
     let is_done = with_node(handle, |node| {
+        node.start_presenter().finish_frame();
         let is_in_collider = node.script_collider().is_some_and(|c| c.bind().is_being_called());
         match can_run_scenes(node) && !is_in_collider {
             true => handle.lock().shows_edits(node.is_presented()),

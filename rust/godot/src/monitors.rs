@@ -8,9 +8,10 @@ use godot::prelude::*;
 
 use crate::handle::WorldHandle;
 
-const KEYS: [&str; 6] = [
+const KEYS: [&str; 7] = [
     "chunks",
     "triangles",
+    "far_triangles",
     "collision_triangles",
     "pending_chunks",
     "voxel_bytes",

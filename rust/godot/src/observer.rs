@@ -6,14 +6,18 @@ use godot::classes::notify::Node3DNotification;
 use godot::classes::{EditorInterface, Engine, INode3D};
 use godot::prelude::*;
 use voxel_arena_core::glam::IVec3;
-use voxel_arena_core::streaming::{Interest, MAX_DISTANCE};
+use voxel_arena_core::streaming::{Interest, MAX_DISTANCE, MAX_FAR_DISTANCE};
 use voxel_arena_core::voxel::limits::check_range;
 
+use crate::handle::WorldHandle;
 use crate::report::Report;
 use voxel_arena_core::lock;
 
 /// How far the editor previews around its camera, in cells.
 const PREVIEW_DISTANCE: i32 = 160;
+
+/// The least far distance of that preview, in an endless world.
+const PREVIEW_FAR_DISTANCE: i32 = 2048;
 
 /// Those in the tree.
 static OBSERVERS: Mutex<Vec<InstanceId>> = Mutex::new(Vec::new());
@@ -31,6 +35,12 @@ pub struct VoxelObserver {
     #[var(set)]
     #[init(val = 128)]
     view_distance: i64,
+    /// How far it sees past [member view_distance], in cells, up to 16384, or 0 for not at all. Out
+    /// there all layers are drawn ever coarser, with no collision. A [Camera3D] needs a
+    /// [member Camera3D.far] of at least as much. See [method VoxelWorld.wait_view].
+    #[export(range = (0.0, 16384.0, 1.0, suffix = "cells"))]
+    #[var(set)]
+    far_distance: i64,
     /// How far around it the world collides, in cells, or 0 for not at all. Unless it is 0,
     /// rigid bodies and characters get ground farther away too.
     #[export(range = (0.0, 1024.0, 1.0, suffix = "cells"))]
@@ -49,7 +59,10 @@ pub struct VoxelObserver {
 impl INode3D for VoxelObserver {
     fn on_notification(&mut self, what: Node3DNotification) {
         match what {
-            Node3DNotification::ENTER_TREE => lock(&OBSERVERS).push(self.base().instance_id()),
+            Node3DNotification::ENTER_TREE => {
+                lock(&OBSERVERS).push(self.base().instance_id());
+                self.wake_worlds();
+            }
             Node3DNotification::EXIT_TREE => {
                 let id = self.base().instance_id();
                 lock(&OBSERVERS).retain(|&other| other != id);
@@ -59,11 +72,19 @@ impl INode3D for VoxelObserver {
     }
 }
 
+/// Whether any observer in the tree has a far distance.
+pub fn any_sees_far() -> bool {
+    let all = lock(&OBSERVERS).clone().into_iter();
+    all.filter_map(|id| Gd::<VoxelObserver>::try_from_instance_id(id).ok())
+        .any(|node| node.bind().far_distance > 0)
+}
+
 /// What the observers of a world want: all of them, or those of one peer.
 pub fn interests(
     world: &Node3D,
     to_cell: impl Fn(Vector3) -> IVec3,
     peer: Option<i32>,
+    is_endless: bool,
 ) -> Vec<Interest> {
     let Some(space) = world.is_inside_tree().then(|| world.get_world_3d()).flatten() else {
         return Vec::new();
@@ -71,13 +92,22 @@ pub fn interests(
     let all = lock(&OBSERVERS).clone().into_iter();
     let all = all.filter_map(|id| Gd::<VoxelObserver>::try_from_instance_id(id).ok());
     let own = all.filter(|node| node.get_world_3d().as_ref() == Some(&space)).filter_map(|node| {
-        let VoxelObserver { view_distance, collision_distance, peer_id, .. } = *node.bind();
+        let VoxelObserver { view_distance, far_distance, collision_distance, peer_id, .. } =
+            *node.bind();
         let cell = to_cell(node.get_global_position());
-        let interest = Interest::around(cell, view_distance as i32, collision_distance as i32);
+        let interest = Interest::around(cell, view_distance as i32, collision_distance as i32)
+            .with_far(far_distance as i32);
         peer.is_none_or(|id| peer_id == i64::from(id)).then_some(interest)
     });
-    own.chain(editor_camera().map(|at| Interest::around(to_cell(at), PREVIEW_DISTANCE, 0)))
-        .collect()
+    let mut all = Vec::from_iter(own);
+    let far = all
+        .iter()
+        .map(|own| own.far())
+        .fold(if is_endless { PREVIEW_FAR_DISTANCE } else { 0 }, i32::max);
+    all.extend(
+        editor_camera().map(|at| Interest::around(to_cell(at), PREVIEW_DISTANCE, 0).with_far(far)),
+    );
+    all
 }
 
 fn editor_camera() -> Option<Vector3> {
@@ -85,22 +115,41 @@ fn editor_camera() -> Option<Vector3> {
     Some(editor.get_editor_viewport_3d()?.get_camera_3d()?.get_global_position())
 }
 
-fn check_distance(name: &'static str, distance: i64) -> Option<i64> {
-    check_range(name, distance, 0..=MAX_DISTANCE.into()).or_report(&format!("VoxelObserver.{name}"))
+fn check_distance(name: &'static str, distance: i64, most: i32) -> Option<i64> {
+    check_range(name, distance, 0..=most.into()).or_report(&format!("VoxelObserver.{name}"))
+}
+
+impl VoxelObserver {
+    /// A finite world follows no observer until one has a far distance.
+    fn wake_worlds(&self) {
+        if self.far_distance > 0 && self.base().is_inside_tree() {
+            WorldHandle::all()
+                .iter()
+                .filter(|world| world.is_in_tree())
+                .for_each(|world| world.wake());
+        }
+    }
 }
 
 #[godot_api]
 impl VoxelObserver {
     #[func]
+    fn set_far_distance(&mut self, distance: i64) {
+        self.far_distance =
+            check_distance("far_distance", distance, MAX_FAR_DISTANCE).unwrap_or(self.far_distance);
+        self.wake_worlds();
+    }
+
+    #[func]
     fn set_view_distance(&mut self, distance: i64) {
         self.view_distance =
-            check_distance("view_distance", distance).unwrap_or(self.view_distance);
+            check_distance("view_distance", distance, MAX_DISTANCE).unwrap_or(self.view_distance);
     }
 
     #[func]
     fn set_collision_distance(&mut self, distance: i64) {
-        self.collision_distance =
-            check_distance("collision_distance", distance).unwrap_or(self.collision_distance);
+        self.collision_distance = check_distance("collision_distance", distance, MAX_DISTANCE)
+            .unwrap_or(self.collision_distance);
     }
 
     #[func]

@@ -163,6 +163,11 @@ impl BlockTable {
         }
     }
 
+    /// Whether any block has a user's mesh.
+    pub fn has_meshes(&self) -> bool {
+        !self.meshes.is_empty()
+    }
+
     /// Notes that `id` has a scene.
     pub fn give_scene(&mut self, id: BlockId) {
         self.scenes.insert(id);

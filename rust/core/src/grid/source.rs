@@ -2,7 +2,8 @@ use std::sync::Arc;
 
 use glam::IVec3;
 
-use super::Chunk;
+use super::{Chunk, CoarseArea, CoarseLand};
+use crate::voxel::Cell;
 
 /// What an endless layer holds before any edit.
 ///
@@ -11,6 +12,16 @@ use super::Chunk;
 pub trait Source: Send + Sync {
     /// The chunk at `coords` of the layer's own cells, or none for air. The executor calls it.
     fn generate(&self, coords: IVec3) -> Option<Arc<Chunk>>;
+
+    /// Whether it has [`Self::generate_coarse`]. If not, only land that was loaded shows from afar.
+    fn has_coarse(&self) -> bool {
+        false
+    }
+
+    /// An area of the layer's own cells as it looks from afar, with only the cells that it `shows`.
+    fn generate_coarse(&self, _area: CoarseArea, _shows: &dyn Fn(Cell) -> bool) -> CoarseLand {
+        CoarseLand::default()
+    }
 
     /// Tells whether the rows of a database of version 1 were made on this source. Equal sources
     /// have equal identities, in every run and every release.

@@ -5,7 +5,7 @@ use smallvec::SmallVec;
 
 use super::CellSource;
 use super::contents::{Content, Piece};
-use super::occupancy::{Masks, ones};
+use super::occupancy::{Masks, Occupancy, ones};
 use super::padded::{Padded, STRIDES, index_of};
 use super::section::SIDE;
 use super::slice::{FaceRows, Slice, for_each_face};
@@ -75,6 +75,16 @@ impl SectionCells {
         padded.gather(layers, blocks, origin, wanted);
         masks.refill(padded);
         Culling { padded, masks, blocks, purpose: Purpose::Drawing, extent: SIDE }
+    }
+
+    /// Whether it last gathered any cube whose corners may move.
+    pub fn has_smooth(&self) -> bool {
+        self.padded.contents.any_has(Content::SMOOTH)
+    }
+
+    /// The opaque cubes that it last gathered.
+    pub fn opaque(&self) -> &Occupancy {
+        self.masks.with(Content::OPAQUE)
     }
 }
 

@@ -11,8 +11,11 @@ use super::section::{SIDE, Section};
 use super::smoothing::Smoothing;
 use super::space::Space;
 use super::writer::SurfaceWriter;
-use super::{CellSource, MeshSettings, Surface};
+use super::{CellSource, Material, MeshSettings, Portals, Surface};
 use crate::voxel::CellBox;
+
+/// In cells: more than the error of a vertex.
+const ROUNDING: f32 = 0.001;
 
 /// What a section looks like and collides as, measured from its anchor.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -73,6 +76,28 @@ impl Mesher {
         };
         let mesh = self.with_renderer(layers, section, settings, draw_and_collide);
         SectionMesh { scenes: scene_cells(layers, section, settings), ..mesh }
+    }
+
+    /// For what the last call of [`Self::mesh`] gave. None if that draws nothing.
+    pub fn portals(
+        &self,
+        section: Section,
+        mesh: &SectionMesh,
+        settings: &MeshSettings,
+    ) -> Option<Portals> {
+        let around = |surface: &Surface| {
+            let [min, max] = surface.bounds.map(|corner| corner / settings.cell_size);
+            let [min, max] = [(min + ROUNDING).floor(), (max - ROUNDING).ceil()];
+            CellBox::new(min.as_ivec3(), max.as_ivec3()).translated(section.anchor())
+        };
+        let drawn = CellBox::around(mesh.surfaces.iter().map(around))?;
+        // A user's shader may discard any of its pixels.
+        let is_custom = |surface: &Surface| matches!(surface.material, Material::Custom(_));
+        let hollows = match mesh.surfaces.iter().any(is_custom) {
+            true => [Portals::OPEN].into(),
+            false => Portals::hollows(self.cells.opaque()),
+        };
+        Some(Portals { hollows, drawn, is_smoothed: self.cells.has_smooth() })
     }
 
     /// Stops after merging, for benchmarks.

@@ -108,6 +108,6 @@ fn light(shade: u8, strength: f32) -> f32 {
 }
 
 /// The vertex alpha for a shade from 0 to 3, at a strength from 0 to 1.
-pub(super) fn brightness(shade: u8, strength: f32) -> u8 {
+pub(crate) fn brightness(shade: u8, strength: f32) -> u8 {
     light(shade, strength) as u8
 }

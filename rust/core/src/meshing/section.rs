@@ -35,6 +35,22 @@ impl Section {
         Self::at(cell >> SHIFT)
     }
 
+    /// The section of the next level that holds it.
+    pub fn parent(self) -> Self {
+        Self { coords: self.coords >> 1, level: self.level + 1 }
+    }
+
+    /// Its place in its parent, with X in bit 0, then Y, then Z.
+    pub fn octant(self) -> u8 {
+        (self.coords & 1).dot(IVec3::new(1, 2, 4)) as u8
+    }
+
+    /// The inverse of [`Self::parent`] and [`Self::octant`].
+    pub fn child(self, octant: u8) -> Self {
+        let offset = IVec3::splat(octant.into()) >> IVec3::new(0, 1, 2) & 1;
+        Self { coords: 2 * self.coords + offset, level: self.level - 1 }
+    }
+
     /// Its world cells.
     pub fn cells(self) -> CellBox {
         CellBox::cube(self.coords << SHIFT << self.level, (SIDE as i32) << self.level)

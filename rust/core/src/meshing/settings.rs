@@ -2,6 +2,7 @@ use std::sync::Arc;
 
 use glam::Vec3;
 
+use super::Arrays;
 use crate::blocks::BlockTable;
 
 /// All that a mesh depends on besides the cells.
@@ -15,6 +16,8 @@ pub struct MeshSettings {
     pub ambient_occlusion: f32,
     /// Whether to make colliders.
     pub collision: bool,
+    /// What the surfaces of built-in materials are drawn with. Users' materials get all.
+    pub arrays: Arrays,
     /// Cells above this height count as air, which lets the editor cut away upper floors.
     pub ceiling: i32,
     /// How many cells outside a section can affect its mesh. It is at least 1, for the neighbours
@@ -29,6 +32,7 @@ impl Default for MeshSettings {
             cell_size: Vec3::ONE,
             ambient_occlusion: 0.7,
             collision: true,
+            arrays: Arrays::default(),
             ceiling: i32::MAX,
             reach: 1,
         }

@@ -51,7 +51,7 @@ impl Finish {
     /// Set above the fields, it rules out the denormals and NaNs that a GPU may change.
     const NORMAL_FLOAT: u32 = 1 << 29;
 
-    pub(super) fn new(block: &Block, user_data: u8) -> Self {
+    pub(crate) fn new(block: &Block, user_data: u8) -> Self {
         let byte = |fraction: f32| (fraction * 255.0 + 0.5) as u8;
         let emission = byte((block.emission / Block::MAX_EMISSION).sqrt());
         let word = |bytes| u32::from_le_bytes(bytes) | Self::NORMAL_FLOAT;
@@ -65,6 +65,15 @@ impl Finish {
     #[inline]
     pub(super) fn with_tile(self, tile: Option<Tile>) -> Self {
         Self { cell: self.cell | tile.map_or(0, |tile| u32::from(tile.get()) + 1) << 16, ..self }
+    }
+
+    /// How many of its words a shader needs. It takes the others for those of a plain, rough block.
+    #[inline]
+    pub(super) fn used_words(self) -> usize {
+        match self.surface == 0xFFFF | Self::NORMAL_FLOAT {
+            true => usize::from(self.cell != Self::NORMAL_FLOAT),
+            false => 2,
+        }
     }
 
     pub(super) fn without_user_data(self) -> Self {
@@ -119,7 +128,7 @@ pub struct VertexAttributes {
 }
 
 /// A normal and a tangent, both octahedral.
-pub(super) type Frame = [u16; 4];
+pub(crate) type Frame = [u16; 4];
 
 #[inline]
 fn octahedral(direction: Vec3) -> Vec2 {
@@ -130,7 +139,7 @@ fn octahedral(direction: Vec3) -> Vec2 {
 
 /// Neither vector needs unit length. The tangent's second number also holds `mirrored`.
 #[inline]
-pub(super) fn frame(normal: Vec3, tangent: Vec3, mirrored: bool) -> Frame {
+pub(crate) fn frame(normal: Vec3, tangent: Vec3, mirrored: bool) -> Frame {
     let (normal, tangent) = (octahedral(normal), octahedral(tangent));
     let upper_half = tangent.y.max(1.0 / 32767.0) * 0.5 + 0.5;
     let signed = if mirrored { 1.0 - upper_half } else { upper_half };
@@ -250,17 +259,17 @@ impl Surface {
 }
 
 /// A position, and all else.
-pub(super) type Vertex = (Vec3, Frame, VertexAttributes);
+pub(crate) type Vertex = (Vec3, Frame, VertexAttributes);
 
 /// An unfinished surface. It keeps its buffers, so a reused builder allocates only its result.
 #[derive(Debug, Default)]
-pub(super) struct SurfaceBuilder {
+pub(crate) struct SurfaceBuilder {
     pub positions: Vec<[f32; 3]>,
     pub frames: Vec<Frame>,
     pub attributes: Vec<VertexAttributes>,
     pub triangles: Vec<[u32; 3]>,
     /// The first vertices, until they are written out.
-    pub corners: Corners,
+    pub(super) corners: Corners,
 }
 
 impl SurfaceBuilder {

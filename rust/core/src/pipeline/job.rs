@@ -6,7 +6,7 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 
 use super::replica::{Replica, ReplicaLayer};
 use super::view::Detail;
-use crate::meshing::{CellSource, MeshSettings, Mesher, Section, SectionMesh};
+use crate::meshing::{CellSource, MeshSettings, Mesher, Portals, Section, SectionMesh};
 
 thread_local! {
     static MESHER: Cell<Option<Box<Mesher>>> = const { Cell::new(None) };
@@ -22,7 +22,7 @@ pub(super) struct MeshJob {
 }
 
 pub(super) enum Outcome {
-    Meshed(SectionMesh),
+    Meshed(SectionMesh, Option<Portals>),
     /// A stale section keeps its mesh until its areas are loaded again.
     Stale,
     Panicked(String),
@@ -58,8 +58,9 @@ impl<'a> MeshInput<'a> {
         let mut mesher = MESHER.take().unwrap_or_default();
         match catch_unwind(AssertUnwindSafe(|| mesher.mesh(layers, section, settings))) {
             Ok(mesh) => {
+                let portals = detail.and_then(|_| mesher.portals(section, &mesh, settings));
                 MESHER.set(Some(mesher));
-                Outcome::Meshed(mesh)
+                Outcome::Meshed(mesh, portals)
             }
             // The mesher is not put back, since its buffers may be half written.
             Err(panic) => Outcome::Panicked(message_of(&*panic)),

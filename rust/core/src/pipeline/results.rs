@@ -5,7 +5,7 @@ use std::collections::VecDeque;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::view::{View, is_at_least};
-use crate::meshing::{Section, SectionMesh};
+use crate::meshing::{Portals, Section, SectionMesh};
 
 /// Colliders go out of turn within this many sections of an observer, squared. Others often are
 /// never built, since the observer has passed by then.
@@ -20,6 +20,8 @@ pub struct SectionResult {
     pub section: Section,
     /// Replaces all that the section had.
     pub mesh: SectionMesh,
+    /// Only in an endless world's view, and only if it draws anything.
+    pub portals: Option<Portals>,
     pub(super) epoch: u32,
     /// The last commit that it reflects.
     pub(super) serial: u32,
@@ -248,6 +250,7 @@ mod tests {
         SectionResult {
             section: Section::at(IVec3::X * x),
             mesh,
+            portals: None,
             epoch: 0,
             serial: 0,
             first_serial: 0,

@@ -70,6 +70,11 @@ impl View {
         self.detail(section) == Some(Detail::Collidable) && !self.awaited.contains_key(&section)
     }
 
+    /// Whether the section's mesh has been delivered.
+    pub fn is_drawn(&self, section: Section) -> bool {
+        self.detail(section) > Some(Detail::Stale) && !self.awaited.contains_key(&section)
+    }
+
     /// How many sections were asked for and not delivered yet.
     pub fn awaited(&self) -> usize {
         self.awaited.len()

@@ -114,21 +114,22 @@ impl WorkQueue {
                 self.report.panics.push(message);
                 None
             }
-            Outcome::Meshed(mesh) if mesh.is_empty() => {
-                self.shown.remove(section.coords).then_some(mesh)
+            Outcome::Meshed(mesh, _) if mesh.is_empty() => {
+                self.shown.remove(section.coords).then_some((mesh, None))
             }
-            Outcome::Meshed(mesh) => {
+            Outcome::Meshed(mesh, portals) => {
                 self.shown.insert(section.coords);
-                Some(mesh)
+                Some((mesh, portals))
             }
         };
         if changed_mesh.is_none() && detail.is_some() {
             self.report.still_empty.push(section);
         }
         let (epoch, serial) = (self.epoch, self.serial);
-        changed_mesh.map(|mesh| SectionResult {
+        changed_mesh.map(|(mesh, portals)| SectionResult {
             section,
             mesh,
+            portals,
             epoch,
             serial,
             first_serial: serial,

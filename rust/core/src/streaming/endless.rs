@@ -81,8 +81,8 @@ impl EndlessLayer {
     }
 
     /// What it generates with.
-    pub fn source(&self) -> &dyn Source {
-        &**self.queue.source()
+    pub fn source(&self) -> &Arc<dyn Source> {
+        self.queue.source()
     }
 
     /// Its layer and its store, which may lack the latest edits.

@@ -9,6 +9,8 @@ use crate::voxel::limits::{InputError, MAX_COORDINATE, MAX_LOAD_CHUNKS};
 
 /// The longest view or collision distance, in cells. Memory grows with its cube.
 pub const MAX_DISTANCE: i32 = 1024;
+/// The longest far distance.
+pub const MAX_FAR_DISTANCE: i32 = 16_384;
 /// An observer counts as the cube of this side that it is in, so that small moves cost nothing.
 const STEP: i32 = 8;
 
@@ -16,8 +18,11 @@ const STEP: i32 = 8;
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Interest {
     pub(super) cells: CellBox,
-    pub(super) view: i32,
+    view: i32,
     collision: Option<i32>,
+    far: i32,
+    /// Whether it wants all of each section of level 1 that its view touches.
+    has_whole_cubes: bool,
 }
 
 impl Interest {
@@ -28,13 +33,40 @@ impl Interest {
             cells: CellBox::cube(cell.clamp(-limit, limit) & !(STEP - 1), STEP),
             view: view.max(collision).clamp(0, MAX_DISTANCE),
             collision: (collision > 0).then_some(collision),
+            far: 0,
+            has_whole_cubes: false,
         }
+    }
+
+    /// With a far view out to `far` cells; 0 for none.
+    pub fn with_far(self, far: i32) -> Self {
+        Self { far: far.clamp(0, MAX_FAR_DISTANCE), ..self }
+    }
+
+    /// For a world with a far view, whose holes for the near view are sections of level 1.
+    pub(crate) fn with_whole_cubes(self) -> Self {
+        Self { has_whole_cubes: true, ..self }
+    }
+
+    /// How far it sees in full detail.
+    pub fn view(self) -> i32 {
+        self.view
+    }
+
+    /// How far it sees coarsely.
+    pub fn far(self) -> i32 {
+        self.far
+    }
+
+    /// How far away the sections that it wants can be. One may lie diagonally behind another of its cube.
+    pub(super) fn reach(self) -> i32 {
+        self.view + if self.has_whole_cubes { 28 } else { 0 }
     }
 
     /// For a box to be loaded and collidable.
     pub fn of_box(cells: CellBox) -> Result<Self, InputError> {
         match Section::touching(cells).nth(MAX_LOAD_CHUNKS as usize) {
-            None => Ok(Self { cells, view: 0, collision: Some(0) }),
+            None => Ok(Self { cells, view: 0, collision: Some(0), far: 0, has_whole_cubes: false }),
             Some(_) => Err(InputError::LoadTooLarge),
         }
     }
@@ -61,9 +93,11 @@ impl Interest {
 
     /// What it wants of some world cells, if its distances were longer by `slack`.
     pub(crate) fn detail(self, cells: CellBox, slack: i32) -> Option<Detail> {
-        let distance = self.distance_squared(cells);
-        let is_within = |reach: i32| distance <= i64::from(reach + slack).pow(2);
-        let is_near = self.collision.is_some_and(is_within);
-        is_within(self.view).then_some(if is_near { Detail::Collidable } else { Detail::Drawn })
+        let is_within =
+            |cells, reach: i32| self.distance_squared(cells) <= i64::from(reach + slack).pow(2);
+        let is_near = self.collision.is_some_and(|reach| is_within(cells, reach));
+        let cubes = CellBox { min: cells.min & !31, max: cells.max | 31 };
+        is_within(if self.has_whole_cubes { cubes } else { cells }, self.view)
+            .then_some(if is_near { Detail::Collidable } else { Detail::Drawn })
     }
 }

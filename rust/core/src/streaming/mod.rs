@@ -14,5 +14,5 @@ mod streamer;
 
 pub use endless::EndlessLayer;
 pub use events::AreaEvent;
-pub use interest::{Interest, MAX_DISTANCE};
+pub use interest::{Interest, MAX_DISTANCE, MAX_FAR_DISTANCE};
 pub use streamer::Streamer;

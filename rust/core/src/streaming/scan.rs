@@ -20,7 +20,10 @@ pub(super) struct Scan {
 
 /// All that the order of an interest's sections depends on.
 fn shape(interest: Interest) -> (IVec3, i32) {
-    (Section::of(interest.cells.max).coords - Section::of(interest.cells.min).coords, interest.view)
+    (
+        Section::of(interest.cells.max).coords - Section::of(interest.cells.min).coords,
+        interest.reach(),
+    )
 }
 
 fn nearest_first((extent, view): (IVec3, i32)) -> Arc<[IVec3]> {
@@ -74,6 +77,11 @@ impl Scan {
     pub fn restart(&mut self) {
         self.waiting.clear();
         self.next = 0;
+    }
+
+    /// How many of its sections it has dealt with, and how many it has.
+    pub fn counts(&self) -> [usize; 2] {
+        [self.next - self.waiting.len(), self.order.len()]
     }
 
     pub fn is_done(&self) -> bool {

@@ -44,6 +44,18 @@ impl Streamer {
         !self.is_endless() || self.scans.iter().all(Scan::is_done) && !is_checking
     }
 
+    /// From 0 to 1: the share of the wanted sections that are delivered.
+    pub fn progress(&self, view: &View) -> f32 {
+        let [done, all] =
+            [0, 1].map(|at| self.scans.iter().map(|scan| scan.counts()[at]).sum::<usize>());
+        done.saturating_sub(view.awaited()) as f32 / all.max(1) as f32
+    }
+
+    /// Has all sections and areas checked for whether they can go.
+    pub fn check_again(&mut self) {
+        self.is_check_due = true;
+    }
+
     /// The sections that came within the collision distance, or left it, since the last call.
     pub fn take_collision_changes(&mut self) -> Vec<Section> {
         std::mem::take(&mut self.collision_changes)
@@ -81,14 +93,21 @@ impl Streamer {
     }
 
     /// Does a little work, and says whether there was any. Call [`Self::follow`] first.
-    pub fn step(&mut self, layers: &mut [&mut EndlessLayer], view: &mut View) -> bool {
+    ///
+    /// Sections stay in view while their cells are `needed`. Call [`Self::check_again`] when that ends.
+    pub fn step(
+        &mut self,
+        layers: &mut [&mut EndlessLayer],
+        view: &mut View,
+        is_needed: &dyn Fn(CellBox) -> bool,
+    ) -> bool {
         view.centers.clear();
         view.centers.extend(self.scans.iter().filter_map(|scan| scan.interest.collision_center()));
         self.is_endless()
             && self.receive(layers)
                 | self.show_waiting(layers, view)
                 | self.scan(layers, view)
-                | self.unload(layers, view)
+                | self.unload(layers, view, is_needed)
     }
 
     fn receive(&mut self, layers: &mut [&mut EndlessLayer]) -> bool {
@@ -157,17 +176,26 @@ impl Streamer {
         Section::of(min).cells().union(Section::of(max).cells())
     }
 
-    fn unload(&mut self, layers: &mut [&mut EndlessLayer], view: &mut View) -> bool {
+    fn unload(
+        &mut self,
+        layers: &mut [&mut EndlessLayer],
+        view: &mut View,
+        is_needed: &dyn Fn(CellBox) -> bool,
+    ) -> bool {
         let is_checking = |own: &Self, layers: &[&mut EndlessLayer]| {
             !own.to_check.is_empty() || layers.iter().any(|layer| layer.has_unchecked())
         };
         let has_work = self.is_check_due || is_checking(self, layers);
         for section in self.to_check.split_off(self.to_check.len().saturating_sub(4 * STEP)) {
             let (detail, kept) = (view.detail(section), self.wanted(section.cells(), SLACK));
+            let kept = kept.or_else(|| is_needed(section.cells()).then_some(Detail::Drawn));
             self.show(view, section, detail.min(kept));
         }
         for layer in layers.iter_mut() {
-            let is_wanted = |cells| self.wanted(self.dependents(cells), SLACK).is_some();
+            let is_wanted = |cells| {
+                let cells = self.dependents(cells);
+                self.wanted(cells, SLACK).is_some() || is_needed(cells)
+            };
             for cells in layer.unload_unwanted(4 * STEP, is_wanted) {
                 Section::touching(self.dependents(cells)).for_each(|at| self.show(view, at, None));
             }

@@ -62,9 +62,11 @@ impl Published {
     fn distance(&self, interests: &[Interest], (id, coords): Place) -> Option<i64> {
         let layer = self.layer(id)?;
         let cells = self.area_of(layer, coords);
-        let near = interests
-            .iter()
-            .filter(|i| layer.source.is_none() || i.detail(cells, MARGIN).is_some());
+        let sees = |i: &&Interest| {
+            i.detail(cells, MARGIN).is_some()
+                || i.distance_squared(cells) < i64::from(i.far()).pow(2)
+        };
+        let near = interests.iter().filter(|i| layer.source.is_none() || sees(i));
         near.map(|i| i.distance_squared(cells)).min().or(layer.source.is_none().then_some(0))
     }
 }
@@ -134,6 +136,15 @@ impl Session {
         published.distance(&self.interests, place).is_some()
     }
 
+    /// Whether only its far view needs a record, which nothing waits for.
+    fn is_only_far(&self, published: &Published, (id, coords): Place) -> bool {
+        let cells = published
+            .layer(id)
+            .filter(|layer| layer.source.is_some())
+            .map(|layer| published.area_of(layer, coords));
+        cells.is_some_and(|cells| self.interests.iter().all(|i| i.detail(cells, MARGIN).is_none()))
+    }
+
     /// Whether a change to a record is of use to it.
     pub fn has(&self, published: &Published, place: Place) -> bool {
         !self.stale.contains(&place) && self.is_near(published, place)
@@ -142,7 +153,8 @@ impl Session {
     /// Notes that it is not told of a change to a record.
     pub fn miss(&mut self, published: &Published, place: Place) {
         if self.stale.insert(place) && self.is_near(published, place) {
-            self.due.push_back(place);
+            let is_last = self.is_only_far(published, place);
+            self.due.insert(if is_last { self.due.len() } else { 0 }, place);
         }
     }
 
@@ -208,7 +220,8 @@ impl Session {
             }
             self.send_patch(published.number, entries.iter().map(Vec::as_slice).collect());
         }
-        if self.due.is_empty() && std::mem::take(&mut self.is_catching_up) {
+        if self.is_catching_up && self.due.iter().all(|&place| self.is_only_far(published, place)) {
+            self.is_catching_up = false;
             self.link.send(&Message::CaughtUp);
         }
         if self.has_awaited_areas(published, now) {

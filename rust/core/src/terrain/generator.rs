@@ -10,10 +10,10 @@ use super::noise::{Seed, Stream};
 use super::scatter::Scatterer;
 use super::settings::MAX_LIST_LENGTH;
 use super::slots::{AIR, ChunkSlots, Slot, Slots};
-use super::{Cover, Land, SIDE, SIZE, Scatter, Settings, Site, Stratum, check_pattern};
-use crate::grid::{Chunk, Source};
+use super::{Cover, Land, SIDE, SIZE, Scatter, Settings, Site, Stratum, check_pattern, coarse};
+use crate::grid::{Chunk, CoarseArea, CoarseLand, Source};
 use crate::voxel::limits::check_range;
-use crate::voxel::{InputError, PackedVoxel};
+use crate::voxel::{Cell, InputError, PackedVoxel};
 
 const COVERS: [Cover; 4] = [Cover::Surface, Cover::Snow, Cover::Shore, Cover::Cliff];
 
@@ -168,6 +168,15 @@ impl Source for Terrain {
             chunk.set(index, chunk.get(index), Some(value));
         }
         (chunk.voxel_count() > 0).then(|| Arc::new(chunk))
+    }
+
+    fn has_coarse(&self) -> bool {
+        true
+    }
+
+    fn generate_coarse(&self, area: CoarseArea, shows: &dyn Fn(Cell) -> bool) -> CoarseLand {
+        let floor = self.varied.start() - area.step;
+        coarse::generate((&self.land, &self.scatterers, &self.slots), area, floor, shows)
     }
 
     fn identity(&self) -> String {

@@ -4,12 +4,14 @@
 //! arithmetic here is on integers, or is the `+ - * /` that IEEE 754 defines to the last bit.
 
 mod caves;
+mod coarse;
 mod column;
 mod generator;
 mod heightmap;
 mod ids;
 mod land;
 mod noise;
+mod sampled;
 mod scatter;
 mod settings;
 mod slots;
@@ -17,6 +19,7 @@ mod slots;
 pub use generator::Terrain;
 pub use ids::{IdsError, chunk_from_ids};
 pub use land::{Cover, Ground, Land};
+pub use sampled::{Sampler, sample_coarse};
 pub use scatter::{Scatter, Site};
 pub use settings::{ScatterSettings, Settings, Stratum, check_pattern};
 

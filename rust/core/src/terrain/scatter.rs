@@ -8,11 +8,13 @@ use glam::{IVec2, IVec3, Vec3Swizzles};
 use super::noise::{Noise2, Seed, Stream};
 use super::slots::{AIR, ChunkSlots, Slot, Slots};
 use super::{Ground, Land, SIDE, SIZE, ScatterSettings};
-use crate::grid::Pattern;
+use crate::grid::{CoarseArea, Pattern};
 use crate::voxel::{CellBox, Metadata, Transform};
 
 /// At most this many squares lie across a pattern, which bounds the work for a chunk.
 const MAX_OVERLAP: i32 = 4;
+/// Copies look like one canopy from afar if they hide this much of the ground, seen at 45 degrees.
+const CANOPY_COVER: f64 = 0.35;
 
 /// A pattern, and where it stands.
 #[derive(Clone, Debug, Default)]
@@ -151,13 +153,17 @@ impl Scatterer {
         self.patches.is_none_or(|patches| patches.at(place) > edge).then_some((place, turns))
     }
 
-    fn site(&self, land: &Land, place: IVec2, turns: u8, ground: Ground) -> Option<Site> {
+    fn suits(&self, land: &Land, ground: Ground) -> bool {
         let ScatterSettings { ground_block, min_height, max_height, .. } = self.settings;
         let wanted = if ground_block == 0 { land.settings.surface_block } else { ground_block };
-        let is_fit = land.blocks_of(ground.cover)[0] == wanted
+        land.blocks_of(ground.cover)[0] == wanted
             && (min_height..=max_height).contains(&ground.height.into())
             && ground.height >= land.water_level()
-            && !land.is_cave(place.extend(ground.height).xzy(), ground);
+    }
+
+    fn site(&self, land: &Land, place: IVec2, turns: u8, ground: Ground) -> Option<Site> {
+        let is_fit =
+            self.suits(land, ground) && !land.is_cave(place.extend(ground.height).xzy(), ground);
         let pattern = &self.patterns[usize::from(turns)];
         let min = (place - pattern.root).extend(ground.height + self.levels().start()).xzy();
         let cells = CellBox { min, max: min + pattern.size - 1 };
@@ -184,6 +190,64 @@ impl Scatterer {
                     drawn[index] = run.slot;
                     metadata.extend(run.metadata.clone().map(|value| (index, value)));
                 }
+            }
+        }
+    }
+}
+
+/// How it looks from afar, in columns that are `step` cells wide.
+impl Scatterer {
+    /// Its highest cell.
+    pub(super) fn crown(&self) -> Option<Slot> {
+        self.patterns.first()?.runs.iter().max_by_key(|run| run.start.y).map(|run| run.slot)
+    }
+
+    /// Some if its copies are too small to be told apart, and so dense that they make a wood.
+    pub(super) fn canopy_height(&self, step: i32) -> Option<i32> {
+        let (width, height) = (2 * self.reach + 1, *self.levels().end());
+        let hidden = self.settings.chance * f64::from(width * (width + height));
+        let is_dense = hidden > CANOPY_COVER * f64::from(self.spacing).powi(2);
+        (step > width.max(2) && height > 0 && is_dense).then_some((2 * height + 2) / 3)
+    }
+
+    /// Whether copies stand all around a place.
+    pub(super) fn is_dense_at(&self, land: &Land, place: IVec2, ground: Ground) -> bool {
+        self.suits(land, ground) && self.patches.is_none_or(|patches| patches.at(place) > 0.0)
+    }
+
+    /// Whether single copies are large enough to be seen, and few enough to be found.
+    pub(super) fn shows_at(&self, step: i32, shows: impl Fn(Slot) -> bool) -> bool {
+        self.patterns.first().is_some_and(|pattern| {
+            let is_seen = pattern.size.max_element() >= step && 4 * self.spacing >= step;
+            (step == 2 || is_seen) && pattern.runs.iter().any(|run| shows(run.slot))
+        })
+    }
+
+    /// Visits a copy's cells, each with its column and its Y: at step 2 all of them. Otherwise those
+    /// in the middles of columns, or else those over its root, so that no copy vanishes.
+    pub(super) fn for_each_coarse_cell(
+        &self,
+        site: Site,
+        area: CoarseArea,
+        mut visit: impl FnMut(usize, i32, Slot),
+    ) {
+        let (pattern, min) = (&self.patterns[usize::from(site.turns)], site.cells.min);
+        let cells = || {
+            let cells_of = |run: &Run| {
+                let (start, slot) = (min + run.start, run.slot);
+                (0..run.length).map(move |x| (start + IVec3::X * x, slot))
+            };
+            pattern.runs.iter().flat_map(cells_of)
+        };
+        let is_sampled = |place: IVec2| {
+            area.step == 2 || (place - area.origin) & (area.step - 1) == IVec2::splat(area.step / 2)
+        };
+        let is_hit = cells().any(|(cell, _)| is_sampled(cell.xz()));
+        for (cell, slot) in cells() {
+            if if is_hit { is_sampled(cell.xz()) } else { cell.xz() == min.xz() + pattern.root } {
+                area.column_at(cell.xz())
+                    .into_iter()
+                    .for_each(|column| visit(column, cell.y, slot));
             }
         }
     }

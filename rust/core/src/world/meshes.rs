@@ -6,7 +6,7 @@ use crate::executor::Executor;
 use crate::layer::Layer;
 use crate::layer::stack::StackCursor;
 use crate::meshing::{MeshSettings, Section};
-use crate::pipeline::{Delivery, Pipeline, PipelineOptions, SectionResult};
+use crate::pipeline::{Delivery, Pipeline, PipelineOptions, SectionResult, View};
 use crate::voxel::CellBox;
 
 /// Steady edits leave the backlog without a delivery for at most this many of theirs.
@@ -196,10 +196,19 @@ impl Meshes {
 
     /// Whether the endless layers collide in some world cells, with or without their latest edits.
     pub(super) fn is_collidable(&self, cells: CellBox) -> bool {
+        self.shows(cells, View::is_collidable)
+    }
+
+    /// Likewise whether they are drawn.
+    pub(super) fn is_drawn(&self, cells: CellBox) -> bool {
+        self.shows(cells, View::is_drawn)
+    }
+
+    fn shows(&self, cells: CellBox, has: impl Fn(&View, Section) -> bool) -> bool {
         let Some(pipeline) = self.pipeline().filter(|_| self.settings.is_some()) else {
             return false;
         };
         self.unconfirmed.iter().all(|(section, _)| section.cells().intersection(cells).is_none())
-            && Section::touching(cells).all(|section| pipeline.view().is_collidable(section))
+            && Section::touching(cells).all(|section| has(pipeline.view(), section))
     }
 }

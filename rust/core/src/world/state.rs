@@ -4,6 +4,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use super::chunk_colliders::ChunkColliders;
+use super::far_feed::{self, FarFeed};
 use super::ground::{Backlog, Ground};
 use super::persistence::Persistence;
 use super::waits::{Progress, Waits};
@@ -13,6 +14,7 @@ use super::{
 };
 use crate::blocks::{BlockNames, NameTable};
 use crate::executor::Executor;
+use crate::far::{FarView, Surroundings};
 use crate::formats::save::{Save, SavedBlock};
 use crate::grid::Source;
 use crate::meshing::Section;
@@ -52,6 +54,10 @@ pub struct World {
     colliders: Option<ChunkColliders>,
     /// Set while physics bodies are where the pipeline may not have been.
     ground: Option<Ground>,
+    /// Set while an observer has a far distance.
+    far: Option<(FarView, FarFeed)>,
+    /// Those of the last tick.
+    observers: Vec<Interest>,
     area_events: VecDeque<(LayerId, AreaEvent)>,
     /// The first frame in which becoming idle is to be announced; none if it is not due.
     idle_frame: Option<u64>,
@@ -73,6 +79,8 @@ impl World {
             waits: Waits::default(),
             colliders: None,
             ground: None,
+            far: None,
+            observers: Vec::new(),
             area_events: VecDeque::new(),
             idle_frame: None,
         }
@@ -278,6 +286,7 @@ impl World {
     /// A world that is in play takes its file from one that is not.
     pub fn set_in_play(&mut self, is_in_play: bool) {
         self.persistence.set_in_play(is_in_play);
+        self.far.take_if(|_| !is_in_play);
     }
 
     /// What the user should hear of since the last call, each with its file.
@@ -302,6 +311,7 @@ impl World {
     pub fn remesh(&mut self) {
         self.meshes.invalidate_settings();
         self.ground.iter_mut().for_each(Ground::invalidate);
+        self.far_mut().into_iter().for_each(FarView::invalidate_settings);
         self.rebuild_chunk_colliders();
     }
 
@@ -322,14 +332,16 @@ impl World {
     pub fn tick(&mut self, tick: &Tick<'_>) -> bool {
         let is_saving = self.autosave(tick.now);
         self.follow_layers();
+        let observers = self.update_far(tick);
         if let Some(pipeline) = self.meshes.pipeline_mut().filter(|_| self.streamer.is_endless()) {
+            let is_needed = |cells| self.far.as_ref().is_some_and(|far| far.0.relies_on(cells));
             let layers = &mut self.layers.endless_mut();
-            let mut interests = self.waits.interests(tick.observers);
+            let mut interests = self.waits.interests(&observers);
             interests.extend(self.colliders.iter().flat_map(ChunkColliders::interests));
             self.streamer.set_interests(layers, &interests);
             // Events that lag behind would tell of areas that are gone again.
             while self.area_events.is_empty()
-                && self.streamer.step(layers, pipeline.view_mut())
+                && self.streamer.step(layers, pipeline.view_mut(), &is_needed)
                 && (tick.has_time)()
             {}
         }
@@ -339,6 +351,41 @@ impl World {
         }
         self.commit();
         is_saving
+    }
+
+    /// Starts, feeds or ends the far view, and gives the observers as the near view must serve them.
+    fn update_far(&mut self, tick: &Tick<'_>) -> Vec<Interest> {
+        self.observers = tick.observers.into();
+        if !far_feed::is_wanted(&self.layers, tick.observers) {
+            self.far.take().inspect(|_| self.streamer.check_again());
+            return tick.observers.into();
+        }
+        let observers = Vec::from_iter(tick.observers.iter().map(|o| o.with_whole_cubes()));
+        let (far, feed) = self
+            .far
+            .get_or_insert_with(|| (FarView::new(self.executor.clone()), FarFeed::default()));
+        feed.update(&mut self.layers, far, tick.now);
+        // Finite layers are meshed everywhere.
+        let is_drawn = &|cells| !self.streamer.is_endless() || self.meshes.is_drawn(cells);
+        far.tick(Surroundings {
+            observers: &observers,
+            bounds: far_feed::bounds(&self.layers),
+            is_drawn,
+        });
+        if far.take_has_closed_holes() {
+            self.streamer.check_again();
+        }
+        observers
+    }
+
+    /// None unless an observer had a far distance at the last tick.
+    pub fn far(&self) -> Option<&FarView> {
+        self.far.as_ref().map(|far| &far.0)
+    }
+
+    /// For its settings and updates.
+    pub fn far_mut(&mut self) -> Option<&mut FarView> {
+        self.far.as_mut().map(|far| &mut far.0)
     }
 
     /// Sends the changes so far to the workers. Calling it after a frame's edits has them meshed
@@ -466,6 +513,43 @@ impl World {
         self.streamer.is_done(&endless) && self.meshes.shows_whole_view()
     }
 
+    /// The revision of the far view that will have the edits so far.
+    fn far_revision(&self) -> u64 {
+        self.far
+            .as_ref()
+            .map_or(0, |(far, feed)| far.revision() + u64::from(!feed.is_current(&self.layers)))
+    }
+
+    /// Whether all that `observers` see is drawn, and the far view has come to a revision.
+    fn shows_view(&self, observers: &[Interest], far_revision: u64) -> bool {
+        let has_far = far_feed::is_wanted(&self.layers, observers);
+        (self.observers == observers || !has_far && !self.layers.any_endless())
+            && self.streamer.is_endless() == self.layers.any_endless()
+            && self.is_view_complete()
+            && self
+                .far()
+                .map_or(!has_far, |far| far.revision() >= far_revision && far.shows(far_revision))
+    }
+
+    /// From 0 to 1: how much is drawn of what `observers` see, near and far, with every edit so far.
+    pub fn view_progress(&self, observers: &[Interest], is_presented: bool) -> f32 {
+        if self.is_idle(is_presented) && self.shows_view(observers, self.far_revision()) {
+            return 1.0;
+        }
+        let near = match self.meshes.pipeline() {
+            Some(pipeline) if self.layers.any_endless() => self.streamer.progress(pipeline.view()),
+            Some(_) => {
+                let chunks: usize =
+                    self.layers.iter().map(|layer| layer.grid().chunks().len()).sum();
+                1.0 - (self.pending() as f32 / chunks.max(1) as f32).min(1.0)
+            }
+            None => 0.0,
+        };
+        let far = self.far().map_or(0.0, FarView::progress);
+        (if far_feed::is_wanted(&self.layers, observers) { (near + far) / 2.0 } else { near })
+            .min(0.99)
+    }
+
     /// How many chunks and sections are known to wait for being shown.
     pub fn pending(&self) -> usize {
         let unsent = |layer| self.meshes.pipeline().map_or(0, |p| p.unsent_edits(layer).count());
@@ -541,19 +625,37 @@ impl World {
         self.waits.begin_for_edits()
     }
 
+    /// Like [`Self::wait_for_idle`], but the wait also lasts until the observers' view is drawn.
+    pub fn wait_for_view(&mut self, frame: u64) -> WaitId {
+        let id = self.wait_for_idle(frame);
+        self.waits.extend_to_view(id, self.far_revision());
+        id
+    }
+
     /// To be called once in each frame, after [`Self::take_idle`], whose answer is `is_idle`.
     /// Steady edits keep a world from being idle, but end these waits all the same.
-    pub fn take_shown_waits(&mut self, is_idle: bool, has_scenes_to_make: bool) -> Vec<WaitId> {
+    /// `is_joined` says whether the caller draws all that was streamed.
+    pub fn take_shown_waits(
+        &mut self,
+        is_idle: bool,
+        has_scenes_to_make: bool,
+        is_joined: bool,
+    ) -> Vec<WaitId> {
         let is_unread = self.is_waiting_for_database();
         let is_held_up = has_scenes_to_make
             || is_unread
             || self.colliders.as_ref().is_some_and(|colliders| colliders.pending() > 0);
         let pipeline = self.meshes.pipeline().filter(|_| self.meshes.settings().is_some());
         let is_shown = |commit| !is_held_up && pipeline.is_some_and(|p| p.has_shown(commit));
-        self.waits.take_shown(
+        let shown = self.waits.take_shown(
             |commit| is_idle || commit.is_some_and(is_shown),
             || Some(pipeline.filter(|_| !is_unread)?.last_commit(self.layers.stack().into_iter())),
-        )
+        );
+        let mut waits = std::mem::take(&mut self.waits);
+        let ended = waits
+            .take_viewed(shown, |revision| is_joined && self.shows_view(&self.observers, revision));
+        self.waits = waits;
+        ended
     }
 
     /// None while it has changes to show or to announce. Otherwise whether that is news, which it is

@@ -41,6 +41,8 @@ pub(super) struct Waits {
     waits: Vec<Wait>,
     /// Those for all edits before they began, each with the commit of the last once that is known.
     for_edits: Vec<(WaitId, Option<u32>)>,
+    /// Those among them, or past them, that also wait for the view, with the far view's revision.
+    for_view: Vec<(WaitId, u64)>,
     next_id: u64,
     observed: Vec<Interest>,
     /// Of the waits that are over. They stay until an observer moves or another wait begins.
@@ -51,7 +53,7 @@ pub(super) struct Waits {
 
 impl Waits {
     pub fn is_empty(&self) -> bool {
-        self.waits.is_empty()
+        self.waits.is_empty() && self.for_view.is_empty()
     }
 
     pub fn begin(&mut self, area: Option<Interest>) -> WaitId {
@@ -83,6 +85,24 @@ impl Waits {
             self.for_edits.extract_if(.., |wait| is_shown(wait.1)).map(|wait| wait.0).collect();
         self.for_edits.iter_mut().for_each(|wait| wait.1 = wait.1.or_else(&last_commit));
         over
+    }
+
+    pub fn extend_to_view(&mut self, id: WaitId, far_revision: u64) {
+        self.for_view.push((id, far_revision));
+    }
+
+    /// Of the waits whose edits are `shown`, now or earlier, gives those that need no view or have it.
+    pub fn take_viewed(
+        &mut self,
+        mut shown: Vec<WaitId>,
+        has_view: impl Fn(u64) -> bool,
+    ) -> Vec<WaitId> {
+        shown.retain(|id| self.for_view.iter().all(|wait| wait.0 != *id));
+        let is_over = |&mut (id, revision): &mut _| {
+            self.for_edits.iter().all(|wait| wait.0 != id) && has_view(revision)
+        };
+        shown.extend(self.for_view.extract_if(.., is_over).map(|wait| wait.0));
+        shown
     }
 
     pub fn unconfirmed(&self) -> impl Iterator<Item = (WaitId, CellBox)> {

@@ -3,6 +3,7 @@
 mod blocks;
 mod brush;
 mod executor;
+mod far;
 mod ground;
 mod layer;
 mod lightmap;
@@ -10,5 +11,6 @@ mod meshing;
 mod pipeline;
 mod streaming;
 mod support;
+mod visibility;
 mod voxel;
 mod world;

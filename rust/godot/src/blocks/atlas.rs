@@ -118,8 +118,8 @@ impl Atlas {
         })
     }
 
-    /// The mean colour of a slot's visible texels.
-    pub fn mean_color(&self, slot: usize) -> Option<[u8; 3]> {
+    /// The mean colour of a slot's visible texels, and the mean alpha of all.
+    pub fn mean_color(&self, slot: usize) -> Option<[u8; 4]> {
         let pixels = self.pixels().filter(|_| slot < self.layout.slots)?;
         let data = pixels.get_region(self.layout.region(slot))?.get_data();
         let texels = data.as_slice().as_chunks::<4>().0;
@@ -127,7 +127,8 @@ impl Atlas {
         let sum = |channel: usize| {
             texels.iter().map(|t| u64::from(t[channel]) * u64::from(t[3])).sum::<u64>()
         };
-        (weight > 0).then(|| [0, 1, 2].map(|channel| (sum(channel) / weight) as u8))
+        let [red, green, blue] = [0, 1, 2].map(|channel| (sum(channel) / weight.max(1)) as u8);
+        (weight > 0).then(|| [red, green, blue, (weight / texels.len() as u64) as u8])
     }
 }
 

@@ -6,11 +6,11 @@ use std::sync::Arc;
 use godot::classes::Material;
 use godot::prelude::*;
 use voxel_arena_core::blocks::{AlphaMode, Block, BlockTable};
-use voxel_arena_core::meshing;
+use voxel_arena_core::meshing::{self, Arrays};
 use voxel_arena_core::voxel::{BlockId, Face};
 
-use super::VoxelBlock;
 use super::materials::{Materials, material_by_id};
+use super::{VoxelBlock, fades_by_vertex_alpha};
 
 /// One state of a block set, shared by all worlds that use it.
 #[derive(Default)]
@@ -22,8 +22,8 @@ pub struct CompiledBlocks {
     /// What is wrong with the set, and how to mend it.
     pub problems: Vec<String>,
     pub materials: Arc<Materials>,
-    /// Holds the users' materials that the table names, each with whether its block is a cutout.
-    custom: Vec<(Gd<Material>, bool)>,
+    /// Holds the users' materials that the table names, each with its block's alpha mode.
+    custom: Vec<(Gd<Material>, AlphaMode)>,
 }
 
 impl CompiledBlocks {
@@ -69,8 +69,8 @@ impl CompiledBlocks {
                 );
             }
             table.define(id, compiled);
-            let is_cutout = compiled.alpha_mode == AlphaMode::Cutout;
-            custom.extend(block.materials().map(|material| (material.clone(), is_cutout)));
+            custom
+                .extend(block.materials().map(|material| (material.clone(), compiled.alpha_mode)));
             if let Some(scene) = &block.scene {
                 scenes.insert(id, scene.clone());
                 scene_only.extend(block.scene_only.then_some(id));
@@ -102,15 +102,37 @@ impl CompiledBlocks {
 
     /// What to draw with so that a user's material shows the tiles of this set.
     pub fn user_material(&self, material: &Gd<Material>) -> Gd<Material> {
-        let is_cutout = self.custom.iter().any(|(own, is_cutout)| *is_cutout && own == material);
-        self.materials.user(material, is_cutout)
+        self.materials.user(material, self.has_mode(material, AlphaMode::Cutout))
+    }
+
+    fn has_mode(&self, material: &Gd<Material>, mode: AlphaMode) -> bool {
+        self.custom.iter().any(|own| own.1 == mode && own.0 == *material)
+    }
+
+    /// What the built-in materials need of a vertex. A user's mesh keeps its UVs in any case.
+    pub fn arrays(&self) -> Arrays {
+        match (&self.materials.normals, &self.materials.colors) {
+            (Some(_), _) => Arrays::NormalMapped,
+            (None, None) if !self.table.has_meshes() => Arrays::Plain,
+            (None, _) => Arrays::Textured,
+        }
+    }
+
+    /// Whether the order in which its surfaces are drawn matters.
+    pub fn blends(&self, material: meshing::Material) -> bool {
+        match material {
+            meshing::Material::Standard { alpha_mode, .. } => alpha_mode == AlphaMode::Blend,
+            meshing::Material::Custom(id) => material_by_id(id).is_some_and(|own| {
+                self.has_mode(&own, AlphaMode::Blend) || fades_by_vertex_alpha(&own)
+            }),
+        }
     }
 
     /// The one sRGB colour that a block has from afar.
     pub fn overall_color(&self, block: &Block) -> [u8; 3] {
         let tile = block.tile_of(Face::PosY).zip(self.materials.colors.as_ref());
         let mean =
-            tile.and_then(|(tile, atlas)| atlas.mean_color(tile.get().into())).unwrap_or([255; 3]);
+            tile.and_then(|(tile, atlas)| atlas.mean_color(tile.get().into())).unwrap_or([255; 4]);
         [0, 1, 2]
             .map(|channel| (u16::from(mean[channel]) * u16::from(block.color[channel]) / 255) as u8)
     }

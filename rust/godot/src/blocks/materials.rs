@@ -29,10 +29,10 @@ pub fn material_by_id(id: MaterialId) -> Option<Gd<Material>> {
 }
 
 /// All worlds share each variant for as long as some material holds it.
-fn shader(alpha_mode: AlphaMode, double_sided: bool, has_normals: bool) -> Gd<Shader> {
-    static SHADERS: Mutex<BTreeMap<(AlphaMode, bool, bool), InstanceId>> =
-        Mutex::new(BTreeMap::new());
-    let key = (alpha_mode, double_sided, has_normals);
+fn shader(alpha_mode: AlphaMode, double_sided: bool, option: Option<&'static str>) -> Gd<Shader> {
+    type Key = (AlphaMode, bool, Option<&'static str>);
+    static SHADERS: Mutex<BTreeMap<Key, InstanceId>> = Mutex::new(BTreeMap::new());
+    let key = (alpha_mode, double_sided, option);
     let mut shaders = lock(&SHADERS);
     if let Some(shader) = shaders.get(&key).and_then(|&id| Gd::try_from_instance_id(id).ok()) {
         return shader;
@@ -43,10 +43,10 @@ fn shader(alpha_mode: AlphaMode, double_sided: bool, has_normals: bool) -> Gd<Sh
         AlphaMode::Blend => "VOXEL_BLEND",
     };
     let cull = if double_sided { "cull_disabled" } else { "cull_back" };
-    let normals = if has_normals { "#define VOXEL_NORMAL_MAP" } else { "" };
+    let option = option.map(|name| format!("#define {name}")).unwrap_or_default();
     let mut shader = Shader::new_gd();
     shader.set_code(&format!(
-        "shader_type spatial;\nrender_mode {cull};\n#define {alpha}\n{normals}\n{INCLUDE}\n{BODY}"
+        "shader_type spatial;\nrender_mode {cull};\n#define {alpha}\n{option}\n{INCLUDE}\n{BODY}"
     ));
     shaders.insert(key, shader.instance_id());
     shader
@@ -60,6 +60,7 @@ pub struct Materials {
     block_set: Option<InstanceId>,
     /// By alpha mode, and by whether they are double-sided.
     standard: [[Once<Gd<Material>>; 2]; AlphaMode::ALL.len()],
+    far: Once<Gd<Material>>,
     /// By their source. They are polled in each frame while there are any.
     users: Mutex<FxHashMap<InstanceId, UserMaterial>>,
 }
@@ -107,7 +108,11 @@ impl Materials {
     ) -> Gd<Material> {
         let make = || {
             let mut material = ShaderMaterial::new_gd();
-            material.set_shader(&shader(alpha_mode, double_sided, self.normals.is_some()));
+            material.set_shader(&shader(
+                alpha_mode,
+                double_sided,
+                self.normals.is_some().then_some("VOXEL_NORMAL_MAP"),
+            ));
             let result = material.clone().upcast();
             // As parameters, so that a mesh which outlives the block set keeps its textures.
             self.with_pixels(move |this| {
@@ -118,6 +123,24 @@ impl Materials {
             result
         };
         self.standard[alpha_mode as usize][usize::from(double_sided)].get_or_make(make).clone()
+    }
+
+    /// For the far view, which has colours and no tiles.
+    pub fn far(&self) -> Gd<Material> {
+        let make = || {
+            let mut material = ShaderMaterial::new_gd();
+            material.set_shader(&shader(AlphaMode::Opaque, false, Some("VOXEL_FAR")));
+            material.upcast()
+        };
+        self.far.get_or_make(make).clone()
+    }
+
+    /// See [`Atlas::mean_color`]. Only the main thread may call it.
+    pub fn tile_colors(&self) -> Vec<[u8; 4]> {
+        let of = |atlas: &Atlas| {
+            (0..atlas.layout.slots).map(|slot| atlas.mean_color(slot).unwrap_or([255; 4])).collect()
+        };
+        self.colors.as_ref().map(of).unwrap_or_default()
     }
 
     fn uniforms(&self, is_cutout: bool) -> [(&'static str, Option<Gd<Resource>>); 4] {

@@ -2,6 +2,18 @@
 
 void vertex() {
 	VOXEL_VERTEX
+#ifdef VOXEL_FAR
+	// Far quads meet in T-junctions, so each is widened by a fraction of a pixel. Its four vertices
+	// go anticlockwise from the corner that is lowest along both of these directions.
+	vec3 first = abs(NORMAL.x) > 0.5 ? vec3(0.0, 1.0, 0.0) : abs(NORMAL.y) > 0.5 ? vec3(0.0, 0.0, 1.0) : vec3(1.0, 0.0, 0.0);
+	vec3 second = first.zxy;
+	int corner = VERTEX_ID & 3;
+	vec3 outward = first * (corner == 1 || corner == 2 ? 1.0 : -1.0) + second * (corner >= 2 ? 1.0 : -1.0);
+	// The top of a wall would show through the ground beside it.
+	outward.y = min(outward.y, 0.0);
+	float depth = length((MODELVIEW_MATRIX * vec4(VERTEX, 1.0)).xyz);
+	VERTEX += outward * 0.0001 * depth / length(MODEL_MATRIX[0].xyz);
+#endif
 }
 
 void fragment() {

@@ -15,17 +15,21 @@ pub struct DrawSettings {
     pub render_layers: u32,
 }
 
-/// What a section looks like. Clones share the mesh.
+/// A mesh and its place in the world. Clones share the mesh.
 #[derive(Clone)]
 pub struct Drawing {
-    pub(super) mesh: Gd<ArrayMesh>,
-    pub(super) local: Transform3D,
+    pub mesh: Gd<ArrayMesh>,
+    pub local: Transform3D,
     pub(super) triangles: usize,
 }
 
 pub(super) struct Instance {
     pub rid: Rid,
     pub drawing: Drawing,
+    /// Whether the far view shows its place instead; none until that has been asked.
+    pub is_hidden: Option<bool>,
+    /// Whether no camera can see it. It still casts shadows.
+    pub is_occluded: bool,
 }
 
 impl Drop for Instance {
@@ -40,7 +44,7 @@ impl Instance {
         let mut server = RenderingServer::singleton();
         let rid = server.instance_create();
         server.instance_set_base(rid, drawing.mesh.get_rid());
-        Self { rid, drawing }
+        Self { rid, drawing, is_hidden: None, is_occluded: false }
     }
 
     pub fn replace(&mut self, drawing: Drawing, location: &Location) {
@@ -61,6 +65,16 @@ impl Instance {
         self.place(location);
     }
 
+    /// Follows `is_hidden` and `is_occluded`.
+    pub fn update_visibility(&self, settings: &DrawSettings) {
+        use ShadowCastingSetting as S;
+        let (mut server, own) = (RenderingServer::singleton(), S::from_ord(settings.cast_shadow));
+        let is_visible = self.is_hidden != Some(true) && !(self.is_occluded && own == S::OFF);
+        server.instance_set_visible(self.rid, is_visible);
+        let shadows = if self.is_occluded && own == S::ON { S::SHADOWS_ONLY } else { own };
+        server.instance_geometry_set_cast_shadows_setting(self.rid, shadows);
+    }
+
     pub fn configure(&self, settings: &DrawSettings) {
         let mut server = RenderingServer::singleton();
         let material =
@@ -68,6 +82,9 @@ impl Instance {
         server.instance_geometry_set_material_override(self.rid, material);
         let shadows = ShadowCastingSetting::from_ord(settings.cast_shadow);
         server.instance_geometry_set_cast_shadows_setting(self.rid, shadows);
+        if self.is_occluded {
+            self.update_visibility(settings);
+        }
         let (is_static, is_dynamic) = (settings.gi_mode == 1, settings.gi_mode == 2);
         server.instance_geometry_set_flag(self.rid, InstanceFlags::USE_BAKED_LIGHT, is_static);
         server.instance_geometry_set_flag(self.rid, InstanceFlags::USE_DYNAMIC_GI, is_dynamic);

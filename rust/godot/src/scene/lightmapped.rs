@@ -43,7 +43,12 @@ impl Lightmapped {
             drawing.triangles = surfaces.iter().map(Surface::triangle_count).sum();
             self.instance.place(location);
         }
-        RenderingServer::singleton().instance_set_visible(self.instance.rid, self.is_shown);
+        self.update_visibility();
         self.is_shown
+    }
+
+    pub fn update_visibility(&self) {
+        let is_visible = self.is_shown && self.instance.is_hidden != Some(true);
+        RenderingServer::singleton().instance_set_visible(self.instance.rid, is_visible);
     }
 }

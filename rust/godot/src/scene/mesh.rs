@@ -7,8 +7,9 @@ use std::sync::Mutex;
 use godot::classes::mesh::{ArrayCustomFormat, ArrayFormat, PrimitiveType};
 use godot::classes::{ArrayMesh, Material};
 use godot::prelude::*;
+use voxel_arena_core::glam::Vec3;
 use voxel_arena_core::lightmap::Unwrapped;
-use voxel_arena_core::meshing::{self, Surface, VertexAttributes};
+use voxel_arena_core::meshing::{self, Arrays, Buffer, PackedSurface, Surface, VertexAttributes};
 
 use crate::blocks::fades_by_vertex_alpha;
 use crate::convert::ToEngine;
@@ -20,12 +21,21 @@ const FORMAT_VERSION_2: u64 = 1 << 35;
 /// Worlds can be flushed on several threads, and the headless renderer's table of meshes has no lock.
 static MESH_TABLE: Mutex<()> = Mutex::new(());
 
-fn format(has_finish: bool) -> u64 {
+fn format(arrays: Arrays, finish_words: usize) -> u64 {
     use ArrayFormat as F;
-    let arrays = F::VERTEX | F::NORMAL | F::TANGENT | F::COLOR | F::TEX_UV | F::INDEX;
-    let two_floats = ArrayCustomFormat::RG_FLOAT.ord() as u64;
-    let finish = F::CUSTOM0.ord() | two_floats << F::CUSTOM0_SHIFT.ord();
-    arrays.ord() | FORMAT_VERSION_2 | if has_finish { finish } else { 0 }
+    let optional = match arrays {
+        Arrays::Plain => 0,
+        Arrays::Textured => F::TEX_UV.ord(),
+        Arrays::NormalMapped => (F::TEX_UV | F::TANGENT).ord(),
+    };
+    let floats = |format: ArrayCustomFormat| {
+        F::CUSTOM0.ord() | (format.ord() as u64) << F::CUSTOM0_SHIFT.ord()
+    };
+    let finish = [0, floats(ArrayCustomFormat::R_FLOAT), floats(ArrayCustomFormat::RG_FLOAT)];
+    (F::VERTEX | F::NORMAL | F::COLOR | F::INDEX).ord()
+        | optional
+        | finish[finish_words]
+        | FORMAT_VERSION_2
 }
 
 /// Only a shader can read a vertex's finish, and glTF export would take it for a set of UVs.
@@ -79,6 +89,44 @@ pub fn array_mesh<'a>(
     mesh
 }
 
+/// Godot shares it with a mesh, or uploads it from where it is.
+#[derive(Clone)]
+pub struct Bytes(PackedByteArray);
+
+impl AsRef<[u8]> for Bytes {
+    fn as_ref(&self) -> &[u8] {
+        self.0.as_slice()
+    }
+}
+
+impl AsMut<[u8]> for Bytes {
+    fn as_mut(&mut self) -> &mut [u8] {
+        self.0.as_mut_slice()
+    }
+}
+
+impl Buffer for Bytes {
+    fn zeroed(len: usize) -> Self {
+        let mut bytes = PackedByteArray::new();
+        bytes.resize(len);
+        Self(bytes)
+    }
+}
+
+/// Like [`array_mesh`].
+pub fn packed_mesh(surfaces: &[(PackedSurface<Bytes>, Option<Gd<Material>>)]) -> Gd<ArrayMesh> {
+    let entries = surfaces.iter().map(|(surface, material)| {
+        let format = format(surface.arrays(), surface.finish_words());
+        let (counts, buffers) =
+            ([surface.vertex_count(), surface.index_count()], surface.buffers());
+        let buffers = buffers.each_ref().map(|bytes| &bytes.0);
+        dictionary(format, buffers, counts, surface.bounds(), material.as_ref()).to_variant()
+    });
+    let mut mesh = ArrayMesh::new_gd();
+    set_surfaces(&mut mesh, &entries.collect());
+    mesh
+}
+
 /// Replaces the surfaces of `mesh` with ones that have UV2.
 pub fn fill_unwrapped(
     mesh: &mut Gd<ArrayMesh>,
@@ -89,7 +137,10 @@ pub fn fill_unwrapped(
         let material = material(surface.material);
         let surface = &*suited_to(material.as_ref(), surface);
         let mut entry = entry(surface, material, true);
-        entry.set("format", (format(true) | ArrayFormat::TEX_UV2.ord()).cast_signed());
+        entry.set(
+            "format",
+            (format(Arrays::NormalMapped, 2) | ArrayFormat::TEX_UV2.ord()).cast_signed(),
+        );
         entry.set("attribute_data", &attribute_data_with_uv2(surface, uv2));
         entry.to_variant()
     });
@@ -112,19 +163,35 @@ fn entry(surface: &Surface, material: Option<Gd<Material>>, has_finish: bool) ->
     second.copy_from_slice(frames);
 
     let sorted = surface.index_bytes_for_blending();
-    let [low, high] = surface.bounds;
+    let indices = PackedByteArray::from(sorted.as_deref().unwrap_or(surface.index_bytes()));
+    dictionary(
+        format(Arrays::NormalMapped, if has_finish { 2 } else { 0 }),
+        [&vertex_data, &attribute_data(surface, has_finish), &indices],
+        [surface.positions.len(), 3 * surface.triangle_count()],
+        surface.bounds,
+        material.as_ref(),
+    )
+}
+
+fn dictionary(
+    format: u64,
+    [vertex_data, attribute_data, index_data]: [&PackedByteArray; 3],
+    [vertices, indices]: [usize; 2],
+    [low, high]: [Vec3; 2],
+    material: Option<&Gd<Material>>,
+) -> VarDictionary {
     let mut entry = vdict! {
-        "format" => format(has_finish).cast_signed(),
+        "format" => format.cast_signed(),
         "primitive" => PrimitiveType::TRIANGLES.ord(),
-        "vertex_data" => &vertex_data,
-        "vertex_count" => surface.positions.len() as i64,
-        "attribute_data" => &attribute_data(surface, has_finish),
-        "index_data" => &PackedByteArray::from(sorted.as_deref().unwrap_or(surface.index_bytes())),
-        "index_count" => 3 * surface.triangle_count() as i64,
+        "vertex_data" => vertex_data,
+        "vertex_count" => vertices as i64,
+        "attribute_data" => attribute_data,
+        "index_data" => index_data,
+        "index_count" => indices as i64,
         "aabb" => Aabb::new(low.engine(), (high - low).engine()),
     };
     if let Some(material) = material {
-        entry.set("material", &material);
+        entry.set("material", material);
     }
     entry
 }

@@ -8,6 +8,7 @@ mod debug_outline;
 mod instance;
 mod instances;
 mod interpolation;
+mod joined;
 mod lightmapped;
 mod location;
 mod mesh;
@@ -22,7 +23,7 @@ pub mod wake;
 
 pub use body::BodySettings;
 pub use cell_scenes::{Freeing, SceneJob, free_copied_instances};
-pub use instance::DrawSettings;
+pub use instance::{DrawSettings, Drawing};
 pub use interpolation::Interpolation;
 pub use location::{Location, anchor_transform};
 pub use mesh::{array_mesh, fill_unwrapped};

@@ -5,14 +5,20 @@ use std::time::Duration;
 
 use godot::prelude::*;
 use voxel_arena_core::blocks::BlockTable;
+use voxel_arena_core::far::FarView;
+use voxel_arena_core::glam::IVec3;
+use voxel_arena_core::meshing::MeshSettings;
 use voxel_arena_core::pipeline::{Delivery, SectionResult};
+use voxel_arena_core::voxel::CellBox;
 use voxel_arena_core::world::BodyCells;
 
 use super::PropKey;
+use super::instances::Style;
 use super::prop_role::PropRole;
 use super::sections::Sections;
 use super::shape_queue::{ShapeQueue, ShapeStep};
 use crate::blocks::CompiledBlocks;
+use crate::convert::ToEngine;
 use crate::handle::WorldHandle;
 use crate::report;
 
@@ -23,6 +29,7 @@ const BULK_ENDS: usize = 8;
 const PREVIEWS_PER_STEP: usize = 2;
 /// About what a full region takes to join its temporary bodies.
 const JOIN_TIME: Duration = Duration::from_millis(3);
+const EVERYWHERE: CellBox = CellBox { min: IVec3::MIN, max: IVec3::MAX };
 
 pub struct Presenter {
     world: Arc<WorldHandle>,
@@ -31,12 +38,19 @@ pub struct Presenter {
     shapes: ShapeQueue,
     /// Results that must appear together, while their colliders are built.
     delivery: Option<Delivery>,
+    /// The far view takes turns with the near one's backlog.
+    is_turn_of_far: bool,
+    /// The edition of the far view that is shown.
+    far_edition: Option<u64>,
+    /// Where the far view has changed in this frame. None if no instance has come or gone.
+    far_changes: Option<Vec<CellBox>>,
 }
 
 impl Presenter {
     pub fn new(world: Arc<WorldHandle>, owner: InstanceId) -> Self {
-        let (prop, shapes) = Default::default();
-        Self { world, sections: Sections::new(owner), prop, shapes, delivery: None }
+        let (prop, shapes, delivery, is_turn_of_far, far_edition, far_changes) = Default::default();
+        let sections = Sections::new(owner);
+        Self { world, sections, prop, shapes, delivery, is_turn_of_far, far_edition, far_changes }
     }
 
     pub fn sections(&self) -> &Sections {
@@ -48,8 +62,9 @@ impl Presenter {
     }
 
     /// To be called when the world gets new mesh settings.
-    pub fn set_settings(&mut self, blocks: Arc<CompiledBlocks>, cell_size: Vector3) {
-        self.sections.set_settings(blocks, cell_size);
+    pub fn set_settings(&mut self, blocks: Arc<CompiledBlocks>, settings: &MeshSettings) {
+        let cell_size = settings.cell_size.engine();
+        self.sections.set_settings(Style { blocks, cell_size, arrays: settings.arrays });
         self.delivery.iter_mut().for_each(|d| d.results.retain(SectionResult::is_always_valid));
         self.shapes.restart(cell_size);
         self.prop.restart();
@@ -57,6 +72,7 @@ impl Presenter {
 
     /// Shares meshes with the other worlds that have this key. It must come before each commit.
     pub fn share(&mut self, key: Option<(PropKey, &Arc<BlockTable>)>) {
+        self.sections.instances.join_edited();
         self.prop.choose(key, &self.world, &self.sections);
         if self.prop.is_borrower() {
             self.delivery = None;
@@ -80,7 +96,9 @@ impl Presenter {
     }
 
     fn has_meshes_to_show(&self) -> bool {
-        self.prop.is_behind() || self.sections.bodies.has_temporary()
+        self.prop.is_behind()
+            || self.sections.bodies.has_temporary()
+            || !self.sections.instances.time_to_join_edited().is_zero()
     }
 
     /// Whether it has finished with the deliveries so far.
@@ -102,7 +120,57 @@ impl Presenter {
     /// Builds at most one part of a collider, or shows the results that belong together once all of
     /// theirs are built. Says whether there was anything to do.
     pub fn step(&mut self) -> bool {
+        let has_worked = self.try_step();
+        if has_worked {
+            self.far_changes.get_or_insert_default();
+        }
+        has_worked
+    }
+
+    /// To be called after a frame's last step. It takes [`Instances::time_to_join_edited`].
+    ///
+    /// [`Instances::time_to_join_edited`]: super::instances::Instances::time_to_join_edited
+    pub fn finish_frame(&mut self) {
+        self.sections.instances.join_edited();
+        self.follow_far_edition();
+        let world = self.world.lock();
+        if let Some((regions, far)) = self.far_changes.take().zip(world.far()) {
+            self.sections.instances.hide(&regions, |cube| far.hides(cube));
+        }
+    }
+
+    /// Starts over if the far view has been turned on or off.
+    fn follow_far_edition(&mut self) {
+        let edition = self.world.lock().far().map(FarView::edition);
+        if std::mem::replace(&mut self.far_edition, edition) != edition {
+            self.sections.instances.clear_far();
+            self.sections.instances.hide(&[EVERYWHERE], |_| false);
+            self.far_changes = Some(vec![EVERYWHERE]);
+        }
+    }
+
+    fn step_far(&mut self) -> bool {
+        self.follow_far_edition();
+        let Some(update) = self.world.lock().far_mut().and_then(FarView::next_update) else {
+            return false;
+        };
+        self.far_changes.get_or_insert_default().push(update.region);
+        self.sections.update_far(update);
+        true
+    }
+
+    fn try_step(&mut self) -> bool {
         let Some(pending) = self.take_delivery() else { return false };
+        let is_idle = self.delivery.is_none();
+        if is_idle && self.sections.instances.join_edited() {
+            return true;
+        }
+        if self.delivery.as_ref().is_none_or(|delivery| !delivery.is_edit)
+            && ((std::mem::take(&mut self.is_turn_of_far) || is_idle) && self.step_far()
+                || self.sections.instances.join_streamed(is_idle))
+        {
+            return true;
+        }
         if pending < BULK_ENDS && self.sections.bodies.join_temporary() {
             return true;
         }
@@ -127,8 +195,10 @@ impl Presenter {
         }
         let is_bulk = pending >= BULK_BEGINS || self.sections.bodies.has_temporary();
         for result in self.delivery.take().into_iter().flat_map(|delivery| delivery.results) {
-            self.sections.show_result(&result, &self.shapes.take(result.section), is_bulk);
+            let built = self.shapes.take(result.section);
+            self.sections.show_result(result, &built, is_bulk);
         }
+        self.is_turn_of_far = self.far_edition.is_some();
         self.world.lock().meshes_mut().confirm_shown();
         true
     }

@@ -6,7 +6,7 @@ use std::sync::{Arc, Mutex, OnceLock, Weak};
 
 use rustc_hash::FxHashMap;
 use voxel_arena_core::blocks::BlockTable;
-use voxel_arena_core::meshing::{MeshSettings, Section};
+use voxel_arena_core::meshing::{Arrays, MeshSettings, Section};
 
 use super::sections::SectionContents;
 use crate::handle::WorldHandle;
@@ -22,16 +22,24 @@ pub struct PropKey {
     blocks: Option<usize>,
     numbers: [u32; 4],
     collision: bool,
+    arrays: Arrays,
     ceiling: i32,
 }
 
 impl PropKey {
     pub fn new(layers: Vec<(u64, IVec3, u8)>, settings: &MeshSettings, has_set: bool) -> Self {
-        let MeshSettings { ref blocks, cell_size, ambient_occlusion, collision, ceiling, .. } =
-            *settings;
+        let MeshSettings {
+            ref blocks,
+            cell_size,
+            ambient_occlusion,
+            collision,
+            arrays,
+            ceiling,
+            ..
+        } = *settings;
         let numbers = cell_size.extend(ambient_occlusion).to_array().map(f32::to_bits);
         let blocks = has_set.then(|| Arc::as_ptr(blocks).addr());
-        Self { layers, blocks, numbers, collision, ceiling }
+        Self { layers, blocks, numbers, collision, arrays, ceiling }
     }
 }
 

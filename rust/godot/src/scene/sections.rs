@@ -1,24 +1,24 @@
 //! All that a world shows, by sections.
 
-use std::sync::Arc;
-
 use godot::prelude::*;
 use rustc_hash::FxHashMap;
+use voxel_arena_core::far::FarUpdate;
+use voxel_arena_core::glam::DVec3;
 use voxel_arena_core::meshing::{Collider, SceneCell, Section};
 use voxel_arena_core::pipeline::SectionResult;
+use voxel_arena_core::visibility::Visibility;
 use voxel_arena_core::world::SectionShapes;
 
 use super::bodies::Bodies;
 use super::cell_scenes::CellScenes;
-use super::instance::Drawing;
-use super::instances::Instances;
+use super::instances::{Instances, SectionDrawings, Style};
 use super::shape::{PartShape, Shape};
-use crate::blocks::CompiledBlocks;
+use crate::executor::EXECUTOR;
 
 /// What one section has, in a form that other worlds can show too.
 #[derive(Default)]
 pub(super) struct SectionContents {
-    drawing: Option<Drawing>,
+    drawings: SectionDrawings,
     shape: Option<Shape>,
     scenes: Vec<SceneCell>,
 }
@@ -27,9 +27,8 @@ pub struct Sections {
     pub instances: Instances,
     pub bodies: Bodies,
     pub scenes: CellScenes,
-    /// These two are what the results were meshed with.
-    blocks: Arc<CompiledBlocks>,
-    cell_size: Vector3,
+    visibility: Visibility,
+    style: Style,
 }
 
 impl Sections {
@@ -39,42 +38,54 @@ impl Sections {
             instances,
             bodies,
             scenes: CellScenes::default(),
-            blocks: Arc::default(),
-            cell_size: Vector3::ONE,
+            visibility: Visibility::new(EXECUTOR.clone()),
+            style: Style::default(),
         }
     }
 
-    pub(super) fn set_settings(&mut self, blocks: Arc<CompiledBlocks>, cell_size: Vector3) {
-        (self.blocks, self.cell_size) = (blocks, cell_size);
+    pub(super) fn set_settings(&mut self, style: Style) {
+        self.style = style;
+    }
+
+    /// See [`Visibility::update`].
+    pub fn update_visibility(&mut self, cameras: &[DVec3]) {
+        if self.visibility.update(cameras) {
+            self.instances.occlude(|section| self.visibility.hides(section));
+        }
+    }
+
+    pub(super) fn update_far(&mut self, update: FarUpdate) {
+        self.instances.update_far(update, &self.style);
     }
 
     /// `built` has the parts of its collider that were built ahead.
     pub(super) fn show_result(
         &mut self,
-        result: &SectionResult,
+        result: SectionResult,
         built: &[PartShape],
         is_bulk: bool,
     ) {
-        let SectionResult { section, ref mesh, is_streamed, .. } = *result;
+        let SectionResult { section, mesh, portals, is_streamed, .. } = result;
+        self.visibility.set(section, portals, is_streamed);
         if is_streamed && mesh.collider.triangles.is_empty() {
             // Bodies that sleep there stay asleep, and so are still there when a player returns.
             self.bodies.remove(section);
         }
-        self.instances.set(section, &mesh.surfaces, &self.blocks, self.cell_size);
-        self.bodies.set(section, &mesh.collider, self.cell_size, built, is_bulk);
-        self.scenes.set(section, &mesh.scenes, &self.blocks, self.cell_size);
+        self.instances.set(section, mesh.surfaces, &self.style, is_streamed);
+        self.bodies.set(section, &mesh.collider, self.style.cell_size, built, is_bulk);
+        self.scenes.set(section, &mesh.scenes, &self.style.blocks, self.style.cell_size);
     }
 
     pub(super) fn show(&mut self, section: Section, contents: &SectionContents) {
-        self.instances.show(section, contents.drawing.clone());
+        self.instances.show(section, &contents.drawings, self.style.cell_size);
         self.bodies.put(section, contents.shape.as_ref().map(Shape::shared), false);
-        self.scenes.set(section, &contents.scenes, &self.blocks, self.cell_size);
+        self.scenes.set(section, &contents.scenes, &self.style.blocks, self.style.cell_size);
     }
 
     pub(super) fn contents(&self) -> FxHashMap<Section, SectionContents> {
         let mut all = FxHashMap::<_, SectionContents>::default();
-        for (section, drawing) in self.instances.drawings() {
-            all.entry(section).or_default().drawing = Some(drawing.clone());
+        for (section, drawing) in self.instances.contents() {
+            all.entry(section).or_default().drawings = drawing;
         }
         for (section, shape) in self.bodies.shapes() {
             all.entry(section).or_default().shape = Some(shape.shared());
@@ -92,7 +103,7 @@ impl SectionShapes for Sections {
     }
 
     fn set(&mut self, section: Section, collider: &Collider) {
-        self.bodies.set(section, collider, self.cell_size, &[], false);
+        self.bodies.set(section, collider, self.style.cell_size, &[], false);
     }
 
     fn remove(&mut self, section: Section) {

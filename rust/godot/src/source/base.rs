@@ -28,4 +28,13 @@ impl VoxelSource {
     fn generate(this: Gd<Self>, origin: Vector3i, size: i64) -> PackedInt32Array {
         PackedInt32Array::new()
     }
+
+    /// Optional, for [member VoxelObserver.far_distance]. Like [method _generate], but for
+    /// [param size] cubed samples that are [param step] cells apart, the first at [param origin].
+    /// [param size] may be 1, and [param step] too. Without it, only land that has been loaded shows
+    /// from afar.
+    #[func(virtual, gd_self)]
+    fn generate_coarse(this: Gd<Self>, origin: Vector3i, size: i64, step: i64) -> PackedInt32Array {
+        PackedInt32Array::new()
+    }
 }

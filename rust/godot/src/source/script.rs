@@ -3,15 +3,15 @@
 use std::fmt::Display;
 use std::sync::atomic::AtomicBool;
 use std::sync::atomic::Ordering::Relaxed;
-use std::sync::{Arc, Mutex};
+use std::sync::{Arc, Mutex, MutexGuard};
 use std::time::{Duration, Instant};
 
 use godot::classes::Engine;
 use godot::prelude::*;
 use voxel_arena_core::glam::IVec3;
-use voxel_arena_core::grid::{Chunk, ChunkSize, Source};
-use voxel_arena_core::terrain::chunk_from_ids;
-use voxel_arena_core::voxel::CellSet;
+use voxel_arena_core::grid::{Chunk, ChunkSize, CoarseArea, CoarseLand, Source};
+use voxel_arena_core::terrain::{chunk_from_ids, sample_coarse};
+use voxel_arena_core::voxel::{Cell, CellSet};
 
 use super::exported::{describe, exported_values};
 use super::watch::forward_changes;
@@ -22,6 +22,9 @@ use crate::watch::Watch;
 use voxel_arena_core::lock;
 
 pub const METHOD: &str = "_generate";
+const COARSE_METHOD: &str = "_generate_coarse";
+/// How long the far view may keep the script to itself.
+const COARSE_TURN: Duration = Duration::from_micros(500);
 /// How long one call may keep the main thread waiting. It may never end, or read a property of
 /// the very world that waits for it.
 const PATIENCE: Duration = Duration::from_secs(10);
@@ -41,6 +44,12 @@ pub struct ScriptSource {
     /// The chunks whose last call ran into an error.
     failed: Mutex<CellSet>,
     running_since: Mutex<Option<Instant>>,
+    has_coarse: bool,
+    is_coarse_stopped: AtomicBool,
+    /// Held during each call, since a script is written for one thread.
+    running: Mutex<()>,
+    /// Held while waiting for that, so that the near view and the far one take turns.
+    waiting: Mutex<()>,
     _alive: KeepAlive,
 }
 
@@ -75,6 +84,10 @@ impl ScriptSource {
             has_worked: AtomicBool::new(false),
             failed: Mutex::default(),
             running_since: Mutex::default(),
+            has_coarse: can_run && source.has_method(COARSE_METHOD),
+            is_coarse_stopped: AtomicBool::new(false),
+            running: Mutex::default(),
+            waiting: Mutex::default(),
             _alive: KeepAlive(forward_changes(source), source.clone()),
         }
     }
@@ -84,13 +97,56 @@ impl ScriptSource {
         let source = Gd::<Resource>::try_from_instance_id(self.id).ok();
         let mut source = (source.filter(|source| source.has_method(METHOD)))
             .ok_or("has no such method: extend VoxelSource in a script that defines it")?;
-        let side = ChunkSize::DEFAULT.side();
+        let _turn = self.take_turn();
+        let (result, has_failed) =
+            self.run(&mut source, METHOD, vslice![origin, ChunkSize::DEFAULT.side()]);
+        Ok((result.ok_or("must take an origin (Vector3i) and a size (int)")?, has_failed))
+    }
+
+    fn take_turn(&self) -> MutexGuard<'_, ()> {
+        let _next = lock(&self.waiting);
+        lock(&self.running)
+    }
+
+    fn run(
+        &self,
+        source: &mut Resource,
+        method: &str,
+        arguments: &[Variant],
+    ) -> (Option<Variant>, bool) {
         *lock(&self.running_since) = Some(Instant::now());
         let is_told = self.has_reported_result.load(Relaxed);
-        let (result, has_failed) =
-            report::generating(is_told, || source.try_call(METHOD, vslice![origin, side]));
+        let outcome = report::generating(is_told, || source.try_call(method, arguments).ok());
         *lock(&self.running_since) = None;
-        Ok((result.map_err(|_| "must take an origin (Vector3i) and a size (int)")?, has_failed))
+        outcome
+    }
+
+    /// After its first mistake it gives air, since it is called by the hundred thousand.
+    fn sample(
+        &self,
+        source: &mut Resource,
+        origin: IVec3,
+        size: i32,
+        step: i32,
+    ) -> Option<Arc<Chunk>> {
+        if self.is_stopped.load(Relaxed) || self.is_coarse_stopped.load(Relaxed) {
+            return None;
+        }
+        let (result, has_raised) =
+            self.run(source, COARSE_METHOD, vslice![origin.engine(), size, step]);
+        let result =
+            result.ok_or("it must take an origin (Vector3i), a size and a step (int)".into());
+        let chunk = result.and_then(|result| chunk_of(&result));
+        self.is_coarse_stopped.store(has_raised || chunk.is_err(), Relaxed);
+        // Godot has logged an error that it raised.
+        if let Some(cause) = chunk.as_ref().err().filter(|_| !has_raised) {
+            let problem = format_args!(
+                "{} gave a bad result: {cause}. It gives air until it is changed",
+                self.label
+            );
+            report::error("VoxelSource._generate_coarse", problem);
+        }
+        chunk.ok()?
     }
 
     fn stop(&self, cause: impl Display) {
@@ -145,6 +201,26 @@ impl Source for ScriptSource {
             Ok(_) => {}
         }
         chunk.ok()?
+    }
+
+    fn has_coarse(&self) -> bool {
+        self.has_coarse
+    }
+
+    fn generate_coarse(&self, area: CoarseArea, shows: &dyn Fn(Cell) -> bool) -> CoarseLand {
+        let Ok(mut source) = Gd::<Resource>::try_from_instance_id(self.id) else {
+            return CoarseLand::default();
+        };
+        let mut turn = None::<(Instant, _)>;
+        let mut sample = |origin, size, step| {
+            turn.take_if(|turn| turn.0.elapsed() > COARSE_TURN);
+            turn.get_or_insert_with(|| {
+                let guard = self.take_turn();
+                (Instant::now(), guard)
+            });
+            self.sample(&mut source, origin, size, step)
+        };
+        sample_coarse(area, &mut sample, shows)
     }
 
     fn identity(&self) -> String {

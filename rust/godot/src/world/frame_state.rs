@@ -6,7 +6,9 @@ use godot::classes::Engine;
 use godot::prelude::*;
 use voxel_arena_core::world::WaitId;
 
-/// Owns the signal of one call of `wait_area` or `wait_idle`.
+use crate::watch::Watch;
+
+/// Owns the signal of one call of `wait_area`, `wait_idle` or `wait_view`.
 #[derive(GodotClass)]
 #[class(tool, init, internal, base = RefCounted)]
 struct VoxelArenaAreaWait {
@@ -26,6 +28,10 @@ pub struct FrameState {
     /// The frame that the world last worked in, and for how long.
     last_work: (u64, Duration),
     last_early_commit: Option<u64>,
+    /// The camera that was last found to clip the far view.
+    clipping_camera: Option<InstanceId>,
+    /// On the moment before each frame is drawn, while the world is endless and in the tree.
+    pub before_draw: Option<Watch>,
     waits: Vec<(WaitId, Gd<VoxelArenaAreaWait>)>,
 }
 
@@ -54,6 +60,11 @@ impl FrameState {
     pub fn may_commit_early(&mut self) -> bool {
         let (engine, frame) = (Engine::singleton(), Engine::singleton().get_process_frames());
         !engine.is_in_physics_frame() && self.last_early_commit.replace(frame) != Some(frame)
+    }
+
+    /// Says whether that is news.
+    pub fn note_clipping_camera(&mut self, camera: InstanceId) -> bool {
+        self.clipping_camera.replace(camera) != Some(camera)
     }
 
     /// The signal of a wait. With none it is never emitted.

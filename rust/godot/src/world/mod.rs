@@ -7,6 +7,7 @@ mod layers;
 mod node;
 mod queries;
 mod saving;
+mod view;
 mod vox;
 
 pub use layers::arrange_layers;

@@ -10,7 +10,7 @@ use godot::classes::{Engine, INode3D, Material, PhysicsMaterial};
 use godot::prelude::*;
 use voxel_arena_core::glam::{DAffine3, IVec3};
 use voxel_arena_core::grid::ChunkSize;
-use voxel_arena_core::meshing::MeshSettings;
+use voxel_arena_core::meshing::{Arrays, MeshSettings};
 use voxel_arena_core::streaming::Interest;
 use voxel_arena_core::voxel::InputError;
 use voxel_arena_core::voxel::limits::{check_number, check_range};
@@ -143,6 +143,8 @@ pub struct VoxelWorld {
     #[init(val = i32::MAX)]
     ceiling: i32,
     shows_shapes_only: bool,
+    /// Its vertices then keep all arrays, so that an override which comes and goes remeshes only once.
+    has_had_override: bool,
     is_in_world_3d: bool,
     is_disabled: bool,
     /// Set until its children have entered the tree too, and while it is freed.
@@ -278,6 +280,7 @@ impl INode3D for VoxelWorld {
             N::POST_ENTER_TREE => self.refuses_children = false,
             N::EXIT_TREE => {
                 self.handle.set_in_tree(false);
+                self.follow_cameras();
                 self.handle.with(|world| {
                     world.set_in_play(false);
                     world.start_saving();
@@ -388,8 +391,10 @@ impl VoxelWorld {
     }
 
     fn switch_material_override(&mut self) {
-        let meshed = self.handle.lock().meshes().settings().map(|old| old.ambient_occlusion);
-        if meshed.is_some_and(|old| old != self.mesh_settings().ambient_occlusion) {
+        self.has_had_override |= self.material_override.is_some();
+        let affected = |settings: &MeshSettings| (settings.ambient_occlusion, settings.arrays);
+        let meshed = self.handle.lock().meshes().settings().map(affected);
+        if meshed.is_some_and(|old| old != affected(&self.mesh_settings())) {
             self.remesh();
         }
         self.update_scene();
@@ -451,14 +456,14 @@ impl VoxelWorld {
         }
         drop(world);
 
-        let (blocks, cell_size) = (self.blocks.clone(), self.cell_size);
+        let blocks = self.blocks.clone();
         let may_share = self.collider.is_none() && report::is_main_thread();
         let key = models
             .filter(|_| may_share)
             .map(|m| PropKey::new(m, &settings, self.block_set.is_some()));
         let presenter = self.start_presenter();
         if !has_settings {
-            presenter.set_settings(blocks, cell_size);
+            presenter.set_settings(blocks, &settings);
         }
         let is_lightmapped = presenter.sections().instances.is_lightmapped();
         presenter.share(key.filter(|_| !is_lightmapped).map(|key| (key, &settings.blocks)));
@@ -466,7 +471,7 @@ impl VoxelWorld {
         self.start_presenter()
     }
 
-    pub(super) fn start_presenter(&mut self) -> &mut Presenter {
+    pub fn start_presenter(&mut self) -> &mut Presenter {
         let owner = self.base().instance_id();
         self.presenter.get_or_insert_with(|| Presenter::new(self.handle.clone(), owner))
     }
@@ -582,7 +587,7 @@ impl VoxelWorld {
     }
 
     /// The block set as it is now.
-    pub(super) fn blocks(&mut self) -> Arc<CompiledBlocks> {
+    pub fn blocks(&mut self) -> Arc<CompiledBlocks> {
         if self.handle.take_stale_blocks() {
             self.blocks =
                 self.block_set.as_mut().map(|set| set.bind_mut().compiled()).unwrap_or_default();
@@ -602,6 +607,7 @@ impl VoxelWorld {
             cell_size: self.cell_size.core(),
             ambient_occlusion: if fades { 0.0 } else { self.ambient_occlusion as f32 },
             collision: self.collision_enabled && self.collider.is_none(),
+            arrays: if self.has_had_override { Arrays::NormalMapped } else { blocks.arrays() },
             ceiling: self.ceiling,
             reach: 1,
         }
@@ -625,6 +631,10 @@ impl VoxelWorld {
 
     /// What its observers want: all of them, or those of one peer.
     pub fn interests(&self, peer: Option<i32>) -> Vec<Interest> {
-        observer::interests(&self.base(), |point| self.cell_at(point), peer)
+        let is_endless = self.handle.lock().layers().any_endless();
+        if peer.is_none() && !is_endless && !observer::any_sees_far() {
+            return Vec::new();
+        }
+        observer::interests(&self.base(), |point| self.cell_at(point), peer, is_endless)
     }
 }

@@ -9,6 +9,7 @@ use voxel_arena_core::voxel::{BlockId, InputError, PackedVoxel};
 
 use super::VoxelWorld;
 use super::baking::meshes_for_voxel_gi;
+use super::view::mesh_list;
 use crate::convert::{self, ToCore, ToEngine};
 use crate::handle::layer_node;
 use crate::report::Report;
@@ -132,13 +133,16 @@ impl VoxelWorld {
         if !self.own_handle().may_call("VoxelWorld.get_meshes") {
             return VarArray::new();
         }
-        let meshes = meshes_for_voxel_gi(self)
-            .or_else(|| Some(self.presenter()?.sections().instances.meshes()));
-        let meshes = meshes.into_iter().flatten();
-        meshes.flat_map(|(transform, mesh)| [transform.to_variant(), mesh.to_variant()]).collect()
+        if let Some(meshes) = meshes_for_voxel_gi(self) {
+            return meshes
+                .into_iter()
+                .flat_map(|(at, mesh)| [at.to_variant(), mesh.to_variant()])
+                .collect();
+        }
+        mesh_list(self.presenter().map(|p| p.sections().instances.meshes()).unwrap_or_default())
     }
 
-    /// Returns figures on the world: `chunks` with voxels, `triangles`, `collision_triangles`,
+    /// Returns figures on the world: `chunks` with voxels, `triangles`, `far_triangles`, `collision_triangles`,
     /// `pending_chunks` (0 when idle), `voxel_bytes` of storage on all threads, and
     /// `last_frame_usec` of main thread. Any other key is free to change.
     #[func]
@@ -148,13 +152,16 @@ impl VoxelWorld {
         }
         let (is_presented, time) = (self.is_presented(), self.frame_state().last_frame_time());
         let (sections, world) = (self.presenter().map(|p| p.sections()), self.own_handle().lock());
+        let [triangles, far_triangles] =
+            sections.map_or([0; 2], |all| all.instances.triangle_count());
         vdict! {
             "chunks" => world.layers().iter().map(|l| l.grid().chunks().len() as i64).sum::<i64>(),
-            "triangles" => sections.map_or(0, |all| all.instances.triangle_count()) as i64,
+            "triangles" => triangles as i64,
+            "far_triangles" => far_triangles as i64,
             "collision_triangles" => sections.map_or(0, |all| all.bodies.triangle_count()) as i64,
             "pending_chunks" => if world.is_idle(is_presented) { 0 } else { world.pending().max(1) as i64 },
             "voxel_bytes" => world.bytes() as i64,
-            "is_view_complete" => world.is_view_complete(),
+            "is_view_complete" => world.is_view_complete() && self.is_joined(),
             "last_frame_usec" => time.as_micros() as i64,
         }
     }

@@ -118,6 +118,10 @@ impl Row {
     }
 
     pub fn add_earlier(&mut self) {
+        // An earlier commit may have no far view, so only what that is held against runs there.
+        if self.figure.case.options.iter().any(|option| option.starts_with("far=")) {
+            return self.rivals.iter_mut().for_each(|rival| rival.figure.case.is_earlier = true);
+        }
         let mut figure = self.figure.clone();
         figure.case.is_earlier = true;
         self.rivals = vec![Rival { label: "the earlier commit", figure, max_ratio: Some(1.05) }];
@@ -262,12 +266,13 @@ fn editor() -> Vec<Row> {
 }
 
 fn drawing() -> Vec<Row> {
-    let drawn =
-        |label, name| Row::new(label, "test=drawing", name).voxel_tools(None).gridmap(name, None);
+    let drawn = |label, name, most: Option<f64>| {
+        Row::new(label, "test=drawing", name).voxel_tools(most).gridmap(name, None)
+    };
     vec![
-        drawn("draw calls", "draw_calls"),
-        drawn("GPU buffers, MB", "buffer_mb"),
-        drawn("frame, ms", "frame_ms"),
+        drawn("draw calls", "draw_calls", Some(0.25)),
+        drawn("GPU buffers, MB", "buffer_mb", Some(0.5)),
+        drawn("frame, ms", "frame_ms", None),
     ]
 }
 
@@ -282,6 +287,7 @@ pub fn sections(has_voxel_tools: bool, models: &[PathBuf]) -> Vec<Section> {
         ("props", props()),
         ("debris", debris()),
         ("endless", endless::rows()),
+        ("horizon", endless::horizon_rows()),
         ("database", endless::database_rows()),
         ("editor", editor()),
         ("drawing", drawing()),

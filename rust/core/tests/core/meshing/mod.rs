@@ -2,6 +2,7 @@ mod collider_parts;
 mod colliders;
 mod cubes;
 mod levels;
+mod packed;
 mod raycast;
 mod scene_cells;
 mod shapes;

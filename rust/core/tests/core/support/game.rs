@@ -8,6 +8,7 @@ use std::sync::atomic::Ordering::Relaxed;
 use std::time::Duration;
 
 use voxel_arena_core::executor::Executor;
+use voxel_arena_core::far::{Colors, FarMesh, Tile};
 use voxel_arena_core::glam::IVec3;
 use voxel_arena_core::grid::{Chunk, ChunkSize, Source};
 use voxel_arena_core::layer::{Editable, Layer};
@@ -76,6 +77,7 @@ pub struct Game {
     pub now: Duration,
     pub observers: Vec<Interest>,
     pub shown: Meshes,
+    pub far: HashMap<Tile, FarMesh>,
     pub deliveries: usize,
     /// The areas that events have told of as loaded.
     pub announced: HashSet<[IVec3; 2]>,
@@ -88,8 +90,9 @@ impl Game {
         world.meshes_mut().set_settings(settings());
         world.add_layer(WorldLayer::new(GROUND, NAME.into()));
         world.set_source(GROUND, source);
-        let (now, observers, shown, deliveries, announced, announced_by_layer) = Default::default();
-        Self { world, now, observers, shown, deliveries, announced, announced_by_layer }
+        let (now, observers, shown, far, deliveries, announced, announced_by_layer) =
+            Default::default();
+        Self { world, now, observers, shown, far, deliveries, announced, announced_by_layer }
     }
 
     /// Without threads or a database.
@@ -154,6 +157,7 @@ impl Game {
         }
         assert_eq!(meshes.take_panics(), [""; 0]);
         self.shown.retain(|_, mesh| !mesh.is_empty());
+        self.show_far();
         while let Some((layer, event)) = self.world.next_area_event() {
             let announced = self.announced_by_layer.entry(layer).or_default();
             let announced = if layer == GROUND { &mut self.announced } else { announced };
@@ -161,6 +165,17 @@ impl Game {
                 AreaEvent::Loaded(cells) => announced.insert([cells.min, cells.max]),
                 AreaEvent::Unloaded(cells) => announced.remove(&[cells.min, cells.max]),
             });
+        }
+    }
+
+    fn show_far(&mut self) {
+        let Some(far) = self.world.far_mut() else { return self.far.clear() };
+        if far.needs_settings() {
+            far.set_settings(settings(), Colors::default());
+        }
+        while let Some(update) = far.next_update() {
+            self.far.retain(|tile, _| !update.removed.contains(tile));
+            self.far.extend(update.meshes.into_iter().map(|mesh| (mesh.tile, mesh)));
         }
     }
 
@@ -172,6 +187,8 @@ impl Game {
             let is_in_view =
                 |&section| view.detail(section).is_some() || !self.world.layers().any_endless();
             if self.world.is_view_complete()
+                && (self.world.far().is_none()
+                    || self.world.view_progress(&self.observers, true) == 1.0)
                 && self.world.is_idle(true)
                 && self.shown.keys().all(is_in_view)
             {

@@ -5,6 +5,10 @@ use super::{Case, Figure, Row, VOXEL_TOOLS};
 const FLIGHT: &str = "test=flight terrain=starter collision=1 view=256 seconds=120";
 const EDITED_FLIGHT: &str =
     "test=flight terrain=starter collision=1 view=256 seconds=60 edited=100000";
+const FAST_FLIGHT: &str =
+    "test=flight terrain=starter collision=1 view=256 seconds=30 far=4096 speed=200";
+const ON_THE_GROUND: &str = "test=drawing terrain=starter view=256";
+const WITHOUT_FAR: &str = "the near view alone";
 const DRAWN: &str = "test=view view=256";
 const SOLID: &str = "test=view view=256 collision=1";
 /// Voxel Tools loads a square, and this circle holds as much ground.
@@ -63,4 +67,29 @@ pub fn rows() -> Vec<Row> {
         view("columns of ground in view", DRAWN, "columns", None),
         view("side faces to a column", DRAWN, "roughness", None),
     ]
+}
+
+/// The far view, and what is drawn of the near one.
+pub fn horizon_rows() -> Vec<Row> {
+    let view = |far: u32| {
+        let far = if far == 0 { String::new() } else { format!("far={far}") };
+        format!("test=horizon terrain=starter view=256 {far}")
+    };
+    let mut rows = Vec::new();
+    for (what, name, most) in
+        [("ms", "load_ms", 4.0), ("MB", "memory_mb", 2.5), ("triangles", "triangles", 3.0)]
+    {
+        let of = |far| row(&format!("the view with far {far}, {what}"), &view(far), name);
+        rows.push(of(4096).against(WITHOUT_FAR, of(0).figure, Some(most)));
+        rows.extend([2048, 8192, 16_384].map(of));
+    }
+    let flight = |label, name| row(label, FAST_FLIGHT, name);
+    rows.extend([
+        flight("flight at 200 cells a second: work in 99 frames of 100, ms", "work_p99_ms")
+            .at_most(4.0),
+        flight("its memory at the end, MB", "final_mb"),
+        row("triangles drawn from the ground", ON_THE_GROUND, "triangles"),
+        row("draw calls from the ground", ON_THE_GROUND, "draw_calls"),
+    ]);
+    rows
 }

@@ -1,0 +1,224 @@
+//! Making tiles, on a thread of its own: that may wait for a disk or a script, and delays no edit.
+
+use std::collections::VecDeque;
+use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::sync::atomic::AtomicBool;
+use std::sync::atomic::Ordering::Relaxed;
+use std::sync::{Arc, Mutex, Weak};
+use std::time::{Duration, Instant};
+
+use glam::IVec3;
+
+use super::columns::Columns;
+use super::looks::Looks;
+use super::mesh::{FarMesh, mesh};
+use super::tile::Holes;
+use super::{FarLayer, Tile};
+use crate::executor::{Executor, Priority};
+use crate::grid::{Chunk, Source};
+use crate::lock;
+use crate::meshing::{MeshSettings, Section};
+use crate::voxel::CellBox;
+
+/// The longest pause after a tile, while the near view is being meshed.
+const MAX_PAUSE: Duration = Duration::from_millis(4);
+
+/// What the far view is told of the layers. It knows only the visible ones, and counts them from the top.
+pub enum Change {
+    /// Replaces all of them.
+    Layers(Vec<FarLayer>),
+    /// A finite layer's chunk, or one that an endless layer has loaded, with its coordinates.
+    Chunk(usize, IVec3, Option<Arc<Chunk>>),
+    /// An edit that an endless layer's store has, in the layer's own cells.
+    Edit(usize, CellBox),
+}
+
+/// A tile to make, and then what it is made of.
+#[derive(Clone)]
+pub(super) struct Build {
+    pub tile: Tile,
+    pub holes: Holes,
+    /// Kept for the finest tiles, whose holes change as an observer moves.
+    pub columns: Option<Arc<Columns>>,
+}
+
+impl Build {
+    /// Those of its holes that make a difference to its mesh.
+    pub fn cutting_holes(&self) -> impl Iterator<Item = &Section> {
+        let heights = self.columns.as_ref().map_or(i32::MIN..i32::MAX, |columns| columns.heights());
+        let cuts = move |cells: CellBox| cells.min.y < heights.end && cells.max.y >= heights.start;
+        self.holes.iter().filter(move |cube| cuts(cube.cells()))
+    }
+}
+
+/// Tiles that replace all others in a region at once.
+pub(super) struct Job {
+    pub region: Tile,
+    pub builds: Vec<Build>,
+}
+
+pub(super) struct Finished {
+    pub job: Job,
+    /// None if the region keeps its meshes.
+    pub meshes: Option<Vec<FarMesh>>,
+    /// False if a database could not be read.
+    pub is_whole: bool,
+}
+
+#[derive(Default)]
+struct Queue {
+    settings: Option<(MeshSettings, Looks)>,
+    changes: Vec<Change>,
+    jobs: VecDeque<Job>,
+    finished: VecDeque<Finished>,
+    is_running: bool,
+}
+
+#[derive(Default)]
+struct Scenery {
+    layers: Vec<FarLayer>,
+    settings: MeshSettings,
+    looks: Looks,
+}
+
+#[derive(Default)]
+struct Shared {
+    queue: Mutex<Queue>,
+    /// Only the running thread takes it.
+    scenery: Mutex<Scenery>,
+    is_closed: AtomicBool,
+}
+
+pub(super) struct Builder {
+    shared: Arc<Shared>,
+    executor: Executor,
+    /// To tell whether the thread is stuck in one.
+    sources: Vec<Weak<dyn Source>>,
+}
+
+impl Builder {
+    pub fn new(executor: Executor) -> Self {
+        Self { shared: Arc::default(), executor, sources: Vec::new() }
+    }
+
+    pub fn set_settings(&self, settings: MeshSettings, looks: Looks) {
+        self.edit(|queue| queue.settings = Some((settings, looks)));
+    }
+
+    pub fn send(&mut self, changes: Vec<Change>) {
+        for change in &changes {
+            if let Change::Layers(layers) = change {
+                self.sources.retain(|source| source.strong_count() > 0);
+                self.sources.extend(layers.iter().filter_map(FarLayer::source));
+            }
+        }
+        self.edit(|queue| queue.changes.extend(changes));
+    }
+
+    pub fn start(&self, job: Job, is_urgent: bool) {
+        self.edit(|queue| queue.jobs.insert(if is_urgent { 0 } else { queue.jobs.len() }, job));
+    }
+
+    /// For a job that needs no work.
+    pub fn finish(&self, job: Job, meshes: Option<Vec<FarMesh>>) {
+        lock(&self.shared.queue).finished.push_back(Finished { job, meshes, is_whole: true });
+    }
+
+    pub fn next_finished(&self) -> Option<Finished> {
+        lock(&self.shared.queue).finished.pop_front()
+    }
+
+    fn edit(&self, change: impl FnOnce(&mut Queue)) {
+        let mut queue = lock(&self.shared.queue);
+        change(&mut queue);
+        if !std::mem::replace(&mut queue.is_running, true) {
+            drop(queue);
+            let (shared, executor) = (self.shared.clone(), self.executor.clone());
+            self.executor.spawn_blocking(move || shared.work(&executor));
+        }
+    }
+}
+
+impl Drop for Builder {
+    /// No script is called once its world has gone.
+    fn drop(&mut self) {
+        self.shared.is_closed.store(true, Relaxed);
+        let is_stuck =
+            || self.sources.iter().filter_map(Weak::upgrade).any(|source| source.is_stuck());
+        while lock(&self.shared.queue).is_running && !is_stuck() {
+            std::thread::sleep(Duration::from_micros(200));
+        }
+    }
+}
+
+impl Shared {
+    fn work(&self, executor: &Executor) {
+        loop {
+            let mut queue = lock(&self.queue);
+            let (settings, changes, job) =
+                (queue.settings.take(), std::mem::take(&mut queue.changes), queue.jobs.pop_front());
+            if self.is_closed.load(Relaxed)
+                || settings.is_none() && changes.is_empty() && job.is_none()
+            {
+                return queue.is_running = false;
+            }
+            drop(queue);
+            let mut scenery = lock(&self.scenery);
+            if let Some(settings) = settings {
+                (scenery.settings, scenery.looks) = settings;
+            }
+            changes.into_iter().for_each(|change| scenery.apply(change));
+            if let Some(job) = job {
+                let finished = self.run(job, &mut scenery, executor);
+                lock(&self.queue).finished.push_back(finished);
+            }
+        }
+    }
+
+    fn run(&self, mut job: Job, scenery: &mut Scenery, executor: &Executor) -> Finished {
+        let (mut meshes, mut is_whole, is_closed) =
+            (Vec::new(), true, || self.is_closed.load(Relaxed));
+        for build in job.builds.iter_mut().take_while(|_| !is_closed()) {
+            let started = Instant::now();
+            // The panic hook reports a failure, which leaves the tile empty.
+            let made =
+                catch_unwind(AssertUnwindSafe(|| scenery.build(build, &mut is_whole, &is_closed)));
+            meshes.extend(made.unwrap_or_default());
+            if executor.unfinished(Priority::Meshing) > 0 && !executor.is_inline() {
+                std::thread::sleep(started.elapsed().min(MAX_PAUSE));
+            }
+        }
+        Finished { job, meshes: Some(meshes), is_whole }
+    }
+}
+
+impl Scenery {
+    fn apply(&mut self, change: Change) {
+        match change {
+            Change::Layers(layers) => self.layers = layers,
+            Change::Chunk(layer, coords, chunk) => self.layers[layer].put_chunk(coords, chunk),
+            Change::Edit(layer, cells) => self.layers[layer].note_edit(cells),
+        }
+    }
+
+    fn build(
+        &mut self,
+        build: &mut Build,
+        is_whole: &mut bool,
+        is_cancelled: &dyn Fn() -> bool,
+    ) -> Option<FarMesh> {
+        let tile = build.tile;
+        let columns = build.columns.take().unwrap_or_else(|| {
+            let (mut spans, mut floors) = (Vec::new(), Vec::new());
+            for layer in &mut self.layers {
+                let (floor, is_read) = layer.add_spans(tile, &self.looks, &mut spans, is_cancelled);
+                floors.extend(floor);
+                *is_whole &= is_read;
+            }
+            Arc::new(Columns::new(spans, tile.area().step, floors.into_iter().min(), &self.looks))
+        });
+        let mesh = mesh(tile, &columns, &build.holes, &self.settings);
+        build.columns = (tile.level == 1).then_some(columns);
+        mesh
+    }
+}

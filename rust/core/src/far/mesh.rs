@@ -1,0 +1,141 @@
+//! From a tile's columns to quads.
+
+use std::ops::Range;
+
+use glam::{IVec2, IVec3, Vec3, Vec3Swizzles};
+
+use super::Tile;
+use super::columns::{Columns, Span};
+use crate::grid::CoarseArea;
+use crate::meshing::{
+    Finish, Material, MeshSettings, Section, Surface, SurfaceBuilder, VertexAttributes, brightness,
+    frame,
+};
+use crate::voxel::Face;
+
+const SIDE: i32 = CoarseArea::SIDE;
+
+/// What one tile draws.
+#[derive(Debug)]
+pub struct FarMesh {
+    /// Which one.
+    pub tile: Tile,
+    /// Where its vertices are measured from, in the world's own space.
+    pub origin: Vec3,
+    /// Each quad has four vertices of its own, which a shader may rely on.
+    pub surface: Surface,
+}
+
+/// X and Z count columns, and Y cells.
+#[derive(Clone, Copy)]
+struct Quad {
+    min: IVec3,
+    max: IVec3,
+    color: [u8; 3],
+    finish: Finish,
+}
+
+/// Joins the equal quads that follow each other along `axis`. They must be in that order.
+fn merge(quads: &mut Vec<Quad>, axis: usize) {
+    quads.dedup_by(|next, last| {
+        let (mut min, mut max) = (last.min, last.max);
+        (min[axis], max[axis]) = (last.max[axis], next.max[axis]);
+        let follows =
+            (next.min, next.max, next.color, next.finish) == (min, max, last.color, last.finish);
+        if follows {
+            last.max = max;
+        }
+        follows
+    });
+}
+
+/// All that look one way. The tile's border counts as air, so that it is closed whatever lies beside it.
+fn quads_of(columns: &Columns, face: Face) -> Vec<Quad> {
+    let (mut quads, normal) = (Vec::new(), face.normal());
+    for column in 0..CoarseArea::COLUMNS {
+        let (at, spans) =
+            (IVec2::new(column as i32 % SIDE, column as i32 / SIDE), columns.get(column));
+        let mut add = |span: Span| {
+            let (mut min, mut max) =
+                (at.extend(span.bottom).xzy(), (at + 1).extend(span.top).xzy());
+            let plane = if face.is_positive() { max } else { min }[face.axis()];
+            (min[face.axis()], max[face.axis()]) = (plane, plane);
+            let color = if face == Face::PosY { span.look.top } else { span.look.side };
+            quads.push(Quad { min, max, color, finish: span.look.finish });
+        };
+        let beside = at + normal.xz();
+        let is_inside = beside.as_uvec2().max_element() < SIDE as u32;
+        let beside =
+            if is_inside { columns.get((beside.x + beside.y * SIDE) as usize) } else { &[] };
+        for (index, &span) in spans.iter().enumerate() {
+            let is_open_below = || {
+                columns.floor != Some(span.bottom)
+                    && spans.get(index + 1).is_none_or(|below| below.top < span.bottom)
+            };
+            match face {
+                Face::PosY if index == 0 || spans[index - 1].bottom > span.top => add(span),
+                Face::NegY if is_open_below() => add(span),
+                Face::PosY | Face::NegY => {}
+                _ => span.for_each_part_outside(beside.iter().map(Span::heights), &mut add),
+            }
+        }
+    }
+    for axis in [0, 2].into_iter().filter(|&axis| axis != face.axis()) {
+        let key = |q: &Quad| (q.min.y, q.max.y, q.min[2 - axis], q.min[axis]);
+        quads.sort_unstable_by_key(key);
+        merge(&mut quads, axis);
+    }
+    quads
+}
+
+/// The heights that are not drawn in each quarter of a tile, from the top.
+fn cuts(holes: &[Section], ceiling: i32) -> [Vec<Range<i32>>; 4] {
+    let mut cuts: [_; 4] =
+        std::array::from_fn(|_| Vec::from_iter(ceiling.checked_add(1).map(|y| y..i32::MAX)));
+    for hole in holes {
+        let (cells, quarter) = (hole.cells(), hole.coords & 1);
+        cuts[(quarter.x + 2 * quarter.z) as usize].push(cells.min.y..cells.max.y + 1);
+    }
+    cuts.iter_mut().for_each(|cuts| cuts.sort_unstable_by_key(|cut| std::cmp::Reverse(cut.end)));
+    cuts
+}
+
+/// None if nothing is left to draw.
+pub(super) fn mesh(
+    tile: Tile,
+    columns: &Columns,
+    holes: &[Section],
+    settings: &MeshSettings,
+) -> Option<FarMesh> {
+    let cuts = cuts(holes, settings.ceiling);
+    let quarter =
+        |column: i32| (2 * (column % SIDE) / SIDE + 2 * (2 * column / SIDE / SIDE)) as usize;
+    let columns = &columns.without(|column| &cuts[quarter(column as i32)]);
+    let (area, mut builder) = (tile.area(), SurfaceBuilder::default());
+    let origin = area.origin.extend(columns.heights().end).xzy();
+    // What occlusion does to a near step, on the whole.
+    let shade = |face| brightness(u8::from(face != Face::PosY), settings.ambient_occlusion);
+    for face in Face::ALL {
+        let [right, down] = face.texture_axes().map(|axis| axis.normal().as_vec3());
+        let (frame, shade) = (frame(face.normal().as_vec3(), right, false), shade(face));
+        let [u, v] = [1, 2].map(|next| IVec3::AXES[(face.axis() + next) % 3]);
+        let triangles =
+            if face.is_positive() { [[0, 2, 1], [0, 3, 2]] } else { [[0, 1, 2], [0, 2, 3]] };
+        for Quad { min, max, color: [red, green, blue], finish } in quads_of(columns, face) {
+            let vertex = |corner: IVec3| {
+                let point =
+                    (corner * IVec3::new(area.step, 1, area.step) - IVec3::Y * origin.y).as_vec3();
+                let (color, uv) = ([red, green, blue, shade], [right.dot(point), down.dot(point)]);
+                (point * settings.cell_size, frame, VertexAttributes { color, uv, finish })
+            };
+            let corners = [min, min + u * (max - min), max, min + v * (max - min)];
+            builder.push_quad(corners.map(vertex), triangles);
+        }
+    }
+    let origin = origin.as_vec3() * settings.cell_size;
+    (builder.next_index() > 0).then(|| FarMesh {
+        tile,
+        origin,
+        surface: builder.finish(Material::default()),
+    })
+}

@@ -1,0 +1,98 @@
+extends "res://pixels/studio.gd"
+## The far view, and leaving out what no camera sees.
+
+const STARTER := "res://addons/voxel_arena/starter/"
+const SKY := Color.MAGENTA
+
+var terrain := VoxelTerrainSource.new()
+var observer := VoxelObserver.new()
+
+
+func _ready():
+	super()
+	environment.background_color = SKY
+	ground.source = terrain
+	observer.view_distance = 64
+	camera.add_child(observer)
+
+
+## Software rendering would take longer than all else.
+func wait_view():
+	RenderingServer.render_loop_enabled = false
+	await world.wait_view()
+	RenderingServer.render_loop_enabled = true
+
+
+func primitives() -> int:
+	var viewport := get_viewport()
+	return viewport.get_render_info(
+		Viewport.RENDER_INFO_TYPE_VISIBLE, Viewport.RENDER_INFO_PRIMITIVES_IN_FRAME
+	)
+
+
+func test_the_ground_reaches_the_horizon_with_no_crack_and_in_its_order():
+	terrain.mountain_height = 0
+	observer.far_distance = 16384
+	camera.far = 16384
+	# Two walls at full reach, of which the nearer is higher up.
+	ground.fill_box(Vector3i(-8, 2000, -15000), Vector3i(-8, 3500, -15000), define({color = Color.RED}))
+	var blue := define({color = Color.BLUE})
+	for x in range(-512, 512, 64):
+		ground.fill_box(Vector3i(x, 2000, -15900), Vector3i(x, 3500, -15900), blue)
+	terrain.surface_block = define({color = Color.GREEN})
+	camera.look_at_from_position(Vector3(0.3, 70, 0.2), Vector3(-8, 70, -15000))
+	await wait_view()
+	var image := await shoot()
+	var below := image.get_region(Rect2i(0, SIZE.y / 2 + 2, SIZE.x, SIZE.y))
+	check_eq(count_pixels(below, func(pixel): return pixel.is_equal_approx(SKY)), 0)
+	camera.fov = 15
+	camera.look_at(Vector3(-8, 2750, -15000))
+	image = await shoot()
+	check_color(image, Vector3(-40, 2750, -14976), Color.RED)
+	check_color(image, Vector3(300, 2750, -15872), Color.BLUE)
+
+
+func test_far_blocks_have_the_colours_of_near_ones():
+	world.block_set = load(STARTER + "starter_blocks.tres")
+	terrain.hill_height = 0
+	terrain.mountain_height = 0
+	terrain.caves_enabled = false
+	observer.far_distance = 400
+	observer.top_level = true
+	view(Vector3.ZERO, 600, Vector3.UP)
+	for level in [-5, 3]:
+		terrain.water_level = level
+		await wait_view()
+		var image := await shoot()
+		check_color(image, Vector3(250, 0, 0), color_at(image, Vector3(20, 0, 0)), str(level))
+
+
+func test_what_is_left_out_changes_no_picture():
+	terrain.cave_spacing = 32
+	observer.view_distance = 96
+	light_from(Vector3(1, 0.4, 0.3)).shadow_enabled = true
+	var top := terrain.get_height(0, 0)
+	ground.fill_box(Vector3i(-3, top - 40, -3), Vector3i(3, top - 35, 3), 0)
+	environment.ambient_light_color = Color.DIM_GRAY
+	camera.position = Vector3(0.5, top + 3, 0.5)
+	await wait_view()
+	await frames(2)
+	var most := primitives()
+	while primitives() > 0.8 * most:
+		await frames(1)
+		most = maxi(most, primitives())
+	var culled := await shoot()
+	# A camera that sees from no one point has everything drawn.
+	var other := SubViewport.new()
+	other.size = Vector2i(2, 2)
+	other.add_child(Camera3D.new())
+	other.get_child(0).projection = Camera3D.PROJECTION_ORTHOGONAL
+	add_child(other)
+	check_eq(count_differences(culled, await shoot()), 0)
+	check(primitives() >= most)
+	other.free()
+	while primitives() > 0.8 * most:
+		await frames(1)
+	observer.top_level = true
+	camera.position.y = top - 37
+	check_eq(count_differences(await shoot(), await shoot()), 0, "a cave shows in the first frame")
