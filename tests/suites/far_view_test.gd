@@ -101,13 +101,27 @@ func test_a_large_level_is_coarse_far_away_and_a_small_one_is_not():
 		check_eq([tops(ORIGIN), tops(TOWER)], [[0], [20]])
 		check(world.get_meshes() and world.get_far_meshes())
 		check(hit_below(0.2, 0.1), "it collides everywhere")
+	var restarted := world.wait_view()
 	remove_child(world)
 	add_child(world)
-	await world.wait_view()
+	await restarted
 	check_eq([tops(ORIGIN), tops(TOWER)], [[0], [20]])
 	observer.free()
 	await world.wait_view()
 	check_eq([tops(ORIGIN), tops(TOWER), world.get_far_meshes()], [[0], [20], []])
+
+
+func test_far_blocks_follow_their_colour():
+	ground.source = null
+	world.block_set = VoxelBlockSet.new()
+	var block := VoxelBlock.new()
+	ground.fill_box(Vector3i(3000, 0, 0), Vector3i(3200, 0, 0), world.block_set.add_block(block))
+	see(4000)
+	for color in [Color.RED, Color.BLUE]:
+		block.color = color
+		await world.wait_view()
+		var colors = world.get_far_meshes()[1].surface_get_arrays(0)[Mesh.ARRAY_COLOR]
+		check_eq(Color(colors[0], 1), color)
 
 
 func test_a_bad_coarse_result_is_one_error_and_spares_the_near_view():

@@ -25,8 +25,10 @@ const MAX_PAUSE: Duration = Duration::from_millis(4);
 
 /// What the far view is told of the layers. It knows only the visible ones, and counts them from the top.
 pub enum Change {
-    /// Replaces all of them.
-    Layers(Vec<FarLayer>),
+    /// A layer that takes the next number.
+    Add(Box<FarLayer>),
+    /// The numbers of the layers that stay, in the order in which they are numbered from now on.
+    Keep(Vec<usize>),
     /// A finite layer's chunk, or one that an endless layer has loaded, with its coordinates.
     Chunk(usize, IVec3, Option<Arc<Chunk>>),
     /// An edit that an endless layer's store has, in the layer's own cells.
@@ -62,7 +64,7 @@ pub(super) struct Finished {
     /// None if the region keeps its meshes.
     pub meshes: Option<Vec<FarMesh>>,
     /// False if a database could not be read.
-    pub is_whole: bool,
+    pub is_read: bool,
 }
 
 #[derive(Default)]
@@ -75,7 +77,7 @@ struct Queue {
 }
 
 #[derive(Default)]
-struct Scenery {
+struct Inputs {
     layers: Vec<FarLayer>,
     settings: MeshSettings,
     looks: Looks,
@@ -85,7 +87,7 @@ struct Scenery {
 struct Shared {
     queue: Mutex<Queue>,
     /// Only the running thread takes it.
-    scenery: Mutex<Scenery>,
+    inputs: Mutex<Inputs>,
     is_closed: AtomicBool,
 }
 
@@ -107,9 +109,9 @@ impl Builder {
 
     pub fn send(&mut self, changes: Vec<Change>) {
         for change in &changes {
-            if let Change::Layers(layers) = change {
+            if let Change::Add(layer) = change {
                 self.sources.retain(|source| source.strong_count() > 0);
-                self.sources.extend(layers.iter().filter_map(FarLayer::source));
+                self.sources.extend(layer.source());
             }
         }
         self.edit(|queue| queue.changes.extend(changes));
@@ -121,7 +123,7 @@ impl Builder {
 
     /// For a job that needs no work.
     pub fn finish(&self, job: Job, meshes: Option<Vec<FarMesh>>) {
-        lock(&self.shared.queue).finished.push_back(Finished { job, meshes, is_whole: true });
+        lock(&self.shared.queue).finished.push_back(Finished { job, meshes, is_read: true });
     }
 
     pub fn next_finished(&self) -> Option<Finished> {
@@ -160,42 +162,50 @@ impl Shared {
             if self.is_closed.load(Relaxed)
                 || settings.is_none() && changes.is_empty() && job.is_none()
             {
-                return queue.is_running = false;
+                queue.is_running = false;
+                return;
             }
             drop(queue);
-            let mut scenery = lock(&self.scenery);
+            let mut inputs = lock(&self.inputs);
             if let Some(settings) = settings {
-                (scenery.settings, scenery.looks) = settings;
+                (inputs.settings, inputs.looks) = settings;
+                inputs.layers.iter_mut().for_each(FarLayer::forget_looks);
             }
-            changes.into_iter().for_each(|change| scenery.apply(change));
+            _ = catch_unwind(AssertUnwindSafe(|| {
+                changes.into_iter().for_each(|c| inputs.apply(c))
+            }));
             if let Some(job) = job {
-                let finished = self.run(job, &mut scenery, executor);
+                let finished = self.run(job, &mut inputs, executor);
                 lock(&self.queue).finished.push_back(finished);
             }
         }
     }
 
-    fn run(&self, mut job: Job, scenery: &mut Scenery, executor: &Executor) -> Finished {
-        let (mut meshes, mut is_whole, is_closed) =
+    fn run(&self, mut job: Job, inputs: &mut Inputs, executor: &Executor) -> Finished {
+        let (mut meshes, mut is_read, is_closed) =
             (Vec::new(), true, || self.is_closed.load(Relaxed));
         for build in job.builds.iter_mut().take_while(|_| !is_closed()) {
             let started = Instant::now();
             // The panic hook reports a failure, which leaves the tile empty.
             let made =
-                catch_unwind(AssertUnwindSafe(|| scenery.build(build, &mut is_whole, &is_closed)));
+                catch_unwind(AssertUnwindSafe(|| inputs.build(build, &mut is_read, &is_closed)));
             meshes.extend(made.unwrap_or_default());
             if executor.unfinished(Priority::Meshing) > 0 && !executor.is_inline() {
                 std::thread::sleep(started.elapsed().min(MAX_PAUSE));
             }
         }
-        Finished { job, meshes: Some(meshes), is_whole }
+        Finished { job, meshes: Some(meshes), is_read }
     }
 }
 
-impl Scenery {
+impl Inputs {
     fn apply(&mut self, change: Change) {
         match change {
-            Change::Layers(layers) => self.layers = layers,
+            Change::Add(layer) => self.layers.push(*layer),
+            Change::Keep(numbers) => {
+                let mut old = Vec::from_iter(self.layers.drain(..).map(Some));
+                self.layers.extend(numbers.into_iter().filter_map(|number| old[number].take()));
+            }
             Change::Chunk(layer, coords, chunk) => self.layers[layer].put_chunk(coords, chunk),
             Change::Edit(layer, cells) => self.layers[layer].note_edit(cells),
         }
@@ -204,16 +214,17 @@ impl Scenery {
     fn build(
         &mut self,
         build: &mut Build,
-        is_whole: &mut bool,
+        is_read: &mut bool,
         is_cancelled: &dyn Fn() -> bool,
     ) -> Option<FarMesh> {
         let tile = build.tile;
         let columns = build.columns.take().unwrap_or_else(|| {
             let (mut spans, mut floors) = (Vec::new(), Vec::new());
             for layer in &mut self.layers {
-                let (floor, is_read) = layer.add_spans(tile, &self.looks, &mut spans, is_cancelled);
+                let (floor, is_layer_read) =
+                    layer.add_spans(tile, &self.looks, &mut spans, is_cancelled);
                 floors.extend(floor);
-                *is_whole &= is_read;
+                *is_read &= is_layer_read;
             }
             Arc::new(Columns::new(spans, tile.area().step, floors.into_iter().min(), &self.looks))
         });

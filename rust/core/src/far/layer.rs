@@ -65,6 +65,10 @@ impl FarLayer {
         Some(self.endless.as_ref()?.source.clone())
     }
 
+    pub(super) fn forget_looks(&mut self) {
+        self.stacks.values_mut().flat_map(Stack::values_mut).for_each(|spans| *spans = None);
+    }
+
     fn mark(&mut self, own_cells: CellBox) {
         for Section { coords, .. } in Section::touching(own_cells.translated(self.position)) {
             self.stacks.entry(coords.xz()).or_default().insert(coords.y, None);
@@ -162,12 +166,20 @@ impl FarLayer {
     }
 
     /// Adds its source's spans, and gives their floor.
-    fn add_source(&self, tile: Tile, looks: &Looks, spans: &mut Vec<(usize, Span)>) -> Option<i32> {
+    fn add_source(
+        &self,
+        tile: Tile,
+        looks: &Looks,
+        spans: &mut Vec<(usize, Span)>,
+        is_cancelled: &dyn Fn() -> bool,
+    ) -> Option<i32> {
         let source =
             self.endless.as_ref()?.source.upgrade().filter(|source| source.has_coarse())?;
         let (area, lift) = (tile.area(), self.position.y);
         let own_area = CoarseArea { origin: area.origin - self.position.xz(), ..area };
-        let land = source.generate_coarse(own_area, &|cell| looks.of(cell).is_some());
+        // The layer has let go of a source that only this call holds.
+        let is_cancelled = &|| is_cancelled() || Arc::strong_count(&source) == 1;
+        let land = source.generate_coarse(own_area, &|cell| looks.of(cell).is_some(), is_cancelled);
         // The walls of a pit go down as far as it does.
         let stacks = self.stacks_in(tile.cells().grown(1));
         let lowest = stacks.iter().filter_map(|at| self.stacks[at].keys().next());
@@ -194,8 +206,8 @@ impl FarLayer {
         spans: &mut Vec<(usize, Span)>,
         is_cancelled: &dyn Fn() -> bool,
     ) -> (Option<i32>, bool) {
-        let (mut is_whole, area) = (self.list().is_ok(), tile.area());
-        let floor = self.add_source(tile, looks, spans);
+        let (mut is_read, area) = (self.list().is_ok(), tile.area());
+        let floor = self.add_source(tile, looks, spans, is_cancelled);
         for at in self.stacks_in(tile.cells()).into_iter().take_while(|_| !is_cancelled()) {
             let mut stack = self.stacks.remove(&at).unwrap_or_default();
             let column_of =
@@ -206,7 +218,7 @@ impl FarLayer {
                     continue;
                 }
                 let Ok(chunk) = self.cells_of(Section::at(at.extend(y).xzy())) else {
-                    is_whole = false;
+                    is_read = false;
                     continue;
                 };
                 let first = spans.len();
@@ -220,7 +232,7 @@ impl FarLayer {
             }
             self.stacks.insert(at, stack);
         }
-        (floor, is_whole)
+        (floor, is_read)
     }
 }
 

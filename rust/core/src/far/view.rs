@@ -24,7 +24,7 @@ const FIRST_NEAR: i32 = 32;
 /// Changes that must appear in the same frame.
 #[derive(Debug)]
 pub struct FarUpdate {
-    /// The world cells in which [`FarView::hides`] may have changed.
+    /// The world cells in which [`FarView::replaces`] may have changed.
     pub region: CellBox,
     /// The tiles whose meshes go.
     pub removed: Vec<Tile>,
@@ -46,18 +46,20 @@ pub struct Surroundings<'a> {
 
 struct Shown {
     build: Build,
-    /// The oldest revision that it lacks.
+    /// The tick up to which it has all changes, if it lacks any.
     outdated_since: Option<u64>,
-    /// The frame in which its holes were last checked; none while they are all that is wanted.
-    checked_at: Option<u64>,
+    /// Whether its holes are known to be those that are wanted.
+    has_right_holes: bool,
+    /// The frame in which they were last checked.
+    checked_at: u64,
 }
 
 struct Running {
     region: Tile,
     /// The holes that its tiles will have.
     holes: Holes,
-    /// The oldest revision that its region lacks now, and that it will lack afterwards.
-    outdated_since: [Option<u64>; 2],
+    /// As [`Shown::outdated_since`], for those tiles.
+    outdated_since: Option<u64>,
 }
 
 /// One world's far view. Call [`Self::tick`] in each frame, and show what [`Self::next_update`] gives.
@@ -68,18 +70,15 @@ pub struct FarView {
     viewers: Viewers,
     shown: FxHashMap<Tile, Shown>,
     running: Vec<Running>,
-    /// Rises with each change of the layers or the settings.
-    revision: u64,
     frame: u64,
     has_begun: bool,
-    /// How many tiles were as they should be at the last tick, and how many there should be.
-    counts: [usize; 2],
+    progress: f32,
     /// Whether the last tick found every tile in its place, if not every edit in it.
     is_placed: bool,
     /// Whether the next one can find anything new.
     is_busy: bool,
     /// Tiles that lack what their database would not give.
-    unread: Vec<CellBox>,
+    unread: Vec<Tile>,
     has_closed_holes: bool,
 }
 
@@ -95,10 +94,9 @@ impl FarView {
             viewers: Viewers::default(),
             shown: FxHashMap::default(),
             running: Vec::new(),
-            revision: 0,
             frame: 0,
             has_begun: false,
-            counts: [0, 1],
+            progress: 0.0,
             is_placed: false,
             is_busy: true,
             unread: Vec::new(),
@@ -125,44 +123,55 @@ impl FarView {
         let looks = Looks::new(settings.blocks.clone(), colors);
         self.builder.set_settings(settings, looks);
         self.has_settings = true;
-        self.outdate(|_| true);
+        self.outdate(0, |_| true);
     }
 
-    /// Takes changes to the layers, and the world cells in which those are; none for everywhere.
-    pub(crate) fn send(&mut self, changes: Vec<Change>, boxes: Option<Vec<CellBox>>) {
+    /// Takes the changes to the layers since a tick, and the world cells in which they are.
+    pub(crate) fn send(&mut self, changes: Vec<Change>, boxes: &[CellBox], since: u64) {
         self.builder.send(changes);
-        let Some(boxes) = boxes else { return self.outdate(|_| true) };
-        let mut tiles = FxHashSet::default();
         // A tile's walls depend on how deep its neighbours are dug.
-        for tile in boxes.into_iter().flat_map(|cells| Tile::touching(cells.grown(1), 1)) {
+        let boxes = boxes.iter().map(|cells| cells.grown(1));
+        let (small, large): (Vec<_>, Vec<_>) =
+            boxes.partition(|cells| cells.size().max_element() < 256);
+        let mut tiles = FxHashSet::default();
+        for tile in small.into_iter().flat_map(|cells| Tile::touching(cells, 1)) {
             _ = tile.with_ancestors().all(|tile| tiles.insert(tile));
         }
-        self.outdate(|tile| tiles.contains(&tile));
+        let is_in_large =
+            |tile: Tile| large.iter().any(|cells| cells.intersection(tile.cells()).is_some());
+        self.outdate(since, |tile| tiles.contains(&tile) || is_in_large(tile));
     }
 
-    fn outdate(&mut self, is_changed: impl Fn(Tile) -> bool) {
-        (self.revision, self.is_busy) = (self.revision + 1, true);
+    /// Has the tiles made again whose database could not be read.
+    pub(crate) fn retry_unread(&mut self) {
+        let unread = std::mem::take(&mut self.unread);
+        self.outdate(0, |tile| unread.iter().any(|region| region.contains(tile)));
+    }
+
+    /// Whether there are any.
+    pub(crate) fn has_unread(&self) -> bool {
+        !self.unread.is_empty()
+    }
+
+    fn outdate(&mut self, since: u64, is_changed: impl Fn(Tile) -> bool) {
+        self.is_busy = true;
         let shown = self.shown.iter_mut().map(|(&tile, shown)| (tile, &mut shown.outdated_since));
-        let running = self.running.iter_mut().map(|job| (job.region, &mut job.outdated_since[1]));
-        for (_, since) in shown.chain(running).filter(|(tile, _)| is_changed(*tile)) {
-            since.get_or_insert(self.revision);
+        let running = self.running.iter_mut().map(|job| (job.region, &mut job.outdated_since));
+        for (_, known) in shown.chain(running).filter(|(tile, _)| is_changed(*tile)) {
+            *known = Some(known.unwrap_or(since).min(since));
         }
-    }
-
-    /// The tiles that could not be read since the last call, to be given to [`Self::send`] later.
-    pub(crate) fn take_unread(&mut self) -> Vec<CellBox> {
-        std::mem::take(&mut self.unread)
     }
 }
 
 /// Being asked.
 impl FarView {
     /// Whether the near view must not draw a section of level 1.
-    pub fn hides(&self, cube: Section) -> bool {
+    pub fn replaces(&self, cube: Section) -> bool {
         let finest = Tile::of(cube.cells().min);
         match finest.with_ancestors().find_map(|tile| self.shown.get(&tile)) {
             Some(shown) => !shown.build.holes.contains(&cube),
-            None => !self.viewers.reaches(finest, false),
+            // An endless world has only what some observer or wait has asked for.
+            None => self.viewers.bounds.is_some() && !self.viewers.reaches(finest, false),
         }
     }
 
@@ -181,25 +190,18 @@ impl FarView {
         std::mem::take(&mut self.has_closed_holes)
     }
 
-    /// Names the state of the layers and the settings that it was last told.
-    pub(crate) fn revision(&self) -> u64 {
-        self.revision
-    }
-
-    /// Whether every tile is in its place, and has the changes up to a revision.
-    pub(crate) fn shows(&self, revision: u64) -> bool {
-        let running = self.running.iter().flat_map(|job| job.outdated_since);
-        let mut lacking =
-            self.shown.values().map(|shown| shown.outdated_since).chain(running).flatten();
+    /// Whether every tile is in its place, and has the changes that it was sent from before a tick.
+    pub(crate) fn shows(&self, tick: u64) -> bool {
+        let mut lacking = self.shown.values().filter_map(|shown| shown.outdated_since);
         self.has_settings
             && self.is_placed
             && self.unread.is_empty()
-            && lacking.all(|since| since > revision)
+            && lacking.all(|since| since > tick)
     }
 
     /// From 0 to 1, as of the last tick.
     pub(crate) fn progress(&self) -> f32 {
-        self.counts[0] as f32 / self.counts[1].max(1) as f32
+        self.progress
     }
 }
 
@@ -211,24 +213,24 @@ impl FarView {
         if self.viewers.observers != observers || self.viewers.bounds != bounds {
             self.has_begun |= !self.viewers.observers.is_empty();
             (self.viewers, self.is_busy) = (Viewers { observers: observers.into(), bounds }, true);
-            let finest = self.shown.iter_mut().filter(|(tile, _)| tile.level == 1);
-            finest.for_each(|(_, shown)| _ = shown.checked_at.get_or_insert(0));
+            self.shown.iter_mut().for_each(|(tile, shown)| shown.has_right_holes = tile.level > 1);
         }
-        self.has_begun = self.has_begun
-            || observers.iter().all(|o| is_drawn(o.cells().grown(FIRST_NEAR.min(o.view() / 2))));
-        if !self.is_busy || !self.has_settings || !self.has_begun {
-            return self.is_placed &= !self.is_busy;
+        let is_near_drawn = |o: &Interest| is_drawn(o.cells().grown(FIRST_NEAR.min(o.view() / 2)));
+        self.has_begun = self.has_begun || observers.iter().all(is_near_drawn);
+        if !self.is_busy {
+            return;
+        }
+        if !self.has_settings || !self.has_begun {
+            self.is_placed = false;
+            return;
         }
         let mut steps = self.viewers.steps(self.shown.keys().copied());
+        let is_placed =
+            |&(tile, step): &(Tile, Step)| step == Step::Keep && self.shown[&tile].has_right_holes;
         let total = steps.len();
-        steps.retain(|(tile, step)| {
-            *step != Step::Keep
-                || self.shown[tile].outdated_since.or(self.shown[tile].checked_at).is_some()
-        });
-        (self.counts, self.is_busy) = ([total - steps.len(), total], !steps.is_empty());
-        self.is_placed = steps
-            .iter()
-            .all(|(tile, step)| *step == Step::Keep && self.shown[tile].checked_at.is_none());
+        steps.retain(|step| !is_placed(step) || self.shown[&step.0].outdated_since.is_some());
+        (self.is_placed, self.is_busy) = (steps.iter().all(is_placed), !steps.is_empty());
+        self.progress = 1.0 - steps.len() as f32 / total.max(1) as f32;
         steps.sort_by_cached_key(|&(tile, step)| self.order(tile, step));
         let mut checks = 0;
         for (tile, step) in steps {
@@ -243,18 +245,17 @@ impl FarView {
         }
     }
 
-    /// Changes take turns with the rest, and so do the tiles whose holes must be checked. Among all
-    /// others, the one that looks largest is first.
+    /// Tiles that wait for their near view take turns, since only some are checked in a frame. Before
+    /// them come all others, and of those first the one that looks largest.
     fn order(&self, tile: Tile, step: Step) -> (u64, i64) {
-        let shown = self.shown.get(&tile).filter(|_| step == Step::Keep);
-        let turn = shown.map_or(0, |shown| {
-            shown.checked_at.filter(|_| shown.outdated_since.is_none()).unwrap_or(0)
-        });
-        let is_waiting = step == Step::Add && tile.level == 1;
-        // Such a tile is tried again and again until its near view is drawn.
-        let shuffle =
-            (self.frame + tile.coords.dot(glam::IVec2::new(1, 3)).unsigned_abs() as u64) % 4;
-        (if is_waiting { shuffle } else { turn }, self.viewers.distance(tile) >> (2 * tile.level))
+        let turn = match self.shown.get(&tile) {
+            Some(shown) if step == Step::Keep && shown.outdated_since.is_none() => shown.checked_at,
+            None if step == Step::Add && tile.level == 1 => {
+                (self.frame + u64::from((tile.coords.x + 3 * tile.coords.y).unsigned_abs())) % 4
+            }
+            _ => 0,
+        };
+        (turn, self.viewers.distance(tile) >> (2 * tile.level))
     }
 
     /// The holes that a tile can have now, and whether those are all that it should.
@@ -264,8 +265,8 @@ impl FarView {
         holes.retain(|cube| {
             old.is_some_and(|old| old.build.holes.contains(cube)) || is_drawn(cube.cells())
         });
-        let is_whole = holes.len() == wanted;
-        (holes, is_whole)
+        let has_all_holes = holes.len() == wanted;
+        (holes, has_all_holes)
     }
 
     fn start(
@@ -280,20 +281,21 @@ impl FarView {
             Step::Remove => Vec::new(),
             Step::Keep | Step::Add | Step::Merge => vec![region],
         };
-        let (mut builds, mut is_whole) = (Vec::new(), true);
+        let (mut builds, mut has_all_holes) = (Vec::new(), true);
         for tile in tiles {
             let (holes, has_all) = self.holes(tile, is_drawn);
-            is_whole &= has_all;
+            has_all_holes &= has_all;
             builds.push(Build { tile, holes, columns: None });
         }
         // With no tile there, the near view shows as it comes. A tile would hide the cubes that are half done.
-        if step == Step::Add && !is_whole {
+        if step == Step::Add && !has_all_holes {
             return;
         }
         let mut keeps_mesh = false;
         if let Some(shown) = self.shown.get_mut(&region).filter(|_| step == Step::Keep) {
             let (old, new) = (&shown.build, &mut builds[0]);
-            shown.checked_at = (!is_whole || old.holes != new.holes).then_some(self.frame);
+            (shown.has_right_holes, shown.checked_at) =
+                (has_all_holes && old.holes == new.holes, self.frame);
             if shown.outdated_since.is_none() {
                 if old.holes == new.holes {
                     return;
@@ -302,10 +304,8 @@ impl FarView {
                 keeps_mesh = old.cutting_holes().eq(new.cutting_holes());
             }
         }
-        let inside = self.shown.iter().filter(|(tile, _)| region.contains(**tile));
-        let outdated_since = [inside.filter_map(|(_, shown)| shown.outdated_since).min(), None];
         let holes = builds.iter().flat_map(|build| &build.holes).copied().collect();
-        self.running.push(Running { region, holes, outdated_since });
+        self.running.push(Running { region, holes, outdated_since: None });
         match (Job { region, builds }) {
             job if keeps_mesh => self.builder.finish(job, None),
             job if job.builds.is_empty() => self.builder.finish(job, Some(Vec::new())),
@@ -315,7 +315,7 @@ impl FarView {
 
     /// The next changes to show. They count as shown from now on.
     pub fn next_update(&mut self) -> Option<FarUpdate> {
-        let Finished { job: Job { region, builds }, meshes, is_whole } =
+        let Finished { job: Job { region, builds }, meshes, is_read } =
             self.builder.next_finished()?;
         let running = self.running.extract_if(.., |job| job.region == region).next()?;
         let old = Vec::from_iter(self.shown.extract_if(|tile, _| region.contains(*tile)));
@@ -324,13 +324,11 @@ impl FarView {
         let near =
             running.holes.into_iter().filter(|cube| old_holes().all(|old| old != cube)).collect();
         for build in builds {
-            let checked_at = (build.tile.level == 1).then_some(self.frame);
-            self.shown.insert(
-                build.tile,
-                Shown { build, outdated_since: running.outdated_since[1], checked_at },
-            );
+            let (tile, outdated_since) = (build.tile, running.outdated_since);
+            let (has_right_holes, checked_at) = (tile.level > 1, self.frame);
+            self.shown.insert(tile, Shown { build, outdated_since, has_right_holes, checked_at });
         }
-        self.unread.extend((!is_whole).then(|| region.cells()));
+        self.unread.extend((!is_read).then_some(region));
         let removed = old.iter().map(|(tile, _)| *tile).filter(|_| meshes.is_some()).collect();
         self.is_busy = true;
         Some(FarUpdate {

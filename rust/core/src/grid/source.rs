@@ -19,7 +19,13 @@ pub trait Source: Send + Sync {
     }
 
     /// An area of the layer's own cells as it looks from afar, with only the cells that it `shows`.
-    fn generate_coarse(&self, _area: CoarseArea, _shows: &dyn Fn(Cell) -> bool) -> CoarseLand {
+    /// A slow source gives up once it `is_cancelled`.
+    fn generate_coarse(
+        &self,
+        _area: CoarseArea,
+        _shows: &dyn Fn(Cell) -> bool,
+        _is_cancelled: &dyn Fn() -> bool,
+    ) -> CoarseLand {
         CoarseLand::default()
     }
 

@@ -13,6 +13,8 @@ pub const MAX_DISTANCE: i32 = 1024;
 pub const MAX_FAR_DISTANCE: i32 = 16_384;
 /// An observer counts as the cube of this side that it is in, so that small moves cost nothing.
 const STEP: i32 = 8;
+/// In cells, rounded up.
+const SECTION_DIAGONAL: i32 = 28;
 
 /// A box of world cells, and how far around it the world is wanted.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -60,7 +62,7 @@ impl Interest {
 
     /// How far away the sections that it wants can be. One may lie diagonally behind another of its cube.
     pub(super) fn reach(self) -> i32 {
-        self.view + if self.has_whole_cubes { 28 } else { 0 }
+        self.view + if self.has_whole_cubes { SECTION_DIAGONAL } else { 0 }
     }
 
     /// For a box to be loaded and collidable.
@@ -96,8 +98,10 @@ impl Interest {
         let is_within =
             |cells, reach: i32| self.distance_squared(cells) <= i64::from(reach + slack).pow(2);
         let is_near = self.collision.is_some_and(|reach| is_within(cells, reach));
-        let cubes = CellBox { min: cells.min & !31, max: cells.max | 31 };
-        is_within(if self.has_whole_cubes { cubes } else { cells }, self.view)
+        let cubes = || {
+            Section::of(cells.min).parent().cells().union(Section::of(cells.max).parent().cells())
+        };
+        is_within(if self.has_whole_cubes { cubes() } else { cells }, self.view)
             .then_some(if is_near { Detail::Collidable } else { Detail::Drawn })
     }
 }

@@ -174,7 +174,12 @@ impl Source for Terrain {
         true
     }
 
-    fn generate_coarse(&self, area: CoarseArea, shows: &dyn Fn(Cell) -> bool) -> CoarseLand {
+    fn generate_coarse(
+        &self,
+        area: CoarseArea,
+        shows: &dyn Fn(Cell) -> bool,
+        _is_cancelled: &dyn Fn() -> bool,
+    ) -> CoarseLand {
         let floor = self.varied.start() - area.step;
         coarse::generate((&self.land, &self.scatterers, &self.slots), area, floor, shows)
     }

@@ -20,7 +20,7 @@ const FRAMES_BETWEEN: u32 = 10;
 /// Sections, and the parents all of whose sections are among them.
 type Hidden = FxHashSet<Section>;
 
-struct Search {
+struct Job {
     cameras: Vec<DVec3>,
     result: Receiver<Hidden>,
     /// The sections that have come since it began. None once any has changed.
@@ -35,7 +35,7 @@ pub struct Visibility {
     /// Those that `hidden` is for. None if nothing is known.
     cameras: Option<Vec<DVec3>>,
     last_cameras: Vec<DVec3>,
-    search: Option<Search>,
+    search: Option<Job>,
     /// The frames since sections came or went; none if the last search knew them all.
     outdated_for: Option<u32>,
     has_changed: bool,
@@ -69,8 +69,10 @@ impl Visibility {
         if old.map(Arc::as_ref) == portals.as_ref() {
             return;
         }
-        // What streams in or out at the edge of the view opens no new line of sight.
-        let may_reveal = !is_streamed || old.is_some() && portals.is_some();
+        // What streams in or out at the edge of the view opens no new line of sight, and nor does
+        // an edit that leaves the hollows as they are.
+        let is_reshaped = old.map(|old| &old.hollows) != portals.as_ref().map(|new| &new.hollows);
+        let may_reveal = is_reshaped && (!is_streamed || old.is_some() && portals.is_some());
         match portals {
             Some(portals) => self.portals.insert(section, Arc::new(portals)),
             None => self.portals.remove(&section),
@@ -116,7 +118,7 @@ impl Visibility {
     fn receive(&mut self, now: &[DVec3]) {
         let result = self.search.as_ref().map(|search| search.result.try_recv());
         let search = self.search.take_if(|_| !matches!(result, Some(Err(TryRecvError::Empty))));
-        if let (Some(Search { cameras, added: Some(added), .. }), Some(Ok(mut hidden))) =
+        if let (Some(Job { cameras, added: Some(added), .. }), Some(Ok(mut hidden))) =
             (search, result)
             && distance(&cameras, now) <= 1.0
         {
@@ -140,7 +142,7 @@ impl Visibility {
         let known = Vec::from_iter(known.map(|(&section, portals)| (section, portals.clone())));
         let ((sender, result), places) = (channel(), cameras.clone());
         (self.search, self.outdated_for) =
-            (Some(Search { cameras, result, added: Some(Vec::new()) }), None);
+            (Some(Job { cameras, result, added: Some(Vec::new()) }), None);
         // Not on the workers, where an edit would wait for it.
         self.executor.spawn_blocking(move || {
             let mut is_seen = vec![false; known.len()];

@@ -1,35 +1,40 @@
 //! Telling the far view of a world's layers and their changes.
 
-use std::time::Duration;
-
 use super::{Layers, WorldLayer};
-use crate::far::{Change, FarLayer, FarView};
+use crate::far::{Change, FarLayer};
 use crate::grid::Grid;
 use crate::layer::{Cause, Cursor, Editable, Granularity, LayerKey, Placement};
-use crate::streaming::Interest;
 use crate::voxel::CellBox;
-
-/// Changes are sent at most this often, since each has a whole tile made again.
-const SEND_INTERVAL: Duration = Duration::from_millis(200);
-/// A finite world that is narrower, such as a prop, is always drawn in full.
-const MIN_WIDTH: i32 = 128;
+use crate::voxel::limits::MAX_COORDINATE;
 
 /// A change to any of it has the far view start over with that layer.
 type LayerState = (LayerKey, u64, Placement);
 
-#[derive(Default)]
-pub(super) struct FarFeed {
-    /// The visible layers, from the top. None until they are first sent.
-    layers: Option<Vec<(LayerState, Cursor)>>,
-    next_send: Duration,
+struct Known {
+    state: LayerState,
+    cursor: Cursor,
+    /// See [`reach`].
+    reach: Option<CellBox>,
 }
+
+/// The visible layers as the far view knows them, from the top.
+#[derive(Default)]
+pub(super) struct FarFeed(Vec<Known>);
 
 fn state_of(layer: &WorldLayer) -> LayerState {
     (layer.key(), layer.edition(), layer.placement())
 }
 
-fn visible(layers: &Layers) -> impl Iterator<Item = &WorldLayer> + Clone {
+pub(super) fn visible(layers: &Layers) -> impl Iterator<Item = &WorldLayer> + Clone {
     layers.iter().rev().filter(|layer| layer.placement().visible)
+}
+
+/// The world cells in which a layer may have voxels.
+pub(super) fn reach(layer: &WorldLayer) -> Option<CellBox> {
+    match layer.is_endless() {
+        true => Some(CellBox::single(glam::IVec3::ZERO).grown(MAX_COORDINATE)),
+        false => Some(layer.grid().reach()?.translated(layer.placement().position)),
+    }
 }
 
 /// Whether all that it shows from afar comes from its grid.
@@ -37,59 +42,50 @@ fn is_read_from_grid(layer: &WorldLayer) -> bool {
     layer.endless().is_none_or(|endless| !endless.source().has_coarse())
 }
 
-/// Around the voxels of a finite world; none for an endless one.
-pub(super) fn bounds(layers: &Layers) -> Option<CellBox> {
-    let reach =
-        |layer: &WorldLayer| Some(layer.grid().reach()?.translated(layer.placement().position));
-    CellBox::around(visible(layers).filter_map(reach)).filter(|_| !layers.any_endless())
-}
-
-/// Whether a world has a far view for these observers.
-pub(super) fn is_wanted(layers: &Layers, observers: &[Interest]) -> bool {
-    let is_wide = |cells: CellBox| cells.size().x.max(cells.size().z) >= MIN_WIDTH;
-    observers.iter().any(|observer| observer.far() > 0)
-        && (layers.any_endless() || bounds(layers).is_some_and(is_wide))
-}
-
 impl FarFeed {
-    fn has_same_layers(&self, layers: &Layers) -> bool {
-        self.layers.as_ref().is_some_and(|known| {
-            known.iter().map(|known| known.0).eq(visible(layers).map(state_of))
-        })
-    }
-
-    /// Whether the far view has been told of every change.
+    /// Whether [`Self::take`] would give nothing.
     pub fn is_current(&self, layers: &Layers) -> bool {
-        let mut known = self.layers.iter().flatten().zip(visible(layers));
-        self.has_same_layers(layers) && known.all(|((_, cursor), layer)| !layer.has_changes(cursor))
+        self.0.iter().map(|known| known.state).eq(visible(layers).map(state_of))
+            && self
+                .0
+                .iter()
+                .zip(visible(layers))
+                .all(|(known, layer)| !layer.has_changes(&known.cursor))
     }
 
-    pub fn update(&mut self, layers: &mut Layers, far: &mut FarView, now: Duration) {
-        if now < self.next_send {
-            return;
+    /// The changes since the last call, and the world cells in which they are.
+    pub fn take(&mut self, layers: &mut Layers) -> (Vec<Change>, Vec<CellBox>) {
+        let (mut changes, mut boxes, mut numbers) = (Vec::new(), Vec::new(), Vec::new());
+        let (old_count, mut old) = (self.0.len(), Vec::from_iter(self.0.drain(..).map(Some)));
+        for layer in layers.iter_mut().rev().filter(|layer| layer.placement().visible) {
+            let (state, reach) = (state_of(layer), reach(layer));
+            let mut found = old.iter_mut().enumerate();
+            let found = found
+                .find_map(|(number, old)| Some((number, old.take_if(|old| old.state == state)?)));
+            let (number, cursor) =
+                found.map(|(number, old)| (number, old.cursor)).unwrap_or_else(|| {
+                    let (cursor, copy) = subscribe(layer);
+                    changes.push(Change::Add(Box::new(copy)));
+                    boxes.extend(reach);
+                    old.push(None);
+                    (old.len() - 1, cursor)
+                });
+            take_changes(number, layer, &cursor, &mut changes, &mut boxes);
+            // The upper of two layers gives a column its colour, so a change of their order counts.
+            boxes.extend(
+                reach.filter(|_| numbers.iter().any(|above| (number..old_count).contains(above))),
+            );
+            numbers.push(number);
+            self.0.push(Known { state, cursor, reach });
         }
-        let has_same_layers = self.has_same_layers(layers);
-        let visible = layers.iter_mut().rev().filter(|layer| layer.placement().visible);
-        if let Some(known) = self.layers.as_ref().filter(|_| has_same_layers) {
-            let (mut changes, mut boxes) = (Vec::new(), far.take_unread());
-            for (index, (layer, (_, cursor))) in visible.zip(known).enumerate() {
-                take_changes(index, layer, cursor, &mut changes, &mut boxes);
-            }
-            if boxes.is_empty() {
-                return;
-            }
-            far.send(changes, Some(boxes));
-        } else {
-            let (known, copies) = visible.map(subscribe).unzip();
-            self.layers = Some(known);
-            far.send(vec![Change::Layers(copies)], None);
-        }
-        self.next_send = now + SEND_INTERVAL;
+        boxes.extend(old.into_iter().flatten().filter_map(|gone| gone.reach));
+        changes.push(Change::Keep(numbers));
+        (changes, boxes)
     }
 }
 
-fn subscribe(layer: &mut WorldLayer) -> ((LayerState, Cursor), FarLayer) {
-    let (state, has_grid) = (state_of(layer), is_read_from_grid(layer));
+fn subscribe(layer: &mut WorldLayer) -> (Cursor, FarLayer) {
+    let (position, has_grid) = (layer.placement().position, is_read_from_grid(layer));
     let cursor = layer
         .layer_mut()
         .subscribe(if has_grid { Cause::ALL } else { Cause::CHANGES }, Granularity::Chunks);
@@ -97,7 +93,7 @@ fn subscribe(layer: &mut WorldLayer) -> ((LayerState, Cursor), FarLayer) {
     let endless =
         layer.endless_mut().map(|endless| (endless.source().clone(), endless.store().clone()));
     let endless = endless.as_ref().map(|(source, store)| (source, store));
-    ((state, cursor), FarLayer::new(state.2.position, grid, endless))
+    (cursor, FarLayer::new(position, grid, endless))
 }
 
 fn take_changes(

@@ -3,6 +3,7 @@
 //! [`World`] is the way in. It knows no engine, no clock and no network.
 
 mod chunk_colliders;
+mod far;
 mod far_feed;
 mod ground;
 mod layers;

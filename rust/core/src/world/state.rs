@@ -4,7 +4,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use super::chunk_colliders::ChunkColliders;
-use super::far_feed::{self, FarFeed};
+use super::far::Far;
 use super::ground::{Backlog, Ground};
 use super::persistence::Persistence;
 use super::waits::{Progress, Waits};
@@ -14,7 +14,7 @@ use super::{
 };
 use crate::blocks::{BlockNames, NameTable};
 use crate::executor::Executor;
-use crate::far::{FarView, Surroundings};
+use crate::far::FarView;
 use crate::formats::save::{Save, SavedBlock};
 use crate::grid::Source;
 use crate::meshing::Section;
@@ -54,10 +54,7 @@ pub struct World {
     colliders: Option<ChunkColliders>,
     /// Set while physics bodies are where the pipeline may not have been.
     ground: Option<Ground>,
-    /// Set while an observer has a far distance.
-    far: Option<(FarView, FarFeed)>,
-    /// Those of the last tick.
-    observers: Vec<Interest>,
+    far: Far,
     area_events: VecDeque<(LayerId, AreaEvent)>,
     /// The first frame in which becoming idle is to be announced; none if it is not due.
     idle_frame: Option<u64>,
@@ -70,6 +67,7 @@ impl World {
         Self {
             meshes: Meshes::new(executor.clone()),
             persistence: Persistence::new(executor.clone()),
+            far: Far::new(executor.clone()),
             is_for_lone_layer: false,
             is_shared: false,
             unknown_blocks: Vec::new(),
@@ -79,8 +77,6 @@ impl World {
             waits: Waits::default(),
             colliders: None,
             ground: None,
-            far: None,
-            observers: Vec::new(),
             area_events: VecDeque::new(),
             idle_frame: None,
         }
@@ -286,7 +282,9 @@ impl World {
     /// A world that is in play takes its file from one that is not.
     pub fn set_in_play(&mut self, is_in_play: bool) {
         self.persistence.set_in_play(is_in_play);
-        self.far.take_if(|_| !is_in_play);
+        if !is_in_play {
+            self.far.stop();
+        }
     }
 
     /// What the user should hear of since the last call, each with its file.
@@ -332,11 +330,13 @@ impl World {
     pub fn tick(&mut self, tick: &Tick<'_>) -> bool {
         let is_saving = self.autosave(tick.now);
         self.follow_layers();
-        let observers = self.update_far(tick);
+        if self.far.tick(&mut self.layers, &self.meshes, tick.observers, tick.now) {
+            self.streamer.check_again();
+        }
         if let Some(pipeline) = self.meshes.pipeline_mut().filter(|_| self.streamer.is_endless()) {
-            let is_needed = |cells| self.far.as_ref().is_some_and(|far| far.0.relies_on(cells));
+            let is_needed = |cells| self.far.view().is_some_and(|far| far.relies_on(cells));
             let layers = &mut self.layers.endless_mut();
-            let mut interests = self.waits.interests(&observers);
+            let mut interests = self.waits.interests(&self.far.near_observers());
             interests.extend(self.colliders.iter().flat_map(ChunkColliders::interests));
             self.streamer.set_interests(layers, &interests);
             // Events that lag behind would tell of areas that are gone again.
@@ -353,39 +353,14 @@ impl World {
         is_saving
     }
 
-    /// Starts, feeds or ends the far view, and gives the observers as the near view must serve them.
-    fn update_far(&mut self, tick: &Tick<'_>) -> Vec<Interest> {
-        self.observers = tick.observers.into();
-        if !far_feed::is_wanted(&self.layers, tick.observers) {
-            self.far.take().inspect(|_| self.streamer.check_again());
-            return tick.observers.into();
-        }
-        let observers = Vec::from_iter(tick.observers.iter().map(|o| o.with_whole_cubes()));
-        let (far, feed) = self
-            .far
-            .get_or_insert_with(|| (FarView::new(self.executor.clone()), FarFeed::default()));
-        feed.update(&mut self.layers, far, tick.now);
-        // Finite layers are meshed everywhere.
-        let is_drawn = &|cells| !self.streamer.is_endless() || self.meshes.is_drawn(cells);
-        far.tick(Surroundings {
-            observers: &observers,
-            bounds: far_feed::bounds(&self.layers),
-            is_drawn,
-        });
-        if far.take_has_closed_holes() {
-            self.streamer.check_again();
-        }
-        observers
-    }
-
     /// None unless an observer had a far distance at the last tick.
     pub fn far(&self) -> Option<&FarView> {
-        self.far.as_ref().map(|far| &far.0)
+        self.far.view()
     }
 
     /// For its settings and updates.
     pub fn far_mut(&mut self) -> Option<&mut FarView> {
-        self.far.as_mut().map(|far| &mut far.0)
+        self.far.view_mut()
     }
 
     /// Sends the changes so far to the workers. Calling it after a frame's edits has them meshed
@@ -513,27 +488,19 @@ impl World {
         self.streamer.is_done(&endless) && self.meshes.shows_whole_view()
     }
 
-    /// The revision of the far view that will have the edits so far.
-    fn far_revision(&self) -> u64 {
-        self.far
-            .as_ref()
-            .map_or(0, |(far, feed)| far.revision() + u64::from(!feed.is_current(&self.layers)))
-    }
-
-    /// Whether all that `observers` see is drawn, and the far view has come to a revision.
-    fn shows_view(&self, observers: &[Interest], far_revision: u64) -> bool {
-        let has_far = far_feed::is_wanted(&self.layers, observers);
-        (self.observers == observers || !has_far && !self.layers.any_endless())
-            && self.streamer.is_endless() == self.layers.any_endless()
+    /// Whether all that `observers` see is drawn, and the far view has the changes up to a tick.
+    fn shows_view(&self, observers: &[Interest], tick: u64) -> bool {
+        let has_far = Far::is_wanted(&self.layers, &self.meshes, observers);
+        (self.far.observers() == observers || !has_far && !self.layers.any_endless())
+            && (self.streamer.is_endless(), self.far().is_some())
+                == (self.layers.any_endless(), has_far)
             && self.is_view_complete()
-            && self
-                .far()
-                .map_or(!has_far, |far| far.revision() >= far_revision && far.shows(far_revision))
+            && self.far.shows(&self.layers, tick)
     }
 
     /// From 0 to 1: how much is drawn of what `observers` see, near and far, with every edit so far.
     pub fn view_progress(&self, observers: &[Interest], is_presented: bool) -> f32 {
-        if self.is_idle(is_presented) && self.shows_view(observers, self.far_revision()) {
+        if self.is_idle(is_presented) && self.shows_view(observers, u64::MAX) {
             return 1.0;
         }
         let near = match self.meshes.pipeline() {
@@ -546,8 +513,12 @@ impl World {
             None => 0.0,
         };
         let far = self.far().map_or(0.0, FarView::progress);
-        (if far_feed::is_wanted(&self.layers, observers) { (near + far) / 2.0 } else { near })
-            .min(0.99)
+        (if Far::is_wanted(&self.layers, &self.meshes, observers) {
+            (near + far) / 2.0
+        } else {
+            near
+        })
+        .min(0.99)
     }
 
     /// How many chunks and sections are known to wait for being shown.
@@ -628,7 +599,7 @@ impl World {
     /// Like [`Self::wait_for_idle`], but the wait also lasts until the observers' view is drawn.
     pub fn wait_for_view(&mut self, frame: u64) -> WaitId {
         let id = self.wait_for_idle(frame);
-        self.waits.extend_to_view(id, self.far_revision());
+        self.waits.extend_to_view(id, self.far.ticks());
         id
     }
 
@@ -653,7 +624,7 @@ impl World {
         );
         let mut waits = std::mem::take(&mut self.waits);
         let ended = waits
-            .take_viewed(shown, |revision| is_joined && self.shows_view(&self.observers, revision));
+            .take_viewed(shown, |tick| is_joined && self.shows_view(self.far.observers(), tick));
         self.waits = waits;
         ended
     }

@@ -41,7 +41,7 @@ pub(super) struct Waits {
     waits: Vec<Wait>,
     /// Those for all edits before they began, each with the commit of the last once that is known.
     for_edits: Vec<(WaitId, Option<u32>)>,
-    /// Those among them, or past them, that also wait for the view, with the far view's revision.
+    /// Those among them, or past them, that also wait for the view, each with the tick after which it began.
     for_view: Vec<(WaitId, u64)>,
     next_id: u64,
     observed: Vec<Interest>,
@@ -87,8 +87,8 @@ impl Waits {
         over
     }
 
-    pub fn extend_to_view(&mut self, id: WaitId, far_revision: u64) {
-        self.for_view.push((id, far_revision));
+    pub fn extend_to_view(&mut self, id: WaitId, tick: u64) {
+        self.for_view.push((id, tick));
     }
 
     /// Of the waits whose edits are `shown`, now or earlier, gives those that need no view or have it.
@@ -98,8 +98,8 @@ impl Waits {
         has_view: impl Fn(u64) -> bool,
     ) -> Vec<WaitId> {
         shown.retain(|id| self.for_view.iter().all(|wait| wait.0 != *id));
-        let is_over = |&mut (id, revision): &mut _| {
-            self.for_edits.iter().all(|wait| wait.0 != id) && has_view(revision)
+        let is_over = |&mut (id, tick): &mut _| {
+            self.for_edits.iter().all(|wait| wait.0 != id) && has_view(tick)
         };
         shown.extend(self.for_view.extract_if(.., is_over).map(|wait| wait.0));
         shown

@@ -45,7 +45,7 @@ fn surfaces(game: &Game) -> Vec<(&Surface, Vec3)> {
     let near = game
         .shown
         .iter()
-        .filter(|(at, _)| !game.world.far().is_some_and(|far| far.hides(at.parent())));
+        .filter(|(at, _)| !game.world.far().is_some_and(|far| far.replaces(at.parent())));
     let near = near.flat_map(|(at, mesh)| {
         mesh.surfaces.iter().map(|surface| (surface, at.anchor().as_vec3()))
     });
@@ -269,7 +269,12 @@ impl Source for Sampled {
         true
     }
 
-    fn generate_coarse(&self, area: CoarseArea, shows: &dyn Fn(Cell) -> bool) -> CoarseLand {
+    fn generate_coarse(
+        &self,
+        area: CoarseArea,
+        shows: &dyn Fn(Cell) -> bool,
+        _is_cancelled: &dyn Fn() -> bool,
+    ) -> CoarseLand {
         sample_coarse(area, &mut Self::cube, shows)
     }
 

@@ -138,3 +138,15 @@ fn a_clients_wait_is_confirmed_once_the_edits_there_have_arrived() {
         assert_eq!([is_confirmed, side.layer().get(far) == Ok(plain(2))], [step >= 10; 2]);
     }
 }
+
+#[test]
+fn a_client_is_sent_the_edits_within_its_far_distance() {
+    let (mut game, cells) = (endless_game(), [900, 1100].map(|x| IVec3::X * x));
+    game.world.interests.insert(0, vec![Interest::around(AT, 16, 0).with_far(1000)]);
+    for block in [2, 3] {
+        cells.iter().for_each(|&at| game.world.layer_mut().write(at, plain(block)).unwrap());
+        game.settle();
+        let seen = cells.map(|at| game.peers[0].world.layer_mut().read_cell(at).unwrap());
+        assert_eq!(seen, [plain(block), Cell::AIR]);
+    }
+}

@@ -27,7 +27,7 @@ pub(super) struct Instance {
     pub rid: Rid,
     pub drawing: Drawing,
     /// Whether the far view shows its place instead; none until that has been asked.
-    pub is_hidden: Option<bool>,
+    pub is_replaced_by_far: Option<bool>,
     /// Whether no camera can see it. It still casts shadows.
     pub is_occluded: bool,
 }
@@ -44,7 +44,7 @@ impl Instance {
         let mut server = RenderingServer::singleton();
         let rid = server.instance_create();
         server.instance_set_base(rid, drawing.mesh.get_rid());
-        Self { rid, drawing, is_hidden: None, is_occluded: false }
+        Self { rid, drawing, is_replaced_by_far: None, is_occluded: false }
     }
 
     pub fn replace(&mut self, drawing: Drawing, location: &Location) {
@@ -65,11 +65,12 @@ impl Instance {
         self.place(location);
     }
 
-    /// Follows `is_hidden` and `is_occluded`.
+    /// Follows `is_replaced_by_far` and `is_occluded`.
     pub fn update_visibility(&self, settings: &DrawSettings) {
         use ShadowCastingSetting as S;
         let (mut server, own) = (RenderingServer::singleton(), S::from_ord(settings.cast_shadow));
-        let is_visible = self.is_hidden != Some(true) && !(self.is_occluded && own == S::OFF);
+        let is_visible =
+            self.is_replaced_by_far != Some(true) && !(self.is_occluded && own == S::OFF);
         server.instance_set_visible(self.rid, is_visible);
         let shadows = if self.is_occluded && own == S::ON { S::SHADOWS_ONLY } else { own };
         server.instance_geometry_set_cast_shadows_setting(self.rid, shadows);

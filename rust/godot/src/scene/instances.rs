@@ -222,13 +222,14 @@ impl Instances {
         self.join_time = (7 * self.join_time + started.elapsed().min(4 * self.join_time)) / 8;
     }
 
-    /// Says whether any mesh had an edit.
-    pub fn join_edited(&mut self) -> bool {
-        let has_any = self.to_join.edited_count() > 0;
+    pub fn join_edited(&mut self) {
         while let Some(parent) = self.to_join.next_edited() {
             self.join(parent);
         }
-        has_any
+    }
+
+    pub fn has_edited(&self) -> bool {
+        self.to_join.edited_count() > 0
     }
 
     /// About how long [`Self::join_edited`] would take.
@@ -288,7 +289,7 @@ impl Instances {
     /// All of the near view that is shown, in no useful order.
     fn drawings(&self) -> impl Iterator<Item = (Section, &Drawing)> {
         let all = self.near().chain(self.shown_lightmapped().map(|(&at, instance)| (at, instance)));
-        all.filter(|(_, instance)| instance.is_hidden != Some(true))
+        all.filter(|(_, instance)| instance.is_replaced_by_far != Some(true))
             .map(|(at, instance)| (at, &instance.drawing))
     }
 
@@ -307,10 +308,12 @@ impl Instances {
         tiles.into_iter().map(|(_, instance)| &instance.drawing).collect()
     }
 
-    /// Near and far.
-    pub fn triangle_count(&self) -> [usize; 2] {
-        let near = self.drawings().map(|(_, drawing)| drawing.triangles).sum();
-        [near, self.far.values().map(|instance| instance.drawing.triangles).sum()]
+    pub fn triangle_count(&self) -> usize {
+        self.drawings().map(|(_, drawing)| drawing.triangles).sum()
+    }
+
+    pub fn far_triangle_count(&self) -> usize {
+        self.far.values().map(|instance| instance.drawing.triangles).sum()
     }
 }
 
@@ -320,18 +323,18 @@ impl Instances {
     pub(super) fn occlude(&mut self, hides: impl Fn(Section) -> bool) {
         let joined = self.joined.iter_mut().map(|(section, joined)| (section, &mut joined.0));
         for (&section, instance) in joined.chain(&mut self.sections) {
-            if std::mem::replace(&mut instance.is_occluded, hides(section)) != instance.is_occluded
-            {
+            if instance.is_occluded != hides(section) {
+                instance.is_occluded ^= true;
                 instance.update_visibility(&self.settings);
             }
         }
     }
 
-    /// Call [`Self::hide`] for its region in the same frame.
+    /// Call [`Self::follow_far`] for its region in the same frame.
     pub(super) fn update_far(&mut self, update: FarUpdate, style: &Style) {
         update.removed.iter().for_each(|tile| drop(self.far.remove(tile)));
         for mesh in update.meshes {
-            let arrays = if self.settings.material_override.is_some() {
+            let arrays = if style.arrays == Arrays::NormalMapped {
                 Arrays::NormalMapped
             } else {
                 Arrays::Plain
@@ -353,24 +356,24 @@ impl Instances {
         self.far.clear();
     }
 
-    /// Asks again whether the near view is hidden, in some regions and where it has not asked yet.
-    pub(super) fn hide(&mut self, regions: &[CellBox], hides: impl Fn(Section) -> bool) {
-        let has_changed = |section: Section, instance: &mut Instance| {
-            let is_due = instance.is_hidden.is_none()
-                || regions.iter().any(|r| r.contains(section.cells().min));
-            let parent = if section.level == 0 { section.parent() } else { section };
-            is_due
-                && instance.is_hidden.replace(hides(parent)).unwrap_or(false)
-                    != (instance.is_hidden == Some(true))
+    /// Asks again whether the far view replaces the near one, in some regions and where it has not asked yet.
+    pub(super) fn follow_far(&mut self, regions: &[CellBox], replaces: impl Fn(Section) -> bool) {
+        let update = |section: Section, instance: &mut Instance| {
+            let old = instance.is_replaced_by_far;
+            if old.is_none() || regions.iter().any(|region| region.contains(section.cells().min)) {
+                let parent = if section.level == 0 { section.parent() } else { section };
+                instance.is_replaced_by_far = Some(replaces(parent));
+            }
+            old.unwrap_or(false) != instance.is_replaced_by_far.unwrap_or(false)
         };
         let joined = self.joined.iter_mut().map(|(section, joined)| (section, &mut joined.0));
         for (&section, instance) in joined.chain(&mut self.sections) {
-            if has_changed(section, instance) {
+            if update(section, instance) {
                 instance.update_visibility(&self.settings);
             }
         }
         for (&section, lit) in &mut self.lightmapped {
-            if has_changed(section, &mut lit.instance) {
+            if update(section, &mut lit.instance) {
                 lit.update_visibility();
             }
         }

@@ -48,7 +48,7 @@ impl Lightmapped {
     }
 
     pub fn update_visibility(&self) {
-        let is_visible = self.is_shown && self.instance.is_hidden != Some(true);
+        let is_visible = self.is_shown && self.instance.is_replaced_by_far != Some(true);
         RenderingServer::singleton().instance_set_visible(self.instance.rid, is_visible);
     }
 }

@@ -98,7 +98,7 @@ impl Presenter {
     fn has_meshes_to_show(&self) -> bool {
         self.prop.is_behind()
             || self.sections.bodies.has_temporary()
-            || !self.sections.instances.time_to_join_edited().is_zero()
+            || self.sections.instances.has_edited()
     }
 
     /// Whether it has finished with the deliveries so far.
@@ -135,7 +135,7 @@ impl Presenter {
         self.follow_far_edition();
         let world = self.world.lock();
         if let Some((regions, far)) = self.far_changes.take().zip(world.far()) {
-            self.sections.instances.hide(&regions, |cube| far.hides(cube));
+            self.sections.instances.follow_far(&regions, |cube| far.replaces(cube));
         }
     }
 
@@ -144,7 +144,7 @@ impl Presenter {
         let edition = self.world.lock().far().map(FarView::edition);
         if std::mem::replace(&mut self.far_edition, edition) != edition {
             self.sections.instances.clear_far();
-            self.sections.instances.hide(&[EVERYWHERE], |_| false);
+            self.sections.instances.follow_far(&[EVERYWHERE], |_| false);
             self.far_changes = Some(vec![EVERYWHERE]);
         }
     }
@@ -162,14 +162,15 @@ impl Presenter {
     fn try_step(&mut self) -> bool {
         let Some(pending) = self.take_delivery() else { return false };
         let is_idle = self.delivery.is_none();
-        if is_idle && self.sections.instances.join_edited() {
+        if is_idle && self.sections.instances.has_edited() {
+            self.sections.instances.join_edited();
             return true;
         }
-        if self.delivery.as_ref().is_none_or(|delivery| !delivery.is_edit)
-            && ((std::mem::take(&mut self.is_turn_of_far) || is_idle) && self.step_far()
-                || self.sections.instances.join_streamed(is_idle))
-        {
-            return true;
+        if self.delivery.as_ref().is_none_or(|delivery| !delivery.is_edit) {
+            let is_turn_of_far = std::mem::take(&mut self.is_turn_of_far) || is_idle;
+            if is_turn_of_far && self.step_far() || self.sections.instances.join_streamed(is_idle) {
+                return true;
+            }
         }
         if pending < BULK_ENDS && self.sections.bodies.join_temporary() {
             return true;

@@ -10,6 +10,7 @@ mod script;
 mod stratum;
 pub mod subclass;
 mod terrain;
+mod turns;
 mod watch;
 
 pub use base::VoxelSource;

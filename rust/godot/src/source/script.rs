@@ -3,7 +3,7 @@
 use std::fmt::Display;
 use std::sync::atomic::AtomicBool;
 use std::sync::atomic::Ordering::Relaxed;
-use std::sync::{Arc, Mutex, MutexGuard};
+use std::sync::{Arc, Mutex};
 use std::time::{Duration, Instant};
 
 use godot::classes::Engine;
@@ -14,6 +14,7 @@ use voxel_arena_core::terrain::{chunk_from_ids, sample_coarse};
 use voxel_arena_core::voxel::{Cell, CellSet};
 
 use super::exported::{describe, exported_values};
+use super::turns::Turns;
 use super::watch::forward_changes;
 use super::{VoxelSource, error_watch};
 use crate::convert::ToEngine;
@@ -43,13 +44,9 @@ pub struct ScriptSource {
     has_worked: AtomicBool,
     /// The chunks whose last call ran into an error.
     failed: Mutex<CellSet>,
-    running_since: Mutex<Option<Instant>>,
     has_coarse: bool,
     is_coarse_stopped: AtomicBool,
-    /// Held during each call, since a script is written for one thread.
-    running: Mutex<()>,
-    /// Held while waiting for that, so that the near view and the far one take turns.
-    waiting: Mutex<()>,
+    turns: Arc<Turns>,
     _alive: KeepAlive,
 }
 
@@ -83,11 +80,9 @@ impl ScriptSource {
             has_reported_result: AtomicBool::new(false),
             has_worked: AtomicBool::new(false),
             failed: Mutex::default(),
-            running_since: Mutex::default(),
             has_coarse: can_run && source.has_method(COARSE_METHOD),
             is_coarse_stopped: AtomicBool::new(false),
-            running: Mutex::default(),
-            waiting: Mutex::default(),
+            turns: Turns::of(source.instance_id()),
             _alive: KeepAlive(forward_changes(source), source.clone()),
         }
     }
@@ -97,15 +92,10 @@ impl ScriptSource {
         let source = Gd::<Resource>::try_from_instance_id(self.id).ok();
         let mut source = (source.filter(|source| source.has_method(METHOD)))
             .ok_or("has no such method: extend VoxelSource in a script that defines it")?;
-        let _turn = self.take_turn();
+        let _turn = self.turns.take().ok_or("has a call that never returns")?;
         let (result, has_failed) =
             self.run(&mut source, METHOD, vslice![origin, ChunkSize::DEFAULT.side()]);
         Ok((result.ok_or("must take an origin (Vector3i) and a size (int)")?, has_failed))
-    }
-
-    fn take_turn(&self) -> MutexGuard<'_, ()> {
-        let _next = lock(&self.waiting);
-        lock(&self.running)
     }
 
     fn run(
@@ -114,10 +104,10 @@ impl ScriptSource {
         method: &str,
         arguments: &[Variant],
     ) -> (Option<Variant>, bool) {
-        *lock(&self.running_since) = Some(Instant::now());
+        *lock(&self.turns.running_since) = Some(Instant::now());
         let is_told = self.has_reported_result.load(Relaxed);
         let outcome = report::generating(is_told, || source.try_call(method, arguments).ok());
-        *lock(&self.running_since) = None;
+        *lock(&self.turns.running_since) = None;
         outcome
     }
 
@@ -207,17 +197,22 @@ impl Source for ScriptSource {
         self.has_coarse
     }
 
-    fn generate_coarse(&self, area: CoarseArea, shows: &dyn Fn(Cell) -> bool) -> CoarseLand {
+    fn generate_coarse(
+        &self,
+        area: CoarseArea,
+        shows: &dyn Fn(Cell) -> bool,
+        is_cancelled: &dyn Fn() -> bool,
+    ) -> CoarseLand {
         let Ok(mut source) = Gd::<Resource>::try_from_instance_id(self.id) else {
             return CoarseLand::default();
         };
         let mut turn = None::<(Instant, _)>;
         let mut sample = |origin, size, step| {
             turn.take_if(|turn| turn.0.elapsed() > COARSE_TURN);
-            turn.get_or_insert_with(|| {
-                let guard = self.take_turn();
-                (Instant::now(), guard)
-            });
+            if turn.is_none() {
+                turn = self.turns.take().map(|guard| (Instant::now(), guard));
+            }
+            turn.as_ref().filter(|_| !is_cancelled())?;
             self.sample(&mut source, origin, size, step)
         };
         sample_coarse(area, &mut sample, shows)
@@ -240,8 +235,10 @@ impl Source for ScriptSource {
     }
 
     fn is_stuck(&self) -> bool {
-        let is_stuck = lock(&self.running_since).is_some_and(|since| since.elapsed() > PATIENCE);
+        let is_stuck =
+            lock(&self.turns.running_since).is_some_and(|since| since.elapsed() > PATIENCE);
         if is_stuck {
+            self.turns.abandon();
             self.stop(format_args!(
                 "has not returned for {PATIENCE:?}: it never ends, or uses a world or a layer"
             ));

@@ -5,6 +5,7 @@ mod frame_state;
 mod gltf;
 mod layers;
 mod node;
+mod occlusion;
 mod queries;
 mod saving;
 mod view;

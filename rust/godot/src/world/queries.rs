@@ -152,12 +152,10 @@ impl VoxelWorld {
         }
         let (is_presented, time) = (self.is_presented(), self.frame_state().last_frame_time());
         let (sections, world) = (self.presenter().map(|p| p.sections()), self.own_handle().lock());
-        let [triangles, far_triangles] =
-            sections.map_or([0; 2], |all| all.instances.triangle_count());
         vdict! {
             "chunks" => world.layers().iter().map(|l| l.grid().chunks().len() as i64).sum::<i64>(),
-            "triangles" => triangles as i64,
-            "far_triangles" => far_triangles as i64,
+            "triangles" => sections.map_or(0, |all| all.instances.triangle_count()) as i64,
+            "far_triangles" => sections.map_or(0, |all| all.instances.far_triangle_count()) as i64,
             "collision_triangles" => sections.map_or(0, |all| all.bodies.triangle_count()) as i64,
             "pending_chunks" => if world.is_idle(is_presented) { 0 } else { world.pending().max(1) as i64 },
             "voxel_bytes" => world.bytes() as i64,
