@@ -34,6 +34,8 @@ func test_the_ground_reaches_the_horizon_with_no_crack_and_in_its_order():
 	terrain.mountain_height = 0
 	observer.far_distance = 16384
 	camera.far = 16384
+	camera.near = 0.25
+	world.ambient_occlusion = 0
 	# Two walls at full reach, of which the nearer is higher up.
 	ground.fill_box(Vector3i(-8, 2000, -15000), Vector3i(-8, 3500, -15000), define({color = Color.RED}))
 	var blue := define({color = Color.BLUE})
@@ -60,11 +62,28 @@ func test_far_blocks_have_the_colours_of_near_ones():
 	observer.far_distance = 400
 	observer.top_level = true
 	view(Vector3.ZERO, 600, Vector3.UP)
+	camera.far = 400
 	for level in [-5, 3]:
 		terrain.water_level = level
 		await wait_view()
 		var image := await shoot()
 		check_color(image, Vector3(250, 0, 0), color_at(image, Vector3(20, 0, 0)), str(level))
+
+
+func test_a_sea_has_no_wall_where_the_far_view_begins():
+	world.block_set = load(STARTER + "starter_blocks.tres")
+	terrain.hill_height = 0
+	terrain.mountain_height = 0
+	terrain.caves_enabled = false
+	terrain.water_level = 20
+	observer.far_distance = 400
+	camera.far = 400
+	light_from(Vector3(0.2, 1, 0.6))
+	camera.look_at_from_position(Vector3(0.3, 60, 0.2), Vector3(0, 20, -80))
+	await wait_view()
+	var image := await shoot()
+	for z in range(40, 130, 6):
+		check_color(image, Vector3(0, 21, -z), color_at(image, Vector3(0, 21, -40)))
 
 
 func test_what_is_left_out_changes_no_picture():

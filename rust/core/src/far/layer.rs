@@ -179,7 +179,8 @@ impl FarLayer {
         let own_area = CoarseArea { origin: area.origin - self.position.xz(), ..area };
         // The layer has let go of a source that only this call holds.
         let is_cancelled = &|| is_cancelled() || Arc::strong_count(&source) == 1;
-        let land = source.generate_coarse(own_area, &|cell| looks.of(cell).is_some(), is_cancelled);
+        let opacity = &|cell| looks.of(cell).map_or(0, |look| look.opacity.max(1));
+        let land = source.generate_coarse(own_area, opacity, is_cancelled);
         // The walls of a pit go down as far as it does.
         let stacks = self.stacks_in(tile.cells().grown(1));
         let lowest = stacks.iter().filter_map(|at| self.stacks[at].keys().next());

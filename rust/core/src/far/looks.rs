@@ -18,6 +18,8 @@ pub(super) struct Look {
     /// Below 255 for what blends, such as water.
     pub opacity: u8,
     pub finish: Finish,
+    /// The top colour and finish of what shows through it.
+    pub bed: Option<([u8; 3], Finish)>,
 }
 
 /// How the renderer shows blocks.
@@ -49,7 +51,7 @@ impl Looks {
             false => (share * own * own + (1.0 - share) * other * other).sqrt(),
         };
         let top = [0, 1, 2].map(|at| mix(above.top[at].into(), below.top[at].into()) as u8);
-        Look { top, side: top, opacity: 255, ..above }
+        Look { top, side: top, opacity: 255, bed: Some((below.top, below.finish)), ..above }
     }
 
     /// None for air, and for plants and other shapes that one can walk through.
@@ -72,6 +74,6 @@ impl Looks {
         let rgb = |[red, green, blue, _]: [u8; 4]| [red, green, blue];
         let opacity = if block.alpha_mode == AlphaMode::Blend { top[3] } else { 255 };
         let opaque = Block { color: [255; 4], ..*block };
-        Look { top: rgb(top), side: rgb(side), opacity, finish: Finish::new(&opaque, 0) }
+        Look { top: rgb(top), side: rgb(side), opacity, finish: Finish::new(&opaque, 0), bed: None }
     }
 }

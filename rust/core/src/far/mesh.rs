@@ -6,6 +6,7 @@ use glam::{IVec2, IVec3, Vec3, Vec3Swizzles};
 
 use super::Tile;
 use super::columns::{Columns, Span};
+use super::looks::Look;
 use crate::grid::CoarseArea;
 use crate::meshing::{
     Finish, Material, MeshSettings, Section, Surface, SurfaceBuilder, VertexAttributes, brightness,
@@ -31,8 +32,26 @@ pub struct FarMesh {
 struct Quad {
     min: IVec3,
     max: IVec3,
+    paint: Paint,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+struct Paint {
     color: [u8; 3],
     finish: Finish,
+    /// It is lit as if it looked this way.
+    face: Face,
+}
+
+impl Paint {
+    /// Where water is cut open, the near view's goes on and is seen through. So the cut looks like the bed.
+    fn new(look: Look, face: Face, is_cut: bool) -> Self {
+        match look.bed.filter(|_| is_cut) {
+            Some((color, finish)) => Self { color, finish, face: Face::PosY },
+            None if face == Face::PosY => Self { color: look.top, finish: look.finish, face },
+            None => Self { color: look.side, finish: look.finish, face },
+        }
+    }
 }
 
 /// Joins the equal quads that follow each other along `axis`. They must be in that order.
@@ -40,8 +59,7 @@ fn merge(quads: &mut Vec<Quad>, axis: usize) {
     quads.dedup_by(|next, last| {
         let (mut min, mut max) = (last.min, last.max);
         (min[axis], max[axis]) = (last.max[axis], next.max[axis]);
-        let follows =
-            (next.min, next.max, next.color, next.finish) == (min, max, last.color, last.finish);
+        let follows = (next.min, next.max, next.paint) == (min, max, last.paint);
         if follows {
             last.max = max;
         }
@@ -50,23 +68,29 @@ fn merge(quads: &mut Vec<Quad>, axis: usize) {
 }
 
 /// All that look one way. The tile's border counts as air, so that it is closed whatever lies beside it.
-fn quads_of(columns: &Columns, face: Face) -> Vec<Quad> {
+fn quads_of(columns: &Columns, uncut: &Columns, ceiling: i32, face: Face) -> Vec<Quad> {
     let (mut quads, normal) = (Vec::new(), face.normal());
     for column in 0..CoarseArea::COLUMNS {
         let (at, spans) =
             (IVec2::new(column as i32 % SIDE, column as i32 / SIDE), columns.get(column));
+        let beside = Some(at + normal.xz()).filter(|at| at.as_uvec2().max_element() < SIDE as u32);
+        let beside = beside.map(|at| (at.x + at.y * SIDE) as usize);
+        let is_side_cut = beside.is_none_or(|at| columns.get(at) != uncut.get(at));
+        let beside = beside.map_or(&[][..], |at| columns.get(at));
         let mut add = |span: Span| {
             let (mut min, mut max) =
                 (at.extend(span.bottom).xzy(), (at + 1).extend(span.top).xzy());
             let plane = if face.is_positive() { max } else { min }[face.axis()];
             (min[face.axis()], max[face.axis()]) = (plane, plane);
-            let color = if face == Face::PosY { span.look.top } else { span.look.side };
-            quads.push(Quad { min, max, color, finish: span.look.finish });
+            let is_cut = match face {
+                Face::PosY => {
+                    span.top <= ceiling && uncut.get(column).iter().all(|old| old.top != span.top)
+                }
+                Face::NegY => false,
+                _ => is_side_cut,
+            };
+            quads.push(Quad { min, max, paint: Paint::new(span.look, face, is_cut) });
         };
-        let beside = at + normal.xz();
-        let is_inside = beside.as_uvec2().max_element() < SIDE as u32;
-        let beside =
-            if is_inside { columns.get((beside.x + beside.y * SIDE) as usize) } else { &[] };
         for (index, &span) in spans.iter().enumerate() {
             let is_open_below = || {
                 columns.floor != Some(span.bottom)
@@ -103,25 +127,31 @@ fn cuts(holes: &[Section], ceiling: i32) -> [Vec<Range<i32>>; 4] {
 /// None if nothing is left to draw.
 pub(super) fn mesh(
     tile: Tile,
-    columns: &Columns,
+    uncut: &Columns,
     holes: &[Section],
     settings: &MeshSettings,
 ) -> Option<FarMesh> {
     let cuts = cuts(holes, settings.ceiling);
     let quarter =
         |column: i32| (2 * (column % SIDE) / SIDE + 2 * (2 * column / SIDE / SIDE)) as usize;
-    let columns = &columns.without(|column| &cuts[quarter(column as i32)]);
+    let columns = &uncut.without(|column| &cuts[quarter(column as i32)]);
     let (area, mut builder) = (tile.area(), SurfaceBuilder::default());
     let origin = area.origin.extend(columns.heights().end).xzy();
     // What occlusion does to a near step, on the whole.
     let shade = |face| brightness(u8::from(face != Face::PosY), settings.ambient_occlusion);
+    let lighting = |face: Face| {
+        let right = face.texture_axes()[0].normal().as_vec3();
+        (frame(face.normal().as_vec3(), right, false), shade(face))
+    };
     for face in Face::ALL {
         let [right, down] = face.texture_axes().map(|axis| axis.normal().as_vec3());
-        let (frame, shade) = (frame(face.normal().as_vec3(), right, false), shade(face));
+        let (own, upward) = (lighting(face), lighting(Face::PosY));
         let [u, v] = [1, 2].map(|next| IVec3::AXES[(face.axis() + next) % 3]);
         let triangles =
             if face.is_positive() { [[0, 2, 1], [0, 3, 2]] } else { [[0, 1, 2], [0, 2, 3]] };
-        for Quad { min, max, color: [red, green, blue], finish } in quads_of(columns, face) {
+        for Quad { min, max, paint } in quads_of(columns, uncut, settings.ceiling, face) {
+            let ([red, green, blue], finish) = (paint.color, paint.finish);
+            let (frame, shade) = if paint.face == face { own } else { upward };
             let vertex = |corner: IVec3| {
                 let point =
                     (corner * IVec3::new(area.step, 1, area.step) - IVec3::Y * origin.y).as_vec3();

@@ -115,7 +115,7 @@ impl FarView {
     }
 
     pub(crate) fn invalidate_settings(&mut self) {
-        self.has_settings = false;
+        (self.has_settings, self.progress) = (false, 0.0);
     }
 
     /// Has every tile made again.

@@ -18,12 +18,12 @@ pub trait Source: Send + Sync {
         false
     }
 
-    /// An area of the layer's own cells as it looks from afar, with only the cells that it `shows`.
-    /// A slow source gives up once it `is_cancelled`.
+    /// An area of the layer's own cells as it looks from afar. Cells with an `opacity` of 0 are left
+    /// out, and what lies under those below 255 shows. A slow source gives up once it `is_cancelled`.
     fn generate_coarse(
         &self,
         _area: CoarseArea,
-        _shows: &dyn Fn(Cell) -> bool,
+        _opacity: &dyn Fn(Cell) -> u8,
         _is_cancelled: &dyn Fn() -> bool,
     ) -> CoarseLand {
         CoarseLand::default()

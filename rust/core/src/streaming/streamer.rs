@@ -45,7 +45,10 @@ impl Streamer {
     }
 
     /// From 0 to 1: the share of the wanted sections that are delivered.
-    pub fn progress(&self, view: &View) -> f32 {
+    pub fn progress(&self, layers: &[&EndlessLayer], view: &View) -> f32 {
+        if !layers.iter().map(|layer| layer.layer().key()).eq(self.keys.iter().copied()) {
+            return 0.0;
+        }
         let [done, all] =
             [0, 1].map(|at| self.scans.iter().map(|scan| scan.counts()[at]).sum::<usize>());
         done.saturating_sub(view.awaited()) as f32 / all.max(1) as f32

@@ -44,7 +44,7 @@ pub(super) fn generate(
     (land, scatterers, slots): (&Land, &[Scatterer], &Slots),
     area: CoarseArea,
     floor: i32,
-    shows: &dyn Fn(Cell) -> bool,
+    opacity: &dyn Fn(Cell) -> u8,
 ) -> CoarseLand {
     let cell_of = |id| Cell::of_block(BlockId::new("", id).ok());
     let (grounds, water_level, mut runs) = (grounds(land, area), land.water_level(), Vec::new());
@@ -67,7 +67,7 @@ pub(super) fn generate(
     }
     for scatterer in scatterers {
         let Some(crown) = scatterer.crown().map(|slot| slots.cell(slot)) else { continue };
-        if let Some(height) = scatterer.canopy_height(area.step).filter(|_| shows(crown)) {
+        if let Some(height) = scatterer.canopy_height(area.step).filter(|_| opacity(crown) > 0) {
             let wooded = grounds.iter().zip(&tops).enumerate();
             let wooded =
                 wooded.filter(|(_, ((at, ground), _))| scatterer.is_dense_at(land, *at, *ground));
@@ -77,7 +77,7 @@ pub(super) fn generate(
                 top: bottom + height,
                 cell: crown,
             }));
-        } else if scatterer.shows_at(area.step, |slot| shows(slots.cell(slot))) {
+        } else if scatterer.shows_at(area.step, |slot| opacity(slots.cell(slot)) > 0) {
             let mut sites = Vec::new();
             scatterer.find_sites(land, [area.origin, area.end()], |at| land.ground(at), &mut sites);
             for site in sites {

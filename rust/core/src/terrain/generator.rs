@@ -177,11 +177,11 @@ impl Source for Terrain {
     fn generate_coarse(
         &self,
         area: CoarseArea,
-        shows: &dyn Fn(Cell) -> bool,
+        opacity: &dyn Fn(Cell) -> u8,
         _is_cancelled: &dyn Fn() -> bool,
     ) -> CoarseLand {
         let floor = self.varied.start() - area.step;
-        coarse::generate((&self.land, &self.scatterers, &self.slots), area, floor, shows)
+        coarse::generate((&self.land, &self.scatterers, &self.slots), area, floor, opacity)
     }
 
     fn identity(&self) -> String {

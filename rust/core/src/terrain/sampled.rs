@@ -29,29 +29,60 @@ fn columns() -> impl Iterator<Item = IVec2> {
     (0..SIDE * SIDE).map(|index| IVec2::new(index % SIDE, index / SIDE))
 }
 
-/// The heights between which the surface lies, in the area and around it, and any underside.
-fn surface_heights(area: CoarseArea, sample: Sampler<'_>) -> Range<i32> {
-    let step = SEARCH_STEPS * area.step;
-    let (origin, height) = (area.origin - area.step * CoarseArea::SIDE / 2, SIDE * step);
-    let lowest = (-SEARCH_HEIGHT).div_euclid(height) * height;
-    let (mut filled, mut bottom) = (vec![None::<[i32; 2]>; (SIDE * SIDE) as usize], lowest);
-    let reaches =
-        |filled: &[Option<[i32; 2]>], y| filled.iter().flatten().any(|&[_, top]| top + step == y);
-    while bottom < SEARCH_HEIGHT || bottom < MAX_HEIGHT && reaches(&filled, bottom) {
+/// What a search has found in one column.
+#[derive(Clone, Copy)]
+struct Found {
+    lowest: i32,
+    highest: i32,
+    highest_opaque: Option<i32>,
+}
+
+/// The heights of the surfaces, sea beds and undersides in one stack of cubes around an area's middle,
+/// from about `from` upwards.
+fn search(
+    area: CoarseArea,
+    (step, from): (i32, i32),
+    sample: Sampler<'_>,
+    opacity: &dyn Fn(Cell) -> u8,
+) -> Option<Range<i32>> {
+    let height = SIDE * step;
+    let origin = area.origin + (area.step * CoarseArea::SIDE - height) / 2;
+    let floor = from.div_euclid(height) * height;
+    let (mut all, mut bottom) = (vec![None::<Found>; (SIDE * SIDE) as usize], floor);
+    let reaches = |all: &[Option<Found>], y| all.iter().flatten().any(|f| f.highest + step == y);
+    while bottom < SEARCH_HEIGHT || bottom < MAX_HEIGHT && reaches(&all, bottom) {
         let cube = sample(origin.extend(bottom).xzy(), SIDE, step);
-        for (cube, (at, filled)) in cube.iter().cycle().zip(columns().zip(&mut filled)) {
-            for y in
-                column(cube, at).filter(|(_, cell)| !cell.is_air()).map(|(y, _)| bottom + y * step)
-            {
-                *filled = Some(filled.map_or([y; 2], |[low, high]| [low.min(y), high.max(y)]));
+        for (cube, (at, found)) in cube.iter().cycle().zip(columns().zip(&mut all)) {
+            for (y, cell) in column(cube, at).filter(|(_, cell)| !cell.is_air()) {
+                let y = bottom + y * step;
+                let found =
+                    found.get_or_insert(Found { lowest: y, highest: y, highest_opaque: None });
+                (found.lowest, found.highest) = (found.lowest.min(y), found.highest.max(y));
+                if found.highest_opaque < Some(y) && opacity(cell) == 255 {
+                    found.highest_opaque = Some(y);
+                }
             }
         }
         bottom += height;
     }
-    let spans = filled.iter().flatten();
-    let low = spans.clone().map(|&[low, high]| if low == lowest { high } else { low }).min();
-    let high = spans.map(|span| span[1]).max();
-    low.unwrap_or(0) - step..high.unwrap_or(0) + 3 * step
+    let low = all.iter().flatten().map(|found| match found.lowest == floor {
+        true => found.highest_opaque.unwrap_or(found.highest),
+        false => found.lowest,
+    });
+    let high = all.iter().flatten().map(|found| found.highest);
+    Some(low.min()? - step..high.max()? + 3 * step)
+}
+
+/// The heights to sample. A wide search finds the ground, and a fine one any thin roof above it.
+fn surface_heights(
+    area: CoarseArea,
+    sample: Sampler<'_>,
+    opacity: &dyn Fn(Cell) -> u8,
+) -> Range<i32> {
+    let wide = search(area, (SEARCH_STEPS * area.step, -SEARCH_HEIGHT), sample, opacity);
+    let from = wide.as_ref().map_or(-SEARCH_HEIGHT, |wide| wide.end);
+    let found = search(area, (area.step, from), sample, opacity).into_iter().chain(wide);
+    found.reduce(|a, b| a.start.min(b.start)..a.end.max(b.end)).unwrap_or(-1..1)
 }
 
 /// The highest cell from `found` up to the sample above it, which is air. So seas keep their levels,
@@ -60,11 +91,11 @@ fn exact_top(
     mut found: (IVec3, Cell),
     step: i32,
     sample: Sampler<'_>,
-    shows: &dyn Fn(Cell) -> bool,
+    opacity: &dyn Fn(Cell) -> u8,
 ) -> (i32, Cell) {
     for shift in (0..step.ilog2()).rev() {
         let at = found.0 + IVec3::Y * (1 << shift);
-        let cell = sample(at, 1, 1).map(|cube| cube.get(0)).filter(|&cell| shows(cell));
+        let cell = sample(at, 1, 1).map(|cube| cube.get(0)).filter(|&cell| opacity(cell) > 0);
         found = cell.map_or(found, |cell| (at, cell));
     }
     (found.0.y + 1, found.1)
@@ -74,10 +105,10 @@ fn exact_top(
 pub fn sample_coarse(
     area: CoarseArea,
     sample: Sampler<'_>,
-    shows: &dyn Fn(Cell) -> bool,
+    opacity: &dyn Fn(Cell) -> u8,
 ) -> CoarseLand {
     let step = if area.step == 2 { 1 } else { area.step };
-    let (heights, side) = (surface_heights(area, sample), SIDE * step);
+    let (heights, side) = (surface_heights(area, sample, opacity), SIDE * step);
     let (first, last) = (heights.start.div_euclid(side), heights.end.div_euclid(side));
     let (cubes, mut runs) = (CoarseArea::SIDE * area.step / side, Vec::new());
     for corner in
@@ -100,11 +131,11 @@ pub fn sample_coarse(
                     {
                         *bottom = y
                     }
-                    _ if !shows(cell) => {}
+                    _ if opacity(cell) == 0 => {}
                     Some(_) => runs.push(Run { column: index, bottom: y, top: y + step, cell }),
                     None => {
                         let (top, cell) =
-                            exact_top((place.extend(y).xzy(), cell), step, sample, shows);
+                            exact_top((place.extend(y).xzy(), cell), step, sample, opacity);
                         runs.push(Run { column: index, bottom: y, top, cell });
                     }
                 }

@@ -98,7 +98,17 @@ impl Far {
         &self.observers
     }
 
-    /// The same, as the near view must serve them.
+    /// Whether each of some observers stands in the near view of one of those, and sees no farther.
+    pub fn has_served(&self, observers: &[Interest]) -> bool {
+        let covers = |old: &Interest, new: &Interest| {
+            old.distance_squared(new.cells()) <= i64::from(old.view()).pow(2)
+                && new.view() <= old.view()
+                && new.far() <= old.far()
+        };
+        observers.iter().all(|new| self.observers.iter().any(|old| covers(old, new)))
+    }
+
+    /// Those of the last tick, as the near view must serve them.
     pub fn near_observers(&self) -> Vec<Interest> {
         self.observers
             .iter()

@@ -503,8 +503,13 @@ impl World {
         if self.is_idle(is_presented) && self.shows_view(observers, u64::MAX) {
             return 1.0;
         }
+        let endless = Vec::from_iter(self.layers.iter().filter_map(WorldLayer::endless));
         let near = match self.meshes.pipeline() {
-            Some(pipeline) if self.layers.any_endless() => self.streamer.progress(pipeline.view()),
+            // All that is counted is about the observers of the last tick.
+            Some(_) if !endless.is_empty() && !self.far.has_served(observers) => return 0.0,
+            Some(pipeline) if !endless.is_empty() => {
+                self.streamer.progress(&endless, pipeline.view())
+            }
             Some(_) => {
                 let chunks: usize =
                     self.layers.iter().map(|layer| layer.grid().chunks().len()).sum();
@@ -512,7 +517,8 @@ impl World {
             }
             None => 0.0,
         };
-        let far = self.far().map_or(0.0, FarView::progress);
+        // The far view begins after the near one, and begins again with it.
+        let far = self.far().filter(|_| near > 0.0).map_or(0.0, FarView::progress);
         (if Far::is_wanted(&self.layers, &self.meshes, observers) {
             (near + far) / 2.0
         } else {

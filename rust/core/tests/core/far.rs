@@ -272,10 +272,10 @@ impl Source for Sampled {
     fn generate_coarse(
         &self,
         area: CoarseArea,
-        shows: &dyn Fn(Cell) -> bool,
+        opacity: &dyn Fn(Cell) -> u8,
         _is_cancelled: &dyn Fn() -> bool,
     ) -> CoarseLand {
-        sample_coarse(area, &mut Self::cube, shows)
+        sample_coarse(area, &mut Self::cube, opacity)
     }
 
     fn identity(&self) -> String {
@@ -299,11 +299,35 @@ fn samples_give_true_heights_and_top_blocks() {
 }
 
 #[test]
+fn samples_find_a_deep_sea_bed_and_a_thin_roof() {
+    let block = |y| match y {
+        ..-200 => STONE,
+        -200..0 => WATER,
+        301..=303 => WOOD,
+        _ => 0,
+    };
+    let mut sample = |origin: IVec3, size, step: i32| {
+        let mut chunk = Chunk::uniform(ChunkSize::DEFAULT, Cell::AIR);
+        for at in CellBox::cube(IVec3::ZERO, size).cells() {
+            chunk.set(ChunkSize::DEFAULT.index_of(at), plain(block(origin.y + at.y * step)), None);
+        }
+        Some(Arc::new(chunk))
+    };
+    let (area, opacity) = (CoarseArea { origin: IVec2::ZERO, step: 2 }, [255, 128]);
+    let land = sample_coarse(area, &mut sample, &|cell| opacity[usize::from(cell == plain(WATER))]);
+    let runs = land.runs.iter().filter(|run| run.column == 0).map(|run| (run.top, run.cell));
+    let expected = [(304, WOOD), (0, WATER), (-200, STONE)].map(|(y, block)| (y, plain(block)));
+    assert_eq!(Vec::from_iter(runs.take(3)), expected);
+}
+
+#[test]
 fn with_no_far_distance_there_is_no_far_view() {
     let mut game = on_land(true);
     stand(&mut game, [0, 0, 0], 300);
     assert_eq!(game.world.view_progress(&game.observers, true), 0.0);
     game.settle();
+    stand(&mut game, [5000, 0, 0], 300);
+    assert_eq!(game.world.view_progress(&game.observers, true), 0.0);
     stand(&mut game, [0, 0, 0], 0);
     assert!(game.world.view_progress(&game.observers, true) < 1.0);
     game.settle();

@@ -200,7 +200,7 @@ impl Source for ScriptSource {
     fn generate_coarse(
         &self,
         area: CoarseArea,
-        shows: &dyn Fn(Cell) -> bool,
+        opacity: &dyn Fn(Cell) -> u8,
         is_cancelled: &dyn Fn() -> bool,
     ) -> CoarseLand {
         let Ok(mut source) = Gd::<Resource>::try_from_instance_id(self.id) else {
@@ -215,7 +215,7 @@ impl Source for ScriptSource {
             turn.as_ref().filter(|_| !is_cancelled())?;
             self.sample(&mut source, origin, size, step)
         };
-        sample_coarse(area, &mut sample, shows)
+        sample_coarse(area, &mut sample, opacity)
     }
 
     fn identity(&self) -> String {
