@@ -126,6 +126,10 @@ impl Builder {
         lock(&self.shared.queue).finished.push_back(Finished { job, meshes, is_read: true });
     }
 
+    pub fn has_finished(&self) -> bool {
+        !lock(&self.shared.queue).finished.is_empty()
+    }
+
     pub fn next_finished(&self) -> Option<Finished> {
         lock(&self.shared.queue).finished.pop_front()
     }

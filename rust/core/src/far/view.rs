@@ -18,6 +18,10 @@ use crate::voxel::CellBox;
 const MAX_JOBS: usize = 24;
 /// How many tiles have their holes checked in one frame.
 const MAX_CHECKS: usize = 32;
+/// Observers that keep moving are followed once in this many frames, since their ground needs the time.
+const MOVING_FRAMES: u64 = 4;
+/// The same, while that ground has fallen behind.
+const LAGGING_FRAMES: u64 = 16;
 /// The first tiles wait until the near view is drawn this far around each observer.
 const FIRST_NEAR: i32 = 32;
 
@@ -71,6 +75,9 @@ pub struct FarView {
     shown: FxHashMap<Tile, Shown>,
     running: Vec<Running>,
     frame: u64,
+    /// The frames in which an observer last moved, and in which it last looked for work.
+    moved_at: u64,
+    planned_at: u64,
     has_begun: bool,
     progress: f32,
     /// Whether the last tick found every tile in its place, if not every edit in it.
@@ -95,6 +102,8 @@ impl FarView {
             shown: FxHashMap::default(),
             running: Vec::new(),
             frame: 0,
+            moved_at: 0,
+            planned_at: 0,
             has_begun: false,
             progress: 0.0,
             is_placed: false,
@@ -211,6 +220,7 @@ impl FarView {
     pub fn tick(&mut self, Surroundings { observers, bounds, is_drawn }: Surroundings<'_>) {
         self.frame += 1;
         if self.viewers.observers != observers || self.viewers.bounds != bounds {
+            self.moved_at = self.frame;
             self.has_begun |= !self.viewers.observers.is_empty();
             (self.viewers, self.is_busy) = (Viewers { observers: observers.into(), bounds }, true);
             self.shown.iter_mut().for_each(|(tile, shown)| shown.has_right_holes = tile.level > 1);
@@ -220,10 +230,15 @@ impl FarView {
         if !self.is_busy {
             return;
         }
-        if !self.has_settings || !self.has_begun {
+        let lags = || observers.iter().any(|o| o.collides() && !is_near_drawn(o));
+        let waited = self.frame - self.planned_at;
+        let is_too_soon = self.frame < self.moved_at + 2 * MOVING_FRAMES
+            && (waited < MOVING_FRAMES || waited < LAGGING_FRAMES && lags());
+        if !self.has_settings || !self.has_begun || is_too_soon {
             self.is_placed = false;
             return;
         }
+        self.planned_at = self.frame;
         let mut steps = self.viewers.steps(self.shown.keys().copied());
         let is_placed =
             |&(tile, step): &(Tile, Step)| step == Step::Keep && self.shown[&tile].has_right_holes;
@@ -311,6 +326,11 @@ impl FarView {
             job if job.builds.is_empty() => self.builder.finish(job, Some(Vec::new())),
             job => self.builder.start(job, is_urgent),
         }
+    }
+
+    /// Whether [`Self::next_update`] has any.
+    pub fn has_update(&self) -> bool {
+        self.builder.has_finished()
     }
 
     /// The next changes to show. They count as shown from now on.

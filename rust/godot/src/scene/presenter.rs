@@ -29,6 +29,8 @@ const BULK_ENDS: usize = 8;
 const PREVIEWS_PER_STEP: usize = 2;
 /// About what a full region takes to join its temporary bodies.
 const JOIN_TIME: Duration = Duration::from_millis(3);
+/// What a large far tile takes. Measuring it as a step would leave the near view less of each frame.
+const FAR_TIME: Duration = Duration::from_micros(1200);
 const EVERYWHERE: CellBox = CellBox { min: IVec3::MIN, max: IVec3::MAX };
 
 pub struct Presenter {
@@ -38,7 +40,7 @@ pub struct Presenter {
     shapes: ShapeQueue,
     /// Results that must appear together, while their colliders are built.
     delivery: Option<Delivery>,
-    /// The far view takes turns with the near one's backlog.
+    /// The far view has one step a frame while the near one has a backlog.
     is_turn_of_far: bool,
     /// The edition of the far view that is shown.
     far_edition: Option<u64>,
@@ -108,9 +110,15 @@ impl Presenter {
             && self.sections.scenes.pending() == 0
     }
 
-    /// How long the next step will take, if it is one for the physics engine.
+    /// How long the next step will take, if it is one for the physics engine or the far view.
     pub fn next_build_time(&mut self) -> Option<Duration> {
-        if self.take_delivery()? < BULK_ENDS && self.sections.bodies.has_temporary() {
+        let pending = self.take_delivery()?;
+        let is_turn_of_far =
+            self.delivery.as_ref().is_none_or(|d| self.is_turn_of_far && !d.is_edit);
+        if is_turn_of_far && self.world.lock().far().is_some_and(FarView::has_update) {
+            return Some(FAR_TIME);
+        }
+        if pending < BULK_ENDS && self.sections.bodies.has_temporary() {
             return Some(JOIN_TIME);
         }
         let step = next_shape_step(self.delivery.as_ref()?, &self.shapes, &self.sections)?;
@@ -133,6 +141,7 @@ impl Presenter {
     pub fn finish_frame(&mut self) {
         self.sections.instances.join_edited();
         self.follow_far_edition();
+        self.is_turn_of_far = self.far_edition.is_some();
         let world = self.world.lock();
         if let Some((regions, far)) = self.far_changes.take().zip(world.far()) {
             self.sections.instances.follow_far(&regions, |cube| far.replaces(cube));
@@ -199,7 +208,6 @@ impl Presenter {
             let built = self.shapes.take(result.section);
             self.sections.show_result(result, &built, is_bulk);
         }
-        self.is_turn_of_far = self.far_edition.is_some();
         self.world.lock().meshes_mut().confirm_shown();
         true
     }
