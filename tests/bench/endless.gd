@@ -91,7 +91,9 @@ func test_drawing() -> void:
 	await load_world()
 	var samples := 0.0
 	figures.merge({triangles = 0.0, draw_calls = 0.0})
-	for place: Vector2i in [Vector2i(0, 0), Vector2i(1000, 0), Vector2i(0, 1000), Vector2i(-700, -700)]:
+	for place: Vector2i in [
+		Vector2i(0, 0), Vector2i(1000, 0), Vector2i(0, 1000), Vector2i(-700, -700)
+	]:
 		observer.position = Vector3(place.x, source.get_height(place.x, place.y) + 2.6, place.y)
 		camera.position = observer.position
 		RenderingServer.render_loop_enabled = false
@@ -103,8 +105,12 @@ func test_drawing() -> void:
 			for frame in 5:
 				await process_frame
 			samples += 1
-			figures.triangles += Performance.get_monitor(Performance.RENDER_TOTAL_PRIMITIVES_IN_FRAME)
-			figures.draw_calls += Performance.get_monitor(Performance.RENDER_TOTAL_DRAW_CALLS_IN_FRAME)
+			figures.triangles += Performance.get_monitor(
+				Performance.RENDER_TOTAL_PRIMITIVES_IN_FRAME
+			)
+			figures.draw_calls += Performance.get_monitor(
+				Performance.RENDER_TOTAL_DRAW_CALLS_IN_FRAME
+			)
 	figures.triangles /= samples
 	figures.draw_calls /= samples
 

@@ -37,7 +37,9 @@ func test_the_ground_reaches_the_horizon_with_no_crack_and_in_its_order():
 	camera.near = 0.25
 	world.ambient_occlusion = 0
 	# Two walls at full reach, of which the nearer is higher up.
-	ground.fill_box(Vector3i(-8, 2000, -15000), Vector3i(-8, 3500, -15000), define({color = Color.RED}))
+	ground.fill_box(
+		Vector3i(-8, 2000, -15000), Vector3i(-8, 3500, -15000), define({color = Color.RED})
+	)
 	var blue := define({color = Color.BLUE})
 	for x in range(-512, 512, 64):
 		ground.fill_box(Vector3i(x, 2000, -15900), Vector3i(x, 3500, -15900), blue)
