@@ -10,8 +10,8 @@ const SCRIPTED_VIEW_DISTANCE := 48
 const SCRIPTED_FAR_DISTANCE := 512
 const SCRIPTED_DATABASE := "user://scripted.db"
 ## On a peak, with a range of mountains ahead.
-const START := Vector2i(100, -500)
-const SIGHT := Vector3(-900, -40, -300)
+const START := Vector2i(-28, -466)
+const SIGHT := Vector3(-1000, -90, -270)
 ## As in the sky shader.
 const HORIZON := Color(0.76, 0.87, 0.95)
 
