@@ -96,24 +96,22 @@ func test_what_is_left_out_changes_no_picture():
 	ground.fill_box(Vector3i(-3, top - 40, -3), Vector3i(3, top - 35, 3), 0)
 	environment.ambient_light_color = Color.DIM_GRAY
 	camera.position = Vector3(0.5, top + 3, 0.5)
-	await wait_view()
-	await frames(2)
-	var most := primitives()
-	while primitives() > 0.8 * most:
-		await frames(1)
-		most = maxi(most, primitives())
-	var culled := await shoot()
 	# A camera that sees from no one point has everything drawn.
 	var other := SubViewport.new()
 	other.size = Vector2i(2, 2)
 	other.add_child(Camera3D.new())
 	other.get_child(0).projection = Camera3D.PROJECTION_ORTHOGONAL
 	add_child(other)
-	check_eq(count_differences(culled, await shoot()), 0)
-	check(primitives() >= most)
+	await wait_view()
+	await frames(2)
+	var whole := await shoot()
+	var most := primitives()
 	other.free()
-	while primitives() > 0.8 * most:
-		await frames(1)
+	for frame in 100:
+		if primitives() > 0.8 * most:
+			await frames(1)
+	check(primitives() <= 0.8 * most, "%d of %d are drawn" % [primitives(), most])
+	check_eq(count_differences(whole, await shoot()), 0)
 	observer.top_level = true
 	camera.position.y = top - 37
 	check_eq(count_differences(await shoot(), await shoot()), 0, "a cave shows in the first frame")
