@@ -23,6 +23,14 @@ func wait_view():
 	RenderingServer.render_loop_enabled = true
 
 
+func use_flat_land():
+	world.block_set = load(STARTER + "starter_blocks.tres")
+	terrain.hill_height = 0
+	terrain.mountain_height = 0
+	terrain.caves_enabled = false
+	observer.far_distance = 400
+
+
 func primitives() -> int:
 	var viewport := get_viewport()
 	return viewport.get_render_info(
@@ -57,11 +65,7 @@ func test_the_ground_reaches_the_horizon_with_no_crack_and_in_its_order():
 
 
 func test_far_blocks_have_the_colours_of_near_ones():
-	world.block_set = load(STARTER + "starter_blocks.tres")
-	terrain.hill_height = 0
-	terrain.mountain_height = 0
-	terrain.caves_enabled = false
-	observer.far_distance = 400
+	use_flat_land()
 	observer.top_level = true
 	view(Vector3.ZERO, 600, Vector3.UP)
 	camera.far = 400
@@ -73,12 +77,8 @@ func test_far_blocks_have_the_colours_of_near_ones():
 
 
 func test_a_sea_has_no_wall_where_the_far_view_begins():
-	world.block_set = load(STARTER + "starter_blocks.tres")
-	terrain.hill_height = 0
-	terrain.mountain_height = 0
-	terrain.caves_enabled = false
+	use_flat_land()
 	terrain.water_level = 20
-	observer.far_distance = 400
 	camera.far = 400
 	light_from(Vector3(0.2, 1, 0.6))
 	camera.look_at_from_position(Vector3(0.3, 60, 0.2), Vector3(0, 20, -80))
