@@ -35,6 +35,12 @@ enum {
 	ROOF_SLAB,
 	STONE_WALL,
 	WOOD_POST,
+	TORCH = 1_000_001,
+	WHITE_LAMP,
+	RED_LAMP,
+	GREEN_LAMP,
+	BLUE_LAMP,
+	PURPLE_LAMP,
 }
 
 const BLOCKS: VoxelBlockSet = preload("res://addons/voxel_arena/starter/starter_blocks.tres")

@@ -2,6 +2,7 @@ extends Node3D
 ## Land without end. The world keeps the edits in its database, and a bookmark the player's place.
 
 const Bookmark := preload("bookmark.gd")
+const Cave := preload("cave.gd")
 
 const VIEW_DISTANCE := 192
 const FAR_DISTANCE := 8192
@@ -32,17 +33,35 @@ func _ready() -> void:
 	_play.player.lowest_y = -INF
 	_hide_edge(observer.far_distance)
 
-	var terrain: VoxelTerrainSource = _land.source
-	var start := Vector3(START.x + 0.5, terrain.get_height(START.x, START.y) + 1.01, START.y + 0.5)
 	var path := _world.database_path.get_basename() + ".cfg"
-	_play.start(_land, "endless", Bookmark.read_feet(path, start), SIGHT)
+	_play.start(_land, "endless", Bookmark.read_feet(path, _peak()), SIGHT)
 	_bookmark.follow(_play.player, path)
+	_play.hud.keys.add_row("Day or night", &"night")
+	_play.hud.keys.add_row("To the cave and back", &"cave")
+
+
+func _unhandled_input(event: InputEvent) -> void:
+	if not event.is_action_pressed("cave"):
+		return
+	var player := _play.player
+	var middle := Vector3i(_peak().floor()) + Vector3i.DOWN * Cave.DEPTH
+	if player.position.distance_to(middle) < Cave.DEPTH - 6:
+		player.teleport(_peak())
+	else:
+		Cave.dig(_land, middle)
+		player.teleport(Vector3(middle + Cave.ENTRANCE) + Vector3(0.5, 0.01, 0.5))
+		player.head.face(Vector3(middle) + Vector3.UP * 2)
+
+
+func _peak() -> Vector3:
+	var terrain: VoxelTerrainSource = _land.source
+	return Vector3(START.x + 0.5, terrain.get_height(START.x, START.y) + 1.01, START.y + 0.5)
 
 
 func _hide_edge(distance: float) -> void:
 	var daylight: WorldEnvironment = $Daylight
 	# The other demos share the original.
-	var air: Environment = daylight.environment.duplicate()
+	var air: Environment = daylight.environment.duplicate(true)
 	air.fog_density = 1.0
 	air.fog_depth_begin = 0.0
 	air.fog_depth_end = distance

@@ -1,5 +1,5 @@
 extends ScriptedRound
-## Builds, goes far away and comes back, and then starts the demo again.
+## Builds, visits the cave by night, goes far away and comes back, and then starts the demo again.
 
 const JOURNEY := Vector3i(3000, 0, -2000)
 
@@ -14,6 +14,7 @@ func _play() -> void:
 	var home := await _travel(Vector3i.ZERO)
 	await _build(home)
 	await _walk_and_fly()
+	await _visit_cave_at_night()
 	var far := await _travel(JOURNEY)
 	check(absf(player.position.y - top_of(far).y) < 0.2, "there is ground far away")
 	check(await eventually(_is_unloaded), "the place that was left unloads")
@@ -59,6 +60,16 @@ func _walk_and_fly() -> void:
 	var has_risen := func() -> bool: return player.position.y > from.y + 6.0
 	check(await hold_until("jump", has_risen), "the player flies")
 	await press("fly")
+
+
+func _visit_cave_at_night() -> void:
+	await press("night")
+	check(await eventually(func() -> bool: return world.sky_energy < 0.1), "night falls")
+	await press("cave")
+	var cell := world.local_to_map(player.position)
+	await world.wait_area(cell - Play.NEAR, cell + Play.NEAR)
+	check(world.get_sky_light(cell) == 0, "the cave has no sky light")
+	check(world.get_block_light(cell) != Vector3i.ZERO, "its lamps light it")
 
 
 func _has_edits() -> bool:

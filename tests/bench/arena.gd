@@ -1,6 +1,8 @@
 extends "harness.gd"
 ## Voxel Arena. Its own options: chunk=SIDE, copies=N (of the scene, side by side), layers=N (off
-## the chunk grid), look=shapes|smooth, vox=PATH.
+## the chunk grid), look=shapes|smooth, vox=PATH, lighting=1, lamps=N.
+
+const LAMP := 9
 
 var world: VoxelWorld
 var layer: VoxelLayer
@@ -48,6 +50,22 @@ func test_meshing() -> void:
 		_scatter_shapes()
 	figures.mesh_ms = (await measure(root.add_child.bind(world), [])).total_ms
 	describe_world()
+
+
+## One edit until it shows: a lamp on the ground, its removal, and a hole in the roof of a hall.
+func test_light() -> void:
+	await test_meshing()
+	var samples := {lamp_ms = [], removal_ms = [], roof_ms = []}
+	for i in 25:
+		var cell := Vector3i(24 + 51 * (i % 5), 0, 24 + 51 * (i / 5))
+		cell.y = Scenes.hills_height(cell.x, cell.z)
+		samples.lamp_ms.append(await _time_edit(cell, LAMP))
+		samples.removal_ms.append(await _time_edit(cell, 0))
+		layer.fill_box(cell - Vector3i(13, 1, 13), cell + Vector3i(13, 8, 13), 1)
+		layer.fill_box(cell - Vector3i(12, 0, 12), cell + Vector3i(12, 7, 12), 0)
+		samples.roof_ms.append(await _time_edit(cell + Vector3i.UP * 8, 0))
+	for figure: String in samples:
+		figures[figure] = median(samples[figure])
 
 
 func test_files() -> void:
@@ -113,11 +131,24 @@ func test_calls() -> void:
 	figures.get_voxel_ns = ns_per_cell(_get_voxel_all)
 
 
+func _time_edit(cell: Vector3i, block: int) -> float:
+	await rest(20.0 + Scenes.cell_hash(cell.x, block, cell.z) % 1667 / 100.0)
+	return (await measure(set_block.bind(cell, block), [])).total_ms
+
+
 func _new_world() -> void:
 	world = VoxelWorld.new()
 	world.collision_enabled = collision
 	world.chunk_size = int(options.get("chunk", "16"))
 	layer = world.add_layer("Ground")
+	if options.has("lighting"):
+		world.lighting = options.lighting == "1"
+		world.block_set = VoxelBlockSet.new()
+		var lamp := VoxelBlock.new()
+		lamp.id = LAMP
+		lamp.light_emission = 15
+		lamp.light_emission_color = Color(1, 0.8, 0.5)
+		world.block_set.add_block(lamp)
 
 
 func _build_world() -> void:
@@ -129,6 +160,10 @@ func _build_world() -> void:
 	for copy in int(options.get("copies", "1")):
 		var origin := Vector3i(copy >> 1, 0, copy & 1) * size
 		layer.set_box(origin, origin + size - Vector3i.ONE, ids)
+	for index in int(options.get("lamps", "0")):
+		var column := Vector2i(index % 100, index / 100) * 5 / 2 + Vector2i(3, 3)
+		var height := Scenes.hills_height(column.x, column.y)
+		layer.set_voxel(Vector3i(column.x, height - 1, column.y), LAMP)
 
 
 ## Slabs along Z, each in a layer that is off the chunk grid in another way.

@@ -1,6 +1,6 @@
 extends "endless_harness.gd"
 ## Voxel Arena with its native source: plain hills, or with `terrain=starter` the addon's own land.
-## Its other options: far=CELLS, speed=CELLS (a second, of a flight), edited=CHUNKS.
+## Its other options: far=CELLS, speed=CELLS (a second, of a flight), edited=CHUNKS, lighting=1.
 
 const STARTER := "res://addons/voxel_arena/starter/"
 const HEADING := Vector3(0.8, 0, 0.6)
@@ -40,6 +40,8 @@ func load_world() -> void:
 	world = VoxelWorld.new()
 	world.block_set = blocks
 	world.collision_enabled = collision
+	if options.has("lighting"):
+		world.lighting = options.lighting == "1"
 	world.add_layer().source = source
 	observer = VoxelObserver.new()
 	observer.view_distance = view_distance

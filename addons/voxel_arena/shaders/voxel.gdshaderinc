@@ -9,7 +9,14 @@
 //
 //     void fragment() {
 //         ALBEDO = voxel_albedo(UV, COLOR).rgb * voxel_ambient_occlusion(COLOR);
+//         VOXEL_LIGHT
 //     }
+//
+//     void light() {
+//         VOXEL_DIRECT_LIGHT
+//     }
+//
+// The last two are only for a world with `lighting`.
 
 // The world sets these. Each array holds up to 2048 tiles, the most that many GPUs allow.
 group_uniforms set_by_voxel_world;
@@ -17,6 +24,13 @@ uniform sampler2DArray voxel_tiles_low : source_color, filter_nearest_mipmap, re
 uniform sampler2DArray voxel_tiles_high : source_color, filter_nearest_mipmap, repeat_enable;
 uniform sampler2DArray voxel_normals_low : filter_nearest_mipmap, repeat_enable;
 uniform sampler2DArray voxel_normals_high : filter_nearest_mipmap, repeat_enable;
+#ifndef VOXEL_NO_LIGHT
+uniform sampler2DArray voxel_light_pages : filter_nearest;
+// From global space to cells, counted from the corner of the section `voxel_light_origin`.
+uniform mat4 voxel_light_transform;
+uniform ivec3 voxel_light_origin;
+uniform float voxel_sky_energy = 1.0;
+#endif
 group_uniforms;
 
 varying flat uvec2 voxel_packed;
@@ -63,16 +77,33 @@ vec3 voxel_srgb_to_linear(vec3 srgb) {
 	return mix(pow((srgb + 0.055) / 1.055, vec3(2.4)), srgb / 12.92, lessThan(srgb, vec3(0.04045)));
 }
 
+// A value of ALBEDO or EMISSION as linear light. Only the Compatibility renderer encodes those.
+vec3 voxel_decode(vec3 x) {
+#if CURRENT_RENDERER == RENDERER_COMPATIBILITY
+	return ((0.3053 * x + 0.6822) * x + 0.0125) * x;
+#else
+	return x;
+#endif
+}
+
+// The inverse of voxel_decode().
+vec3 voxel_encode(vec3 light) {
+#if CURRENT_RENDERER == RENDERER_COMPATIBILITY
+	// Newton's method.
+	vec3 x = pow(light, vec3(1.0 / 2.2));
+	for (int i = 0; i < 2; i++) {
+		x -= (voxel_decode(x) - light) / ((0.9159 * x + 1.3644) * x + 0.0125);
+	}
+	return x;
+#else
+	return light;
+#endif
+}
+
 // The block's glow as EMISSION takes it. Pass the colour of voxel_albedo().
 vec3 voxel_glow(vec3 albedo) {
 #if CURRENT_RENDERER == RENDERER_COMPATIBILITY
-	// This renderer decodes EMISSION with a cubic, which Newton's method inverts here.
-	vec3 light = voxel_srgb_to_linear(albedo) * voxel_emission();
-	vec3 x = pow(light, vec3(1.0 / 2.2));
-	for (int i = 0; i < 2; i++) {
-		x -= (((0.3053 * x + 0.6822) * x + 0.0125) * x - light) / ((0.9159 * x + 1.3644) * x + 0.0125);
-	}
-	return x;
+	return voxel_encode(voxel_srgb_to_linear(albedo) * voxel_emission());
 #else
 	return albedo * voxel_emission();
 #endif
@@ -135,3 +166,134 @@ vec3 voxel_normal_map(vec2 uv) {
 	// An unset texture is white, which no normal is.
 	return vec3(min(tilt.x, tilt.y) > 0.99 ? vec2(0.5) : tilt, 1.0);
 }
+
+#ifndef VOXEL_NO_LIGHT
+// How much of the sky and the sun reaches the fragment. VOXEL_LIGHT sets it.
+varying float voxel_sky;
+
+// A page is 72 by 81 texels. `rust/core/src/light/atlas.rs` describes them.
+uint voxel_light_texel(uint page, int index) {
+	uint pages = uint(textureSize(voxel_light_pages, 0).y) / 81u;
+	ivec3 at = ivec3(index % 72, index / 72 + 81 * int(page % pages), int(page / pages));
+	uvec4 bytes = uvec4(texelFetch(voxel_light_pages, at, 0) * 255.0 + 0.5);
+	return bytes.r | bytes.g << 8u | bytes.b << 16u | bytes.a << 24u;
+}
+
+// 0 for the open sky; else 1 and a light, or 2 and a page, in 16 bits each.
+uint voxel_light_entry(ivec3 section) {
+	if (textureSize(voxel_light_pages, 0).x != 72) {
+		return 0u;
+	}
+	uvec3 region = uvec3((section >> 4) & ivec3(65535));
+	uint key = region.x | region.y << 16u;
+	uint hash = ((key * 2654435761u) ^ (region.z * 2246822519u)) >> 8u;
+	for (uint probe = 0u; probe < 2909u; probe++) {
+		int slot = 2 * int((hash + probe) % 2909u);
+		uint value = voxel_light_texel(0u, slot + 1);
+		if (value == 0u) {
+			break;
+		}
+		if ((value & 65535u) == region.z && voxel_light_texel(0u, slot) == key) {
+			ivec3 place = section & ivec3(15);
+			return voxel_light_texel(value >> 16u, place.x + 16 * place.z + 256 * place.y);
+		}
+	}
+	return 0u;
+}
+
+vec4 voxel_light_levels(uint texel) {
+	return vec4(uvec4(texel >> 4u, texel >> 8u, texel >> 12u, texel) & uvec4(15u));
+}
+
+// Blends the eight cells around `point`, but only those that light can reach from the one that is
+// nearest to `start`. So none comes through a wall, an edge or a corner.
+vec4 voxel_light_blend(uint page, vec3 point, vec3 start) {
+	ivec3 first = clamp(ivec3(floor(point - 0.5)), ivec3(-1), ivec3(15));
+	uint texels[8];
+	// Each has a bit for each cell.
+	uint open = 0u;
+	uint reached = 0u;
+	uvec3 closed = uvec3(0u);
+	float nearest = 100.0;
+	for (int i = 0; i < 8; i++) {
+		ivec3 cell = first + (ivec3(i, i >> 1, i >> 2) & ivec3(1));
+		uint texel = voxel_light_texel(page, cell.x + 18 * cell.z + 324 * cell.y + 343);
+		texels[i] = texel;
+		closed |= (uvec3(texel >> 16u, texel >> 17u, texel >> 18u) & uvec3(1u)) << uint(i);
+		vec3 gap = vec3(cell) + 0.5 - start;
+		if ((texel & 524288u) != 0u) {
+			open |= 1u << uint(i);
+			if (dot(gap, gap) < nearest) {
+				nearest = dot(gap, gap);
+				reached = 1u << uint(i);
+			}
+		}
+	}
+	uvec3 steps = uvec3(1u, 2u, 4u);
+	uvec3 joined = uvec3(85u, 51u, 15u) & ~closed & (uvec3(open) >> steps) & uvec3(open);
+	for (int i = 0; i < 3; i++) {
+		uvec3 next = (joined & uvec3(reached)) << steps | (uvec3(reached) >> steps) & joined;
+		reached |= next.x | next.y | next.z;
+	}
+	vec3 toward = clamp(point - 0.5 - vec3(first), 0.0, 1.0);
+	vec4 sum = vec4(0.0);
+	float total = 1e-9;
+	for (int i = 0; i < 8; i++) {
+		vec3 near = 1.0 - abs(toward - vec3(ivec3(i, i >> 1, i >> 2) & ivec3(1)));
+		float weight = float((reached >> uint(i)) & 1u) * (near.x * near.y * near.z + 1e-4);
+		sum += weight * voxel_light_levels(texels[i]);
+		total += weight;
+	}
+	return sum / total;
+}
+
+// The linear light on a surface: from blocks in rgb, and from the sky in a, with the world's
+// sky_energy. Pass a global position and normal.
+vec4 voxel_light(vec3 position, vec3 normal) {
+	vec4 levels = vec4(0.0, 0.0, 0.0, 15.0);
+#ifndef VOXEL_FAR
+	vec3 point = (voxel_light_transform * vec4(position, 1.0)).xyz;
+	vec3 outward = normalize(mat3(voxel_light_transform) * normal);
+	// More than the point's rounding, so that it is on the right side of the face.
+	vec3 nudge = outward * min(0.02 + 5e-7 * length(point), 0.25);
+	vec3 section = floor((point - nudge) / 16.0);
+	point -= section * 16.0;
+	uint entry = voxel_light_entry(voxel_light_origin + ivec3(section));
+	if (entry >= 131072u) {
+		levels = voxel_light_blend(entry & 65535u, point + 0.49 * outward, point + nudge);
+	} else if (entry != 0u) {
+		levels = voxel_light_levels(entry);
+	}
+#endif
+	return pow(levels / 15.0, vec4(2.2)) * vec4(1.0, 1.0, 1.0, voxel_sky_energy);
+}
+
+// Put this last in fragment(). It dims the ambient light and the sky's reflection, and adds block light.
+#define VOXEL_LIGHT { \
+	vec4 voxel_lit = voxel_light((INV_VIEW_MATRIX * vec4(VERTEX, 1.0)).xyz, mat3(INV_VIEW_MATRIX) * NORMAL); \
+	voxel_sky = voxel_lit.a; \
+	AO *= voxel_lit.a; \
+	RADIANCE = vec4(0.0, 0.0, 0.0, max(1.0 - voxel_lit.a, 0.0)); \
+	EMISSION = voxel_encode(voxel_decode(EMISSION) + voxel_decode(ALBEDO) * voxel_lit.rgb); \
+}
+
+// The share of a light that is mirrored to the camera, by GGX, as in Godot's own materials.
+vec3 voxel_highlight(vec3 normal, vec3 light, vec3 view, vec3 albedo, float roughness, float metallic) {
+	vec3 halfway = normalize(light + view);
+	float alpha = roughness * roughness;
+	float to_light = max(dot(normal, light), 0.0);
+	float to_view = max(dot(normal, view), 1e-4);
+	float tilt = clamp(dot(normal, halfway), 0.0, 1.0);
+	float spread = alpha / max(1.0 - tilt * tilt * (1.0 - alpha * alpha), 1e-6);
+	float visible = 0.5 / max(mix(2.0 * to_light * to_view, to_light + to_view, alpha), 1e-6);
+	vec3 fresnel = mix(mix(vec3(0.04), albedo, metallic), vec3(1.0), pow(1.0 - clamp(dot(light, halfway), 0.0, 1.0), 5.0));
+	return to_light * spread * spread / PI * visible * fresnel;
+}
+
+// Put this in light(). It lights as Godot does, but keeps directional lights where the sky reaches.
+#define VOXEL_DIRECT_LIGHT { \
+	vec3 voxel_arriving = LIGHT_COLOR * ATTENUATION * (LIGHT_IS_DIRECTIONAL ? voxel_sky : 1.0); \
+	DIFFUSE_LIGHT += voxel_arriving * max(dot(NORMAL, LIGHT), 0.0) / PI; \
+	SPECULAR_LIGHT += voxel_arriving * SPECULAR_AMOUNT * voxel_highlight(NORMAL, LIGHT, VIEW, ALBEDO, ROUGHNESS, METALLIC); \
+}
+#endif

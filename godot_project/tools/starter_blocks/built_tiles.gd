@@ -94,7 +94,24 @@ static func glass(tile: Canvas) -> void:
 
 
 static func lamp(tile: Canvas) -> void:
+	_lamp_in(tile, Palette.LAMP)
+
+
+## Grey, for a block's colour to tint.
+static func tinted_lamp(tile: Canvas) -> void:
+	_lamp_in(tile, Palette.LANTERN)
+
+
+static func torch(tile: Canvas) -> void:
+	tile.ramp = Palette.WOOD
+	tile.box(7, 7, 1, 9, 1)
+	tile.box(8, 7, 1, 9, 0)
 	tile.ramp = Palette.LAMP
+	tile.stamp(6, 1, [".2..", ".32.", "2332", "3443", "2442", ".11."])
+
+
+static func _lamp_in(tile: Canvas, ramp: Array[Color]) -> void:
+	tile.ramp = ramp
 	tile.fill(0)
 	tile.box(1, 1, 14, 14, 1)
 	for y in range(2, 14):

@@ -12,8 +12,20 @@ const ATLAS_PATH := "res://addons/voxel_arena/starter/starter_atlas.png"
 const BLOCKS_PATH := "res://addons/voxel_arena/starter/starter_blocks.tres"
 const LAMP_LIGHT := preload("res://addons/voxel_arena/starter/lamp_light.tscn")
 const COLUMNS := 8
+## Games that extend the set hold the ids from 33 up, so the later blocks begin here.
+const SECOND_RANGE := 1_000_001
 
 const PLANT := {"shape": &"cross", "alpha_mode": VoxelBlock.ALPHA_CUTOUT, "collidable": false}
+const FLAME := {
+	"emission_energy": 1.5, "light_emission": 14, "light_emission_color": Color(1, 0.85, 0.6)
+}
+const LAMP_COLORS: Dictionary[String, Color] = {
+	"white": Color.WHITE,
+	"red": Color(1, 0.3, 0.2),
+	"green": Color(0.3, 1, 0.4),
+	"blue": Color(0.3, 0.5, 1),
+	"purple": Color(0.8, 0.3, 1),
+}
 const GLASS := {"alpha_mode": VoxelBlock.ALPHA_BLEND, "roughness": 0.1}
 const WATER := {
 	"alpha_mode": VoxelBlock.ALPHA_BLEND,
@@ -47,8 +59,11 @@ var _tiles: Array[Callable] = [
 	Natural.poppy,
 	Natural.daisy,
 	Built.crate,
+	Built.torch,
+	Built.tinted_lamp,
 ]
 var _block_set := VoxelBlockSet.new()
+var _next_id := 1
 
 
 func _init() -> void:
@@ -77,7 +92,7 @@ func _draw_atlas() -> Image:
 	return atlas
 
 
-## In the order of their ids, from 1.
+## In the order of their ids.
 func _add_blocks() -> void:
 	_add("grass", Natural.grass_top, _faces(Natural.grass_side, Natural.grass_top, Natural.dirt))
 	_add("dirt", Natural.dirt)
@@ -95,7 +110,7 @@ func _add_blocks() -> void:
 	_add("glass", Built.glass, GLASS)
 	_add("leaves", Natural.leaves, {"alpha_mode": VoxelBlock.ALPHA_CUTOUT, "double_sided": true})
 	_add("water", Natural.water, WATER)
-	_add("lamp", Built.lamp, {"emission_energy": 1.5, "scene": LAMP_LIGHT})
+	_add("lamp", Built.lamp, FLAME.merged({"scene": LAMP_LIGHT}))
 	_add("tall_grass", Natural.tall_grass, PLANT)
 	_add("poppy", Natural.poppy, PLANT)
 	_add("daisy", Natural.daisy, PLANT)
@@ -111,10 +126,18 @@ func _add_blocks() -> void:
 	_add("roof_slab", Built.roof_tiles, {"shape": &"slab_bottom"})
 	_add("stone_wall", Built.cobblestone, {"shape": &"wall"})
 	_add("wood_post", Natural.bark, {"shape": &"pole"})
+	_next_id = SECOND_RANGE
+	_add("torch", Built.torch, PLANT.merged(FLAME))
+	for title in LAMP_COLORS:
+		var color := LAMP_COLORS[title]
+		var light := {"color": color, "light_emission_color": color, "light_emission": 15}
+		_add(title + "_lamp", Built.tinted_lamp, light.merged({"emission_energy": 1.0}))
 
 
 func _add(block_name: String, tile: Callable, properties: Dictionary = {}) -> void:
 	var block := VoxelBlock.new()
+	block.id = _next_id
+	_next_id += 1
 	block.resource_name = block_name
 	block.resource_scene_unique_id = block_name
 	block.tile = _tiles.find(tile)

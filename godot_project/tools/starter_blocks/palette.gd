@@ -45,5 +45,8 @@ const WATER: Array[Color] = [
 const LAMP: Array[Color] = [
 	Color("2e2529"), Color("4d3a33"), Color("e08a33"), Color("f7ba55"), Color("ffe9a8")
 ]
+const LANTERN: Array[Color] = [
+	Color("3a3a3a"), Color("5c5c5c"), Color("c4c4c4"), Color("e4e4e4"), Color("ffffff")
+]
 const POPPY: Array[Color] = [Color("3a2430"), Color("a82c35"), Color("d8443a"), Color("f27552")]
 const DAISY: Array[Color] = [Color("d9962e"), Color("f5c842"), Color("d5d9e0"), Color("faf8ee")]

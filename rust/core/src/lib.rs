@@ -6,11 +6,13 @@
 //! 2. [`blocks`], [`grid`]
 //! 3. [`layer`], [`terrain`]
 //! 4. [`formats`], [`meshing`], [`brush`], [`debris`]
-//! 5. [`storage`], [`pipeline`], [`lightmap`], [`visibility`]
-//! 6. [`streaming`]
-//! 7. [`far`]
-//! 8. [`world`]
-//! 9. [`sync`]
+//! 5. [`storage`], [`lightmap`], [`visibility`]
+//! 6. [`light`]
+//! 7. [`pipeline`]
+//! 8. [`streaming`]
+//! 9. [`far`]
+//! 10. [`world`]
+//! 11. [`sync`]
 
 pub mod blocks;
 pub mod brush;
@@ -20,6 +22,7 @@ pub mod far;
 pub mod formats;
 pub mod grid;
 pub mod layer;
+pub mod light;
 pub mod lightmap;
 mod lock;
 pub mod meshing;

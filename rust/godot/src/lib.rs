@@ -17,6 +17,7 @@ mod ground;
 mod handle;
 mod helpers;
 mod layer;
+mod light_uniforms;
 mod monitors;
 mod navigation;
 mod observer;

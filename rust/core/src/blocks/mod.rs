@@ -2,6 +2,7 @@
 
 mod built_in;
 mod coverage;
+mod light;
 mod names;
 mod shape;
 mod table;
@@ -9,6 +10,7 @@ mod volume;
 
 pub use built_in::BuiltInShape;
 pub use coverage::Coverage;
+pub use light::BlockLight;
 pub use names::{BlockNames, IdMap, NameTable, NamedBlock, StoredBlock};
 pub use shape::{Facet, MaterialId, OrientedShape, Plane, Polygon, Shape, ShapeVertex};
 pub use table::{AlphaMode, Block, BlockTable, ShapeId};

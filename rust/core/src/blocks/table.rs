@@ -2,7 +2,7 @@ use std::sync::Arc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::{BuiltInShape, MaterialId, OrientedShape, Polygon, Shape};
+use super::{BlockLight, BuiltInShape, MaterialId, OrientedShape, Polygon, Shape};
 use crate::voxel::{BlockId, Cell, Face, PackedVoxel, Tile, Word};
 
 /// How a block treats alpha. Only opaque blocks hide their neighbours.
@@ -52,6 +52,8 @@ pub struct Block {
     pub metallic: f32,
     /// 0 to [`Self::MAX_EMISSION`].
     pub emission: f32,
+    /// What it does to voxel light.
+    pub light: BlockLight,
     /// Whether it is part of colliders.
     pub collidable: bool,
     /// Replaces our material, and those of a mesh.
@@ -70,6 +72,7 @@ impl Default for Block {
             roughness: 1.0,
             metallic: 0.0,
             emission: 0.0,
+            light: BlockLight::default(),
             collidable: true,
             material: None,
         }
@@ -107,6 +110,11 @@ impl Block {
     /// Whether it hides what lower layers have in its cell.
     pub fn is_opaque_cube(&self) -> bool {
         self.is_cube() && self.is_opaque()
+    }
+
+    /// What voxel light loses on entering its cell.
+    pub fn light_absorption(&self) -> u8 {
+        self.light.absorption.unwrap_or(if self.is_opaque_cube() { BlockLight::MAX } else { 0 })
     }
 
     /// Whether its shape grows an arm towards a neighbouring `other`.

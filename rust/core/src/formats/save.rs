@@ -13,7 +13,7 @@ use super::grid::{self, Allowance};
 use super::layer::{self, ERASED, VOXELS};
 use super::wire::{Reader, Writer};
 use super::{blocks, record};
-use crate::blocks::{AlphaMode, StoredBlock};
+use crate::blocks::{AlphaMode, BlockLight, StoredBlock};
 use crate::grid::{Chunk, Grid, mark};
 use crate::layer::{Compositing, Placement};
 use crate::voxel::limits::{MAX_COORDINATE, check_cell};
@@ -26,8 +26,9 @@ const BLOCK: u8 = 2;
 const FROZEN_RECORDS: u8 = 3;
 const FROZEN_CELLS: u8 = 4;
 const KEY: u8 = 128;
-/// A block's part.
+/// A block's parts.
 const ORIGINAL_ID: u8 = 128;
+const LIGHT: u8 = 129;
 
 /// The most layers in one file.
 pub const MAX_LAYERS: usize = 1024;
@@ -76,6 +77,7 @@ pub struct SavedBlock {
     pub roughness: f32,
     pub metallic: f32,
     pub emission_energy: f32,
+    pub light: BlockLight,
 }
 
 impl Save {
@@ -223,6 +225,7 @@ impl SavedBlock {
             roughness: 1.0,
             metallic: 0.0,
             emission_energy: 0.0,
+            light: BlockLight::default(),
         }
     }
 
@@ -255,6 +258,9 @@ impl SavedBlock {
         if self.original_id != self.id {
             writer.part(ORIGINAL_ID, |part| part.number(self.original_id.get()));
         }
+        if self.light != BlockLight::default() {
+            writer.part(LIGHT, |part| write_light(part, self.light));
+        }
     }
 
     fn read(reader: &mut Reader<'_>) -> Result<Self, FormatError> {
@@ -284,9 +290,25 @@ impl SavedBlock {
             roughness: reader.float()?,
             metallic: reader.float()?,
             emission_energy: reader.float()?,
+            light: BlockLight::default(),
         };
-        let [original_id] = reader.single_parts([ORIGINAL_ID])?;
+        let [original_id, light] = reader.single_parts([ORIGINAL_ID, LIGHT])?;
         let original_id = original_id.map_or(Ok(id), |mut part| blocks::read_id(&mut part))?;
-        Ok(Self { original_id, ..block })
+        Ok(Self { original_id, light: light.map_or(Ok(block.light), read_light)?, ..block })
     }
+}
+
+fn write_light(writer: &mut Writer, light: BlockLight) {
+    writer.raw(&[light.emission, light.absorption.map_or(0, |absorption| absorption + 1)]);
+    light.color.into_iter().for_each(|channel| writer.float(channel));
+}
+
+fn read_light(mut part: Reader<'_>) -> Result<BlockLight, FormatError> {
+    let (emission, absorption) = (part.byte()?, part.byte()?.checked_sub(1));
+    let color = [part.float()?, part.float()?, part.float()?];
+    let is_valid = emission.max(absorption.unwrap_or(0)) <= BlockLight::MAX
+        && color.iter().all(|channel| (0.0..=1.0).contains(channel))
+        && part.is_empty();
+    ensure(is_valid, "a block's light is out of range")?;
+    Ok(BlockLight { emission, color, absorption })
 }

@@ -4,6 +4,7 @@ use glam::IVec3;
 
 use super::{Chunk, CoarseArea, CoarseLand};
 use crate::voxel::Cell;
+use crate::voxel::limits::MAX_COORDINATE;
 
 /// What an endless layer holds before any edit.
 ///
@@ -12,6 +13,11 @@ use crate::voxel::Cell;
 pub trait Source: Send + Sync {
     /// The chunk at `coords` of the layer's own cells, or none for air. The executor calls it.
     fn generate(&self, coords: IVec3) -> Option<Arc<Chunk>>;
+
+    /// A Y of the layer's own cells above which it has only air.
+    fn max_height(&self) -> i32 {
+        MAX_COORDINATE
+    }
 
     /// Whether it has [`Self::generate_coarse`]. If not, only land that was loaded shows from afar.
     fn has_coarse(&self) -> bool {

@@ -8,7 +8,7 @@ use crate::voxel::{Attributes, BlockId, Cell, Face, PackedVoxel, PointType, Tile
 
 /// One shape in a cell.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Piece {
+pub(crate) struct Piece {
     pub voxel: PackedVoxel,
     pub attributes: Attributes,
     pub block: Block,
@@ -27,7 +27,7 @@ impl Piece {
 /// Names the shapes of a cell within one job. The low byte has flags, so that masks can be made
 /// without a lookup.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-pub(super) struct Content(pub u32);
+pub(crate) struct Content(pub u32);
 
 impl Content {
     pub const AIR: Self = Self(0);
@@ -62,7 +62,7 @@ type Pieces = SmallVec<[Piece; 2]>;
 
 /// The distinct contents of one job's cells.
 #[derive(Debug, Default)]
-pub(super) struct Contents {
+pub(crate) struct Contents {
     /// From index 1, since air has none; top layer first.
     pieces: Vec<Pieces>,
     /// The top layer's, likewise.
@@ -94,6 +94,11 @@ impl Contents {
 
     pub fn pieces(&self, content: Content) -> &[Piece] {
         &self.pieces[content.index()]
+    }
+
+    /// Those of each content, by its index.
+    pub fn all_pieces(&self) -> impl Iterator<Item = &[Piece]> {
+        self.pieces.iter().map(|pieces| &pieces[..])
     }
 
     #[inline]

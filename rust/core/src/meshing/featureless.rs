@@ -55,7 +55,11 @@ fn cell_at_corner(layer: &impl CellSource, cells: CellBox) -> Option<Cell> {
 }
 
 /// Whether all the world cells `cells` pass `test`. Those that are being edited never do.
-fn holds_only(layer: &impl CellSource, cells: CellBox, test: &dyn Fn(Cell) -> bool) -> bool {
+pub(crate) fn holds_only(
+    layer: &impl CellSource,
+    cells: CellBox,
+    test: &dyn Fn(Cell) -> bool,
+) -> bool {
     let mut parts = layer.chunk_size().split(cells.translated(-layer.placement().position));
     parts.all(|(coords, part)| match layer.chunk(coords) {
         None => test(Cell::AIR),

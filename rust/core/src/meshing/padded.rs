@@ -19,14 +19,14 @@ const VOLUME: usize = PADDED * PADDED * PADDED;
 
 /// Where a cell of the section, from -1 to `SIDE` on each axis, lies in the arrays.
 #[inline]
-pub(super) fn index_of(cell: IVec3) -> usize {
+pub(crate) fn index_of(cell: IVec3) -> usize {
     let at = (cell + 1).as_usizevec3();
     at.x + at.y * STRIDES[1] + at.z * STRIDES[2]
 }
 
 /// All visible layers, composited.
 #[derive(Debug)]
-pub(super) struct Padded {
+pub(crate) struct Padded {
     pub cells: Box<[Content; VOLUME]>,
     pub contents: Contents,
     /// What each slot of the current chunk's table becomes, once it has been looked up.

@@ -3,6 +3,7 @@ use std::sync::Arc;
 use glam::Vec3;
 
 use super::Arrays;
+use super::section::SIDE;
 use crate::blocks::BlockTable;
 
 /// All that a mesh depends on besides the cells.
@@ -21,8 +22,17 @@ pub struct MeshSettings {
     /// Cells above this height count as air, which lets the editor cut away upper floors.
     pub ceiling: i32,
     /// How many cells outside a section can affect its mesh. It is at least 1, for the neighbours
-    /// of its faces. Edits rebuild, and streaming loads, this far around.
+    /// of its faces. Edits rebuild this far around.
     pub reach: i32,
+    /// Whether each mesh comes with voxel light.
+    pub lighting: bool,
+}
+
+impl MeshSettings {
+    /// How far around a section must be loaded before it is drawn.
+    pub fn load_reach(&self) -> i32 {
+        if self.lighting { self.reach.max(SIDE as i32) } else { self.reach }
+    }
 }
 
 impl Default for MeshSettings {
@@ -35,6 +45,7 @@ impl Default for MeshSettings {
             arrays: Arrays::default(),
             ceiling: i32::MAX,
             reach: 1,
+            lighting: false,
         }
     }
 }

@@ -2,7 +2,7 @@ use glam::IVec3;
 
 use super::Arena;
 use crate::grid::{Chunk, ChunkSize};
-use crate::layer::{Layer, Placement};
+use crate::layer::{Layer, LayerKey, Placement};
 use crate::voxel::CellBox;
 
 /// A chunk in either of its forms.
@@ -16,6 +16,10 @@ pub enum ChunkRef<'a> {
 
 /// A layer as the mesher reads it, on either side of the ring.
 pub trait CellSource {
+    /// What it goes by on both sides, if it is a layer.
+    fn key(&self) -> Option<LayerKey> {
+        None
+    }
     /// How it takes part in its world.
     fn placement(&self) -> Placement;
     /// The side of its chunks.
@@ -31,6 +35,10 @@ pub trait CellSource {
 }
 
 impl CellSource for &Layer {
+    fn key(&self) -> Option<LayerKey> {
+        Some(Layer::key(self))
+    }
+
     fn placement(&self) -> Placement {
         Layer::placement(self)
     }

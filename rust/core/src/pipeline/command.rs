@@ -8,6 +8,7 @@ use super::ring::Slot;
 use super::view::Detail;
 use crate::grid::{Chunk, ChunkSize};
 use crate::layer::{LayerKey, Placement};
+use crate::light::EndlessCells;
 use crate::meshing::{MeshSettings, Section};
 use crate::voxel::{Attributes, CellBox, PackedVoxel};
 
@@ -113,6 +114,10 @@ pub(super) struct Batch {
     /// From the bottom up. A layer that is no longer listed is dropped with its chunks.
     pub layers: Option<Vec<LayerInfo>>,
     pub chunks: Vec<ChunkUpdate>,
+    /// With lighting: the endless layers, if those are new.
+    pub endless: Option<Vec<EndlessCells>>,
+    /// With lighting: the world cells that were edited in endless layers, loaded or not.
+    pub endless_edits: Vec<CellBox>,
     /// Only ever in a pipeline's first batch.
     pub resumed: Option<Resumed>,
     /// Sections that enter the view, change in it, or with none leave it.
@@ -124,6 +129,8 @@ impl Batch {
         self.settings.is_none()
             && self.layers.is_none()
             && self.chunks.is_empty()
+            && self.endless.is_none()
+            && self.endless_edits.is_empty()
             && self.view.is_empty()
     }
 }

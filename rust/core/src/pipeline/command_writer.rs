@@ -9,6 +9,7 @@ use super::command::{Batch, ChunkId, ChunkUpdate, Command, LayerInfo, Resumed, W
 use super::ring::Producer;
 use super::view::View;
 use crate::layer::{Cause, Cursor, Granularity, Layer, LayerKey};
+use crate::light::EndlessCells;
 use crate::meshing::MeshSettings;
 use crate::voxel::{Attributes, Cell, CellBox};
 
@@ -35,6 +36,8 @@ pub(super) struct CommandWriter {
     was_ring_full: bool,
     /// New settings with their epoch, until they are sent.
     pub settings: Option<(u32, MeshSettings)>,
+    /// With lighting: the endless layers, and whether the worker has been told of them.
+    pub endless: Option<(Vec<EndlessCells>, bool)>,
     /// The meshes to take over, until they are sent.
     pub resumed: Option<Resumed>,
     /// The serial of the last commit.
@@ -70,6 +73,7 @@ impl CommandWriter {
             next_id: 0,
             was_ring_full: false,
             settings: None,
+            endless: None,
             resumed: None,
             serial: 0,
             edit_serial: 0,
@@ -86,7 +90,9 @@ impl CommandWriter {
     pub fn is_current<'a>(&self, layers: impl Iterator<Item = &'a Layer>) -> bool {
         let is_edited = |layer| self.unsent(layer).any(|(cause, _)| cause != Cause::Load);
         let known = self.layers.iter().map(|&known| (known, false));
-        self.settings.is_none() && layers.map(|layer| (info(layer), is_edited(layer))).eq(known)
+        self.settings.is_none()
+            && self.endless.as_ref().is_none_or(|endless| endless.1)
+            && layers.map(|layer| (info(layer), is_edited(layer))).eq(known)
     }
 
     /// Whether the last commit found the ring full, and another would not.
@@ -112,6 +118,9 @@ impl CommandWriter {
         let (settings, view) = (self.settings.take(), self.view.take_changes(self.serial));
         let mut batch = Batch { serial: self.serial, settings, view, ..Batch::default() };
         batch.resumed = self.resumed.take();
+        if let Some((layers, is_sent @ false)) = &mut self.endless {
+            (batch.endless, *is_sent) = (Some(layers.clone()), true);
+        }
         let infos: Vec<_> = layers.iter().map(|layer| info(layer)).collect();
         if infos != self.layers {
             let gone = self.sent.extract_if(|key, _| infos.iter().all(|info| info.key != *key));
@@ -136,6 +145,10 @@ impl CommandWriter {
         let sent = if let Some(mut sent) = self.sent.remove(&layer.key()) {
             for entry in layer.take_changes(&sent.cursor) {
                 let changed = (entry.cause != Cause::Load).then_some(entry.bounds);
+                if self.endless.is_some() && layer.is_endless() && layer.placement().visible {
+                    let position = layer.placement().position;
+                    batch.endless_edits.extend(changed.map(|cells| cells.translated(position)));
+                }
                 let change = (changed, entry.cells.as_deref());
                 self.send_chunk(layer, &mut sent.ids, entry.coords, change, batch);
             }

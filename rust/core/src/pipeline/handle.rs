@@ -9,12 +9,13 @@ use glam::IVec3;
 
 use super::command::Resumed;
 use super::command_writer::{CommandWriter, RESERVED_SLOTS};
-use super::results::{Delivery, Report, ResultQueue, SectionResult};
+use super::results::{Delivery, LightResult, Report, ResultQueue, SectionResult};
 use super::ring::ring;
 use super::task::Task;
 use super::view::{View, is_at_least};
 use crate::executor::Executor;
 use crate::layer::{Cause, Layer};
+use crate::light::{EndlessCells, LightMap};
 use crate::meshing::{MeshSettings, Section};
 use crate::voxel::CellBox;
 
@@ -41,6 +42,8 @@ pub struct Pipeline {
     reports: Receiver<Report>,
     results: ResultQueue,
     epoch: u32,
+    /// Set while there is lighting, with the epoch in which that began.
+    light: Option<(Box<LightMap>, u32)>,
     /// The worker's latest report, less its results, and with every panic not yet taken.
     latest: Report,
     /// The edits up to this commit are shown.
@@ -71,6 +74,7 @@ impl Pipeline {
             reports,
             results: ResultQueue::default(),
             epoch: 0,
+            light: None,
             latest: Report::default(),
             shown: 0,
             showing: Checkpoint::default(),
@@ -83,7 +87,27 @@ impl Pipeline {
     /// Begins a new epoch: everything is meshed again, and results of the old settings are dropped.
     pub fn set_settings(&mut self, settings: MeshSettings) {
         (self.epoch, self.settings_commit) = (self.epoch.wrapping_add(1), self.next_commit());
+        self.light =
+            settings.lighting.then(|| self.light.take().unwrap_or((Box::default(), self.epoch)));
+        self.writer.endless = settings.lighting.then(Default::default);
         self.writer.settings = Some((self.epoch, settings));
+    }
+
+    /// With lighting: names the visible endless layers. It must come before each commit.
+    pub fn set_endless(&mut self, layers: Vec<EndlessCells>) {
+        if let Some(endless) = self.writer.endless.as_mut().filter(|old| old.0 != layers) {
+            *endless = (layers, false);
+        }
+    }
+
+    /// None without lighting.
+    pub fn light(&self) -> Option<&LightMap> {
+        Some(&self.light.as_ref()?.0)
+    }
+
+    /// A delivery's light is in it by the time that the delivery is given.
+    pub fn light_mut(&mut self) -> Option<&mut LightMap> {
+        Some(&mut self.light.as_mut()?.0)
     }
 
     /// Before the first commit: takes over the sections `shown`, which were meshed elsewhere. Only
@@ -152,6 +176,11 @@ impl Pipeline {
         for section in report.still_empty.drain(..) {
             self.writer.view.mark_delivered(section, report.serial);
         }
+        for LightResult { section, light, is_edit } in std::mem::take(&mut report.light) {
+            if let Some((map, _)) = self.light.as_mut().filter(|l| is_at_least(report.epoch, l.1)) {
+                map.set(section, light, is_edit);
+            }
+        }
         self.results.add(std::mem::take(&mut report.edits), std::mem::take(&mut report.backlog));
         report.panics.append(&mut self.latest.panics);
         self.latest = report;
@@ -168,6 +197,13 @@ impl Pipeline {
             }
             if let Ok(report) = self.reports.recv_timeout(Duration::from_millis(100)) {
                 self.accept(report);
+                return true;
+            }
+            // The next commit then has the sky read by a new thread.
+            if let Some((layers, is_sent)) = &mut self.writer.endless
+                && layers.iter().any(EndlessCells::is_stuck)
+            {
+                *is_sent = false;
                 return true;
             }
         }
@@ -201,8 +237,9 @@ impl Pipeline {
     /// Brings [`Self::has_shown`] up to date. `unconfirmed` is the [`Delivery::first_commit`] of
     /// one that is not shown yet.
     pub fn note_progress(&mut self, unconfirmed: Option<u32>) {
+        let has_unshown_light = self.has_unshown_light();
         let waiting = [self.results.first_commit(), unconfirmed];
-        for _ in 0..2 {
+        for _ in (0..2).filter(|_| !has_unshown_light) {
             if waiting.iter().flatten().all(|&first| !is_at_least(self.showing.last_result, first))
             {
                 let next =
@@ -219,7 +256,11 @@ impl Pipeline {
 
     /// How many edited sections are known to wait for meshing or for delivery.
     pub fn pending(&self) -> usize {
-        self.latest.pending + self.results.len()
+        (self.latest.pending + self.results.len()).max(self.has_unshown_light().into())
+    }
+
+    fn has_unshown_light(&self) -> bool {
+        self.light().is_some_and(LightMap::has_unshown_edits)
     }
 
     /// The messages of the jobs that have panicked since the last call.
@@ -229,7 +270,7 @@ impl Pipeline {
 
     /// The memory of the ring and of the replica, less what that shares with the layers.
     pub fn bytes(&self) -> usize {
-        self.writer.bytes() + self.latest.replica_bytes
+        self.writer.bytes() + self.latest.replica_bytes + self.light().map_or(0, LightMap::bytes)
     }
 }
 

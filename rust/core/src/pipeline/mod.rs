@@ -9,6 +9,7 @@ mod command_writer;
 mod dirty;
 mod handle;
 mod job;
+mod light_queue;
 mod replica;
 mod results;
 mod ring;

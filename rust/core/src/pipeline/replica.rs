@@ -77,6 +77,10 @@ impl ReplicaLayer {
 }
 
 impl CellSource for &ReplicaLayer {
+    fn key(&self) -> Option<LayerKey> {
+        Some(self.info.key)
+    }
+
     fn placement(&self) -> Placement {
         self.info.placement
     }
@@ -116,6 +120,10 @@ impl Replica {
 
     pub fn report_all(&self, changed: &mut impl FnMut(CellBox)) {
         self.layers.iter().for_each(|layer| layer.report_all(changed));
+    }
+
+    pub fn report_finite(&self, changed: &mut impl FnMut(CellBox)) {
+        self.layers.iter().filter(|l| !l.is_endless()).for_each(|layer| layer.report_all(changed));
     }
 
     pub fn set_layers(&mut self, infos: Vec<LayerInfo>, changed: &mut impl FnMut(CellBox)) {

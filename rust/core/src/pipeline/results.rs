@@ -5,6 +5,7 @@ use std::collections::VecDeque;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::view::{View, is_at_least};
+use crate::light::SectionLight;
 use crate::meshing::{Portals, Section, SectionMesh};
 
 /// Colliders go out of turn within this many sections of an observer, squared. Others often are
@@ -42,6 +43,13 @@ impl SectionResult {
     }
 }
 
+#[derive(Debug)]
+pub(super) struct LightResult {
+    pub section: Section,
+    pub light: Option<SectionLight>,
+    pub is_edit: bool,
+}
+
 /// What the worker has made since its last report.
 #[derive(Debug, Default)]
 pub(super) struct Report {
@@ -50,7 +58,11 @@ pub(super) struct Report {
     pub backlog: Vec<SectionResult>,
     /// Sections in view that were empty, and still are.
     pub still_empty: Vec<Section>,
+    /// Each mesh's light comes with it or before it.
+    pub light: Vec<LightResult>,
     pub panics: Vec<String>,
+    /// Of the worker's settings.
+    pub epoch: u32,
     /// The last commit that the worker has seen.
     pub serial: u32,
     /// The edits up to this commit are meshed, although later ones may keep the worker busy.

@@ -12,16 +12,20 @@ use glam::IVec3;
 
 use super::command::{Batch, Command};
 use super::job::{MeshInput, MeshJob, message_of};
+use super::light_queue::{LightInput, Waker};
 use super::replica::Replica;
 use super::results::Report;
 use super::ring::Consumer;
 use super::work_queue::{Capacity, WorkQueue};
 use crate::executor::{Executor, Priority};
+use crate::light::LightJob;
 use crate::lock;
 use crate::meshing::MeshSettings;
 
 /// A step takes no further edit once it has this many sections for each thread.
 const EDITED_PER_THREAD: usize = 16;
+/// Of a large change to the light, a step takes this many sections for each thread.
+const LIT_PER_THREAD: usize = 8;
 /// A step through the backlog reports this often, and yields no sooner. Both wake threads,
 /// which costs more than most sections do.
 const SLICE: Duration = Duration::from_micros(500);
@@ -138,11 +142,12 @@ impl Worker {
     /// Says whether work remains that can start at once.
     fn step(
         &mut self,
-        task: &Task,
+        task: &Arc<Task>,
         executor: &Executor,
         must_yield: impl Fn() -> bool + Sync,
     ) -> bool {
         self.drain();
+        self.light_edits(task, executor);
         let threads = executor.worker_count();
         let focus = IVec3::from(task.focus.each_ref().map(|axis| axis.load(SeqCst)));
         self.queue.dirty.set_focus(focus);
@@ -152,12 +157,13 @@ impl Worker {
         while edits.iter().map(Vec::len).sum::<usize>() < threads * EDITED_PER_THREAD
             && let Some(edit) = self.queue.take_edit(capacity)
         {
-            edits.push(edit);
+            edits.extend(self.light_first(executor, &edit).then_some(edit));
         }
         if !edits.is_empty() {
             // The rest gets only a small share beside edits, which are awaited.
-            let others =
-                std::iter::from_fn(|| self.queue.take_other(capacity)).take(threads).collect();
+            let others = std::iter::from_fn(|| self.queue.take_other(capacity)).take(threads);
+            let mut others = Vec::from_iter(others);
+            others.retain(|&job| self.light_first(executor, &[job]));
             self.mesh_edits(executor, &edits, others);
         } else if self.queue.has_work_for(capacity) {
             self.mesh_backlog(task, executor, must_yield);
@@ -168,7 +174,27 @@ impl Worker {
             self.replica.pack_arenas(1);
         }
         task.send(self.queue.take_report(self.replica.bytes()), &self.reports);
-        self.queue.has_work_for(capacity)
+        self.queue.has_work_for(capacity) || self.queue.light.as_ref().is_some_and(|l| l.has_work())
+    }
+
+    /// Lights what small edits have changed, or else a part of what large ones have.
+    fn light_edits(&mut self, task: &Arc<Task>, executor: &Executor) {
+        let WorkQueue { light: Some(light), view, .. } = &mut self.queue else { return };
+        let input = LightInput { replica: &self.replica, settings: &self.settings, view };
+        let (task, own) = (Arc::downgrade(task), executor.clone());
+        let wake: Waker = Arc::new(move || _ = task.upgrade().inspect(|task| task.wake(&own)));
+        let released = light.update(input, executor, &wake);
+        let jobs = light.take_edited(executor.worker_count() * LIT_PER_THREAD, input);
+        executor.map(jobs, LightJob::run).into_iter().for_each(|result| light.finish(result));
+        released.into_iter().rev().for_each(|job| self.queue.put_back(job));
+    }
+
+    /// Lights the sections of some jobs, and says whether it could. If not, they come again later.
+    fn light_first(&mut self, executor: &Executor, jobs: &[MeshJob]) -> bool {
+        let WorkQueue { light: Some(light), view, .. } = &mut self.queue else { return true };
+        let input = LightInput { replica: &self.replica, settings: &self.settings, view };
+        let results = light.take_for(jobs, input).map(|jobs| executor.map(jobs, LightJob::run));
+        results.map(|all| all.into_iter().for_each(|result| light.finish(result))).is_some()
     }
 
     fn mesh_edits(&mut self, executor: &Executor, edits: &[Vec<MeshJob>], others: Vec<MeshJob>) {
@@ -193,13 +219,19 @@ impl Worker {
         let shared = Mutex::new((&mut self.queue, start));
         let exchange = |finished: Option<_>| {
             let (queue, reported) = &mut *lock(&shared);
-            if let Some((job, outcome)) = finished {
+            if let Some((job, outcome, light)) = finished {
+                queue.finish_light(light);
                 queue.finish_other(job, outcome);
                 if start.elapsed() >= SLICE && must_yield() {
                     return None;
                 }
             }
-            let job = queue.take_other(task.capacity(&queue.report))?;
+            let job = loop {
+                let job = queue.take_other(task.capacity(&queue.report))?;
+                if let Some(light) = queue.take_light_for(job, &self.replica, &self.settings) {
+                    break (job, light);
+                }
+            };
             // Only while a job remains, so that only the step's last report has nothing pending.
             if reported.elapsed() >= SLICE {
                 *reported = Instant::now();
@@ -209,8 +241,8 @@ impl Worker {
         };
         executor.map(vec![(); executor.worker_count()], |()| {
             let mut finished = None;
-            while let Some(job) = exchange(finished) {
-                finished = Some((job, input.run(job)));
+            while let Some((job, light)) = exchange(finished) {
+                finished = Some((job, input.run(job), light.map(LightJob::run)));
             }
         });
     }
@@ -237,7 +269,7 @@ impl Worker {
 
     fn apply(&mut self, command: Command) {
         let reach = self.settings.reach;
-        let changed = &mut |cells| self.queue.dirty.mark(cells, reach);
+        let changed = &mut |cells| self.queue.mark(cells, reach);
         match command {
             Command::Write { chunk, index, write } => {
                 self.replica.write(chunk, index as usize, write, &self.settings.blocks, changed);
@@ -246,21 +278,32 @@ impl Worker {
             Command::Commit { serial } => self.queue.serial = serial,
             Command::TakeBatch { serial } => {
                 let batch = self.batches.try_iter().find(|batch| batch.serial == serial);
-                let batch = batch.expect("a batch is sent before its serial");
-                if let Some((epoch, settings)) = batch.settings {
-                    self.replica.pack_arenas(0);
-                    (self.queue.epoch, self.settings) = (epoch, settings);
-                    self.replica.report_all(changed);
-                }
-                if let Some(layers) = batch.layers {
-                    self.replica.set_layers(layers, changed);
-                }
-                self.queue.view.update(batch.view);
-                batch.chunks.into_iter().for_each(|update| self.replica.receive(update, changed));
-                if let Some(resumed) = batch.resumed {
-                    self.queue.resume(resumed, self.settings.reach);
-                }
+                self.apply_batch(batch.expect("a batch is sent before its serial"));
             }
+        }
+    }
+
+    fn apply_batch(&mut self, batch: Batch) {
+        let reach = self.settings.reach;
+        if let Some((epoch, settings)) = batch.settings {
+            self.replica.pack_arenas(0);
+            self.queue.set_lighting(settings.lighting);
+            (self.queue.epoch, self.settings) = (epoch, settings);
+            self.replica.report_all(&mut |cells| self.queue.dirty.mark(cells, reach));
+        }
+        let changed = &mut |cells| self.queue.mark(cells, reach);
+        if let Some(layers) = batch.layers {
+            self.replica.set_layers(layers, changed);
+        }
+        batch.chunks.into_iter().for_each(|update| self.replica.receive(update, changed));
+        if let Some(light) = &mut self.queue.light {
+            batch.endless.into_iter().for_each(|endless| light.restart(Some(endless)));
+            batch.endless_edits.into_iter().for_each(|cells| light.note_change(cells));
+            batch.view.iter().for_each(|&(section, detail)| light.note_view(section, detail));
+        }
+        self.queue.view.update(batch.view);
+        if let Some(resumed) = batch.resumed {
+            self.queue.resume(resumed, self.settings.reach);
         }
     }
 }

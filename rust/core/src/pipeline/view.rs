@@ -124,6 +124,17 @@ impl ViewReplica {
         self.details.get(&section).copied()
     }
 
+    pub fn details(&self) -> impl Iterator<Item = (Section, Detail)> {
+        self.details.iter().map(|(&section, &detail)| (section, detail))
+    }
+
+    /// Has a section that was taken be taken again, ahead of its kind.
+    pub fn put_back(&mut self, section: Section) {
+        let is_scenery = self.detail(section) == Some(Detail::Drawn);
+        self.changed.insert(section.coords);
+        self.queues[if is_scenery { 2 } else { 0 }].push_front(section);
+    }
+
     pub fn update(&mut self, changes: Vec<(Section, Option<Detail>)>) {
         for (section, detail) in changes {
             let old = match detail {

@@ -3,10 +3,13 @@
 use super::command::Resumed;
 use super::dirty::DirtySections;
 use super::job::{MeshJob, Outcome};
+use super::light_queue::{LightInput, LightQueue};
+use super::replica::Replica;
 use super::results::{Report, SectionResult};
 use super::view::ViewReplica;
-use crate::meshing::Section;
-use crate::voxel::CellSet;
+use crate::light::{LightJob, SectionLight};
+use crate::meshing::{MeshSettings, Section};
+use crate::voxel::{CellBox, CellSet};
 
 /// What may be meshed, given the results that wait for the main thread.
 #[derive(Clone, Copy, PartialEq, PartialOrd)]
@@ -21,6 +24,8 @@ pub(super) enum Capacity {
 pub(super) struct WorkQueue {
     pub dirty: DirtySections,
     pub view: ViewReplica,
+    /// Set while there is lighting.
+    pub light: Option<Box<LightQueue>>,
     /// Of the last commit.
     pub serial: u32,
     /// Of the settings.
@@ -40,6 +45,36 @@ pub(super) struct WorkQueue {
 }
 
 impl WorkQueue {
+    /// Notes that some world cells may look different.
+    pub fn mark(&mut self, cells: CellBox, reach: i32) {
+        self.dirty.mark(cells, reach);
+        self.light.iter_mut().for_each(|light| light.note_change(cells));
+    }
+
+    /// To be called with each change of the settings.
+    pub fn set_lighting(&mut self, is_on: bool) {
+        if is_on {
+            self.light.get_or_insert_default().restart(None);
+        } else if let Some(light) = self.light.take() {
+            light.into_waiting().for_each(|job| self.put_back(job));
+        }
+    }
+
+    /// What must be run along with a job. None if that is held back.
+    pub fn take_light_for(
+        &mut self,
+        job: MeshJob,
+        replica: &Replica,
+        settings: &MeshSettings,
+    ) -> Option<Option<LightJob>> {
+        let Some(light) = &mut self.light else { return Some(None) };
+        Some(light.take_for(&[job], LightInput { replica, settings, view: &self.view })?.pop())
+    }
+
+    pub fn finish_light(&mut self, result: Option<(Section, Option<SectionLight>)>) {
+        self.light.iter_mut().zip(result).for_each(|(light, result)| light.finish(result));
+    }
+
     pub fn resume(&mut self, Resumed { shown, changed }: Resumed, reach: i32) {
         if changed.is_some() {
             (self.dirty, self.before_checkpoint) = Default::default();
@@ -52,6 +87,17 @@ impl WorkQueue {
     /// Forgets every edit that has no result yet.
     pub fn abandon(&mut self) {
         (self.dirty, self.running, self.before_checkpoint) = Default::default();
+        self.light.iter_mut().for_each(|light| light.abandon());
+    }
+
+    /// Queues a job again that was taken, and not run.
+    pub fn put_back(&mut self, MeshJob { section, is_streamed, .. }: MeshJob) {
+        if is_streamed {
+            self.view.put_back(section);
+        } else {
+            self.running -= 1;
+            self.dirty.mark(section.cells(), 0);
+        }
     }
 
     pub fn is_done(&self) -> bool {
@@ -138,12 +184,26 @@ impl WorkQueue {
     }
 
     pub fn take_report(&mut self, replica_bytes: usize) -> Report {
-        let (serial, pending) = (self.serial, self.dirty.len() + self.running);
-        if self.running == 0 && self.before_checkpoint.is_empty() {
+        let is_unlit = self.light.as_ref().is_some_and(|light| light.has_edits());
+        let (serial, pending) =
+            (self.serial, (self.dirty.len() + self.running).max(is_unlit.into()));
+        if self.running == 0
+            && self.before_checkpoint.is_empty()
+            && self.light.as_mut().is_none_or(|light| light.pass_checkpoint())
+        {
             self.meshed = std::mem::replace(&mut self.checkpoint, serial);
             self.before_checkpoint = self.dirty.all();
         }
         let meshed = if pending == 0 { serial } else { self.meshed };
-        Report { serial, meshed, pending, replica_bytes, ..std::mem::take(&mut self.report) }
+        let light = self.light.as_mut().map(|light| light.take_results()).unwrap_or_default();
+        Report {
+            light,
+            epoch: self.epoch,
+            serial,
+            meshed,
+            pending,
+            replica_bytes,
+            ..std::mem::take(&mut self.report)
+        }
     }
 }

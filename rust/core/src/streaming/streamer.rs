@@ -20,7 +20,7 @@ const STEP: usize = 64;
 pub struct Streamer {
     /// Of the endless layers, as of the last [`Self::follow`].
     keys: Vec<LayerKey>,
-    /// See [`MeshSettings::reach`](crate::meshing::MeshSettings::reach).
+    /// See [`MeshSettings::load_reach`](crate::meshing::MeshSettings::load_reach).
     reach: i32,
     scans: Vec<Scan>,
     /// Sections that may have to leave the view.

@@ -170,6 +170,10 @@ impl Source for Terrain {
         (chunk.voxel_count() > 0).then(|| Arc::new(chunk))
     }
 
+    fn max_height(&self) -> i32 {
+        *self.varied.end()
+    }
+
     fn has_coarse(&self) -> bool {
         true
     }

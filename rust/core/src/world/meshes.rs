@@ -5,6 +5,7 @@ use glam::IVec3;
 use crate::executor::Executor;
 use crate::layer::Layer;
 use crate::layer::stack::StackCursor;
+use crate::light::LightMap;
 use crate::meshing::{MeshSettings, Section};
 use crate::pipeline::{Delivery, Pipeline, PipelineOptions, SectionResult, View};
 use crate::voxel::CellBox;
@@ -153,6 +154,16 @@ impl Meshes {
         self.pipeline_mut().into_iter().for_each(|pipeline| pipeline.note_progress(unconfirmed));
     }
 
+    /// None without lighting.
+    pub fn light(&self) -> Option<&LightMap> {
+        self.pipeline()?.light()
+    }
+
+    /// A section's light must be shown no later than its mesh.
+    pub fn light_mut(&mut self) -> Option<&mut LightMap> {
+        self.pipeline_mut()?.light_mut()
+    }
+
     /// See [`Pipeline::preview`].
     pub fn preview(&mut self) -> Option<&SectionResult> {
         self.pipeline_mut()?.preview()
@@ -191,7 +202,9 @@ impl Meshes {
 
     /// Whether every section that was put in view is shown.
     pub(super) fn shows_whole_view(&self) -> bool {
-        self.unconfirmed.is_empty() && self.pipeline().is_none_or(|p| p.view().awaited() == 0)
+        self.unconfirmed.is_empty()
+            && !self.light().is_some_and(LightMap::has_unshown)
+            && self.pipeline().is_none_or(|p| p.view().awaited() == 0)
     }
 
     /// Whether the endless layers collide in some world cells, with or without their latest edits.

@@ -6,6 +6,7 @@ use std::time::Duration;
 use super::chunk_colliders::ChunkColliders;
 use super::far::Far;
 use super::ground::{Backlog, Ground};
+use super::light::{LightReader, ProbeCache, endless_cells};
 use super::persistence::Persistence;
 use super::waits::{Progress, Waits};
 use super::{
@@ -17,7 +18,7 @@ use crate::executor::Executor;
 use crate::far::FarView;
 use crate::formats::save::{Save, SavedBlock};
 use crate::grid::Source;
-use crate::meshing::Section;
+use crate::meshing::{MeshSettings, Section};
 use crate::pipeline::{Detail, SMALL_EDIT};
 use crate::storage::Problem;
 use crate::streaming::{AreaEvent, Interest, Streamer};
@@ -55,6 +56,7 @@ pub struct World {
     /// Set while physics bodies are where the pipeline may not have been.
     ground: Option<Ground>,
     far: Far,
+    light_probe: ProbeCache,
     area_events: VecDeque<(LayerId, AreaEvent)>,
     /// The first frame in which becoming idle is to be announced; none if it is not due.
     idle_frame: Option<u64>,
@@ -75,6 +77,7 @@ impl World {
             layers: Layers::default(),
             streamer: Streamer::default(),
             waits: Waits::default(),
+            light_probe: ProbeCache::default(),
             colliders: None,
             ground: None,
             area_events: VecDeque::new(),
@@ -308,6 +311,7 @@ impl World {
     /// Has everything built again, once [`Meshes::set_settings`] has given new settings.
     pub fn remesh(&mut self) {
         self.meshes.invalidate_settings();
+        self.light_probe = ProbeCache::default();
         self.ground.iter_mut().for_each(Ground::invalidate);
         self.far_mut().into_iter().for_each(FarView::invalidate_settings);
         self.rebuild_chunk_colliders();
@@ -363,6 +367,12 @@ impl World {
         self.far.view_mut()
     }
 
+    /// For reads of its light.
+    pub fn light(&mut self) -> LightReader<'_> {
+        let Self { layers, meshes, light_probe: probe, executor, .. } = self;
+        LightReader { layers, meshes, probe, executor }
+    }
+
     /// Sends the changes so far to the workers. Calling it after a frame's edits has them meshed
     /// before the next [`Self::tick`].
     pub fn commit(&mut self) {
@@ -372,6 +382,9 @@ impl World {
             colliders.follow(&mut self.layers);
             collision_changes.iter().for_each(|at| colliders.mark_cells(&self.layers, at.cells()));
         }
+        if let Some(pipeline) = self.meshes.pipeline_mut().filter(|p| p.light().is_some()) {
+            pipeline.set_endless(endless_cells(&mut self.layers));
+        }
         if self.meshes.pipeline_mut().is_some_and(|p| p.commit(&mut self.layers.stack_mut())) {
             self.idle_frame.get_or_insert(0);
         }
@@ -379,7 +392,7 @@ impl World {
 
     /// Tells the streamer of changed layers, and the waits of edits that are not sent yet.
     fn follow_layers(&mut self) {
-        let Some(reach) = self.meshes.settings().map(|settings| settings.reach) else { return };
+        let Some(reach) = self.meshes.settings().map(MeshSettings::load_reach) else { return };
         let Some(pipeline) = self.meshes.pipeline_mut() else { return };
         self.streamer.follow(&self.layers.endless_mut(), pipeline.view_mut(), reach);
         if self.streamer.is_endless() {

@@ -130,7 +130,8 @@ impl Waits {
     }
 
     fn last_edit_in(&self, cells: CellBox, progress: &Progress<'_>) -> Option<u32> {
-        let cells = cells.grown(progress.meshes.settings().map_or(1, |settings| settings.reach));
+        let cells =
+            cells.grown(progress.meshes.settings().map_or(1, |settings| settings.load_reach()));
         self.edited.iter().rfind(|edit| edit.1.intersection(cells).is_some()).map(|edit| edit.0)
     }
 

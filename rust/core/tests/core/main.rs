@@ -6,6 +6,7 @@ mod executor;
 mod far;
 mod ground;
 mod layer;
+mod light;
 mod lightmap;
 mod meshing;
 mod pipeline;

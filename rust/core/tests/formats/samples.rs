@@ -118,6 +118,7 @@ pub fn save() -> Save {
         roughness: 1.0,
         metallic: 0.0,
         emission_energy: 0.0,
+        light: Default::default(),
     };
     let glass = SavedBlock {
         id: id(BlockId::MAX),
@@ -133,6 +134,7 @@ pub fn save() -> Save {
         roughness: 0.25,
         metallic: 0.75,
         emission_energy: 2.5,
+        light: Default::default(),
     };
     let unnamed = SavedBlock {
         id: id(2),

@@ -5,7 +5,9 @@ use std::time::Instant;
 use godot::classes::{Engine, IResource, Material, Mesh};
 use godot::prelude::*;
 use godot::register::info::{PropertyHint, PropertyInfo};
-use voxel_arena_core::blocks::{AlphaMode, Block, BlockTable, BuiltInShape, NamedBlock, ShapeId};
+use voxel_arena_core::blocks::{
+    AlphaMode, Block, BlockLight, BlockTable, BuiltInShape, NamedBlock, ShapeId,
+};
 use voxel_arena_core::formats::save::SavedBlock;
 use voxel_arena_core::formats::vox::VoxMaterial;
 use voxel_arena_core::voxel::limits::{check_number, check_range};
@@ -111,6 +113,25 @@ pub struct VoxelBlock {
     #[var(set)]
     material: Option<Gd<Material>>,
 
+    /// The level of light that it gives in a world with [member VoxelWorld.lighting], from 0 to 15.
+    /// Light loses 1 with each cell. To have the block itself glow, set [member emission_energy] too.
+    #[export_group(name = "Light", prefix = "light_")]
+    #[export(range = (0.0, 15.0))]
+    #[var(set)]
+    light_emission: i64,
+    /// Each of red, green and blue starts at [member light_emission] times that channel, rounded.
+    #[export(color_no_alpha)]
+    #[var(set)]
+    #[init(val = Color::WHITE)]
+    light_emission_color: Color,
+    /// What light loses on entering its cell, from 0 to 15, besides the 1 for the step. With -1 that
+    /// is 15 for an opaque cube, and 0 for any other block. Other opaque shapes stop light at the sides
+    /// of the cell that they cover.
+    #[export(range = (-1.0, 15.0))]
+    #[var(set)]
+    #[init(val = -1)]
+    light_absorption: i64,
+
     mesh_shape: Option<MeshShape>,
     /// When the editor last renamed it.
     named_at: Option<Instant>,
@@ -179,6 +200,12 @@ impl VoxelBlock {
         if name.is_empty() { self.id.to_string() } else { format!("{} '{name}'", self.id) }
     }
 
+    fn light(&self) -> BlockLight {
+        let Color { r, g, b, .. } = self.light_emission_color;
+        let absorption = self.light_absorption.try_into().ok();
+        BlockLight { emission: self.light_emission as u8, color: [r, g, b], absorption }
+    }
+
     fn tiles(&self) -> (Option<Tile>, [Option<Tile>; 6]) {
         let face = |index| self.face_tiles.get(index).and_then(|slot| tile_of(slot.into()));
         (tile_of(self.tile), std::array::from_fn(face))
@@ -219,6 +246,7 @@ impl VoxelBlock {
             roughness: self.roughness as f32,
             metallic: self.metallic as f32,
             emission: self.emission_energy as f32,
+            light: self.light(),
             collidable: self.collidable,
             material: self.material.as_ref().map(material_id),
         };
@@ -270,6 +298,7 @@ impl VoxelBlock {
             roughness: self.roughness as f32,
             metallic: self.metallic as f32,
             emission_energy: self.emission_energy as f32,
+            light: self.light(),
         })
     }
 
@@ -302,6 +331,10 @@ impl VoxelBlock {
             block.alpha_mode = saved.alpha_mode as i64;
             (block.double_sided, block.collidable) = (saved.double_sided, saved.collidable);
             block.set_finish(saved.roughness, saved.metallic, saved.emission_energy);
+            let BlockLight { emission, color: [red, green, blue], absorption } = saved.light;
+            block.light_emission = emission.into();
+            block.light_emission_color = Color::from_rgb(red, green, blue);
+            block.light_absorption = absorption.map_or(-1, i64::from);
         })
     }
 
@@ -450,6 +483,30 @@ impl VoxelBlock {
         let checked =
             check_number("emission_energy", emission_energy, 0.0..=Block::MAX_EMISSION.into());
         self.set("VoxelBlock.emission_energy", |block| &mut block.emission_energy, checked);
+    }
+
+    #[func]
+    fn set_light_emission(&mut self, level: i64) {
+        let checked = check_range("light_emission", level, 0..=BlockLight::MAX.into());
+        self.set("VoxelBlock.light_emission", |block| &mut block.light_emission, checked);
+    }
+
+    #[func]
+    fn set_light_emission_color(&mut self, color: Color) {
+        let check =
+            |share: f32| check_number("a channel of the colour", share.into(), 0.0..=1.0).map(drop);
+        let checked = [color.r, color.g, color.b].into_iter().try_for_each(check).map(|()| color);
+        self.set(
+            "VoxelBlock.light_emission_color",
+            |block| &mut block.light_emission_color,
+            checked,
+        );
+    }
+
+    #[func]
+    fn set_light_absorption(&mut self, absorption: i64) {
+        let checked = check_range("light_absorption", absorption, -1..=BlockLight::MAX.into());
+        self.set("VoxelBlock.light_absorption", |block| &mut block.light_absorption, checked);
     }
 
     #[func]

@@ -148,8 +148,8 @@ impl VoxelBlockSet {
         let normals = self.normal_atlas.as_ref().filter(|_| self.normal_atlas_fits());
         let owner = self.base().instance_id();
         let value = Arc::new(Materials::new(
-            self.atlas.as_ref().map(|t| cut(t, false, old.and_then(|old| old.colors.as_ref()))),
-            normals.map(|t| cut(t, true, old.and_then(|old| old.normals.as_ref()))),
+            self.atlas.as_ref().map(|t| cut(t, false, old.and_then(|old| old.colors.as_deref()))),
+            normals.map(|t| cut(t, true, old.and_then(|old| old.normals.as_deref()))),
             owner,
         ));
         // The flag is kept, since a viewport that is still being rendered will set it.

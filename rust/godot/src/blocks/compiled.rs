@@ -11,9 +11,10 @@ use voxel_arena_core::voxel::{BlockId, Face};
 
 use super::materials::{Materials, material_by_id};
 use super::{VoxelBlock, fades_by_vertex_alpha};
+use crate::light_uniforms::LightUniforms;
 
 /// One state of a block set, shared by all worlds that use it.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct CompiledBlocks {
     pub table: Arc<BlockTable>,
     /// For rays and previews: no block has a scene, and those that are only a scene have a shape.
@@ -84,6 +85,11 @@ impl CompiledBlocks {
             Arc::make_mut(&mut shapes).make_phantom(id);
         }
         Self { table, shapes, scenes, problems, materials, custom }
+    }
+
+    /// The same blocks, drawn with a world's voxel light.
+    pub fn lit_by(&self, light: &Arc<LightUniforms>) -> Self {
+        Self { materials: self.materials.lit_by(light), ..self.clone() }
     }
 
     pub fn scene(&self, block: BlockId) -> Option<&Gd<PackedScene>> {

@@ -1,10 +1,9 @@
 //! The materials that sections are drawn with.
 
-use std::collections::BTreeMap;
-use std::sync::{Arc, Mutex};
+use std::sync::{Arc, Mutex, Weak};
 use std::time::Duration;
 
-use godot::classes::{Material, RenderingServer, Shader, ShaderMaterial};
+use godot::classes::{Material, RenderingServer, ShaderMaterial};
 use godot::prelude::*;
 use rustc_hash::FxHashMap;
 use voxel_arena_core::blocks::{AlphaMode, MaterialId};
@@ -13,11 +12,11 @@ use voxel_arena_core::lock;
 use super::atlas::Atlas;
 use super::main_thread;
 use super::once::Once;
-use super::user_material::{Change, UserMaterial};
+use super::shader::shader;
+use super::user_material::{Change, Owner, UserMaterial};
+use crate::light_uniforms::LightUniforms;
 use crate::{report, watch};
 
-/// Built in, so that they work wherever the addon lies and whatever an export leaves out.
-const INCLUDE: &str = include_str!("../../../../addons/voxel_arena/shaders/voxel.gdshaderinc");
 const BODY: &str = include_str!("standard.gdshaderinc");
 
 pub fn material_id(material: &Gd<Material>) -> MaterialId {
@@ -28,36 +27,16 @@ pub fn material_by_id(id: MaterialId) -> Option<Gd<Material>> {
     Gd::try_from_instance_id(InstanceId::try_from_i64(id.0.cast_signed())?).ok()
 }
 
-/// All worlds share each variant for as long as some material holds it.
-fn shader(alpha_mode: AlphaMode, double_sided: bool, option: Option<&'static str>) -> Gd<Shader> {
-    type Key = (AlphaMode, bool, Option<&'static str>);
-    static SHADERS: Mutex<BTreeMap<Key, InstanceId>> = Mutex::new(BTreeMap::new());
-    let key = (alpha_mode, double_sided, option);
-    let mut shaders = lock(&SHADERS);
-    if let Some(shader) = shaders.get(&key).and_then(|&id| Gd::try_from_instance_id(id).ok()) {
-        return shader;
-    }
-    let alpha = match alpha_mode {
-        AlphaMode::Opaque => "VOXEL_OPAQUE",
-        AlphaMode::Cutout => "VOXEL_CUTOUT",
-        AlphaMode::Blend => "VOXEL_BLEND",
-    };
-    let cull = if double_sided { "cull_disabled" } else { "cull_back" };
-    let option = option.map(|name| format!("#define {name}")).unwrap_or_default();
-    let mut shader = Shader::new_gd();
-    shader.set_code(&format!(
-        "shader_type spatial;\nrender_mode {cull};\n#define {alpha}\n{option}\n{INCLUDE}\n{BODY}"
-    ));
-    shaders.insert(key, shader.instance_id());
-    shader
-}
-
 /// A block set's atlases, and the materials that show them.
 #[derive(Default)]
 pub struct Materials {
-    pub(super) colors: Option<Atlas>,
-    pub(super) normals: Option<Atlas>,
+    pub(super) colors: Option<Arc<Atlas>>,
+    pub(super) normals: Option<Arc<Atlas>>,
     block_set: Option<InstanceId>,
+    /// The voxel light that they show.
+    light: Option<Arc<LightUniforms>>,
+    /// Those that [`Self::lit_by`] has made.
+    lit: Mutex<Vec<Weak<Self>>>,
     /// By alpha mode, and by whether they are double-sided.
     standard: [[Once<Gd<Material>>; 2]; AlphaMode::ALL.len()],
     far: Once<Gd<Material>>,
@@ -71,12 +50,53 @@ impl Materials {
         normals: Option<Atlas>,
         block_set: InstanceId,
     ) -> Self {
+        let [colors, normals] = [colors, normals].map(|atlas| atlas.map(Arc::new));
         Self { colors, normals, block_set: Some(block_set), ..Self::default() }
+    }
+
+    /// The same materials with a world's voxel light.
+    pub(super) fn lit_by(&self, light: &Arc<LightUniforms>) -> Arc<Self> {
+        let mut all = lock(&self.lit);
+        all.retain(|lit| lit.strong_count() > 0);
+        let mut living = all.iter().filter_map(Weak::upgrade);
+        living.find(|lit| lit.light_world() == Some(light.world())).unwrap_or_else(|| {
+            let (colors, normals, light) =
+                (self.colors.clone(), self.normals.clone(), Some(light.clone()));
+            let lit = Arc::new(Self {
+                colors,
+                normals,
+                block_set: self.block_set,
+                light,
+                ..Self::default()
+            });
+            all.push(Arc::downgrade(&lit));
+            lit
+        })
+    }
+
+    fn light_world(&self) -> Option<InstanceId> {
+        self.light.as_ref().map(|light| light.world())
+    }
+
+    fn built_in(
+        &self,
+        alpha_mode: AlphaMode,
+        double_sided: bool,
+        option: Option<&str>,
+    ) -> Gd<ShaderMaterial> {
+        let alpha = ["VOXEL_OPAQUE", "VOXEL_CUTOUT", "VOXEL_BLEND"][alpha_mode as usize];
+        let defines = [Some(alpha), option, self.light.is_none().then_some("VOXEL_NO_LIGHT")];
+        let cull = if double_sided { "cull_disabled" } else { "cull_back" };
+        let mut material = ShaderMaterial::new_gd();
+        material.set_shader(&shader(cull, &Vec::from_iter(defines.into_iter().flatten()), BODY));
+        self.light.iter().for_each(|light| light.add(&material.clone().upcast()));
+        material
     }
 
     /// Reading a texture waits for the main thread, which may itself be waiting for this one.
     fn has_pixels(&self) -> bool {
-        report::is_main_thread() || self.colors.iter().chain(&self.normals).all(Atlas::is_read)
+        report::is_main_thread()
+            || self.colors.iter().chain(&self.normals).all(|atlas| atlas.is_read())
     }
 
     pub(super) fn read_pixels(&self) {
@@ -107,12 +127,8 @@ impl Materials {
         double_sided: bool,
     ) -> Gd<Material> {
         let make = || {
-            let mut material = ShaderMaterial::new_gd();
-            material.set_shader(&shader(
-                alpha_mode,
-                double_sided,
-                self.normals.is_some().then_some("VOXEL_NORMAL_MAP"),
-            ));
+            let option = self.normals.is_some().then_some("VOXEL_NORMAL_MAP");
+            let mut material = self.built_in(alpha_mode, double_sided, option);
             let result = material.clone().upcast();
             // As parameters, so that a mesh which outlives the block set keeps its textures.
             self.with_pixels(move |this| {
@@ -127,11 +143,7 @@ impl Materials {
 
     /// For the far view, which has colours and no tiles.
     pub fn far(&self) -> Gd<Material> {
-        let make = || {
-            let mut material = ShaderMaterial::new_gd();
-            material.set_shader(&shader(AlphaMode::Opaque, false, Some("VOXEL_FAR")));
-            material.upcast()
-        };
+        let make = || self.built_in(AlphaMode::Opaque, false, Some("VOXEL_FAR")).upcast();
         self.far.get_or_make(make).clone()
     }
 
@@ -140,11 +152,11 @@ impl Materials {
         let of = |atlas: &Atlas| {
             (0..atlas.layout.slots).map(|slot| atlas.mean_color(slot).unwrap_or([255; 4])).collect()
         };
-        self.colors.as_ref().map(of).unwrap_or_default()
+        self.colors.as_deref().map(of).unwrap_or_default()
     }
 
     fn uniforms(&self, is_cutout: bool) -> [(&'static str, Option<Gd<Resource>>); 4] {
-        let array = |atlas: &Option<Atlas>, index: usize| {
+        let array = |atlas: &Option<Arc<Atlas>>, index: usize| {
             Some(atlas.as_ref()?.arrays(is_cutout).get(index)?.clone().upcast())
         };
         [
@@ -157,12 +169,14 @@ impl Materials {
 
     /// What to draw with for a user's material, whose shaders get the tiles from now on.
     pub(super) fn user(self: &Arc<Self>, source: &Gd<Material>, is_cutout: bool) -> Gd<Material> {
-        let Some(block_set) = self.block_set else { return source.clone() };
+        let owner = Owner { block_set: self.block_set, light_world: self.light_world() };
+        if owner.block_set.or(owner.light_world).is_none() {
+            return source.clone();
+        }
         let mut users = lock(&self.users);
         let (is_first, is_new) = (users.is_empty(), !users.contains_key(&source.instance_id()));
-        let user = users
-            .entry(source.instance_id())
-            .or_insert_with(|| UserMaterial::new(source, block_set));
+        let user =
+            users.entry(source.instance_id()).or_insert_with(|| UserMaterial::new(source, owner));
         let needs_tiles = std::mem::replace(&mut user.is_cutout, is_cutout) != is_cutout || is_new;
         let drawn = user.drawn().unwrap_or_else(|| source.clone());
         drop(users);
@@ -185,6 +199,7 @@ impl Materials {
     /// The tiles go straight to the server, so that they are not saved with the user's material.
     fn give_tiles(&self, user: &UserMaterial) {
         for pass in user.shader_passes() {
+            self.light.iter().for_each(|light| light.add(&pass));
             for (uniform, texture) in self.uniforms(user.is_cutout) {
                 let value =
                     texture.map_or_else(Variant::nil, |texture| texture.get_rid().to_variant());

@@ -6,6 +6,7 @@
 
 mod atlas;
 mod baked;
+mod base_material;
 mod block;
 mod block_set;
 mod compiled;
@@ -14,6 +15,7 @@ mod materials;
 mod mesh_shape;
 mod once;
 mod rename;
+mod shader;
 mod user_material;
 mod viewport_atlas;
 

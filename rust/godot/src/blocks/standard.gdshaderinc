@@ -31,4 +31,13 @@ void fragment() {
 #ifdef VOXEL_CUTOUT
 	ALPHA_SCISSOR_THRESHOLD = 0.5;
 #endif
+#ifndef VOXEL_NO_LIGHT
+	VOXEL_LIGHT
+#endif
 }
+
+#ifndef VOXEL_NO_LIGHT
+void light() {
+	VOXEL_DIRECT_LIGHT
+}
+#endif

@@ -8,6 +8,8 @@ use godot::prelude::*;
 use godot::register::info::PropertyUsageFlags;
 use voxel_arena_core::lock;
 
+use super::base_material;
+
 /// Whether `material` would take the ambient occlusion in `COLOR.a` for opacity.
 pub fn fades_by_vertex_alpha(material: &Gd<Material>) -> bool {
     material.clone().try_cast::<BaseMaterial3D>().is_ok_and(|material| {
@@ -20,19 +22,31 @@ fn passes(material: &Gd<Material>) -> impl Iterator<Item = Gd<Material>> + use<>
     std::iter::successors(Some(material.clone()), |pass| pass.get_next_pass())
 }
 
-/// Reserves the shader passes of `material` for the tiles of `block_set`, unless another living set
-/// has one of them.
-fn claim(material: &Gd<Material>, block_set: InstanceId) -> bool {
-    /// Each pass with its block set.
-    static OWNERS: Mutex<Vec<(InstanceId, InstanceId)>> = Mutex::new(Vec::new());
+/// Whose tiles and whose light a material shows.
+#[derive(Clone, Copy, PartialEq)]
+pub struct Owner {
+    pub block_set: Option<InstanceId>,
+    pub light_world: Option<InstanceId>,
+}
+
+impl Owner {
+    fn is_alive(self) -> bool {
+        self.block_set.into_iter().chain(self.light_world).all(InstanceId::lookup_validity)
+    }
+}
+
+/// Reserves the shader passes of `material` for `new`, unless another living owner has one of them.
+fn claim(material: &Gd<Material>, new: Owner) -> bool {
+    /// Each pass with its owner.
+    static OWNERS: Mutex<Vec<(InstanceId, Owner)>> = Mutex::new(Vec::new());
     let shaders = passes(material).filter(|pass| pass.is_class("ShaderMaterial"));
     let ids: Vec<_> = shaders.map(|pass| pass.instance_id()).collect();
     let mut owners = lock(&OWNERS);
-    owners.retain(|(pass, owner)| pass.lookup_validity() && owner.lookup_validity());
-    let is_free = owners.iter().all(|(pass, owner)| *owner == block_set || !ids.contains(pass));
+    owners.retain(|(pass, owner)| pass.lookup_validity() && owner.is_alive());
+    let is_free = owners.iter().all(|(pass, owner)| *owner == new || !ids.contains(pass));
     if is_free {
         owners.retain(|(pass, _)| !ids.contains(pass));
-        owners.extend(ids.into_iter().map(|pass| (pass, block_set)));
+        owners.extend(ids.into_iter().map(|pass| (pass, new)));
     }
     is_free
 }
@@ -67,35 +81,42 @@ pub enum Change {
 /// Godot announces no change to a material's passes or parameters, so this is polled.
 pub struct UserMaterial {
     source: InstanceId,
-    block_set: InstanceId,
+    owner: Owner,
     /// Whether its tiles are those for cutouts.
     pub is_cutout: bool,
     fades_by_vertex_alpha: bool,
     /// Each pass with the hash of its shader's code, at the last look.
     passes: Vec<(InstanceId, u32)>,
-    /// Drawn instead while the source shows the tiles of another set.
+    /// Drawn instead while the source has another owner.
     copy: Option<Gd<Material>>,
+    /// Drawn instead of either, to give a material without a shader voxel light.
+    stand_in: Option<Gd<ShaderMaterial>>,
     /// For each pass of the copy.
     properties: Vec<Vec<StringName>>,
 }
 
 impl UserMaterial {
-    pub fn new(source: &Gd<Material>, block_set: InstanceId) -> Self {
+    pub fn new(source: &Gd<Material>, owner: Owner) -> Self {
         Self {
             source: source.instance_id(),
-            block_set,
+            owner,
+            stand_in: Self::needs_stand_in(source, owner).then(ShaderMaterial::new_gd),
             is_cutout: false,
             fades_by_vertex_alpha: fades_by_vertex_alpha(source),
             passes: Vec::new(),
-            copy: (!claim(source, block_set)).then(|| blank_like(source)).flatten(),
+            copy: (!claim(source, owner)).then(|| blank_like(source)).flatten(),
             properties: Vec::new(),
         }
+    }
+
+    fn needs_stand_in(source: &Gd<Material>, owner: Owner) -> bool {
+        owner.light_world.is_some() && base_material::needs_stand_in(source)
     }
 
     /// What to draw with. None once the source is freed.
     pub fn drawn(&self) -> Option<Gd<Material>> {
         let source = Gd::try_from_instance_id(self.source).ok()?;
-        Some(self.copy.clone().unwrap_or(source))
+        Some(self.stand_in.clone().map(Gd::upcast).or(self.copy.clone()).unwrap_or(source))
     }
 
     pub fn shader_passes(&self) -> Vec<Gd<Material>> {
@@ -119,7 +140,7 @@ impl UserMaterial {
         let mut change = Change::None;
         if now != self.passes {
             (self.passes, change) = (now, Change::Passes);
-            if self.copy.is_none() && !claim(&source, self.block_set) {
+            if self.copy.is_none() && !claim(&source, self.owner) {
                 (self.copy, change) = (blank_like(&source), Change::Meshes);
             }
             self.copy_passes(&source);
@@ -132,6 +153,13 @@ impl UserMaterial {
                     copy.set(name, &value);
                 }
             }
+        }
+        if Self::needs_stand_in(&source, self.owner) != self.stand_in.is_some() {
+            (self.stand_in, change) =
+                (self.stand_in.is_none().then(ShaderMaterial::new_gd), Change::Meshes);
+        }
+        if let Some(stand_in) = &mut self.stand_in {
+            base_material::follow(stand_in, self.copy.as_ref().unwrap_or(&source));
         }
         let fades = fades_by_vertex_alpha(&source);
         if std::mem::replace(&mut self.fades_by_vertex_alpha, fades) == fades {

@@ -41,6 +41,8 @@ fn world_of(
         world.bind_mut().set_gi_mode(GiMode::DYNAMIC.ord().into());
     }
     world.bind_mut().set_collision_enabled(false);
+    let light_world = original.bind().drawn_light_world();
+    world.bind_mut().set_light_world(light_world);
     for (index, grid) in piece.layers {
         let ((name, placement), mut node) = (&layers[index], VoxelLayer::new_alloc());
         node.set_name(name);

@@ -7,6 +7,7 @@ use godot::prelude::*;
 use voxel_arena_core::blocks::BlockTable;
 use voxel_arena_core::far::FarView;
 use voxel_arena_core::glam::IVec3;
+use voxel_arena_core::light::LightMap;
 use voxel_arena_core::meshing::MeshSettings;
 use voxel_arena_core::pipeline::{Delivery, SectionResult};
 use voxel_arena_core::voxel::CellBox;
@@ -20,6 +21,7 @@ use super::shape_queue::{ShapeQueue, ShapeStep};
 use crate::blocks::CompiledBlocks;
 use crate::convert::ToEngine;
 use crate::handle::WorldHandle;
+use crate::light_uniforms::LightUniforms;
 use crate::report;
 
 /// A large load begins at `BULK_BEGINS` pending sections, and ends below `BULK_ENDS`.
@@ -27,6 +29,9 @@ const BULK_BEGINS: usize = 128;
 const BULK_ENDS: usize = 8;
 /// More than one, so that the workers get ahead.
 const PREVIEWS_PER_STEP: usize = 2;
+/// How many sections of uneven light each step shows, and how many may come with an edit's meshes.
+const LIGHT_PER_STEP: usize = 8;
+const LIGHT_PER_EDIT: usize = 64;
 /// About what a full region takes to join its temporary bodies.
 const JOIN_TIME: Duration = Duration::from_millis(3);
 /// What a large far tile takes. Measuring it as a step would leave the near view less of each frame.
@@ -38,6 +43,8 @@ pub struct Presenter {
     sections: Sections,
     prop: PropRole,
     shapes: ShapeQueue,
+    /// Set while the world has lighting.
+    light: Option<Arc<LightUniforms>>,
     /// Results that must appear together, while their colliders are built.
     delivery: Option<Delivery>,
     /// The far view has one step a frame while the near one has a backlog.
@@ -52,7 +59,17 @@ impl Presenter {
     pub fn new(world: Arc<WorldHandle>, owner: InstanceId) -> Self {
         let (prop, shapes, delivery, is_turn_of_far, far_edition, far_changes) = Default::default();
         let sections = Sections::new(owner);
-        Self { world, sections, prop, shapes, delivery, is_turn_of_far, far_edition, far_changes }
+        Self {
+            world,
+            sections,
+            prop,
+            shapes,
+            light: None,
+            delivery,
+            is_turn_of_far,
+            far_edition,
+            far_changes,
+        }
     }
 
     pub fn sections(&self) -> &Sections {
@@ -64,7 +81,13 @@ impl Presenter {
     }
 
     /// To be called when the world gets new mesh settings.
-    pub fn set_settings(&mut self, blocks: Arc<CompiledBlocks>, settings: &MeshSettings) {
+    pub fn set_settings(
+        &mut self,
+        blocks: Arc<CompiledBlocks>,
+        light: Option<Arc<LightUniforms>>,
+        settings: &MeshSettings,
+    ) {
+        self.light = light;
         let cell_size = settings.cell_size.engine();
         self.sections.set_settings(Style { blocks, cell_size, arrays: settings.arrays });
         self.delivery.iter_mut().for_each(|d| d.results.retain(SectionResult::is_always_valid));
@@ -128,7 +151,7 @@ impl Presenter {
     /// Builds at most one part of a collider, or shows the results that belong together once all of
     /// theirs are built. Says whether there was anything to do.
     pub fn step(&mut self) -> bool {
-        let has_worked = self.try_step();
+        let has_worked = self.step_light() | self.try_step();
         if has_worked {
             self.far_changes.get_or_insert_default();
         }
@@ -140,12 +163,27 @@ impl Presenter {
     /// [`Instances::time_to_join_edited`]: super::instances::Instances::time_to_join_edited
     pub fn finish_frame(&mut self) {
         self.sections.instances.join_edited();
+        self.show_light(true, |_| ());
         self.follow_far_edition();
         self.is_turn_of_far = self.far_edition.is_some();
         let world = self.world.lock();
         if let Some((regions, far)) = self.far_changes.take().zip(world.far()) {
             self.sections.instances.follow_far(&regions, |cube| far.replaces(cube));
         }
+    }
+
+    /// Lets `show` pick light, and uploads it.
+    fn show_light<T>(&self, is_last: bool, show: impl FnOnce(&mut LightMap) -> T) -> Option<T> {
+        let (uniforms, mut world) = (self.light.as_ref()?, self.world.lock());
+        let map = world.meshes_mut().light_mut()?;
+        let result = show(map);
+        uniforms.upload(map.atlas_mut(), is_last);
+        Some(result)
+    }
+
+    /// It is no step of its own, or a flickering lamp could use up all steps.
+    fn step_light(&self) -> bool {
+        self.show_light(false, |map| map.show_next(LIGHT_PER_STEP)) == Some(true)
     }
 
     /// Starts over if the far view has been turned on or off.
@@ -203,6 +241,10 @@ impl Presenter {
             self.shapes.work(step);
             return true;
         }
+        self.show_light(false, |map| {
+            delivery.results.iter().for_each(|result| _ = map.show(result.section));
+            map.show_next(if delivery.is_edit { LIGHT_PER_EDIT } else { 0 })
+        });
         let is_bulk = pending >= BULK_BEGINS || self.sections.bodies.has_temporary();
         for result in self.delivery.take().into_iter().flat_map(|delivery| delivery.results) {
             let built = self.shapes.take(result.section);

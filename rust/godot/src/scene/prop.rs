@@ -4,6 +4,7 @@ use std::cell::RefCell;
 use std::mem::ManuallyDrop;
 use std::sync::{Arc, Mutex, OnceLock, Weak};
 
+use godot::obj::InstanceId;
 use rustc_hash::FxHashMap;
 use voxel_arena_core::blocks::BlockTable;
 use voxel_arena_core::meshing::{Arrays, MeshSettings, Section};
@@ -24,10 +25,16 @@ pub struct PropKey {
     collision: bool,
     arrays: Arrays,
     ceiling: i32,
+    light_world: Option<InstanceId>,
 }
 
 impl PropKey {
-    pub fn new(layers: Vec<(u64, IVec3, u8)>, settings: &MeshSettings, has_set: bool) -> Self {
+    pub fn new(
+        layers: Vec<(u64, IVec3, u8)>,
+        settings: &MeshSettings,
+        has_set: bool,
+        light_world: Option<InstanceId>,
+    ) -> Self {
         let MeshSettings {
             ref blocks,
             cell_size,
@@ -39,7 +46,7 @@ impl PropKey {
         } = *settings;
         let numbers = cell_size.extend(ambient_occlusion).to_array().map(f32::to_bits);
         let blocks = has_set.then(|| Arc::as_ptr(blocks).addr());
-        Self { layers, blocks, numbers, collision, arrays, ceiling }
+        Self { layers, blocks, numbers, collision, arrays, ceiling, light_world }
     }
 }
 

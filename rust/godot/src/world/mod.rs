@@ -4,6 +4,7 @@ mod baking;
 mod frame_state;
 mod gltf;
 mod layers;
+mod light;
 mod node;
 mod occlusion;
 mod queries;

@@ -17,6 +17,7 @@ use voxel_arena_core::voxel::limits::{check_number, check_range};
 use voxel_arena_core::world::World;
 
 use super::frame_state::FrameState;
+use super::light::LightState;
 use crate::blocks::{CompiledBlocks, VoxelBlockSet, fades_by_vertex_alpha};
 use crate::collider::VoxelCollider;
 use crate::convert::{self, ToCore};
@@ -93,6 +94,23 @@ pub struct VoxelWorld {
     #[init(val = 1)]
     render_layers: i64,
 
+    /// If `true`, the sky and blocks with [member VoxelBlock.light_emission] light the cells around them.
+    /// Where the sky does not reach, there is no ambient or directional light. Other lights are not affected.
+    #[export_group(name = "Light")]
+    #[export]
+    #[var(set)]
+    lighting: bool,
+    /// With [member lighting], multiplies the ambient and directional light on the voxels: 1 by day, and
+    /// near 0 by night. It is cheap to change in every frame.
+    #[export(range = (0.0, 1.0, 0.01, or_greater))]
+    #[var(set)]
+    #[init(val = 1.0)]
+    sky_energy: f64,
+    /// Shades this world by the light of another, wherever it moves in that one: for a prop or a vehicle.
+    /// Debris gets it from the world that it is cut from. It is not used with [member lighting].
+    #[var(get, set, hint = NODE_TYPE, hint_string = "VoxelWorld", usage_flags = [EDITOR, STORAGE])]
+    light_world: PhantomVar<Option<Gd<VoxelWorld>>>,
+
     /// If `false`, the world has no collision, and loads faster.
     #[export_group(name = "Collision")]
     #[export]
@@ -135,6 +153,7 @@ pub struct VoxelWorld {
     /// None until the world enters the tree or is flushed.
     presenter: Option<Presenter>,
     frame: FrameState,
+    light: LightState,
     blocks: Arc<CompiledBlocks>,
     block_set_watch: Option<Watch>,
     physics_material_watch: Option<Watch>,
@@ -196,6 +215,9 @@ world_api! {
         set_gi_mode(gi_mode: i64) -> gi_mode =
             check_range("gi_mode", gi_mode, 0..=2), Self::update_scene;
         set_render_layers(layers: i64) -> render_layers = mask_of(layers), Self::update_scene;
+        set_lighting(lighting: bool) -> lighting = Ok(lighting), Self::switch_lighting;
+        set_sky_energy(sky_energy: f64) -> sky_energy =
+            check_number("sky_energy", sky_energy, 0.0..=16.0), Self::update_scene;
         set_collision_enabled(enabled: bool) -> collision_enabled =
             Ok(enabled), Self::restart_collision;
         set_collision_layer(layer: i64) -> collision_layer = mask_of(layer), Self::update_scene;
@@ -249,6 +271,26 @@ world_api! {
         if self.handle.may_call(MEMBER) {
             let resize = |size| self.handle.edit(|world| world.layers_mut().set_chunk_size(size));
             ChunkSize::new(chunk_size).and_then(resize).or_report(MEMBER);
+        }
+    }
+
+    #[func]
+    fn get_light_world(&self) -> Option<Gd<VoxelWorld>> {
+        self.light.other_world()
+    }
+
+    #[func]
+    pub(crate) fn set_light_world(&mut self, world: Option<Gd<VoxelWorld>>) {
+        const MEMBER: &str = "VoxelWorld.light_world";
+        if world.as_ref().is_some_and(|world| *world == self.to_gd()) {
+            report::error(MEMBER, "it must be another world; for its own light, set lighting");
+        } else if self.handle.may_call(MEMBER) && world != self.light.other_world() {
+            let share = |mut world: Gd<Self>| {
+                let id = world.instance_id();
+                world.bind_mut().light.share(id)
+            };
+            self.light.set_other(world.map(share));
+            self.remesh();
         }
     }
 
@@ -400,6 +442,12 @@ impl VoxelWorld {
         self.update_scene();
     }
 
+    fn switch_lighting(&mut self) {
+        let id = self.base().instance_id();
+        self.light.set_on(id, self.lighting);
+        self.remesh();
+    }
+
     fn switch_database(&mut self) {
         // The editor's edits belong to the scene, and the game may be using the file.
         let is_used = !self.database_path.is_empty() && !Engine::singleton().is_editor_hint();
@@ -456,14 +504,15 @@ impl VoxelWorld {
         }
         drop(world);
 
-        let blocks = self.blocks.clone();
-        let may_share = self.collider.is_none() && report::is_main_thread();
+        let (blocks, light) = (self.light.drawn_blocks(&self.blocks), self.light.own().cloned());
+        let may_share = self.collider.is_none() && !self.lighting && report::is_main_thread();
+        let light_world = self.light.drawn().map(|light| light.world());
         let key = models
             .filter(|_| may_share)
-            .map(|m| PropKey::new(m, &settings, self.block_set.is_some()));
+            .map(|m| PropKey::new(m, &settings, self.block_set.is_some(), light_world));
         let presenter = self.start_presenter();
         if !has_settings {
-            presenter.set_settings(blocks, &settings);
+            presenter.set_settings(blocks, light, &settings);
         }
         let is_lightmapped = presenter.sections().instances.is_lightmapped();
         presenter.share(key.filter(|_| !is_lightmapped).map(|key| (key, &settings.blocks)));
@@ -481,6 +530,8 @@ impl VoxelWorld {
         if self.presenter.is_none() {
             return;
         }
+        let material_override = (self.material_override.as_ref())
+            .map(|material| self.light.drawn_blocks(&self.blocks).user_material(material));
         let node = self.base();
         let space =
             (self.is_in_world_3d && node.is_inside_tree()).then(|| node.get_world_3d()).flatten();
@@ -490,13 +541,12 @@ impl VoxelWorld {
             transform: convert::to_global(&node),
         };
         let transform = self.interpolation.transform().unwrap_or(location.transform);
+        let to_global = transform.core() * DAffine3::from_scale(self.cell_size.core().as_dvec3());
+        self.light.update(to_global, self.sky_energy);
         let drawing = DrawSettings {
             cast_shadow: self.cast_shadow as i32,
             gi_mode: self.gi_mode as i32,
-            material_override: self
-                .material_override
-                .as_ref()
-                .map(|m| self.blocks.user_material(m)),
+            material_override,
             render_layers: self.render_layers as u32,
         };
         let signed = |value: f32, is_negative| if is_negative { -value } else { value };
@@ -610,7 +660,17 @@ impl VoxelWorld {
             arrays: if self.has_had_override { Arrays::NormalMapped } else { blocks.arrays() },
             ceiling: self.ceiling,
             reach: 1,
+            lighting: self.lighting,
         }
+    }
+
+    /// The world whose light it is drawn with.
+    pub fn drawn_light_world(&self) -> Option<Gd<Self>> {
+        if self.lighting { Some(self.to_gd()) } else { self.light.other_world() }
+    }
+
+    pub(super) fn drawn_sky_energy(&self) -> f64 {
+        if self.lighting { self.sky_energy } else { 1.0 }
     }
 
     pub fn cell_size(&self) -> Vector3 {

@@ -1,6 +1,7 @@
 //! What is measured, and what each figure is held against.
 
 mod endless;
+mod light;
 
 use std::path::PathBuf;
 
@@ -118,6 +119,10 @@ impl Row {
     }
 
     pub fn add_earlier(&mut self) {
+        // The light's rows are held against the same commit.
+        if self.figure.case.options.iter().any(|option| option.starts_with("lighting=")) {
+            return;
+        }
         // An earlier commit may have no far view, so only what that is held against runs there.
         if self.figure.case.options.iter().any(|option| option.starts_with("far=")) {
             return self.rivals.iter_mut().for_each(|rival| rival.figure.case.is_earlier = true);
@@ -288,6 +293,7 @@ pub fn sections(has_voxel_tools: bool, models: &[PathBuf]) -> Vec<Section> {
         ("debris", debris()),
         ("endless", endless::rows()),
         ("horizon", endless::horizon_rows()),
+        ("light", light::rows()),
         ("database", endless::database_rows()),
         ("editor", editor()),
         ("drawing", drawing()),

@@ -12,6 +12,7 @@ use voxel_arena_core::far::{Colors, FarMesh, Tile};
 use voxel_arena_core::glam::IVec3;
 use voxel_arena_core::grid::{Chunk, ChunkSize, Source};
 use voxel_arena_core::layer::{Editable, Layer};
+use voxel_arena_core::meshing::{CellSource, Section};
 use voxel_arena_core::storage::{DatabaseError, Problem};
 use voxel_arena_core::streaming::{AreaEvent, EndlessLayer, Interest};
 use voxel_arena_core::voxel::{Cell, CellBox};
@@ -155,6 +156,7 @@ impl Game {
             self.shown.extend(delivery.results.into_iter().map(|r| (r.section, r.mesh)));
             meshes.confirm_shown();
         }
+        meshes.light_mut().into_iter().for_each(|light| _ = light.show_next(1 << 16));
         assert_eq!(meshes.take_panics(), [""; 0]);
         self.shown.retain(|_, mesh| !mesh.is_empty());
         self.show_far();
@@ -184,8 +186,12 @@ impl Game {
         for _ in 0..10_000_000 {
             self.frame();
             let view = self.world.meshes().pipeline().unwrap().view();
-            let is_in_view =
-                |&section| view.detail(section).is_some() || !self.world.layers().any_endless();
+            let mut finite = self.world.layers().stack();
+            finite.retain(|layer| !layer.is_endless());
+            let is_in_view = |&section: &Section| {
+                view.detail(section).is_some()
+                    || finite.iter().any(|l| l.has_chunks(section.cells()))
+            };
             if self.world.is_view_complete()
                 && (self.world.far().is_none()
                     || self.world.view_progress(&self.observers, true) == 1.0)

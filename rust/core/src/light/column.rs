@@ -1,0 +1,141 @@
+//! What is known of the sections above each other at one place on the map. Each goes by its Y.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::ops::RangeInclusive;
+use std::sync::Arc;
+
+use super::cells::LightCells;
+use super::job::Sky;
+use super::mask::{Plane, SIDE};
+use super::sides::Sides;
+use crate::voxel::CellBox;
+
+/// A source's land shades what is up to this many sections below it. A script has no highest cell,
+/// so the search must end somewhere. Edits and finite layers shade from any height.
+const SOURCE_RANGE: i32 = 64;
+
+/// What a section does to the sky below it.
+struct Roof {
+    open: Plane,
+    sides: Option<Arc<Sides>>,
+}
+
+struct Cached {
+    cells: Arc<LightCells>,
+    sky: Option<Sky>,
+}
+
+#[derive(Default)]
+pub(super) struct Column {
+    /// Those with edits, or with voxels of a finite layer.
+    edited: BTreeSet<i32>,
+    /// They outlast the cells that they were made from.
+    roofs: BTreeMap<i32, Roof>,
+    cached: BTreeMap<i32, Cached>,
+}
+
+impl Column {
+    pub fn is_empty(&self) -> bool {
+        self.edited.is_empty() && self.cached.is_empty()
+    }
+
+    pub fn is_edited(&self, y: i32) -> bool {
+        self.edited.contains(&y)
+    }
+
+    pub fn set_edited(&mut self, y: i32, is_edited: bool) {
+        _ = if is_edited { self.edited.insert(y) } else { self.edited.remove(&y) };
+    }
+
+    pub fn cells(&self, y: i32) -> Option<&Arc<LightCells>> {
+        Some(&self.cached.get(&y)?.cells)
+    }
+
+    /// Takes a section's cells, or with none forgets all about them.
+    pub fn set_cells(&mut self, y: i32, cells: Option<Arc<LightCells>>) {
+        self.roofs.remove(&y);
+        _ = match cells {
+            Some(cells) => self.cached.insert(y, Cached { cells, sky: None }),
+            None => self.cached.remove(&y),
+        };
+    }
+
+    pub fn set_roof(&mut self, y: i32, cells: &LightCells) {
+        let open = cells.under_sky(Plane::FULL).0[0];
+        self.roofs.insert(y, Roof { open, sides: cells.sides.clone() });
+    }
+
+    /// Drops the cells of the sections that are not `kept`, and with no `roofs` those too.
+    pub fn shrink(&mut self, is_kept: impl Fn(i32) -> bool, keeps_roofs: bool) {
+        self.cached.retain(|&y, _| is_kept(y));
+        self.roofs.retain(|_, _| keeps_roofs);
+    }
+
+    /// Three sections from `y` up, if all is known of them.
+    pub fn three_from(&self, y: i32) -> impl Iterator<Item = (&Arc<LightCells>, &Sky)> {
+        self.cached.range(y..y + 3).filter_map(|(_, one)| Some((&one.cells, one.sky.as_ref()?)))
+    }
+
+    /// Finds how the sky falls into a section, and else gives those above it that must be read first.
+    ///
+    /// `load` gives the cells of that section, and of any other that is loaded. No source has any
+    /// above the section `top`.
+    pub fn find_sky(
+        &mut self,
+        (y, top): (i32, i32),
+        mut load: impl FnMut(i32) -> Option<Arc<LightCells>>,
+    ) -> Result<(), Vec<i32>> {
+        let cells = match self.cached.get(&y) {
+            Some(Cached { sky: Some(_), .. }) => return Ok(()),
+            Some(Cached { cells, .. }) => cells.clone(),
+            None => load(y).expect("a section's neighbours are loaded"),
+        };
+        self.cached.entry(y).or_insert_with(|| Cached { cells: cells.clone(), sky: None });
+        let (mut open, mut missing) = (cells.clear.0[SIDE - 1], Vec::new());
+        let (last, mut below) = (top.clamp(y, y + SOURCE_RANGE), (y, cells.sides.clone()));
+        while open != Plane::EMPTY
+            && let Some(at) = (below.0 < last)
+                .then_some(below.0 + 1)
+                .or_else(|| self.edited.range(below.0 + 1..).next().copied())
+        {
+            if !self.roofs.contains_key(&at)
+                && let Some(cells) = self.cells(at).cloned().or_else(|| load(at))
+            {
+                self.set_roof(at, &cells);
+                self.cached.entry(at).or_insert(Cached { cells, sky: None });
+            }
+            let roof = self.roofs.get(&at);
+            missing.extend(roof.is_none().then_some(at));
+            let sides = roof.and_then(|roof| roof.sides.clone());
+            open = roof.map_or(open, |roof| open & roof.open);
+            if sides.is_some() {
+                let lower = below.1.as_deref().filter(|_| below.0 + 1 == at);
+                open = open & !Sides::closed(lower, sides.as_deref(), 1).0[SIDE - 1];
+            }
+            below = (at, sides);
+        }
+        if open != Plane::EMPTY && !missing.is_empty() {
+            return Err(missing);
+        }
+        let sky = Some(Sky::new(&cells, open));
+        self.cached.insert(y, Cached { cells, sky });
+        Ok(())
+    }
+
+    /// Forgets the sky that a change to some world cells may have changed, and gives its heights.
+    pub fn forget_sky(&mut self, changed: CellBox) -> RangeInclusive<i32> {
+        let mut open = Plane::under(CellBox { min: changed.min & 15, max: changed.max & 15 });
+        let sections = self.cached.range(..=changed.min.y >> 4).rev();
+        let planes = sections.filter(|(_, one)| !one.cells.is_air()).flat_map(|(y, one)| {
+            (0..SIDE).rev().map(move |level| (16 * y + level as i32, one.cells.clear.0[level]))
+        });
+        let floor = planes.filter(|&(y, _)| y < changed.min.y).find(|&(_, clear)| {
+            open = open & clear;
+            open == Plane::EMPTY
+        });
+        let bottom = floor.map_or(i32::MIN / 2, |(y, _)| y + 1);
+        let sections = self.cached.range_mut(bottom >> 4..=changed.max.y >> 4);
+        sections.for_each(|(_, one)| one.sky = None);
+        bottom..=changed.max.y
+    }
+}

@@ -1,0 +1,97 @@
+//! Lighting single sections on the calling thread, for reads where the workers have made no light.
+
+use std::sync::mpsc::{Receiver, channel};
+use std::time::Duration;
+
+use rustc_hash::FxHashMap;
+
+use super::{EndlessCells, LightVolume, SectionLight, SkyReader, Surroundings};
+use crate::executor::Executor;
+use crate::layer::Layer;
+use crate::meshing::{MeshSettings, Section};
+use crate::voxel::CellBox;
+use crate::voxel::limits::MAX_COORDINATE;
+
+/// It starts over past this many results, so that reads without end keep memory level.
+const MAX_RESULTS: usize = 256;
+/// How often a waiting read asks whether a source is stuck.
+const STUCK_CHECK_INTERVAL: Duration = Duration::from_millis(100);
+
+/// It holds only for as long as no layer changes.
+pub struct LightProbe {
+    volume: LightVolume,
+    endless: Vec<EndlessCells>,
+    executor: Executor,
+    news: Option<Receiver<()>>,
+    results: FxHashMap<Section, SectionLight>,
+}
+
+impl LightProbe {
+    /// For a world with these endless layers.
+    pub fn new(endless: Vec<EndlessCells>, executor: Executor) -> Self {
+        let (volume, news, results) = Default::default();
+        let mut probe = Self { volume, endless, executor, news, results };
+        probe.restart();
+        probe
+    }
+
+    fn restart(&mut self) {
+        let (sender, news) = channel();
+        let notify = move || _ = sender.send(());
+        let reader = || SkyReader::new(self.endless.clone(), self.executor.clone(), notify);
+        (self.volume, self.results) = Default::default();
+        self.volume.restart((!self.endless.is_empty()).then(reader));
+        self.news = Some(news);
+    }
+
+    /// What [`Self::compute`] has given lately.
+    pub fn get(&self, section: Section) -> Option<&SectionLight> {
+        self.results.get(&section)
+    }
+
+    /// It waits for what is not loaded above. The 26 sections around must be loaded.
+    pub fn compute(
+        &mut self,
+        section: Section,
+        layers: &[&Layer],
+        settings: &MeshSettings,
+    ) -> Option<&SectionLight> {
+        if self.results.len() >= MAX_RESULTS
+            || self.volume.reader().is_some_and(SkyReader::is_outdated)
+        {
+            self.restart();
+        }
+        let is_finite = self.endless.is_empty();
+        let around = Surroundings { layers, settings, is_loaded: &|_| is_finite };
+        self.volume.note_changes(&finite_voxels_over(section, layers), &around, drop);
+        let job = loop {
+            while self.volume.receive(&around).is_some() {}
+            if let Ok(job) = self.volume.prepare(section, &around) {
+                break job;
+            }
+            let has_news = self.news.as_ref()?.recv_timeout(STUCK_CHECK_INTERVAL).is_ok();
+            (!self.executor.is_stopped()).then_some(())?;
+            if !has_news && self.endless.iter().any(EndlessCells::is_stuck) {
+                self.restart();
+                self.volume.note_changes(&finite_voxels_over(section, layers), &around, drop);
+            }
+        };
+        self.results.insert(section, job.run().1?);
+        self.get(section)
+    }
+}
+
+/// The sections beside and above one in which finite layers have chunks.
+fn finite_voxels_over(section: Section, layers: &[&Layer]) -> FxHashMap<Section, CellBox> {
+    let cells = section.cells().grown(16);
+    let cells = CellBox { max: cells.max.with_y(cells.max.y.max(MAX_COORDINATE)), ..cells };
+    let mut found = FxHashMap::default();
+    for layer in layers.iter().filter(|layer| !layer.is_endless()) {
+        let (grid, position) = (layer.grid(), layer.placement().position);
+        for (coords, _) in grid.chunks_in(cells.translated(-position)) {
+            let chunk = grid.size().cells_of(coords).translated(position);
+            found.extend(Section::touching(chunk).map(|section| (section, section.cells())));
+        }
+    }
+    found
+}

@@ -1,0 +1,216 @@
+//! The sections that have light, and the cache that it is made from.
+
+use std::collections::BTreeSet;
+
+use glam::{IVec2, Vec3Swizzles};
+use rustc_hash::FxHashMap;
+
+use super::cells::LightCells;
+use super::column::Column;
+use super::job::place_of;
+use super::mask::steps_between;
+use super::sky_reader::{Answer, WithRecords};
+use super::{Awaited, LightJob, SkyReader};
+use crate::blocks::BlockLight;
+use crate::meshing::{CellSource, MeshSettings, Padded, Section};
+use crate::voxel::CellBox;
+
+/// How many steps away a change can show.
+const REACH: i32 = BlockLight::MAX as i32 - 1;
+
+/// The cells that light is made from.
+pub struct Surroundings<'a, L> {
+    /// From the bottom up.
+    pub layers: &'a [L],
+    /// Those that the volume was last restarted for.
+    pub settings: &'a MeshSettings,
+    /// Whether `layers` are known to have all of a section.
+    pub is_loaded: &'a dyn Fn(Section) -> bool,
+}
+
+/// Without a [`SkyReader`] it wants light wherever a voxel is near, and with one where it is told to.
+#[derive(Default)]
+pub struct LightVolume {
+    columns: FxHashMap<IVec2, Column>,
+    /// By their place on the map, the Y of each section that has light.
+    wanted: FxHashMap<IVec2, BTreeSet<i32>>,
+    reader: Option<SkyReader>,
+    /// How many sections have ceased to be wanted since the cache was last shrunk.
+    dropped: usize,
+    buffer: Padded,
+}
+
+fn section_at(place: IVec2, y: i32) -> Section {
+    Section::at(place.extend(y).xzy())
+}
+
+/// A place and the eight around it, in the order of [`place_of`].
+fn places_around(place: IVec2) -> impl Iterator<Item = IVec2> {
+    (0..9).map(move |index| place + place_of(3 * index).xz() - 1)
+}
+
+impl LightVolume {
+    /// Forgets all cells. The caller must then note the voxels of all finite layers as changes.
+    pub fn restart(&mut self, reader: Option<SkyReader>) {
+        (self.columns, self.reader) = (FxHashMap::default(), reader);
+    }
+
+    /// The sections that have light.
+    pub fn wanted(&self) -> impl Iterator<Item = Section> {
+        self.wanted.iter().flat_map(|(&place, ys)| ys.iter().map(move |&y| section_at(place, y)))
+    }
+
+    /// Whether a section has light.
+    pub fn wants(&self, Section { coords, .. }: Section) -> bool {
+        self.wanted.get(&coords.xz()).is_some_and(|ys| ys.contains(&coords.y))
+    }
+
+    /// Says whether that is news.
+    pub fn set_wanted(&mut self, Section { coords, .. }: Section, is_wanted: bool) -> bool {
+        let ys = self.wanted.entry(coords.xz()).or_default();
+        let is_news = if is_wanted { ys.insert(coords.y) } else { ys.remove(&coords.y) };
+        if ys.is_empty() {
+            self.wanted.remove(&coords.xz());
+        }
+        self.dropped += usize::from(is_news && !is_wanted);
+        if self.dropped > 64 + 4 * self.wanted.len() {
+            self.shrink();
+        }
+        is_news
+    }
+
+    fn shrink(&mut self) {
+        self.dropped = 0;
+        self.columns.retain(|&place, column| {
+            let own = self.wanted.get(&place);
+            let is_near = places_around(place).any(|place| self.wanted.contains_key(&place));
+            column.shrink(|y| own.is_some_and(|ys| ys.contains(&y)), is_near);
+            is_near || !column.is_empty()
+        });
+    }
+
+    /// Takes the box of world cells that has changed in each of some sections, and visits the wanted
+    /// sections whose light may have.
+    pub fn note_changes<L: CellSource>(
+        &mut self,
+        changes: &FxHashMap<Section, CellBox>,
+        around: &Surroundings<'_, L>,
+        mut visit: impl FnMut(Section),
+    ) {
+        let mut by_column = FxHashMap::<IVec2, CellBox>::default();
+        for (&section, &cells) in changes {
+            if self.update_cells(section, around) {
+                let all = by_column.entry(section.coords.xz()).or_insert(cells);
+                *all = all.union(cells);
+            }
+        }
+        for (place, cells) in by_column {
+            let heights = self.columns.entry(place).or_default().forget_sky(cells);
+            let cells = CellBox { min: cells.min.with_y(*heights.start()), ..cells };
+            let range = (heights.start() >> 4) - 1..=(heights.end() >> 4) + 1;
+            for (place, ys) in places_around(place).filter_map(|p| Some((p, self.wanted.get(&p)?)))
+            {
+                let sections = ys.range(range.clone()).map(|&y| section_at(place, y));
+                let is_near =
+                    |section: &Section| steps_between(section.cells().grown(1), cells) <= REACH;
+                sections.filter(is_near).for_each(&mut visit);
+            }
+        }
+    }
+
+    /// Says whether the section may do anything else to light than before.
+    fn update_cells<L: CellSource>(
+        &mut self,
+        section: Section,
+        around: &Surroundings<'_, L>,
+    ) -> bool {
+        let (place, y, is_finite) = (section.coords.xz(), section.coords.y, self.reader.is_none());
+        let cells = (around.is_loaded)(section)
+            .then(|| LightCells::of(around.layers, around.settings, section, &mut self.buffer));
+        let is_empty = is_finite && !around.layers.iter().any(|l| l.has_chunks(section.cells()));
+        let was_edited = self.columns.get(&place).is_some_and(|column| column.is_edited(y));
+        if is_empty && !was_edited {
+            return false;
+        }
+        self.reader.iter_mut().for_each(|reader| reader.forget(section));
+        let column = self.columns.entry(place).or_default();
+        column.set_edited(y, !is_empty);
+        if was_edited != is_empty && cells.is_some() && cells.as_ref() == column.cells(y) {
+            return false;
+        }
+        column.set_cells(y, cells);
+        if is_finite && !was_edited {
+            for place in places_around(place) {
+                self.wanted.entry(place).or_default().extend(y - 1..=y + 1);
+            }
+        }
+        true
+    }
+
+    /// All that a section's light depends on, or what must be read first. The 26 sections around it
+    /// must be loaded.
+    pub fn prepare<L: CellSource>(
+        &mut self,
+        section: Section,
+        around: &Surroundings<'_, L>,
+    ) -> Result<LightJob, Awaited> {
+        let (y, top) =
+            (section.coords.y, self.reader.as_ref().map_or(Ok(i32::MIN), SkyReader::top)?);
+        let mut awaited = Ok(());
+        for place in places_around(section.coords.xz()) {
+            let column = self.columns.entry(place).or_default();
+            if column.three_from(y - 1).count() == 3 {
+                continue;
+            }
+            let mut load = |at: i32| {
+                let above = section_at(place, at);
+                (at <= y + 1 || (around.is_loaded)(above)).then(|| {
+                    LightCells::of(around.layers, around.settings, above, &mut self.buffer)
+                })
+            };
+            let found =
+                (y - 1..=y + 1).rev().try_for_each(|at| column.find_sky((at, top), &mut load));
+            if let (Err(missing), Some(reader)) = (found, &mut self.reader) {
+                awaited = Err(reader.request(place, missing));
+            }
+        }
+        awaited?;
+        let columns = places_around(section.coords.xz()).map(|place| &self.columns[&place]);
+        let mut all = Vec::with_capacity(27);
+        columns.for_each(|column| all.extend(column.three_from(y - 1)));
+        Ok(LightJob::new(section, &all))
+    }
+
+    /// Whether a finite layer has voxels in the section or in one beside it.
+    pub fn has_voxels_around(&self, Section { coords, .. }: Section) -> bool {
+        let mut columns = places_around(coords.xz()).filter_map(|place| self.columns.get(&place));
+        columns.any(|column| (coords.y - 1..=coords.y + 1).any(|y| column.is_edited(y)))
+    }
+
+    /// None without endless layers.
+    pub fn reader(&self) -> Option<&SkyReader> {
+        self.reader.as_ref()
+    }
+
+    /// Takes in the next thing that its reader has read, and names it.
+    pub fn receive<L: CellSource>(&mut self, around: &Surroundings<'_, L>) -> Option<Awaited> {
+        match self.reader.as_mut()?.receive()? {
+            Answer::Edits(boxes) => {
+                for Section { coords, .. } in boxes.into_iter().flat_map(Section::touching) {
+                    self.columns.entry(coords.xz()).or_default().set_edited(coords.y, true);
+                }
+                Some(Awaited::Edits)
+            }
+            Answer::Column(place, ys, records) => {
+                let layers =
+                    Vec::from_iter(around.layers.iter().map(|l| WithRecords::new(l, &records)));
+                for y in ys {
+                    let section = section_at(place, y);
+                    let cells = LightCells::of(&layers, around.settings, section, &mut self.buffer);
+                    self.columns.entry(place).or_default().set_roof(y, &cells);
+                }
+                Some(Awaited::Column(place))
+            }
+        }
+    }
+}

@@ -1,0 +1,27 @@
+//! The shaders that are built into the library.
+
+use std::collections::BTreeMap;
+use std::sync::Mutex;
+
+use godot::classes::Shader;
+use godot::prelude::*;
+use voxel_arena_core::lock;
+
+/// Built in, so that it works wherever the addon lies and whatever an export leaves out.
+const INCLUDE: &str = include_str!("../../../../addons/voxel_arena/shaders/voxel.gdshaderinc");
+
+/// All worlds share each variant for as long as some material holds it. Two bodies must not have
+/// the same render modes and defines.
+pub fn shader(render_modes: &str, defines: &[&str], body: &str) -> Gd<Shader> {
+    static SHADERS: Mutex<BTreeMap<String, InstanceId>> = Mutex::new(BTreeMap::new());
+    let defines = String::from_iter(defines.iter().flat_map(|define| ["#define ", define, "\n"]));
+    let header = format!("shader_type spatial;\nrender_mode {render_modes};\n{defines}");
+    let mut shaders = lock(&SHADERS);
+    if let Some(shader) = shaders.get(&header).and_then(|&id| Gd::try_from_instance_id(id).ok()) {
+        return shader;
+    }
+    let mut shader = Shader::new_gd();
+    shader.set_code(&format!("{header}{INCLUDE}\n{body}"));
+    shaders.insert(header, shader.instance_id());
+    shader
+}

@@ -1,0 +1,142 @@
+//! Voxel light: whose a world is drawn with, and reading its own.
+
+use std::sync::Arc;
+
+use godot::prelude::*;
+use voxel_arena_core::glam::DAffine3;
+use voxel_arena_core::light::{Light, brightness};
+use voxel_arena_core::voxel::limits::check_number;
+
+use super::VoxelWorld;
+use crate::blocks::CompiledBlocks;
+use crate::convert::{ToCore, ToEngine};
+use crate::light_uniforms::LightUniforms;
+use crate::report::Report;
+
+#[derive(Default)]
+pub struct LightState {
+    /// Made when it or another world first needs it.
+    own: Option<Arc<LightUniforms>>,
+    is_on: bool,
+    /// That of its `light_world`.
+    other: Option<Arc<LightUniforms>>,
+    /// Some blocks, and the same as they are drawn.
+    blocks: Option<[Arc<CompiledBlocks>; 2]>,
+}
+
+impl Drop for LightState {
+    fn drop(&mut self) {
+        self.own.iter().for_each(|own| own.switch_off());
+    }
+}
+
+impl LightState {
+    /// `world` is its owner.
+    pub fn share(&mut self, world: InstanceId) -> Arc<LightUniforms> {
+        self.own.get_or_insert_with(|| Arc::new(LightUniforms::new(world))).clone()
+    }
+
+    pub fn set_on(&mut self, world: InstanceId, is_on: bool) {
+        self.share(world).switch_off();
+        (self.is_on, self.blocks) = (is_on, None);
+    }
+
+    pub fn set_other(&mut self, other: Option<Arc<LightUniforms>>) {
+        (self.other, self.blocks) = (other, None);
+    }
+
+    /// None once that is freed.
+    pub fn other_world(&self) -> Option<Gd<VoxelWorld>> {
+        Gd::try_from_instance_id(self.other.as_ref()?.world()).ok()
+    }
+
+    /// None without lighting.
+    pub fn own(&self) -> Option<&Arc<LightUniforms>> {
+        self.own.as_ref().filter(|_| self.is_on)
+    }
+
+    /// What it is drawn with.
+    pub fn drawn(&self) -> Option<&Arc<LightUniforms>> {
+        self.own().or(self.other.as_ref())
+    }
+
+    /// `blocks` with the materials that it is drawn with.
+    pub fn drawn_blocks(&mut self, blocks: &Arc<CompiledBlocks>) -> Arc<CompiledBlocks> {
+        let Some(light) = self.drawn().cloned() else { return blocks.clone() };
+        if self.blocks.as_ref().is_none_or(|known| !Arc::ptr_eq(&known[0], blocks)) {
+            self.blocks = Some([blocks.clone(), Arc::new(blocks.lit_by(&light))]);
+        }
+        self.blocks.as_ref().map_or(blocks, |known| &known[1]).clone()
+    }
+
+    /// `transform` is from its cells to global space.
+    pub fn update(&self, transform: DAffine3, sky_energy: f64) {
+        self.own().inspect(|own| own.update(transform, sky_energy));
+    }
+}
+
+impl VoxelWorld {
+    fn light_at(this: &Gd<Self>, cell: Vector3i, member: &str) -> Option<Light> {
+        let handle = Self::for_call(this, member)?;
+        Self::prepare_light_read(this);
+        handle.with(|world| world.light().get(cell.core())).or_report(member)
+    }
+
+    /// Gives the core its settings, which it lacks from a change until the next frame.
+    fn prepare_light_read(this: &Gd<Self>) {
+        let handle = Self::handle(this);
+        handle.refresh_resources();
+        if handle.has_stale_blocks() || handle.lock().meshes().settings().is_none() {
+            this.clone().bind_mut().prepare();
+        }
+    }
+}
+
+#[godot_api(secondary)]
+impl VoxelWorld {
+    /// Returns the sky light in a cell, from 0 to 15, as of the last [signal idle] or [method flush].
+    /// [member sky_energy] does not change it. Without [member lighting] it is 15.
+    ///
+    /// Outside an endless world's view it loads what it needs, and so is slow.
+    #[func(gd_self)]
+    fn get_sky_light(this: Gd<Self>, cell: Vector3i) -> i32 {
+        Self::light_at(&this, cell, "VoxelWorld.get_sky_light").map_or(0, Light::sky)
+    }
+
+    /// Returns the red, green and blue light that blocks give a cell, each from 0 to 15. See
+    /// [method get_sky_light]. Without [member lighting] it is 0.
+    #[func(gd_self)]
+    fn get_block_light(this: Gd<Self>, cell: Vector3i) -> Vector3i {
+        Self::light_at(&this, cell, "VoxelWorld.get_block_light")
+            .unwrap_or_default()
+            .block()
+            .engine()
+    }
+
+    /// Returns the sky light times [member sky_energy], plus the block light, at a global point. It is
+    /// blended between cells, and is a colour to multiply a creature's by:
+    /// `material.albedo_color = world.sample_light(global_position)`.
+    ///
+    /// It loads nothing: outside an endless world's view it gives the open sky. Without
+    /// [member lighting] it is white.
+    #[func(gd_self)]
+    fn sample_light(this: Gd<Self>, point: Vector3) -> Color {
+        const MEMBER: &str = "VoxelWorld.sample_light";
+        let check = |axis: f32| {
+            check_number("point", axis.into(), f32::MIN.into()..=f32::MAX.into()).map(drop)
+        };
+        let is_valid =
+            |_: &_| point.to_array().into_iter().try_for_each(check).or_report(MEMBER).is_some();
+        let Some(handle) = Self::for_call(&this, MEMBER).filter(is_valid) else {
+            return Color::WHITE;
+        };
+        Self::prepare_light_read(&this);
+        let (to_cells, sky_energy) =
+            (this.bind().cells_to_global().inverse(), this.bind().drawn_sky_energy());
+        let levels = handle
+            .with(|world| world.light().sample(to_cells.transform_point3(point.core().as_dvec3())));
+        let [red, green, blue] =
+            brightness(levels, sky_energy as f32).to_array().map(|light| light.min(1.0));
+        Color::from_rgb(red, green, blue).linear_to_srgb()
+    }
+}
