@@ -58,6 +58,18 @@ func test_a_closed_room_is_black_under_the_sky_the_sun_and_a_lamp():
 	check(color_at(await shoot(), FLOOR).r > 0.7, "a torch lights it")
 
 
+func test_the_dark_under_a_roof_of_ramps_does_not_show_on_it():
+	var ramp := define({shape = &"ramp"})
+	for z in 6:
+		ground.fill_box(Vector3i(-9, -1, z), Vector3i(9, z - 1, z), stone)
+		ground.fill_box(Vector3i(-8, 0, z), Vector3i(8, z, z), 0)
+		ground.fill_box(Vector3i(-9, z, z), Vector3i(9, z, z), ramp)
+	ground.fill_box(Vector3i(-9, -1, 6), Vector3i(9, 5, 6), stone)
+	view(Vector3(0, 3, 3), 6.0, Vector3(0.1, 1, -0.7))
+	check_eq(count_pixels(await shoot(), func(pixel): return pixel.r < 0.9), 0)
+	check_eq(world.get_sky_light(Vector3i(0, 1, 3)), 0)
+
+
 func test_a_smoothed_cave_is_lit_evenly_and_leaks_nothing():
 	ground.fill_sphere(Vector3i.ZERO, 7.0, stone)
 	ground.fill_sphere(Vector3i.ZERO, 5.0, 0)

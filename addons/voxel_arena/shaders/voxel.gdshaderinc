@@ -205,26 +205,30 @@ vec4 voxel_light_levels(uint texel) {
 	return vec4(uvec4(texel >> 4u, texel >> 8u, texel >> 12u, texel) & uvec4(15u));
 }
 
-// Blends the eight cells around `point`, but only those that light can reach from the one that is
-// nearest to `start`. So none comes through a wall, an edge or a corner.
-vec4 voxel_light_blend(uint page, vec3 point, vec3 start) {
+// Blends the eight cells in front of a face, but only those that light can reach from the one that
+// `start` is in. So none comes through a wall, an edge or a corner. With multisampling, `start` can
+// lie up to `margin` outside its face, and then the darkest cell that it may belong to counts.
+vec4 voxel_light_blend(uint page, vec3 start, vec3 outward, vec3 margin) {
+	vec3 point = start + 0.47 * outward;
 	ivec3 first = clamp(ivec3(floor(point - 0.5)), ivec3(-1), ivec3(15));
 	uint texels[8];
 	// Each has a bit for each cell.
 	uint open = 0u;
 	uint reached = 0u;
 	uvec3 closed = uvec3(0u);
-	float nearest = 100.0;
+	float best = 100.0;
 	for (int i = 0; i < 8; i++) {
 		ivec3 cell = first + (ivec3(i, i >> 1, i >> 2) & ivec3(1));
 		uint texel = voxel_light_texel(page, cell.x + 18 * cell.z + 324 * cell.y + 343);
 		texels[i] = texel;
 		closed |= (uvec3(texel >> 16u, texel >> 17u, texel >> 18u) & uvec3(1u)) << uint(i);
-		vec3 gap = vec3(cell) + 0.5 - start;
 		if ((texel & 524288u) != 0u) {
 			open |= 1u << uint(i);
-			if (dot(gap, gap) < nearest) {
-				nearest = dot(gap, gap);
+			vec3 gap = vec3(cell) + 0.5 - start;
+			bool is_own = all(lessThanEqual(abs(gap), 0.5 + (dot(gap, outward) > -0.2 ? margin : vec3(0.0))));
+			float rank = is_own ? dot(voxel_light_levels(texel), vec4(1.0)) - 100.0 : distance(gap, 0.47 * outward);
+			if (rank < best) {
+				best = rank;
 				reached = 1u << uint(i);
 			}
 		}
@@ -248,7 +252,7 @@ vec4 voxel_light_blend(uint page, vec3 point, vec3 start) {
 }
 
 // The linear light on a surface: from blocks in rgb, and from the sky in a, with the world's
-// sky_energy. Pass a global position and normal.
+// sky_energy. Pass a global position and normal, in fragment().
 vec4 voxel_light(vec3 position, vec3 normal) {
 	vec4 levels = vec4(0.0, 0.0, 0.0, 15.0);
 #ifndef VOXEL_FAR
@@ -256,11 +260,12 @@ vec4 voxel_light(vec3 position, vec3 normal) {
 	vec3 outward = normalize(mat3(voxel_light_transform) * normal);
 	// More than the point's rounding, so that it is on the right side of the face.
 	vec3 nudge = outward * min(0.02 + 5e-7 * length(point), 0.25);
+	vec3 margin = min(0.5 * fwidth(point), 0.45);
 	vec3 section = floor((point - nudge) / 16.0);
 	point -= section * 16.0;
 	uint entry = voxel_light_entry(voxel_light_origin + ivec3(section));
 	if (entry >= 131072u) {
-		levels = voxel_light_blend(entry & 65535u, point + 0.49 * outward, point + nudge);
+		levels = voxel_light_blend(entry & 65535u, point + nudge, outward, margin);
 	} else if (entry != 0u) {
 		levels = voxel_light_levels(entry);
 	}

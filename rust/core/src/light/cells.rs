@@ -8,7 +8,9 @@ use glam::IVec3;
 use super::mask::{Mask, Plane, SIDE};
 use super::sides::{Coverages, Sides};
 use crate::blocks::{BlockLight, BlockTable, Coverage};
-use crate::meshing::{CellSource, MeshSettings, Padded, Piece, Section, holds_only, index_of};
+use crate::meshing::{
+    CellSource, Content, MeshSettings, Padded, Piece, Section, holds_only, index_of,
+};
 use crate::voxel::{Cell, CellBox, Face};
 
 /// The cells that emit alike.
@@ -33,6 +35,8 @@ pub(super) struct LightCells {
     pub absorbers: Vec<(u8, Mask)>,
     pub lamps: Vec<Lamps>,
     pub sides: Option<Arc<Sides>>,
+    /// Whether its faces may reach into the sections around it.
+    pub overhangs: bool,
 }
 
 static AIR: LazyLock<Arc<LightCells>> = LazyLock::new(|| {
@@ -102,7 +106,13 @@ impl LightCells {
             return plain.clone();
         }
         buffer.gather(layers, blocks, cells.min, cells);
-        let cells = Self::from_kinds(&sort_by_kind(buffer, blocks));
+        let overhangs = buffer.contents.any_has(Content::SMOOTH)
+            || buffer
+                .contents
+                .all_pieces()
+                .flatten()
+                .any(|piece| blocks.overhang(&piece.block) > 0);
+        let cells = Self { overhangs, ..Self::from_kinds(&sort_by_kind(buffer, blocks)) };
         if cells == **AIR { AIR.clone() } else { Arc::new(cells) }
     }
 
@@ -139,12 +149,15 @@ impl LightCells {
 
     /// The cells that the sky reaches with no loss, if it enters the columns `top`.
     pub fn under_sky(&self, top: Plane) -> Mask {
-        let (mut lit, mut columns) = (Mask::EMPTY, top);
-        let closed = self.sides.as_deref().map(|sides| Sides::closed(Some(sides), None, 1));
-        for y in (0..SIDE).rev() {
-            columns = columns & self.clear.0[y];
-            columns = closed.as_ref().map_or(columns, |closed| columns & !closed.0[y]);
-            lit.0[y] = columns;
+        let mut lit = self.clear;
+        if let Some(sides) = &self.sides {
+            let closed = Sides::closed(Some(sides), None, 1);
+            lit.0.iter_mut().zip(closed.0).for_each(|(plane, closed)| *plane = *plane & !closed);
+        }
+        let mut columns = top;
+        for plane in lit.0.iter_mut().rev() {
+            columns = columns & *plane;
+            *plane = columns;
         }
         lit
     }
@@ -163,9 +176,15 @@ fn sort_by_kind(gathered: &Padded, blocks: &BlockTable) -> Vec<(Kind, Mask)> {
     for (y, z) in (0..SIDE * SIDE).map(|row| (row % SIDE, row / SIDE)) {
         let row = &gathered.cells[index_of(IVec3::new(0, y as i32, z as i32))..];
         let (row, mut left) = (row.first_chunk::<SIDE>().expect("rows are whole"), u16::MAX);
+        if row.iter().fold(0, |bits, content| bits | content.0 ^ row[0].0) == 0 {
+            (kinds[places[row[0].index()]].1.0[y].0[z], left) = (u16::MAX, 0);
+        }
         while left != 0 {
             let content = row[left.trailing_zeros() as usize];
-            let same = (0..SIDE).fold(0, |bits, x| bits | u16::from(row[x] == content) << x);
+            let mut same = 0;
+            for (x, cell) in row.iter().enumerate() {
+                same |= if *cell == content { 1 << x } else { 0 };
+            }
             kinds[places[content.index()]].1.0[y].0[z] |= same;
             left &= !same;
         }

@@ -1,8 +1,10 @@
 //! What is known of the sections above each other at one place on the map. Each goes by its Y.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeSet;
 use std::ops::RangeInclusive;
 use std::sync::Arc;
+
+use rustc_hash::FxHashMap;
 
 use super::cells::LightCells;
 use super::job::Sky;
@@ -30,8 +32,8 @@ pub(super) struct Column {
     /// Those with edits, or with voxels of a finite layer.
     edited: BTreeSet<i32>,
     /// They outlast the cells that they were made from.
-    roofs: BTreeMap<i32, Roof>,
-    cached: BTreeMap<i32, Cached>,
+    roofs: FxHashMap<i32, Roof>,
+    cached: FxHashMap<i32, Cached>,
 }
 
 impl Column {
@@ -41,6 +43,11 @@ impl Column {
 
     pub fn is_edited(&self, y: i32) -> bool {
         self.edited.contains(&y)
+    }
+
+    /// Whether any section up to `y` is edited.
+    pub fn has_floor(&self, y: i32) -> bool {
+        self.edited.first().is_some_and(|&lowest| lowest <= y)
     }
 
     pub fn set_edited(&mut self, y: i32, is_edited: bool) {
@@ -65,15 +72,17 @@ impl Column {
         self.roofs.insert(y, Roof { open, sides: cells.sides.clone() });
     }
 
-    /// Drops the cells of the sections that are not `kept`, and with no `roofs` those too.
+    /// Drops the cells of the sections that are not `kept`, and unless it `keeps_roofs` all of those.
     pub fn shrink(&mut self, is_kept: impl Fn(i32) -> bool, keeps_roofs: bool) {
         self.cached.retain(|&y, _| is_kept(y));
         self.roofs.retain(|_, _| keeps_roofs);
     }
 
-    /// Three sections from `y` up, if all is known of them.
-    pub fn three_from(&self, y: i32) -> impl Iterator<Item = (&Arc<LightCells>, &Sky)> {
-        self.cached.range(y..y + 3).filter_map(|(_, one)| Some((&one.cells, one.sky.as_ref()?)))
+    /// A section's cells and its sky, if both are known.
+    #[inline]
+    pub fn known(&self, y: i32) -> Option<(&Arc<LightCells>, &Sky)> {
+        let cached = self.cached.get(&y)?;
+        Some((&cached.cells, cached.sky.as_ref()?))
     }
 
     /// Finds how the sky falls into a section, and else gives those above it that must be read first.
@@ -90,7 +99,6 @@ impl Column {
             Some(Cached { cells, .. }) => cells.clone(),
             None => load(y).expect("a section's neighbours are loaded"),
         };
-        self.cached.entry(y).or_insert_with(|| Cached { cells: cells.clone(), sky: None });
         let (mut open, mut missing) = (cells.clear.0[SIDE - 1], Vec::new());
         let (last, mut below) = (top.clamp(y, y + SOURCE_RANGE), (y, cells.sides.clone()));
         while open != Plane::EMPTY
@@ -114,19 +122,18 @@ impl Column {
             }
             below = (at, sides);
         }
-        if open != Plane::EMPTY && !missing.is_empty() {
-            return Err(missing);
-        }
-        let sky = Some(Sky::new(&cells, open));
+        let sky = (open == Plane::EMPTY || missing.is_empty()).then(|| Sky::new(&cells, open));
         self.cached.insert(y, Cached { cells, sky });
-        Ok(())
+        sky.map(drop).ok_or(missing)
     }
 
     /// Forgets the sky that a change to some world cells may have changed, and gives its heights.
     pub fn forget_sky(&mut self, changed: CellBox) -> RangeInclusive<i32> {
         let mut open = Plane::under(CellBox { min: changed.min & 15, max: changed.max & 15 });
-        let sections = self.cached.range(..=changed.min.y >> 4).rev();
-        let planes = sections.filter(|(_, one)| !one.cells.is_air()).flat_map(|(y, one)| {
+        let mut sections = Vec::from_iter(self.cached.iter());
+        sections.retain(|&(&y, one)| y <= changed.min.y >> 4 && !one.cells.is_air());
+        sections.sort_unstable_by_key(|section| -section.0);
+        let planes = sections.into_iter().flat_map(|(y, one)| {
             (0..SIDE).rev().map(move |level| (16 * y + level as i32, one.cells.clear.0[level]))
         });
         let floor = planes.filter(|&(y, _)| y < changed.min.y).find(|&(_, clear)| {
@@ -134,8 +141,8 @@ impl Column {
             open == Plane::EMPTY
         });
         let bottom = floor.map_or(i32::MIN / 2, |(y, _)| y + 1);
-        let sections = self.cached.range_mut(bottom >> 4..=changed.max.y >> 4);
-        sections.for_each(|(_, one)| one.sky = None);
+        let range = bottom >> 4..=changed.max.y >> 4;
+        self.cached.iter_mut().filter(|one| range.contains(one.0)).for_each(|one| one.1.sky = None);
         bottom..=changed.max.y
     }
 }

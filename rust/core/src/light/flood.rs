@@ -5,11 +5,12 @@
 
 use std::ops::RangeInclusive;
 
-use glam::{IVec2, IVec3};
+use glam::{IVec2, IVec3, Vec3Swizzles};
 
 use super::mask::{Mask, SIDE};
 use super::section_light::PADDED;
 use crate::blocks::BlockLight;
+use crate::voxel::CellBox;
 
 const WIDTH: usize = 3 * SIDE;
 const MAX: usize = BlockLight::MAX as usize;
@@ -72,6 +73,8 @@ pub(super) struct Medium {
     pub clear: Rows,
     /// By axis: the cells whose upper side is closed.
     pub closed: [Rows; 3],
+    /// Whether any of those may be.
+    pub has_closed: bool,
     /// By what they absorb.
     pub absorbers: Vec<(u8, Rows)>,
 }
@@ -79,7 +82,7 @@ pub(super) struct Medium {
 impl Medium {
     /// Calls `visit` with each row's place, its cells in `lit`, and those that they lead to.
     #[inline(always)]
-    fn for_each_step(
+    fn for_each_step<const HAS_CLOSED: bool>(
         &self,
         lit: &Rows,
         [ys, zs]: &[RangeInclusive<usize>; 2],
@@ -87,19 +90,20 @@ impl Medium {
     ) {
         let (lit, [x_closed, y_closed, z_closed]) =
             (&*lit.0, self.closed.each_ref().map(|c| &*c.0));
+        let open = |closed: u64| if HAS_CLOSED { !closed } else { u64::MAX };
         // The limits spare the loop its bounds checks, so that it becomes vector code.
         let within = |range: &RangeInclusive<usize>| {
             (*range.start()).max(1)..(*range.end() + 1).min(WIDTH - 1)
         };
         for y in within(ys) {
             for z in within(zs) {
-                let (own, x_open) = (lit[y][z], !x_closed[y][z]);
+                let (own, x_open) = (lit[y][z], open(x_closed[y][z]));
                 let next = (own & x_open) << 1
                     | own >> 1 & x_open
-                    | lit[y + 1][z] & !y_closed[y][z]
-                    | lit[y - 1][z] & !y_closed[y - 1][z]
-                    | lit[y][z + 1] & !z_closed[y][z]
-                    | lit[y][z - 1] & !z_closed[y][z - 1];
+                    | lit[y + 1][z] & open(y_closed[y][z])
+                    | lit[y - 1][z] & open(y_closed[y - 1][z])
+                    | lit[y][z + 1] & open(z_closed[y][z])
+                    | lit[y][z - 1] & open(z_closed[y][z - 1]);
                 visit(y, z, own, next);
             }
         }
@@ -116,25 +120,34 @@ pub(super) struct Flood {
 }
 
 impl Flood {
-    /// The four bits of each cell's level, from the lowest. `sky` has the cells with the highest.
-    pub fn run(&mut self, medium: &Medium, sky: Option<&Rows>, seeds: &[Seed]) -> [Middle; 4] {
-        self.next.clear();
+    /// The four bits of each cell's level, from the lowest. `sky` has the cells with the
+    /// highest, and a box around all other open ones.
+    pub fn run(
+        &mut self,
+        medium: &Medium,
+        sky: Option<(&Rows, CellBox)>,
+        seeds: &[Seed],
+    ) -> [Middle; 4] {
         match sky {
-            Some(sky) => self.lit.0.copy_from_slice(&*sky.0),
+            Some((sky, _)) => self.lit.0.copy_from_slice(&*sky.0),
             None => self.lit.clear(),
         }
+        self.next.0.copy_from_slice(&*self.lit.0);
         let has_absorbers = !medium.absorbers.is_empty();
         self.absorbed.iter_mut().filter(|_| has_absorbers).for_each(Rows::clear);
-        // Around the rows that may be lit.
-        let mut bounds = sky.map(|_| [IVec2::ZERO, IVec2::splat(WIDTH as i32)]);
+        // Around the rows that may have changed.
+        let mut bounds = sky.map(|(_, shade)| [shade.min.yz(), shade.max.yz()]);
         let (mut bits, mut seeds, mut is_growing) = (<[Middle; 4]>::default(), seeds, false);
         for level in (1..=MAX).rev() {
             if let Some([min, max]) = bounds.as_mut().filter(|_| is_growing) {
-                (*min, *max) = (*min - 1, *max + 1);
+                let growth = i32::from(sky.is_none());
+                (*min, *max) = (*min - growth, *max + growth);
                 // Light of this level gets no farther than that.
                 let [low, high] = [FIRST + 1 - level, LAST - 1 + level].map(|end| end as i32);
                 let range = |i: usize| min[i].max(low) as usize..=max[i].min(high) as usize;
-                is_growing = self.spread(medium, &[range(0), range(1)], level) || has_absorbers;
+                let spread =
+                    if medium.has_closed { Self::spread::<true> } else { Self::spread::<false> };
+                is_growing = spread(self, medium, &[range(0), range(1)], level) || has_absorbers;
             }
             let (new, weaker) = seeds.split_at(seeds.partition_point(|s| s.level >= level as u8));
             for &Seed { row, bits, .. } in new {
@@ -151,14 +164,21 @@ impl Flood {
     }
 
     /// Adds the cells that get `level` from a neighbour, and says whether a clear one did.
-    fn spread(&mut self, medium: &Medium, rows: &[RangeInclusive<usize>; 2], level: usize) -> bool {
+    fn spread<const HAS_CLOSED: bool>(
+        &mut self,
+        medium: &Medium,
+        rows: &[RangeInclusive<usize>; 2],
+        level: usize,
+    ) -> bool {
         let Self { lit, next, absorbed } = self;
         for (absorption, cells) in medium.absorbers.iter().filter(|a| usize::from(a.0) < level) {
             let later = &mut *absorbed[level - usize::from(*absorption)].0;
-            medium.for_each_step(lit, rows, |y, z, _, to| later[y][z] |= to & cells.0[y][z]);
+            medium.for_each_step::<HAS_CLOSED>(lit, rows, |y, z, _, to| {
+                later[y][z] |= to & cells.0[y][z]
+            });
         }
         let (out, clear, mut new) = (&mut *next.0, &*medium.clear.0, 0);
-        medium.for_each_step(lit, rows, |y, z, own, to| {
+        medium.for_each_step::<HAS_CLOSED>(lit, rows, |y, z, own, to| {
             out[y][z] = own | to & clear[y][z];
             new |= to & clear[y][z] & !own;
         });

@@ -9,7 +9,7 @@ use glam::{IVec2, IVec3, Vec3Swizzles};
 
 use super::cells::{Lamps, LightCells};
 use super::flood::{Flood, Medium, Middle, Rows, Seed};
-use super::mask::{Plane, SIDE, steps_between};
+use super::mask::{Mask, Plane, SIDE, steps_between};
 use super::sides::Sides;
 use super::{Light, SectionLight};
 use crate::meshing::Section;
@@ -33,7 +33,10 @@ pub(super) struct Sky {
 }
 
 impl Sky {
-    pub fn new(cells: &LightCells, top: Plane) -> Self {
+    pub fn new(cells: &Arc<LightCells>, top: Plane) -> Self {
+        if cells.is_air() && top == Plane::FULL || cells.open == Mask::EMPTY {
+            return Self { top, has_lit_cells: cells.is_air(), shade: None };
+        }
         let mut mask = cells.under_sky(top);
         let has_lit_cells = mask.0[SIDE - 1] != Plane::EMPTY;
         mask.0.iter_mut().zip(&cells.open.0).for_each(|(lit, &open)| *lit = open & !*lit);
@@ -73,8 +76,16 @@ enum Work {
 struct Neighborhood {
     cells: [Arc<LightCells>; 27],
     tops: [Plane; 27],
-    /// The middle's sky light, if that is known to be the same in all its open cells.
-    even_sky: Option<Light>,
+    sky: SkyLight,
+    has_lamps: bool,
+}
+
+#[derive(Clone, Copy)]
+enum SkyLight {
+    /// The same in all of the middle's open cells.
+    Even(Light),
+    /// Around the cells that it does not reach straight down.
+    Spreads(CellBox),
 }
 
 impl LightJob {
@@ -84,30 +95,46 @@ impl LightJob {
     }
 
     /// `around` is in the order of [`place_of`].
-    pub(super) fn new(section: Section, around: &[(&Arc<LightCells>, &Sky)]) -> Self {
-        let all = || around.iter().enumerate();
-        let is_shaded =
-            |index, sky: &Sky| sky.shade.is_some_and(|s| steps_to_middle(index, s) == 0);
-        let even_sky = match around.iter().any(|(_, sky)| sky.has_lit_cells) {
-            false => Some(Light::DARK),
-            true => all().all(|(index, (_, sky))| !is_shaded(index, sky)).then_some(Light::SKY),
+    pub(super) fn new(section: Section, around: &[(&Arc<LightCells>, &Sky); 27]) -> Self {
+        let (mut has_sky, mut is_shaded, mut has_lamps, mut shade) = (false, false, false, None);
+        for (index, (cells, sky)) in around.iter().enumerate() {
+            has_sky |= sky.has_lit_cells;
+            has_lamps |= cells.lamps.iter().any(|lamps| reaches_middle(index, lamps));
+            if let Some(own) = sky.shade {
+                is_shaded |= steps_to_middle(index, own) == 0;
+                let own = own.translated(place_of(index) * SIDE as i32);
+                shade = Some(shade.map_or(own, |all: CellBox| all.union(own)));
+            }
+        }
+        let sky = match shade.filter(|_| has_sky && is_shaded) {
+            Some(shade) => SkyLight::Spreads(shade),
+            None => SkyLight::Even(if has_sky { Light::SKY } else { Light::DARK }),
         };
-        let has_lamps =
-            all().any(|(i, (cells, _))| cells.lamps.iter().any(|l| reaches_middle(i, l)));
-        let work = match even_sky.filter(|_| !has_lamps) {
-            Some(light) => Work::Done(Some(SectionLight::even(light, around[13].0.clone()))),
-            None => Work::Flood(Box::new(Neighborhood {
+        let work = match sky {
+            SkyLight::Even(light) if !has_lamps => {
+                Work::Done(Some(SectionLight::even(light, around[13].0.clone())))
+            }
+            _ => Work::Flood(Box::new(Neighborhood {
                 cells: from_fn(|index| around[index].0.clone()),
                 tops: from_fn(|index| around[index].1.top),
-                even_sky,
+                sky,
+                has_lamps,
             })),
         };
         Self { section, work }
     }
 
-    /// The one that it lights.
-    pub fn section(&self) -> Section {
-        self.section
+    /// For a section over the void, where the sky's shade would fall on nothing. Most of a level's
+    /// uneven light would otherwise be under its rim.
+    pub fn unless_unseen(self) -> Self {
+        match &self.work {
+            Work::Flood(all)
+                if !all.has_lamps && all.cells.iter().all(|cells| !cells.overhangs) =>
+            {
+                Self::removal(self.section)
+            }
+            _ => self,
+        }
     }
 
     /// Whether [`Self::run`] takes no time.
@@ -140,14 +167,14 @@ impl Neighborhood {
                 open.as_flattened_mut().iter_mut().zip(cells.middle().into_iter().flatten());
             pairs.for_each(|(row, more)| *row |= more);
         }
-        if self.even_sky == Some(Light::SKY) {
+        if let SkyLight::Even(Light::SKY) = self.sky {
             channels[0] = [open; 4];
-        } else if self.even_sky.is_none() {
+        } else if let SkyLight::Spreads(shade) = self.sky {
             rows.clear();
             for ((place, cells), &top) in self.placed().zip(&self.tops) {
                 (top != Plane::EMPTY).then(|| rows.add(place, &cells.under_sky(top)));
             }
-            channels[0] = flood.run(medium, Some(rows), &[]);
+            channels[0] = flood.run(medium, Some((rows, shade)), &[]);
         }
         let seeds = [0, 1, 2].map(|channel| self.seeds(channel));
         for (channel, own) in seeds.iter().enumerate().filter(|(_, own)| !own.is_empty()) {
@@ -160,10 +187,15 @@ impl Neighborhood {
     }
 
     fn fill(&self, medium: &mut Medium) {
-        medium.closed.iter_mut().chain([&mut medium.clear]).for_each(Rows::clear);
+        medium.clear.clear();
+        if std::mem::replace(&mut medium.has_closed, self.cells.iter().any(|c| c.sides.is_some())) {
+            medium.closed.iter_mut().for_each(Rows::clear);
+        }
         medium.absorbers.clear();
         for (place, cells) in self.placed() {
-            medium.clear.add(place, &cells.clear);
+            if cells.clear != Mask::EMPTY {
+                medium.clear.add(place, &cells.clear);
+            }
             for (absorption, cells) in &cells.absorbers {
                 let all = &mut medium.absorbers;
                 let at = all.iter().position(|own| own.0 == *absorption).unwrap_or(all.len());

@@ -24,7 +24,7 @@ fn drawn(light: Option<&SectionLight>) -> Drawn<'_> {
 }
 
 impl LightMap {
-    /// None where no voxel is near, and outside an endless world's view.
+    /// None far from all voxels, over the void, and outside an endless world's view.
     pub fn get(&self, section: Section) -> Option<&SectionLight> {
         self.sections.get(&section)
     }

@@ -14,6 +14,7 @@ use super::{Awaited, LightJob, SkyReader};
 use crate::blocks::BlockLight;
 use crate::meshing::{CellSource, MeshSettings, Padded, Section};
 use crate::voxel::CellBox;
+use crate::voxel::limits::MAX_COORDINATE;
 
 /// How many steps away a change can show.
 const REACH: i32 = BlockLight::MAX as i32 - 1;
@@ -99,7 +100,14 @@ impl LightVolume {
     ) {
         let mut by_column = FxHashMap::<IVec2, CellBox>::default();
         for (&section, &cells) in changes {
+            let was_void = self.reader.is_none() && self.is_over_void(section);
             if self.update_cells(section, around) {
+                // The sections above may have been left without light.
+                let cells = if was_void {
+                    CellBox { max: cells.max.with_y(MAX_COORDINATE), ..cells }
+                } else {
+                    cells
+                };
                 let all = by_column.entry(section.coords.xz()).or_insert(cells);
                 *all = all.union(cells);
             }
@@ -156,12 +164,12 @@ impl LightVolume {
     ) -> Result<LightJob, Awaited> {
         let (y, top) =
             (section.coords.y, self.reader.as_ref().map_or(Ok(i32::MIN), SkyReader::top)?);
+        if let Some(job) = self.job_from_cache(section) {
+            return Ok(job);
+        }
         let mut awaited = Ok(());
         for place in places_around(section.coords.xz()) {
             let column = self.columns.entry(place).or_default();
-            if column.three_from(y - 1).count() == 3 {
-                continue;
-            }
             let mut load = |at: i32| {
                 let above = section_at(place, at);
                 (at <= y + 1 || (around.is_loaded)(above)).then(|| {
@@ -174,11 +182,24 @@ impl LightVolume {
                 awaited = Err(reader.request(place, missing));
             }
         }
-        awaited?;
-        let columns = places_around(section.coords.xz()).map(|place| &self.columns[&place]);
-        let mut all = Vec::with_capacity(27);
-        columns.for_each(|column| all.extend(column.three_from(y - 1)));
-        Ok(LightJob::new(section, &all))
+        awaited.map(|()| self.job_from_cache(section).expect("all of it is cached"))
+    }
+
+    fn job_from_cache(&self, section: Section) -> Option<LightJob> {
+        let (Section { coords, .. }, own) = (section, self.columns.get(&section.coords.xz())?);
+        let mut all = [own.known(coords.y)?; 27];
+        for (three, place) in all.chunks_exact_mut(3).zip(places_around(coords.xz())) {
+            let column = self.columns.get(&place)?;
+            for (known, y) in three.iter_mut().zip(coords.y - 1..) {
+                *known = column.known(y)?;
+            }
+        }
+        Some(LightJob::new(section, &all))
+    }
+
+    /// Whether nothing can stand in a finite layer's section, or below it.
+    pub fn is_over_void(&self, Section { coords, .. }: Section) -> bool {
+        self.columns.get(&coords.xz()).is_none_or(|column| !column.has_floor(coords.y))
     }
 
     /// Whether a finite layer has voxels in the section or in one beside it.

@@ -55,7 +55,7 @@ pub use source::{CellSource, ChunkRef};
 pub use surface::{Finish, IndexBuffer, Material, Surface, VertexAttributes};
 pub use words::words;
 
-pub(crate) use contents::Piece;
+pub(crate) use contents::{Content, Piece};
 pub(crate) use featureless::holds_only;
 pub(crate) use occlusion::brightness;
 pub(crate) use padded::{Padded, index_of};

@@ -168,7 +168,9 @@ impl LightQueue {
                 input.with_surroundings(true, |around| self.in_view.prepare(section, around))?
             }
             None if self.finite.has_voxels_around(section) => {
-                input.with_surroundings(false, |around| self.finite.prepare(section, around))?
+                let job = input
+                    .with_surroundings(false, |around| self.finite.prepare(section, around))?;
+                if self.finite.is_over_void(section) { job.unless_unseen() } else { job }
             }
             None => {
                 self.finite.set_wanted(section, false);
