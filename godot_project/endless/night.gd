@@ -2,8 +2,8 @@ extends Node
 ## Fades between day and night. The voxels follow one property, and the sky its shader's.
 
 const SECONDS := 1.5
-const NIGHT_ENERGY := 0.025
-const NIGHT_FOG := Color(0.06, 0.08, 0.16)
+const NIGHT_ENERGY := 0.05
+const NIGHT_FOG := Color(0.1, 0.13, 0.24)
 
 @export var world: VoxelWorld
 @export var daylight: WorldEnvironment

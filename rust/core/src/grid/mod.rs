@@ -12,6 +12,7 @@ mod palette;
 mod pattern;
 mod solids;
 mod source;
+mod source_lease;
 
 pub use change::Change;
 pub use chunk::{Chunk, ChunkBuilder};
@@ -24,3 +25,4 @@ pub(crate) use overlay::{chunk_differences, mark};
 pub use pattern::Pattern;
 pub use solids::{Line, Sphere};
 pub use source::Source;
+pub use source_lease::SourceLease;

@@ -1,8 +1,8 @@
 //! All of a world's light as the layers of one texture array. `voxel.gdshaderinc` reads it.
 //!
 //! It is made of equal pages. Page 0 is a hash table from regions of 16 sections a side to their
-//! pages. A region's page has an entry for each section: 0 for the open sky, [`EVEN`] with a light, or
-//! [`VARIED`] with the page of its texels.
+//! pages. A region's page has an entry for each section: 0 for the open sky, [`UNIFORM`] with a light, or
+//! [`PER_CELL`] with the page of its texels.
 
 use std::collections::BTreeSet;
 use std::sync::Arc;
@@ -14,8 +14,8 @@ use super::Light;
 use super::section_light::{Drawn, TEXELS, Texels};
 use crate::meshing::Section;
 
-const EVEN: u32 = 1 << 16;
-const VARIED: u32 = 2 << 16;
+const UNIFORM: u32 = 1 << 16;
+const PER_CELL: u32 = 2 << 16;
 /// Of the hash table, which takes two texels for each. It is a prime.
 const SLOTS: u32 = 2909;
 /// Keeps the table's probes short.
@@ -41,14 +41,14 @@ pub struct Atlas {
     regions: FxHashMap<IVec3, (usize, usize)>,
     /// How many pages the texture has room for.
     capacity: usize,
-    /// The pages of texels that have changed, and the others.
-    changed: [BTreeSet<usize>; 2],
+    changed_texels: BTreeSet<usize>,
+    changed_tables: BTreeSet<usize>,
 }
 
 impl Default for Atlas {
     fn default() -> Self {
-        let (free, regions, capacity, changed) = Default::default();
-        Self { pages: vec![None], free, regions, capacity, changed }
+        let (free, regions, capacity, changed_texels, changed_tables) = Default::default();
+        Self { pages: vec![None], free, regions, capacity, changed_texels, changed_tables }
     }
 }
 
@@ -59,7 +59,7 @@ impl Atlas {
     pub const PAGE_BYTES: usize = size_of::<Texels>();
 
     fn page_mut(&mut self, page: usize) -> &mut Texels {
-        self.changed[1].insert(page);
+        self.changed_tables.insert(page);
         Arc::make_mut(self.pages[page].get_or_insert_with(|| Arc::new([0; TEXELS])))
     }
 
@@ -93,7 +93,7 @@ impl Atlas {
     pub(super) fn set(&mut self, Section { coords, .. }: Section, light: Drawn<'_>) -> Option<()> {
         let (region, index) = (coords >> 4, (coords & 15).dot(IVec3::new(1, 256, 16)) as usize);
         if !self.regions.contains_key(&region) {
-            let is_needed = light != Drawn::Even(Light::SKY) && self.regions.len() < MAX_REGIONS;
+            let is_needed = light != Drawn::Uniform(Light::SKY) && self.regions.len() < MAX_REGIONS;
             let page = is_needed.then(|| self.allocate())??;
             self.page_mut(page);
             self.regions.insert(region, (page, 0));
@@ -101,17 +101,17 @@ impl Atlas {
         }
         let (page, count) = self.regions[&region];
         let old = self.pages[page].as_ref()?[index];
-        let old_page = (old & VARIED != 0).then_some(usize::from(old as u16));
+        let old_page = (old & PER_CELL != 0).then_some(usize::from(old as u16));
         let new = match light {
-            Drawn::Even(light) => {
+            Drawn::Uniform(light) => {
                 old_page.into_iter().for_each(|page| self.release(page));
-                if light == Light::SKY { 0 } else { EVEN | u32::from(light.0) }
+                if light == Light::SKY { 0 } else { UNIFORM | u32::from(light.0) }
             }
-            Drawn::Varied(texels) => {
+            Drawn::PerCell(texels) => {
                 let own = old_page.or_else(|| self.allocate())?;
                 self.pages[own] = Some(texels.clone());
-                self.changed[0].insert(own);
-                VARIED | own as u32
+                self.changed_texels.insert(own);
+                PER_CELL | own as u32
             }
         };
         if new != old {
@@ -140,16 +140,20 @@ impl Atlas {
     /// for a frame's last call, which `is_last`.
     pub fn take_upload(&mut self, is_last: bool) -> Option<Upload> {
         if self.pages.len() > self.capacity {
-            is_last.then_some(())?;
+            if !is_last {
+                return None;
+            }
             self.capacity =
                 (self.pages.len() + self.pages.len() / 4).next_power_of_two().clamp(16, MAX_PAGES);
-            self.changed = Default::default();
+            (self.changed_texels, self.changed_tables) = Default::default();
             return Some(Upload::All(self.capacity / self.pages_per_layer()));
         }
-        let (count, lists) = (self.pages_per_layer(), &mut self.changed[..=usize::from(is_last)]);
-        let layer = lists.iter().find_map(BTreeSet::first)? / count;
+        let tables = self.changed_tables.first().filter(|_| is_last);
+        let count = self.pages_per_layer();
+        let layer = self.changed_texels.first().or(tables)? / count;
         for page in layer * count..(layer + 1) * count {
-            self.changed.iter_mut().for_each(|list| _ = list.remove(&page));
+            self.changed_texels.remove(&page);
+            self.changed_tables.remove(&page);
         }
         Some(Upload::Layer(layer))
     }

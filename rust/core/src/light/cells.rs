@@ -42,7 +42,7 @@ pub(super) struct LightCells {
 static AIR: LazyLock<Arc<LightCells>> = LazyLock::new(|| {
     Arc::new(LightCells { clear: Mask::FULL, open: Mask::FULL, ..LightCells::default() })
 });
-static ROCK: LazyLock<Arc<LightCells>> = LazyLock::new(Arc::default);
+static OPAQUE: LazyLock<Arc<LightCells>> = LazyLock::new(Arc::default);
 
 /// What one cell does to light.
 #[derive(Default, PartialEq)]
@@ -72,7 +72,7 @@ impl Kind {
     }
 }
 
-/// The shared value of a section that is plainly all air or all rock, as most are.
+/// The shared value of a section that is plainly all air or all opaque cubes, as most are.
 fn plain(
     layers: &[impl CellSource],
     blocks: &BlockTable,
@@ -82,11 +82,11 @@ fn plain(
     let Some(top) = visible.find(|layer| !holds_only(*layer, cells, &Cell::is_air)) else {
         return Some(&AIR);
     };
-    let is_rock = |cell: Cell| {
+    let is_opaque = |cell: Cell| {
         let block = cell.block().filter(|_| cell.partner().is_none()).map(|id| blocks.block(id));
         block.is_some_and(|block| block.is_opaque_cube() && block.light == BlockLight::default())
     };
-    holds_only(top, cells, &is_rock).then(|| &*ROCK)
+    holds_only(top, cells, &is_opaque).then(|| &*OPAQUE)
 }
 
 impl LightCells {

@@ -7,14 +7,17 @@ use std::sync::Arc;
 use rustc_hash::FxHashMap;
 
 use super::cells::LightCells;
-use super::job::Sky;
 use super::mask::{Plane, SIDE};
 use super::sides::Sides;
+use super::sky::Sky;
 use crate::voxel::CellBox;
 
 /// A source's land shades what is up to this many sections below it. A script has no highest cell,
 /// so the search must end somewhere. Edits and finite layers shade from any height.
-const SOURCE_RANGE: i32 = 64;
+pub(super) const SOURCE_RANGE: i32 = 64;
+
+/// A Y below every cell.
+pub(super) const BOTTOM: i32 = i32::MIN / 2;
 
 /// What a section does to the sky below it.
 struct Roof {
@@ -30,7 +33,7 @@ struct Cached {
 #[derive(Default)]
 pub(super) struct Column {
     /// Those with edits, or with voxels of a finite layer.
-    edited: BTreeSet<i32>,
+    occupied: BTreeSet<i32>,
     /// They outlast the cells that they were made from.
     roofs: FxHashMap<i32, Roof>,
     cached: FxHashMap<i32, Cached>,
@@ -38,20 +41,20 @@ pub(super) struct Column {
 
 impl Column {
     pub fn is_empty(&self) -> bool {
-        self.edited.is_empty() && self.cached.is_empty()
+        self.occupied.is_empty() && self.cached.is_empty()
     }
 
-    pub fn is_edited(&self, y: i32) -> bool {
-        self.edited.contains(&y)
+    pub fn is_occupied(&self, y: i32) -> bool {
+        self.occupied.contains(&y)
     }
 
-    /// Whether any section up to `y` is edited.
+    /// Whether any section up to `y` is occupied.
     pub fn has_floor(&self, y: i32) -> bool {
-        self.edited.first().is_some_and(|&lowest| lowest <= y)
+        self.occupied.first().is_some_and(|&lowest| lowest <= y)
     }
 
-    pub fn set_edited(&mut self, y: i32, is_edited: bool) {
-        _ = if is_edited { self.edited.insert(y) } else { self.edited.remove(&y) };
+    pub fn set_occupied(&mut self, y: i32, is_occupied: bool) {
+        _ = if is_occupied { self.occupied.insert(y) } else { self.occupied.remove(&y) };
     }
 
     pub fn cells(&self, y: i32) -> Option<&Arc<LightCells>> {
@@ -72,10 +75,14 @@ impl Column {
         self.roofs.insert(y, Roof { open, sides: cells.sides.clone() });
     }
 
-    /// Drops the cells of the sections that are not `kept`, and unless it `keeps_roofs` all of those.
-    pub fn shrink(&mut self, is_kept: impl Fn(i32) -> bool, keeps_roofs: bool) {
+    /// Drops the cells of the sections that are not `kept`, and the roofs that cannot shade the
+    /// sections `lit`.
+    pub fn shrink(&mut self, is_kept: impl Fn(i32) -> bool, lit: Option<RangeInclusive<i32>>) {
         self.cached.retain(|&y, _| is_kept(y));
-        self.roofs.retain(|_, _| keeps_roofs);
+        let range = lit.map(|lit| *lit.start()..=lit.end() + 1 + SOURCE_RANGE);
+        self.roofs.retain(|y, _| {
+            range.as_ref().is_some_and(|r| r.contains(y) || self.occupied.contains(y))
+        });
     }
 
     /// A section's cells and its sky, if both are known.
@@ -104,7 +111,7 @@ impl Column {
         while open != Plane::EMPTY
             && let Some(at) = (below.0 < last)
                 .then_some(below.0 + 1)
-                .or_else(|| self.edited.range(below.0 + 1..).next().copied())
+                .or_else(|| self.occupied.range(below.0 + 1..).next().copied())
         {
             if !self.roofs.contains_key(&at)
                 && let Some(cells) = self.cells(at).cloned().or_else(|| load(at))
@@ -127,22 +134,24 @@ impl Column {
         sky.map(drop).ok_or(missing)
     }
 
-    /// Forgets the sky that a change to some world cells may have changed, and gives its heights.
-    pub fn forget_sky(&mut self, changed: CellBox) -> RangeInclusive<i32> {
-        let mut open = Plane::under(CellBox { min: changed.min & 15, max: changed.max & 15 });
+    /// The lowest Y that the sky may reach straight down through some world cells.
+    pub fn floor_under(&self, cells: CellBox) -> i32 {
+        let mut open = Plane::under(CellBox { min: cells.min & 15, max: cells.max & 15 });
         let mut sections = Vec::from_iter(self.cached.iter());
-        sections.retain(|&(&y, one)| y <= changed.min.y >> 4 && !one.cells.is_air());
+        sections.retain(|&(&y, one)| y <= cells.min.y >> 4 && !one.cells.is_air());
         sections.sort_unstable_by_key(|section| -section.0);
         let planes = sections.into_iter().flat_map(|(y, one)| {
             (0..SIDE).rev().map(move |level| (16 * y + level as i32, one.cells.clear.0[level]))
         });
-        let floor = planes.filter(|&(y, _)| y < changed.min.y).find(|&(_, clear)| {
+        let floor = planes.filter(|&(y, _)| y < cells.min.y).find(|&(_, clear)| {
             open = open & clear;
             open == Plane::EMPTY
         });
-        let bottom = floor.map_or(i32::MIN / 2, |(y, _)| y + 1);
-        let range = bottom >> 4..=changed.max.y >> 4;
-        self.cached.iter_mut().filter(|one| range.contains(one.0)).for_each(|one| one.1.sky = None);
-        bottom..=changed.max.y
+        floor.map_or(BOTTOM, |(y, _)| y + 1)
+    }
+
+    /// Has the sky of some sections found again.
+    pub fn forget_sky(&mut self, ys: RangeInclusive<i32>) {
+        self.cached.iter_mut().filter(|one| ys.contains(one.0)).for_each(|one| one.1.sky = None);
     }
 }

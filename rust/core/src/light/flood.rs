@@ -45,11 +45,11 @@ impl Rows {
 
     pub fn middle(&self) -> Middle {
         let mut middle = Middle::default();
-        self.flip(&mut middle);
+        self.xor_middle_into(&mut middle);
         middle
     }
 
-    fn flip(&self, middle: &mut Middle) {
+    fn xor_middle_into(&self, middle: &mut Middle) {
         for (own, rows) in self.0[FIRST..].iter().zip(middle) {
             for (own, row) in own[FIRST..=LAST].iter().zip(rows) {
                 *row ^= (own >> FIRST) as u32 & ((1 << PADDED) - 1);
@@ -158,7 +158,10 @@ impl Flood {
             seeds = weaker;
             // A level's bit n says whether an odd number of multiples of 2^n are at most that level.
             let flipped = &mut bits[..=level.trailing_zeros() as usize];
-            flipped.iter_mut().filter(|_| bounds.is_some()).for_each(|bit| self.lit.flip(bit));
+            flipped
+                .iter_mut()
+                .filter(|_| bounds.is_some())
+                .for_each(|bit| self.lit.xor_middle_into(bit));
         }
         bits
     }

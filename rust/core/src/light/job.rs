@@ -11,6 +11,7 @@ use super::cells::{Lamps, LightCells};
 use super::flood::{Flood, Medium, Middle, Rows, Seed};
 use super::mask::{Mask, Plane, SIDE, steps_between};
 use super::sides::Sides;
+use super::sky::Sky;
 use super::{Light, SectionLight};
 use crate::meshing::Section;
 use crate::voxel::{CellBox, Face};
@@ -20,28 +21,6 @@ const PADDED_MIDDLE: CellBox = CellBox { min: IVec3::splat(15), max: IVec3::spla
 
 thread_local! {
     static BUFFERS: RefCell<(Medium, Rows, Flood)> = RefCell::default();
-}
-
-/// How the sky falls into one section.
-#[derive(Clone, Copy)]
-pub(super) struct Sky {
-    /// The columns that are open above it.
-    top: Plane,
-    has_lit_cells: bool,
-    /// Around the open cells that it does not reach straight down.
-    shade: Option<CellBox>,
-}
-
-impl Sky {
-    pub fn new(cells: &Arc<LightCells>, top: Plane) -> Self {
-        if cells.is_air() && top == Plane::FULL || cells.open == Mask::EMPTY {
-            return Self { top, has_lit_cells: cells.is_air(), shade: None };
-        }
-        let mut mask = cells.under_sky(top);
-        let has_lit_cells = mask.0[SIDE - 1] != Plane::EMPTY;
-        mask.0.iter_mut().zip(&cells.open.0).for_each(|(lit, &open)| *lit = open & !*lit);
-        Self { top, has_lit_cells, shade: mask.bounds() }
-    }
 }
 
 /// A section's place among the 27, from 0 to 2 on each axis.
@@ -83,7 +62,7 @@ struct Neighborhood {
 #[derive(Clone, Copy)]
 enum SkyLight {
     /// The same in all of the middle's open cells.
-    Even(Light),
+    Uniform(Light),
     /// Around the cells that it does not reach straight down.
     Spreads(CellBox),
 }
@@ -108,11 +87,11 @@ impl LightJob {
         }
         let sky = match shade.filter(|_| has_sky && is_shaded) {
             Some(shade) => SkyLight::Spreads(shade),
-            None => SkyLight::Even(if has_sky { Light::SKY } else { Light::DARK }),
+            None => SkyLight::Uniform(if has_sky { Light::SKY } else { Light::DARK }),
         };
         let work = match sky {
-            SkyLight::Even(light) if !has_lamps => {
-                Work::Done(Some(SectionLight::even(light, around[13].0.clone())))
+            SkyLight::Uniform(light) if !has_lamps => {
+                Work::Done(Some(SectionLight::uniform(light, around[13].0.clone())))
             }
             _ => Work::Flood(Box::new(Neighborhood {
                 cells: from_fn(|index| around[index].0.clone()),
@@ -126,7 +105,7 @@ impl LightJob {
 
     /// For a section over the void, where the sky's shade would fall on nothing. Most of a level's
     /// uneven light would otherwise be under its rim.
-    pub fn unless_unseen(self) -> Self {
+    pub fn skip_if_only_sky(self) -> Self {
         match &self.work {
             Work::Flood(all)
                 if !all.has_lamps && all.cells.iter().all(|cells| !cells.overhangs) =>
@@ -167,7 +146,7 @@ impl Neighborhood {
                 open.as_flattened_mut().iter_mut().zip(cells.middle().into_iter().flatten());
             pairs.for_each(|(row, more)| *row |= more);
         }
-        if let SkyLight::Even(Light::SKY) = self.sky {
+        if let SkyLight::Uniform(Light::SKY) = self.sky {
             channels[0] = [open; 4];
         } else if let SkyLight::Spreads(shade) = self.sky {
             rows.clear();

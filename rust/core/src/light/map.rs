@@ -9,18 +9,43 @@ use super::{Atlas, Light, SectionLight};
 use crate::meshing::Section;
 use crate::voxel::CellSet;
 
+/// Showing a page takes about as long as showing this many uniform sections.
+const PAGE_COST: usize = 64;
+
+/// Sections in the order in which they came, each once.
+#[derive(Default)]
+struct Queue {
+    order: VecDeque<Section>,
+    members: CellSet,
+    taken: u64,
+}
+
+impl Queue {
+    fn push(&mut self, section: Section) {
+        self.order.extend(self.members.insert(section.coords).then_some(section));
+    }
+
+    fn pop(&mut self) -> Option<Section> {
+        let section = self.order.pop_front()?;
+        self.members.remove(section.coords);
+        self.taken += 1;
+        Some(section)
+    }
+}
+
 /// Reads see a section's light at once. The [`Atlas`] gets it when it is shown, a few at a time.
 #[derive(Default)]
 pub struct LightMap {
     sections: FxHashMap<Section, SectionLight>,
     unshown: CellSet,
-    /// Those that edits have changed, and the others. Both may name some that are shown.
-    queues: [VecDeque<Section>; 2],
+    /// These two may name sections that have been shown out of turn.
+    edited: Queue,
+    streamed: Queue,
     atlas: Atlas,
 }
 
 fn drawn(light: Option<&SectionLight>) -> Drawn<'_> {
-    light.map_or(Drawn::Even(Light::SKY), SectionLight::drawn)
+    light.map_or(Drawn::Uniform(Light::SKY), SectionLight::drawn)
 }
 
 impl LightMap {
@@ -31,13 +56,13 @@ impl LightMap {
 
     /// Takes a section's new light.
     pub fn set(&mut self, section: Section, light: Option<SectionLight>, is_edit: bool) {
-        if drawn(light.as_ref()) == drawn(self.get(section)) {
-            if matches!(drawn(light.as_ref()), Drawn::Varied(_)) {
-                // The atlas shares the old texels.
-                return;
-            }
-        } else if self.unshown.insert(section.coords) || is_edit {
-            self.queues[usize::from(!is_edit)].push_back(section);
+        let new = drawn(light.as_ref());
+        if new != drawn(self.get(section)) {
+            self.unshown.insert(section.coords);
+            if is_edit { &mut self.edited } else { &mut self.streamed }.push(section);
+        } else if matches!(new, Drawn::PerCell(_)) {
+            // The atlas shares the old texels.
+            return;
         }
         _ = match light {
             Some(light) => self.sections.insert(section, light),
@@ -45,34 +70,41 @@ impl LightMap {
         };
     }
 
-    /// Whether any light waits to be shown.
-    pub fn has_unshown(&self) -> bool {
-        !self.unshown.is_empty()
+    /// Whether all that came with the view is shown.
+    pub fn shows_streamed(&self) -> bool {
+        self.streamed.order.is_empty()
     }
 
-    /// Whether any that an edit has changed does.
-    pub fn has_unshown_edits(&self) -> bool {
-        self.queues[0].iter().any(|section| self.unshown.contains(section.coords))
+    /// Names the edits so far, for [`Self::shows_edits`].
+    pub fn edit_count(&self) -> u64 {
+        self.edited.taken + self.edited.order.len() as u64
+    }
+
+    /// Whether those are shown. Later ones need not be.
+    pub fn shows_edits(&self, count: u64) -> bool {
+        self.edited.taken >= count.min(self.edit_count())
     }
 
     /// Shows a section's light, and says whether that took a page.
     pub fn show(&mut self, section: Section) -> bool {
         self.unshown.remove(section.coords) && {
             let light = drawn(self.sections.get(&section));
-            let is_varied = matches!(light, Drawn::Varied(_));
+            let is_page = matches!(light, Drawn::PerCell(_));
             self.atlas.set(section, light);
-            is_varied
+            is_page
         }
     }
 
-    /// Shows the oldest, edits first, until it has taken about as long as so many `pages` do. Says
-    /// whether it had any.
+    /// Shows the oldest, until it has taken about as long as so many `pages` do. Edits come first, but
+    /// leave the view a turn. Says whether it had any.
     pub fn show_next(&mut self, pages: usize) -> bool {
-        /// A page takes about as long as this many entries.
-        const PAGE_COST: usize = 64;
         let mut cost = 0;
         while cost < pages * PAGE_COST
-            && let Some(section) = self.queues.iter_mut().find_map(VecDeque::pop_front)
+            && let Some(section) = (cost == 0)
+                .then(|| self.streamed.pop())
+                .flatten()
+                .or_else(|| self.edited.pop())
+                .or_else(|| self.streamed.pop())
         {
             cost += if self.show(section) { PAGE_COST } else { 1 };
         }

@@ -7,22 +7,25 @@
 mod atlas;
 mod cells;
 mod column;
+mod endless_source;
 mod flood;
 mod job;
 mod level;
 mod map;
 mod mask;
-mod probe;
+mod on_demand;
 mod section_light;
 mod sides;
+mod sky;
 mod sky_reader;
 mod volume;
 
 pub use atlas::{Atlas, Upload};
+pub use endless_source::EndlessSource;
 pub use job::LightJob;
 pub use level::{Light, brightness};
 pub use map::LightMap;
-pub use probe::LightProbe;
+pub use on_demand::OnDemandLight;
 pub use section_light::SectionLight;
-pub use sky_reader::{Awaited, EndlessCells, SkyReader};
+pub use sky_reader::{Awaited, SkyReader};
 pub use volume::{LightVolume, Surroundings};

@@ -27,15 +27,15 @@ pub struct SectionLight(Form);
 #[derive(Clone, Debug)]
 enum Form {
     /// The same in all open cells, those of the padding too. Most sections are like that.
-    Even(Light, Arc<LightCells>),
-    Varied(Arc<Texels>),
+    Uniform(Light, Arc<LightCells>),
+    PerCell(Arc<Texels>),
 }
 
 /// What shaders get of a section.
 #[derive(PartialEq)]
 pub(super) enum Drawn<'a> {
-    Even(Light),
-    Varied(&'a Arc<Texels>),
+    Uniform(Light),
+    PerCell(&'a Arc<Texels>),
 }
 
 /// Each number's four bits as four numbers.
@@ -53,8 +53,8 @@ fn texel_at(texels: &Texels, cell: IVec3) -> u32 {
 }
 
 impl SectionLight {
-    pub(super) fn even(light: Light, cells: Arc<LightCells>) -> Self {
-        Self(Form::Even(light, cells))
+    pub(super) fn uniform(light: Light, cells: Arc<LightCells>) -> Self {
+        Self(Form::Uniform(light, cells))
     }
 
     /// From one mask for each bit of a [`Light`].
@@ -68,7 +68,7 @@ impl SectionLight {
         if light.iter().all(|bits| bits == open || is_empty(bits)) {
             let bits =
                 light.iter().rev().fold(0, |all, bits| all << 1 | u16::from(!is_empty(bits)));
-            return Self::even(Light(bits), cells.clone());
+            return Self::uniform(Light(bits), cells.clone());
         }
         let masks = light.iter().chain(closed).chain([open]).enumerate();
         let masks = Vec::from_iter(masks.filter(|(_, bits)| !is_empty(bits)));
@@ -83,22 +83,22 @@ impl SectionLight {
             }
             row.copy_from_slice(&groups.as_flattened()[..PADDED]);
         }
-        Self(Form::Varied(texels))
+        Self(Form::PerCell(texels))
     }
 
     pub(super) fn drawn(&self) -> Drawn<'_> {
         match &self.0 {
-            Form::Even(light, _) => Drawn::Even(*light),
-            Form::Varied(texels) => Drawn::Varied(texels),
+            Form::Uniform(light, _) => Drawn::Uniform(*light),
+            Form::PerCell(texels) => Drawn::PerCell(texels),
         }
     }
 
     /// At a world cell in the section.
     pub fn get(&self, cell: IVec3) -> Light {
         match &self.0 {
-            Form::Even(light, cells) if cells.open.contains(cell & 15) => *light,
-            Form::Even(..) => Light::DARK,
-            Form::Varied(texels) => Light(texel_at(texels, cell & 15) as u16),
+            Form::Uniform(light, cells) if cells.open.contains(cell & 15) => *light,
+            Form::Uniform(..) => Light::DARK,
+            Form::PerCell(texels) => Light(texel_at(texels, cell & 15) as u16),
         }
     }
 
@@ -108,8 +108,8 @@ impl SectionLight {
         let first = (cell & 15) + (offset - 0.5).floor().as_ivec3();
         let corner = |index: usize| IVec3::splat(index as i32) >> IVec3::new(0, 1, 2) & 1;
         let texels: [u32; 8] = from_fn(|index| match &self.0 {
-            Form::Varied(texels) => texel_at(texels, first + corner(index)),
-            Form::Even(light, cells) => {
+            Form::PerCell(texels) => texel_at(texels, first + corner(index)),
+            Form::Uniform(light, cells) => {
                 let at = first + corner(index);
                 u32::from(at != at & 15 || cells.open.contains(at)) * (OPEN | u32::from(light.0))
             }

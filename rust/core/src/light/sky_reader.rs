@@ -7,58 +7,18 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::{Arc, Mutex, Weak};
 use std::time::Duration;
 
-use glam::{IVec2, IVec3, Vec3Swizzles};
+use glam::{IVec2, Vec3Swizzles};
 use rustc_hash::FxHashMap;
 
+use super::EndlessSource;
+use super::endless_source::{Read, Records};
 use crate::executor::Executor;
-use crate::formats::record;
-use crate::grid::{ChunkSize, Grid, Source};
-use crate::layer::{LayerKey, Placement};
 use crate::lock;
-use crate::meshing::{CellSource, ChunkRef, Section};
-use crate::storage::{DatabaseError, Store};
-use crate::voxel::{CellBox, CellSet};
+use crate::meshing::Section;
+use crate::voxel::CellBox;
 
 /// How often a database that could not be read is tried again.
 const RETRY_INTERVAL: Duration = Duration::from_millis(100);
-
-/// Where the cells of a visible endless layer come from. It keeps neither alive, since the layer may
-/// let go of them at any time.
-#[derive(Clone, Debug)]
-pub struct EndlessCells {
-    key: LayerKey,
-    /// Changes when its edits do in ways that its log does not hold.
-    edition: u64,
-    placement: Placement,
-    /// The world Y above which its source has nothing.
-    top: i32,
-    source: Weak<dyn Source>,
-    store: Weak<Store>,
-}
-
-impl PartialEq for EndlessCells {
-    fn eq(&self, other: &Self) -> bool {
-        (self.key, self.edition, self.placement) == (other.key, other.edition, other.placement)
-    }
-}
-
-impl EndlessCells {
-    /// `store` must get the layer's edits before the workers do.
-    pub fn new(
-        (key, edition, placement): (LayerKey, u64, Placement),
-        source: &Arc<dyn Source>,
-        store: &Arc<Store>,
-    ) -> Self {
-        let top = source.max_height() + placement.position.y;
-        let (source, store) = (Arc::downgrade(source), Arc::downgrade(store));
-        Self { key, edition, placement, top, source, store }
-    }
-
-    /// See [`Source::is_stuck`].
-    pub fn is_stuck(&self) -> bool {
-        self.source.upgrade().is_some_and(|source| source.is_stuck())
-    }
-}
 
 /// What a section's light waits for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -69,55 +29,36 @@ pub enum Awaited {
     Column(IVec2),
 }
 
+struct Request {
+    awaited: Awaited,
+    /// Of a column's sections.
+    ys: Vec<i32>,
+    is_urgent: bool,
+}
+
 pub(super) enum Answer {
     /// The world cells of each edited record.
     Edits(Vec<CellBox>),
     /// The Y of some sections at one place, and each layer's records there.
-    Column(IVec2, Vec<i32>, Vec<(LayerKey, Grid)>),
-}
-
-/// A layer, or in its place the records that were read for it.
-pub(super) struct WithRecords<'a, L>(&'a L, Option<&'a Grid>);
-
-impl<'a, L: CellSource> WithRecords<'a, L> {
-    pub fn new(layer: &'a L, records: &'a [(LayerKey, Grid)]) -> Self {
-        Self(layer, records.iter().find(|own| Some(own.0) == layer.key()).map(|own| &own.1))
-    }
-}
-
-impl<L: CellSource> CellSource for WithRecords<'_, L> {
-    fn placement(&self) -> Placement {
-        self.0.placement()
-    }
-
-    fn chunk_size(&self) -> ChunkSize {
-        self.1.map_or(self.0.chunk_size(), Grid::size)
-    }
-
-    fn chunk(&self, coords: IVec3) -> Option<ChunkRef<'_>> {
-        match self.1 {
-            Some(records) => records.chunk(coords).map(|chunk| ChunkRef::Packed(chunk)),
-            None => self.0.chunk(coords),
-        }
-    }
+    Column(IVec2, Vec<i32>, Vec<Records>),
 }
 
 #[derive(Default)]
 struct State {
-    /// None asks for [`Answer::Edits`].
-    requests: VecDeque<Option<(IVec2, Vec<i32>)>>,
+    requests: VecDeque<Request>,
     answers: VecDeque<Answer>,
     is_running: bool,
     has_recovered: bool,
 }
 
 struct Shared {
-    layers: Vec<EndlessCells>,
+    layers: Vec<EndlessSource>,
     state: Mutex<State>,
     notify: Box<dyn Fn() + Send + Sync>,
 }
 
-/// Dropping it ends its thread's work.
+/// Dropping it ends its thread's work. So does a layer that takes back its source: a new reader must
+/// then be made.
 pub struct SkyReader {
     shared: Arc<Shared>,
     executor: Executor,
@@ -127,15 +68,15 @@ pub struct SkyReader {
 }
 
 impl SkyReader {
-    /// Its thread calls `notify` whenever it has news.
+    /// Its thread calls `notify` whenever it has an answer, or has become outdated.
     pub fn new(
-        layers: Vec<EndlessCells>,
+        layers: Vec<EndlessSource>,
         executor: Executor,
         notify: impl Fn() + Send + Sync + 'static,
     ) -> Self {
         let shared = Arc::new(Shared { layers, state: Mutex::default(), notify: Box::new(notify) });
         let reader = Self { shared, executor, has_edits: false, asked: FxHashMap::default() };
-        reader.push(None);
+        reader.push(Awaited::Edits, Vec::new());
         reader
     }
 
@@ -144,9 +85,18 @@ impl SkyReader {
         lock(&self.shared.state).has_recovered
     }
 
+    /// Has what a section waits for read before the rest.
+    pub fn prioritize(&self, section: Section) {
+        for request in &mut lock(&self.shared.state).requests {
+            if let Awaited::Column(place) = request.awaited {
+                request.is_urgent |= place.chebyshev_distance(section.coords.xz()) <= 1;
+            }
+        }
+    }
+
     /// The highest section in which a source may have cells.
     pub(super) fn top(&self) -> Result<i32, Awaited> {
-        let tops = self.shared.layers.iter().map(|layer| layer.top >> 4);
+        let tops = self.shared.layers.iter().map(|layer| layer.top() >> 4);
         self.has_edits.then(|| tops.max().unwrap_or(i32::MIN)).ok_or(Awaited::Edits)
     }
 
@@ -154,9 +104,23 @@ impl SkyReader {
     pub(super) fn request(&mut self, place: IVec2, ys: Vec<i32>) -> Awaited {
         if !self.asked.contains_key(&place) {
             self.asked.insert(place, ys.clone());
-            self.push(Some((place, ys)));
+            self.push(Awaited::Column(place), ys);
         }
         Awaited::Column(place)
+    }
+
+    /// Takes back the requests that are not begun and no longer needed, and names them.
+    pub(super) fn cancel(&mut self, is_needed: impl Fn(IVec2, &[i32]) -> bool) -> Vec<Awaited> {
+        let mut cancelled = Vec::new();
+        lock(&self.shared.state).requests.retain(|request| match request.awaited {
+            Awaited::Column(place) if !is_needed(place, &request.ys) => {
+                self.asked.remove(&place);
+                cancelled.push(request.awaited);
+                false
+            }
+            _ => true,
+        });
+        cancelled
     }
 
     /// Drops what is being read of a section that has changed.
@@ -173,9 +137,9 @@ impl SkyReader {
         Some(answer)
     }
 
-    fn push(&self, request: Option<(IVec2, Vec<i32>)>) {
+    fn push(&self, awaited: Awaited, ys: Vec<i32>) {
         let mut state = lock(&self.shared.state);
-        state.requests.push_back(request);
+        state.requests.push_back(Request { awaited, ys, is_urgent: false });
         if !std::mem::replace(&mut state.is_running, true) {
             drop(state);
             let (shared, executor) = (Arc::downgrade(&self.shared), self.executor.clone());
@@ -190,66 +154,49 @@ fn work(shared: &Weak<Shared>, executor: &Executor) {
     let mut failed = None;
     while let Some(shared) = shared.upgrade().filter(|_| !executor.is_stopped()) {
         let mut state = lock(&shared.state);
-        let request = state.requests.pop_front();
-        if request.is_none() && (failed.is_none() || executor.is_inline()) {
-            return state.is_running = false;
-        }
+        let next = state.requests.iter().position(|request| request.is_urgent).unwrap_or(0);
+        let (request, is_retry) = match state.requests.remove(next) {
+            Some(request) => (request, false),
+            None => match failed.take().filter(|_| !executor.is_inline()) {
+                Some(request) => (request, true),
+                None => return state.is_running = false,
+            },
+        };
         drop(state);
-        if let Some(request) = request {
-            let (answer, is_whole) = shared.answer(request.as_ref());
-            failed = failed.or((!is_whole).then_some(request));
-            lock(&shared.state).answers.push_back(answer);
-        } else if failed.take_if(|request| shared.answer(request.as_ref()).1).is_some() {
-            lock(&shared.state).has_recovered = true;
-        } else {
-            std::thread::sleep(RETRY_INTERVAL);
-            continue;
+        let answer = catch_unwind(AssertUnwindSafe(|| answer(&request, &shared.layers)));
+        let Some(Read { value, is_whole }) = answer.unwrap_or_else(|_| self::answer(&request, &[]))
+        else {
+            return;
+        };
+        failed = failed.or((!is_whole).then_some(request));
+        match (is_retry, is_whole) {
+            (false, _) => lock(&shared.state).answers.push_back(value),
+            (true, true) => lock(&shared.state).has_recovered = true,
+            (true, false) => std::thread::sleep(RETRY_INTERVAL),
         }
-        (shared.notify)();
+        (!is_retry || is_whole).then(&shared.notify);
     }
 }
 
-impl Shared {
-    /// Also says whether all could be read.
-    fn answer(&self, request: Option<&(IVec2, Vec<i32>)>) -> (Answer, bool) {
-        let (mut boxes, mut grids, mut is_whole) = (Vec::new(), Vec::new(), true);
-        for layer in &self.layers {
-            let (position, mut grid) = (layer.placement.position, Grid::new(record::SIZE));
-            let Some((source, store)) = layer.source.upgrade().zip(layer.store.upgrade()) else {
-                continue;
-            };
-            let Some((place, ys)) = request else {
-                let records = store.retry_until_timeout(|| store.records());
-                is_whole &= records.is_ok();
-                let records = records.into_iter().flatten();
-                boxes.extend(records.map(|at| record::SIZE.cells_of(at).translated(position)));
-                continue;
-            };
-            let (sections, mut seen) =
-                (ys.iter().map(|&y| place.extend(y).xzy()), CellSet::default());
-            let cells = sections.map(|at| Section::at(at).cells().translated(-position));
-            for (coords, _) in cells.flat_map(|cells| record::SIZE.split(cells)) {
-                is_whole &=
-                    !seen.insert(coords) || read(&*source, &store, coords, &mut grid).is_ok();
-            }
-            grids.push((layer.key, grid));
+fn answer(request: &Request, layers: &[EndlessSource]) -> Option<Read<Answer>> {
+    let mut is_whole = true;
+    let value = match request.awaited {
+        Awaited::Edits => {
+            let all = Option::<Vec<_>>::from_iter(layers.iter().map(EndlessSource::edited_cells))?;
+            is_whole &= all.iter().all(|read| read.is_whole);
+            Answer::Edits(all.into_iter().flat_map(|read| read.value).collect())
         }
-        let column = |(place, ys): &(IVec2, Vec<i32>)| Answer::Column(*place, ys.clone(), grids);
-        (request.map_or(Answer::Edits(boxes), column), is_whole)
-    }
-}
-
-/// Puts one record into `grid`, without its edits if those cannot be read.
-fn read(
-    source: &dyn Source,
-    store: &Store,
-    coords: IVec3,
-    grid: &mut Grid,
-) -> Result<(), DatabaseError> {
-    let row = store.retry_until_timeout(|| store.read(coords));
-    let generate =
-        || catch_unwind(AssertUnwindSafe(|| source.generate(coords))).unwrap_or_default();
-    grid.put(coords, row.as_ref().ok().and_then(|row| row.frozen.clone()).or_else(generate));
-    *grid = row?.edits.applied_to(std::mem::take(grid));
-    Ok(())
+        Awaited::Column(place) => {
+            let sections = || request.ys.iter().map(|&y| Section::at(place.extend(y).xzy()));
+            let all =
+                Option::<Vec<_>>::from_iter(layers.iter().map(|layer| layer.records(sections())))?;
+            is_whole &= all.iter().all(|read| read.is_whole);
+            Answer::Column(
+                place,
+                request.ys.clone(),
+                all.into_iter().map(|read| read.value).collect(),
+            )
+        }
+    };
+    Some(Read { value, is_whole })
 }

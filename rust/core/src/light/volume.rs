@@ -1,15 +1,17 @@
 //! The sections that have light, and the cache that it is made from.
 
 use std::collections::BTreeSet;
+use std::ops::RangeInclusive;
 
 use glam::{IVec2, Vec3Swizzles};
 use rustc_hash::FxHashMap;
 
 use super::cells::LightCells;
-use super::column::Column;
+use super::column::{BOTTOM, Column, SOURCE_RANGE};
+use super::endless_source::WithRecords;
 use super::job::place_of;
 use super::mask::steps_between;
-use super::sky_reader::{Answer, WithRecords};
+use super::sky_reader::Answer;
 use super::{Awaited, LightJob, SkyReader};
 use crate::blocks::BlockLight;
 use crate::meshing::{CellSource, MeshSettings, Padded, Section};
@@ -50,6 +52,16 @@ fn places_around(place: IVec2) -> impl Iterator<Item = IVec2> {
     (0..9).map(move |index| place + place_of(3 * index).xz() - 1)
 }
 
+/// From the lowest to the highest of the sections that are wanted at a place or beside it.
+fn heights_around(
+    wanted: &FxHashMap<IVec2, BTreeSet<i32>>,
+    place: IVec2,
+) -> Option<RangeInclusive<i32>> {
+    let columns = places_around(place).filter_map(|place| wanted.get(&place));
+    let ends = columns.filter_map(|ys| Some(*ys.first()?..=*ys.last()?));
+    ends.reduce(|a, b| *a.start().min(b.start())..=*a.end().max(b.end()))
+}
+
 impl LightVolume {
     /// Forgets all cells. The caller must then note the voxels of all finite layers as changes.
     pub fn restart(&mut self, reader: Option<SkyReader>) {
@@ -59,11 +71,6 @@ impl LightVolume {
     /// The sections that have light.
     pub fn wanted(&self) -> impl Iterator<Item = Section> {
         self.wanted.iter().flat_map(|(&place, ys)| ys.iter().map(move |&y| section_at(place, y)))
-    }
-
-    /// Whether a section has light.
-    pub fn wants(&self, Section { coords, .. }: Section) -> bool {
-        self.wanted.get(&coords.xz()).is_some_and(|ys| ys.contains(&coords.y))
     }
 
     /// Says whether that is news.
@@ -83,11 +90,20 @@ impl LightVolume {
     fn shrink(&mut self) {
         self.dropped = 0;
         self.columns.retain(|&place, column| {
-            let own = self.wanted.get(&place);
-            let is_near = places_around(place).any(|place| self.wanted.contains_key(&place));
-            column.shrink(|y| own.is_some_and(|ys| ys.contains(&y)), is_near);
+            let (own, lit) = (self.wanted.get(&place), heights_around(&self.wanted, place));
+            let is_near = lit.is_some();
+            column.shrink(|y| own.is_some_and(|ys| ys.contains(&y)), lit);
             is_near || !column.is_empty()
         });
+    }
+
+    /// Takes back the reads that no wanted section needs, and names them.
+    pub fn cancel_reads(&mut self) -> Vec<Awaited> {
+        let is_needed = |place, ys: &[i32]| {
+            let shades = |lit: RangeInclusive<i32>| ys.last().is_some_and(|y| y >= lit.start());
+            heights_around(&self.wanted, place).is_some_and(shades)
+        };
+        self.reader.as_mut().map(|reader| reader.cancel(is_needed)).unwrap_or_default()
     }
 
     /// Takes the box of world cells that has changed in each of some sections, and visits the wanted
@@ -100,30 +116,41 @@ impl LightVolume {
     ) {
         let mut by_column = FxHashMap::<IVec2, CellBox>::default();
         for (&section, &cells) in changes {
-            let was_void = self.reader.is_none() && self.is_over_void(section);
-            if self.update_cells(section, around) {
-                // The sections above may have been left without light.
-                let cells = if was_void {
-                    CellBox { max: cells.max.with_y(MAX_COORDINATE), ..cells }
-                } else {
-                    cells
-                };
-                let all = by_column.entry(section.coords.xz()).or_insert(cells);
-                *all = all.union(cells);
+            let (was_occupied, was_void) = (self.is_occupied(section), self.is_over_void(section));
+            if !self.update_cells(section, around) {
+                continue;
+            }
+            // All 26 around it then gain or lose their light, and those above may have had none.
+            let is_new = self.reader.is_none() && was_occupied != self.is_occupied(section);
+            let mut cells = if is_new { section.cells() } else { cells };
+            cells.max.y = if is_new && was_void { MAX_COORDINATE } else { cells.max.y };
+            let all = by_column.entry(section.coords.xz()).or_insert(cells);
+            *all = all.union(cells);
+        }
+        for (place, mut cells) in by_column {
+            cells.min.y = self.columns[&place].floor_under(cells);
+            self.invalidate(place, cells, &mut visit);
+            if self.reader.is_some() {
+                // From that far below, a source's land counts only where it is edited.
+                let far = section_at(place, (cells.max.y >> 4) - SOURCE_RANGE).cells();
+                self.invalidate(place, CellBox { min: far.min.with_y(BOTTOM), ..far }, &mut visit);
             }
         }
-        for (place, cells) in by_column {
-            let heights = self.columns.entry(place).or_default().forget_sky(cells);
-            let cells = CellBox { min: cells.min.with_y(*heights.start()), ..cells };
-            let range = (heights.start() >> 4) - 1..=(heights.end() >> 4) + 1;
-            for (place, ys) in places_around(place).filter_map(|p| Some((p, self.wanted.get(&p)?)))
-            {
-                let sections = ys.range(range.clone()).map(|&y| section_at(place, y));
-                let is_near =
-                    |section: &Section| steps_between(section.cells().grown(1), cells) <= REACH;
-                sections.filter(is_near).for_each(&mut visit);
-            }
+    }
+
+    /// Forgets the sky in some world cells of one column, and visits the wanted sections in their reach.
+    fn invalidate(&mut self, place: IVec2, cells: CellBox, visit: &mut impl FnMut(Section)) {
+        let [low, high] = [cells.min.y >> 4, cells.max.y >> 4];
+        self.columns.entry(place).or_default().forget_sky(low..=high);
+        let is_near = |section: &Section| steps_between(section.cells().grown(1), cells) <= REACH;
+        for (place, ys) in places_around(place).filter_map(|p| Some((p, self.wanted.get(&p)?))) {
+            let sections = ys.range(low - 1..=high + 1).map(|&y| section_at(place, y));
+            sections.filter(is_near).for_each(&mut *visit);
         }
+    }
+
+    fn is_occupied(&self, Section { coords, .. }: Section) -> bool {
+        self.columns.get(&coords.xz()).is_some_and(|column| column.is_occupied(coords.y))
     }
 
     /// Says whether the section may do anything else to light than before.
@@ -136,18 +163,18 @@ impl LightVolume {
         let cells = (around.is_loaded)(section)
             .then(|| LightCells::of(around.layers, around.settings, section, &mut self.buffer));
         let is_empty = is_finite && !around.layers.iter().any(|l| l.has_chunks(section.cells()));
-        let was_edited = self.columns.get(&place).is_some_and(|column| column.is_edited(y));
-        if is_empty && !was_edited {
+        let was_occupied = self.is_occupied(section);
+        if is_empty && !was_occupied {
             return false;
         }
         self.reader.iter_mut().for_each(|reader| reader.forget(section));
         let column = self.columns.entry(place).or_default();
-        column.set_edited(y, !is_empty);
-        if was_edited != is_empty && cells.is_some() && cells.as_ref() == column.cells(y) {
+        column.set_occupied(y, !is_empty);
+        if was_occupied != is_empty && cells.is_some() && cells.as_ref() == column.cells(y) {
             return false;
         }
         column.set_cells(y, cells);
-        if is_finite && !was_edited {
+        if is_finite && !was_occupied {
             for place in places_around(place) {
                 self.wanted.entry(place).or_default().extend(y - 1..=y + 1);
             }
@@ -205,7 +232,7 @@ impl LightVolume {
     /// Whether a finite layer has voxels in the section or in one beside it.
     pub fn has_voxels_around(&self, Section { coords, .. }: Section) -> bool {
         let mut columns = places_around(coords.xz()).filter_map(|place| self.columns.get(&place));
-        columns.any(|column| (coords.y - 1..=coords.y + 1).any(|y| column.is_edited(y)))
+        columns.any(|column| (coords.y - 1..=coords.y + 1).any(|y| column.is_occupied(y)))
     }
 
     /// None without endless layers.
@@ -218,7 +245,7 @@ impl LightVolume {
         match self.reader.as_mut()?.receive()? {
             Answer::Edits(boxes) => {
                 for Section { coords, .. } in boxes.into_iter().flat_map(Section::touching) {
-                    self.columns.entry(coords.xz()).or_default().set_edited(coords.y, true);
+                    self.columns.entry(coords.xz()).or_default().set_occupied(coords.y, true);
                 }
                 Some(Awaited::Edits)
             }

@@ -8,7 +8,7 @@ use super::ring::Slot;
 use super::view::Detail;
 use crate::grid::{Chunk, ChunkSize};
 use crate::layer::{LayerKey, Placement};
-use crate::light::EndlessCells;
+use crate::light::EndlessSource;
 use crate::meshing::{MeshSettings, Section};
 use crate::voxel::{Attributes, CellBox, PackedVoxel};
 
@@ -115,7 +115,7 @@ pub(super) struct Batch {
     pub layers: Option<Vec<LayerInfo>>,
     pub chunks: Vec<ChunkUpdate>,
     /// With lighting: the endless layers, if those are new.
-    pub endless: Option<Vec<EndlessCells>>,
+    pub endless: Option<Vec<EndlessSource>>,
     /// With lighting: the world cells that were edited in endless layers, loaded or not.
     pub endless_edits: Vec<CellBox>,
     /// Only ever in a pipeline's first batch.

@@ -9,7 +9,7 @@ use super::command::{Batch, ChunkId, ChunkUpdate, Command, LayerInfo, Resumed, W
 use super::ring::Producer;
 use super::view::View;
 use crate::layer::{Cause, Cursor, Granularity, Layer, LayerKey};
-use crate::light::EndlessCells;
+use crate::light::EndlessSource;
 use crate::meshing::MeshSettings;
 use crate::voxel::{Attributes, Cell, CellBox};
 
@@ -20,6 +20,12 @@ pub(super) const RESERVED_SLOTS: usize = 2;
 struct SentLayer {
     cursor: Cursor,
     ids: FxHashMap<IVec3, ChunkId>,
+}
+
+#[derive(Default)]
+pub(super) struct EndlessLayers {
+    pub layers: Vec<EndlessSource>,
+    pub is_sent: bool,
 }
 
 pub(super) struct CommandWriter {
@@ -36,8 +42,8 @@ pub(super) struct CommandWriter {
     was_ring_full: bool,
     /// New settings with their epoch, until they are sent.
     pub settings: Option<(u32, MeshSettings)>,
-    /// With lighting: the endless layers, and whether the worker has been told of them.
-    pub endless: Option<(Vec<EndlessCells>, bool)>,
+    /// Set while there is lighting.
+    pub endless: Option<EndlessLayers>,
     /// The meshes to take over, until they are sent.
     pub resumed: Option<Resumed>,
     /// The serial of the last commit.
@@ -91,7 +97,7 @@ impl CommandWriter {
         let is_edited = |layer| self.unsent(layer).any(|(cause, _)| cause != Cause::Load);
         let known = self.layers.iter().map(|&known| (known, false));
         self.settings.is_none()
-            && self.endless.as_ref().is_none_or(|endless| endless.1)
+            && self.endless.as_ref().is_none_or(|endless| endless.is_sent)
             && layers.map(|layer| (info(layer), is_edited(layer))).eq(known)
     }
 
@@ -118,7 +124,7 @@ impl CommandWriter {
         let (settings, view) = (self.settings.take(), self.view.take_changes(self.serial));
         let mut batch = Batch { serial: self.serial, settings, view, ..Batch::default() };
         batch.resumed = self.resumed.take();
-        if let Some((layers, is_sent @ false)) = &mut self.endless {
+        if let Some(EndlessLayers { layers, is_sent: is_sent @ false }) = &mut self.endless {
             (batch.endless, *is_sent) = (Some(layers.clone()), true);
         }
         let infos: Vec<_> = layers.iter().map(|layer| info(layer)).collect();

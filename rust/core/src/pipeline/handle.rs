@@ -8,14 +8,14 @@ use std::time::Duration;
 use glam::IVec3;
 
 use super::command::Resumed;
-use super::command_writer::{CommandWriter, RESERVED_SLOTS};
+use super::command_writer::{CommandWriter, EndlessLayers, RESERVED_SLOTS};
 use super::results::{Delivery, LightResult, Report, ResultQueue, SectionResult};
 use super::ring::ring;
 use super::task::Task;
 use super::view::{View, is_at_least};
 use crate::executor::Executor;
 use crate::layer::{Cause, Layer};
-use crate::light::{EndlessCells, LightMap};
+use crate::light::{EndlessSource, LightMap};
 use crate::meshing::{MeshSettings, Section};
 use crate::voxel::CellBox;
 
@@ -60,6 +60,8 @@ struct Checkpoint {
     meshed: u32,
     /// The last one that its results may reflect.
     last_result: u32,
+    /// See [`LightMap::edit_count`].
+    light: u64,
 }
 
 impl Pipeline {
@@ -94,9 +96,9 @@ impl Pipeline {
     }
 
     /// With lighting: names the visible endless layers. It must come before each commit.
-    pub fn set_endless(&mut self, layers: Vec<EndlessCells>) {
-        if let Some(endless) = self.writer.endless.as_mut().filter(|old| old.0 != layers) {
-            *endless = (layers, false);
+    pub fn set_endless(&mut self, layers: Vec<EndlessSource>) {
+        if let Some(endless) = self.writer.endless.as_mut().filter(|old| old.layers != layers) {
+            *endless = EndlessLayers { layers, is_sent: false };
         }
     }
 
@@ -200,10 +202,8 @@ impl Pipeline {
                 return true;
             }
             // The next commit then has the sky read by a new thread.
-            if let Some((layers, is_sent)) = &mut self.writer.endless
-                && layers.iter().any(EndlessCells::is_stuck)
-            {
-                *is_sent = false;
+            let mut endless = self.writer.endless.iter().flat_map(|endless| &endless.layers);
+            if endless.any(|layer| layer.lease().end_if_stuck()) {
                 return true;
             }
         }
@@ -237,13 +237,17 @@ impl Pipeline {
     /// Brings [`Self::has_shown`] up to date. `unconfirmed` is the [`Delivery::first_commit`] of
     /// one that is not shown yet.
     pub fn note_progress(&mut self, unconfirmed: Option<u32>) {
-        let has_unshown_light = self.has_unshown_light();
         let waiting = [self.results.first_commit(), unconfirmed];
-        for _ in (0..2).filter(|_| !has_unshown_light) {
+        for _ in 0..2 {
             if waiting.iter().flatten().all(|&first| !is_at_least(self.showing.last_result, first))
+                && self.light().is_none_or(|map| map.shows_edits(self.showing.light))
             {
-                let next =
-                    Checkpoint { meshed: self.latest.meshed, last_result: self.latest.serial };
+                let (meshed, last_result) = (self.latest.meshed, self.latest.serial);
+                let next = Checkpoint {
+                    meshed,
+                    last_result,
+                    light: self.light().map_or(0, LightMap::edit_count),
+                };
                 self.shown = std::mem::replace(&mut self.showing, next).meshed;
             }
         }
@@ -256,11 +260,8 @@ impl Pipeline {
 
     /// How many edited sections are known to wait for meshing or for delivery.
     pub fn pending(&self) -> usize {
-        (self.latest.pending + self.results.len()).max(self.has_unshown_light().into())
-    }
-
-    fn has_unshown_light(&self) -> bool {
-        self.light().is_some_and(LightMap::has_unshown_edits)
+        let is_unlit = self.light().is_some_and(|map| !map.shows_edits(u64::MAX));
+        (self.latest.pending + self.results.len()).max(is_unlit.into())
     }
 
     /// The messages of the jobs that have panicked since the last call.

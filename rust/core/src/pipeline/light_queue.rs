@@ -3,24 +3,21 @@
 //! A mesh job first has its section lit, so no mesh is delivered before its light. One whose sky is
 //! still being read is held back until it has been.
 
-use std::collections::VecDeque;
 use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
+use super::dirty_light::{DirtyLight, SMALL_CHANGE};
 use super::job::MeshJob;
 use super::replica::{Replica, ReplicaLayer};
 use super::results::LightResult;
 use super::view::{Detail, ViewReplica};
 use crate::executor::Executor;
 use crate::light::{
-    Awaited, EndlessCells, LightJob, LightVolume, SectionLight, SkyReader, Surroundings,
+    Awaited, EndlessSource, LightJob, LightVolume, SectionLight, SkyReader, Surroundings,
 };
 use crate::meshing::{MeshSettings, Section};
-use crate::voxel::{CellBox, CellSet};
-
-/// Edits that change the light of up to this many sections are lit in one step, ahead of all else.
-const SMALL_CHANGE: usize = 128;
+use crate::voxel::CellBox;
 
 /// What the worker has, and light is made from.
 #[derive(Clone, Copy)]
@@ -50,34 +47,32 @@ impl LightInput<'_> {
 /// Has the worker take another step.
 pub(super) type Waker = Arc<dyn Fn() + Send + Sync>;
 
+/// What is held back until the sky has been read.
+#[derive(Default)]
+struct Held {
+    jobs: Vec<MeshJob>,
+    edited: Vec<Section>,
+}
+
 #[derive(Default)]
 pub(super) struct LightQueue {
     finite: LightVolume,
     /// For the sections in an endless world's view.
     in_view: LightVolume,
-    endless: Vec<EndlessCells>,
+    endless: Vec<EndlessSource>,
     /// Whether the volumes are up to date with the settings and the endless layers.
     is_started: bool,
     /// What has changed in each section since the last update.
     changes: FxHashMap<Section, CellBox>,
-    /// The sections whose last light may be wrong.
-    outdated: CellSet,
-    /// Those of them that edits have changed, which need no mesh job to be lit.
-    edited: CellSet,
-    /// Gives those an order, and may hold others.
-    order: VecDeque<Section>,
-    /// How many at its front belong to a small change.
-    urgent: usize,
-    /// Those edited by the worker's last checkpoint.
-    before_checkpoint: CellSet,
-    /// Mesh jobs and edited sections that are held back.
-    waiting: FxHashMap<Awaited, (Vec<MeshJob>, Vec<Section>)>,
+    has_view_shrunk: bool,
+    dirty: DirtyLight,
+    held: FxHashMap<Awaited, Held>,
     results: Vec<LightResult>,
 }
 
 impl LightQueue {
     /// Has everything lit again. New `endless` layers replace the known ones.
-    pub fn restart(&mut self, endless: Option<Vec<EndlessCells>>) {
+    pub fn restart(&mut self, endless: Option<Vec<EndlessSource>>) {
         self.endless = endless.unwrap_or_else(|| std::mem::take(&mut self.endless));
         self.is_started = false;
     }
@@ -92,8 +87,9 @@ impl LightQueue {
 
     pub fn note_view(&mut self, section: Section, detail: Option<Detail>) {
         if self.in_view.set_wanted(section, detail > Some(Detail::Stale)) || detail.is_none() {
-            self.outdated.insert(section.coords);
+            self.dirty.mark_streamed(section);
         }
+        self.has_view_shrunk |= detail.is_none();
     }
 
     /// Takes in the changes and what has been read, and gives the jobs that need wait no longer.
@@ -111,7 +107,7 @@ impl LightQueue {
         if !self.is_started || !is_current {
             self.start(input, executor, wake.clone());
             changed.extend(self.finite.wanted().chain(self.in_view.wanted()));
-            ended.extend(self.waiting.keys().copied());
+            ended.extend(self.held.keys().copied());
         }
         let changes = std::mem::take(&mut self.changes);
         input.with_surroundings(false, |around| {
@@ -123,19 +119,14 @@ impl LightQueue {
                 ended.extend(std::iter::from_fn(|| self.in_view.receive(around)));
             });
         }
-        changed.retain(|section| {
-            self.outdated.insert(section.coords) | self.edited.insert(section.coords)
-        });
-        if self.urgent + changed.len() <= SMALL_CHANGE {
-            self.urgent += changed.len();
-            changed.into_iter().for_each(|section| self.order.push_front(section));
-        } else {
-            self.order.extend(changed);
+        if std::mem::take(&mut self.has_view_shrunk) {
+            ended.extend(self.in_view.cancel_reads());
         }
+        self.dirty.mark_edited(changed);
         let mut jobs = Vec::new();
-        for (held, sections) in ended.iter().filter_map(|awaited| self.waiting.remove(awaited)) {
-            jobs.extend(held);
-            self.order.extend(sections);
+        for held in ended.iter().filter_map(|awaited| self.held.remove(awaited)) {
+            jobs.extend(held.jobs);
+            self.dirty.put_back(held.edited);
         }
         jobs
     }
@@ -155,13 +146,13 @@ impl LightQueue {
         section: Section,
         input: LightInput<'_>,
     ) -> Result<Option<LightJob>, Awaited> {
-        if !self.outdated.contains(section.coords) {
+        if !self.dirty.contains(section) {
             return Ok(None);
         }
         let job = match input.view.detail(section) {
             // It keeps its light as it keeps its mesh.
             Some(Detail::Stale) => {
-                self.mark_done(section);
+                self.dirty.mark_done(section);
                 return Ok(None);
             }
             Some(_) => {
@@ -170,7 +161,7 @@ impl LightQueue {
             None if self.finite.has_voxels_around(section) => {
                 let job = input
                     .with_surroundings(false, |around| self.finite.prepare(section, around))?;
-                if self.finite.is_over_void(section) { job.unless_unseen() } else { job }
+                if self.finite.is_over_void(section) { job.skip_if_only_sky() } else { job }
             }
             None => {
                 self.finite.set_wanted(section, false);
@@ -187,65 +178,65 @@ impl LightQueue {
     /// What must be run before some mesh jobs that belong together. None if those are held back.
     pub fn take_for(&mut self, jobs: &[MeshJob], input: LightInput<'_>) -> Option<Vec<LightJob>> {
         let needed = jobs.iter().filter_map(|job| self.prepare(job.section, input).transpose());
-        let needed = needed.collect::<Result<_, _>>();
-        needed.map_err(|awaited| self.waiting.entry(awaited).or_default().0.extend(jobs)).ok()
+        let awaited = match needed.collect() {
+            Ok(needed) => return Some(needed),
+            Err(awaited) => awaited,
+        };
+        for job in
+            jobs.iter().filter(|job| !job.is_streamed || job.detail == Some(Detail::Collidable))
+        {
+            self.in_view.reader().inspect(|reader| reader.prioritize(job.section));
+        }
+        self.held.entry(awaited).or_default().jobs.extend(jobs);
+        None
     }
 
-    /// The jobs of all small changes, or else about `count` others.
+    /// The jobs of all small changes, and up to `count` of the backlog.
     pub fn take_edited(&mut self, count: usize, input: LightInput<'_>) -> Vec<LightJob> {
-        let (urgent, mut jobs) = (std::mem::take(&mut self.urgent), Vec::new());
-        for _ in 0..if urgent > 0 { urgent } else { SMALL_CHANGE.max(count) } {
-            let Some(section) = self.order.pop_front() else { break };
-            match self.prepare(section, input) {
-                Ok(job) => jobs.extend(job),
-                Err(awaited) => self.waiting.entry(awaited).or_default().1.push(section),
-            }
-            if urgent == 0 && jobs.len() == count {
+        let urgent = self.dirty.take_urgent();
+        // Edits are awaited, so the backlog gets only a small share beside them.
+        let count = if urgent.is_empty() { count } else { 1 };
+        let mut jobs = Vec::from_iter(
+            urgent.into_iter().filter_map(|section| self.prepare_edited(section, input)),
+        );
+        let count = jobs.len() + count;
+        for _ in 0..SMALL_CHANGE.max(count) {
+            let Some(section) = (jobs.len() < count).then(|| self.dirty.take_backlog()).flatten()
+            else {
                 break;
-            }
+            };
+            jobs.extend(self.prepare_edited(section, input));
         }
         jobs
     }
 
-    /// To be called within the step that took the job.
-    pub fn finish(&mut self, (section, light): (Section, Option<SectionLight>)) {
-        let is_edit = self.mark_done(section);
-        self.results.push(LightResult { section, light, is_edit });
+    fn prepare_edited(&mut self, section: Section, input: LightInput<'_>) -> Option<LightJob> {
+        let job = self.prepare(section, input);
+        job.map_err(|awaited| self.held.entry(awaited).or_default().edited.push(section)).ok()?
     }
 
-    fn mark_done(&mut self, Section { coords, .. }: Section) -> bool {
-        self.outdated.remove(coords);
-        self.before_checkpoint.remove(coords);
-        self.edited.remove(coords)
+    /// To be called within the step that took the job.
+    pub fn finish(&mut self, (section, light): (Section, Option<SectionLight>)) {
+        let is_edit = self.dirty.mark_done(section);
+        self.results.push(LightResult { section, light, is_edit });
     }
 
     pub fn take_results(&mut self) -> Vec<LightResult> {
         std::mem::take(&mut self.results)
     }
 
-    /// Whether [`Self::take_edited`] may give anything.
-    pub fn has_work(&self) -> bool {
-        !self.order.is_empty()
+    pub fn dirty(&self) -> &DirtyLight {
+        &self.dirty
     }
 
-    /// Whether any edit is not lit yet.
-    pub fn has_edits(&self) -> bool {
-        !self.edited.is_empty()
-    }
-
-    /// If all that was edited by the last checkpoint is lit, makes a new one and says so.
+    /// See [`DirtyLight::pass_checkpoint`].
     pub fn pass_checkpoint(&mut self) -> bool {
-        let has_passed = self.before_checkpoint.is_empty();
-        has_passed.then(|| self.before_checkpoint.clone_from(&self.edited)).is_some()
+        self.dirty.pass_checkpoint()
     }
 
-    /// Forgets every edit that is not lit yet, and the jobs that it holds back.
-    pub fn abandon(&mut self) {
-        (self.edited, self.before_checkpoint, self.order, self.waiting) = Default::default();
-    }
-
-    /// The mesh jobs that it holds back.
-    pub fn into_waiting(self) -> impl Iterator<Item = MeshJob> {
-        self.waiting.into_values().flat_map(|(jobs, _)| jobs)
+    /// Forgets every edit that is not lit yet, and gives the mesh jobs that it has held back.
+    pub fn abandon(&mut self) -> Vec<MeshJob> {
+        self.dirty.abandon();
+        self.held.drain().flat_map(|(_, held)| held.jobs).collect()
     }
 }

@@ -7,6 +7,7 @@
 mod command;
 mod command_writer;
 mod dirty;
+mod dirty_light;
 mod handle;
 mod job;
 mod light_queue;

@@ -174,7 +174,7 @@ impl Worker {
             self.replica.pack_arenas(1);
         }
         task.send(self.queue.take_report(self.replica.bytes()), &self.reports);
-        self.queue.has_work_for(capacity) || self.queue.light.as_ref().is_some_and(|l| l.has_work())
+        self.queue.has_work_for(capacity) || self.queue.has_light_backlog()
     }
 
     /// Lights what small edits have changed, or else a part of what large ones have.
@@ -226,12 +226,8 @@ impl Worker {
                     return None;
                 }
             }
-            let job = loop {
-                let job = queue.take_other(task.capacity(&queue.report))?;
-                if let Some(light) = queue.take_light_for(job, &self.replica, &self.settings) {
-                    break (job, light);
-                }
-            };
+            let capacity = task.capacity(&queue.report);
+            let job = queue.take_other_with_light(capacity, &self.replica, &self.settings)?;
             // Only while a job remains, so that only the step's last report has nothing pending.
             if reported.elapsed() >= SLICE {
                 *reported = Instant::now();

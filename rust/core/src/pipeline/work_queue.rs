@@ -55,20 +55,28 @@ impl WorkQueue {
     pub fn set_lighting(&mut self, is_on: bool) {
         if is_on {
             self.light.get_or_insert_default().restart(None);
-        } else if let Some(light) = self.light.take() {
-            light.into_waiting().for_each(|job| self.put_back(job));
+        } else if let Some(mut light) = self.light.take() {
+            light.abandon().into_iter().for_each(|job| self.put_back(job));
         }
     }
 
-    /// What must be run along with a job. None if that is held back.
-    pub fn take_light_for(
+    /// Like [`Self::take_other`], with what must be run along with it. It passes over those that wait
+    /// for their sky.
+    pub fn take_other_with_light(
         &mut self,
-        job: MeshJob,
+        capacity: Capacity,
         replica: &Replica,
         settings: &MeshSettings,
-    ) -> Option<Option<LightJob>> {
-        let Some(light) = &mut self.light else { return Some(None) };
-        Some(light.take_for(&[job], LightInput { replica, settings, view: &self.view })?.pop())
+    ) -> Option<(MeshJob, Option<LightJob>)> {
+        loop {
+            let job = self.take_other(capacity)?;
+            let Some(light) = &mut self.light else { return Some((job, None)) };
+            if let Some(mut needed) =
+                light.take_for(&[job], LightInput { replica, settings, view: &self.view })
+            {
+                return Some((job, needed.pop()));
+            }
+        }
     }
 
     pub fn finish_light(&mut self, result: Option<(Section, Option<SectionLight>)>) {
@@ -86,8 +94,9 @@ impl WorkQueue {
 
     /// Forgets every edit that has no result yet.
     pub fn abandon(&mut self) {
+        let held = self.light.as_mut().map(|light| light.abandon()).unwrap_or_default();
+        held.into_iter().for_each(|job| self.put_back(job));
         (self.dirty, self.running, self.before_checkpoint) = Default::default();
-        self.light.iter_mut().for_each(|light| light.abandon());
     }
 
     /// Queues a job again that was taken, and not run.
@@ -109,6 +118,10 @@ impl WorkQueue {
         let is_urgent = self.dirty.has_edits() || self.view.has_urgent_changes();
         !self.is_done()
             && capacity >= if is_urgent { Capacity::ForUrgent } else { Capacity::ForAll }
+    }
+
+    pub fn has_light_backlog(&self) -> bool {
+        self.light.as_ref().is_some_and(|light| light.dirty().has_backlog())
     }
 
     /// The oldest small edit.
@@ -184,7 +197,7 @@ impl WorkQueue {
     }
 
     pub fn take_report(&mut self, replica_bytes: usize) -> Report {
-        let is_unlit = self.light.as_ref().is_some_and(|light| light.has_edits());
+        let is_unlit = self.light.as_ref().is_some_and(|light| light.dirty().has_edits());
         let (serial, pending) =
             (self.serial, (self.dirty.len() + self.running).max(is_unlit.into()));
         if self.running == 0

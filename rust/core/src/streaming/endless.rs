@@ -16,7 +16,7 @@ use super::kept::KeptAreas;
 use super::load_queue::{Answer, Area, LoadQueue, Request, Task};
 use crate::executor::Executor;
 use crate::formats::record;
-use crate::grid::{Chunk, ChunkSize, Edits, Grid, Source};
+use crate::grid::{Chunk, ChunkSize, Edits, Grid, Source, SourceLease};
 use crate::layer::{Cause, Editable, Layer};
 use crate::storage::{DatabaseError, Store, StoredLayer};
 use crate::voxel::limits::MAX_LOAD_CHUNKS;
@@ -83,6 +83,17 @@ impl EndlessLayer {
     /// What it generates with.
     pub fn source(&self) -> &Arc<dyn Source> {
         self.queue.source()
+    }
+
+    /// Its source, for another thread.
+    pub fn lease_source(&mut self) -> Arc<SourceLease> {
+        self.queue.lease()
+    }
+
+    /// Waits for the calls to its source, also those of borrowers. None begins until it is used again.
+    pub fn stop_source(&mut self) {
+        self.stop_loading();
+        self.queue.end_lease();
     }
 
     /// Its layer and its store, which may lack the latest edits.

@@ -9,7 +9,7 @@ use glam::IVec3;
 
 use crate::executor::Executor;
 use crate::formats::record;
-use crate::grid::{ChunkSize, Grid, Source};
+use crate::grid::{ChunkSize, Grid, Source, SourceLease};
 use crate::lock;
 use crate::storage::{DatabaseError, Store};
 
@@ -65,13 +65,14 @@ struct Shared {
 pub(super) struct LoadQueue {
     shared: Arc<Shared>,
     source: Arc<dyn Source>,
+    lease: Option<Arc<SourceLease>>,
     store: Arc<Store>,
     executor: Executor,
 }
 
 impl LoadQueue {
     pub fn new(source: Arc<dyn Source>, store: Arc<Store>, executor: Executor) -> Self {
-        Self { shared: Arc::default(), source, store, executor }
+        Self { shared: Arc::default(), source, lease: None, store, executor }
     }
 
     pub fn source(&self) -> &Arc<dyn Source> {
@@ -84,7 +85,18 @@ impl LoadQueue {
 
     pub fn set_source(&mut self, source: Arc<dyn Source>) {
         self.stop();
+        self.end_lease();
         self.source = source;
+    }
+
+    /// The same one, until it has ended.
+    pub fn lease(&mut self) -> Arc<SourceLease> {
+        self.lease.take_if(|lease| lease.has_ended());
+        self.lease.get_or_insert_with(|| Arc::new(SourceLease::new(&self.source))).clone()
+    }
+
+    pub fn end_lease(&mut self) {
+        self.lease.take().inspect(|lease| lease.end());
     }
 
     /// Lets `change` add, remove or reorder the requests that are not begun.
@@ -154,6 +166,7 @@ impl Drop for LoadQueue {
     /// Leaves the last reference to the source, which may be a script, on this thread.
     fn drop(&mut self) {
         self.stop();
+        self.end_lease();
     }
 }
 

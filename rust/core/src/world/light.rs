@@ -4,20 +4,22 @@ use glam::{DVec3, IVec3, Vec4};
 
 use super::{Layers, Meshes, WorldLayer};
 use crate::executor::Executor;
-use crate::layer::{LayerKey, Placement};
-use crate::light::{EndlessCells, Light, LightProbe, SectionLight};
+use crate::layer::{Editable, LayerKey, Placement};
+use crate::light::{EndlessSource, Light, OnDemandLight, SectionLight};
 use crate::meshing::Section;
 use crate::voxel::limits::{MAX_COORDINATE, check_cell};
 use crate::voxel::{CellBox, InputError};
 
 /// The visible endless layers, whose stores by then have every edit.
-pub(super) fn endless_cells(layers: &mut Layers) -> Vec<EndlessCells> {
-    let cells = |layer: &mut WorldLayer| {
-        let state = (layer.key(), layer.edition(), layer.placement());
-        let endless = layer.endless_mut().filter(|_| state.2.visible)?;
-        Some(EndlessCells::new(state, &endless.source().clone(), endless.store()))
+pub(super) fn endless_sources(layers: &mut Layers) -> Vec<EndlessSource> {
+    let source = |layer: &mut WorldLayer| {
+        let (edition, is_visible) = (layer.edition(), layer.placement().visible);
+        let endless = layer.endless_mut().filter(|_| is_visible)?;
+        let (source, store) =
+            ((endless.lease_source(), endless.source().max_height()), endless.store().clone());
+        Some(EndlessSource::new((endless.layer(), edition), source, &store))
     };
-    layers.iter_mut().filter_map(cells).collect()
+    layers.iter_mut().filter_map(source).collect()
 }
 
 /// A layer's key, edition, revision and placement.
@@ -29,13 +31,13 @@ fn state_of(layer: &WorldLayer) -> LayerState {
 
 /// The workers light only what is near a voxel or in view. This makes the rest when it is read.
 #[derive(Default)]
-pub(super) struct ProbeCache(Option<Box<(LightProbe, Vec<LayerState>)>>);
+pub(super) struct OnDemandCache(Option<Box<(OnDemandLight, Vec<LayerState>)>>);
 
 /// Answers questions about light. With no lighting, all is under the open sky.
 pub struct LightReader<'a> {
     pub(super) layers: &'a mut Layers,
     pub(super) meshes: &'a Meshes,
-    pub(super) probe: &'a mut ProbeCache,
+    pub(super) on_demand: &'a mut OnDemandCache,
     pub(super) executor: &'a Executor,
 }
 
@@ -49,9 +51,9 @@ impl LightReader<'_> {
     /// The blended [`Light::levels`] at a point, in cells. It loads nothing, so beyond an endless
     /// world's view it gives the open sky, as the far view shows.
     pub fn sample(mut self, point: DVec3) -> Vec4 {
-        let (cell, may_probe) = (point.floor().as_ivec3(), !self.layers.any_endless());
+        let (cell, may_compute) = (point.floor().as_ivec3(), !self.layers.any_endless());
         let light =
-            check_cell("", cell).and_then(|cell| self.section(Section::of(cell), may_probe));
+            check_cell("", cell).and_then(|cell| self.section(Section::of(cell), may_compute));
         let sample = |light: SectionLight| light.sample(cell, point.fract_gl().as_vec3());
         light.ok().flatten().map_or(Light::SKY.levels(), sample)
     }
@@ -59,33 +61,33 @@ impl LightReader<'_> {
     fn section(
         &mut self,
         section: Section,
-        may_probe: bool,
+        may_compute: bool,
     ) -> Result<Option<SectionLight>, InputError> {
         let Some(settings) = self.meshes.settings().filter(|settings| settings.lighting) else {
             return Ok(None);
         };
         // Outside the view, the workers' light leaves out the endless layers.
         let is_whole =
-            !may_probe || !self.layers.any_endless() || self.meshes.is_drawn(section.cells());
+            !may_compute || !self.layers.any_endless() || self.meshes.is_drawn(section.cells());
         let made = self.meshes.light().and_then(|map| map.get(section)).filter(|_| is_whole);
-        if made.is_some() || !may_probe {
+        if made.is_some() || !may_compute {
             return Ok(made.cloned());
         }
-        self.probe.0.take_if(|probe| !self.layers.iter().map(state_of).eq(probe.1.iter().copied()));
-        let (probe, _) = &mut **self.probe.0.get_or_insert_with(|| {
-            let probe = LightProbe::new(endless_cells(self.layers), self.executor.clone());
-            Box::new((probe, self.layers.iter().map(state_of).collect()))
+        self.on_demand.0.take_if(|known| {
+            known.0.is_outdated() || !self.layers.iter().map(state_of).eq(known.1.iter().copied())
         });
-        if let Some(known) = probe.get(section) {
+        let (on_demand, _) = &mut **self.on_demand.0.get_or_insert_with(|| {
+            let on_demand = OnDemandLight::new(endless_sources(self.layers), self.executor.clone());
+            Box::new((on_demand, self.layers.iter().map(state_of).collect()))
+        });
+        if let Some(known) = on_demand.get(section) {
             return Ok(Some(known.clone()));
         }
         let limits = CellBox::single(IVec3::ZERO).grown(MAX_COORDINATE);
         let cells = section.cells().grown(settings.load_reach()).intersection(limits);
-        for (layer, cells) in
-            self.layers.iter_mut().filter(|l| l.placement().visible).zip(cells.iter().cycle())
-        {
-            layer.load_for_read(*cells)?;
+        for layer in self.layers.iter_mut().filter(|layer| layer.placement().visible) {
+            cells.map(|cells| layer.load_for_read(cells)).transpose()?;
         }
-        Ok(probe.compute(section, &self.layers.stack(), settings).cloned())
+        Ok(on_demand.compute(section, &self.layers.stack(), settings).cloned())
     }
 }

@@ -203,7 +203,7 @@ impl Meshes {
     /// Whether every section that was put in view is shown.
     pub(super) fn shows_whole_view(&self) -> bool {
         self.unconfirmed.is_empty()
-            && !self.light().is_some_and(LightMap::has_unshown)
+            && self.light().is_none_or(LightMap::shows_streamed)
             && self.pipeline().is_none_or(|p| p.view().awaited() == 0)
     }
 

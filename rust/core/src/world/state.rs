@@ -6,7 +6,7 @@ use std::time::Duration;
 use super::chunk_colliders::ChunkColliders;
 use super::far::Far;
 use super::ground::{Backlog, Ground};
-use super::light::{LightReader, ProbeCache, endless_cells};
+use super::light::{LightReader, OnDemandCache, endless_sources};
 use super::persistence::Persistence;
 use super::waits::{Progress, Waits};
 use super::{
@@ -56,7 +56,7 @@ pub struct World {
     /// Set while physics bodies are where the pipeline may not have been.
     ground: Option<Ground>,
     far: Far,
-    light_probe: ProbeCache,
+    on_demand_light: OnDemandCache,
     area_events: VecDeque<(LayerId, AreaEvent)>,
     /// The first frame in which becoming idle is to be announced; none if it is not due.
     idle_frame: Option<u64>,
@@ -77,7 +77,7 @@ impl World {
             layers: Layers::default(),
             streamer: Streamer::default(),
             waits: Waits::default(),
-            light_probe: ProbeCache::default(),
+            on_demand_light: OnDemandCache::default(),
             colliders: None,
             ground: None,
             area_events: VecDeque::new(),
@@ -311,7 +311,7 @@ impl World {
     /// Has everything built again, once [`Meshes::set_settings`] has given new settings.
     pub fn remesh(&mut self) {
         self.meshes.invalidate_settings();
-        self.light_probe = ProbeCache::default();
+        self.on_demand_light = OnDemandCache::default();
         self.ground.iter_mut().for_each(Ground::invalidate);
         self.far_mut().into_iter().for_each(FarView::invalidate_settings);
         self.rebuild_chunk_colliders();
@@ -369,8 +369,8 @@ impl World {
 
     /// For reads of its light.
     pub fn light(&mut self) -> LightReader<'_> {
-        let Self { layers, meshes, light_probe: probe, executor, .. } = self;
-        LightReader { layers, meshes, probe, executor }
+        let Self { layers, meshes, on_demand_light: on_demand, executor, .. } = self;
+        LightReader { layers, meshes, on_demand, executor }
     }
 
     /// Sends the changes so far to the workers. Calling it after a frame's edits has them meshed
@@ -383,7 +383,7 @@ impl World {
             collision_changes.iter().for_each(|at| colliders.mark_cells(&self.layers, at.cells()));
         }
         if let Some(pipeline) = self.meshes.pipeline_mut().filter(|p| p.light().is_some()) {
-            pipeline.set_endless(endless_cells(&mut self.layers));
+            pipeline.set_endless(endless_sources(&mut self.layers));
         }
         if self.meshes.pipeline_mut().is_some_and(|p| p.commit(&mut self.layers.stack_mut())) {
             self.idle_frame.get_or_insert(0);

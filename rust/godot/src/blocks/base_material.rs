@@ -9,13 +9,13 @@ use super::shader::shader;
 const BODY: &str = include_str!("base_material.gdshaderinc");
 
 /// Whether light would change the look of `material`, which has no shader of the user's.
-pub fn needs_stand_in(material: &Gd<Material>) -> bool {
+pub fn needs_lit_material(material: &Gd<Material>) -> bool {
     material.is_class("BaseMaterial3D")
         && material.get("shading_mode") != ShadingMode::UNSHADED.to_variant()
 }
 
-/// Makes `stand_in` look as `source` does now.
-pub fn follow(stand_in: &mut Gd<ShaderMaterial>, source: &Gd<Material>) {
+/// Makes `lit_material` look as `source` does now.
+pub fn follow(lit_material: &mut Gd<ShaderMaterial>, source: &Gd<Material>) {
     let number = |name: &str| source.get(name).try_to::<u32>().unwrap_or(0) as usize;
     let pick = |name, words: &[&'static str]| *words.get(number(name)).unwrap_or(&words[0]);
     let cull = pick("cull_mode", &["cull_back", "cull_front", "cull_disabled"]);
@@ -35,20 +35,20 @@ pub fn follow(stand_in: &mut Gd<ShaderMaterial>, source: &Gd<Material>) {
     ];
     let shader =
         shader(&format!("{cull}, {}{prepass}", pick("blend_mode", &blend)), &defines, BODY);
-    if stand_in.get_shader().as_ref() != Some(&shader) {
-        stand_in.set_shader(&shader);
+    if lit_material.get_shader().as_ref() != Some(&shader) {
+        lit_material.set_shader(&shader);
     }
     let uniforms = BODY.lines().filter_map(|line| line.strip_prefix("uniform "));
     for name in uniforms.filter_map(|line| line.split([' ', ';']).nth(1)) {
         let value = source.get(name);
-        if stand_in.get_shader_parameter(name) != value {
-            stand_in.set_shader_parameter(name, &value);
+        if lit_material.get_shader_parameter(name) != value {
+            lit_material.set_shader_parameter(name, &value);
         }
     }
     for name in ["next_pass", "render_priority"] {
         let value = source.get(name);
-        if stand_in.get(name) != value {
-            stand_in.set(name, &value);
+        if lit_material.get(name) != value {
+            lit_material.set(name, &value);
         }
     }
 }

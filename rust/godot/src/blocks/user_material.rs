@@ -90,7 +90,7 @@ pub struct UserMaterial {
     /// Drawn instead while the source has another owner.
     copy: Option<Gd<Material>>,
     /// Drawn instead of either, to give a material without a shader voxel light.
-    stand_in: Option<Gd<ShaderMaterial>>,
+    lit_material: Option<Gd<ShaderMaterial>>,
     /// For each pass of the copy.
     properties: Vec<Vec<StringName>>,
 }
@@ -100,7 +100,7 @@ impl UserMaterial {
         Self {
             source: source.instance_id(),
             owner,
-            stand_in: Self::needs_stand_in(source, owner).then(ShaderMaterial::new_gd),
+            lit_material: Self::needs_lit_material(source, owner).then(ShaderMaterial::new_gd),
             is_cutout: false,
             fades_by_vertex_alpha: fades_by_vertex_alpha(source),
             passes: Vec::new(),
@@ -109,14 +109,14 @@ impl UserMaterial {
         }
     }
 
-    fn needs_stand_in(source: &Gd<Material>, owner: Owner) -> bool {
-        owner.light_world.is_some() && base_material::needs_stand_in(source)
+    fn needs_lit_material(source: &Gd<Material>, owner: Owner) -> bool {
+        owner.light_world.is_some() && base_material::needs_lit_material(source)
     }
 
     /// What to draw with. None once the source is freed.
     pub fn drawn(&self) -> Option<Gd<Material>> {
         let source = Gd::try_from_instance_id(self.source).ok()?;
-        Some(self.stand_in.clone().map(Gd::upcast).or(self.copy.clone()).unwrap_or(source))
+        Some(self.lit_material.clone().map(Gd::upcast).or(self.copy.clone()).unwrap_or(source))
     }
 
     pub fn shader_passes(&self) -> Vec<Gd<Material>> {
@@ -154,12 +154,12 @@ impl UserMaterial {
                 }
             }
         }
-        if Self::needs_stand_in(&source, self.owner) != self.stand_in.is_some() {
-            (self.stand_in, change) =
-                (self.stand_in.is_none().then(ShaderMaterial::new_gd), Change::Meshes);
+        if Self::needs_lit_material(&source, self.owner) != self.lit_material.is_some() {
+            (self.lit_material, change) =
+                (self.lit_material.is_none().then(ShaderMaterial::new_gd), Change::Meshes);
         }
-        if let Some(stand_in) = &mut self.stand_in {
-            base_material::follow(stand_in, self.copy.as_ref().unwrap_or(&source));
+        if let Some(lit_material) = &mut self.lit_material {
+            base_material::follow(lit_material, self.copy.as_ref().unwrap_or(&source));
         }
         let fades = fades_by_vertex_alpha(&source);
         if std::mem::replace(&mut self.fades_by_vertex_alpha, fades) == fades {

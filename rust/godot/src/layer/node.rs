@@ -119,7 +119,7 @@ impl INode for VoxelLayer {
                 if is_alone() {
                     handle().world().set_in_tree(false);
                 }
-                handle().with(|layer| layer.endless_mut().map(|endless| endless.stop_loading()));
+                handle().with(|layer| layer.endless_mut().map(|endless| endless.stop_source()));
             }
             NodeNotification::SCENE_INSTANTIATED => self.has_shared_key = true,
             NodeNotification::PATH_RENAMED => {

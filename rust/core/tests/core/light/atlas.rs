@@ -1,7 +1,6 @@
 //! The texture's layers, read as the shader reads them.
 
 use voxel_arena_core::light::Upload;
-use voxel_arena_core::meshing::Section;
 
 use super::*;
 

@@ -2,13 +2,14 @@
 
 use std::collections::HashMap;
 use std::sync::Arc;
+use std::sync::atomic::Ordering::SeqCst;
 
 use voxel_arena_core::grid::{Chunk, ChunkSize, Source};
-use voxel_arena_core::meshing::Section;
 use voxel_arena_core::streaming::Interest;
 use voxel_arena_core::world::Tick;
 
 use super::*;
+use crate::support::game::Floor;
 
 const ROOF: i32 = 500;
 
@@ -84,6 +85,43 @@ fn a_roof_that_is_not_loaded_shades_and_follows_its_edits() {
         drop(game);
         executor.shut_down();
     }
+}
+
+#[test]
+fn a_source_s_land_far_above_shades_alike_before_and_after_a_reload() {
+    let mut game = on_land(Executor::inline());
+    game.layer().fill_box(span([-48, -2000, -48], [47, -1990, 47]), Cell::AIR).unwrap();
+    let (hall, cell) = (ivec3(0, -1995, 0), [1, -1995, -8]);
+    game.layer().fill_box(span([-16, -1990, -16], [-1, -897, -1]), Cell::AIR).unwrap();
+    let mut seen = Vec::new();
+    for place in [hall, hall + 500, hall] {
+        look_from(&mut game, place);
+        game.settle();
+        // An edited section counts from any height.
+        game.write([-16, ROOF, -16], GLASS);
+        game.settle();
+        seen.extend((place == hall).then(|| sent(&game, cell)[0]));
+    }
+    assert_eq!(seen, [0, 0]);
+}
+
+#[test]
+fn the_source_is_not_called_once_it_is_stopped_and_the_light_goes_on_later() {
+    let (executor, floor) = (Executor::new(1), Floor::new(40, "floor"));
+    let mut game = lit(Game::new(executor.clone(), Some(floor.clone())));
+    game.observers = vec![Interest::around(IVec3::ZERO, 48, 0)];
+    // The view itself has fewer chunks than that.
+    while floor.calls.load(SeqCst) < 2000 {
+        game.frame();
+    }
+    game.endless().stop_source();
+    let calls = floor.calls.load(SeqCst);
+    std::thread::sleep(std::time::Duration::from_millis(20));
+    assert_eq!(floor.calls.load(SeqCst), calls);
+    game.settle();
+    assert_eq!(sent(&game, [0, 5, 0])[0], 15);
+    drop(game);
+    executor.shut_down();
 }
 
 #[test]

@@ -10,7 +10,7 @@ use voxel_arena_core::executor::Executor;
 use voxel_arena_core::glam::{DVec3, IVec3, ivec3};
 use voxel_arena_core::layer::{Compositing, Editable, Placement, stack};
 use voxel_arena_core::light::Light;
-use voxel_arena_core::meshing::MeshSettings;
+use voxel_arena_core::meshing::{MeshSettings, Section};
 use voxel_arena_core::voxel::{Cell, CellBox};
 use voxel_arena_core::world::{LayerId, WorldLayer};
 
@@ -156,6 +156,22 @@ fn a_lamp_remeshes_no_more_than_any_block() {
         game.deliveries
     });
     assert_eq!((lamp, stone), (1, 1));
+}
+
+#[test]
+fn a_moving_layer_leaves_no_light_behind() {
+    let mut game = finite();
+    game.write([0, 7, 7], LAMP);
+    for x in 0..100 {
+        game.layer()
+            .set_placement(Placement { position: IVec3::X * x, ..Default::default() })
+            .unwrap();
+        game.settle();
+    }
+    let map = game.world.meshes().light().unwrap();
+    assert!(
+        Section::touching(span([-32; 3], [79, 32, 32])).all(|section| map.get(section).is_none())
+    );
 }
 
 /// A layer, a box and what fills it. Most are plates, which make roofs and walls.

@@ -5,62 +5,57 @@ use std::time::Duration;
 
 use rustc_hash::FxHashMap;
 
-use super::{EndlessCells, LightVolume, SectionLight, SkyReader, Surroundings};
+use super::{EndlessSource, LightVolume, SectionLight, SkyReader, Surroundings};
 use crate::executor::Executor;
 use crate::layer::Layer;
 use crate::meshing::{MeshSettings, Section};
 use crate::voxel::CellBox;
 use crate::voxel::limits::MAX_COORDINATE;
 
-/// It starts over past this many results, so that reads without end keep memory level.
+/// It is outdated past this many results, so that reads without end keep memory level.
 const MAX_RESULTS: usize = 256;
 /// How often a waiting read asks whether a source is stuck.
 const STUCK_CHECK_INTERVAL: Duration = Duration::from_millis(100);
 
-/// It holds only for as long as no layer changes.
-pub struct LightProbe {
+/// It holds only for as long as no layer changes, and it is not [`Self::is_outdated`].
+pub struct OnDemandLight {
     volume: LightVolume,
-    endless: Vec<EndlessCells>,
+    endless: Vec<EndlessSource>,
     executor: Executor,
-    news: Option<Receiver<()>>,
+    wakeups: Receiver<()>,
     results: FxHashMap<Section, SectionLight>,
 }
 
-impl LightProbe {
+impl OnDemandLight {
     /// For a world with these endless layers.
-    pub fn new(endless: Vec<EndlessCells>, executor: Executor) -> Self {
-        let (volume, news, results) = Default::default();
-        let mut probe = Self { volume, endless, executor, news, results };
-        probe.restart();
-        probe
+    pub fn new(endless: Vec<EndlessSource>, executor: Executor) -> Self {
+        let ((sender, wakeups), mut volume) = (channel(), LightVolume::default());
+        let reader =
+            || SkyReader::new(endless.clone(), executor.clone(), move || _ = sender.send(()));
+        volume.restart((!endless.is_empty()).then(reader));
+        Self { volume, endless, executor, wakeups, results: FxHashMap::default() }
     }
 
-    fn restart(&mut self) {
-        let (sender, news) = channel();
-        let notify = move || _ = sender.send(());
-        let reader = || SkyReader::new(self.endless.clone(), self.executor.clone(), notify);
-        (self.volume, self.results) = Default::default();
-        self.volume.restart((!self.endless.is_empty()).then(reader));
-        self.news = Some(news);
+    /// Whether a new one must take its place.
+    pub fn is_outdated(&self) -> bool {
+        self.results.len() >= MAX_RESULTS
+            || self.volume.reader().is_some_and(SkyReader::is_outdated)
+            || self.endless.iter().any(|layer| layer.lease().has_ended())
     }
 
-    /// What [`Self::compute`] has given lately.
+    /// What [`Self::compute`] has given.
     pub fn get(&self, section: Section) -> Option<&SectionLight> {
         self.results.get(&section)
     }
 
-    /// It waits for what is not loaded above. The 26 sections around must be loaded.
+    /// It waits for what is not loaded above, and gives none if a source is stuck. The 26 sections
+    /// around must be loaded.
     pub fn compute(
         &mut self,
         section: Section,
         layers: &[&Layer],
         settings: &MeshSettings,
     ) -> Option<&SectionLight> {
-        if self.results.len() >= MAX_RESULTS
-            || self.volume.reader().is_some_and(SkyReader::is_outdated)
-        {
-            self.restart();
-        }
         let is_finite = self.endless.is_empty();
         let around = Surroundings { layers, settings, is_loaded: &|_| is_finite };
         self.volume.note_changes(&finite_voxels_over(section, layers), &around, drop);
@@ -69,11 +64,11 @@ impl LightProbe {
             if let Ok(job) = self.volume.prepare(section, &around) {
                 break job;
             }
-            let has_news = self.news.as_ref()?.recv_timeout(STUCK_CHECK_INTERVAL).is_ok();
-            (!self.executor.is_stopped()).then_some(())?;
-            if !has_news && self.endless.iter().any(EndlessCells::is_stuck) {
-                self.restart();
-                self.volume.note_changes(&finite_voxels_over(section, layers), &around, drop);
+            let is_late = self.wakeups.recv_timeout(STUCK_CHECK_INTERVAL).is_err();
+            if self.executor.is_stopped()
+                || is_late && self.endless.iter().any(|l| l.lease().end_if_stuck())
+            {
+                return None;
             }
         };
         self.results.insert(section, job.run().1?);
