@@ -14,6 +14,7 @@ use crate::formats::manifest::{LayerEntry, Manifest, Totals};
 use crate::formats::row::{self, StoredRow};
 use crate::voxel::CellSet;
 
+/// Raise the manifest's version with it, or earlier releases take the new number for damage.
 pub(super) const VERSION: i32 = 2;
 /// SQLite's default, which every release has used.
 pub(super) const PAGE_BYTES: usize = 4096;
@@ -28,6 +29,7 @@ const UPGRADE: &str = "
     CREATE INDEX unfrozen ON chunks (layer, x, y, z) WHERE is_frozen = 0;
     CREATE TABLE manifest (data BLOB NOT NULL);
     CREATE TABLE manifest_copy (data BLOB NOT NULL);";
+const OLD_LAYERS: &str = "SELECT name, source FROM layers";
 const MANIFEST_TABLES: [&str; 2] = ["manifest", "manifest_copy"];
 /// Short, since the main thread may be the one that waits. Callers try again.
 const BUSY_TIMEOUT: Duration = Duration::from_millis(20);
@@ -132,11 +134,27 @@ impl Tables {
     fn version(&self) -> Result<i32> {
         let number = |query| self.connection.query_row(query, [], |row| row.get::<_, i32>(0));
         match (number("PRAGMA application_id")?, number("PRAGMA user_version")?) {
-            (APPLICATION_ID, version) if version > VERSION => Err(DatabaseError::Newer(version)),
+            // The header has no checksum.
+            (APPLICATION_ID, version) if version > VERSION => match self.version_of_tables() {
+                Some(own) if (own ^ version).count_ones() == 1 => Err(DatabaseError::Damaged),
+                _ => Err(DatabaseError::Newer(version)),
+            },
             (APPLICATION_ID, version) if version > 0 => Ok(version),
             (0, 0) if number("SELECT count(*) FROM sqlite_schema")? == 0 => Ok(0),
             _ => Err(DatabaseError::Foreign),
         }
+    }
+
+    /// None unless they are of a version that we know.
+    fn version_of_tables(&self) -> Option<i32> {
+        match self.manifest("manifest") {
+            Ok(bytes) => Manifest::decode(&bytes).is_ok().then_some(VERSION),
+            Err(_) => self.connection.prepare(OLD_LAYERS).is_ok().then_some(1),
+        }
+    }
+
+    fn manifest(&self, table: &str) -> rusqlite::Result<Vec<u8>> {
+        self.connection.query_row(&format!("SELECT data FROM {table}"), [], |row| row.get(0))
     }
 
     pub fn index(&self) -> Result<Index> {
@@ -150,10 +168,7 @@ impl Tables {
             let manifest = Manifest { totals, layers: self.old_layers()?, ..Manifest::default() };
             return Ok(Index { version, manifest, unfrozen: rows.clone(), rows });
         }
-        let [manifest, copy] = MANIFEST_TABLES.map(|table| {
-            let query = format!("SELECT data FROM {table}");
-            self.connection.query_row(&query, [], |row| row.get::<_, Vec<u8>>(0))
-        });
+        let [manifest, copy] = MANIFEST_TABLES.map(|table| self.manifest(table));
         let bytes = manifest?;
         let manifest = Manifest::decode(&bytes).ok().filter(|manifest| manifest.totals == totals);
         let manifest = manifest.filter(|_| copy == Ok(bytes)).ok_or(DatabaseError::Damaged)?;
@@ -181,7 +196,7 @@ impl Tables {
         if check != Ok("ok".to_owned()) {
             return Err(check.err().map_or(DatabaseError::Damaged, DatabaseError::from));
         }
-        let mut query = self.connection.prepare("SELECT name, source FROM layers")?;
+        let mut query = self.connection.prepare(OLD_LAYERS)?;
         let layers = query.query_map([], |row| Ok(old_layer(row.get(0)?, row.get(1)?)))?;
         Ok(layers.collect::<Result<_, _>>()?)
     }

@@ -101,3 +101,18 @@ fn a_row_that_another_program_has_spoilt_costs_its_chunk() {
         assert!(matches!(game.problems()[..], [Problem::Repaired { lost: Some(1), .. }]));
     }
 }
+
+#[test]
+fn a_flipped_bit_in_the_schema_version_costs_nothing() {
+    let (_folder, path) = saved_game();
+    let sound = fs::read(path).unwrap();
+    for bit in 0..32 {
+        let (_folder, path) = new_file();
+        fs::write(&path, with_version_bit_flipped(&sound, bit)).unwrap();
+        let mut game = Game::open(&path);
+        assert_eq!([HERE, THERE].map(|at| game.block(at)), [7, 8], "bit {bit}");
+        assert!(matches!(game.problems()[..], [Problem::Repaired { lost: Some(0), .. }]));
+        game.write(HERE, 9);
+        assert_eq!(game.save(), Ok(()));
+    }
+}

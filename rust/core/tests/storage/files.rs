@@ -85,7 +85,8 @@ fn foreign_and_newer_files_are_left_alone() {
     let (folder, path) = saved_game();
     let run = |sql: &str| Connection::open(&path).unwrap().execute_batch(sql).unwrap();
     let remove = || fs::remove_file(&path).unwrap();
-    run("PRAGMA user_version = 3");
+    let manifest = format!("5658414d{:08x}02", crc32fast::hash(&[2]).swap_bytes());
+    run(&format!("PRAGMA user_version = 3; UPDATE manifest SET data = x'{manifest}'"));
     assert_waits(&path, DatabaseError::Newer(3), remove);
     remove();
     run("CREATE TABLE scores (name)");

@@ -114,6 +114,13 @@ fn copy_of(path: &Path) -> (TempDir, PathBuf) {
     (folder, copy)
 }
 
+fn with_version_bit_flipped(file: &[u8], bit: usize) -> Vec<u8> {
+    const USER_VERSION_AT: usize = 60;
+    let mut bytes = file.to_vec();
+    bytes[USER_VERSION_AT + bit / 8] ^= 1 << (bit % 8);
+    bytes
+}
+
 /// Each text is a name, and then its aliases after commas.
 fn named(blocks: &[(u32, &str)]) -> Arc<NameTable> {
     let block = |&(number, names): &(u32, &str)| {

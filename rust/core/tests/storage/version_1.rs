@@ -40,6 +40,17 @@ fn the_first_fixture_opens() {
 }
 
 #[test]
+fn a_flipped_bit_in_its_version_is_repaired() {
+    for bit in [0, 24, 25, 26] {
+        let (_folder, path) = fixture("database_v1.db");
+        fs::write(&path, with_version_bit_flipped(&fs::read(&path).unwrap(), bit)).unwrap();
+        let mut game = Game::open(&path);
+        assert_eq!([HERE, THERE].map(|at| game.block(at)), [7, 8]);
+        assert!(matches!(game.problems()[..], [Problem::Repaired { .. }]));
+    }
+}
+
+#[test]
 fn the_fixture_of_version_2_opens() {
     let (_folder, path) = fixture("database_v2.db");
     let (mut game, props) = open(Some(&path), [40, 41]);
