@@ -10,6 +10,14 @@ class Seeded:
 		return [1 + noise.seed]
 
 
+class Unexported:
+	extends VoxelSource
+	var height := 0
+
+	func _generate(origin: Vector3i, _size: int) -> PackedInt32Array:
+		return [int(origin.y < height)]
+
+
 func test_clients_may_not_edit_by_default():
 	server.synchronizer.allow_client_edits = ClassDB.class_get_property_default_value(
 		"VoxelSynchronizer", "allow_client_edits"
@@ -50,6 +58,34 @@ func test_peers_with_different_seeds_are_not_synchronized():
 	client.ground.source.noise.seed = 4
 	await client.synchronizer.synchronized
 	check_eq([client.world.get_voxel(ORIGIN), client.world.get_voxel(Vector3i.UP)], [9, 5])
+
+
+func test_peers_whose_scripts_make_other_land_are_not_synchronized():
+	var client := new_peer()
+	for peer: NetPeer in [server, client]:
+		peer.ground.source = Unexported.new()
+	server.ground.source.height = 16
+	var joins := []
+	client.synchronizer.synchronized.connect(joins.append.bind(true))
+	expect_warning("the layer 'Ground' has another source")
+	client.join(server.host())
+	await client.api.connected_to_server
+	await get_tree().create_timer(2.5).timeout
+	check(not client.synchronizer.is_synchronized() and joins.is_empty())
+	client.ground.source.height = 16
+	client.ground.source.emit_changed()
+	await until(client.synchronizer.is_synchronized, "they agree")
+
+
+func test_a_large_edit_arrives_although_the_level_is_loaded_again_at_once():
+	over_websocket = true
+	var client := await join()
+	client.ground.set_box(ORIGIN, Vector3i.ONE * 63, Voxels.random_ids(64 ** 3))
+	client.remove_child(client.world)
+	client.add_child(client.world)
+	await until(func(): return server.ground.voxel_count == 64 ** 3, "it arrives")
+	await until(client.synchronizer.is_synchronized, "the client is back")
+	check_eq(client.ground.voxel_count, 64 ** 3)
 
 
 func test_what_a_full_websocket_drops_is_sent_again():

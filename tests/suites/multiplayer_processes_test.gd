@@ -1,5 +1,5 @@
 extends "res://support/net_suite.gd"
-## This process as the server, and three others as its clients.
+## This process as the server, and others as its clients.
 
 var _children: Array[Dictionary] = []
 
@@ -40,6 +40,19 @@ func test_random_edits_a_late_join_and_a_reconnect_end_equal():
 		check(not "ERROR" in child.output and not "WARNING" in child.output, child.output)
 
 
+func test_a_large_edit_in_the_frame_of_quitting_reaches_a_slow_server():
+	for uses_websocket: bool in [false, true]:
+		server = new_peer()
+		var arguments := [str(server.host(uses_websocket)), str(uses_websocket)]
+		var child := _start("res://support/quit_after_edit.gd", arguments)
+		await until(func(): return "synchronized" in child.output, "it joins")
+		OS.delay_msec(1500)
+		if not await until(func(): return not OS.is_process_running(child.pid), "it quits"):
+			OS.kill(child.pid)
+		await until(func(): return server.ground.voxel_count == 64 ** 3, "it arrives", 5.0)
+		check(not "ERROR" in child.output and not "WARNING" in child.output, child.output)
+
+
 func _has_file(child: Dictionary) -> bool:
 	return FileAccess.file_exists(child.file)
 
@@ -51,8 +64,13 @@ func _has_last_edit(patch: VoxelPatch) -> bool:
 func _start_client(reconnects: bool) -> void:
 	var number := _children.size() + 1
 	var file := temp_path("digest_%d" % number)
+	var arguments := [str(port), file, str(number), str(reconnects)]
+	_start("res://support/net_client.gd", arguments).file = file
+
+
+func _start(script: String, user_arguments: Array) -> Dictionary:
 	var arguments := ["--headless", "--path", ProjectSettings.globalize_path("res://")]
-	arguments += ["--script", "res://support/net_client.gd", "--"]
-	arguments += [str(port), file, str(number), str(reconnects)]
+	arguments += ["--script", script, "--"] + user_arguments
 	var child := OS.execute_with_pipe(OS.get_executable_path(), arguments, false)
-	_children.append(child.merged({file = file, output = ""}))
+	_children.append(child.merged({output = ""}))
+	return _children[-1]

@@ -9,6 +9,7 @@ var api := SceneMultiplayer.new()
 var world := VoxelWorld.new()
 var ground := world.add_layer("Ground")
 var synchronizer := VoxelSynchronizer.new()
+var closes_on_exit := true
 
 
 func _init():
@@ -28,7 +29,8 @@ func _enter_tree():
 
 
 func _exit_tree():
-	leave()
+	if closes_on_exit:
+		leave()
 	get_tree().set_multiplayer(null, get_path())
 
 

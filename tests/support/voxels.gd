@@ -78,3 +78,11 @@ static func sorted(values: Array) -> Array:
 	var copy := [] + values
 	copy.sort()
 	return copy
+
+
+## Block ids that compress badly.
+static func random_ids(count: int) -> PackedInt32Array:
+	var ids := PackedInt32Array()
+	for index in count:
+		ids.append(1 + hash(index) % 16)
+	return ids

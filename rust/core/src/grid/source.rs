@@ -33,7 +33,7 @@ pub trait Source: Send + Sync {
     /// have equal identities, in every run and every release.
     fn identity(&self) -> String;
 
-    /// Equal for the sources of two multiplayer peers that make the same cells.
+    /// Equal for the sources of two multiplayer peers that have the same settings.
     fn checksum(&self) -> u32 {
         crc32fast::hash(self.identity().as_bytes())
     }

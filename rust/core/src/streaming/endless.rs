@@ -14,6 +14,8 @@ use super::events::{AreaEvent, AreaEvents};
 use super::freezer::Freezer;
 use super::kept::KeptAreas;
 use super::load_queue::{Answer, Area, LoadQueue, Request, Task};
+use super::samples::Samples;
+use crate::blocks::BlockNames;
 use crate::executor::Executor;
 use crate::formats::record;
 use crate::grid::{Chunk, ChunkSize, Edits, Grid, Source};
@@ -40,6 +42,7 @@ pub struct EndlessLayer {
     /// Areas that were written while they were not loaded.
     written: CellSet,
     freezer: Freezer,
+    samples: Samples,
     events: AreaEvents,
 }
 
@@ -64,6 +67,7 @@ impl EndlessLayer {
             to_check: Vec::new(),
             written: CellSet::default(),
             freezer: Freezer::default(),
+            samples: Samples::default(),
             events: AreaEvents::default(),
         }
     }
@@ -78,6 +82,18 @@ impl EndlessLayer {
     pub fn set_source(&mut self, source: Arc<dyn Source>) {
         self.unload_all();
         self.queue.set_source(source);
+        self.samples = Samples::default();
+    }
+
+    /// Equal for the sources of two multiplayer peers that make the same cells. None while a script
+    /// makes its samples, for which it does not wait.
+    pub fn source_checksum(&mut self, names: &BlockNames) -> Option<u32> {
+        let settings = self.source().checksum();
+        if self.source().is_parallel() {
+            return Some(settings);
+        }
+        while self.samples.request(&self.queue) && self.receive() {}
+        Some(settings ^ self.samples.checksum(names)?)
     }
 
     /// What it generates with.
@@ -139,6 +155,15 @@ impl EndlessLayer {
             generated.is_some_and(|chunk| chunk.map_or(frozen.voxel_count() == 0, |c| c == *frozen))
         });
         Ok(row.flattened(coords))
+    }
+
+    /// The [`Self::shared_edits`] of every record.
+    pub fn all_shared_edits(&mut self) -> Result<Edits, DatabaseError> {
+        let store = self.store().clone();
+        store.retry_until_timeout(|| {
+            let add = |all: Edits, coords| Ok(all.then(&self.shared_edits(coords)?));
+            store.records()?.into_iter().try_fold(Edits::default(), add)
+        })
     }
 
     /// Has every edited record keep what the source makes there. It waits for the source.
@@ -354,6 +379,7 @@ impl EndlessLayer {
     pub fn stop_loading(&mut self) {
         self.queue.stop();
         self.events.forget_requests();
+        self.samples.forget_requests();
         self.has_lost_requests |= !std::mem::take(&mut self.requested).is_empty();
     }
 
@@ -412,6 +438,9 @@ impl EndlessLayer {
         &mut self,
         (Request { area, task, .. }, answer): Answer,
     ) -> Result<(), DatabaseError> {
+        if let (Task::Sample, Ok(made)) = (task, &answer) {
+            self.samples.add(area, &made.generated);
+        }
         if task != Task::Load {
             return Ok(());
         }

@@ -31,6 +31,8 @@ pub(super) enum Task {
     Load,
     /// Gives it as the source makes it.
     Generate,
+    /// The same, for comparing sources.
+    Sample,
     /// Only has its edited records keep what the source makes there.
     Freeze,
 }
@@ -183,7 +185,9 @@ impl Shared {
 fn make_area(request: Request, source: &dyn Source, store: &Store) -> Result<Area, DatabaseError> {
     let (Request { area, chunk_size, task }, mut made) = (request, Area::default());
     for (coords, _) in record::SIZE.split(chunk_size.max(record::SIZE).cells_of(area)) {
-        let own = (task != Task::Generate).then(|| store.read_own(coords)).transpose()?;
+        let own = matches!(task, Task::Load | Task::Freeze)
+            .then(|| store.read_own(coords))
+            .transpose()?;
         let is_unfrozen =
             own.as_ref().is_some_and(|own| own.frozen.is_none() && !own.edits.is_empty());
         if task == Task::Freeze && !is_unfrozen {

@@ -9,6 +9,7 @@ mod freezer;
 mod interest;
 mod kept;
 mod load_queue;
+mod samples;
 mod scan;
 mod streamer;
 

@@ -221,8 +221,8 @@ impl Authority {
                 self.next_layer_id = self.next_layer_id.wrapping_add(1);
                 self.next_layer_id
             });
-            let (name, placement, source) =
-                (layer.name().into(), layer.placement(), records::source_checksum(layer));
+            let (name, placement) = (layer.name().into(), layer.placement());
+            let source = records::source_checksum(layer, &self.published.names);
             self.published.layers.push(Listing { id, name, placement, source });
         });
         news

@@ -111,9 +111,25 @@ impl Client {
         self.packets.extend(self.session.take().map(|session| session.link.close()));
     }
 
-    /// The last packets to send: its edits, and the end of its session.
-    pub fn leave(&mut self, host: &mut impl Host) -> Vec<Vec<u8>> {
-        self.pick_up_edits(host);
+    /// Takes the place of [`Self::step`] once its world is gone, and only sends the edits that it
+    /// has picked up. Gives how many pieces have arrived, or none once all have.
+    pub(super) fn send_remaining_edits(&mut self) -> Option<u32> {
+        let session = self.session.as_mut()?;
+        for bytes in session.inbox.drain(..) {
+            if matches!(message::decode(&bytes, &self.names), Ok(Message::Answer)) {
+                session.unanswered.pop_front();
+            }
+        }
+        while self.send_edit() {}
+        let Session { link, layers, unanswered, .. } = self.session.as_ref()?;
+        let is_unsent = |name| self.unsent.get(name).is_some_and(|unsent| !unsent.is_empty());
+        let is_under_way = !unanswered.is_empty() && !link.is_all_confirmed();
+        let has_more = is_under_way || layers.values().any(|layer| is_unsent(&layer.name));
+        has_more.then(|| link.confirmed())
+    }
+
+    /// The last packets to send: as many edits as it may, and the end of its session.
+    pub(super) fn last_packets(&mut self) -> Vec<Vec<u8>> {
         while self.send_edit() {}
         self.session.iter_mut().for_each(|session| session.link.open_window());
         let mut packets = self.take_packets(Duration::ZERO);
@@ -173,10 +189,16 @@ impl Client {
 
     fn compare_sources(&mut self, world: &mut World, now: Duration) {
         let Some(session) = &mut self.session else { return };
-        let other = session.listings.iter().flatten().find(|listing| {
-            let own = world.layers_mut().named(&listing.name);
-            own.is_some_and(|own| records::source_checksum(own) != listing.source)
-        });
+        let (mut other, mut are_known) = (None, true);
+        for listing in session.listings.iter().flatten() {
+            let Some(layer) = world.layers_mut().named(&listing.name) else { continue };
+            let own = records::source_checksum(layer, &self.names);
+            if [own, listing.source].contains(&Some(records::UNKNOWN_SOURCE)) {
+                are_known = false;
+            } else if own != listing.source {
+                other.get_or_insert(listing);
+            }
+        }
         session.other_source = other.map(|_| session.other_source.unwrap_or((now, false)));
         if let (Some(listing), Some((since, is_told @ false))) = (other, &mut session.other_source)
             && now >= *since + SOURCE_DELAY
@@ -184,7 +206,8 @@ impl Client {
             *is_told = true;
             self.notices.push(Notice::OtherSource(listing.name.clone()));
         }
-        let is_synchronized = session.has_caught_up && other.is_none() && !session.link.has_gap();
+        let is_synchronized =
+            session.has_caught_up && are_known && other.is_none() && !session.link.has_gap();
         if !std::mem::replace(&mut session.is_synchronized, is_synchronized) && is_synchronized {
             self.notices.push(Notice::Synchronized);
         }
@@ -211,7 +234,7 @@ impl Client {
     }
 
     /// Moves the world's edits to the unsent ones, and says whether any layer is out of its place.
-    fn pick_up_edits(&mut self, host: &mut impl Host) -> bool {
+    pub(super) fn pick_up_edits(&mut self, host: &mut impl Host) -> bool {
         let listings = self.session.as_ref().and_then(|session| session.listings.as_deref());
         let (mut followed, mut is_misplaced) = (Vec::new(), false);
         host.with_world(|world| {

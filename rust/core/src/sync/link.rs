@@ -70,6 +70,15 @@ impl Link {
         self.is_leaving = true;
     }
 
+    /// How many pieces are known to have arrived.
+    pub fn confirmed(&self) -> u32 {
+        self.confirmed
+    }
+
+    pub fn is_all_confirmed(&self) -> bool {
+        self.backlog == 0 && self.unconfirmed.is_empty()
+    }
+
     /// The bytes that wait to be sent.
     pub fn backlog(&self) -> usize {
         self.backlog

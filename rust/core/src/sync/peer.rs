@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use super::{Authority, Client, Host, Notice, PeerId};
+use super::{Authority, Client, Host, Leaving, Notice, PeerId};
 use crate::world::World;
 
 /// A peer's place in a networked game. When any of it changes, all sessions start afresh.
@@ -109,15 +109,13 @@ impl Peer {
         }
     }
 
-    /// The packets that end all its sessions.
-    pub fn leave(self, host: &mut impl Host) -> Vec<(PeerId, Vec<u8>)> {
+    /// Gives the packets that end an authority's sessions, or else what is left of a client.
+    pub fn leave(self, host: &mut impl Host) -> (Vec<(PeerId, Vec<u8>)>, Option<Leaving>) {
         host.with_world(|world| world.set_shared(false));
         match self.role {
-            Role::Offline => Vec::new(),
-            Role::Authority(authority) => authority.leave(),
-            Role::Client(mut client, to) => {
-                client.leave(host).into_iter().map(|p| (to, p)).collect()
-            }
+            Role::Offline => (Vec::new(), None),
+            Role::Authority(authority) => (authority.leave(), None),
+            Role::Client(client, _) => (Vec::new(), Some(Leaving::new(*client, host))),
         }
     }
 }

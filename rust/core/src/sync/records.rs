@@ -3,6 +3,7 @@
 use glam::IVec3;
 use rustc_hash::FxHashSet;
 
+use crate::blocks::BlockNames;
 use crate::formats::{record, variant};
 use crate::grid::{Change, Edits, Grid};
 use crate::layer::{Editable, Layer, LayerPatch};
@@ -10,9 +11,13 @@ use crate::voxel::limits::MAX_COORDINATE;
 use crate::voxel::{CellBox, InputError};
 use crate::world::WorldLayer;
 
+/// The checksum of a source that is still being sampled. It matches no other.
+pub(super) const UNKNOWN_SOURCE: u32 = 0;
+
 /// None if the layer is finite.
-pub(super) fn source_checksum(layer: &WorldLayer) -> Option<u32> {
-    layer.endless().map(|endless| endless.source().checksum())
+pub(super) fn source_checksum(layer: &mut WorldLayer, names: &BlockNames) -> Option<u32> {
+    let checksum = layer.endless_mut()?.source_checksum(names);
+    Some(checksum.map_or(UNKNOWN_SOURCE, |checksum| checksum.max(UNKNOWN_SOURCE + 1)))
 }
 
 /// The records that hold anything.

@@ -1,16 +1,19 @@
 //! Who may edit, and what peers must agree on.
 
 use std::sync::Arc;
+use std::time::Duration;
 
+use voxel_arena_core::blocks::{NameTable, NamedBlock};
 use voxel_arena_core::glam::IVec3;
-use voxel_arena_core::grid::ChunkSize;
+use voxel_arena_core::grid::{Chunk, ChunkSize, Source};
 use voxel_arena_core::layer::{Direction, Editable};
 use voxel_arena_core::streaming::Interest;
-use voxel_arena_core::sync::{Notice, Permission};
+use voxel_arena_core::sync::{Leaving, Notice, Permission};
 use voxel_arena_core::voxel::{Cell, CellBox, Metadata};
 
 use crate::network::{Game, Peer, Plain, Side};
-use crate::support::{plain, span};
+use crate::support::game::GROUND;
+use crate::support::{id, plain, span};
 
 const AT: IVec3 = IVec3::ONE;
 
@@ -148,5 +151,65 @@ fn a_client_is_sent_the_edits_within_its_far_distance() {
         game.settle();
         let seen = cells.map(|at| game.peers[0].world.layer_mut().read_cell(at).unwrap());
         assert_eq!(seen, [plain(block), Cell::AIR]);
+    }
+}
+
+#[test]
+fn a_client_that_leaves_delivers_more_edits_than_may_wait_although_packets_are_lost() {
+    let mut game = Game::joined(1);
+    let Peer { mut world, client, .. } = std::mem::take(&mut game.peers[0]);
+    let cells = span([0; 3], [95; 3]).cells().filter(|at| at.y < 1).map(|at| at * 16);
+    cells.for_each(|at| _ = world.layer_mut().write(at, plain(2)).unwrap());
+    let (mut leaving, mut count) = (Leaving::new(client, &mut world), 0);
+    while !leaving.is_over() {
+        let Peer { up, down, .. } = &mut game.peers[0];
+        let packets = leaving.step(&Vec::from(std::mem::take(down)), game.now);
+        up.extend(packets.into_iter().filter(|_| (count += 1, count % 7 != 0).1));
+        game.step_authority(usize::MAX);
+    }
+    game.authority.retain(&[]);
+    (0..400).for_each(|_| game.step_authority(0));
+    assert_eq!(game.world.layer().grid().voxel_count(), 96 * 96);
+}
+
+#[test]
+fn a_client_that_leaves_gives_up_on_a_silent_authority() {
+    let Peer { mut world, client, .. } = Game::joined(1).peers.remove(0);
+    world.layer_mut().write(AT, plain(2)).unwrap();
+    let mut leaving = Leaving::new(client, &mut world);
+    for (seconds, is_over) in [(10, false), (12, false), (13, true)] {
+        leaving.step(&[], Duration::from_secs(seconds));
+        assert_eq!(leaving.is_over(), is_over);
+    }
+}
+
+/// As a script whose variables are not exported.
+struct Unexported(u32);
+
+impl Source for Unexported {
+    fn generate(&self, coords: IVec3) -> Option<Arc<Chunk>> {
+        (coords.y < 0).then(|| Arc::new(Chunk::uniform(ChunkSize::DEFAULT, plain(self.0))))
+    }
+
+    fn identity(&self) -> String {
+        String::new()
+    }
+
+    fn is_parallel(&self) -> bool {
+        false
+    }
+}
+
+#[test]
+fn sources_with_equal_settings_must_make_blocks_of_equal_names() {
+    let mut game = endless_game();
+    for (name, is_equal) in [("", false), ("stone", true)] {
+        for (side, block) in [(&mut game.world, 1), (&mut game.peers[0].world, 2)] {
+            let named = NamedBlock { id: id(block), name: name.into(), aliases: Vec::new() };
+            side.game.world.set_blocks(NameTable::new(vec![named]));
+            side.game.world.set_source(GROUND, Some(Arc::new(Unexported(block))));
+        }
+        game.run_until_quiet();
+        assert_eq!(game.peers[0].client.is_synchronized(), is_equal);
     }
 }

@@ -10,7 +10,7 @@ use voxel_arena_core::glam::IVec3;
 use voxel_arena_core::grid::{Change, Edits, Grid};
 use voxel_arena_core::layer::Editable;
 use voxel_arena_core::sync::limits::{MAX_EDIT_BYTES, MAX_UNANSWERED};
-use voxel_arena_core::sync::{Fault, Notice, Permission};
+use voxel_arena_core::sync::{Fault, Leaving, Notice, Permission};
 use voxel_arena_core::voxel::Metadata;
 
 use crate::network::{FORBIDDEN, Game};
@@ -164,7 +164,7 @@ fn the_edits_of_a_client_that_leaves_are_judged_also_if_it_is_back_at_once() {
         peer.client.step(&mut peer.world, game.now);
         peer.world.layer_mut().write(IVec3::ONE, plain(2)).unwrap();
         assert!(peer.client.has_pending_edits(&peer.world.game.world));
-        peer.up.extend(peer.client.leave(&mut peer.world));
+        peer.up.extend(Leaving::new(std::mem::take(&mut peer.client), &mut peer.world).end());
         if is_back {
             game.step_client(0, 0);
         }
@@ -176,6 +176,6 @@ fn the_edits_of_a_client_that_leaves_are_judged_also_if_it_is_back_at_once() {
             assert_eq!((layer.grid().voxel_count(), layer.get(IVec3::ONE).unwrap()), (1, plain(2)));
         }
         assert!(!peer.client.has_pending_edits(&peer.world.game.world));
-        assert_eq!(peer.client.take_notices(), [Notice::Synchronized, Notice::Synchronized]);
+        assert_eq!(peer.client.take_notices(), [Notice::Synchronized]);
     }
 }

@@ -1,26 +1,22 @@
 //! The little that the protocol needs of Godot's multiplayer.
 
 use std::sync::{Arc, Mutex};
-use std::time::{Duration, Instant};
 
 use godot::classes::multiplayer_api::RpcMode;
 use godot::classes::multiplayer_peer::{ConnectionStatus, TransferMode};
-use godot::classes::object::ConnectFlags;
 use godot::classes::{MultiplayerApi, MultiplayerPeer};
 use godot::prelude::*;
 use voxel_arena_core::lock;
 use voxel_arena_core::sync::{Connection, PeerId};
 
-use crate::watch::{self, Watch};
+use crate::watch::Watch;
 
 /// The synchronizer's method that packets arrive at, under an API that has no raw ones.
 const METHOD: &str = "_receive";
 const MAGIC: &[u8] = b"VXA";
 /// The byte with which `SceneMultiplayer` starts a raw packet.
 const RAW_COMMAND: u8 = 3;
-const LINGER: Duration = Duration::from_millis(100);
-const LINGER_PER_KIB: Duration = Duration::from_millis(2);
-const MAX_LINGER: Duration = Duration::from_secs(3);
+pub const SERVER: PeerId = 1;
 
 /// Each with the peer that it comes from or goes to.
 type Packets = Vec<(PeerId, Vec<u8>)>;
@@ -113,43 +109,48 @@ impl Inbox {
         Self { api: id, address, packets, _watch }
     }
 
-    /// Sends over a connection that the game has let go of, if that is still open.
-    pub fn send_last(&self, peer: &mut Gd<MultiplayerPeer>, packets: Packets) {
-        for (_, packet) in packets.into_iter().filter(|packet| packet.0 == 1) {
-            if peer.get_connection_status() == ConnectionStatus::CONNECTED {
-                peer.set_target_peer(1);
-                peer.set_transfer_channel(0);
-                peer.set_transfer_mode(TransferMode::RELIABLE);
-                peer.put_packet(&[&[RAW_COMMAND][..], &self.address, &packet].concat().into());
+    /// Whether both are for one path under one API.
+    pub fn is_like(&self, other: &Self) -> bool {
+        (self.api, &self.address) == (other.api, &other.address)
+    }
+
+    /// Whether the game still polls `transport`.
+    pub fn is_fed_by(&self, transport: &Gd<MultiplayerPeer>) -> bool {
+        let api = Gd::<MultiplayerApi>::try_from_instance_id(self.api);
+        api.is_ok_and(|api| api.get_multiplayer_peer().as_ref() == Some(transport))
+    }
+
+    /// The server's packets so far.
+    pub fn take_from_server(&self) -> Vec<Vec<u8>> {
+        lock(&self.packets).drain(..).filter(|packet| packet.0 == SERVER).map(|p| p.1).collect()
+    }
+
+    /// Takes the place of the API for a client's `transport` that the game no longer polls.
+    pub fn poll(&self, transport: &mut Gd<MultiplayerPeer>) {
+        transport.poll();
+        while is_connected(transport)
+            && transport.call("get_available_packet_count", &[]).booleanize()
+        {
+            let bytes = transport.call("get_packet", &[]).to::<PackedByteArray>();
+            let raw = bytes.as_slice().strip_prefix(&[RAW_COMMAND]);
+            let own = raw.and_then(|raw| raw.strip_prefix(&self.address[..]));
+            lock(&self.packets).extend(own.map(|packet| (SERVER, packet.to_vec())));
+        }
+    }
+
+    /// Sends without the API, which may have let go of `transport`.
+    pub fn send_to_server(&self, transport: &mut Gd<MultiplayerPeer>, packets: Vec<Vec<u8>>) {
+        for packet in packets {
+            if is_connected(transport) {
+                transport.set_target_peer(SERVER);
+                transport.set_transfer_channel(0);
+                transport.set_transfer_mode(TransferMode::RELIABLE);
+                transport.put_packet(&[&[RAW_COMMAND][..], &self.address, &packet].concat().into());
             }
         }
     }
 }
 
-/// Keeps a connection open until the server has had a frame to read it: ENet and WebSocket drop
-/// the packets that arrive together with its end. A game that quits waits for that.
-pub fn linger(node: &Node, peer: Gd<MultiplayerPeer>, bytes: usize) {
-    struct Lingering(Instant, Gd<MultiplayerPeer>);
-
-    impl Drop for Lingering {
-        fn drop(&mut self) {
-            while Instant::now() < self.0
-                && self.1.get_connection_status() == ConnectionStatus::CONNECTED
-            {
-                self.1.poll();
-                std::thread::sleep(Duration::from_millis(2));
-            }
-        }
-    }
-
-    let time = (LINGER + LINGER_PER_KIB * (bytes >> 10) as u32).min(MAX_LINGER);
-    let lingering = Lingering(Instant::now() + time, peer);
-    let hold =
-        Callable::from_fn("VoxelArena.linger", move |_| _ = std::hint::black_box(&lingering));
-    let mut tree = node.get_tree();
-    let timer =
-        tree.create_timer_ex((time + 2 * LINGER).as_secs_f64()).ignore_time_scale(true).done();
-    timer
-        .into_iter()
-        .for_each(|mut t| watch::connect(&mut t, "timeout", &hold, ConnectFlags::ONE_SHOT));
+pub fn is_connected(transport: &Gd<MultiplayerPeer>) -> bool {
+    transport.get_connection_status() == ConnectionStatus::CONNECTED
 }

@@ -10,6 +10,7 @@ use voxel_arena_core::sync::limits::MAX_EDIT_BYTES;
 use voxel_arena_core::sync::{Connection, Host, Notice, Peer, PeerId};
 
 use super::host::WorldHost;
+use super::linger;
 use super::network::{self, Inbox};
 use crate::handle::WorldHandle;
 use crate::report;
@@ -122,17 +123,20 @@ impl VoxelSynchronizer {
     fn leave(&mut self, world: &Arc<WorldHandle>) {
         let (transport, Some(peer)) = (self.transport.take(), self.peer.take()) else { return };
         let has_edits = peer.has_pending_edits(&world.lock());
-        let packets = peer.leave(&mut WorldHost::new(world.clone(), Callable::invalid(), false));
-        let bytes = packets.iter().map(|packet| packet.1.len()).sum();
-        let dropped = transport.clone().filter(|_| transport != self.present_transport());
-        match dropped.zip(self.inbox.as_ref()) {
-            Some((mut dropped, inbox)) => inbox.send_last(&mut dropped, packets),
-            None => network::send(&mut self.base_mut(), packets),
+        let (packets, client) =
+            peer.leave(&mut WorldHost::new(world.clone(), Callable::invalid(), false));
+        let Some((mut leaving, transport)) = client.zip(transport) else {
+            return network::send(&mut self.base_mut(), packets);
+        };
+        let (tree, authority) = (self.base().get_tree(), self.base().get_multiplayer_authority());
+        if let Some(inbox) = self.inbox.take().filter(|_| authority == network::SERVER) {
+            return linger::start(tree, transport, Some((leaving, inbox)));
         }
-        transport
-            .filter(|_| has_edits)
-            .into_iter()
-            .for_each(|t| network::linger(&self.base(), t, bytes));
+        if self.present_transport().as_ref() == Some(&transport) {
+            let packets = leaving.end().into_iter().map(|packet| (authority, packet));
+            network::send(&mut self.base_mut(), packets.collect());
+            has_edits.then(|| linger::start(tree, transport, None));
+        }
     }
 
     fn take_turn(mut this: Gd<Self>) {
@@ -149,6 +153,10 @@ impl VoxelSynchronizer {
         let (mut peer, mut packets) =
             (own.peer.take().unwrap_or_default(), Inbox::update(&mut own.inbox, &node));
         packets.append(&mut own.packets);
+        let must_wait = own
+            .inbox
+            .as_ref()
+            .is_some_and(|own_inbox| linger::is_running(own_inbox, own.transport.as_ref()));
         drop(own);
 
         if world.lock().is_client() && !connection.is_some_and(Connection::is_client) {
@@ -163,7 +171,9 @@ impl VoxelSynchronizer {
         if !this.is_instance_valid() || this.bind().world.is_none() {
             return;
         }
-        network::send(&mut node, peer.take_packets(now));
+        if !must_wait {
+            network::send(&mut node, peer.take_packets(now));
+        }
         let mut own = this.bind_mut();
         own.synchronized_on = connection.filter(|_| peer.is_synchronized());
         own.peer = Some(peer);
