@@ -105,6 +105,25 @@ func test_a_duplicate_leaves_the_originals_file_alone():
 	await check_edited(layer, ELSEWHERE, false)
 
 
+func test_duplicates_have_the_stored_edits_with_any_file():
+	world.database_path = file
+	edit_at(ground, ORIGIN)
+	world.save_database()
+	for path: String in [file, "", temp_path("other.db")]:
+		var copy: VoxelWorld = world.duplicate()
+		copy.database_path = path
+		add_child(copy)
+		await check_edited(copy.get_layer("Ground"), ORIGIN)
+		copy.free()
+	var layer: VoxelLayer = ground.duplicate()
+	layer.name = "Copy"
+	world.add_child(layer)
+	edit_at(layer, ELSEWHERE)
+	world.free()
+	await check_edited(open_game(file, 16, "Copy"), ORIGIN)
+	await check_edited(open_game(file), ELSEWHERE, false)
+
+
 func test_another_path_unloads_and_loads_each_area():
 	observe()
 	await settle()

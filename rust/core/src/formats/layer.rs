@@ -21,7 +21,8 @@ pub fn encode(contents: &Edits) -> Vec<u8> {
 
 /// For a layer that shows a database's edits: a copy must be able to tell them from its `scene`.
 pub fn encode_with_scene(contents: &Edits, scene: &Edits) -> Vec<u8> {
-    if contents.written == scene.written.resized(contents.written.size()) {
+    let size = contents.written.size();
+    if contents.resized(size) == scene.resized(size) {
         return encode(contents);
     }
     LAYER.write(|layer| {

@@ -46,6 +46,11 @@ impl Model {
         Ok(model)
     }
 
+    /// Whether it was copied from a layer that showed a database's edits.
+    pub fn has_players_edits(&self) -> bool {
+        self.scene.is_some()
+    }
+
     /// What it holds without a player's edits.
     pub fn scene(&self) -> &Edits {
         self.scene.as_ref().unwrap_or(&self.contents)

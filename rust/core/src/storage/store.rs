@@ -39,7 +39,8 @@ struct State {
     /// Its edits from before it had a database. They would spoil a saved game, so they go only
     /// into a file that has never stored the layer.
     earlier: Unsaved,
-    /// A `clear()` from while another world was the file's writer. It shows, but is never written.
+    /// A `clear()`, or a copy's voxels, from while another world was the file's writer. It shows, but
+    /// is never written.
     unwritable_clear: Unsaved,
     held: Unsaved,
 }
@@ -165,12 +166,6 @@ impl Store {
         self.binding().map_or(Ok(()), |binding| binding.file.database.status().check_reads())
     }
 
-    /// The edits that belong to the scene: all of them, unless a database takes the new ones.
-    pub fn scene_edits(&self) -> Edits {
-        let all = self.binding().is_none().then(|| self.read_all().ok()).flatten();
-        all.map_or_else(|| Edits::clone(&lock(&self.0).scene), |all| all.edits)
-    }
-
     /// The file's rows that have no frozen cells and may be given those of the source `identity`.
     /// None until the file has been opened.
     pub fn unfrozen(&self, identity: impl Fn() -> String) -> Option<Vec<IVec3>> {
@@ -239,13 +234,25 @@ impl Store {
 
     /// Like [`Self::replace`], for `clear()`. A copy of a world must never wipe the original's file.
     pub fn clear(&self, contents: &Contents) {
+        if self.is_writable() { self.replace(contents) } else { self.show_instead(contents) }
+    }
+
+    /// False while another world is the writer of its database.
+    pub fn is_writable(&self) -> bool {
         let handle = self.binding().map(|binding| binding.handle.upgrade());
-        let is_writable = handle.is_none_or(|handle| handle.is_some_and(|h| h.become_writer()));
+        handle.is_none_or(|handle| handle.is_some_and(|handle| handle.become_writer()))
+    }
+
+    /// Shows `contents` in place of its database's rows, until its world becomes the writer.
+    pub fn show_instead(&self, contents: &Contents) {
         self.replace(contents);
-        if !is_writable {
-            let state = &mut *lock(&self.0);
-            state.unwritable_clear = std::mem::take(&mut state.held);
-        }
+        let state = &mut *lock(&self.0);
+        state.unwritable_clear = std::mem::take(&mut state.held);
+    }
+
+    /// Whether it shows other voxels in place of its database's rows.
+    pub fn hides_database(&self) -> bool {
+        !lock(&self.0).unwritable_clear.is_empty()
     }
 
     /// Says whether it had a `clear()` that could not be written.

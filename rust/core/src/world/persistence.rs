@@ -99,7 +99,11 @@ impl Persistence {
     /// Saves, and then shows the edits of the file at `path`, unless it `is_client`.
     pub fn switch(&mut self, layers: &mut Layers, path: Option<PathBuf>, is_client: bool) {
         self.try_save_once(layers);
-        layers.iter_mut().for_each(|layer| layer.unbind(!layer.is_persistent()));
+        for layer in layers.iter_mut() {
+            // What a copy shows is its own, and goes with it to another file.
+            let is_copy = path != self.path && layer.store().is_some_and(|s| s.hides_database());
+            layer.unbind(is_copy || !layer.is_persistent());
+        }
         self.problems = self.take_problems();
         (self.open, self.path, self.is_client) = (None, path, is_client);
         self.open = self.path.clone().filter(|_| !is_client).map(|path| {

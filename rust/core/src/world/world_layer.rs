@@ -233,13 +233,27 @@ impl WorldLayer {
         let scene = self.scene_contents();
         match (self.with_stored_voxels().unreadable.clone(), &mut self.voxels) {
             (Some(bytes), _) => bytes,
-            (_, Voxels::Endless(endless)) => formats::layer::encode(&endless.store().scene_edits()),
+            (_, Voxels::Endless(endless)) if endless.stored().store().has_database() => {
+                formats::layer::encode(&scene)
+            }
+            (_, Voxels::Endless(endless)) => {
+                formats::layer::encode(&endless.store().read_all().map_or(scene, |all| all.edits))
+            }
             (_, Voxels::Plain(layer)) => formats::layer::encode(layer.contents()),
             (_, Voxels::Stored(stored)) if !stored.layer().is_partial() => {
                 formats::layer::encode_with_scene(stored.layer().contents(), &scene)
             }
             _ => formats::layer::encode(&scene),
         }
+    }
+
+    /// What a copy must take in place of [`Self::scene_data`], which for an endless layer lacks its
+    /// database's edits. None if those will do.
+    pub fn data_for_copy(&mut self) -> Option<Vec<u8>> {
+        let (scene, has_database) = (self.scene_contents(), self.has_database());
+        let shown = self.endless_mut().filter(|_| has_database)?.all_shared_edits().ok()?;
+        (shown != scene.resized(record::SIZE))
+            .then(|| formats::layer::encode_with_scene(&shown, &scene))
     }
 
     fn scene_contents(&self) -> Edits {
@@ -251,6 +265,7 @@ impl WorldLayer {
         // Also over voxels that it has: an inherited scene's own bytes come second.
         let model = self.decode(bytes).inspect_err(|_| self.unreadable = Some(bytes.to_vec()))?;
         self.unreadable = None;
+        let copied = model.has_players_edits().then(|| Contents::from(model.contents.clone()));
         match &mut self.voxels {
             Voxels::Plain(layer) => layer.replace_contents(&model.contents),
             Voxels::Stored(stored) => {
@@ -259,12 +274,16 @@ impl WorldLayer {
             }
             Voxels::Endless(endless) => endless.replace_edits(model.contents.chunks(), |store| {
                 if !store.has_database() {
-                    store.replace(&Contents::default());
+                    store.replace(&copied.clone().unwrap_or_default());
                 }
-                store.set_scene_edits(&model.contents);
+                store.set_scene_edits(model.scene());
             }),
         }
         self.model = Some((model, self.revision()));
+        // The file may lack the original's last edits, and gets its later ones.
+        if let Some(copied) = copied.filter(|_| self.store().is_some_and(|s| !s.is_writable())) {
+            self.replace_with(&copied, Store::show_instead);
+        }
         Ok(())
     }
 

@@ -205,3 +205,41 @@ fn voxels_from_before_a_locked_file_outlive_their_world_beneath_newer_ones() {
     drop(other);
     assert_eq!([HERE, THERE].map(|at| finite_game(&path).block(at)), [2, 1]);
 }
+
+#[test]
+fn a_copy_shows_what_its_original_did_with_any_file() {
+    let (dug, frozen, later) = ([2, -1, 2], [3, -1, 3], [50, 50, 50]);
+    for (is_endless, file) in [false, true].into_iter().flat_map(|e| [0, 1, 2].map(|f| (e, f))) {
+        let ((_folder, path), (_other_folder, other)) = (new_file(), new_file());
+        let open = |path: &Path| {
+            let mut game = finite_game(path);
+            game.world.set_source(GROUND, is_endless.then(|| Flat::native(0, 2)));
+            game
+        };
+        let mut first = open(&path);
+        first.world.set_source(GROUND, is_endless.then(|| Flat::native(0, 1)));
+        [(HERE, 7), (dug, 0)].into_iter().for_each(|(at, block)| first.write(at, block));
+        first.save().unwrap();
+        first.world.set_source(GROUND, is_endless.then(|| Flat::native(0, 2)));
+        first.write(THERE, 8);
+
+        let mut copy = open(&path);
+        let data = first.layer().data_for_copy().unwrap_or_else(|| first.layer().scene_data());
+        copy.layer().set_scene_data(&data).unwrap();
+        if file > 0 {
+            copy.world.set_database_path((file == 2).then(|| other.clone()));
+        }
+        first.write(later, 9);
+        first.save().unwrap();
+        let seen = |game: &mut Game| [HERE, THERE, dug, frozen, later].map(|at| game.block(at));
+        let land = u32::from(is_endless);
+        assert_eq!(seen(&mut copy), [7, 8, 0, land, 0], "{is_endless} {file}");
+        copy.write(HERE, 5);
+        copy.quit();
+        first.quit();
+        assert_eq!(seen(&mut open(&path)), [7, 8, 0, land, 9]);
+        if file == 2 {
+            assert_eq!(seen(&mut open(&other)), [5, 8, 0, land, 0]);
+        }
+    }
+}

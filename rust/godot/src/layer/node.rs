@@ -65,6 +65,10 @@ pub struct VoxelLayer {
     /// lie over them.
     #[var(get, set, usage_flags = [STORAGE])]
     data: PhantomVar<PackedByteArray>,
+    /// Carries an endless layer's edits from its database into a duplicate or a packed scene. It is
+    /// not for scripts to use.
+    #[var(get, set, usage_flags = [STORAGE])]
+    copied_data: PhantomVar<PackedByteArray>,
 
     #[init(val = Registration::new(base.to_init_gd().instance_id()))]
     registration: Registration,
@@ -177,10 +181,9 @@ impl VoxelLayer {
         LayerHandle::move_to(self.registration.0, Some(world));
     }
 
-    /// For getters, which refuse only a source's script: the world may be waiting for it.
+    /// For getters, which any thread may call.
     fn get<T: Default>(&self, read: impl FnOnce(&mut WorldLayer) -> T) -> T {
-        let may_read = report::may_call("VoxelLayer", false);
-        may_read.then(|| self.registration.handle().with(read)).flatten().unwrap_or_default()
+        self.registration.handle().with(read).unwrap_or_default()
     }
 
     fn placement(&self) -> Placement {
@@ -308,6 +311,20 @@ impl VoxelLayer {
         let data = known.map_or_else(|| self.get(WorldLayer::scene_data).into(), |stored| stored.1);
         *lock(&self.stored) = revision.map(|revision| (revision, data.clone()));
         data
+    }
+
+    #[func]
+    fn get_copied_data(&self) -> PackedByteArray {
+        self.registration.handle().world().refresh_resources();
+        self.get(WorldLayer::data_for_copy).unwrap_or_default().into()
+    }
+
+    #[func]
+    fn set_copied_data(&mut self, data: PackedByteArray) {
+        if !data.is_empty() {
+            self.set_data(data);
+            *lock(&self.stored) = None;
+        }
     }
 
     #[func]

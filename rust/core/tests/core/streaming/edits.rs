@@ -112,7 +112,7 @@ fn an_unloaded_cell_reads_as_air_unless_it_was_written() {
 
     layer.load_area(CellBox::single(written)).unwrap();
     assert_eq!(cells(layer), [7, 0, 2].map(plain));
-    let edits = layer.store().scene_edits();
+    let edits = layer.store().read_all().unwrap().edits;
     assert_eq!((edits.written.voxel_count(), edits.erased.voxel_count()), (1, 1));
 }
 
