@@ -10,7 +10,7 @@ use godot::classes::Engine;
 use godot::prelude::*;
 use voxel_arena_core::streaming::{AreaEvent, Interest};
 use voxel_arena_core::voxel::CellBox;
-use voxel_arena_core::world::{ChunkCollision, LayerId, Tick};
+use voxel_arena_core::world::{ChunkCollision, LayerId, ScriptWork, Tick};
 
 use crate::chunk_collision;
 use crate::collider::VoxelCollider;
@@ -149,11 +149,11 @@ fn end_turn(handle: &WorldHandle) -> bool {
     let Some(mut node) = handle.node::<VoxelWorld>() else { return false };
     let (frame, is_presented) =
         (Engine::singleton().get_process_frames(), node.bind().is_presented());
-    let has_scenes = node.bind().presenter().is_some_and(|p| p.sections().scenes.pending() > 0);
+    let scenes = node.bind().presenter().map(|p| p.sections().scenes.progress());
     let is_joined = node.bind().is_joined();
     let mut world = handle.lock();
     let is_news = world.take_idle(frame, is_presented);
-    let shown = world.take_shown_waits(is_news.is_some(), has_scenes, is_joined);
+    let shown = world.take_shown_waits(is_news.is_some(), scenes.unwrap_or_default(), is_joined);
     // Observers can move at any time.
     let (is_awaited, has_view) =
         (world.is_awaited(), world.layers().any_endless() || world.far().is_some());
@@ -190,6 +190,13 @@ fn next_step(node: &mut VoxelWorld, handle: &WorldHandle) -> Option<Step> {
     {
         return Some(Step::Area(layer, event));
     }
+    let awaited = handle.lock().awaited_script_work().filter(|_| !handle.has_stale_blocks());
+    if let Some(step) = awaited.and_then(|work| match work {
+        ScriptWork::Scenes => next_scene_job(node),
+        ScriptWork::Collider => next_collider_call(node, handle),
+    }) {
+        return Some(step);
+    }
     let presenter = node.presenter()?;
     // Instances wait for the meshes of edits, but not for streaming, which may never pause.
     if presenter.sections().scenes.pending() > 0
@@ -204,12 +211,13 @@ fn next_step(node: &mut VoxelWorld, handle: &WorldHandle) -> Option<Step> {
     if node.presenter_mut()?.step() {
         return Some(Step::Shown);
     }
-    next_scene_job(node).or_else(|| {
-        let collider = node.script_collider().filter(|collider| !collider.bind().is_being_called());
-        let (collider, is_solid) =
-            (collider.filter(|_| report::is_main_thread())?, node.is_solid());
-        Some(Step::Collider(collider, handle.lock().next_chunk_collision(is_solid)?))
-    })
+    next_scene_job(node).or_else(|| next_collider_call(node, handle))
+}
+
+fn next_collider_call(node: &VoxelWorld, handle: &WorldHandle) -> Option<Step> {
+    let collider = node.script_collider().filter(|collider| !collider.bind().is_being_called());
+    let (collider, is_solid) = (collider.filter(|_| report::is_main_thread())?, node.is_solid());
+    Some(Step::Collider(collider, handle.lock().next_chunk_collision(is_solid)?))
 }
 
 /// Does one step, if the world still lives and has one ready.

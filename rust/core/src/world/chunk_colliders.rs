@@ -3,9 +3,9 @@
 use std::collections::VecDeque;
 
 use glam::IVec3;
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::{BodyCells, LayerId, Layers, Meshes};
+use super::{BodyCells, LayerId, Layers, Meshes, QueueProgress};
 use crate::layer::Layer;
 use crate::layer::stack::{self, StackCursor};
 use crate::meshing::Section;
@@ -26,7 +26,9 @@ pub struct ChunkCollision {
 #[derive(Default)]
 pub(super) struct ChunkColliders {
     held: FxHashSet<IVec3>,
-    dirty: FxHashSet<IVec3>,
+    /// Each with its number among all that have become dirty.
+    dirty: FxHashMap<IVec3, u64>,
+    marked: u64,
     /// May name chunks that are no longer dirty.
     order: VecDeque<IVec3>,
     /// None once every chunk must be built again.
@@ -40,6 +42,10 @@ impl ChunkColliders {
         self.dirty.len()
     }
 
+    pub fn progress(&self) -> QueueProgress {
+        QueueProgress { added: self.marked, oldest: self.dirty.values().copied().min() }
+    }
+
     pub fn is_done(&self) -> bool {
         self.dirty.is_empty() && self.cursor.is_some()
     }
@@ -50,9 +56,11 @@ impl ChunkColliders {
     }
 
     fn mark(&mut self, origin: IVec3) {
-        if self.dirty.insert(origin) {
+        self.dirty.entry(origin).or_insert_with(|| {
             self.order.push_back(origin);
-        }
+            self.marked += 1;
+            self.marked
+        });
     }
 
     /// Marks the chunks that have changed.
@@ -101,7 +109,7 @@ impl ChunkColliders {
         self.interests = ahead.filter_map(|cells| Interest::of_box(cells).ok()).collect();
         let has_ground = |body: &BodyCells| {
             let is_new =
-                |origin: &IVec3| self.dirty.contains(origin) && !self.held.contains(origin);
+                |origin: &IVec3| self.dirty.contains_key(origin) && !self.held.contains(origin);
             let new = Vec::from_iter(origins_in(layers, body.next_step).filter(is_new));
             // A small edit is built within a frame, and must not stop a player who builds.
             let is_built = new.is_empty() || self.pending() <= SMALL_EDIT;
@@ -118,7 +126,7 @@ impl ChunkColliders {
         collides: impl Fn(CellBox) -> bool,
     ) -> Option<ChunkCollision> {
         while let Some(origin) = self.order.pop_front() {
-            if !self.dirty.remove(&origin) {
+            if self.dirty.remove(&origin).is_none() {
                 continue;
             }
             let cells = CellBox::cube(origin, layers.chunk_size().side());

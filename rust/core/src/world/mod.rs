@@ -3,6 +3,7 @@
 //! [`World`] is the way in. It knows no engine, no clock and no network.
 
 mod chunk_colliders;
+mod edit_waits;
 mod far;
 mod far_feed;
 mod ground;
@@ -16,6 +17,7 @@ mod waits;
 mod world_layer;
 
 pub use chunk_colliders::ChunkCollision;
+pub use edit_waits::{QueueProgress, ScriptWork};
 pub use ground::{BodyCells, SectionShapes};
 pub use layers::Layers;
 pub use meshes::Meshes;

@@ -1,3 +1,4 @@
+use std::cell::LazyCell;
 use std::collections::VecDeque;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -9,8 +10,8 @@ use super::ground::{Backlog, Ground};
 use super::persistence::Persistence;
 use super::waits::{Progress, Waits};
 use super::{
-    BodyCells, ChunkCollision, LayerId, Layers, Meshes, SaveDatabaseError, SaveError,
-    SectionShapes, WaitId, WorldLayer, save_file,
+    BodyCells, ChunkCollision, LayerId, Layers, Meshes, QueueProgress, SaveDatabaseError,
+    SaveError, ScriptWork, SectionShapes, WaitId, WorldLayer, save_file,
 };
 use crate::blocks::{BlockNames, NameTable};
 use crate::executor::Executor;
@@ -615,24 +616,30 @@ impl World {
     pub fn take_shown_waits(
         &mut self,
         is_idle: bool,
-        has_scenes_to_make: bool,
+        scenes: QueueProgress,
         is_joined: bool,
     ) -> Vec<WaitId> {
         let is_unread = self.is_waiting_for_database();
-        let is_held_up = has_scenes_to_make
-            || is_unread
-            || self.colliders.as_ref().is_some_and(|colliders| colliders.pending() > 0);
-        let pipeline = self.meshes.pipeline().filter(|_| self.meshes.settings().is_some());
-        let is_shown = |commit| !is_held_up && pipeline.is_some_and(|p| p.has_shown(commit));
-        let shown = self.waits.take_shown(
-            |commit| is_idle || commit.is_some_and(is_shown),
-            || Some(pipeline.filter(|_| !is_unread)?.last_commit(self.layers.stack().into_iter())),
-        );
+        self.colliders.iter_mut().for_each(|colliders| colliders.follow(&mut self.layers));
+        let collider = LazyCell::new(|| self.colliders.as_ref().map(ChunkColliders::progress));
+        let pipeline =
+            self.meshes.pipeline().filter(|_| self.meshes.settings().is_some() && !is_unread);
+        let last_commit = || Some(pipeline?.last_commit(self.layers.stack().into_iter()));
+        let has_shown = |commit| pipeline.is_some_and(|pipeline| pipeline.has_shown(commit));
+        let shown = self.waits.take_shown(|wait| {
+            is_idle || wait.update(last_commit, has_shown, [scenes, collider.unwrap_or_default()])
+        });
         let mut waits = std::mem::take(&mut self.waits);
         let ended = waits
             .take_viewed(shown, |tick| is_joined && self.shows_view(self.far.observers(), tick));
         self.waits = waits;
         ended
+    }
+
+    /// What the oldest wait for edits still lacks. That should go first, or the meshes of later
+    /// edits could take up every frame.
+    pub fn awaited_script_work(&self) -> Option<ScriptWork> {
+        self.meshes.settings().and(self.waits.awaited_script_work())
     }
 
     /// None while it has changes to show or to announce. Otherwise whether that is news, which it is

@@ -1,6 +1,7 @@
 //! Waiting until boxes of cells are loaded and collidable.
 
-use super::Meshes;
+use super::edit_waits::EditWait;
+use super::{Meshes, ScriptWork};
 use crate::streaming::Interest;
 use crate::voxel::CellBox;
 
@@ -39,8 +40,8 @@ impl Progress<'_> {
 #[derive(Default)]
 pub(super) struct Waits {
     waits: Vec<Wait>,
-    /// Those for all edits before they began, each with the commit of the last once that is known.
-    for_edits: Vec<(WaitId, Option<u32>)>,
+    /// Those for all edits before they began.
+    for_edits: Vec<(WaitId, EditWait)>,
     /// Those among them, or past them, that also wait for the view, each with the tick after which it began.
     for_view: Vec<(WaitId, u64)>,
     next_id: u64,
@@ -70,21 +71,17 @@ impl Waits {
 
     pub fn begin_for_edits(&mut self) -> WaitId {
         self.next_id += 1;
-        self.for_edits.push((WaitId(self.next_id), None));
+        self.for_edits.push((WaitId(self.next_id), EditWait::default()));
         WaitId(self.next_id)
     }
 
-    /// Ends the waits for edits whose commit `is_shown`. The others take `last_commit`,
-    /// if they have none.
-    pub fn take_shown(
-        &mut self,
-        is_shown: impl Fn(Option<u32>) -> bool,
-        last_commit: impl Fn() -> Option<u32>,
-    ) -> Vec<WaitId> {
-        let over =
-            self.for_edits.extract_if(.., |wait| is_shown(wait.1)).map(|wait| wait.0).collect();
-        self.for_edits.iter_mut().for_each(|wait| wait.1 = wait.1.or_else(&last_commit));
-        over
+    /// Ends the waits for edits for which `is_over` holds.
+    pub fn take_shown(&mut self, mut is_over: impl FnMut(&mut EditWait) -> bool) -> Vec<WaitId> {
+        self.for_edits.extract_if(.., |wait| is_over(&mut wait.1)).map(|wait| wait.0).collect()
+    }
+
+    pub fn awaited_script_work(&self) -> Option<ScriptWork> {
+        self.for_edits.first()?.1.awaited()
     }
 
     pub fn extend_to_view(&mut self, id: WaitId, tick: u64) {

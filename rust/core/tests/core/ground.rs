@@ -97,7 +97,7 @@ fn a_wait_ends_once_its_edits_show_although_others_never_stop() {
             frame(&mut game, &mut shapes, most);
             assert!(!game.world.is_idle(true));
             game.world.take_ended_waits(true);
-            game.world.take_shown_waits(false, false, true) == [wait]
+            game.world.take_shown_waits(false, Default::default(), true) == [wait]
         });
         assert!(has_ended);
         for section in Section::touching(cells) {

@@ -5,13 +5,14 @@
 
 mod job;
 
-use std::collections::VecDeque;
+use std::collections::{BTreeMap, VecDeque};
 
 use godot::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 use voxel_arena_core::glam::IVec3;
 use voxel_arena_core::meshing::{SceneCell, Section};
 use voxel_arena_core::voxel::BlockId;
+use voxel_arena_core::world::QueueProgress;
 
 use crate::blocks::CompiledBlocks;
 use crate::convert::{self, ToCore, ToEngine};
@@ -29,23 +30,32 @@ struct Slot {
     /// None until it is made, or if that failed. It stays when the game frees the node, which so
     /// does not come back before its voxel has gone.
     instance: Option<InstanceId>,
+    /// Its place among all slots and jobs, while it waits for its instance.
+    number: u64,
 }
 
 #[derive(Default)]
 struct SectionScenes {
     slots: Vec<Slot>,
-    /// The slots that wait for their instance, the next one last.
+    /// The slots that wait for their instance, the oldest last.
     pending_slots: Vec<usize>,
+}
+
+impl SectionScenes {
+    fn next_number(&self) -> Option<u64> {
+        Some(self.slots[*self.pending_slots.last()?].number)
+    }
 }
 
 #[derive(Default)]
 pub struct CellScenes {
     sections: FxHashMap<Section, SectionScenes>,
     slot_count: usize,
-    /// Those with slots that wait, each once.
-    waiting: VecDeque<Section>,
-    /// Freeing and moving, which go before making.
-    jobs: VecDeque<SceneJob>,
+    /// Those with slots that wait, by the number of the oldest.
+    waiting: BTreeMap<u64, Section>,
+    /// Freeing and moving, which go before making. Each has its number.
+    jobs: VecDeque<(u64, SceneJob)>,
+    last_number: u64,
     /// Set while a job runs: how often the world's children have changed since it began.
     running: Option<u32>,
     /// The blocks whose scene could not be instanced, so that it is said only once.
@@ -74,23 +84,38 @@ impl CellScenes {
         self.slot_count -= old.slots.len();
         let slot = |&at: &SceneCell| {
             let scene = blocks.scene(at.voxel.block())?.clone();
-            Some(Slot { at, scene, place: place_of(at, cell_size), instance: None })
+            Some(Slot { at, scene, place: place_of(at, cell_size), instance: None, number: 0 })
         };
         let mut slots: Vec<_> = cells.iter().filter_map(slot).collect();
+        old.next_number().inspect(|number| _ = self.waiting.remove(number));
+        let waited = old.pending_slots.iter().map(|&index| &old.slots[index]);
+        let mut numbers = FxHashMap::from_iter(waited.map(|slot| (slot.at.cell, slot.number)));
         self.reuse_instances(old.slots, &mut slots);
         self.keep_to_limit(&mut slots);
 
         let is_pending = |&index: &usize| slots[index].instance.is_none();
-        let pending_slots: Vec<_> = (0..slots.len()).rev().filter(is_pending).collect();
-        if !pending_slots.is_empty() && old.pending_slots.is_empty() {
-            self.waiting.push_back(section);
-        } else if pending_slots.is_empty() && !old.pending_slots.is_empty() {
-            self.waiting.retain(|&other| other != section);
+        let mut pending_slots: Vec<_> = (0..slots.len()).filter(is_pending).collect();
+        for &index in &pending_slots {
+            let slot = &mut slots[index];
+            slot.number = numbers.remove(&slot.at.cell).unwrap_or_else(|| self.new_number());
         }
+        pending_slots.sort_unstable_by_key(|&index| !slots[index].number);
         self.slot_count += slots.len();
-        if !slots.is_empty() {
-            self.sections.insert(section, SectionScenes { slots, pending_slots });
+        let scenes = SectionScenes { slots, pending_slots };
+        self.waiting.extend(scenes.next_number().map(|number| (number, section)));
+        if !scenes.slots.is_empty() {
+            self.sections.insert(section, scenes);
         }
+    }
+
+    fn new_number(&mut self) -> u64 {
+        self.last_number += 1;
+        self.last_number
+    }
+
+    fn add_job(&mut self, job: SceneJob) {
+        let number = self.new_number();
+        self.jobs.push_back((number, job));
     }
 
     /// Gives the instances of `old` to the slots of the same cell and block, and frees the rest.
@@ -111,18 +136,17 @@ impl CellScenes {
                 slot.instance = Some(instance);
                 if from != slot.place {
                     let by = slot.place * from.affine_inverse();
-                    self.jobs.push_back(SceneJob::Move { instance, by });
+                    self.add_job(SceneJob::Move { instance, by });
                 }
             }
         }
-        self.jobs
-            .extend(spare.into_values().flatten().map(|(_, instance)| SceneJob::Free(instance)));
+        spare.into_values().flatten().for_each(|(_, old)| self.add_job(SceneJob::Free(old)));
     }
 
     fn keep_to_limit(&mut self, slots: &mut Vec<Slot>) {
         let mut excess = (self.slot_count + slots.len()).saturating_sub(MAX_INSTANCES);
         if excess > 0 && !std::mem::replace(&mut self.has_overflowed, true) {
-            self.jobs.push_back(SceneJob::ReportOverflow);
+            self.add_job(SceneJob::ReportOverflow);
         }
         slots.retain(|slot| {
             let is_kept = excess == 0 || slot.instance.is_some();
@@ -134,6 +158,11 @@ impl CellScenes {
     /// How many sections wait for instances, and how many other jobs there are.
     pub fn pending(&self) -> usize {
         self.waiting.len() + self.jobs.len()
+    }
+
+    pub fn progress(&self) -> QueueProgress {
+        let firsts = self.waiting.keys().next().into_iter().chain(self.jobs.front().map(|j| &j.0));
+        QueueProgress { added: self.last_number, oldest: firsts.copied().min() }
     }
 
     pub fn is_running_job(&self) -> bool {
@@ -156,15 +185,14 @@ impl CellScenes {
     }
 
     fn next_job(&mut self) -> Option<SceneJob> {
-        if let Some(job) = self.jobs.pop_front() {
+        if let Some((_, job)) = self.jobs.pop_front() {
             return Some(job);
         }
         loop {
-            let scenes = self.sections.get_mut(self.waiting.front()?)?;
+            let (_, section) = self.waiting.pop_first()?;
+            let scenes = self.sections.get_mut(&section)?;
             let slot = &scenes.slots[scenes.pending_slots.pop()?];
-            if scenes.pending_slots.is_empty() {
-                self.waiting.pop_front();
-            }
+            self.waiting.extend(scenes.next_number().map(|number| (number, section)));
             if !self.refused.contains(&(slot.at.voxel.block(), slot.scene.instance_id())) {
                 return Some(SceneJob::Make {
                     at: slot.at,
@@ -194,9 +222,8 @@ impl CellScenes {
         // The scene's `_init` may have flushed the world, which queues the slot again.
         if let Some(place) = scenes.pending_slots.iter().rposition(|&other| other == index) {
             scenes.pending_slots.remove(place);
-            if scenes.pending_slots.is_empty() {
-                self.waiting.retain(|&other| other != section);
-            }
+            self.waiting.remove(&scenes.slots[index].number);
+            self.waiting.extend(scenes.next_number().map(|number| (number, section)));
         }
         true
     }
