@@ -110,6 +110,36 @@ func test_the_nearer_of_two_kinds_of_glass_is_on_top():
 			check_eq(color.g > color.r, (x == 2) == (side < 0), str([x, side, color]))
 
 
+func test_double_sided_glass_blends_in_order_with_other_kinds():
+	var red := define(GLASS.merged({color = Color(1, 0, 0, 0.8), double_sided = true}, true))
+	var green := define(GLASS.merged({color = Color(0, 1, 0, 0.8)}, true))
+	for place: Vector3i in [Vector3i(1, 4, 5), Vector3i(3, 5, 4)]:
+		ground.set_voxel(Vector3i(place.x, 0, place.y), red)
+		ground.set_voxel(Vector3i(place.x, 0, place.z), green)
+	for is_double_sided: bool in [false, true]:
+		blocks.get_block(green).double_sided = is_double_sided
+		for side: int in [1, -1]:
+			view(Vector3(2.5, 0.5, 5), 4.0, Vector3.BACK * side)
+			var image := await shoot()
+			for x: int in [1, 3]:
+				var color := color_at(image, front(x))
+				check_eq(color.g > color.r, (x == 3) == (side < 0), str([x, side, color]))
+
+
+func test_the_back_of_glass_is_lit_alike_with_and_without_another_kind():
+	var normals := tiles_of([Color(0.7, 0.6, 0.95)], 1)
+	use_atlas(tiles_of([Color.WHITE], 1))
+	blocks.normal_atlas = ImageTexture.create_from_image(normals)
+	var water := define(GLASS.merged({double_sided = true, tile = 0}))
+	ground.fill_box(Vector3i.ZERO, Vector3i.ONE * 7, water)
+	light_from(Vector3(1, 0.5, 1))
+	camera.look_at_from_position(Vector3.ONE * 6, Vector3.ZERO)
+	var alone := await shoot()
+	ground.set_voxel(Vector3i.ONE * 15, define(GLASS))
+	check_eq(count_differences(alone, await shoot()), 0)
+	check(count_pixels(alone, func(pixel): return pixel.r > 0.3) > 10000)
+
+
 func test_roughness_and_metal_are_those_of_a_standard_material():
 	var finishes := [Vector2(1, 0), Vector2(0.4, 0), Vector2(0.4, 1), Vector2(0.8, 1)]
 	for x in finishes.size():

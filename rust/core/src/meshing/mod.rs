@@ -7,11 +7,13 @@
 
 mod arena;
 mod bake;
+mod blending;
 mod collider;
 mod collider_parts;
 mod contents;
 mod corners;
 mod culling;
+mod face_order;
 mod faces;
 mod facets;
 mod featureless;
@@ -42,6 +44,7 @@ mod writer;
 
 pub use arena::Arena;
 pub use bake::{BakedMaterial, bake};
+pub use blending::merge_glass;
 pub use collider_parts::{Collider, ColliderPart};
 pub use mesher::{Mesher, SectionMesh};
 pub use packed::{Arrays, Buffer, MAX_JOINED_VERTICES, PackedSurface};

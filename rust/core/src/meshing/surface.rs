@@ -4,6 +4,7 @@ use bytemuck::{Pod, Zeroable};
 use glam::{Vec2, Vec3, Vec3A, Vec3Swizzles, Vec4};
 
 use super::corners::Corners;
+use super::face_order::hidden_first;
 use crate::blocks::{AlphaMode, Block, MaterialId};
 use crate::voxel::Tile;
 
@@ -127,6 +128,13 @@ pub struct VertexAttributes {
     pub finish: Finish,
 }
 
+impl VertexAttributes {
+    /// Equal for one kind of glass.
+    pub(super) fn look(&self) -> (Option<&[u8; 3]>, Finish) {
+        (self.color.first_chunk(), self.finish)
+    }
+}
+
 /// A normal and a tangent, both octahedral.
 pub(crate) type Frame = [u16; 4];
 
@@ -219,16 +227,18 @@ impl Surface {
         })
     }
 
+    pub(super) fn has_several_looks(&self) -> bool {
+        self.attributes.iter().any(|vertex| vertex.look() != self.attributes[0].look())
+    }
+
     /// The `index_data` in the order that blends best, if the surface has several kinds of glass.
     ///
     /// Godot does not sort triangles. Of two faces that look the same way, the one deeper in the
     /// bounds is behind the other from wherever both are seen, so it comes first.
     pub fn index_bytes_for_blending(&self) -> Option<Vec<u8>> {
-        let look =
-            |vertex: &VertexAttributes| (vertex.color.first_chunk::<3>().copied(), vertex.finish);
         let is_blended =
             matches!(self.material, Material::Standard { alpha_mode: AlphaMode::Blend, .. });
-        if !is_blended || self.attributes.iter().all(|v| look(v) == look(&self.attributes[0])) {
+        if !is_blended || !self.has_several_looks() {
             return None;
         }
         let depth = |triangle: [usize; 3]| {
@@ -243,12 +253,12 @@ impl Surface {
         let mut keys: Vec<u64> = keys.collect();
         keys.sort_unstable();
         let (bytes, size) = (self.index_bytes(), self.index_bytes().len() / keys.len());
-        Some(
-            keys.iter()
-                .flat_map(|&key| &bytes[key as u32 as usize * size..][..size])
-                .copied()
-                .collect(),
-        )
+        let face = |triangle: [usize; 3]| {
+            (triangle.map(|at| Vec3::from(self.positions[at])), self.attributes[triangle[0]].look())
+        };
+        let by_depth = keys.iter().map(|&key| key as u32 as usize).collect();
+        let order = hidden_first(&Vec::from_iter(self.triangles().map(face)), by_depth);
+        Some(order.iter().flat_map(|&at| &bytes[at * size..][..size]).copied().collect())
     }
 
     /// The size of its buffers.

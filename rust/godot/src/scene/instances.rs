@@ -9,7 +9,7 @@ use rustc_hash::FxHashMap;
 use voxel_arena_core::far::{FarUpdate, Tile};
 use voxel_arena_core::glam::Vec3;
 use voxel_arena_core::meshing::{
-    Arrays, MAX_JOINED_VERTICES, Material, PackedSurface, Section, Surface,
+    Arrays, MAX_JOINED_VERTICES, Material, PackedSurface, Section, Surface, merge_glass,
 };
 use voxel_arena_core::voxel::CellBox;
 
@@ -125,6 +125,7 @@ impl Instances {
         }) {
             surfaces.clear();
         }
+        merge_glass(&mut surfaces);
         let may_join = surfaces.len() <= MAX_JOINED_SURFACES;
         let (joined, own): (Vec<_>, Vec<_>) = surfaces.into_iter().partition(|surface| {
             may_join

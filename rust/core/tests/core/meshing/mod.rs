@@ -1,3 +1,4 @@
+mod blending;
 mod collider_parts;
 mod colliders;
 mod cubes;
