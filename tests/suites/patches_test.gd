@@ -69,6 +69,17 @@ func test_edits_that_cancel_out_make_an_empty_patch():
 	check_eq(world.apply_patch(patch), OK)
 
 
+func test_a_patch_follows_its_layer_through_a_rename():
+	world.begin_patch()
+	ground.set_voxel(ORIGIN, 1)
+	var patch := world.end_patch()
+	ground.name = "Land"
+	var namesake := world.add_layer("Ground")
+	namesake.set_voxel(ORIGIN, 2)
+	check_eq(world.revert_patch(patch), OK)
+	check_eq([ground.get_voxel(ORIGIN), namesake.get_voxel(ORIGIN)], [0, 2])
+
+
 func test_a_missing_layer_changes_nothing():
 	world.begin_patch()
 	ground.set_voxel(ORIGIN, 1)

@@ -3,7 +3,8 @@ use std::sync::atomic::AtomicBool;
 use godot::prelude::*;
 use voxel_arena_core::formats;
 use voxel_arena_core::layer::Patch;
-use voxel_arena_core::voxel::PackedVoxel;
+use voxel_arena_core::voxel::{InputError, PackedVoxel};
+use voxel_arena_core::world::{LayerId, Layers};
 
 use crate::convert::ToEngine;
 use crate::report::Report;
@@ -18,11 +19,30 @@ pub struct VoxelPatch {
     pub patch: Patch,
     /// Whether it has been reverted, so that applying it is a redo.
     pub was_reverted: AtomicBool,
+    /// The layers that it was recorded on, if it was.
+    recorded_on: Vec<LayerId>,
 }
 
 impl VoxelPatch {
     pub fn wrap(patch: Patch) -> Gd<Self> {
-        Gd::from_object(Self { patch, was_reverted: false.into() })
+        Gd::from_object(Self { patch, was_reverted: false.into(), recorded_on: Vec::new() })
+    }
+
+    /// Ends the newest recording of `layers`.
+    pub fn record(layers: &mut Layers) -> Result<Self, InputError> {
+        let patch = layers.end_patch()?;
+        let recorded_on =
+            patch.layers.iter().filter_map(|(name, _)| Some(layers.named(name)?.id())).collect();
+        Ok(Self { patch, was_reverted: false.into(), recorded_on })
+    }
+
+    /// With the present names of those of `layers` that it was recorded on.
+    pub fn for_layers(&self, layers: &mut Layers) -> Patch {
+        let mut patch = self.patch.clone();
+        for ((name, _), &id) in patch.layers.iter_mut().zip(&self.recorded_on) {
+            layers.with_id(id).inspect(|layer| layer.name().clone_into(name));
+        }
+        patch
     }
 }
 

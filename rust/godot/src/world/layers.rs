@@ -123,12 +123,15 @@ fn play(
     let Some(handle) = VoxelWorld::for_call(this, member) else { return Error::ERR_UNAVAILABLE };
     let played = patch.ok_or(Failure::new(Error::ERR_INVALID_PARAMETER, "patch is null"));
     let played = played.and_then(|patch| {
-        let VoxelPatch { patch, was_reverted } = &*patch.bind();
+        let patch = patch.bind();
         let is_undo = direction == Direction::Revert;
-        let is_history = was_reverted.fetch_or(is_undo, Relaxed) || is_undo;
-        Ok(handle.edit(|world| match is_history && world.is_shared() {
-            true => world.layers_mut().play_unless_changed(patch, direction),
-            false => world.layers_mut().play(patch, direction),
+        let is_history = patch.was_reverted.fetch_or(is_undo, Relaxed) || is_undo;
+        Ok(handle.edit(|world| {
+            let patch = &patch.for_layers(world.layers_mut());
+            match is_history && world.is_shared() {
+                true => world.layers_mut().play_unless_changed(patch, direction),
+                false => world.layers_mut().play(patch, direction),
+            }
         })?)
     });
     report::code(member, played)
@@ -205,13 +208,13 @@ impl VoxelWorld {
     fn end_patch(this: Gd<Self>) -> Gd<VoxelPatch> {
         const MEMBER: &str = "VoxelWorld.end_patch";
         let handle = Self::for_call(&this, MEMBER);
-        let patch =
-            handle.and_then(|h| h.with(|world| world.layers_mut().end_patch()).or_report(MEMBER));
-        VoxelPatch::wrap(patch.unwrap_or_default())
+        let patch = handle
+            .and_then(|h| h.with(|world| VoxelPatch::record(world.layers_mut())).or_report(MEMBER));
+        patch.map_or_else(VoxelPatch::new_gd, Gd::from_object)
     }
 
-    /// Gives each cell of the patch its new contents. Layers go by name: if one is missing, nothing
-    /// changes and the result is [constant @GlobalScope.ERR_DOES_NOT_EXIST].
+    /// Gives each cell of the patch its new contents. A layer that it was recorded on may be renamed;
+    /// others go by name. If one is missing, nothing changes and the result is [constant @GlobalScope.ERR_DOES_NOT_EXIST].
     #[func(gd_self)]
     fn apply_patch(this: Gd<Self>, patch: Option<Gd<VoxelPatch>>) -> Error {
         play(&this, "VoxelWorld.apply_patch", patch, Direction::Apply)
