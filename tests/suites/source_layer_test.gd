@@ -107,14 +107,13 @@ func test_a_script_that_does_not_return_is_given_up():
 	await get_tree().create_timer(0.2).timeout
 
 
-func test_a_script_that_always_fails_is_not_called_until_it_changes():
+func test_a_script_that_always_fails_logs_one_error_and_rests_until_it_changes():
 	var source := Failing.new()
-	for _call in 32:
-		expect_error("Out of bounds")
-	expect_error("raises an error for every chunk")
+	expect_error("Out of bounds")
+	expect_warning("gives no cells elsewhere either")
 	ground.source = source
 	check_eq(ground.copy(ORIGIN, Vector3i(1000, 0, 0)).voxel_count, 0)
-	check_eq(source.calls, 32)
+	check(source.calls < 40 and Engine.print_error_messages)
 	source.table = [2]
 	source.emit_changed()
 	await frames(2)
@@ -132,6 +131,9 @@ func test_an_error_spoils_one_chunk_at_most():
 	expect_error("Trying to return")
 	ground.source = _scripted(func(origin, _size): return [1] if origin.x < 32 else null)
 	check_eq(_voxels_in_row(), 2 * 4096)
+	expect_error("Trying to return")
+	ground.source = _scripted(func(origin, _size): return null if origin == ORIGIN else [1])
+	check_eq(_voxels_in_row(), 2 * 4096, "also if that is the first")
 
 
 func test_endless_recursion_is_a_script_error():
@@ -143,6 +145,37 @@ func test_a_script_that_reads_a_layers_property_is_told_at_once():
 	expect_error("_generate may not use a world or a layer")
 	ground.source = _scripted(func(_origin, _size): return [1 + ground.position.x])
 	check_eq(_voxels_in_row(), 3 * 4096)
+
+
+func test_a_script_that_uses_the_node_which_waits_for_it_is_told_at_once():
+	var reads := [
+		func(): return world.cell_size.x,
+		func(): return world.get("ambient_occlusion"),
+		func(): return world.local_to_map(Vector3.ONE).x,
+		func(): return int(ground.source != null),
+		func(): return world.get_meshes().size(),
+	]
+	for read: Callable in reads:
+		var has_begun := Semaphore.new()
+		var results := []
+		var make := func(_origin, _size):
+			has_begun.post()
+			OS.delay_msec(50)
+			results.append(read.call())
+			return [1]
+		expect_error("_generate may not use a world or a layer")
+		ground.source = _scripted(make)
+		world.wait_area(ORIGIN, ORIGIN)
+		while not has_begun.try_wait():
+			await frames(1)
+		var start := Time.get_ticks_msec()
+		# Both wait for the call, each with its node bound.
+		if read == reads[3]:
+			ground.source = null
+		world.database_path = temp_path("%d.db" % reads.find(read))
+		check(Time.get_ticks_msec() - start < 3000)
+		check_eq(results[0], 0)
+		ground.source = null
 
 
 func test_an_error_on_another_thread_does_not_stop_a_script():

@@ -35,6 +35,7 @@ mod world;
 #[allow(unsafe_code, reason = "gdext declares the entry point unsafe")]
 mod entry {
     use godot::init::{ExtensionLibrary, InitStage, gdextension};
+    use godot::sys;
     use voxel_arena_core::world::World;
 
     use crate::frame::{after_edits, take_turn};
@@ -44,9 +45,22 @@ mod entry {
 
     struct VoxelArena;
 
+    /// Where Godot enters the library.
+    #[unsafe(no_mangle)]
+    unsafe extern "C" fn gdext_rust_init(
+        get_proc_address: sys::GDExtensionInterfaceGetProcAddress,
+        library: sys::GDExtensionClassLibraryPtr,
+        init: *mut sys::GDExtensionInitialization,
+    ) -> sys::GDExtensionBool {
+        // SAFETY: The arguments are Godot's, or do what those do.
+        unsafe {
+            voxel_arena_init(crate::source::call_guard::wrap(get_proc_address), library, init)
+        }
+    }
+
     // SAFETY: The library keeps to gdext's rules, `layer::direct` and `source::subclass` included,
     // and joins its threads before it unloads.
-    #[gdextension]
+    #[gdextension(entry_symbol = voxel_arena_init)]
     unsafe impl ExtensionLibrary for VoxelArena {
         fn on_stage_init(stage: InitStage) {
             crate::source::subclass::on_stage_init(stage);

@@ -35,6 +35,14 @@ impl Failure {
         Self { code, message: message.to_string() }
     }
 
+    /// For a thread that needs `what` from the renderer.
+    pub fn blocked(what: &str) -> Self {
+        let cause = format_args!(
+            "only the main thread can read {what}, and it is blocked; let it run frames meanwhile"
+        );
+        Self::new(Error::ERR_BUSY, cause)
+    }
+
     /// With "Cannot `verb` 'path': " before its message.
     pub fn about(self, verb: &str, path: &GString) -> Self {
         Self::new(self.code, format_args!("cannot {verb} '{path}': {}", self.message))
@@ -84,6 +92,11 @@ thread_local! {
 #[inline]
 pub fn is_main_thread() -> bool {
     ROLE.get() == Role::Main
+}
+
+#[inline]
+pub fn is_generating() -> bool {
+    matches!(ROLE.get(), Role::Generating { .. })
 }
 
 /// Whether this thread may call a node. If not, that is logged.

@@ -4,10 +4,11 @@
 //! Only a `Logger` hears of it, on the thread that failed. That class came with Godot 4.5, after
 //! the API that this library is built for, so a script extends it.
 
-use std::sync::Once;
+use std::sync::{Mutex, Once};
 
-use godot::classes::{ClassDb, Os, Script};
+use godot::classes::{ClassDb, Engine, Os, Script};
 use godot::prelude::*;
+use voxel_arena_core::lock;
 
 use crate::{optional_class, report};
 
@@ -41,4 +42,15 @@ pub fn start() {
             Os::singleton().call("add_logger", vslice![logger]);
         }
     });
+}
+
+/// Logs no error of any thread during `run`.
+pub fn muted<T>(run: impl FnOnce() -> T) -> T {
+    static ONE_AT_A_TIME: Mutex<()> = Mutex::new(());
+    let (_alone, mut engine) = (lock(&ONE_AT_A_TIME), Engine::singleton());
+    let was_printing = engine.is_printing_error_messages();
+    engine.set_print_error_messages(false);
+    let result = run();
+    engine.set_print_error_messages(was_printing);
+    result
 }

@@ -1,6 +1,7 @@
 //! What endless layers are made from.
 
 mod base;
+pub mod call_guard;
 mod compile;
 mod error_watch;
 mod exported;

@@ -26,12 +26,10 @@ pub const METHOD: &str = "_generate";
 const COARSE_METHOD: &str = "_generate_coarse";
 /// How long the far view may keep the script to itself.
 const COARSE_TURN: Duration = Duration::from_micros(500);
-/// How long one call may keep the main thread waiting. It may never end, or read a property of
-/// the very world that waits for it.
+/// How long one call may keep the main thread waiting. It may never end.
 const PATIENCE: Duration = Duration::from_secs(10);
-/// A script that has raised an error in each of so many first calls is not called again, since
-/// Godot logs every one.
-const MAX_FAILURES: usize = 32;
+/// How many chunks above and below a failed one, and the origin, a script is tried.
+const TRIAL_HEIGHTS: [i32; 11] = [-1, 0, 1, -2, 2, -3, 3, -4, -8, 8, -32];
 
 pub struct ScriptSource {
     id: InstanceId,
@@ -41,7 +39,7 @@ pub struct ScriptSource {
     checksum: u32,
     is_stopped: AtomicBool,
     has_reported_result: AtomicBool,
-    has_worked: AtomicBool,
+    was_called: AtomicBool,
     /// The chunks whose last call ran into an error.
     failed: Mutex<CellSet>,
     has_coarse: bool,
@@ -78,7 +76,7 @@ impl ScriptSource {
                 .hash_u32(),
             is_stopped: AtomicBool::new(!can_run),
             has_reported_result: AtomicBool::new(false),
-            has_worked: AtomicBool::new(false),
+            was_called: AtomicBool::new(false),
             failed: Mutex::default(),
             has_coarse: can_run && source.has_method(COARSE_METHOD),
             is_coarse_stopped: AtomicBool::new(false),
@@ -109,6 +107,20 @@ impl ScriptSource {
         let outcome = report::generating(is_told, || source.try_call(method, arguments).ok());
         *lock(&self.turns.running_since) = None;
         outcome
+    }
+
+    /// Whether a script whose first call, for `coords`, has failed gives any cells elsewhere. If
+    /// not, it would log an error for every chunk. Godot can keep those of the trial out of the log
+    /// only by muting all errors, and then does not tell of them either.
+    fn works_elsewhere(&self, coords: IVec3) -> bool {
+        let places = TRIAL_HEIGHTS.into_iter().flat_map(|y| {
+            [coords + IVec3::new(1, y, 1), coords + IVec3::new(-1, y, -1), IVec3::new(2, y, 3)]
+        });
+        let gives_cells = |at| {
+            let origin = ChunkSize::DEFAULT.cells_of(at).min.engine();
+            self.call(origin).is_ok_and(|(result, _)| has_ids(&result))
+        };
+        error_watch::muted(|| places.filter(|&at| at != coords).any(gives_cells))
     }
 
     /// After its first mistake it gives air, since it is called by the hundred thousand.
@@ -151,6 +163,11 @@ impl ScriptSource {
     }
 }
 
+/// A function that ends in an error gives none.
+fn has_ids(result: &Variant) -> bool {
+    result.get_type() == VariantType::PACKED_INT32_ARRAY && result.booleanize()
+}
+
 fn chunk_of(result: &Variant) -> Result<Option<Arc<Chunk>>, String> {
     // gdext would turn any other value into an empty array.
     if result.get_type() != VariantType::PACKED_INT32_ARRAY {
@@ -174,13 +191,16 @@ impl Source for ScriptSource {
         } else {
             failed.remove(coords)
         };
-        let has_worked = !has_raised || matches!(chunk, Ok(Some(_)));
-        let is_hopeless = !self.has_worked.fetch_or(has_worked, Relaxed)
-            && !has_worked
-            && failed.len() >= MAX_FAILURES;
         drop(failed);
+        let is_first = !self.was_called.swap(true, Relaxed);
+        if is_first && has_raised && !has_ids(&result) && !self.works_elsewhere(coords) {
+            self.is_stopped.store(true, Relaxed);
+            godot_warn!(
+                "VoxelSource._generate: {} has failed, and gives no cells elsewhere either. It gives air until it is changed.",
+                self.label
+            );
+        }
         match &chunk {
-            _ if is_hopeless => self.stop("raises an error for every chunk"),
             // Godot has logged that error.
             _ if has_raised => self.has_reported_result.store(true, Relaxed),
             Err(cause) => {
@@ -239,9 +259,7 @@ impl Source for ScriptSource {
             lock(&self.turns.running_since).is_some_and(|since| since.elapsed() > PATIENCE);
         if is_stuck {
             self.turns.abandon();
-            self.stop(format_args!(
-                "has not returned for {PATIENCE:?}: it never ends, or uses a world or a layer"
-            ));
+            self.stop(format_args!("has not returned for {PATIENCE:?}"));
         }
         is_stuck
     }

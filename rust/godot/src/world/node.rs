@@ -239,8 +239,7 @@ world_api! {
 
     #[func]
     fn get_chunk_size(&self) -> i64 {
-        let may_read = report::may_call("VoxelWorld.chunk_size", false);
-        if may_read { self.handle.lock().layers().chunk_size().side().into() } else { 0 }
+        self.handle.lock().layers().chunk_size().side().into()
     }
 
     #[func]
