@@ -62,6 +62,7 @@ func test_more_looks_than_a_mesh_can_hold_is_an_error():
 func test_a_voxel_gi_gets_materials_that_it_can_read():
 	blocks.atlas = blank_texture(16, 16)
 	var looks := [{color = Color.RED}, {color = Color.BLUE, tile = 0, emission_energy = 1.0}]
+	looks.append({color = Color.GREEN, material = ShaderMaterial.new()})
 	for x in looks.size():
 		ground.set_voxel(Vector3i(x, 0, 0), define(looks[x]))
 	var area := drawn_area()
@@ -71,7 +72,8 @@ func test_a_voxel_gi_gets_materials_that_it_can_read():
 	check_eq(drawn_area(), area)
 	var mesh: Mesh = world.get_meshes()[1]
 	var materials := range(mesh.get_surface_count()).map(mesh.surface_get_material)
-	check_eq(materials.map(func(own): return own.albedo_color), [Color.RED, Color.BLUE])
-	check(materials[1].albedo_texture and materials[1].emission_enabled)
+	var colors := materials.map(func(own): return own.albedo_color)
+	check_eq(colors, [Color.GREEN, Color.RED, Color.BLUE])
+	check(materials[2].albedo_texture and materials[2].emission_enabled)
 	gi.free()
 	check_eq(world.get_meshes(), shown)

@@ -32,6 +32,31 @@ func test_a_missing_block_is_announced_and_comes_back():
 	check_eq(game.get_voxel(CELL), 2)
 
 
+func test_a_block_that_is_renamed_in_play_keeps_its_cells():
+	var first := _world_with(["dirt", "stone"])
+	first.database_path = temp_path("world.db")
+	first.unknown_blocks_found.connect(func(names): check(false, str(names)))
+	first.get_layer("Ground").set_voxel(CELL, 2)
+	first.save_database()
+	first.block_set.get_block(2).resource_name = "granite"
+	first.block_set.get_block(1).set_name("stone")
+	ResourceSaver.save(first.block_set, temp_path("blocks.tres"))
+	first.get_layer("Ground").set_voxel(-CELL, 2)
+	await frames(2)
+	check_eq([first.get_voxel(CELL), first.get_voxel(-CELL)], [2, 2])
+	first.save_to_file(temp_path("world.vxa"))
+	first.free()
+	for blocks: VoxelBlockSet in [_set_of(["dirt", "stone"]), load(temp_path("blocks.tres"))]:
+		var game := _world_with([])
+		game.block_set = blocks
+		game.database_path = temp_path("world.db")
+		check_eq([game.get_voxel(CELL), game.get_voxel(-CELL)], [2, 2])
+		game.database_path = ""
+		game.load_from_file(temp_path("world.vxa"))
+		check_eq([game.get_voxel(CELL), game.block_set.blocks.size()], [2, 2])
+		game.free()
+
+
 func test_a_shared_set_is_untouched_and_equal_blocks_are_reused():
 	var first := _world_with(["stone"])
 	first.get_layer("Ground").set_voxel(CELL, 1)

@@ -125,6 +125,30 @@ func test_a_dark_colour_survives_also_under_a_shader():
 		check_near(color.linear_to_srgb(), dark, 0.002)
 
 
+func test_what_only_the_main_thread_can_read_never_hangs_a_thread():
+	remove_child(world)
+	var path := temp_path("a.glb")
+	on_thread(func(): place([{custom_mesh = PrismMesh.new()}]))
+	expect_error("only the main thread can read a custom_mesh")
+	check_eq(on_thread(world.export_gltf.bind(path)), ERR_BUSY)
+	expect_error("only the main thread can read a custom_mesh")
+	check_eq(on_thread(world.bake_mesh), null)
+	await frames(1)
+	check_eq(on_thread(world.bake_mesh).get_faces().size(), PrismMesh.new().get_faces().size())
+
+	place([{material = glowing_material()}])
+	expect_error("only the main thread can read a material's textures")
+	check_eq(on_thread(world.export_gltf.bind(path)), ERR_BUSY)
+	await frames(1)
+	var thread := Thread.new()
+	thread.start(world.export_gltf.bind(path))
+	while thread.is_alive():
+		await frames(1)
+	check_eq(thread.wait_to_finish(), OK)
+	check(read_mesh(path).get_surface_material(0).albedo_texture)
+	world.free()
+
+
 func test_a_thread_exports_while_the_main_thread_waits_for_it():
 	remove_child(world)
 	world.block_set = load(STARTER).duplicate()

@@ -11,9 +11,10 @@ use voxel_arena_core::formats::vox::VoxMaterial;
 use voxel_arena_core::voxel::limits::{check_number, check_range};
 use voxel_arena_core::voxel::{BlockId, InputError, Tile};
 
+use super::main_thread;
 use super::materials::material_id;
 use super::mesh_shape::MeshShape;
-use super::rename::leaves_alias;
+use super::rename::{FirstName, leaves_alias};
 use crate::report::{self, Report};
 
 static ID_CHANGES: AtomicU64 = AtomicU64::new(0);
@@ -35,9 +36,9 @@ pub struct VoxelBlock {
     #[var(set)]
     id: i64,
     /// Other names under which databases, save files and other peers find this block. Renaming it in
-    /// the editor adds its old name.
+    /// the editor, or while a world uses it, adds its old name.
     #[export]
-    #[var(set)]
+    #[var(get, set)]
     name_aliases: PackedStringArray,
     /// Multiplies the tile, if there is one. Its alpha is the opacity, unless the block is opaque.
     #[export]
@@ -114,6 +115,7 @@ pub struct VoxelBlock {
     mesh_shape: Option<MeshShape>,
     /// When the editor last renamed it.
     named_at: Option<Instant>,
+    first_name: FirstName,
     base: Base<Resource>,
 }
 
@@ -184,14 +186,29 @@ impl VoxelBlock {
         (tile_of(self.tile), std::array::from_fn(face))
     }
 
+    /// Whether its `custom_mesh` has not been read as it is now.
+    pub(super) fn has_unread_mesh(&self) -> bool {
+        self.custom_mesh.is_some() && self.mesh_shape.as_ref().is_none_or(MeshShape::is_stale)
+    }
+
+    /// While the main thread is blocked, the shape stays as it was.
+    fn read_mesh(&mut self) {
+        if let Some(mesh) = self.custom_mesh.clone().filter(|_| self.has_unread_mesh()) {
+            let kept = self.base().get_meta_ex(KEPT_FACES).default(&false.to_variant()).done();
+            let (kept, owner) = (kept.try_to().unwrap_or_default(), self.base().instance_id());
+            self.mesh_shape = MeshShape::read(mesh, kept, owner).or(self.mesh_shape.take());
+        }
+    }
+
     /// The block as the mesher takes it, and what is wrong with its shape.
     pub(super) fn compile(&mut self, table: &mut BlockTable) -> (Block, Option<String>) {
-        let owner = self.base().instance_id();
-        self.mesh_shape.take_if(|shape| shape.is_stale());
-        if self.mesh_shape.is_none() {
-            let kept = self.base().get_meta_ex(KEPT_FACES).default(&false.to_variant()).done();
-            let shape = |mesh| MeshShape::new(mesh, kept.try_to().unwrap_or_default(), owner);
-            self.mesh_shape = self.custom_mesh.as_ref().map(shape);
+        self.read_mesh();
+        if self.has_unread_mesh() {
+            let mut this = self.to_gd();
+            main_thread::defer(move || {
+                this.bind_mut().read_mesh();
+                this.emit_changed();
+            });
         }
         let mesh = self.mesh_shape.as_ref().filter(|mesh| !mesh.shape.is_empty());
         let built_in = BuiltInShape::named(&self.shape.to_string());
@@ -239,8 +256,10 @@ impl VoxelBlock {
     }
 
     pub(super) fn to_named(&self) -> Option<NamedBlock> {
-        let aliases = self.name_aliases.as_slice().iter().map(GString::to_string).collect();
-        Some(NamedBlock { id: self.block_id()?, name: self.base().get_name().to_string(), aliases })
+        let (id, present) = (self.block_id()?, self.base().get_name());
+        let name = self.first_name.or(present.clone());
+        let all = self.name_aliases.as_slice().iter().chain([&present]).map(GString::to_string);
+        Some(NamedBlock { id, aliases: all.filter(|alias| *alias != name).collect(), name })
     }
 
     /// Whether it is a block as [`Self::from_vox`] makes them, and differs from `other` only in its id.
@@ -259,7 +278,7 @@ impl VoxelBlock {
         Some(SavedBlock {
             id: self.block_id()?,
             original_id: self.block_id()?,
-            name: self.base().get_name().to_string(),
+            name: self.first_name.or(self.base().get_name()),
             color: [self.color.r, self.color.g, self.color.b, self.color.a],
             tile,
             face_tiles,
@@ -327,6 +346,11 @@ impl VoxelBlock {
     /// What lies behind shows through, as with glass and water.
     #[constant]
     const ALPHA_BLEND: i32 = AlphaMode::Blend as i32;
+
+    #[func]
+    fn get_name_aliases(&self) -> PackedStringArray {
+        self.first_name.add_to(self.name_aliases.clone(), self.base().get_name())
+    }
 
     #[func]
     fn set_name_aliases(&mut self, name_aliases: PackedStringArray) {

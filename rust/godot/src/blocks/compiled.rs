@@ -22,6 +22,8 @@ pub struct CompiledBlocks {
     /// What is wrong with the set, and how to mend it.
     pub problems: Vec<String>,
     pub materials: Arc<Materials>,
+    /// Whether a block stands in for a `custom_mesh` that the main thread has yet to read.
+    pub has_unread_meshes: bool,
     /// Holds the users' materials that the table names, each with its block's alpha mode.
     custom: Vec<(Gd<Material>, AlphaMode)>,
 }
@@ -34,6 +36,7 @@ impl CompiledBlocks {
     ) -> Self {
         let (mut table, mut custom, mut ids) = (BlockTable::default(), Vec::new(), HashSet::new());
         let (mut scenes, mut scene_only) = (HashMap::new(), Vec::new());
+        let mut has_unread_meshes = false;
         for mut resource in blocks.iter().cloned() {
             let mut block = resource.bind_mut();
             let mut complain = |block: &VoxelBlock, problem: &str| {
@@ -51,6 +54,7 @@ impl CompiledBlocks {
                 continue;
             }
             let (compiled, problem) = block.compile(&mut table);
+            has_unread_meshes |= block.has_unread_mesh();
             if let Some(problem) = problem {
                 complain(&block, &problem);
             }
@@ -83,7 +87,7 @@ impl CompiledBlocks {
             Arc::make_mut(&mut table).remove_shape(id);
             Arc::make_mut(&mut shapes).make_phantom(id);
         }
-        Self { table, shapes, scenes, problems, materials, custom }
+        Self { table, shapes, scenes, problems, materials, has_unread_meshes, custom }
     }
 
     pub fn scene(&self, block: BlockId) -> Option<&Gd<PackedScene>> {

@@ -1,10 +1,19 @@
 //! Work that must wait for the main thread, or for a frame.
 
+use std::sync::atomic::AtomicBool;
+use std::sync::atomic::Ordering::Relaxed;
+use std::sync::{Arc, Mutex, mpsc};
+use std::time::Duration;
+
 use godot::classes::Engine;
 use godot::classes::object::ConnectFlags;
 use godot::prelude::*;
+use voxel_arena_core::lock;
 
-use crate::watch;
+use crate::{report, watch};
+
+/// How long another thread waits for the main one, which may itself be waiting for that thread.
+const TIMEOUT: Duration = Duration::from_secs(2);
 
 /// Carries work that holds Godot objects, which a thread-safe `Callable` cannot capture.
 #[derive(GodotClass)]
@@ -26,6 +35,28 @@ fn callable(work: Box<dyn FnOnce()>) -> Callable {
 /// Has the main thread do `work` when it is next idle.
 pub fn defer(work: impl FnOnce() + 'static) {
     callable(Box::new(work)).call_deferred(&[]);
+}
+
+/// Has the main thread do `work`, and waits for that. None if it is blocked, and then it never does.
+pub fn run<T: 'static>(work: impl FnOnce() -> T + 'static) -> Option<T> {
+    /// Set from a timeout until the main thread goes on, so that many calls wait only once.
+    static IS_BLOCKED: AtomicBool = AtomicBool::new(false);
+    if report::is_main_thread() {
+        return Some(work());
+    }
+    let (waiting, (sender, result)) = (Arc::new(Mutex::new(Some(work))), mpsc::channel());
+    let own = waiting.clone();
+    defer(move || {
+        let work = lock(&own).take();
+        IS_BLOCKED.store(false, Relaxed);
+        work.map(|work| sender.send(work()));
+    });
+    let timeout = if IS_BLOCKED.load(Relaxed) { Duration::ZERO } else { TIMEOUT };
+    result.recv_timeout(timeout).ok().or_else(|| {
+        let has_begun =
+            lock(&waiting).take().inspect(|_| IS_BLOCKED.store(true, Relaxed)).is_none();
+        has_begun.then(|| result.recv().ok())?
+    })
 }
 
 /// Has the main thread do `work` at the start of the next frame.

@@ -10,6 +10,7 @@ use godot::prelude::*;
 use voxel_arena_core::blocks::{MaterialId, Polygon, Shape, ShapeVertex};
 use voxel_arena_core::glam::{Vec2, Vec3};
 
+use super::main_thread;
 use super::materials::material_id;
 use crate::convert::ToCore;
 use crate::report;
@@ -25,7 +26,7 @@ pub struct MeshShape {
 impl MeshShape {
     /// The resource `owner` counts as changed whenever the mesh does. `kept_faces` stand in for a
     /// mesh that an export has stripped.
-    pub fn new(mesh: &Gd<Mesh>, kept_faces: PackedVector3Array, owner: InstanceId) -> Self {
+    fn new(mesh: &Gd<Mesh>, kept_faces: PackedVector3Array, owner: InstanceId) -> Self {
         let (mut polygons, mut materials) = (Vec::new(), Vec::new());
         if mesh.is_class("PlaceholderMesh") {
             let arrays = SurfaceArrays { positions: kept_faces, ..SurfaceArrays::default() };
@@ -46,6 +47,13 @@ impl MeshShape {
             watch::emit_changed(owner);
         });
         Self { shape: Arc::new(Shape::from_polygons(polygons)), materials, is_stale, _watch: watch }
+    }
+
+    /// Like [`Self::new`], on any thread. None if the main thread, which serves the renderer, is blocked.
+    pub fn read(mesh: Gd<Mesh>, kept_faces: PackedVector3Array, owner: InstanceId) -> Option<Self> {
+        let is_placeholder = mesh.is_class("PlaceholderMesh");
+        let read = move || Self::new(&mesh, kept_faces, owner);
+        if is_placeholder { Some(read()) } else { main_thread::run(read) }
     }
 
     /// Reads a mesh as it is assigned on the main thread. Another thread would have to wait for that

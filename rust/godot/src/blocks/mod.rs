@@ -9,7 +9,7 @@ mod baked;
 mod block;
 mod block_set;
 mod compiled;
-mod main_thread;
+pub mod main_thread;
 mod materials;
 mod mesh_shape;
 mod once;

@@ -13,16 +13,30 @@ use super::gltf::MAX_SURFACES;
 use super::saving::with_file;
 use super::{VoxelWorld, gltf};
 use crate::blocks::{CompiledBlocks, material_by_id, ordinary_material};
-use crate::report::{self, Failure};
+use crate::report::{self, Failure, Report};
 use crate::scene::{anchor_transform, array_mesh, fill_unwrapped};
 
-/// The world's blocks, once this thread can use their atlas.
+/// The world's blocks, once this thread can use their atlas and their meshes.
 pub(super) fn blocks_for_export(this: &mut Gd<VoxelWorld>) -> Result<Arc<CompiledBlocks>, Failure> {
     let blocks = this.bind_mut().blocks();
-    blocks.materials.wait_for_pixels().then_some(blocks).ok_or_else(|| {
-        let cause = "only the main thread can read the atlas, and it is blocked; assign the atlas there, or let it run frames meanwhile";
-        Failure::new(Error::ERR_BUSY, cause)
-    })
+    check_meshes(&blocks)?;
+    blocks
+        .materials
+        .wait_for_pixels()
+        .then_some(blocks)
+        .ok_or_else(|| Failure::blocked("the atlas"))
+}
+
+fn check_meshes(blocks: &CompiledBlocks) -> Result<(), Failure> {
+    if blocks.has_unread_meshes { Err(Failure::blocked("a custom_mesh")) } else { Ok(()) }
+}
+
+/// Gives each block whose material is a shader its built-in look.
+fn without_shaders(mut settings: MeshSettings) -> MeshSettings {
+    Arc::make_mut(&mut settings.blocks).remove_materials(|id| {
+        !material_by_id(id).is_some_and(|own| own.is_class("BaseMaterial3D"))
+    });
+    settings
 }
 
 fn export_scene(this: &mut Gd<VoxelWorld>, path: &GString) -> Result<(), Failure> {
@@ -34,11 +48,7 @@ fn export_scene(this: &mut Gd<VoxelWorld>, path: &GString) -> Result<(), Failure
         ));
     }
     let blocks = blocks_for_export(this)?;
-    let mut settings = this.bind_mut().mesh_settings();
-    // glTF has no shaders, so a block with one gets its built-in look.
-    Arc::make_mut(&mut settings.blocks).remove_materials(|id| {
-        !material_by_id(id).is_some_and(|own| own.is_class("BaseMaterial3D"))
-    });
+    let settings = without_shaders(this.bind_mut().mesh_settings());
     let surfaces = VoxelWorld::handle(this).read(|layers| meshing::bake(layers, &settings, false));
     if surfaces.is_empty() {
         return Err(Failure::new(Error::ERR_DOES_NOT_EXIST, "the world has no visible voxel"));
@@ -53,7 +63,8 @@ pub(super) fn meshes_for_voxel_gi(
 ) -> Option<Vec<(Transform3D, Gd<ArrayMesh>)>> {
     let viewport = world.base().get_viewport().filter(|_| world.takes_baked_light())?;
     viewport.find_children_ex("*").type_("VoxelGI").owned(false).done().front()?;
-    let settings = MeshSettings { ambient_occlusion: 0.0, ..world.mesh_settings() };
+    let settings =
+        MeshSettings { ambient_occlusion: 0.0, ..without_shaders(world.mesh_settings()) };
     let (blocks, own) = (world.blocks(), world.material_override());
     let material = |baked: BakedMaterial| {
         let material = ordinary_material(&blocks, baked)?;
@@ -109,6 +120,7 @@ impl VoxelWorld {
     pub fn bake_mesh(&mut self) -> Option<Gd<ArrayMesh>> {
         const MEMBER: &str = "VoxelWorld.bake_mesh";
         let settings = self.own_handle().may_call(MEMBER).then(|| self.mesh_settings())?;
+        check_meshes(&self.blocks()).map_err(|failure| failure.message).or_report(MEMBER)?;
         let surfaces = self.own_handle().read(|layers| meshing::bake(layers, &settings, false));
         if surfaces.len() > MAX_SURFACES {
             report::error(

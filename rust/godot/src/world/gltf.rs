@@ -6,14 +6,16 @@
 
 use std::collections::HashMap;
 
-use godot::classes::base_material_3d::{Feature, Flags};
+use godot::classes::base_material_3d::{Feature, Flags, TextureParam};
 use godot::classes::mesh::{ArrayType, PrimitiveType};
 use godot::classes::{BaseMaterial3D, Image, ImporterMesh, Json, Material};
 use godot::global::Error;
 use godot::prelude::*;
 use voxel_arena_core::meshing::{self, BakedMaterial, Surface};
 
-use crate::blocks::{CompiledBlocks, material_by_id, tile_images, untextured_material};
+use crate::blocks::{
+    CompiledBlocks, main_thread, material_by_id, tile_images, untextured_material,
+};
 use crate::files;
 use crate::optional_class::instantiate;
 use crate::report::Failure;
@@ -35,9 +37,17 @@ pub fn write(
         meshing::Material::Custom(id) => material_by_id(id)?.try_cast().ok(),
     };
     let materials: Vec<Option<Gd<BaseMaterial3D>>> = surfaces.iter().map(material).collect();
-    let mut file = File::encode(surfaces, &materials).ok_or_else(|| {
-        Failure::new(Error::ERR_UNAVAILABLE, "this build of Godot has no glTF module")
-    })?;
+    let no_module =
+        || Failure::new(Error::ERR_UNAVAILABLE, "this build of Godot has no glTF module");
+    let state = File::state_of(surfaces, &materials).ok_or_else(no_module)?;
+    let encode = move || File::encode(state);
+    let file = match materials.iter().flatten().any(has_texture) {
+        true => {
+            main_thread::run(encode).ok_or_else(|| Failure::blocked("a material's textures"))?
+        }
+        false => encode(),
+    };
+    let mut file = file.ok_or_else(no_module)?;
     for (index, ((baked, _), material)) in surfaces.iter().zip(&materials).enumerate() {
         if let Some((entry, material)) = file.material_of(index).zip(material.as_ref()) {
             file.add_tiles(entry.clone(), *baked, blocks);
@@ -45,6 +55,12 @@ pub fn write(
         }
     }
     file.write(path)
+}
+
+fn has_texture(material: &Gd<BaseMaterial3D>) -> bool {
+    (0..TextureParam::MAX.ord()).any(|slot| {
+        material.clone().call("get_texture", vslice![slot]).try_to::<Gd<Object>>().is_ok()
+    })
 }
 
 /// The arrays of a surface. glTF multiplies every material by the vertex colours, and wants those linear.
@@ -107,10 +123,11 @@ struct File {
 }
 
 impl File {
-    fn encode(
+    /// A `GLTFState`.
+    fn state_of(
         surfaces: &[(BakedMaterial, Surface)],
         materials: &[Option<Gd<BaseMaterial3D>>],
-    ) -> Option<Self> {
+    ) -> Option<Gd<RefCounted>> {
         let (mut meshes, mut nodes) = (VarArray::new(), VarArray::new());
         for (surfaces, materials) in
             surfaces.chunks(MAX_SURFACES).zip(materials.chunks(MAX_SURFACES))
@@ -135,6 +152,10 @@ impl File {
         state.call("set_root_nodes", vslice![PackedInt32Array::from_iter(0..nodes.len() as i32)]);
         state.call("set_meshes", vslice![meshes]);
         state.call("set_nodes", vslice![nodes]);
+        Some(state)
+    }
+
+    fn encode(mut state: Gd<RefCounted>) -> Option<Self> {
         instantiate("GLTFDocument")?.call("generate_buffer", vslice![state]);
         let buffer = state.call("get_buffers", &[]).to::<AnyArray>().get(0)?;
         let (json, buffer) = (state.call("get_json", &[]).to(), buffer.to::<PackedByteArray>());
