@@ -23,6 +23,8 @@ pub struct CompiledBlocks {
     /// What is wrong with the set, and how to mend it.
     pub problems: Vec<String>,
     pub materials: Arc<Materials>,
+    /// Whether a block stands in for a `custom_mesh` that the main thread has yet to read.
+    pub has_unread_meshes: bool,
     /// Holds the users' materials that the table names, each with its block's alpha mode.
     custom: Vec<(Gd<Material>, AlphaMode)>,
 }
@@ -35,6 +37,7 @@ impl CompiledBlocks {
     ) -> Self {
         let (mut table, mut custom, mut ids) = (BlockTable::default(), Vec::new(), HashSet::new());
         let (mut scenes, mut scene_only) = (HashMap::new(), Vec::new());
+        let mut has_unread_meshes = false;
         for mut resource in blocks.iter().cloned() {
             let mut block = resource.bind_mut();
             let mut complain = |block: &VoxelBlock, problem: &str| {
@@ -52,6 +55,7 @@ impl CompiledBlocks {
                 continue;
             }
             let (compiled, problem) = block.compile(&mut table);
+            has_unread_meshes |= block.has_unread_mesh();
             if let Some(problem) = problem {
                 complain(&block, &problem);
             }
@@ -84,7 +88,7 @@ impl CompiledBlocks {
             Arc::make_mut(&mut table).remove_shape(id);
             Arc::make_mut(&mut shapes).make_phantom(id);
         }
-        Self { table, shapes, scenes, problems, materials, custom }
+        Self { table, shapes, scenes, problems, materials, has_unread_meshes, custom }
     }
 
     /// The same blocks, drawn with a world's voxel light.

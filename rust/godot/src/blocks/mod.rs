@@ -10,7 +10,7 @@ mod base_material;
 mod block;
 mod block_set;
 mod compiled;
-mod main_thread;
+pub mod main_thread;
 mod materials;
 mod mesh_shape;
 mod once;
