@@ -71,12 +71,13 @@ func test_the_dark_under_a_roof_of_ramps_does_not_show_on_it():
 
 
 func test_a_smoothed_cave_is_lit_evenly_and_leaks_nothing():
-	ground.fill_sphere(Vector3i.ZERO, 7.0, stone)
-	ground.fill_sphere(Vector3i.ZERO, 5.0, 0)
-	ground.smooth_box(Vector3i(-8, -8, -8), Vector3i(8, 8, 8), VoxelWord.POINT_SMOOTH_XYZ)
+	ground.fill_sphere(Vector3i.ZERO, 8.0, stone)
+	ground.fill_sphere(Vector3i.ZERO, 6.8, 0)
+	camera.look_at_from_position(Vector3(0, 0, 3), Vector3(0, 4, -3))
+	ground.smooth_box(Vector3i(-9, -9, -9), Vector3i(9, 9, 9), VoxelWord.POINT_SMOOTH_XYZ)
 	check_eq(count_lit(await shoot()), 0)
-	ground.set_voxel(Vector3i(0, 0, 1), lamp(Color.WHITE))
-	check_eq(count_pixels(await shoot(), func(pixel): return pixel.r < 0.25), 0)
+	ground.set_voxel(Vector3i(0, -1, 0), lamp(Color.WHITE))
+	check_eq(count_pixels(await shoot(), func(pixel): return pixel.r < 0.08), 0)
 
 
 func test_lamps_give_the_colours_that_a_script_samples():
@@ -96,6 +97,9 @@ func test_by_day_the_open_looks_as_without_lighting_and_by_night_it_is_dark():
 	environment.ambient_light_color = Color(0.3, 0.3, 0.3)
 	ground.fill_box(Vector3i(-4, -1, -4), Vector3i(-1, -1, 4), define({color = Color.PERU}))
 	ground.fill_box(Vector3i(0, -1, -4), Vector3i(4, -1, 4), define({roughness = 0.5}))
+	ground.fill_box(
+		Vector3i(-9, -1, -30), Vector3i(9, -1, -5), define({material = StandardMaterial3D.new()})
+	)
 	camera.look_at_from_position(Vector3(0, 3, 3), Vector3.ZERO)
 	var lit := await shoot()
 	world.sky_energy = 0.0
@@ -124,6 +128,9 @@ func test_users_materials_get_the_light():
 	own.shader.code = SHADER
 	var box := BoxMesh.new()
 	box.material = StandardMaterial3D.new()
+	box.material.next_pass = StandardMaterial3D.new()
+	box.material.next_pass.albedo_color.a = 0.3
+	box.material.next_pass.transparency = BaseMaterial3D.TRANSPARENCY_ALPHA
 	for properties in [{material = own}, {custom_mesh = box}]:
 		var block := define(properties)
 		build_room(block, block)
@@ -131,6 +138,7 @@ func test_users_materials_get_the_light():
 		ground.set_voxel(Vector3i(0, 2, -2), lamp(Color.YELLOW))
 		check_color(await shoot(), FLOOR, Color(2 / 3.0, 2 / 3.0, 0))
 	box.material.albedo_color = Color.RED
+	box.material.next_pass = null
 	await frames(2)
 	check_color(await shoot(), FLOOR, Color(2 / 3.0, 0, 0))
 

@@ -171,6 +171,8 @@ func test_debris_is_shaded_by_the_world_that_it_was_cut_from():
 	ground.set_voxel(Vector3i(0, 5, 0), STONE)
 	var piece: VoxelDebris = world.detach_islands(Vector3i(-2, 2, -2), Vector3i(2, 8, 2))[0]
 	check_eq([piece.world.light_world, piece.world.lighting], [world, false])
+	world.sky_energy = 0.0
+	check_near(piece.world.sample_light(Vector3(0, 9, 0)), Color.BLACK, 0.001)
 	world.free()
 	check_eq(piece.world.light_world, null)
 	await piece.world.wait_idle()

@@ -205,6 +205,10 @@ vec4 voxel_light_levels(uint texel) {
 	return vec4(uvec4(texel >> 4u, texel >> 8u, texel >> 12u, texel) & uvec4(15u));
 }
 
+ivec3 voxel_corner(int index) {
+	return ivec3(index, index >> 1, index >> 2) & ivec3(1);
+}
+
 // Blends the eight cells in front of a face, but only those that light can reach from the one that
 // `start` is in. So none comes through a wall, an edge or a corner. With multisampling, `start` can
 // lie up to `margin` outside its face, and then the darkest cell that it may belong to counts.
@@ -214,23 +218,25 @@ vec4 voxel_light_blend(uint page, vec3 start, vec3 outward, vec3 margin) {
 	uint texels[8];
 	// Each has a bit for each cell.
 	uint open = 0u;
-	uint reached = 0u;
 	uvec3 closed = uvec3(0u);
-	float best = 100.0;
 	for (int i = 0; i < 8; i++) {
-		ivec3 cell = first + (ivec3(i, i >> 1, i >> 2) & ivec3(1));
+		ivec3 cell = first + voxel_corner(i);
 		uint texel = voxel_light_texel(page, cell.x + 18 * cell.z + 324 * cell.y + 343);
 		texels[i] = texel;
+		open |= ((texel >> 19u) & 1u) << uint(i);
 		closed |= (uvec3(texel >> 16u, texel >> 17u, texel >> 18u) & uvec3(1u)) << uint(i);
-		if ((texel & 524288u) != 0u) {
-			open |= 1u << uint(i);
-			vec3 gap = vec3(cell) + 0.5 - start;
-			bool is_own = all(lessThanEqual(abs(gap), 0.5 + (dot(gap, outward) > -0.2 ? margin : vec3(0.0))));
-			float rank = is_own ? dot(voxel_light_levels(texel), vec4(1.0)) - 100.0 : distance(gap, 0.47 * outward);
-			if (rank < best) {
-				best = rank;
-				reached = 1u << uint(i);
-			}
+	}
+	uint reached = 0u;
+	float best = 100.0;
+	for (int i = 0; i < 8; i++) {
+		vec3 gap = vec3(first + voxel_corner(i)) + 0.5 - start;
+		// Smoothing can move a face into the cell behind it. A shape's face may well lie in that one.
+		vec3 reach = dot(gap, outward) > -0.2 ? 0.5 + margin : vec3(closed == uvec3(0u) ? -1.0 : 0.5);
+		bool is_own = all(lessThanEqual(abs(gap), reach));
+		float rank = is_own ? dot(voxel_light_levels(texels[i]), vec4(1.0)) - 100.0 : distance(gap, 0.47 * outward);
+		if (((open >> uint(i)) & 1u) != 0u && rank < best) {
+			best = rank;
+			reached = 1u << uint(i);
 		}
 	}
 	uvec3 steps = uvec3(1u, 2u, 4u);
@@ -243,7 +249,7 @@ vec4 voxel_light_blend(uint page, vec3 start, vec3 outward, vec3 margin) {
 	vec4 sum = vec4(0.0);
 	float total = 1e-9;
 	for (int i = 0; i < 8; i++) {
-		vec3 near = 1.0 - abs(toward - vec3(ivec3(i, i >> 1, i >> 2) & ivec3(1)));
+		vec3 near = 1.0 - abs(toward - vec3(voxel_corner(i)));
 		float weight = float((reached >> uint(i)) & 1u) * (near.x * near.y * near.z + 1e-4);
 		sum += weight * voxel_light_levels(texels[i]);
 		total += weight;

@@ -33,6 +33,7 @@ const EDIT: u8 = 4;
 const ANSWER: u8 = 5;
 const AWAIT_AREAS: u8 = 6;
 const AREAS_SENT: u8 = 7;
+const LIGHTING: u8 = 8;
 
 const RESETS: u8 = 1;
 const HAS_WRITTEN: u8 = 2;
@@ -77,6 +78,8 @@ pub enum Message<E = (Place, Change)> {
     AwaitAreas(Vec<CellBox>),
     /// It has been sent them.
     AreasSent,
+    /// Whether a client has voxel light, and so needs the edits above its view.
+    Lighting(bool),
 }
 
 /// Writes entries, which can then go into many peers' messages.
@@ -138,6 +141,7 @@ impl Message<&[u8]> {
                 areas.iter().flat_map(|area| [area.min, area.max]).for_each(|at| part.vector(at));
             }),
             Self::AreasSent => writer.part(AREAS_SENT, |_| {}),
+            Self::Lighting(is_on) => writer.part(LIGHTING, |part| part.byte((*is_on).into())),
         })
     }
 }
@@ -145,7 +149,7 @@ impl Message<&[u8]> {
 /// The inverse of [`Message::encode`]. Its blocks get the ids that they have in `names`.
 pub fn decode(bytes: &[u8], names: &BlockNames) -> Result<Message, FormatError> {
     let mut message = None;
-    let tags = [LAYERS, PATCH, CAUGHT_UP, EDIT, ANSWER, AWAIT_AREAS, AREAS_SENT];
+    let tags = [LAYERS, PATCH, CAUGHT_UP, EDIT, ANSWER, AWAIT_AREAS, AREAS_SENT, LIGHTING];
     MESSAGE.open(bytes)?.parts(&tags, |tag, part| {
         ensure(message.is_none(), "it holds two messages")?;
         message = Some(match tag {
@@ -155,6 +159,7 @@ pub fn decode(bytes: &[u8], names: &BlockNames) -> Result<Message, FormatError> 
             EDIT => Message::Edit(read_entries(part, names)?),
             ANSWER => Message::Answer,
             AWAIT_AREAS => Message::AwaitAreas(read_areas(part)?),
+            LIGHTING => Message::Lighting(part.choice(&[false, true])?),
             _ => Message::AreasSent,
         });
         Ok(())

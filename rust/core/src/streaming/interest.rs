@@ -50,6 +50,12 @@ impl Interest {
         Self { has_whole_cubes: true, ..self }
     }
 
+    /// Its view from every height above it, with no far view.
+    pub(crate) fn with_all_above(self) -> Self {
+        let cells = CellBox { max: self.cells.max.with_y(MAX_COORDINATE), ..self.cells };
+        Self { cells, far: 0, ..self }
+    }
+
     /// How far it sees in full detail.
     pub fn view(self) -> i32 {
         self.view

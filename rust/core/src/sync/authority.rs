@@ -64,8 +64,8 @@ impl Authority {
                     return Ok(());
                 }
                 client.inbox.extend(client.link.receive(body)?);
-                // One more may await areas.
-                if client.inbox.len() > MAX_UNANSWERED + 1 {
+                // One more may await areas, and one tell of its lighting.
+                if client.inbox.len() > MAX_UNANSWERED + 2 {
                     return Err(Fault::TooFrequent);
                 }
             }
@@ -173,6 +173,11 @@ impl Authority {
             Message::AwaitAreas(areas) => {
                 let client = self.sessions.get_mut(&peer).filter(|_| edit.is_awaited);
                 return client.map_or(Ok(()), |client| client.await_areas(areas, now));
+            }
+            Message::Lighting(is_on) => {
+                let client = self.sessions.get_mut(&peer).filter(|_| edit.is_awaited);
+                client.into_iter().for_each(|client| client.set_lighting(is_on));
+                return Ok(());
             }
             _ => return Err(Fault::OutOfTurn),
         };

@@ -53,6 +53,8 @@ struct Session {
     other_source: Option<(Duration, bool)>,
     /// The waits whose areas the authority has been asked for.
     awaited: Vec<WaitId>,
+    /// As the authority was last told.
+    has_lighting: bool,
 }
 
 /// Sends its world's edits to the authority, and makes the world the same as the authority's.
@@ -175,7 +177,7 @@ impl Client {
         while self.send_edit() {}
         host.with_world(|world| {
             self.compare_sources(world, now);
-            self.await_areas(world);
+            self.request_edits(world);
         });
         if self.session.is_none() && !self.is_incompatible && now >= self.next_join {
             static SESSIONS: AtomicU32 = AtomicU32::new(0);
@@ -213,8 +215,13 @@ impl Client {
         }
     }
 
-    /// Asks for the edits in the areas that the game waits for.
-    fn await_areas(&mut self, world: &World) {
+    /// Asks for the edits that shade its view, and for those in the areas that the game waits for.
+    fn request_edits(&mut self, world: &World) {
+        if let Some((session, settings)) = self.session.as_mut().zip(world.meshes().settings())
+            && std::mem::replace(&mut session.has_lighting, settings.lighting) != settings.lighting
+        {
+            session.link.send(&Message::Lighting(settings.lighting));
+        }
         if let Some(session) =
             self.session.as_mut().filter(|s| s.is_synchronized && s.awaited.is_empty())
         {
@@ -287,7 +294,9 @@ impl Client {
             Message::AreasSent => {
                 host.with_world(|world| world.confirm_waits(&std::mem::take(&mut session.awaited)));
             }
-            Message::Edit(_) | Message::AwaitAreas(_) => return Err(Fault::OutOfTurn),
+            Message::Edit(_) | Message::AwaitAreas(_) | Message::Lighting(_) => {
+                return Err(Fault::OutOfTurn);
+            }
         }
         Ok(())
     }

@@ -78,6 +78,7 @@ pub(super) struct Session {
     /// The layers as it was last told of them.
     told: Option<Vec<Listing>>,
     interests: Vec<Interest>,
+    has_lighting: bool,
     /// The records that it may not have as they are. It has all others, the empty ones included.
     stale: FxHashSet<Place>,
     /// The stale ones that it is near.
@@ -91,7 +92,17 @@ impl Session {
     pub fn new(number: u32) -> Self {
         let (inbox, told, interests, stale, due, is_catching_up) = Default::default();
         let link = Link::new(number, MAX_EDIT_BYTES);
-        Self { link, inbox, told, interests, stale, due, is_catching_up, awaited: None }
+        Self {
+            link,
+            inbox,
+            told,
+            interests,
+            stale,
+            due,
+            is_catching_up,
+            has_lighting: false,
+            awaited: None,
+        }
     }
 
     /// Whether it knows the layers, and takes what it is sent.
@@ -118,7 +129,16 @@ impl Session {
         self.find_due(published);
     }
 
-    pub fn set_interests(&mut self, interests: Vec<Interest>, published: &Published) {
+    /// It takes effect with the next [`Self::set_interests`].
+    pub fn set_lighting(&mut self, is_on: bool) {
+        self.has_lighting = is_on;
+    }
+
+    pub fn set_interests(&mut self, mut interests: Vec<Interest>, published: &Published) {
+        if self.has_lighting {
+            // A roof shades from any height.
+            interests.extend(Vec::from_iter(interests.iter().map(|own| own.with_all_above())));
+        }
         if self.interests != interests {
             self.interests = interests;
             self.find_due(published);

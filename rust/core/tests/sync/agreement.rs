@@ -7,6 +7,7 @@ use voxel_arena_core::blocks::{NameTable, NamedBlock};
 use voxel_arena_core::glam::IVec3;
 use voxel_arena_core::grid::{Chunk, ChunkSize, Source};
 use voxel_arena_core::layer::{Direction, Editable};
+use voxel_arena_core::meshing::MeshSettings;
 use voxel_arena_core::streaming::Interest;
 use voxel_arena_core::sync::{Leaving, Notice, Permission};
 use voxel_arena_core::voxel::{Cell, CellBox, Metadata};
@@ -212,4 +213,22 @@ fn sources_with_equal_settings_must_make_blocks_of_equal_names() {
         game.run_until_quiet();
         assert_eq!(game.peers[0].client.is_synchronized(), is_equal);
     }
+}
+
+#[test]
+fn a_client_with_lighting_gets_the_edits_above_its_view() {
+    let (mut game, roof) = (endless_game(), IVec3::new(0, 500, 0));
+    let seen = |game: &mut Game| {
+        game.settle();
+        [1, -1].map(|side| game.peers[0].world.game.get((roof * side).to_array()))
+    };
+    [1, -1]
+        .into_iter()
+        .for_each(|side| game.world.layer_mut().write(roof * side, plain(2)).unwrap());
+    assert_eq!(seen(&mut game), [plain(0), plain(1)]);
+    let settings = MeshSettings { lighting: true, ..MeshSettings::default() };
+    game.peers[0].world.game.world.meshes_mut().set_settings(settings);
+    assert_eq!(seen(&mut game), [plain(2), plain(1)]);
+    game.world.layer_mut().write(roof, plain(0)).unwrap();
+    assert_eq!(seen(&mut game), [plain(0), plain(1)]);
 }

@@ -6,6 +6,7 @@ uniform sampler2D albedo_texture : source_color, SAMPLING;
 uniform bool vertex_color_use_as_albedo;
 uniform bool vertex_color_is_srgb;
 uniform float alpha_scissor_threshold;
+uniform int diffuse_mode;
 uniform float metallic;
 uniform float metallic_specular;
 uniform sampler2D metallic_texture : SAMPLING;
@@ -65,5 +66,12 @@ void fragment() {
 }
 
 void light() {
+	vec3 before = DIFFUSE_LIGHT;
 	VOXEL_DIRECT_LIGHT
+	// The default mode, Burley's, brightens rough faces that are seen or lit edge-on.
+	if (diffuse_mode == 0) {
+		float rim = (1.0 + dot(LIGHT, VIEW)) * ROUGHNESS - 0.5;
+		vec2 factors = 1.0 + rim * pow(1.0 - clamp(vec2(dot(NORMAL, VIEW), dot(NORMAL, LIGHT)), 0.0, 1.0), vec2(5.0));
+		DIFFUSE_LIGHT = before + (DIFFUSE_LIGHT - before) * factors.x * factors.y;
+	}
 }

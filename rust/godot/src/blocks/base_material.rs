@@ -8,13 +8,13 @@ use super::shader::shader;
 
 const BODY: &str = include_str!("base_material.gdshaderinc");
 
-/// Whether light would change the look of `material`, which has no shader of the user's.
-pub fn needs_lit_material(material: &Gd<Material>) -> bool {
+/// Whether `material` is a `BaseMaterial3D` that light affects.
+pub fn is_shaded(material: &Gd<Material>) -> bool {
     material.is_class("BaseMaterial3D")
         && material.get("shading_mode") != ShadingMode::UNSHADED.to_variant()
 }
 
-/// Makes `lit_material` look as `source` does now.
+/// Makes `lit_material` look as the first pass of `source` does now.
 pub fn follow(lit_material: &mut Gd<ShaderMaterial>, source: &Gd<Material>) {
     let number = |name: &str| source.get(name).try_to::<u32>().unwrap_or(0) as usize;
     let pick = |name, words: &[&'static str]| *words.get(number(name)).unwrap_or(&words[0]);
@@ -45,10 +45,8 @@ pub fn follow(lit_material: &mut Gd<ShaderMaterial>, source: &Gd<Material>) {
             lit_material.set_shader_parameter(name, &value);
         }
     }
-    for name in ["next_pass", "render_priority"] {
-        let value = source.get(name);
-        if lit_material.get(name) != value {
-            lit_material.set(name, &value);
-        }
+    let priority = source.get("render_priority");
+    if lit_material.get("render_priority") != priority {
+        lit_material.set("render_priority", &priority);
     }
 }

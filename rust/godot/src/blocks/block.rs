@@ -120,7 +120,8 @@ pub struct VoxelBlock {
     #[export(range = (0.0, 15.0))]
     #[var(set)]
     light_emission: i64,
-    /// Each of red, green and blue starts at [member light_emission] times that channel, rounded.
+    /// Each of red, green and blue starts at [member light_emission] times that channel, rounded. The
+    /// channels are from 0 to 1.
     #[export(color_no_alpha)]
     #[var(set)]
     #[init(val = Color::WHITE)]

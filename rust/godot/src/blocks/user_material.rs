@@ -33,6 +33,25 @@ impl Owner {
     fn is_alive(self) -> bool {
         self.block_set.into_iter().chain(self.light_world).all(InstanceId::lookup_validity)
     }
+
+    /// Whether a shader of ours draws `pass`, to give it voxel light.
+    fn replaces(self, pass: &Gd<Material>) -> bool {
+        self.light_world.is_some() && base_material::is_shaded(pass)
+    }
+
+    fn class_of_copy(self, pass: &Gd<Material>) -> GString {
+        if self.replaces(pass) { "ShaderMaterial".into() } else { pass.get_class() }
+    }
+
+    fn blank_copy(self, pass: &Gd<Material>) -> Option<Gd<Material>> {
+        ClassDb::singleton().instantiate(&StringName::from(&self.class_of_copy(pass))).try_to().ok()
+    }
+
+    /// None if it can draw with `source` itself, which it then claims.
+    fn blank_copy_if_needed(self, source: &Gd<Material>) -> Option<Gd<Material>> {
+        let is_needed = passes(source).any(|pass| self.replaces(&pass)) || !claim(source, self);
+        is_needed.then(|| self.blank_copy(source))?
+    }
 }
 
 /// Reserves the shader passes of `material` for `new`, unless another living owner has one of them.
@@ -49,10 +68,6 @@ fn claim(material: &Gd<Material>, new: Owner) -> bool {
         owners.extend(ids.into_iter().map(|pass| (pass, new)));
     }
     is_free
-}
-
-fn blank_like(material: &Gd<Material>) -> Option<Gd<Material>> {
-    ClassDb::singleton().instantiate(&StringName::from(&material.get_class())).try_to().ok()
 }
 
 /// The properties that make up the look of one pass.
@@ -85,12 +100,10 @@ pub struct UserMaterial {
     /// Whether its tiles are those for cutouts.
     pub is_cutout: bool,
     fades_by_vertex_alpha: bool,
-    /// Each pass with the hash of its shader's code, at the last look.
-    passes: Vec<(InstanceId, u32)>,
-    /// Drawn instead while the source has another owner.
+    /// Each pass with the hash of its shader's code and whether it is replaced, at the last look.
+    passes: Vec<(InstanceId, u32, bool)>,
+    /// Drawn instead while the source has another owner, or a pass that is replaced.
     copy: Option<Gd<Material>>,
-    /// Drawn instead of either, to give a material without a shader voxel light.
-    lit_material: Option<Gd<ShaderMaterial>>,
     /// For each pass of the copy.
     properties: Vec<Vec<StringName>>,
 }
@@ -100,23 +113,18 @@ impl UserMaterial {
         Self {
             source: source.instance_id(),
             owner,
-            lit_material: Self::needs_lit_material(source, owner).then(ShaderMaterial::new_gd),
             is_cutout: false,
             fades_by_vertex_alpha: fades_by_vertex_alpha(source),
             passes: Vec::new(),
-            copy: (!claim(source, owner)).then(|| blank_like(source)).flatten(),
+            copy: owner.blank_copy_if_needed(source),
             properties: Vec::new(),
         }
-    }
-
-    fn needs_lit_material(source: &Gd<Material>, owner: Owner) -> bool {
-        owner.light_world.is_some() && base_material::needs_lit_material(source)
     }
 
     /// What to draw with. None once the source is freed.
     pub fn drawn(&self) -> Option<Gd<Material>> {
         let source = Gd::try_from_instance_id(self.source).ok()?;
-        Some(self.lit_material.clone().map(Gd::upcast).or(self.copy.clone()).unwrap_or(source))
+        Some(self.copy.clone().unwrap_or(source))
     }
 
     pub fn shader_passes(&self) -> Vec<Gd<Material>> {
@@ -134,32 +142,33 @@ impl UserMaterial {
             Some(shader.get_code().hash_u32())
         };
         let state = |pass: Gd<Material>| {
-            (pass.instance_id(), self.copy.as_ref().and_then(|_| code_hash(pass)).unwrap_or(0))
+            let (id, is_replaced) = (pass.instance_id(), self.owner.replaces(&pass));
+            (id, self.copy.as_ref().and_then(|_| code_hash(pass)).unwrap_or(0), is_replaced)
         };
         let now: Vec<_> = passes(&source).map(state).collect();
         let mut change = Change::None;
         if now != self.passes {
             (self.passes, change) = (now, Change::Passes);
-            if self.copy.is_none() && !claim(&source, self.owner) {
-                (self.copy, change) = (blank_like(&source), Change::Meshes);
+            let class = self.owner.class_of_copy(&source);
+            if self.copy.as_ref().is_none_or(|copy| copy.get_class() != class) {
+                let old =
+                    std::mem::replace(&mut self.copy, self.owner.blank_copy_if_needed(&source));
+                change = if old == self.copy { change } else { Change::Meshes };
             }
             self.copy_passes(&source);
         }
         let copies = self.copy.iter().flat_map(passes);
         for ((mut copy, pass), names) in copies.zip(passes(&source)).zip(&self.properties) {
+            if self.owner.replaces(&pass) {
+                base_material::follow(&mut copy.cast(), &pass);
+                continue;
+            }
             for name in names {
                 let value = pass.get(name);
                 if copy.get(name) != value {
                     copy.set(name, &value);
                 }
             }
-        }
-        if Self::needs_lit_material(&source, self.owner) != self.lit_material.is_some() {
-            (self.lit_material, change) =
-                (self.lit_material.is_none().then(ShaderMaterial::new_gd), Change::Meshes);
-        }
-        if let Some(lit_material) = &mut self.lit_material {
-            base_material::follow(lit_material, self.copy.as_ref().unwrap_or(&source));
         }
         let fades = fades_by_vertex_alpha(&source);
         if std::mem::replace(&mut self.fades_by_vertex_alpha, fades) == fades {
@@ -174,7 +183,7 @@ impl UserMaterial {
         let Some(mut copy) = self.copy.clone() else { return };
         self.properties = passes(source).map(|pass| stored_properties(&pass)).collect();
         for pass in passes(source) {
-            let next = pass.get_next_pass().and_then(|next| blank_like(&next));
+            let next = pass.get_next_pass().and_then(|next| self.owner.blank_copy(&next));
             copy.set_next_pass(next.as_ref());
             copy = next.unwrap_or(copy);
         }

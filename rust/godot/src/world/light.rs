@@ -118,13 +118,14 @@ impl VoxelWorld {
     /// `material.albedo_color = world.sample_light(global_position)`.
     ///
     /// It loads nothing: outside an endless world's view it gives the open sky. Without
-    /// [member lighting] it is white.
+    /// [member lighting] it is the light of [member light_world], or else white.
     #[func(gd_self)]
     fn sample_light(this: Gd<Self>, point: Vector3) -> Color {
         const MEMBER: &str = "VoxelWorld.sample_light";
         let check = |axis: f32| {
             check_number("point", axis.into(), f32::MIN.into()..=f32::MAX.into()).map(drop)
         };
+        let this = this.bind().drawn_light_world().unwrap_or_else(|| this.clone());
         let is_valid =
             |_: &_| point.to_array().into_iter().try_for_each(check).or_report(MEMBER).is_some();
         let Some(handle) = Self::for_call(&this, MEMBER).filter(is_valid) else {

@@ -101,7 +101,7 @@ pub struct VoxelWorld {
     #[var(set)]
     lighting: bool,
     /// With [member lighting], multiplies the ambient and directional light on the voxels: 1 by day, and
-    /// near 0 by night. It is cheap to change in every frame.
+    /// near 0 by night. It is from 0 to 16, and cheap to change in every frame.
     #[export(range = (0.0, 1.0, 0.01, or_greater))]
     #[var(set)]
     #[init(val = 1.0)]
