@@ -58,8 +58,8 @@ mod entry {
         }
     }
 
-    // SAFETY: The library keeps to gdext's rules, `layer::direct` and `source::subclass` included,
-    // and joins its threads before it unloads.
+    // SAFETY: The library keeps to gdext's rules, `layer::direct`, `source::call_guard` and
+    // `source::subclass` included, and joins its threads before it unloads.
     #[gdextension(entry_symbol = voxel_arena_init)]
     unsafe impl ExtensionLibrary for VoxelArena {
         fn on_stage_init(stage: InitStage) {

@@ -159,7 +159,7 @@ fn a_client_that_leaves_delivers_more_edits_than_may_wait_although_packets_are_l
     let mut game = Game::joined(1);
     let Peer { mut world, client, .. } = std::mem::take(&mut game.peers[0]);
     let cells = span([0; 3], [95; 3]).cells().filter(|at| at.y < 1).map(|at| at * 16);
-    cells.for_each(|at| _ = world.layer_mut().write(at, plain(2)).unwrap());
+    cells.for_each(|at| world.layer_mut().write(at, plain(2)).unwrap());
     let (mut leaving, mut count) = (Leaving::new(client, &mut world), 0);
     while !leaving.is_over() {
         let Peer { up, down, .. } = &mut game.peers[0];
