@@ -82,6 +82,15 @@ func test_a_drag_in_the_inspector_is_one_step() -> void:
 	await check_survives_saving()
 
 
+func test_a_blocks_light_is_offered_and_shows_at_once() -> void:
+	await open()
+	world.lighting = true
+	world.get_layers()[0].set_voxel(Vector3i(0, 40, 0), state.block_id)
+	await _edit(&"light_emission", 9)
+	await world.wait_idle()
+	check_eq(world.get_block_light(Vector3i(0, 41, 0)), Vector3i(8, 8, 8))
+
+
 func test_a_rename_leaves_an_alias_but_typing_does_not() -> void:
 	await open()
 	await _edit(&"Name", "stone")

@@ -279,9 +279,16 @@ vec4 voxel_light(vec3 position, vec3 normal) {
 	return pow(levels / 15.0, vec4(2.2)) * vec4(1.0, 1.0, 1.0, voxel_sky_energy);
 }
 
+// The normal, or the triangle's own where that points elsewhere, as it does on a thin smoothed wall.
+vec3 voxel_facing(vec3 vertex, vec3 normal, vec3 view) {
+	vec3 own = normalize(cross(dFdx(vertex), dFdy(vertex)) + 1e-18 * view);
+	own *= sign(dot(own, view));
+	return mix(own, normal, smoothstep(0.8, 0.95, dot(own, normal)));
+}
+
 // Put this last in fragment(). It dims the ambient light and the sky's reflection, and adds block light.
 #define VOXEL_LIGHT { \
-	vec4 voxel_lit = voxel_light((INV_VIEW_MATRIX * vec4(VERTEX, 1.0)).xyz, mat3(INV_VIEW_MATRIX) * NORMAL); \
+	vec4 voxel_lit = voxel_light((INV_VIEW_MATRIX * vec4(VERTEX, 1.0)).xyz, mat3(INV_VIEW_MATRIX) * voxel_facing(VERTEX, NORMAL, VIEW)); \
 	voxel_sky = voxel_lit.a; \
 	AO *= voxel_lit.a; \
 	RADIANCE = vec4(0.0, 0.0, 0.0, max(1.0 - voxel_lit.a, 0.0)); \

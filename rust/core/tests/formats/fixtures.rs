@@ -1,5 +1,6 @@
 //! Files that version 1 wrote. They must stay readable, so they are never written again.
 
+use voxel_arena_core::blocks::BlockLight;
 use voxel_arena_core::formats::record::Decoder;
 use voxel_arena_core::formats::save::Save;
 use voxel_arena_core::formats::{FormatError, patch, pattern};
@@ -51,4 +52,13 @@ fn each_fixture_holds_exactly_its_sample() {
     for format in FORMATS {
         assert_eq!((format.read)(format.fixture), Ok(true), "{}", format.name);
     }
+}
+
+#[test]
+fn a_save_holds_the_light_of_its_blocks() {
+    let bytes = include_bytes!("../../../../tests/fixtures/formats/save_v1_light.vxa");
+    let save = Save::decode(bytes).unwrap();
+    let light = BlockLight { emission: 12, color: [1.0, 0.5, 0.25], absorption: Some(3) };
+    assert_eq!(save.blocks[0].light, light);
+    assert_eq!(Save::decode(&save.encode().unwrap()), Ok(save));
 }
