@@ -13,6 +13,8 @@ pub const MAX_DISTANCE: i32 = 1024;
 pub const MAX_FAR_DISTANCE: i32 = 16_384;
 /// An observer counts as the cube of this side that it is in, so that small moves cost nothing.
 const STEP: i32 = 8;
+/// See [`Interest::nearest_ground`].
+const MAX_NEAREST: i32 = 16;
 /// In cells, rounded up.
 const SECTION_DIAGONAL: i32 = 28;
 
@@ -48,6 +50,28 @@ impl Interest {
     /// For a world with a far view, whose holes for the near view are sections of level 1.
     pub(crate) fn with_whole_cubes(self) -> Self {
         Self { has_whole_cubes: true, ..self }
+    }
+
+    /// The part of it that collides.
+    pub(super) fn ground(self) -> Option<Self> {
+        let view = self.collision?.min(self.view);
+        Some(Self { view, far: 0, has_whole_cubes: false, ..self })
+    }
+
+    /// The part that is only drawn. None if [`Self::ground`] is all of it.
+    pub(super) fn scenery(self) -> Option<Self> {
+        (self.collision < Some(self.reach())).then_some(Self { collision: None, ..self })
+    }
+
+    /// Whether it differs only by a move of at most a quarter of its view.
+    pub(super) fn is_close_to(self, other: Self) -> bool {
+        Self { cells: other.cells, ..self } == other
+            && self.distance_squared(other.cells) <= i64::from(self.view / 4).pow(2)
+    }
+
+    /// The world cells whose collision it needs soonest.
+    pub(crate) fn nearest_ground(self) -> Option<CellBox> {
+        Some(self.cells.grown((self.collision? / 4).min(MAX_NEAREST)))
     }
 
     /// How far it sees in full detail.

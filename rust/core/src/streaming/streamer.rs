@@ -14,6 +14,9 @@ const SLACK: i32 = 16;
 const MAX_WAITING: usize = 2048;
 /// How many sections or areas one step takes on.
 const STEP: usize = 64;
+/// Going through a whole view takes a millisecond or more, however little has changed. So scenery
+/// follows a fast observer once in this many frames, and so does looking for what can go.
+const FRAMES_BETWEEN_PASSES: u32 = 8;
 
 /// Keeps a world's endless layers loaded, and its view filled, around its interests.
 #[derive(Default)]
@@ -23,6 +26,12 @@ pub struct Streamer {
     /// See [`MeshSettings::reach`](crate::meshing::MeshSettings::reach).
     reach: i32,
     scans: Vec<Scan>,
+    /// The scenery that `scans` are for, and whether other scenery is wanted by now.
+    scenery: Vec<Interest>,
+    is_scenery_outdated: bool,
+    /// How many frames must pass before it is replaced, and before the next check.
+    scenery_wait: u32,
+    check_wait: u32,
     /// Sections that may have to leave the view.
     to_check: Vec<Section>,
     /// Whether all sections and areas must be checked again.
@@ -41,17 +50,22 @@ impl Streamer {
         let is_checking = self.is_check_due
             || !self.to_check.is_empty()
             || layers.iter().any(|layer| layer.has_unchecked());
-        !self.is_endless() || self.scans.iter().all(Scan::is_done) && !is_checking
+        let is_scanned = !self.is_scenery_outdated && self.scans.iter().all(Scan::is_done);
+        !self.is_endless() || is_scanned && !is_checking
     }
 
     /// From 0 to 1: the share of the wanted sections that are delivered.
     pub fn progress(&self, layers: &[&EndlessLayer], view: &View) -> f32 {
-        if !layers.iter().map(|layer| layer.layer().key()).eq(self.keys.iter().copied()) {
+        if self.is_scenery_outdated || !self.follows(layers.iter().copied()) {
             return 0.0;
         }
         let [done, all] =
             [0, 1].map(|at| self.scans.iter().map(|scan| scan.counts()[at]).sum::<usize>());
         done.saturating_sub(view.awaited()) as f32 / all.max(1) as f32
+    }
+
+    fn follows<'a>(&self, layers: impl Iterator<Item = &'a EndlessLayer>) -> bool {
+        layers.map(|layer| layer.layer().key()).eq(self.keys.iter().copied())
     }
 
     /// Has all sections and areas checked for whether they can go.
@@ -66,11 +80,10 @@ impl Streamer {
 
     /// Starts over if layers came, went or were unloaded whole. Call it before each commit.
     pub fn follow(&mut self, layers: &[&mut EndlessLayer], view: &mut View, reach: i32) {
-        let keys = layers.iter().map(|layer| layer.layer().key());
-        if keys.clone().eq(self.keys.iter().copied()) && reach == self.reach {
+        if self.follows(layers.iter().map(|layer| &**layer)) && reach == self.reach {
             return;
         }
-        (self.keys, self.reach) = (keys.collect(), reach);
+        (self.keys, self.reach) = (layers.iter().map(|l| l.layer().key()).collect(), reach);
         for section in Vec::from_iter(view.sections()) {
             self.show(view, section, self.is_endless().then_some(Detail::Stale));
         }
@@ -78,14 +91,27 @@ impl Streamer {
         self.is_check_due = true;
     }
 
-    /// Cancels the work for interests that are gone or have moved.
+    /// To be called in each frame. Cancels the work for interests that are gone or have moved.
     pub fn set_interests(&mut self, layers: &mut [&mut EndlessLayer], interests: &[Interest]) {
-        if self.scans.iter().map(|scan| &scan.interest).eq(interests) {
+        self.scenery_wait = self.scenery_wait.saturating_sub(1);
+        self.check_wait = self.check_wait.saturating_sub(1);
+        let scenery = Vec::from_iter(interests.iter().filter_map(|interest| interest.scenery()));
+        self.is_scenery_outdated = scenery != self.scenery;
+        let can_wait = self.scenery_wait > 0
+            && scenery.len() == self.scenery.len()
+            && scenery.iter().zip(&self.scenery).all(|(new, &old)| new.is_close_to(old));
+        if self.is_scenery_outdated && !can_wait {
+            (self.scenery, self.is_scenery_outdated) = (scenery, false);
+            self.scenery_wait = FRAMES_BETWEEN_PASSES;
+        }
+        let ground = interests.iter().filter_map(|interest| interest.ground());
+        let interests = Vec::from_iter(ground.chain(self.scenery.iter().copied()));
+        if self.scans.iter().map(|scan| &scan.interest).eq(&interests) {
             return;
         }
         layers.iter_mut().for_each(|layer| layer.cancel_requests());
         let mut old = std::mem::take(&mut self.scans);
-        for &interest in interests {
+        for interest in interests {
             let kept = old.extract_if(.., |scan| scan.interest == interest).next();
             let mut scan =
                 kept.unwrap_or_else(|| Scan::new(interest, old.iter().chain(&self.scans)));
@@ -106,11 +132,13 @@ impl Streamer {
     ) -> bool {
         view.centers.clear();
         view.centers.extend(self.scans.iter().filter_map(|scan| scan.interest.collision_center()));
-        self.is_endless()
-            && self.receive(layers)
-                | self.show_waiting(layers, view)
-                | self.scan(layers, view)
-                | self.unload(layers, view, is_needed)
+        if !self.is_endless() {
+            return false;
+        }
+        // Nothing is asked for while answers pile up, or new ground would wait behind ever more of them.
+        let has_loaded =
+            (self.receive(layers) | self.show_waiting(layers, view)) || self.scan(layers, view);
+        has_loaded | self.unload(layers, view, is_needed)
     }
 
     fn receive(&mut self, layers: &mut [&mut EndlessLayer]) -> bool {
@@ -142,11 +170,9 @@ impl Streamer {
         let is_loaded =
             |at: Section| layers.iter().all(|l| l.has_loaded(at.cells().grown(self.reach)));
         for scan in &mut self.scans {
-            let interest = scan.interest;
             // Ground must not wait for scenery that has fallen behind.
-            let is_ground =
-                |at: Section| interest.detail(at.cells(), 0) == Some(Detail::Collidable);
-            let next = || scan.take_waiting(|at| (has_room || is_ground(at)) && is_loaded(at));
+            let may_show = has_room || scan.interest.collides();
+            let next = || scan.take_waiting(|at| may_show && is_loaded(at));
             ready.extend(std::iter::from_fn(next).take(STEP));
         }
         for &section in &ready {
@@ -155,11 +181,12 @@ impl Streamer {
         !ready.is_empty()
     }
 
-    /// Goes on with the interest whose next section is nearest.
+    /// Goes on with the interest whose next section is nearest, and with ground before scenery.
     fn scan(&mut self, layers: &mut [&mut EndlessLayer], view: &mut View) -> bool {
         let open = self.scans.iter_mut().filter(|scan| scan.waiting_count() < MAX_WAITING);
         let next = open.filter_map(|s| Some((s.interest.distance_squared(s.peek()?.cells()), s)));
-        let Some((_, scan)) = next.min_by_key(|(distance, _)| *distance) else { return false };
+        let next = next.min_by_key(|(distance, scan)| (!scan.interest.collides(), *distance));
+        let Some((_, scan)) = next else { return false };
         let mut missing = Vec::new();
         // Most are in view already, and passing over those costs little.
         for _ in 0..16 * STEP {
@@ -188,7 +215,8 @@ impl Streamer {
         let is_checking = |own: &Self, layers: &[&mut EndlessLayer]| {
             !own.to_check.is_empty() || layers.iter().any(|layer| layer.has_unchecked())
         };
-        let has_work = self.is_check_due || is_checking(self, layers);
+        let may_begin = self.is_check_due && self.check_wait == 0;
+        let has_work = may_begin || is_checking(self, layers);
         for section in self.to_check.split_off(self.to_check.len().saturating_sub(4 * STEP)) {
             let (detail, kept) = (view.detail(section), self.wanted(section.cells(), SLACK));
             let kept = kept.or_else(|| is_needed(section.cells()).then_some(Detail::Drawn));
@@ -203,7 +231,8 @@ impl Streamer {
                 Section::touching(self.dependents(cells)).for_each(|at| self.show(view, at, None));
             }
         }
-        if !is_checking(self, layers) && std::mem::take(&mut self.is_check_due) {
+        if may_begin && !is_checking(self, layers) {
+            (self.is_check_due, self.check_wait) = (false, FRAMES_BETWEEN_PASSES);
             self.to_check.extend(view.sections());
             layers.iter_mut().for_each(|layer| layer.check_all());
         }

@@ -99,3 +99,17 @@ fn streaming_is_no_edit() {
     let layers = game.world.layers_mut();
     assert_eq!((layers.end_patch().unwrap().layers, layers.take_changed_boxes()), (vec![], vec![]));
 }
+
+#[test]
+fn ground_keeps_up_with_an_observer_whose_scenery_cannot() {
+    for far in [0, 2000] {
+        let mut game = Game::on(Floor::new(2000, ""));
+        for x in (-60..500).map(|x: i32| x.max(0)) {
+            game.observers = vec![Interest::around(IVec3::X * x, 400, 32).with_far(far)];
+            game.frame();
+            let view = game.world.meshes().pipeline().unwrap().view();
+            assert!(x == 0 || view.is_collidable(Section::of(IVec3::X * x)), "{x}, far {far}");
+            assert!(!game.world.is_view_complete());
+        }
+    }
+}
