@@ -54,7 +54,7 @@ pub struct Run {
 /// closes the near view's border.
 #[derive(Debug, Default)]
 pub struct CoarseLand {
-    /// In any order. Where they overlap, the one that reaches higher shows.
+    /// In any order. Where they overlap, the one that reaches higher shows, and then the earlier one.
     pub runs: Vec<Run>,
     /// The runs that begin here go on downwards.
     pub floor: i32,

@@ -33,11 +33,10 @@ fn grounds(land: &Land, area: CoarseArea) -> Vec<(IVec2, Ground)> {
     corners.map(highest).collect()
 }
 
-/// It stays on its side of the water's surface, so that coasts keep their places.
-fn rounded(height: i32, step: i32, water_level: i32) -> i32 {
+/// To the nearest height that is a whole number of steps from `level`.
+fn rounded(height: i32, level: i32, step: i32) -> i32 {
     let unit = step / HEIGHT_STEPS;
-    let rounded = (height + unit / 2).div_euclid(unit) * unit;
-    if height >= water_level { rounded.max(water_level) } else { height }
+    level + (height - level + unit / 2).div_euclid(unit) * unit
 }
 
 pub(super) fn generate(
@@ -48,8 +47,11 @@ pub(super) fn generate(
 ) -> CoarseLand {
     let cell_of = |id| Cell::of_block(BlockId::new("", id).ok());
     let (grounds, water_level, mut runs) = (grounds(land, area), land.water_level(), Vec::new());
-    let tops =
-        Vec::from_iter(grounds.iter().map(|(_, g)| rounded(g.height, area.step, water_level) + 1));
+    // Counted from the sea, or else from the lowest land. Coasts and plains then stay where they are.
+    let level = water_level.max(*land.heightmap.bounds().start());
+    let top_of =
+        |height| 1 + if height < water_level { height } else { rounded(height, level, area.step) };
+    let tops = Vec::from_iter(grounds.iter().map(|(_, ground)| top_of(ground.height)));
     for (column, ((_, ground), &top)) in grounds.iter().zip(&tops).enumerate() {
         runs.push(Run {
             column,
@@ -71,12 +73,14 @@ pub(super) fn generate(
             let wooded = grounds.iter().zip(&tops).enumerate();
             let wooded =
                 wooded.filter(|(_, ((at, ground), _))| scatterer.is_dense_at(land, *at, *ground));
-            runs.extend(wooded.map(|(column, (_, &bottom))| Run {
+            let canopy = wooded.map(|(column, ((_, ground), &top))| Run {
                 column,
-                bottom,
-                top: bottom + height,
+                bottom: top - 1,
+                top: top_of(ground.height + height),
                 cell: crown,
-            }));
+            });
+            // It may be level with the ground, and then the earlier run shows.
+            runs.splice(..0, canopy);
         } else if scatterer.shows_at(area.step, |slot| opacity(slots.cell(slot)) > 0) {
             let mut sites = Vec::new();
             scatterer.find_sites(land, [area.origin, area.end()], |at| land.ground(at), &mut sites);
