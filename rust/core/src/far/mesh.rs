@@ -41,16 +41,19 @@ struct Paint {
     finish: Finish,
     /// It is lit as if it looked this way.
     face: Face,
+    /// Whether it may only close a tile or a hole, inside the land that goes on there.
+    is_cut: bool,
 }
 
 impl Paint {
     /// Where water is cut open, the near view's goes on and is seen through. So the cut looks like the bed.
     fn new(look: Look, face: Face, is_cut: bool) -> Self {
-        match look.bed.filter(|_| is_cut) {
-            Some((color, finish)) => Self { color, finish, face: Face::PosY },
-            None if face == Face::PosY => Self { color: look.top, finish: look.finish, face },
-            None => Self { color: look.side, finish: look.finish, face },
-        }
+        let (color, finish, face) = match look.bed.filter(|_| is_cut && face != Face::NegY) {
+            Some((color, finish)) => (color, finish, Face::PosY),
+            None if face == Face::PosY => (look.top, look.finish, face),
+            None => (look.side, look.finish, face),
+        };
+        Self { color, finish, face, is_cut }
     }
 }
 
@@ -86,7 +89,7 @@ fn quads_of(columns: &Columns, uncut: &Columns, ceiling: i32, face: Face) -> Vec
                 Face::PosY => {
                     span.top <= ceiling && uncut.get(column).iter().all(|old| old.top != span.top)
                 }
-                Face::NegY => false,
+                Face::NegY => uncut.get(column).iter().all(|old| old.bottom != span.bottom),
                 _ => is_side_cut,
             };
             quads.push(Quad { min, max, paint: Paint::new(span.look, face, is_cut) });
@@ -137,11 +140,11 @@ pub(super) fn mesh(
     let columns = &uncut.without(|column| &cuts[quarter(column as i32)]);
     let (area, mut builder) = (tile.area(), SurfaceBuilder::default());
     let origin = area.origin.extend(columns.heights().end).xzy();
-    // What occlusion does to a near step, on the whole.
-    let shade = |face| brightness(u8::from(face != Face::PosY), settings.ambient_occlusion);
+    // What occlusion takes from a near step, on the whole.
+    let step_shadow = i32::from(u8::MAX - brightness(1, settings.ambient_occlusion));
     let lighting = |face: Face| {
         let right = face.texture_axes()[0].normal().as_vec3();
-        (frame(face.normal().as_vec3(), right, false), shade(face))
+        (frame(face.normal().as_vec3(), right, false), step_shadow * i32::from(face != Face::PosY))
     };
     for face in Face::ALL {
         let [right, down] = face.texture_axes().map(|axis| axis.normal().as_vec3());
@@ -151,7 +154,11 @@ pub(super) fn mesh(
             if face.is_positive() { [[0, 2, 1], [0, 3, 2]] } else { [[0, 1, 2], [0, 2, 3]] };
         for Quad { min, max, paint } in quads_of(columns, uncut, settings.ceiling, face) {
             let ([red, green, blue], finish) = (paint.color, paint.finish);
-            let (frame, shade) = if paint.face == face { own } else { upward };
+            let (frame, shadow) = if paint.face == face { own } else { upward };
+            // A high wall is dark only at its foot.
+            let shade = u8::MAX - (shadow * area.step / (max.y - min.y).max(area.step)) as u8;
+            // The shader draws a cut behind what it touches, and knows it by an even shade.
+            let shade = shade & !1 | u8::from(!paint.is_cut);
             let vertex = |corner: IVec3| {
                 let point =
                     (corner * IVec3::new(area.step, 1, area.step) - IVec3::Y * origin.y).as_vec3();

@@ -13,6 +13,18 @@ void vertex() {
 	outward.y = min(outward.y, 0.0);
 	float depth = length((MODELVIEW_MATRIX * vec4(VERTEX, 1.0)).xyz);
 	VERTEX += outward * 0.0001 * depth / length(MODEL_MATRIX[0].xyz);
+	vec4 seen = MODELVIEW_MATRIX * vec4(VERTEX, 1.0);
+	POSITION = PROJECTION_MATRIX * seen;
+	// The faces that close a tile have an even shade. Most are buried, and their edges lie in the
+	// land's surface. So they get the depth of a point that is farther by half a column or less.
+	if ((int(round(COLOR.a * 255.0)) & 1) == 0) {
+		float farther = 1.003;
+		POSITION.z = (PROJECTION_MATRIX * vec4(seen.xyz * farther, 1.0)).z / mix(farther, 1.0, PROJECTION_MATRIX[3][3]);
+#if CURRENT_RENDERER == RENDERER_COMPATIBILITY
+		// Two steps of a depth buffer of 24 bits.
+		POSITION.z -= POSITION.w * exp2(-22.0);
+#endif
+	}
 #endif
 }
 
