@@ -11,6 +11,7 @@ mod meshes;
 mod persistence;
 mod save_file;
 mod state;
+mod view_state;
 mod voxels;
 mod waits;
 mod world_layer;

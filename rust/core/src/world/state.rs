@@ -7,6 +7,7 @@ use super::chunk_colliders::ChunkColliders;
 use super::far::Far;
 use super::ground::{Backlog, Ground};
 use super::persistence::Persistence;
+use super::view_state::ViewState;
 use super::waits::{Progress, Waits};
 use super::{
     BodyCells, ChunkCollision, LayerId, Layers, Meshes, SaveDatabaseError, SaveError,
@@ -484,47 +485,17 @@ impl World {
 
     /// Whether all that is wanted is loaded and shown, and all else is unloaded.
     pub fn is_view_complete(&self) -> bool {
-        let endless = Vec::from_iter(self.layers.iter().filter_map(WorldLayer::endless));
-        self.streamer.is_done(&endless) && self.meshes.shows_whole_view()
+        self.view_state().is_near_complete()
     }
 
-    /// Whether all that `observers` see is drawn, and the far view has the changes up to a tick.
-    fn shows_view(&self, observers: &[Interest], tick: u64) -> bool {
-        let has_far = Far::is_wanted(&self.layers, &self.meshes, observers);
-        (self.far.observers() == observers || !has_far && !self.layers.any_endless())
-            && (self.streamer.is_endless(), self.far().is_some())
-                == (self.layers.any_endless(), has_far)
-            && self.is_view_complete()
-            && self.far.shows(&self.layers, tick)
+    fn view_state(&self) -> ViewState<'_> {
+        let Self { layers, meshes, streamer, far, .. } = self;
+        ViewState { layers, meshes, streamer, far }
     }
 
     /// From 0 to 1: how much is drawn of what `observers` see, near and far, with every edit so far.
     pub fn view_progress(&self, observers: &[Interest], is_presented: bool) -> f32 {
-        if self.is_idle(is_presented) && self.shows_view(observers, u64::MAX) {
-            return 1.0;
-        }
-        let endless = Vec::from_iter(self.layers.iter().filter_map(WorldLayer::endless));
-        let near = match self.meshes.pipeline() {
-            // All that is counted is about the observers of the last tick.
-            Some(_) if !endless.is_empty() && !self.far.has_served(observers) => return 0.0,
-            Some(pipeline) if !endless.is_empty() => {
-                self.streamer.progress(&endless, pipeline.view())
-            }
-            Some(_) => {
-                let chunks: usize =
-                    self.layers.iter().map(|layer| layer.grid().chunks().len()).sum();
-                1.0 - (self.pending() as f32 / chunks.max(1) as f32).min(1.0)
-            }
-            None => 0.0,
-        };
-        // The far view begins after the near one, and begins again with it.
-        let far = self.far().filter(|_| near > 0.0).map_or(0.0, FarView::progress);
-        (if Far::is_wanted(&self.layers, &self.meshes, observers) {
-            (near + far) / 2.0
-        } else {
-            near
-        })
-        .min(0.99)
+        self.view_state().progress(observers, self.is_idle(is_presented), || self.pending())
     }
 
     /// How many chunks and sections are known to wait for being shown.
@@ -629,8 +600,9 @@ impl World {
             || Some(pipeline.filter(|_| !is_unread)?.last_commit(self.layers.stack().into_iter())),
         );
         let mut waits = std::mem::take(&mut self.waits);
-        let ended = waits
-            .take_viewed(shown, |tick| is_joined && self.shows_view(self.far.observers(), tick));
+        let ended = waits.take_viewed(shown, |tick| {
+            is_joined && self.view_state().shows(self.far.observers(), tick)
+        });
         self.waits = waits;
         ended
     }
