@@ -1,7 +1,7 @@
 use bitvec::vec::BitVec;
 
 use crate::blocks::BlockTable;
-use crate::grid::{Chunk, ChunkBuilder, ChunkSize};
+use crate::grid::{Chunk, ChunkBuilder, ChunkSize, Indices};
 use crate::voxel::{Attributes, Cell, PackedVoxel, Word};
 
 /// A chunk as a flat array of one word a cell, which is what commands change.
@@ -17,6 +17,16 @@ pub struct Arena {
     painted: BitVec,
 }
 
+/// The entry of `table` for each index. An edit waits for this, so equal runs are written at once.
+fn expand<T: Copy>(indices: &Indices, len: usize, table: &[T]) -> Vec<T> {
+    const RUN: usize = 8;
+    let run = |start| match indices.uniform_run(start, RUN) {
+        Some(slot) => [table[slot]; RUN],
+        None => std::array::from_fn(|offset| table[indices.get(start + offset)]),
+    };
+    Vec::from_iter((0..len / RUN).map(|number| run(number * RUN))).into_flattened()
+}
+
 impl Arena {
     /// Expands `chunk`.
     pub fn new(chunk: &Chunk, blocks: &BlockTable) -> Self {
@@ -24,7 +34,6 @@ impl Arena {
         let words: Vec<Word> = cells().map(|cell| blocks.word(cell)).collect();
         let shapes: Vec<_> = cells().map(|cell| [cell.first(), cell.partner()]).collect();
         let volume = chunk.size().volume();
-        let slots = || (0..volume).map(|index| chunk.indices().get(index));
         let painted = match cells().any(|cell| cell.attributes().tile().is_some()) {
             true => {
                 (0..volume).map(|index| chunk.get(index).attributes().tile().is_some()).collect()
@@ -33,8 +42,8 @@ impl Arena {
         };
         Self {
             size: chunk.size(),
-            words: slots().map(|slot| words[slot]).collect(),
-            shapes: slots().map(|slot| shapes[slot]).collect(),
+            words: expand(chunk.indices(), volume, &words),
+            shapes: expand(chunk.indices(), volume, &shapes),
             painted,
         }
     }

@@ -114,6 +114,12 @@ impl Replica {
             + slots * size_of::<(IVec3, StoredChunk)>()
     }
 
+    /// Without the older of two arenas, which will take next to nothing once it is packed.
+    pub fn bytes_with_one_arena(&mut self) -> usize {
+        let older = self.arenas.front().copied().filter(|_| self.arenas.len() > 1);
+        self.bytes() - older.map_or(0, |id| Arena::bytes(self.locate(id).0.info.size))
+    }
+
     pub fn report_all(&self, changed: &mut impl FnMut(CellBox)) {
         self.layers.iter().for_each(|layer| layer.report_all(changed));
     }

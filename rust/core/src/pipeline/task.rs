@@ -164,10 +164,14 @@ impl Worker {
         }
 
         if self.queue.is_done() {
-            // The last one stays, since the next edit is likely to be near.
+            // The last one stays, since the next edit is likely to be near. The one before it is
+            // packed after the report, which a single edit would otherwise wait a tenth longer for.
+            self.replica.pack_arenas(2);
+            task.send(self.queue.take_report(self.replica.bytes_with_one_arena()), &self.reports);
             self.replica.pack_arenas(1);
+        } else {
+            task.send(self.queue.take_report(self.replica.bytes()), &self.reports);
         }
-        task.send(self.queue.take_report(self.replica.bytes()), &self.reports);
         self.queue.has_work_for(capacity)
     }
 
