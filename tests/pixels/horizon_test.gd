@@ -76,6 +76,23 @@ func test_far_blocks_have_the_colours_of_near_ones():
 		check_color(image, Vector3(250, 0, 0), color_at(image, Vector3(20, 0, 0)), str(level))
 
 
+func test_no_border_of_a_tile_shows_in_flat_land_or_in_a_wall():
+	terrain.hill_height = 0
+	terrain.mountain_height = 0
+	terrain.caves_enabled = false
+	terrain.surface_block = define({color = Color.GREEN})
+	observer.far_distance = 2000
+	camera.far = 2000
+	# Half of the faces that close tiles get no sun, and would show as black.
+	light_from(Vector3(0, 1, 1))
+	ground.fill_box(Vector3i(-256, 1, -184), Vector3i(-1, 200, -137), define({color = Color.RED}))
+	for x: float in [-21.7, -40.1, -63.2, -110.3]:
+		camera.look_at_from_position(Vector3(x, 150, 0.2), Vector3(x + 20, 100, -150))
+		await wait_view()
+		var image := await shoot()
+		check_eq(count_pixels(image, func(pixel): return pixel.v < 0.1), 0, str(x))
+
+
 func test_a_sea_has_no_wall_where_the_far_view_begins():
 	use_flat_land()
 	terrain.water_level = 20
@@ -106,10 +123,12 @@ func test_what_is_left_out_changes_no_picture():
 	await frames(2)
 	var whole := await shoot()
 	var most := primitives()
+	var meshes := world.get_meshes().size()
 	other.free()
 	for frame in 100:
-		if primitives() > 0.8 * most:
+		if primitives() > 0.8 * most or world.get_meshes().size() == meshes:
 			await frames(1)
+	check(world.get_meshes().size() > meshes, "hidden sections leave the meshes that are seen")
 	check(primitives() <= 0.8 * most, "%d of %d are drawn" % [primitives(), most])
 	check_eq(count_differences(whole, await shoot()), 0)
 	observer.top_level = true

@@ -10,7 +10,7 @@ use godot::classes::Engine;
 use godot::prelude::*;
 use voxel_arena_core::streaming::{AreaEvent, Interest};
 use voxel_arena_core::voxel::CellBox;
-use voxel_arena_core::world::{ChunkCollision, LayerId, Tick};
+use voxel_arena_core::world::{ChunkCollision, LayerId, Tick, World};
 
 use crate::chunk_collision;
 use crate::collider::VoxelCollider;
@@ -49,8 +49,7 @@ pub fn after_edits(id: InstanceId) {
     if handle.is_active() {
         with_node(&handle, |node| {
             if node.frame_state().may_commit_early() {
-                node.prepare();
-                handle.lock().commit();
+                node.commit();
                 focus_on_camera(node);
                 node.frame_state().add_work(started);
             }
@@ -290,12 +289,7 @@ impl VoxelWorld {
     /// drawn and collidable: `await world.wait_idle()`. Later edits need not be.
     #[func]
     fn wait_idle(&mut self) -> Signal {
-        let wait = report::may_call("VoxelWorld.wait_idle", true).then(|| {
-            let frame = Engine::singleton().get_process_frames();
-            self.own_handle().set_awaited(true);
-            self.own_handle().edit(|world| world.wait_for_idle(frame + 1))
-        });
-        self.frame_state().add_wait(wait)
+        self.begin_wait("VoxelWorld.wait_idle", World::wait_for_idle)
     }
 
     /// Returns `true` if a box of cells is loaded and collidable, with its edits so far. In an

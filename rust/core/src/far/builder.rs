@@ -20,7 +20,7 @@ use crate::lock;
 use crate::meshing::{MeshSettings, Section};
 use crate::voxel::CellBox;
 
-/// The longest pause after a tile, while the near view is being meshed.
+/// The longest pause after a tile while the near view is being meshed, and about a world's turn in a frame.
 const MAX_PAUSE: Duration = Duration::from_millis(4);
 
 /// What the far view is told of the layers. It knows only the visible ones, and counts them from the top.
@@ -67,6 +67,12 @@ pub(super) struct Finished {
     pub is_read: bool,
 }
 
+/// A job gives its meshes one by one, and then what is left of it.
+pub(super) enum Output {
+    Mesh(FarMesh),
+    End(Finished),
+}
+
 #[derive(Default)]
 struct Queue {
     settings: Option<(MeshSettings, Looks)>,
@@ -74,6 +80,7 @@ struct Queue {
     jobs: VecDeque<Job>,
     finished: VecDeque<Finished>,
     is_running: bool,
+    paused_until: Option<Instant>,
 }
 
 #[derive(Default)]
@@ -121,6 +128,11 @@ impl Builder {
         self.edit(|queue| queue.jobs.insert(if is_urgent { 0 } else { queue.jobs.len() }, job));
     }
 
+    /// Has no tile begun during this frame's turn, in which the near view's threads need the cores.
+    pub fn pause(&self) {
+        lock(&self.shared.queue).paused_until = Some(Instant::now() + MAX_PAUSE);
+    }
+
     /// For a job that needs no work.
     pub fn finish(&self, job: Job, meshes: Option<Vec<FarMesh>>) {
         lock(&self.shared.queue).finished.push_back(Finished { job, meshes, is_read: true });
@@ -130,8 +142,17 @@ impl Builder {
         !lock(&self.shared.queue).finished.is_empty()
     }
 
-    pub fn next_finished(&self) -> Option<Finished> {
-        lock(&self.shared.queue).finished.pop_front()
+    /// Those of the oldest job that has finished.
+    pub fn next_holes(&self) -> Holes {
+        let queue = lock(&self.shared.queue);
+        let builds = queue.finished.front().into_iter().flat_map(|first| &first.job.builds);
+        builds.flat_map(|build| &build.holes).copied().collect()
+    }
+
+    pub fn next_output(&self) -> Option<Output> {
+        let finished = &mut lock(&self.shared.queue).finished;
+        let mesh = finished.front_mut()?.meshes.as_mut().and_then(Vec::pop);
+        mesh.map(Output::Mesh).or_else(|| finished.pop_front().map(Output::End))
     }
 
     fn edit(&self, change: impl FnOnce(&mut Queue)) {
@@ -189,6 +210,8 @@ impl Shared {
         let (mut meshes, mut is_read, is_closed) =
             (Vec::new(), true, || self.is_closed.load(Relaxed));
         for build in job.builds.iter_mut().take_while(|_| !is_closed()) {
+            let paused_until = lock(&self.queue).paused_until.filter(|_| !executor.is_inline());
+            paused_until.inspect(|&end| std::thread::sleep(end - Instant::now()));
             let started = Instant::now();
             // The panic hook reports a failure, which leaves the tile empty.
             let made =

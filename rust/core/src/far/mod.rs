@@ -3,7 +3,7 @@
 //! The map is a quadtree of [`Tile`]s, each of 32 by 32 columns. Columns double in width from level
 //! to level, but keep their true heights. The finest tiles have holes for the near view, which is
 //! hidden everywhere else under a tile. So each place is drawn exactly once, and every change of
-//! that is one [`FarUpdate`].
+//! that is one [`FarUpdate::Swap`].
 
 mod builder;
 mod columns;

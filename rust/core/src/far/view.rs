@@ -4,7 +4,7 @@ use std::sync::atomic::{AtomicU64, Ordering};
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::builder::{Build, Builder, Change, Finished, Job};
+use super::builder::{Build, Builder, Change, Finished, Job, Output};
 use super::looks::{Colors, Looks};
 use super::plan::{Step, Viewers};
 use super::tile::Holes;
@@ -15,27 +15,31 @@ use crate::streaming::Interest;
 use crate::voxel::CellBox;
 
 /// About what the far thread does in two frames. More would only be outdated when an observer moves.
-const MAX_JOBS: usize = 24;
+/// Jobs that only change holes do not count, since the near view waits for them.
+const MAX_JOBS: usize = 16;
 /// How many tiles have their holes checked in one frame.
-const MAX_CHECKS: usize = 32;
+const MAX_CHECKS: usize = 16;
 /// Observers that keep moving are followed once in this many frames, since their ground needs the time.
-const MOVING_FRAMES: u64 = 4;
-/// The same, while that ground has fallen behind.
-const LAGGING_FRAMES: u64 = 16;
+const MOVING_FRAMES: u64 = 2;
+/// While that ground has fallen behind, the far view works in one of this many frames.
+const LAGGING_FRAMES: u64 = 8;
+/// For how many frames after its last move an observer counts as moving.
+const SETTLING_FRAMES: u64 = 8;
 /// The first tiles wait until the near view is drawn this far around each observer.
 const FIRST_NEAR: i32 = 32;
 
-/// Changes that must appear in the same frame.
+/// A small piece of work for whoever shows the far view.
 #[derive(Debug)]
-pub struct FarUpdate {
-    /// The world cells in which [`FarView::replaces`] may have changed.
-    pub region: CellBox,
-    /// The tiles whose meshes go.
-    pub removed: Vec<Tile>,
-    /// Those that come.
-    pub meshes: Vec<FarMesh>,
-    /// The cubes that the near view must draw from now on, as sections of level 1.
-    pub near: Vec<Section>,
+pub enum FarUpdate {
+    /// A mesh that shows from the next swap.
+    Mesh(FarMesh),
+    /// Changes that must appear in the same frame.
+    Swap {
+        /// The world cells in which [`FarView::replaces`] may have changed.
+        region: CellBox,
+        /// The tiles whose meshes go.
+        removed: Vec<Tile>,
+    },
 }
 
 /// What a far view is told in each frame.
@@ -44,6 +48,8 @@ pub struct Surroundings<'a> {
     pub observers: &'a [Interest],
     /// Around all voxels; none in an endless world.
     pub bounds: Option<CellBox>,
+    /// Whether an observer waits for collision close by.
+    pub lacks_ground: bool,
     /// Whether the near view has drawn some world cells.
     pub is_drawn: &'a dyn Fn(CellBox) -> bool,
 }
@@ -60,9 +66,8 @@ struct Shown {
 
 struct Running {
     region: Tile,
-    /// The holes that its tiles will have.
-    holes: Holes,
-    /// As [`Shown::outdated_since`], for those tiles.
+    is_for_holes: bool,
+    /// As [`Shown::outdated_since`], for its tiles.
     outdated_since: Option<u64>,
 }
 
@@ -74,11 +79,14 @@ pub struct FarView {
     viewers: Viewers,
     shown: FxHashMap<Tile, Shown>,
     running: Vec<Running>,
+    /// How many of the tiles that are shown or being made have each hole.
+    holes: FxHashMap<Section, u32>,
     frame: u64,
     /// The frames in which an observer last moved, and in which it last looked for work.
     moved_at: u64,
     planned_at: u64,
     has_begun: bool,
+    gives_way: bool,
     progress: f32,
     /// Whether the last tick found every tile in its place, if not every edit in it.
     is_placed: bool,
@@ -101,10 +109,12 @@ impl FarView {
             viewers: Viewers::default(),
             shown: FxHashMap::default(),
             running: Vec::new(),
+            holes: FxHashMap::default(),
             frame: 0,
             moved_at: 0,
             planned_at: 0,
             has_begun: false,
+            gives_way: false,
             progress: 0.0,
             is_placed: false,
             is_busy: true,
@@ -186,12 +196,10 @@ impl FarView {
 
     /// Whether a tile has, or is about to have, a hole in some world cells. Those must stay in view.
     pub fn relies_on(&self, cells: CellBox) -> bool {
-        let shown =
-            Tile::touching(cells, 1).filter_map(|tile| Some(&self.shown.get(&tile)?.build.holes));
-        let running =
-            self.running.iter().filter(|job| job.region.cells().intersection(cells).is_some());
-        let mut holes = shown.chain(running.map(|job| &job.holes)).flatten();
-        holes.any(|cube| cube.cells().intersection(cells).is_some())
+        let [min, max] = [cells.min, cells.max].map(|cell| Section::of(cell).parent().coords);
+        CellBox { min, max }
+            .cells()
+            .any(|coords| self.holes.contains_key(&Section { coords, level: 1 }))
     }
 
     /// Whether [`Self::relies_on`] has become false anywhere since the last call.
@@ -208,6 +216,11 @@ impl FarView {
             && lacking.all(|since| since > tick)
     }
 
+    /// Whether its updates must wait in this frame while the near view has any.
+    pub fn gives_way(&self) -> bool {
+        self.gives_way
+    }
+
     /// From 0 to 1, as of the last tick.
     pub(crate) fn progress(&self) -> f32 {
         self.progress
@@ -217,7 +230,8 @@ impl FarView {
 /// Each frame's work.
 impl FarView {
     /// Starts the jobs that are most urgent.
-    pub fn tick(&mut self, Surroundings { observers, bounds, is_drawn }: Surroundings<'_>) {
+    pub fn tick(&mut self, surroundings: Surroundings<'_>) {
+        let Surroundings { observers, bounds, lacks_ground, is_drawn } = surroundings;
         self.frame += 1;
         if self.viewers.observers != observers || self.viewers.bounds != bounds {
             self.moved_at = self.frame;
@@ -227,13 +241,16 @@ impl FarView {
         }
         let is_near_drawn = |o: &Interest| is_drawn(o.cells().grown(FIRST_NEAR.min(o.view() / 2)));
         self.has_begun = self.has_begun || observers.iter().all(is_near_drawn);
+        let is_moving = self.frame < self.moved_at + SETTLING_FRAMES;
+        if is_moving {
+            self.builder.pause();
+        }
+        self.gives_way = lacks_ground && !self.frame.is_multiple_of(LAGGING_FRAMES);
         if !self.is_busy {
             return;
         }
-        let lags = || observers.iter().any(|o| o.collides() && !is_near_drawn(o));
-        let waited = self.frame - self.planned_at;
-        let is_too_soon = self.frame < self.moved_at + 2 * MOVING_FRAMES
-            && (waited < MOVING_FRAMES || waited < LAGGING_FRAMES && lags());
+        let is_too_soon =
+            self.gives_way || is_moving && self.frame < self.planned_at + MOVING_FRAMES;
         if !self.has_settings || !self.has_begun || is_too_soon {
             self.is_placed = false;
             return;
@@ -251,7 +268,10 @@ impl FarView {
         for (tile, step) in steps {
             let is_taken = |job: &Running| job.region.contains(tile) || tile.contains(job.region);
             let is_urgent = step == Step::Split && self.viewers.distance(tile) == 0;
-            if !self.running.iter().any(is_taken) && (is_urgent || self.running.len() < MAX_JOBS) {
+            let is_for_holes = step == Step::Keep && self.shown[&tile].outdated_since.is_none();
+            let has_room =
+                || self.running.iter().filter(|job| !job.is_for_holes).count() < MAX_JOBS;
+            if (is_urgent || is_for_holes || has_room()) && !self.running.iter().any(is_taken) {
                 checks += usize::from(tile.level == 1);
                 if tile.level > 1 || checks <= MAX_CHECKS {
                     self.start(tile, step, is_urgent, is_drawn);
@@ -266,7 +286,8 @@ impl FarView {
         let turn = match self.shown.get(&tile) {
             Some(shown) if step == Step::Keep && shown.outdated_since.is_none() => shown.checked_at,
             None if step == Step::Add && tile.level == 1 => {
-                (self.frame + u64::from((tile.coords.x + 3 * tile.coords.y).unsigned_abs())) % 4
+                let place = u64::from((tile.coords.x + 3 * tile.coords.y).unsigned_abs());
+                (self.frame + place) % 7
             }
             _ => 0,
         };
@@ -275,11 +296,9 @@ impl FarView {
 
     /// The holes that a tile can have now, and whether those are all that it should.
     fn holes(&self, tile: Tile, is_drawn: &dyn Fn(CellBox) -> bool) -> (Holes, bool) {
-        let (mut holes, old) = (self.viewers.near_cubes(tile), self.shown.get(&tile));
+        let mut holes = self.viewers.near_cubes(tile);
         let wanted = holes.len();
-        holes.retain(|cube| {
-            old.is_some_and(|old| old.build.holes.contains(cube)) || is_drawn(cube.cells())
-        });
+        holes.retain(|cube| self.holes.contains_key(cube) || is_drawn(cube.cells()));
         let has_all_holes = holes.len() == wanted;
         (holes, has_all_holes)
     }
@@ -306,7 +325,7 @@ impl FarView {
         if step == Step::Add && !has_all_holes {
             return;
         }
-        let mut keeps_mesh = false;
+        let (mut is_for_holes, mut keeps_mesh) = (false, false);
         if let Some(shown) = self.shown.get_mut(&region).filter(|_| step == Step::Keep) {
             let (old, new) = (&shown.build, &mut builds[0]);
             (shown.has_right_holes, shown.checked_at) =
@@ -315,12 +334,14 @@ impl FarView {
                 if old.holes == new.holes {
                     return;
                 }
-                new.columns = old.columns.clone();
+                (new.columns, is_for_holes) = (old.columns.clone(), true);
                 keeps_mesh = old.cutting_holes().eq(new.cutting_holes());
             }
         }
-        let holes = builds.iter().flat_map(|build| &build.holes).copied().collect();
-        self.running.push(Running { region, holes, outdated_since: None });
+        for &cube in builds.iter().flat_map(|build| &build.holes) {
+            *self.holes.entry(cube).or_default() += 1;
+        }
+        self.running.push(Running { region, is_for_holes, outdated_since: None });
         match (Job { region, builds }) {
             job if keeps_mesh => self.builder.finish(job, None),
             job if job.builds.is_empty() => self.builder.finish(job, Some(Vec::new())),
@@ -333,16 +354,26 @@ impl FarView {
         self.builder.has_finished()
     }
 
-    /// The next changes to show. They count as shown from now on.
+    /// The sections of level 1 that the near view must draw by the next swap.
+    pub fn next_holes(&self) -> Vec<Section> {
+        self.builder.next_holes()
+    }
+
+    /// A swap counts as shown from now on.
     pub fn next_update(&mut self) -> Option<FarUpdate> {
         let Finished { job: Job { region, builds }, meshes, is_read } =
-            self.builder.next_finished()?;
+            match self.builder.next_output()? {
+                Output::Mesh(mesh) => return Some(FarUpdate::Mesh(mesh)),
+                Output::End(finished) => finished,
+            };
         let running = self.running.extract_if(.., |job| job.region == region).next()?;
         let old = Vec::from_iter(self.shown.extract_if(|tile, _| region.contains(*tile)));
-        let old_holes = || old.iter().flat_map(|(_, shown)| &shown.build.holes);
-        self.has_closed_holes |= old_holes().any(|cube| !running.holes.contains(cube));
-        let near =
-            running.holes.into_iter().filter(|cube| old_holes().all(|old| old != cube)).collect();
+        for &cube in old.iter().flat_map(|(_, shown)| &shown.build.holes) {
+            if *self.holes.entry(cube).and_modify(|count| *count -= 1).or_default() == 0 {
+                self.holes.remove(&cube);
+                self.has_closed_holes = true;
+            }
+        }
         for build in builds {
             let (tile, outdated_since) = (build.tile, running.outdated_since);
             let (has_right_holes, checked_at) = (tile.level > 1, self.frame);
@@ -351,11 +382,6 @@ impl FarView {
         self.unread.extend((!is_read).then_some(region));
         let removed = old.iter().map(|(tile, _)| *tile).filter(|_| meshes.is_some()).collect();
         self.is_busy = true;
-        Some(FarUpdate {
-            region: region.cells(),
-            removed,
-            meshes: meshes.unwrap_or_default(),
-            near,
-        })
+        Some(FarUpdate::Swap { region: region.cells(), removed })
     }
 }

@@ -103,10 +103,13 @@ impl<B: Buffer> PackedSurface<B> {
     /// None if that leaves none. They may have 65,536 vertices in all, and `old` has these `arrays`.
     pub fn join<'a>(
         arrays: Arrays,
-        old: Option<&'a Self>,
+        old: impl IntoIterator<Item = &'a Self>,
         is_kept: impl Fn(u8) -> bool,
         new: impl Iterator<Item = (u8, &'a Surface)>,
-    ) -> Option<Self> {
+    ) -> Option<Self>
+    where
+        B: 'a,
+    {
         let kept = old.into_iter().flat_map(Self::part_bytes).filter(|old| is_kept(old.part.tag));
         let new = new.inspect(|(_, new)| assert!(matches!(new.indices, IndexBuffer::Narrow(_))));
         let mut parts = Vec::from_iter(kept.chain(new.map(|(tag, new)| PartBytes::of(tag, new))));

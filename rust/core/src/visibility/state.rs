@@ -17,7 +17,6 @@ const MAX_CAMERAS: usize = 8;
 /// While sections stream in, a search starts once in this many frames.
 const FRAMES_BETWEEN: u32 = 10;
 
-/// Sections, and the parents all of whose sections are among them.
 type Hidden = FxHashSet<Section>;
 
 struct Job {
@@ -58,7 +57,7 @@ impl Visibility {
         Self { executor, portals, hidden, cameras, last_cameras, search, outdated_for, has_changed }
     }
 
-    /// Whether no camera can see a section, or any of the sections of a parent.
+    /// Whether no camera can see a section.
     pub fn hides(&self, section: Section) -> bool {
         self.hidden.contains(&section)
     }
@@ -78,7 +77,7 @@ impl Visibility {
             None => self.portals.remove(&section),
         };
         self.outdated_for.get_or_insert(0);
-        self.has_changed |= self.hidden.remove(&section) | self.hidden.remove(&section.parent());
+        self.has_changed |= self.hidden.remove(&section);
         if let Some(search) = &mut self.search {
             search.added.take_if(|_| may_reveal);
             search.added.iter_mut().for_each(|added| added.push(section));
@@ -122,10 +121,7 @@ impl Visibility {
             (search, result)
             && distance(&cameras, now) <= 1.0
         {
-            added
-                .into_iter()
-                .flat_map(|at| [at, at.parent()])
-                .for_each(|at| _ = hidden.remove(&at));
+            added.iter().for_each(|section| _ = hidden.remove(section));
             self.has_changed |= hidden != self.hidden;
             (self.hidden, self.cameras) = (hidden, Some(cameras));
         }
@@ -136,9 +132,7 @@ impl Visibility {
         if !cameras.iter().all(|&camera| is_near(camera)) {
             return;
         }
-        // By parents, so that none is hidden for the sake of only some of its sections.
-        let known =
-            self.portals.iter().filter(|(at, _)| is_near(at.parent().cells().min.as_dvec3()));
+        let known = self.portals.iter().filter(|(at, _)| is_near(at.cells().min.as_dvec3()));
         let known = Vec::from_iter(known.map(|(&section, portals)| (section, portals.clone())));
         let ((sender, result), places) = (channel(), cameras.clone());
         (self.search, self.outdated_for) =
@@ -147,12 +141,8 @@ impl Visibility {
         self.executor.spawn_blocking(move || {
             let mut is_seen = vec![false; known.len()];
             places.into_iter().for_each(|camera| mark_seen(&known, camera, &mut is_seen));
-            let with = |seen| {
-                known.iter().zip(&is_seen).filter(move |pair| *pair.1 == seen).map(|pair| pair.0.0)
-            };
-            let mut hidden = Hidden::from_iter(with(false).flat_map(|at| [at, at.parent()]));
-            with(true).for_each(|section| _ = hidden.remove(&section.parent()));
-            _ = sender.send(hidden);
+            let hidden = known.iter().zip(is_seen).filter(|(_, is_seen)| !is_seen);
+            _ = sender.send(hidden.map(|((section, _), _)| *section).collect());
         });
     }
 }

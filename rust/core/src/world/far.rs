@@ -89,7 +89,9 @@ impl Far {
         }
         // Finite layers are meshed everywhere.
         let is_drawn = &|cells| !layers.any_endless() || meshes.is_drawn(cells);
-        view.tick(Surroundings { observers, bounds: bounds(layers), is_drawn });
+        let mut ground = observers.iter().filter_map(|observer| observer.nearest_ground());
+        let lacks_ground = layers.any_endless() && !ground.all(|cells| meshes.is_collidable(cells));
+        view.tick(Surroundings { observers, bounds: bounds(layers), lacks_ground, is_drawn });
         view.take_has_closed_holes()
     }
 

@@ -61,10 +61,7 @@ fn all_that_a_ray_hits_is_drawn() {
             let filter = RayFilter { excluded: &[], ceiling: i32::MAX };
             let hit = raycast(&[&layer], &Default::default(), [from, to], filter);
             let hit = hit.filter(|_| layer.grid().get(from.floor().as_ivec3()).is_air());
-            for section in hit
-                .into_iter()
-                .flat_map(|hit| [Section::of(hit.cell), Section::of(hit.cell).parent()])
-            {
+            if let Some(section) = hit.map(|hit| Section::of(hit.cell)) {
                 assert!(!visibility.hides(section), "{section:?} from {from} to {to}");
             }
         }

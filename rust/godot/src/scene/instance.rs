@@ -29,7 +29,7 @@ pub(super) struct Instance {
     /// Whether the far view shows its place instead; none until that has been asked.
     pub is_replaced_by_far: Option<bool>,
     /// Whether no camera can see it. It still casts shadows.
-    pub is_occluded: bool,
+    is_occluded: bool,
 }
 
 impl Drop for Instance {
@@ -63,6 +63,12 @@ impl Instance {
         let scenario = location.world.as_ref().map_or(Rid::Invalid, |world| world.get_scenario());
         RenderingServer::singleton().instance_set_scenario(self.rid, scenario);
         self.place(location);
+    }
+
+    pub fn set_occluded(&mut self, is_occluded: bool, settings: &DrawSettings) {
+        if std::mem::replace(&mut self.is_occluded, is_occluded) != is_occluded {
+            self.update_visibility(settings);
+        }
     }
 
     /// Follows `is_replaced_by_far` and `is_occluded`.

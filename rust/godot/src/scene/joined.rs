@@ -1,7 +1,7 @@
 //! Drawing eight sections as one mesh.
 //!
 //! A change to one copies the others' bytes into a new mesh. That takes less time than meshing the
-//! one did, so a joined mesh is never split, and needs no timer to be joined again.
+//! one did, so an edit splits no mesh, and none needs a timer to be joined again.
 
 use std::collections::VecDeque;
 use std::time::{Duration, Instant};
@@ -34,27 +34,36 @@ pub(super) struct Changes {
 }
 
 impl Changes {
-    pub fn applied_to(&self, old: &JoinedSurfaces) -> JoinedSurfaces {
+    /// None yet.
+    pub fn new(local: Transform3D) -> Self {
+        Self { local, ..Self::default() }
+    }
+
+    /// One mesh of the changed sections, and of those others of some meshes whose octants are `wanted`.
+    pub fn applied_to(
+        &self,
+        old: &[&JoinedSurfaces],
+        wanted: impl Fn(u8) -> bool,
+    ) -> JoinedSurfaces {
+        let old = || old.iter().copied().flatten();
         let new = || {
             (0..)
                 .zip(&self.sections)
                 .flat_map(|(tag, all)| all.iter().flatten().map(move |new| (tag, new)))
         };
-        let mut kinds =
-            Vec::from_iter(old.iter().map(|(old, material)| (old.arrays(), material, Some(old))));
-        for (_, NewSurface { arrays, material, .. }) in new() {
-            if kinds.iter().all(|kind| (kind.0, kind.1) != (*arrays, material)) {
-                kinds.push((*arrays, material, None));
-            }
+        let mut kinds = Vec::new();
+        let old_kinds = old().map(|(old, material)| (old.arrays(), material));
+        for kind in old_kinds.chain(new().map(|(_, new)| (new.arrays, &new.material))) {
+            kinds.extend((!kinds.contains(&kind)).then_some(kind));
         }
-        let join = |(arrays, material, old): (Arrays, &Option<Gd<Material>>, _)| {
-            let own = new().filter(|(_, new)| (new.arrays, &new.material) == (arrays, material));
-            let is_kept = |tag: u8| self.sections[usize::from(tag)].is_none();
+        let join = |(arrays, material): (Arrays, &Option<Gd<Material>>)| {
+            let old = old().filter(|old| (old.0.arrays(), &old.1) == (arrays, material));
+            let new = new().filter(|(_, new)| (new.arrays, &new.material) == (arrays, material));
             let joined = PackedSurface::join(
                 arrays,
-                old,
-                is_kept,
-                own.map(|(tag, new)| (tag, &new.surface)),
+                old.map(|old| &old.0),
+                |tag| wanted(tag) && self.sections[usize::from(tag)].is_none(),
+                new.map(|(tag, new)| (tag, &new.surface)),
             );
             Some((joined?, material.clone()))
         };

@@ -1,11 +1,11 @@
 //! Showing a world's deliveries, in steps that each fit in a frame.
 
 use std::sync::Arc;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use godot::prelude::*;
 use voxel_arena_core::blocks::BlockTable;
-use voxel_arena_core::far::FarView;
+use voxel_arena_core::far::{FarUpdate, FarView};
 use voxel_arena_core::glam::IVec3;
 use voxel_arena_core::meshing::MeshSettings;
 use voxel_arena_core::pipeline::{Delivery, SectionResult};
@@ -30,7 +30,9 @@ const PREVIEWS_PER_STEP: usize = 2;
 /// About what a full region takes to join its temporary bodies.
 const JOIN_TIME: Duration = Duration::from_millis(3);
 /// What a large far tile takes. Measuring it as a step would leave the near view less of each frame.
-const FAR_TIME: Duration = Duration::from_micros(1200);
+const FAR_STEP_TIME: Duration = Duration::from_micros(400);
+/// What the far view gets of a frame while near scenery waits.
+const FAR_SHARE: Duration = Duration::from_micros(700);
 const EVERYWHERE: CellBox = CellBox { min: IVec3::MIN, max: IVec3::MAX };
 
 pub struct Presenter {
@@ -40,8 +42,8 @@ pub struct Presenter {
     shapes: ShapeQueue,
     /// Results that must appear together, while their colliders are built.
     delivery: Option<Delivery>,
-    /// The far view has one step a frame while the near one has a backlog.
-    is_turn_of_far: bool,
+    /// What the far view has taken of this frame.
+    far_time: Duration,
     /// The edition of the far view that is shown.
     far_edition: Option<u64>,
     /// Where the far view has changed in this frame. None if no instance has come or gone.
@@ -50,9 +52,9 @@ pub struct Presenter {
 
 impl Presenter {
     pub fn new(world: Arc<WorldHandle>, owner: InstanceId) -> Self {
-        let (prop, shapes, delivery, is_turn_of_far, far_edition, far_changes) = Default::default();
+        let (prop, shapes, delivery, far_time, far_edition, far_changes) = Default::default();
         let sections = Sections::new(owner);
-        Self { world, sections, prop, shapes, delivery, is_turn_of_far, far_edition, far_changes }
+        Self { world, sections, prop, shapes, delivery, far_time, far_edition, far_changes }
     }
 
     pub fn sections(&self) -> &Sections {
@@ -113,10 +115,8 @@ impl Presenter {
     /// How long the next step will take, if it is one for the physics engine or the far view.
     pub fn next_build_time(&mut self) -> Option<Duration> {
         let pending = self.take_delivery()?;
-        let is_turn_of_far =
-            self.delivery.as_ref().is_none_or(|d| self.is_turn_of_far && !d.is_edit);
-        if is_turn_of_far && self.world.lock().far().is_some_and(FarView::has_update) {
-            return Some(FAR_TIME);
+        if self.is_turn_of_far() {
+            return Some(FAR_STEP_TIME);
         }
         if pending < BULK_ENDS && self.sections.bodies.has_temporary() {
             return Some(JOIN_TIME);
@@ -141,7 +141,7 @@ impl Presenter {
     pub fn finish_frame(&mut self) {
         self.sections.instances.join_edited();
         self.follow_far_edition();
-        self.is_turn_of_far = self.far_edition.is_some();
+        self.far_time = Duration::ZERO;
         let world = self.world.lock();
         if let Some((regions, far)) = self.far_changes.take().zip(world.far()) {
             self.sections.instances.follow_far(&regions, |cube| far.replaces(cube));
@@ -152,20 +152,38 @@ impl Presenter {
     fn follow_far_edition(&mut self) {
         let edition = self.world.lock().far().map(FarView::edition);
         if std::mem::replace(&mut self.far_edition, edition) != edition {
-            self.sections.instances.clear_far();
+            self.sections.far.clear();
             self.sections.instances.follow_far(&[EVERYWHERE], |_| false);
             self.far_changes = Some(vec![EVERYWHERE]);
         }
     }
 
-    fn step_far(&mut self) -> bool {
+    /// It never is while an edit or streamed ground waits.
+    fn is_turn_of_far(&self) -> bool {
+        let is_ground = |r: &SectionResult| r.is_streamed && !r.mesh.collider.triangles.is_empty();
+        let can_wait = |near: &Delivery| !near.is_edit && !near.results.iter().any(is_ground);
+        self.world.lock().far().filter(|far| far.has_update()).is_some_and(|far| {
+            let has_share = self.far_time < FAR_SHARE && !far.gives_way();
+            self.delivery.as_ref().is_none_or(|near| has_share && can_wait(near))
+        })
+    }
+
+    /// Makes one mesh, near or far, or swaps tiles once all of theirs are made.
+    fn step_far(&mut self) {
         self.follow_far_edition();
-        let Some(update) = self.world.lock().far_mut().and_then(FarView::next_update) else {
-            return false;
-        };
-        self.far_changes.get_or_insert_default().push(update.region);
-        self.sections.update_far(update);
-        true
+        let holes = self.world.lock().far().map(FarView::next_holes).unwrap_or_default();
+        if holes.into_iter().any(|cube| self.sections.instances.join(cube)) {
+            return;
+        }
+        let update = self.world.lock().far_mut().and_then(FarView::next_update);
+        match update {
+            Some(FarUpdate::Mesh(mesh)) => self.sections.prepare_far(mesh),
+            Some(FarUpdate::Swap { region, removed }) => {
+                self.far_changes.get_or_insert_default().push(region);
+                self.sections.far.swap(&removed);
+            }
+            None => {}
+        }
     }
 
     fn try_step(&mut self) -> bool {
@@ -175,11 +193,19 @@ impl Presenter {
             self.sections.instances.join_edited();
             return true;
         }
-        if self.delivery.as_ref().is_none_or(|delivery| !delivery.is_edit) {
-            let is_turn_of_far = std::mem::take(&mut self.is_turn_of_far) || is_idle;
-            if is_turn_of_far && self.step_far() || self.sections.instances.join_streamed(is_idle) {
-                return true;
-            }
+        if self.is_turn_of_far() {
+            let started = Instant::now();
+            self.step_far();
+            self.far_time += started.elapsed();
+            return true;
+        }
+        if self.delivery.as_ref().is_none_or(|delivery| !delivery.is_edit)
+            && self.sections.instances.join_streamed(is_idle)
+        {
+            return true;
+        }
+        if is_idle && self.sections.instances.split_next() {
+            return true;
         }
         if pending < BULK_ENDS && self.sections.bodies.join_temporary() {
             return true;

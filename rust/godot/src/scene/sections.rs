@@ -2,7 +2,7 @@
 
 use godot::prelude::*;
 use rustc_hash::FxHashMap;
-use voxel_arena_core::far::FarUpdate;
+use voxel_arena_core::far::FarMesh;
 use voxel_arena_core::glam::DVec3;
 use voxel_arena_core::meshing::{Collider, SceneCell, Section};
 use voxel_arena_core::pipeline::SectionResult;
@@ -11,6 +11,7 @@ use voxel_arena_core::world::SectionShapes;
 
 use super::bodies::Bodies;
 use super::cell_scenes::CellScenes;
+use super::far_instances::FarInstances;
 use super::instances::{Instances, SectionDrawings, Style};
 use super::shape::{PartShape, Shape};
 use crate::executor::EXECUTOR;
@@ -25,6 +26,7 @@ pub(super) struct SectionContents {
 
 pub struct Sections {
     pub instances: Instances,
+    pub far: FarInstances,
     pub bodies: Bodies,
     pub scenes: CellScenes,
     visibility: Visibility,
@@ -36,6 +38,7 @@ impl Sections {
         let (instances, bodies) = (Instances::new(owner), Bodies::new(owner));
         Self {
             instances,
+            far: FarInstances::new(owner),
             bodies,
             scenes: CellScenes::default(),
             visibility: Visibility::new(EXECUTOR.clone()),
@@ -49,13 +52,12 @@ impl Sections {
 
     /// See [`Visibility::update`].
     pub fn update_visibility(&mut self, cameras: &[DVec3]) {
-        if self.visibility.update(cameras) {
-            self.instances.occlude(|section| self.visibility.hides(section));
-        }
+        let has_changed = self.visibility.update(cameras);
+        self.instances.occlude(has_changed, |section| self.visibility.hides(section));
     }
 
-    pub(super) fn update_far(&mut self, update: FarUpdate) {
-        self.instances.update_far(update, &self.style);
+    pub(super) fn prepare_far(&mut self, mesh: FarMesh) {
+        self.far.prepare(mesh, &self.style);
     }
 
     /// `built` has the parts of its collider that were built ahead.

@@ -170,13 +170,13 @@ impl VoxelWorld {
         if !self.own_handle().may_call("VoxelWorld.get_bake_mesh_instance") {
             return Rid::Invalid;
         }
-        if !self.start_presenter().sections().instances.is_lightmapped() {
+        if !self.start_presenter().sections().instances.lightmapped().is_reserved() {
             lay_out_lightmaps(self, |_, _| {});
         }
         let instances = &self.start_presenter().sections().instances;
         usize::try_from(index)
             .ok()
-            .and_then(|i| instances.lightmapped_rid(i))
+            .and_then(|i| instances.lightmapped().rid(i))
             .unwrap_or(Rid::Invalid)
     }
 }

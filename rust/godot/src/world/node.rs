@@ -445,6 +445,19 @@ impl VoxelWorld {
 
     /// Brings the core and the presenter in line with the node. It must come before each commit.
     pub fn prepare(&mut self) -> &mut Presenter {
+        self.prepare_meshing();
+        self.update_scene();
+        self.start_presenter()
+    }
+
+    /// Like [`Self::prepare`] and a commit. The workers need not wait for the scene's update.
+    pub fn commit(&mut self) {
+        self.prepare_meshing();
+        self.handle.lock().commit();
+        self.update_scene();
+    }
+
+    fn prepare_meshing(&mut self) {
         let (settings, has_collider) = (self.mesh_settings(), self.script_collider().is_some());
         self.handle.refresh_resources();
         let mut world = self.handle.lock();
@@ -465,10 +478,8 @@ impl VoxelWorld {
         if !has_settings {
             presenter.set_settings(blocks, &settings);
         }
-        let is_lightmapped = presenter.sections().instances.is_lightmapped();
+        let is_lightmapped = presenter.sections().instances.lightmapped().is_reserved();
         presenter.share(key.filter(|_| !is_lightmapped).map(|key| (key, &settings.blocks)));
-        self.update_scene();
-        self.start_presenter()
     }
 
     pub fn start_presenter(&mut self) -> &mut Presenter {
@@ -511,7 +522,9 @@ impl VoxelWorld {
         };
         drop(node);
         let sections = self.start_presenter().sections_mut();
-        sections.instances.update(&Location { world, transform }, drawing);
+        let drawn_at = Location { world, transform };
+        sections.instances.update(&drawn_at, &drawing);
+        sections.far.update(&drawn_at, &drawing);
         sections.bodies.update(&location, bodies);
     }
 }

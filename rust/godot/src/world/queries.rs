@@ -155,7 +155,7 @@ impl VoxelWorld {
         vdict! {
             "chunks" => world.layers().iter().map(|l| l.grid().chunks().len() as i64).sum::<i64>(),
             "triangles" => sections.map_or(0, |all| all.instances.triangle_count()) as i64,
-            "far_triangles" => sections.map_or(0, |all| all.instances.far_triangle_count()) as i64,
+            "far_triangles" => sections.map_or(0, |all| all.far.triangle_count()) as i64,
             "collision_triangles" => sections.map_or(0, |all| all.bodies.triangle_count()) as i64,
             "pending_chunks" => if world.is_idle(is_presented) { 0 } else { world.pending().max(1) as i64 },
             "voxel_bytes" => world.bytes() as i64,

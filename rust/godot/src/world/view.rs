@@ -4,6 +4,7 @@ use godot::classes::{Engine, RenderingServer};
 use godot::prelude::*;
 use voxel_arena_core::far::{Colors, FarView};
 use voxel_arena_core::streaming::Interest;
+use voxel_arena_core::world::{WaitId, World};
 
 use super::VoxelWorld;
 use crate::report;
@@ -18,6 +19,16 @@ impl VoxelWorld {
     /// Whether all that was delivered is drawn, streamed sections too.
     pub fn is_joined(&self) -> bool {
         self.presenter().is_none_or(|presenter| presenter.sections().instances.is_joined())
+    }
+
+    /// The signal of a wait that `begin` makes, which is given the first frame in which it may end.
+    pub fn begin_wait(&mut self, member: &str, begin: fn(&mut World, u64) -> WaitId) -> Signal {
+        let wait = report::may_call(member, true).then(|| {
+            let frame = Engine::singleton().get_process_frames();
+            self.own_handle().set_awaited(true);
+            self.own_handle().edit(|world| begin(world, frame + 1))
+        });
+        self.frame_state().add_wait(wait)
     }
 
     /// Gives a far view its settings. The atlas is averaged only once there is one.
@@ -65,7 +76,7 @@ impl VoxelWorld {
     fn get_far_meshes(&self) -> VarArray {
         let presenter =
             self.presenter().filter(|_| self.own_handle().may_call("VoxelWorld.get_far_meshes"));
-        mesh_list(presenter.map(|p| p.sections().instances.far_meshes()).unwrap_or_default())
+        mesh_list(presenter.map(|p| p.sections().far.meshes()).unwrap_or_default())
     }
 
     /// Returns how much of what the observers see is drawn, near and far, from 0 to 1: for a loading
@@ -86,11 +97,6 @@ impl VoxelWorld {
     /// that keeps moving can put that off.
     #[func]
     fn wait_view(&mut self) -> Signal {
-        let wait = report::may_call("VoxelWorld.wait_view", true).then(|| {
-            let frame = Engine::singleton().get_process_frames();
-            self.own_handle().set_awaited(true);
-            self.own_handle().edit(|world| world.wait_for_view(frame + 1))
-        });
-        self.frame_state().add_wait(wait)
+        self.begin_wait("VoxelWorld.wait_view", World::wait_for_view)
     }
 }

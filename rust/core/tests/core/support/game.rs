@@ -8,7 +8,7 @@ use std::sync::atomic::Ordering::Relaxed;
 use std::time::Duration;
 
 use voxel_arena_core::executor::Executor;
-use voxel_arena_core::far::{Colors, FarMesh, Tile};
+use voxel_arena_core::far::{Colors, FarMesh, FarUpdate, Tile};
 use voxel_arena_core::glam::IVec3;
 use voxel_arena_core::grid::{Chunk, ChunkSize, Source};
 use voxel_arena_core::layer::{Editable, Layer};
@@ -173,9 +173,15 @@ impl Game {
         if far.needs_settings() {
             far.set_settings(settings(), Colors::default());
         }
+        let mut meshes = Vec::new();
         while let Some(update) = far.next_update() {
-            self.far.retain(|tile, _| !update.removed.contains(tile));
-            self.far.extend(update.meshes.into_iter().map(|mesh| (mesh.tile, mesh)));
+            match update {
+                FarUpdate::Mesh(mesh) => meshes.push((mesh.tile, mesh)),
+                FarUpdate::Swap { removed, .. } => {
+                    self.far.retain(|tile, _| !removed.contains(tile));
+                    self.far.extend(meshes.drain(..));
+                }
+            }
         }
     }
 
