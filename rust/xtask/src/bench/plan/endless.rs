@@ -87,6 +87,7 @@ pub fn horizon_rows() -> Vec<Row> {
     rows.extend([
         flight("flight at 200 cells a second: work in 99 frames of 100, ms", "work_p99_ms")
             .at_most(4.0),
+        flight("its frames with no ground", "holes"),
         flight("its memory at the end, MB", "final_mb"),
         row("triangles drawn from the ground", ON_THE_GROUND, "triangles"),
         row("draw calls from the ground", ON_THE_GROUND, "draw_calls"),
