@@ -64,8 +64,10 @@ func describe_world() -> void:
 	figures.triangles = world.get_stats().triangles
 	var meshes := world.get_meshes()
 	for index in range(0, meshes.size(), 2):
-		var middle: Vector3 = meshes[index] * meshes[index + 1].get_aabb().get_center()
-		_drawn[Vector2i(floori(middle.x / 16), floori(middle.z / 16))] = true
+		var box: AABB = meshes[index] * meshes[index + 1].get_aabb()
+		for z in range(floori(box.position.z / 16), ceili(box.end.z / 16)):
+			for x in range(floori(box.position.x / 16), ceili(box.end.x / 16)):
+				_drawn[Vector2i(x, z)] = true
 
 
 func height_at(x: int, z: int) -> Variant:
