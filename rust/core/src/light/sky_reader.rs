@@ -3,6 +3,7 @@
 //! That may wait for a disk or a script, so it has a thread of its own.
 
 use std::collections::VecDeque;
+use std::collections::hash_map::Entry;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::{Arc, Mutex, Weak};
 use std::time::Duration;
@@ -102,8 +103,8 @@ impl SkyReader {
 
     /// Each place has one request at a time, so that no answer can be taken for a later one.
     pub(super) fn request(&mut self, place: IVec2, ys: Vec<i32>) -> Awaited {
-        if !self.asked.contains_key(&place) {
-            self.asked.insert(place, ys.clone());
+        if let Entry::Vacant(entry) = self.asked.entry(place) {
+            entry.insert(ys.clone());
             self.push(Awaited::Column(place), ys);
         }
         Awaited::Column(place)

@@ -5,6 +5,7 @@ mod frame_state;
 mod gltf;
 mod layers;
 mod light;
+mod light_state;
 mod node;
 mod occlusion;
 mod queries;

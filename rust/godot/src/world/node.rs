@@ -17,7 +17,7 @@ use voxel_arena_core::voxel::limits::{check_number, check_range};
 use voxel_arena_core::world::World;
 
 use super::frame_state::FrameState;
-use super::light::LightState;
+use super::light_state::LightState;
 use crate::blocks::{CompiledBlocks, VoxelBlockSet, fades_by_vertex_alpha};
 use crate::collider::VoxelCollider;
 use crate::convert::{self, ToCore};
@@ -275,7 +275,7 @@ world_api! {
 
     #[func]
     fn get_light_world(&self) -> Option<Gd<VoxelWorld>> {
-        self.light.other_world()
+        Gd::try_from_instance_id(self.light.other_world()?).ok()
     }
 
     #[func]
@@ -283,7 +283,7 @@ world_api! {
         const MEMBER: &str = "VoxelWorld.light_world";
         if world.as_ref().is_some_and(|world| *world == self.to_gd()) {
             report::error(MEMBER, "it must be another world; for its own light, set lighting");
-        } else if self.handle.may_call(MEMBER) && world != self.light.other_world() {
+        } else if self.handle.may_call(MEMBER) && world.as_ref().map(Gd::instance_id) != self.light.other_world() {
             let share = |mut world: Gd<Self>| {
                 let id = world.instance_id();
                 world.bind_mut().light.share(id)
@@ -492,6 +492,19 @@ impl VoxelWorld {
 
     /// Brings the core and the presenter in line with the node. It must come before each commit.
     pub fn prepare(&mut self) -> &mut Presenter {
+        self.prepare_meshing();
+        self.update_scene();
+        self.start_presenter()
+    }
+
+    /// Like [`Self::prepare`] and a commit. The workers need not wait for the scene's update.
+    pub fn commit(&mut self) {
+        self.prepare_meshing();
+        self.handle.lock().commit();
+        self.update_scene();
+    }
+
+    fn prepare_meshing(&mut self) {
         let (settings, has_collider) = (self.mesh_settings(), self.script_collider().is_some());
         self.handle.refresh_resources();
         let mut world = self.handle.lock();
@@ -513,10 +526,8 @@ impl VoxelWorld {
         if !has_settings {
             presenter.set_settings(blocks, light, &settings);
         }
-        let is_lightmapped = presenter.sections().instances.is_lightmapped();
+        let is_lightmapped = presenter.sections().instances.lightmapped().is_reserved();
         presenter.share(key.filter(|_| !is_lightmapped).map(|key| (key, &settings.blocks)));
-        self.update_scene();
-        self.start_presenter()
     }
 
     pub fn start_presenter(&mut self) -> &mut Presenter {
@@ -560,7 +571,9 @@ impl VoxelWorld {
         };
         drop(node);
         let sections = self.start_presenter().sections_mut();
-        sections.instances.update(&Location { world, transform }, drawing);
+        let drawn_at = Location { world, transform };
+        sections.instances.update(&drawn_at, &drawing);
+        sections.far.update(&drawn_at, &drawing);
         sections.bodies.update(&location, bodies);
     }
 }
@@ -665,7 +678,7 @@ impl VoxelWorld {
 
     /// The world whose light it is drawn with.
     pub fn drawn_light_world(&self) -> Option<Gd<Self>> {
-        if self.lighting { Some(self.to_gd()) } else { self.light.other_world() }
+        if self.lighting { Some(self.to_gd()) } else { self.get_light_world() }
     }
 
     pub(super) fn drawn_sky_energy(&self) -> f64 {
