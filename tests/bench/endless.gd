@@ -87,6 +87,22 @@ func test_horizon() -> void:
 	figures.triangles = stats.triangles + stats.get("far_triangles", 0)
 
 
+## The addon's share of a frame with ticks on, where only grass spreads.
+func test_rest() -> void:
+	prepare()
+	if options.get("grass") == "1":
+		blocks.find_block("grass").set_script(preload("grass.gd"))
+	await measure(load_world, [])
+	world.ticks_per_second = 20
+	Engine.max_fps = 60
+	await rest(1000.0)
+	var total := 0.0
+	for frame in 180:
+		await process_frame
+		total += world.get_stats().last_frame_usec / 1000.0
+	figures.budget_share = total / 180 / world.frame_budget_ms
+
+
 ## In a window: what a player draws who stands on the ground and looks around, at several places.
 func test_drawing() -> void:
 	prepare()

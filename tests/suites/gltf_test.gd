@@ -84,7 +84,7 @@ func test_khronos_validator_finds_no_error():
 	world.block_set = load(STARTER).duplicate()
 	world.block_set.normal_atlas = world.block_set.atlas
 	for block in world.block_set.blocks:
-		ground.set_voxel(Vector3i(block.id, 0, 3), block.id, block.id)
+		ground.set_voxel(Vector3i(block.id % 100, block.id >> 19, 3), block.id, block.id % 100)
 	ground.fill_sphere(Vector3i(0, 9, 0), 3, 1)
 	ground.smooth_box(Vector3i(-3, 6, -3), Vector3i(3, 12, 3), VoxelWord.POINT_SMOOTH_XYZ)
 	var sphere := SphereMesh.new()

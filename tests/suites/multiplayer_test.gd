@@ -236,3 +236,21 @@ func test_a_misplaced_synchronizer_says_so():
 	server.world.add_child(VoxelSynchronizer.new())
 	expect_error("peer_id is -1")
 	check_eq(server.observe(Vector3.ZERO, -1).peer_id, 0)
+
+
+func test_only_the_authority_ticks_and_clients_see_its_levels():
+	var client := new_peer()
+	for peer: NetPeer in [server, client]:
+		peer.world.block_set = load("res://addons/voxel_arena/starter/starter_blocks.tres")
+	server.ground.fill_box(Vector3i(-9, -1, -9), Vector3i(9, -1, 9), 3)
+	await join(client)
+	client.ground.set_voxel(ORIGIN, 16)
+	client.world.step(50)
+	check_eq(client.ground.get_fluid_level(Vector3i.RIGHT), 0)
+	server.world.ticks_per_second = 200
+	await until(func(): return client.ground.get_fluid_level(Vector3i(7, 0, 0)) == 1, "it flows")
+	await until_equal([client], "all of it")
+	var late := new_peer()
+	late.world.block_set = server.world.block_set
+	await join(late)
+	check_eq(late.ground.get_fluid_level(Vector3i(-3, 0, 1)), 4)

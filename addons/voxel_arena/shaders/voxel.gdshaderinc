@@ -24,6 +24,8 @@ uniform sampler2DArray voxel_tiles_low : source_color, filter_nearest_mipmap, re
 uniform sampler2DArray voxel_tiles_high : source_color, filter_nearest_mipmap, repeat_enable;
 uniform sampler2DArray voxel_normals_low : filter_nearest_mipmap, repeat_enable;
 uniform sampler2DArray voxel_normals_high : filter_nearest_mipmap, repeat_enable;
+// From 0 to 1 every eight seconds, while the world ticks.
+uniform float voxel_flow_phase;
 #ifndef VOXEL_NO_LIGHT
 uniform sampler2DArray voxel_light_pages : filter_nearest;
 // From global space to cells, counted from the corner of the section `voxel_light_origin`.
@@ -71,6 +73,11 @@ float voxel_metallic() {
 float voxel_emission() {
 	float root = float((voxel_packed.x >> 8u) & 255u) / 255.0;
 	return root * root * 16.0;
+}
+
+// UV, moved downstream on flowing fluid. voxel_albedo() and voxel_normal_map() do this themselves.
+vec2 voxel_flow(vec2 uv) {
+	return uv - vec2(0.0, float((voxel_packed.y >> 24u) & 31u) * voxel_flow_phase);
 }
 
 vec3 voxel_srgb_to_linear(vec3 srgb) {
@@ -149,12 +156,13 @@ vec4 voxel_sample_tile(int slot, vec2 uv) {
 
 // The face's tile times the block's colour, with the opacity in alpha. Pass UV and COLOR.
 vec4 voxel_albedo(vec2 uv, vec4 color) {
-	return voxel_sample_tile(voxel_tile(), uv) * vec4(voxel_color(color), voxel_opacity());
+	return voxel_sample_tile(voxel_tile(), voxel_flow(uv)) * vec4(voxel_color(color), voxel_opacity());
 }
 
 // The face's tile of the normal atlas as NORMAL_MAP takes it; flat if there is none. Pass UV.
 vec3 voxel_normal_map(vec2 uv) {
 	int slot = voxel_tile();
+	uv = voxel_flow(uv);
 	vec2 dx = dFdx(uv);
 	vec2 dy = dFdy(uv);
 	vec2 tilt = vec2(1.0);

@@ -15,7 +15,8 @@ const COLUMNS := 8
 ## Games that extend the set hold the ids from 33 up, so the later blocks begin here.
 const SECOND_RANGE := 1_000_001
 
-const PLANT := {"shape": &"cross", "alpha_mode": VoxelBlock.ALPHA_CUTOUT, "collidable": false}
+const CROSS := {"shape": &"cross", "alpha_mode": VoxelBlock.ALPHA_CUTOUT, "collidable": false}
+const PLANT := {"displaceable": true}
 const FLAME := {
 	"emission_energy": 1.5, "light_emission": 14, "light_emission_color": Color(1, 0.85, 0.6)
 }
@@ -31,8 +32,20 @@ const WATER := {
 	"alpha_mode": VoxelBlock.ALPHA_BLEND,
 	"roughness": 0.15,
 	"double_sided": true,
-	"collidable": false
+	"collidable": false,
+	"fluid_reach": 7,
+	"fluid_renews": true,
 }
+const LAVA := {
+	"collidable": false,
+	"emission_energy": 1.0,
+	"light_emission": 15,
+	"light_emission_color": Color(1, 0.7, 0.45),
+	"light_absorption": 1,
+	"fluid_reach": 3,
+	"fluid_delay": 30,
+}
+const LOOSE := {"falling_enabled": true}
 
 ## In the order of their slots.
 var _tiles: Array[Callable] = [
@@ -61,6 +74,7 @@ var _tiles: Array[Callable] = [
 	Built.crate,
 	Built.torch,
 	Built.tinted_lamp,
+	Natural.lava,
 ]
 var _block_set := VoxelBlockSet.new()
 var _next_id := 1
@@ -99,8 +113,8 @@ func _add_blocks() -> void:
 	_add("stone", Natural.stone)
 	_add("cobblestone", Built.cobblestone)
 	_add("stone_bricks", Built.stone_bricks)
-	_add("sand", Natural.sand)
-	_add("gravel", Natural.gravel)
+	_add("sand", Natural.sand, LOOSE)
+	_add("gravel", Natural.gravel, LOOSE)
 	_add("snow", Natural.snow)
 	_add("log", Natural.bark, _faces(Natural.bark, Natural.log_end, Natural.log_end))
 	_add("planks", Built.planks)
@@ -111,9 +125,9 @@ func _add_blocks() -> void:
 	_add("leaves", Natural.leaves, {"alpha_mode": VoxelBlock.ALPHA_CUTOUT, "double_sided": true})
 	_add("water", Natural.water, WATER)
 	_add("lamp", Built.lamp, FLAME.merged({"scene": LAMP_LIGHT}))
-	_add("tall_grass", Natural.tall_grass, PLANT)
-	_add("poppy", Natural.poppy, PLANT)
-	_add("daisy", Natural.daisy, PLANT)
+	_add("tall_grass", Natural.tall_grass, CROSS.merged(PLANT))
+	_add("poppy", Natural.poppy, CROSS.merged(PLANT))
+	_add("daisy", Natural.daisy, CROSS.merged(PLANT))
 	_add("crate", Built.crate)
 	_add("stone_slab", Built.stone_bricks, {"shape": &"slab_bottom"})
 	_add("wood_slab", Built.planks, {"shape": &"slab_bottom"})
@@ -127,11 +141,12 @@ func _add_blocks() -> void:
 	_add("stone_wall", Built.cobblestone, {"shape": &"wall"})
 	_add("wood_post", Natural.bark, {"shape": &"pole"})
 	_next_id = SECOND_RANGE
-	_add("torch", Built.torch, PLANT.merged(FLAME))
+	_add("torch", Built.torch, CROSS.merged(FLAME))
 	for title in LAMP_COLORS:
 		var color := LAMP_COLORS[title]
 		var light := {"color": color, "light_emission_color": color, "light_emission": 15}
 		_add(title + "_lamp", Built.tinted_lamp, light.merged({"emission_energy": 1.0}))
+	_add("lava", Natural.lava, LAVA)
 
 
 func _add(block_name: String, tile: Callable, properties: Dictionary = {}) -> void:

@@ -103,6 +103,13 @@ static func water(tile: Canvas) -> void:
 	tile.scatter(2, ["232"])
 
 
+static func lava(tile: Canvas) -> void:
+	tile.ramp = Palette.LAVA
+	tile.fill(2)
+	tile.scatter(6, [".111.", "11011", ".11.."])
+	tile.scatter(5, [".33.", "3443", "..3."])
+
+
 static func tall_grass(tile: Canvas) -> void:
 	tile.ramp = Palette.GRASS
 	# Each blade's foot, height and lean.

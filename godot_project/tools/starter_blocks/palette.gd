@@ -42,6 +42,9 @@ const GLASS: Array[Color] = [
 const WATER: Array[Color] = [
 	Color("2673a8bd"), Color("2a7bb0bd"), Color("3589babf"), Color("62addac7")
 ]
+const LAVA: Array[Color] = [
+	Color("8f2410"), Color("c9441a"), Color("e86a1f"), Color("f79a30"), Color("ffd061")
+]
 const LAMP: Array[Color] = [
 	Color("2e2529"), Color("4d3a33"), Color("e08a33"), Color("f7ba55"), Color("ffe9a8")
 ]

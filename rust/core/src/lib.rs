@@ -10,7 +10,7 @@
 //! 6. [`light`]
 //! 7. [`pipeline`]
 //! 8. [`streaming`]
-//! 9. [`far`]
+//! 9. [`far`], [`ticks`]
 //! 10. [`world`]
 //! 11. [`sync`]
 
@@ -27,10 +27,12 @@ pub mod lightmap;
 mod lock;
 pub mod meshing;
 pub mod pipeline;
+mod split_mix;
 pub mod storage;
 pub mod streaming;
 pub mod sync;
 pub mod terrain;
+pub mod ticks;
 pub mod visibility;
 pub mod voxel;
 pub mod world;

@@ -3,7 +3,7 @@
 //! Scripts run in between, and may edit, flush or free the world. So the node is bound only for
 //! one step at a time, and looked up again after each.
 
-use std::sync::{Arc, LazyLock};
+use std::sync::Arc;
 use std::time::Instant;
 
 use godot::classes::Engine;
@@ -17,18 +17,17 @@ use crate::collider::VoxelCollider;
 use crate::convert::{ToEngine, cell_box};
 use crate::debris::VoxelDebris;
 use crate::handle::{WorldHandle, layer_node, log_problem};
+use crate::patch::VoxelPatch;
 use crate::report::{self, Report};
 use crate::scene::{Freeing, SceneJob};
-use crate::scheduler::FrameBudget;
+use crate::scheduler::{FrameBudget, START};
+use crate::ticks;
 use crate::world::VoxelWorld;
 
 /// How much of the frame budget is planned. The rest is for steps that take longer than foreseen.
 const PLANNED_SHARE: f32 = 0.875;
 /// Deciding what to load may take one part in this many of the frame budget.
 const STREAMING_SHARE: u32 = 3;
-
-/// Where the core's clock begins.
-static START: LazyLock<Instant> = LazyLock::new(Instant::now);
 
 /// All but the first run scripts, and so are done with the node unbound.
 enum Step {
@@ -64,9 +63,11 @@ pub fn take_turn(id: InstanceId, budget: &mut FrameBudget) -> bool {
     let Some(handle) = WorldHandle::find(id) else { return false };
     // It waits for no lock: a world outside the tree may have been handed to a thread by now.
     let is_active = handle.is_active();
+    let wants_patch = handle.node::<Node>().is_some_and(|node| node.has_connections("edited"));
     let Some(mut world) = handle.try_lock() else { return is_active };
     let is_saving = !is_active && world.autosave(START.elapsed());
-    let (changed, unknown) = (world.layers_mut().take_changed_boxes(), world.take_unknown_blocks());
+    let ((changed, patch), unknown) =
+        (world.layers_mut().take_changes(wants_patch), world.take_unknown_blocks());
     let problems = world.take_problems();
     drop(world);
     problems.into_iter().for_each(|(path, problem)| log_problem(&path, problem));
@@ -77,8 +78,14 @@ pub fn take_turn(id: InstanceId, budget: &mut FrameBudget) -> bool {
     for (layer, cells) in changed {
         emit_box(&handle, "voxels_changed", layer, cells);
     }
-    let is_saving = if handle.is_active() { work(&handle, budget) } else { return is_saving };
-    is_saving.is_some_and(|is_saving| end_turn(&handle) || is_saving)
+    if let Some(mut node) = handle.node::<Node>().filter(|_| !patch.layers.is_empty()) {
+        node.emit_signal("edited", vslice![VoxelPatch::wrap(patch)]);
+    }
+    if !handle.is_active() {
+        return is_saving;
+    }
+    let is_ticking = ticks::run_due(&handle, budget.started);
+    work(&handle, budget).is_some_and(|is_saving| end_turn(&handle) || is_saving || is_ticking)
 }
 
 /// Says whether its database needs another turn. None once the world is freed.
@@ -88,7 +95,8 @@ fn work(handle: &Arc<WorldHandle>, budget: &mut FrameBudget) -> Option<bool> {
         let allowed = node.frame_budget().mul_f32(PLANNED_SHARE);
         // The first step is made whatever it costs, so streaming leaves room for it.
         let room = allowed.saturating_sub(node.prepare().next_build_time().unwrap_or_default());
-        let is_saving = tick(node, budget.started + room.min(allowed / STREAMING_SHARE));
+        let is_saving =
+            tick(node, (budget.started + room).min(started + allowed / STREAMING_SHARE));
         (allowed, node.frame_state().step_cost(), is_saving)
     })?;
     loop {

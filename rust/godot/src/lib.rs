@@ -29,6 +29,7 @@ mod scene;
 mod scheduler;
 mod source;
 mod sync;
+mod ticks;
 mod tree;
 mod watch;
 mod world;

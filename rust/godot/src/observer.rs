@@ -47,6 +47,12 @@ pub struct VoxelObserver {
     #[var(set)]
     #[init(val = 48)]
     collision_distance: i64,
+    /// How far around it endless layers tick, in cells, or 0 for not at all. No more than
+    /// [member view_distance] counts. Things farther away wait. See [member VoxelWorld.ticks_per_second].
+    #[export(range = (0.0, 1024.0, 1.0, suffix = "cells"))]
+    #[var(set)]
+    #[init(val = 64)]
+    tick_distance: i64,
     /// In a multiplayer game, the peer that the authority keeps up to date around it, or 0 for
     /// none. Only the authority's own observers count for that. See [VoxelSynchronizer].
     #[export]
@@ -92,11 +98,18 @@ pub fn interests(
     let all = lock(&OBSERVERS).clone().into_iter();
     let all = all.filter_map(|id| Gd::<VoxelObserver>::try_from_instance_id(id).ok());
     let own = all.filter(|node| node.get_world_3d().as_ref() == Some(&space)).filter_map(|node| {
-        let VoxelObserver { view_distance, far_distance, collision_distance, peer_id, .. } =
-            *node.bind();
+        let VoxelObserver {
+            view_distance,
+            far_distance,
+            collision_distance,
+            tick_distance,
+            peer_id,
+            ..
+        } = *node.bind();
         let cell = to_cell(node.get_global_position());
         let interest = Interest::around(cell, view_distance as i32, collision_distance as i32)
-            .with_far(far_distance as i32);
+            .with_far(far_distance as i32)
+            .with_ticks(tick_distance as i32);
         peer.is_none_or(|id| peer_id == i64::from(id)).then_some(interest)
     });
     let mut all = Vec::from_iter(own);
@@ -150,6 +163,12 @@ impl VoxelObserver {
     fn set_collision_distance(&mut self, distance: i64) {
         self.collision_distance = check_distance("collision_distance", distance, MAX_DISTANCE)
             .unwrap_or(self.collision_distance);
+    }
+
+    #[func]
+    fn set_tick_distance(&mut self, distance: i64) {
+        self.tick_distance =
+            check_distance("tick_distance", distance, MAX_DISTANCE).unwrap_or(self.tick_distance);
     }
 
     #[func]

@@ -5,7 +5,7 @@
 
 use std::sync::atomic::AtomicBool;
 use std::sync::atomic::Ordering::Relaxed;
-use std::sync::{Mutex, OnceLock};
+use std::sync::{LazyLock, Mutex, OnceLock};
 use std::time::Instant;
 
 use godot::classes::Engine;
@@ -20,6 +20,8 @@ static BUSY: Mutex<Vec<InstanceId>> = Mutex::new(Vec::new());
 /// The worlds that may lack ground in the next physics step.
 static NEEDS_GROUND: Mutex<Vec<InstanceId>> = Mutex::new(Vec::new());
 static IS_PHYSICS_CONNECTED: AtomicBool = AtomicBool::new(false);
+/// Where the core's clock begins.
+pub static START: LazyLock<Instant> = LazyLock::new(Instant::now);
 /// Set when the library loads.
 pub static FRAME_WORK: OnceLock<FrameWork> = OnceLock::new();
 

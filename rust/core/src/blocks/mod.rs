@@ -3,6 +3,7 @@
 mod built_in;
 mod coverage;
 mod light;
+mod motion;
 mod names;
 mod shape;
 mod table;
@@ -11,6 +12,7 @@ mod volume;
 pub use built_in::BuiltInShape;
 pub use coverage::Coverage;
 pub use light::BlockLight;
+pub use motion::BlockMotion;
 pub use names::{BlockNames, IdMap, NameTable, NamedBlock, StoredBlock};
 pub use shape::{Facet, MaterialId, OrientedShape, Plane, Polygon, Shape, ShapeVertex};
 pub use table::{AlphaMode, Block, BlockTable, ShapeId};

@@ -2,7 +2,7 @@ use std::sync::Arc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::{BlockLight, BuiltInShape, MaterialId, OrientedShape, Polygon, Shape};
+use super::{BlockLight, BlockMotion, BuiltInShape, MaterialId, OrientedShape, Polygon, Shape};
 use crate::voxel::{BlockId, Cell, Face, PackedVoxel, Tile, Word};
 
 /// How a block treats alpha. Only opaque blocks hide their neighbours.
@@ -54,6 +54,8 @@ pub struct Block {
     pub emission: f32,
     /// What it does to voxel light.
     pub light: BlockLight,
+    /// Flowing fluid is drawn by it.
+    pub motion: BlockMotion,
     /// Whether it is part of colliders.
     pub collidable: bool,
     /// Replaces our material, and those of a mesh.
@@ -73,6 +75,7 @@ impl Default for Block {
             metallic: 0.0,
             emission: 0.0,
             light: BlockLight::default(),
+            motion: BlockMotion::default(),
             collidable: true,
             material: None,
         }

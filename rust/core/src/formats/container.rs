@@ -16,10 +16,15 @@ pub(super) struct Container {
 
 impl Container {
     pub fn write(&self, parts: impl FnOnce(&mut Writer)) -> Vec<u8> {
+        self.write_as(self.version, parts)
+    }
+
+    /// For data that an earlier version can hold.
+    pub fn write_as(&self, version: u8, parts: impl FnOnce(&mut Writer)) -> Vec<u8> {
         let mut writer = Writer::default();
         writer.raw(self.magic);
         writer.raw(&[0; 4]);
-        writer.byte(self.version);
+        writer.byte(version);
         parts(&mut writer);
         let (sum, body) = writer.0[self.magic.len()..].split_at_mut(4);
         sum.copy_from_slice(&crc32fast::hash(body).to_le_bytes());

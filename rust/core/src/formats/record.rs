@@ -7,15 +7,16 @@ use super::container::Container;
 use super::error::ensure;
 use super::wire::{Reader, Writer};
 use crate::grid::{Chunk, ChunkSize, Indices};
-use crate::voxel::{Attributes, Cell, Metadata, PackedVoxel};
+use crate::voxel::{Attributes, Cell, Face, Metadata, PackedVoxel, PendingTicks};
 
 /// The side of a record, whatever its layer's chunk size.
 pub const SIZE: ChunkSize = ChunkSize::DEFAULT;
 
-const RECORD: Container = Container { name: "record", magic: b"", version: 1 };
+const RECORD: Container = Container { name: "record", magic: b"", version: 2 };
 const CELLS: u8 = 1;
 /// Not compressed, so that no record can unpack to much more than [`MAX_CELLS_BYTES`].
 const METADATA: u8 = 2;
+const TICKS: u8 = 128;
 /// A table of all different cells, and indices of two bytes.
 const MAX_CELLS_BYTES: usize = 5 + SIZE.volume() * (3 * 5 + 2);
 
@@ -37,18 +38,35 @@ impl Encoder {
         self.0.reset();
         let status = self.0.compress_vec(&cells, &mut deflated, FlushCompress::Finish);
         assert!(matches!(status, Ok(Status::StreamEnd)), "deflate never doubles its input");
-        RECORD.write(|record| {
+        let has_flow =
+            chunk.distinct_cells().any(|(cell, _)| cell.attributes().flow_distance() > 0);
+        RECORD.write_as(if has_flow { 2 } else { 1 }, |record| {
             record.part(CELLS, |part| part.raw(&deflated));
-            if chunk.all_metadata().len() > 0 {
-                record.part(METADATA, |part| {
-                    for (index, metadata) in chunk.all_metadata() {
-                        part.number(index as u32);
-                        part.bytes(metadata.bytes());
-                    }
-                });
+            for (tag, part) in [METADATA, TICKS].into_iter().zip(write_metadata(chunk)) {
+                if !part.0.is_empty() {
+                    record.part(tag, |payload| *payload = part);
+                }
             }
         })
     }
+}
+
+/// The values, and the pending ticks.
+fn write_metadata(chunk: &Chunk) -> [Writer; 2] {
+    let [mut values, mut all_ticks] = <[Writer; 2]>::default();
+    for (index, metadata) in chunk.all_metadata() {
+        if let Some(value) = metadata.value() {
+            values.number(index as u32);
+            values.bytes(value);
+        }
+        let ticks = PendingTicks::of(Some(metadata));
+        if !ticks.is_empty() {
+            all_ticks.number(index as u32);
+            all_ticks.number(ticks.delay);
+            all_ticks.byte(ticks.neighbors);
+        }
+    }
+    [values, all_ticks]
 }
 
 fn write_cells(chunk: &Chunk) -> Vec<u8> {
@@ -99,7 +117,8 @@ impl Default for Decoder {
 impl Decoder {
     /// The chunk of side [`SIZE`] in a record.
     pub fn decode(&mut self, record: &[u8]) -> Result<Chunk, FormatError> {
-        let [cells, metadata] = RECORD.open(record)?.single_parts([CELLS, METADATA])?;
+        let [cells, metadata, ticks] =
+            RECORD.open(record)?.single_parts([CELLS, METADATA, TICKS])?;
         let deflated = cells.ok_or(FormatError::Damaged("a record has no cells"))?.0;
         self.inflate.reset(false);
         let status = self.inflate.decompress(deflated, &mut self.cells, FlushDecompress::Finish);
@@ -109,9 +128,17 @@ impl Decoder {
             "a record's cells do not unpack",
         )?;
         let mut chunk = read_cells(Reader(&self.cells[..self.inflate.total_out() as usize]))?;
-        if let Some(metadata) = metadata {
-            read_metadata(metadata, &mut chunk)?;
-        }
+        read_metadata(metadata, &mut chunk, |reader, _| {
+            Metadata::new(reader.bytes()?).map_err(|_| FormatError::TooLarge("a cell's metadata"))
+        })?;
+        read_metadata(ticks, &mut chunk, |reader, old| {
+            let ticks = PendingTicks { delay: reader.number()?, neighbors: reader.byte()? };
+            let is_valid = !ticks.is_empty() && ticks.neighbors >> Face::ALL.len() == 0;
+            ticks
+                .put_into(old)
+                .filter(|_| is_valid)
+                .ok_or(FormatError::Damaged("a tick is not valid"))
+        })?;
         Ok(chunk)
     }
 }
@@ -145,16 +172,20 @@ fn read_cells(mut reader: Reader<'_>) -> Result<Chunk, FormatError> {
     chunk.ok_or(FormatError::Damaged("a record's cells do not match its table"))
 }
 
-fn read_metadata(mut reader: Reader<'_>, chunk: &mut Chunk) -> Result<(), FormatError> {
-    let mut allowed = 0..SIZE.volume();
+/// `read` is given the metadata that a cell has so far.
+fn read_metadata(
+    part: Option<Reader<'_>>,
+    chunk: &mut Chunk,
+    read: fn(&mut Reader<'_>, Option<&Metadata>) -> Result<Metadata, FormatError>,
+) -> Result<(), FormatError> {
+    let (mut reader, mut allowed) = (part.unwrap_or(Reader(&[])), 0..SIZE.volume());
     while !reader.is_empty() {
         let index = reader.number()? as usize;
         ensure(
             allowed.contains(&index) && !chunk.get(index).is_air(),
             "metadata belongs to no voxel",
         )?;
-        let metadata = Metadata::new(reader.bytes()?)
-            .map_err(|_| FormatError::TooLarge("a cell's metadata"))?;
+        let metadata = read(&mut reader, chunk.metadata(index))?;
         chunk.set(index, chunk.get(index), Some(metadata));
         allowed.start = index + 1;
     }

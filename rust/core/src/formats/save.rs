@@ -1,6 +1,6 @@
 //! Save files: all layers of a world, and the plain fields of its blocks.
 
-use std::collections::HashSet;
+use std::collections::{BTreeMap, HashSet};
 use std::sync::Arc;
 
 use glam::IVec3;
@@ -13,7 +13,7 @@ use super::grid::{self, Allowance};
 use super::layer::{self, ERASED, VOXELS};
 use super::wire::{Reader, Writer};
 use super::{blocks, record};
-use crate::blocks::{AlphaMode, BlockLight, StoredBlock};
+use crate::blocks::{AlphaMode, BlockLight, BlockMotion, StoredBlock};
 use crate::grid::{Chunk, Grid, mark};
 use crate::layer::{Compositing, Placement};
 use crate::voxel::limits::{MAX_COORDINATE, check_cell};
@@ -22,6 +22,7 @@ use crate::voxel::{BlockId, Cell, CellBox, Tile};
 const SAVE: Container = Container { name: "save", magic: b"VXAS", version: 1 };
 const LAYER: u8 = 1;
 const BLOCK: u8 = 2;
+const FLUID_WAITS: u8 = 128;
 /// A layer's parts, after those of layer data.
 const FROZEN_RECORDS: u8 = 3;
 const FROZEN_CELLS: u8 = 4;
@@ -29,6 +30,7 @@ const KEY: u8 = 128;
 /// A block's parts.
 const ORIGINAL_ID: u8 = 128;
 const LIGHT: u8 = 129;
+const MOTION: u8 = 130;
 
 /// The most layers in one file.
 pub const MAX_LAYERS: usize = 1024;
@@ -40,6 +42,8 @@ pub struct Save {
     pub layers: Vec<SavedLayer>,
     /// In the order of their block set.
     pub blocks: Vec<SavedBlock>,
+    /// By `fluid_delay`, the ticks until the fluids that are moving take their next step.
+    pub fluid_waits: BTreeMap<u16, u16>,
 }
 
 /// One layer of a save.
@@ -78,6 +82,7 @@ pub struct SavedBlock {
     pub metallic: f32,
     pub emission_energy: f32,
     pub light: BlockLight,
+    pub motion: BlockMotion,
 }
 
 impl Save {
@@ -95,6 +100,11 @@ impl Save {
         let bytes = SAVE.write(|save| {
             self.layers.iter().for_each(|layer| save.part(LAYER, |part| layer.write(part)));
             self.blocks.iter().for_each(|block| save.part(BLOCK, |part| block.write(part)));
+            for (&delay, &wait) in &self.fluid_waits {
+                save.part(FLUID_WAITS, |part| {
+                    [delay, wait].into_iter().for_each(|n| part.number(n.into()))
+                });
+            }
         });
         // No part is longer than the whole, so each one's length has fitted in its number.
         match u32::try_from(bytes.len()) {
@@ -112,10 +122,11 @@ impl Save {
     pub fn decode(bytes: &[u8]) -> Result<Self, FormatError> {
         let (mut save, mut names) = (Self::default(), LayerNames::default());
         let mut allowance = Allowance::default();
-        SAVE.open(bytes)?.parts(&[LAYER, BLOCK], |tag, part| {
+        SAVE.open(bytes)?.parts(&[LAYER, BLOCK, FLUID_WAITS], |tag, part| {
             match tag {
                 LAYER => save.layers.push(SavedLayer::read(part, &mut names, &mut allowance)?),
-                _ => save.blocks.push(SavedBlock::read(part)?),
+                BLOCK => save.blocks.push(SavedBlock::read(part)?),
+                _ => _ = save.fluid_waits.insert(read_ticks(part)?, read_ticks(part)?),
             }
             Ok(())
         })?;
@@ -226,6 +237,7 @@ impl SavedBlock {
             metallic: 0.0,
             emission_energy: 0.0,
             light: BlockLight::default(),
+            motion: BlockMotion::default(),
         }
     }
 
@@ -261,6 +273,9 @@ impl SavedBlock {
         if self.light != BlockLight::default() {
             writer.part(LIGHT, |part| write_light(part, self.light));
         }
+        if self.motion != BlockMotion::default() {
+            writer.part(MOTION, |part| write_motion(part, self.motion));
+        }
     }
 
     fn read(reader: &mut Reader<'_>) -> Result<Self, FormatError> {
@@ -291,11 +306,36 @@ impl SavedBlock {
             metallic: reader.float()?,
             emission_energy: reader.float()?,
             light: BlockLight::default(),
+            motion: BlockMotion::default(),
         };
-        let [original_id, light] = reader.single_parts([ORIGINAL_ID, LIGHT])?;
+        let [original_id, light, motion] = reader.single_parts([ORIGINAL_ID, LIGHT, MOTION])?;
+        let block = Self { motion: motion.map_or(Ok(block.motion), read_motion)?, ..block };
         let original_id = original_id.map_or(Ok(id), |mut part| blocks::read_id(&mut part))?;
         Ok(Self { original_id, light: light.map_or(Ok(block.light), read_light)?, ..block })
     }
+}
+
+fn read_ticks(reader: &mut Reader<'_>) -> Result<u16, FormatError> {
+    let ticks = u16::try_from(reader.number()?).ok().filter(|&ticks| ticks > 0);
+    ticks.ok_or(FormatError::Damaged("a fluid's delay is out of range"))
+}
+
+fn write_motion(writer: &mut Writer, motion: BlockMotion) {
+    writer.raw(&[motion.falls, motion.is_displaceable, motion.fluid_renews].map(u8::from));
+    writer.byte(motion.fluid_reach);
+    writer.number(motion.fluid_delay.into());
+}
+
+fn read_motion(mut part: Reader<'_>) -> Result<BlockMotion, FormatError> {
+    let motion = BlockMotion {
+        falls: part.choice(&[false, true])?,
+        is_displaceable: part.choice(&[false, true])?,
+        fluid_renews: part.choice(&[false, true])?,
+        fluid_reach: part.byte()?,
+        fluid_delay: read_ticks(&mut part)?,
+    };
+    let is_valid = motion.fluid_reach <= BlockMotion::MAX_REACH && part.is_empty();
+    ensure(is_valid, "a fluid's reach is out of range").map(|()| motion)
 }
 
 fn write_light(writer: &mut Writer, light: BlockLight) {

@@ -3,7 +3,7 @@
 use glam::IVec3;
 
 use super::{Edits, Grid};
-use crate::voxel::{Attributes, Cell};
+use crate::voxel::{Attributes, Cell, PendingTicks};
 
 /// What became of one cube of a layer.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -82,10 +82,13 @@ impl Change {
                 merged(all.map(|attributes| attributes.point_type())),
                 merged(all.map(|attributes| attributes.tile())),
                 merged(all.map(|attributes| attributes.user_data())),
-            );
-            let metadata =
-                merged([old_metadata, self.edits.written.metadata(at), present.metadata(at)]);
-            edits.written.set(at, now.with_attributes(attributes), metadata.cloned());
+            )
+            .with_flow_distance(merged(all.map(Attributes::flow_distance)));
+            // Only the authority's ticks count.
+            let ticks = PendingTicks::of(present.metadata(at));
+            let metadata = [old_metadata, self.edits.written.metadata(at), present.metadata(at)];
+            let metadata = merged(metadata.map(|metadata| ticks.put_into(metadata)));
+            edits.written.set(at, now.with_attributes(attributes), metadata);
         }
         edits
     }

@@ -175,6 +175,19 @@ impl Chunk {
         true
     }
 
+    /// Exchanges two cells, with their metadata.
+    #[inline]
+    pub fn swap(&mut self, a: usize, b: usize) {
+        let slots = [a, b].map(|index| self.indices.get(index));
+        self.indices.set(a, slots[1]);
+        self.indices.set(b, slots[0]);
+        self.bounds.take();
+        if !self.metadata.is_empty() {
+            let moved = [(b, self.metadata.remove(&a)), (a, self.metadata.remove(&b))];
+            self.metadata.extend(moved.into_iter().filter_map(|(to, value)| Some((to, value?))));
+        }
+    }
+
     /// Writes `cell` over a range of indices, and says whether that changed anything.
     #[inline(always)]
     pub fn fill(&mut self, range: Range<usize>, cell: Cell) -> bool {
@@ -231,8 +244,8 @@ impl Chunk {
 
     /// The memory that it takes.
     pub fn bytes(&self) -> usize {
-        let metadata =
-            self.metadata.values().map(|m| m.bytes().len() + size_of::<(usize, Metadata)>());
+        let metadata = (self.metadata.values())
+            .map(|m| m.value().map_or(0, <[u8]>::len) + size_of::<(usize, Metadata)>());
         size_of::<Self>()
             + self.palette.heap_bytes()
             + size_of_val(self.indices.words())

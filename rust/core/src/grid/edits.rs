@@ -3,7 +3,7 @@
 use glam::IVec3;
 use rustc_hash::FxHashSet;
 
-use super::{ChunkSize, Grid};
+use super::{ChunkSize, Compared, Grid};
 use crate::blocks::IdMap;
 use crate::voxel::CellBox;
 
@@ -31,7 +31,7 @@ impl Edits {
 
     /// The fewest that turn `old` into `new`. Both have one chunk size.
     pub fn between(old: &Grid, new: &Grid) -> Self {
-        let (before, after) = old.differences(new);
+        let (before, after) = old.differences(new, Compared::All);
         Self::new(&before, after)
     }
 

@@ -21,7 +21,7 @@ pub use chunk_size::ChunkSize;
 pub use coarse::{CoarseArea, CoarseLand, Run};
 pub use edits::Edits;
 pub use indices::Indices;
-pub(crate) use overlay::{chunk_differences, mark};
+pub(crate) use overlay::{Compared, chunk_differences, mark};
 pub use pattern::Pattern;
 pub use solids::{Line, Sphere};
 pub use source::Source;

@@ -5,7 +5,15 @@ use std::sync::Arc;
 use glam::IVec3;
 
 use super::{Chunk, ChunkBuilder, Grid};
-use crate::voxel::{Cell, CellBox, PackedVoxel};
+use crate::voxel::{Cell, CellBox, Metadata, PackedVoxel};
+
+/// What makes two cells differ.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Compared {
+    All,
+    /// Pending ticks change by themselves, and nothing shows them.
+    AllButTicks,
+}
 
 /// What a mask holds in each of its cells.
 pub(crate) fn mark() -> Cell {
@@ -77,11 +85,11 @@ impl Grid {
     }
 
     /// What it and `other` hold in the cells where they differ. Both have one chunk size.
-    pub(crate) fn differences(&self, other: &Self) -> (Self, Self) {
+    pub(crate) fn differences(&self, other: &Self, compared: Compared) -> (Self, Self) {
         let (mut own, mut others) = (Self::new(self.size()), Self::new(self.size()));
         let added = other.chunks().filter(|&(coords, _)| self.chunk(coords).is_none());
         for (coords, _) in self.chunks().chain(added) {
-            let [old, new] = chunk_differences(self.chunk(coords), other.chunk(coords));
+            let [old, new] = chunk_differences(self.chunk(coords), other.chunk(coords), compared);
             own.put(coords, old);
             others.put(coords, new);
         }
@@ -93,16 +101,19 @@ impl Grid {
 pub(crate) fn chunk_differences(
     old: Option<&Arc<Chunk>>,
     new: Option<&Arc<Chunk>>,
+    compared: Compared,
 ) -> [Option<Arc<Chunk>>; 2] {
     match (old, new) {
         (Some(old), Some(new)) if Arc::ptr_eq(old, new) => [None, None],
-        (Some(old), Some(new)) => [differing(old, new), differing(new, old)].map(Some),
+        (Some(old), Some(new)) => {
+            [differing(old, new, compared), differing(new, old, compared)].map(Some)
+        }
         _ => [old.cloned(), new.cloned()],
     }
 }
 
 /// `chunk`, with air wherever `other` is the same.
-fn differing(chunk: &Arc<Chunk>, other: &Chunk) -> Arc<Chunk> {
+fn differing(chunk: &Arc<Chunk>, other: &Chunk, compared: Compared) -> Arc<Chunk> {
     let size = chunk.size();
     if let (Some(cell), Some(other)) = (chunk.only_cell(), other.only_cell()) {
         return if cell == other {
@@ -111,7 +122,16 @@ fn differing(chunk: &Arc<Chunk>, other: &Chunk) -> Arc<Chunk> {
             chunk.clone()
         };
     }
-    let differs = |index| !other.holds(index, chunk.get(index), chunk.metadata(index));
+    let differs = |index| {
+        let [own, others] = [chunk, other].map(|chunk| chunk.metadata(index));
+        chunk.get(index) != other.get(index)
+            || match compared {
+                Compared::All => own != others,
+                Compared::AllButTicks => {
+                    own.and_then(Metadata::value) != others.and_then(Metadata::value)
+                }
+            }
+    };
     let cell = |index| if differs(index) { chunk.get(index) } else { Cell::AIR };
     let mut builder = ChunkBuilder::new(size);
     builder.extend(&(0..size.volume()).map(cell).collect::<Vec<_>>());

@@ -7,7 +7,9 @@ use super::{Cause, Layer, Placement, fill};
 use crate::executor::Executor;
 use crate::grid::{ChunkSize, Edits, Grid, Line, Pattern, Sphere, mark};
 use crate::voxel::limits::check_cell;
-use crate::voxel::{BlockId, Cell, CellBox, InputError, Metadata, PointType, Transform};
+use crate::voxel::{
+    BlockId, Cell, CellBox, InputError, Metadata, PendingTicks, PointType, Transform,
+};
 
 /// A layer, finite or endless, that takes edits in world cells.
 ///
@@ -87,9 +89,11 @@ pub trait Editable: Sized {
         Ok(())
     }
 
-    /// Sets or removes a voxel's metadata. Air takes none.
+    /// Sets or removes a voxel's metadata. Air takes none. Its pending ticks stay.
     fn set_metadata(&mut self, cell: IVec3, metadata: Option<Metadata>) -> Result<(), InputError> {
         let (old, at) = (load_cell(self, cell)?, self.layer().to_local(cell)?);
+        let metadata =
+            PendingTicks::of(self.layer().grid().metadata(at)).put_into(metadata.as_ref());
         self.layer_mut().put_cell(at, old, metadata);
         Ok(())
     }

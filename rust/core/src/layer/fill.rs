@@ -86,9 +86,11 @@ pub(super) fn replace_block(
         _ if old == new => None,
         None => cell.is_air().then(|| Cell::of_block(new)),
         Some(old) => cell.holds(old).then(|| {
-            cell.map_shapes(|shape| match shape.block() == old {
-                true => new.map(|new| PackedVoxel::new(new, shape.transform())),
-                false => Some(shape),
+            cell.with_attributes(cell.attributes().with_flow_distance(0)).map_shapes(|shape| {
+                match shape.block() == old {
+                    true => new.map(|new| PackedVoxel::new(new, shape.transform())),
+                    false => Some(shape),
+                }
             })
         }),
     })

@@ -8,7 +8,7 @@ use std::sync::{Arc, Weak};
 use glam::IVec3;
 use rustc_hash::FxHashMap;
 
-use crate::grid::{Chunk, ChunkSize, Edits, Grid, chunk_differences};
+use crate::grid::{Chunk, ChunkSize, Compared, Edits, Grid, chunk_differences};
 use crate::voxel::CellBox;
 
 /// Past this many edits, handing the chunk over is cheaper than a command for each.
@@ -20,6 +20,10 @@ pub enum Cause {
     /// An edit made in this game.
     #[default]
     Edit,
+    /// A tick, or a script that it called.
+    Tick,
+    /// Only [`PendingTicks`](crate::voxel::PendingTicks) changed, which matters to storage alone.
+    Schedule,
     /// Another peer's edit.
     Remote,
     /// An endless layer's stored edits were replaced, as by `clear()` or another database.
@@ -30,9 +34,9 @@ pub enum Cause {
 
 impl Cause {
     /// All that change what is there.
-    pub const CHANGES: &[Self] = &[Self::Edit, Self::Remote, Self::Restore];
-    /// Every one.
-    pub const ALL: &[Self] = &[Self::Edit, Self::Remote, Self::Restore, Self::Load];
+    pub const CHANGES: &[Self] = &[Self::Edit, Self::Tick, Self::Remote, Self::Restore];
+    /// Every one that changes a cell.
+    pub const ALL: &[Self] = &[Self::Edit, Self::Tick, Self::Remote, Self::Restore, Self::Load];
 }
 
 /// How much a reader learns of each change. Each costs more than those before it.
@@ -88,18 +92,24 @@ impl Entry {
         self.versions.as_ref().expect("the reader has asked for edits")
     }
 
-    /// What the changed cells held, and what they hold.
+    /// What the changed cells held, and what they hold. Pending ticks alone are no change.
     pub fn differences(&self) -> [Grid; 2] {
+        self.differences_in(Compared::AllButTicks)
+    }
+
+    fn differences_in(&self, compared: Compared) -> [Grid; 2] {
         let (size, [old, new]) = self.versions();
-        chunk_differences(old.written.as_ref(), new.written.as_ref())
+        chunk_differences(old.written.as_ref(), new.written.as_ref(), compared)
             .map(|chunk| Grid::of_chunk(*size, self.coords, chunk))
     }
 
     /// The cells that were written or erased, also where nothing is loaded.
     pub fn edits(&self) -> Edits {
-        let ((size, [old, new]), [before, after]) = (self.versions(), self.differences());
+        let ((size, [old, new]), [before, after]) =
+            (self.versions(), self.differences_in(Compared::All));
         let grid = |chunk| Grid::of_chunk(*size, self.coords, chunk);
-        let [_, marked] = chunk_differences(old.erased.as_ref(), new.erased.as_ref());
+        let [_, marked] =
+            chunk_differences(old.erased.as_ref(), new.erased.as_ref(), Compared::All);
         // A cell keeps its mark when it is written again.
         let erased = grid(marked).overlaid(&grid(new.written.clone()), &Grid::default());
         Edits::new(&before, after).then(&Edits { written: Grid::default(), erased })
@@ -141,7 +151,7 @@ impl Reader {
         let is_ordered = self.granularity >= Granularity::Edits;
         let key = if self.granularity == Granularity::Box { IVec3::ZERO } else { entry.coords };
         if !self.causes.contains(&entry.cause) {
-            if is_ordered {
+            if is_ordered && entry.cause != Cause::Schedule {
                 // An entry that was merged across this change would include it.
                 self.latest.remove(&key);
             }
@@ -165,7 +175,8 @@ impl Reader {
 pub(super) struct ChangeLog {
     revision: u64,
     cause: Cause,
-    /// The entries that are not handed to the readers yet. All have the present cause.
+    /// The entries that are not handed to the readers yet. All have the present cause, or
+    /// [`Cause::Schedule`].
     recent: FxHashMap<IVec3, Entry>,
     /// Their chunks as they were, if any reader needs that.
     before: Option<FxHashMap<IVec3, Version>>,
@@ -205,12 +216,21 @@ impl ChangeLog {
     #[inline]
     pub fn push(&mut self, coords: IVec3, bounds: CellBox, index: Option<usize>) {
         self.revision += u64::from(self.cause != Cause::Load);
+        self.push_as(self.cause, coords, bounds, index);
+    }
+
+    /// Like [`Self::push`], with the present cause or [`Cause::Schedule`]. Scripts alternate between
+    /// the two, so they share an entry: a new one would copy the chunk.
+    #[inline]
+    pub fn push_as(&mut self, cause: Cause, coords: IVec3, bounds: CellBox, index: Option<usize>) {
         if self.readers.is_empty() {
             return;
         }
-        let new =
-            || Entry { coords, cause: self.cause, bounds, cells: Some(Vec::new()), versions: None };
+        let new = || Entry { coords, cause, bounds, cells: Some(Vec::new()), versions: None };
         let entry = self.recent.entry(coords).or_insert_with(new);
+        if cause != Cause::Schedule {
+            entry.cause = cause;
+        }
         entry.bounds = entry.bounds.union(bounds);
         match (&mut entry.cells, index) {
             (Some(cells), Some(index)) if cells.len() < MAX_LISTED_CELLS => {
@@ -261,10 +281,19 @@ impl ChangeLog {
         Cursor(cursor)
     }
 
+    pub fn has_cursor(&self, cursor: &Cursor) -> bool {
+        self.readers.iter().any(|reader| reader.is_for(cursor))
+    }
+
     pub fn peek(&self, cursor: &Cursor) -> impl Iterator<Item = &Entry> {
         self.readers.iter().find(|reader| reader.is_for(cursor)).into_iter().flat_map(|reader| {
-            let recent = reader.causes.contains(&self.cause).then(|| self.recent.values());
-            reader.unread.iter().chain(recent.into_iter().flatten())
+            let is_wanted = |cause| reader.causes.contains(&cause);
+            let recent =
+                (is_wanted(self.cause) || is_wanted(Cause::Schedule)).then(|| self.recent.values());
+            reader
+                .unread
+                .iter()
+                .chain(recent.into_iter().flatten().filter(move |e| is_wanted(e.cause)))
         })
     }
 

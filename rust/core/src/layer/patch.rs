@@ -3,7 +3,7 @@
 use glam::IVec3;
 
 use super::Editable;
-use crate::grid::{Edits, Grid};
+use crate::grid::{Compared, Edits, Grid};
 use crate::voxel::limits::check_range;
 use crate::voxel::{Cell, InputError};
 
@@ -58,7 +58,8 @@ impl LayerPatch {
             let cells = size.cells_of(coords);
             layer.load_area(cells.translated(layer.layer().placement().position))?;
             let present = layer.layer().grid().extract(cells, IVec3::ZERO, size);
-            conflicts = conflicts.then(&Edits::between(&expected.only(coords), &present));
+            let (old, new) = expected.only(coords).differences(&present, Compared::AllButTicks);
+            conflicts = conflicts.then(&Edits::new(&old, new));
         }
         let [before, after] = [&self.before, &self.after]
             .map(|grid| Edits::from(grid.clone()).without(&conflicts).written);

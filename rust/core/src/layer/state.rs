@@ -7,7 +7,7 @@ use super::log::ChangeLog;
 use super::{Cause, Cursor, Entry, Granularity, Placement};
 use crate::grid::{Chunk, ChunkSize, Edits, Grid, mark};
 use crate::voxel::limits::check_cell;
-use crate::voxel::{Cell, CellBox, InputError, Metadata};
+use crate::voxel::{Cell, CellBox, InputError, Metadata, PendingTicks};
 
 /// Identifies a layer's grid. It changes when all of the grid is replaced, so that whoever keeps a
 /// copy makes a new one, which is cheaper than following the change log.
@@ -152,6 +152,11 @@ impl Layer {
         self.log.subscribe(causes, granularity, &self.contents)
     }
 
+    /// Whether `cursor` is one of its own.
+    pub(crate) fn has_cursor(&self, cursor: &Cursor) -> bool {
+        self.log.has_cursor(cursor)
+    }
+
     /// The entries that a reader has not taken yet.
     pub fn take_changes(&mut self, cursor: &Cursor) -> Vec<Entry> {
         self.log.take(cursor, &self.contents)
@@ -176,7 +181,7 @@ impl Layer {
         self.log.cause()
     }
 
-    pub(super) fn set_cause(&mut self, cause: Cause) {
+    pub(crate) fn set_cause(&mut self, cause: Cause) {
         self.log.set_cause(cause, &self.contents);
     }
 }
@@ -220,6 +225,20 @@ impl Layer {
         self.log.before_change(coords, &self.contents);
         if self.contents.written.set(at, cell, metadata) {
             self.log.push(coords, CellBox::single(at), Some(size.index_of(at)));
+        }
+    }
+
+    /// Changes the pending ticks of a voxel. Air takes none.
+    pub(crate) fn update_ticks(&mut self, at: IVec3, update: impl FnOnce(&mut PendingTicks)) {
+        let (size, cell, old) = (self.grid().size(), self.grid().get(at), self.grid().metadata(at));
+        let mut ticks = PendingTicks::of(old);
+        update(&mut ticks);
+        if ticks != PendingTicks::of(old) && !cell.is_air() {
+            let (coords, metadata) = (size.chunk_of(at), ticks.put_into(old));
+            self.log.before_change(coords, &self.contents);
+            self.contents.written.set(at, cell, metadata);
+            self.log.advance();
+            self.log.push_as(Cause::Schedule, coords, CellBox::single(at), Some(size.index_of(at)));
         }
     }
 

@@ -23,7 +23,7 @@ pub struct BakedMaterial {
 impl BakedMaterial {
     fn of(material: Material, vertex: &VertexAttributes, by_color: bool) -> Self {
         let finish = match material {
-            Material::Standard { .. } => vertex.finish.without_user_data(),
+            Material::Standard { .. } => vertex.finish.without_user_data().without_flow(),
             Material::Custom(_) => Finish::default(),
         };
         let [red, green, blue, _] = vertex.color;

@@ -17,6 +17,14 @@ pub(crate) struct Piece {
 }
 
 impl Piece {
+    /// Whether it is fluid that may not fill its cell.
+    #[inline]
+    pub fn is_flowing(&self) -> bool {
+        self.attributes.flow_distance() > 0
+            && self.block.motion.fluid_reach > 0
+            && self.block.is_cube()
+    }
+
     /// The tile on a face of the unturned block.
     #[inline]
     pub fn tile(&self, face: Face) -> Option<Tile> {
@@ -150,14 +158,16 @@ impl Contents {
     }
 
     fn add(&mut self, word: Word, mut pieces: Pieces) -> Content {
-        let filler = pieces.iter().position(|piece| piece.block.is_opaque_cube());
+        let filler =
+            pieces.iter().position(|piece| piece.block.is_opaque_cube() && !piece.is_flowing());
         for (index, piece) in pieces.iter_mut().enumerate() {
             // A user's mesh may reach out of its cell.
             let may_protrude = matches!(piece.block.shape, ShapeId::Mesh(_));
             piece.is_drawn = may_protrude || filler.is_none_or(|filler| filler == index);
         }
         let drawn = pieces.iter().filter(|piece| piece.is_drawn).map(|piece| piece.block.shape);
-        let is_cube = drawn.eq([ShapeId::BuiltIn(BuiltInShape::CUBE)]);
+        let is_cube = drawn.eq([ShapeId::BuiltIn(BuiltInShape::CUBE)])
+            && !pieces.iter().any(|piece| piece.is_drawn && piece.is_flowing());
         let is_solid = pieces.iter().any(|piece| piece.block.is_cube() && piece.block.collidable);
         let collides = pieces.iter().any(|piece| piece.block.collidable);
         let is_lone_cube = is_cube && pieces.len() == 1;

@@ -50,7 +50,10 @@ impl Purpose {
     }
 
     fn hides(self, cover: &Piece, piece: &Piece) -> bool {
-        let occludes = || cover.block.is_opaque() || cover.voxel.block() == piece.voxel.block();
+        let occludes = || {
+            cover.block.is_opaque() && !cover.is_flowing()
+                || cover.voxel.block() == piece.voxel.block()
+        };
         self.takes(cover) && (self == Self::Collision || occludes())
     }
 }
@@ -165,7 +168,7 @@ impl<'a> Culling<'a> {
     }
 
     /// How much of a side of `cell` the neighbour there hides from `piece`.
-    fn cover(self, cell: IVec3, side: Face, piece: &Piece) -> Coverage {
+    pub fn cover(self, cell: IVec3, side: Face, piece: &Piece) -> Coverage {
         let neighbour = cell + side.normal();
         let content = self.padded.content(neighbour);
         if content.has(self.purpose.flags().1) {

@@ -14,7 +14,7 @@ use crate::blocks::ShapeId;
 use crate::voxel::Face;
 
 /// The ambient occlusion across one facet.
-struct Shading {
+pub(super) struct Shading {
     gradient: Gradient,
     axes: [usize; 2],
 }
@@ -22,7 +22,7 @@ struct Shading {
 impl Shading {
     /// `color` with the alpha of a point in the cell.
     #[inline(always)]
-    fn apply(&self, [red, green, blue, _]: [u8; 4], position: &Vec3) -> [u8; 4] {
+    pub fn apply(&self, [red, green, blue, _]: [u8; 4], position: &Vec3) -> [u8; 4] {
         let [u, v] = self.axes.map(|axis| position.as_ref()[axis]);
         [red, green, blue, self.gradient.alpha(u, v)]
     }
@@ -32,6 +32,7 @@ impl SectionRenderer<'_> {
     pub fn add_shapes(&self, writer: &mut SurfaceWriter) {
         self.culling.for_each_shaped_cell(|cell| {
             self.culling.for_each_shape(cell, |culled| match culled.piece.block.shape {
+                _ if culled.piece.is_flowing() => self.add_flowing(cell, culled.piece, writer),
                 ShapeId::BuiltIn(_) => self.add_built_in(cell, culled, writer),
                 ShapeId::Mesh(_) => self.add_mesh(cell, culled, writer),
             })
@@ -90,7 +91,7 @@ impl SectionRenderer<'_> {
 
     /// For a facet that looks towards `face`, if any, and lies on a `side` of its cell or inside.
     #[inline(always)]
-    fn shading(&self, cell: IVec3, face: Option<Face>, side: Option<Face>) -> Shading {
+    pub fn shading(&self, cell: IVec3, face: Option<Face>, side: Option<Face>) -> Shading {
         let gradient = |occlusion| Gradient::new(occlusion, self.strength);
         let Some(face) = face else {
             return Shading { gradient: gradient(Occlusion(0)), axes: [0; 2] };

@@ -21,7 +21,9 @@ pub(super) fn is_featureless(
     let is_enclosed = |by: &dyn Fn(Cell) -> bool| {
         Face::ALL.into_iter().all(|face| holds_only(top, beside(section, face), by))
     };
-    let only_block = |cell: Cell| cell.block().filter(|_| cell.partner().is_none());
+    let only_block = |cell: Cell| {
+        cell.block().filter(|_| cell.partner().is_none() && cell.attributes().flow_distance() == 0)
+    };
     let is_rock = |cell| {
         only_block(cell)
             .map(|id| blocks.block(id))

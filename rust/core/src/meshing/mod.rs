@@ -17,6 +17,7 @@ mod face_order;
 mod faces;
 mod facets;
 mod featureless;
+mod fluid;
 mod greedy;
 mod mesher;
 mod occlusion;

@@ -44,7 +44,7 @@ pub struct Finish {
     /// From bit 0: the user byte; the emission, as the square root of its fraction of
     /// [`Block::MAX_EMISSION`] for finer steps when dim; the slot plus one, or 0 for none.
     cell: u32,
-    /// From bit 0, a byte each: opacity, roughness, metallic.
+    /// From bit 0, a byte each: opacity, roughness, metallic. Then five bits: how fast the tile moves.
     surface: u32,
 }
 
@@ -75,6 +75,15 @@ impl Finish {
             true => usize::from(self.cell != Self::NORMAL_FLOAT),
             false => 2,
         }
+    }
+
+    /// Has the tile move down by so many of its heights in a cycle of `voxel_flow_phase`, 1 to 31.
+    pub(super) fn with_flow_speed(self, speed: u16) -> Self {
+        Self { surface: self.surface | u32::from(speed.clamp(1, 31)) << 24, ..self }
+    }
+
+    pub(super) fn without_flow(self) -> Self {
+        Self { surface: self.surface & !(31 << 24), ..self }
     }
 
     pub(super) fn without_user_data(self) -> Self {
@@ -131,7 +140,7 @@ pub struct VertexAttributes {
 impl VertexAttributes {
     /// Equal for one kind of glass.
     pub(super) fn look(&self) -> (Option<&[u8; 3]>, Finish) {
-        (self.color.first_chunk(), self.finish)
+        (self.color.first_chunk(), self.finish.without_flow())
     }
 }
 

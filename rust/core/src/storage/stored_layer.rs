@@ -26,7 +26,8 @@ impl StoredLayer {
     pub fn new(mut layer: Layer, store: Arc<Store>, is_endless: bool) -> Self {
         layer.set_endless(is_endless);
         layer.load_contents(None);
-        let unstored = layer.subscribe(&[Cause::Edit, Cause::Remote], Granularity::Edits);
+        let causes = &[Cause::Edit, Cause::Tick, Cause::Schedule, Cause::Remote];
+        let unstored = layer.subscribe(causes, Granularity::Edits);
         Self { layer, store, unstored }
     }
 

@@ -25,6 +25,7 @@ pub struct Interest {
     view: i32,
     collision: Option<i32>,
     far: i32,
+    tick: i32,
     /// Whether it wants all of each section of level 1 that its view touches.
     has_whole_cubes: bool,
 }
@@ -38,6 +39,7 @@ impl Interest {
             view: view.max(collision).clamp(0, MAX_DISTANCE),
             collision: (collision > 0).then_some(collision),
             far: 0,
+            tick: 0,
             has_whole_cubes: false,
         }
     }
@@ -45,6 +47,16 @@ impl Interest {
     /// With a far view out to `far` cells; 0 for none.
     pub fn with_far(self, far: i32) -> Self {
         Self { far: far.clamp(0, MAX_FAR_DISTANCE), ..self }
+    }
+
+    /// With ticks out to `tick` cells, within its view; 0 for none.
+    pub fn with_ticks(self, tick: i32) -> Self {
+        Self { tick: tick.clamp(0, self.view), ..self }
+    }
+
+    /// How far around it endless layers tick.
+    pub(crate) fn tick_distance(self) -> i32 {
+        self.tick
     }
 
     /// For a world with a far view, whose holes for the near view are sections of level 1.
@@ -98,7 +110,14 @@ impl Interest {
     /// For a box to be loaded and collidable.
     pub fn of_box(cells: CellBox) -> Result<Self, InputError> {
         match Section::touching(cells).nth(MAX_LOAD_CHUNKS as usize) {
-            None => Ok(Self { cells, view: 0, collision: Some(0), far: 0, has_whole_cubes: false }),
+            None => Ok(Self {
+                cells,
+                view: 0,
+                collision: Some(0),
+                far: 0,
+                tick: 0,
+                has_whole_cubes: false,
+            }),
             Some(_) => Err(InputError::LoadTooLarge),
         }
     }

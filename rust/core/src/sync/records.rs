@@ -5,7 +5,7 @@ use rustc_hash::FxHashSet;
 
 use crate::blocks::BlockNames;
 use crate::formats::{record, variant};
-use crate::grid::{Change, Edits, Grid};
+use crate::grid::{Change, Compared, Edits, Grid};
 use crate::layer::{Editable, Layer, LayerPatch};
 use crate::voxel::limits::MAX_COORDINATE;
 use crate::voxel::{CellBox, InputError};
@@ -93,7 +93,7 @@ pub(super) fn resolve(layer: &mut WorldLayer, changes: &[(IVec3, &Change)]) -> O
     let is_valid = |&(coords, change): &(IVec3, &Change)| {
         let mut metadata = change.edits.written.chunks().flat_map(|c| c.1.all_metadata());
         cells_of(layer, coords).is_some()
-            && metadata.all(|(_, value)| variant::is_plain_value(value.bytes()))
+            && metadata.all(|(_, metadata)| metadata.value().is_none_or(variant::is_plain_value))
     };
     if layer.is_unreadable() || !changes.iter().all(is_valid) {
         return None;
@@ -111,7 +111,7 @@ pub(super) fn resolve(layer: &mut WorldLayer, changes: &[(IVec3, &Change)]) -> O
         }
         let [old, new] = [&read(layer, coords)?, change]
             .map(|change| change.edits.applied_to(generated.only(coords)));
-        let (before, after) = old.differences(&new);
+        let (before, after) = old.differences(&new, Compared::AllButTicks);
         edits = edits.then(&Edits::new(&before, after));
     }
     fits(layer, &edits).then_some(edits)
@@ -128,6 +128,6 @@ pub(super) fn preview(
         layer.load_area(cells)?;
         old.put(coords, loaded_cells(layer, coords).chunk(coords).cloned());
     }
-    let (before, after) = old.differences(&edits.applied_to(old.clone()));
+    let (before, after) = old.differences(&edits.applied_to(old.clone()), Compared::AllButTicks);
     Ok(LayerPatch::new(layer.placement().position, before, after))
 }

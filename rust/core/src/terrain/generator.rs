@@ -212,7 +212,9 @@ fn identity(settings: &Settings, strata: &[Stratum], scatters: &[Scatter]) -> St
                 .map(i64::from)
                 .into_iter()
                 .for_each(&mut add);
-            add(metadata.map_or(0, |value| crc32fast::hash(value.bytes()).into()));
+            add(metadata
+                .and_then(|held| held.value())
+                .map_or(0, |value| crc32fast::hash(value).into()));
         }
     }
     format!("VoxelTerrainSource(seed {}, settings {:016x})", settings.seed, hash.bits())

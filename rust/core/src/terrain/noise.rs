@@ -24,12 +24,8 @@ impl Seed {
         Self(0).with(seed).with(stream as i64)
     }
 
-    /// One step of SplitMix64.
     pub(super) fn with(self, number: i64) -> Self {
-        let bits = (self.0 ^ number.cast_unsigned()).wrapping_add(0x9e37_79b9_7f4a_7c15);
-        let bits = (bits ^ bits >> 30).wrapping_mul(0xbf58_476d_1ce4_e5b9);
-        let bits = (bits ^ bits >> 27).wrapping_mul(0x94d0_49bb_1331_11eb);
-        Self(bits ^ bits >> 31)
+        Self(crate::split_mix::split_mix(self.0 ^ number.cast_unsigned()))
     }
 
     pub(super) fn at(self, place: IVec2) -> Self {

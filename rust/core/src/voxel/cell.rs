@@ -1,17 +1,15 @@
-use std::sync::Arc;
-
-use super::limits::{InputError, MAX_METADATA_BYTES};
 use super::{BlockId, PackedVoxel, PointType, Tile, Transform, Word};
 
 /// What users set on a voxel besides its block: point type, painted tile and user data.
 ///
 /// The fields lie where the [`Word`] has them. Bit 0 says that the tile is painted, which tells
-/// slot 0 from no tile.
+/// slot 0 from no tile. Flowing fluid has its distance in place of a point type.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub struct Attributes(u32);
 
 impl Attributes {
     const PAINTED: u32 = 1;
+    const POINT_FIELD: u32 = 15 << Word::POINT_SHIFT;
 
     /// From its three fields.
     pub fn new(point_type: PointType, tile: Option<Tile>, user_data: u8) -> Self {
@@ -23,6 +21,7 @@ impl Attributes {
     /// The fields of `word`, whose tile may be the block's rather than a painted one.
     pub fn from_word(word: Word, painted: bool) -> Self {
         Self::new(word.point_type(), painted.then(|| word.tile()), word.user_data())
+            .with_flow_distance(word.flow_distance())
     }
 
     /// The inverse of [`Self::bits`]; other bits are dropped.
@@ -40,6 +39,18 @@ impl Attributes {
         Word(self.0).point_type()
     }
 
+    /// How many cells a fluid has flowed from its source or its fall, up to 7; 0 for a source.
+    #[inline]
+    pub const fn flow_distance(self) -> u8 {
+        Word(self.0).flow_distance()
+    }
+
+    /// With another [`Self::flow_distance`]. Flowing fluid is not smoothed.
+    pub fn with_flow_distance(self, distance: u8) -> Self {
+        let field = if distance == 0 { self.point_type().get() } else { Word::FLOWING | distance };
+        Self(self.0 & !Self::POINT_FIELD | u32::from(field) << Word::POINT_SHIFT)
+    }
+
     /// The tile painted on the cell.
     pub fn tile(self) -> Option<Tile> {
         (self.0 & Self::PAINTED != 0).then(|| Word(self.0).tile())
@@ -53,16 +64,19 @@ impl Attributes {
     /// With another point type.
     pub fn with_point_type(self, point_type: PointType) -> Self {
         Self::new(point_type, self.tile(), self.user_data())
+            .with_flow_distance(self.flow_distance())
     }
 
     /// With another painted tile.
     pub fn with_tile(self, tile: Option<Tile>) -> Self {
         Self::new(self.point_type(), tile, self.user_data())
+            .with_flow_distance(self.flow_distance())
     }
 
     /// With another user byte.
     pub fn with_user_data(self, user_data: u8) -> Self {
         Self::new(self.point_type(), self.tile(), user_data)
+            .with_flow_distance(self.flow_distance())
     }
 
     /// The word of a filled cell whose block has `block_tile`, with no face visible yet.
@@ -157,7 +171,7 @@ impl Cell {
     /// With `voxel` beside its shape, or in place of its two shapes.
     pub fn merged_with(self, voxel: PackedVoxel) -> Self {
         let kept = self.first.filter(|_| self.partner.is_none());
-        Self::new([kept, Some(voxel)], self.attributes)
+        Self::new([kept, Some(voxel)], self.attributes.with_flow_distance(0))
     }
 
     /// Without one shape equal to `voxel`.
@@ -183,24 +197,5 @@ impl Cell {
         let point_type = self.attributes.point_type().turned(transform);
         self.map_shapes(|shape| Some(shape.turned(transform)))
             .with_attributes(self.attributes.with_point_type(point_type))
-    }
-}
-
-/// The encoded value that a game attached to a voxel. The core never looks inside.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Metadata(Arc<[u8]>);
-
-impl Metadata {
-    /// Refuses more than [`MAX_METADATA_BYTES`].
-    pub fn new(bytes: &[u8]) -> Result<Self, InputError> {
-        if bytes.len() > MAX_METADATA_BYTES {
-            return Err(InputError::MetadataTooLarge(bytes.len()));
-        }
-        Ok(Self(bytes.into()))
-    }
-
-    /// The encoded value.
-    pub fn bytes(&self) -> &[u8] {
-        &self.0
     }
 }

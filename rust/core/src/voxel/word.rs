@@ -11,7 +11,7 @@ impl PointType {
     /// Smooth along every axis.
     pub const SMOOTH_XYZ: Self = Self(7);
 
-    /// A caller's point type. The word's values 8 to 15 are reserved.
+    /// A caller's point type. The word's values 9 to 15 are for flowing fluid, and 8 is reserved.
     pub fn new(value: i64) -> Result<Self, InputError> {
         check_range("point type", value, 0..=7).map(Self)
     }
@@ -100,6 +100,8 @@ impl Word {
     pub const EMPTY: Self = Self(0);
     /// The bit that every other word has.
     pub const FILLED: u32 = 1;
+    /// In the point type's field: the other three bits are a flow distance.
+    pub(super) const FLOWING: u8 = 8;
     pub(super) const POINT_SHIFT: u32 = 1;
     pub(super) const TILE_SHIFT: u32 = 5;
     pub(super) const FACES_SHIFT: u32 = 17;
@@ -122,14 +124,20 @@ impl Word {
         self.0 & Self::FILLED != 0
     }
 
-    /// All four bits of the point type, reserved values included.
+    /// All four bits of the point type, also where they are a flow distance.
     pub const fn point_field(self) -> u8 {
         (self.0 >> Self::POINT_SHIFT) as u8 & 15
     }
 
     /// How the cell is smoothed.
     pub const fn point_type(self) -> PointType {
-        PointType(self.point_field() & 7)
+        PointType(if self.point_field() < Self::FLOWING { self.point_field() } else { 0 })
+    }
+
+    /// See [`Attributes::flow_distance`](super::Attributes::flow_distance).
+    #[inline]
+    pub const fn flow_distance(self) -> u8 {
+        self.point_field().saturating_sub(Self::FLOWING)
     }
 
     /// The painted tile, else the block's, else slot 0.

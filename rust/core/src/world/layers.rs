@@ -7,7 +7,7 @@ use glam::IVec3;
 use super::{LayerId, WorldLayer};
 use crate::debris::{Piece, Search};
 use crate::grid::ChunkSize;
-use crate::layer::{Direction, Editable, Layer, Patch, stack};
+use crate::layer::{Cause, Direction, Editable, Layer, Patch, stack};
 use crate::streaming::EndlessLayer;
 use crate::voxel::limits::check_cell;
 use crate::voxel::{Cell, CellBox, InputError};
@@ -53,6 +53,7 @@ impl Layers {
     pub(super) fn remove(&mut self, id: LayerId) -> Option<WorldLayer> {
         let mut layer = self.list.extract_if(.., |layer| layer.id() == id).next()?;
         layer.set_recording_depth(0);
+        layer.layer_mut().set_cause(Cause::Edit);
         Some(layer)
     }
 
@@ -135,12 +136,20 @@ impl Layers {
         Ok(())
     }
 
-    /// Each changed layer, with a box in world cells around its changes since the last call.
-    pub fn take_changed_boxes(&mut self) -> Vec<(LayerId, CellBox)> {
-        self.iter_mut().filter_map(|layer| Some((layer.id(), layer.take_unannounced()?))).collect()
+    /// Each changed layer, with a box in world cells around its changes since the last call. The patch
+    /// of those changes is empty unless it is wanted.
+    pub fn take_changes(&mut self, wants_patch: bool) -> (Vec<(LayerId, CellBox)>, Patch) {
+        let (mut boxes, mut patch) = (Vec::new(), Patch::default());
+        for layer in self.iter_mut() {
+            if let Some((cells, changes)) = layer.take_unannounced(wants_patch) {
+                boxes.push((layer.id(), cells));
+                patch.layers.extend(changes.map(|changes| (layer.name().into(), changes)));
+            }
+        }
+        (boxes, patch)
     }
 
-    /// Whether [`Self::take_changed_boxes`] would give any.
+    /// Whether [`Self::take_changes`] would give any.
     pub fn has_changed_boxes(&self) -> bool {
         self.iter().any(WorldLayer::has_unannounced)
     }

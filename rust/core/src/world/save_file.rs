@@ -47,7 +47,7 @@ pub(super) fn make(
             None => blocks.push(SavedBlock::placeholder(placeholder)),
         }
     }
-    Ok(Save { layers, blocks })
+    Ok(Save { layers, blocks, ..Save::default() })
 }
 
 /// Refuses a save that could not be loaded whole. Gives each of its layers the name of the layer

@@ -13,7 +13,7 @@ use super::view_state::ViewState;
 use super::waits::{Progress, Waits};
 use super::{
     BodyCells, ChunkCollision, LayerId, Layers, Meshes, QueueProgress, SaveDatabaseError,
-    SaveError, ScriptWork, SectionShapes, WaitId, WorldLayer, save_file,
+    SaveError, ScriptWork, SectionShapes, Ticks, WaitId, WorldLayer, save_file,
 };
 use crate::blocks::{BlockNames, NameTable};
 use crate::executor::Executor;
@@ -24,6 +24,7 @@ use crate::meshing::{MeshSettings, Section};
 use crate::pipeline::{Detail, SMALL_EDIT};
 use crate::storage::Problem;
 use crate::streaming::{AreaEvent, Interest, Streamer};
+use crate::ticks::Simulation;
 use crate::voxel::{CellBox, InputError};
 
 /// What a world is told in each frame.
@@ -58,6 +59,7 @@ pub struct World {
     /// Set while physics bodies are where the pipeline may not have been.
     ground: Option<Ground>,
     far: Far,
+    simulation: Simulation,
     on_demand_light: OnDemandCache,
     area_events: VecDeque<(LayerId, AreaEvent)>,
     /// The first frame in which becoming idle is to be announced; none if it is not due.
@@ -79,6 +81,7 @@ impl World {
             layers: Layers::default(),
             streamer: Streamer::default(),
             waits: Waits::default(),
+            simulation: Simulation::default(),
             on_demand_light: OnDemandCache::default(),
             colliders: None,
             ground: None,
@@ -110,13 +113,16 @@ impl World {
         let (id, layer) = (layer.id(), self.layers.push(layer));
         self.area_events.extend(area_events(layer, AreaEvent::Loaded));
         self.bind_layer(id);
+        self.simulation.follow_neighbors(&mut self.layers);
     }
 
     /// Submits the edits so far, and takes a layer out. Its rows stay in the database.
     pub fn remove_layer(&mut self, id: LayerId) -> Option<WorldLayer> {
+        self.write_pending_ticks();
         self.submit_edits_of(id);
         self.collect_area_events();
         let mut layer = self.layers.remove(id)?;
+        self.simulation.follow_neighbors(&mut self.layers);
         layer.fix_storage_key_if_stored();
         layer.store().inspect(|store| store.release());
         self.area_events.extend(area_events(&mut layer, AreaEvent::Unloaded));
@@ -204,7 +210,9 @@ impl World {
 
     /// All of it, with the `blocks` of its set.
     pub fn to_save(&mut self, blocks: Vec<SavedBlock>) -> Result<Save, SaveError> {
-        save_file::make(&mut self.layers, self.persistence.names(), blocks)
+        self.write_pending_ticks();
+        let save = save_file::make(&mut self.layers, self.persistence.names(), blocks)?;
+        Ok(Save { fluid_waits: self.simulation.fluid_waits().clone(), ..save })
     }
 
     /// The first step of a load: checks a save, and names the layers that are to take its own.
@@ -219,6 +227,7 @@ impl World {
         self.unknown_blocks = self.take_unknown_blocks();
         save_file::load(&mut self.layers, &save.layers)?;
         self.persistence.forget_own_edits();
+        self.simulation.restart(&mut self.layers, save.fluid_waits);
         Ok(missing)
     }
 }
@@ -232,7 +241,13 @@ impl World {
 
     /// Saves, and then shows the edits of another file.
     pub fn set_database_path(&mut self, path: Option<PathBuf>) {
-        self.persistence.switch(&mut self.layers, path, self.persistence.is_client());
+        self.switch_database(path, self.is_client());
+    }
+
+    fn switch_database(&mut self, path: Option<PathBuf>, is_client: bool) {
+        self.write_pending_ticks();
+        self.persistence.switch(&mut self.layers, path, is_client);
+        self.simulation.restart(&mut self.layers, Default::default());
     }
 
     /// Whether it shows the world of a multiplayer authority, and leaves its database alone.
@@ -253,8 +268,7 @@ impl World {
     /// Suspends its database, or takes it up again.
     pub fn set_client(&mut self, is_client: bool) {
         if is_client != self.is_client() {
-            let path = self.database_path().map(Path::to_owned);
-            self.persistence.switch(&mut self.layers, path, is_client);
+            self.switch_database(self.database_path().map(Path::to_owned), is_client);
         }
     }
 
@@ -265,16 +279,19 @@ impl World {
 
     /// Writes every edit so far, in one transaction.
     pub fn save_database(&mut self) -> Result<(), SaveDatabaseError> {
+        self.write_pending_ticks();
         self.persistence.save(&mut self.layers)
     }
 
     /// Like [`Self::save_database`], for when the game may end soon. A failure becomes a problem.
     pub fn save_before_leaving(&mut self) {
+        self.write_pending_ticks();
         self.persistence.try_save_once(&mut self.layers);
     }
 
     /// Has every edit so far written in the background.
     pub fn start_saving(&mut self) {
+        self.write_pending_ticks();
         self.persistence.start_saving(&mut self.layers);
     }
 
@@ -334,6 +351,10 @@ impl World {
 
     /// Saves, loads and unloads, and then commits. Says whether its database needs another tick.
     pub fn tick(&mut self, tick: &Tick<'_>) -> bool {
+        match self.is_client() {
+            true => self.simulation.restart(&mut self.layers, Default::default()),
+            false => self.simulation.follow_frame(&mut self.layers, tick.observers, tick.has_time),
+        }
         let is_saving = self.autosave(tick.now);
         self.follow_layers();
         if self.far.tick(&mut self.layers, &self.meshes, tick.observers, tick.now) {
@@ -367,6 +388,17 @@ impl World {
     /// For its settings and updates.
     pub fn far_mut(&mut self) -> Option<&mut FarView> {
         self.far.view_mut()
+    }
+
+    /// For its fluids, its falling blocks and its blocks' scripts.
+    pub fn ticks(&mut self) -> Ticks<'_> {
+        let is_client = self.is_client();
+        Ticks { layers: &mut self.layers, simulation: &mut self.simulation, is_client }
+    }
+
+    /// Brings the delays in its cells up to date, before they are stored.
+    pub fn write_pending_ticks(&mut self) {
+        self.simulation.write_pending(&mut self.layers);
     }
 
     /// For reads of its light.

@@ -30,8 +30,11 @@ pub struct WorldLayer {
     key: Option<String>,
     is_persistent: bool,
     voxels: Voxels,
-    /// Reads the changes that its world has not announced.
+    /// Reads the changes that its world has not announced. It keeps the old chunks, since a script may ask
+    /// for a patch after the edits of a frame.
     unannounced: Cursor,
+    /// While patches are announced, this has old cells loaded before they are written.
+    old_cells: Option<Cursor>,
     /// The voxels that a finite layer had before it read a database, until that is announced.
     reloaded: Option<Grid>,
     /// One for each patch that its world is recording.
@@ -48,12 +51,13 @@ impl WorldLayer {
     /// Empty and finite.
     pub fn new(id: LayerId, name: String) -> Self {
         let mut layer = Layer::default();
-        let unannounced = layer.subscribe(Cause::CHANGES, Granularity::Box);
+        let unannounced = layer.subscribe(Cause::CHANGES, Granularity::Edits);
         let (voxels, recordings) = (Voxels::Plain(layer), Vec::new());
         Self {
             key: None,
             is_persistent: true,
             reloaded: None,
+            old_cells: None,
             id,
             name,
             voxels,
@@ -306,16 +310,24 @@ impl WorldLayer {
             || self.reloaded.is_some() && !self.is_waiting_for_database()
     }
 
-    /// A box in world cells around the changes since the last call.
-    pub(super) fn take_unannounced(&mut self) -> Option<CellBox> {
+    /// A box in world cells around the changes since the last call, and if it is wanted, their patch.
+    pub(super) fn take_unannounced(
+        &mut self,
+        wants_patch: bool,
+    ) -> Option<(CellBox, Option<LayerPatch>)> {
         let layer = self.voxels.layer_mut();
-        let edited = layer.take_changes(&self.unannounced).pop().map(|entry| entry.bounds);
+        if self.old_cells.is_some() != wants_patch {
+            self.old_cells = wants_patch.then(|| layer.subscribe(&[], Granularity::OldCells));
+        }
+        let entries = layer.take_changes(&self.unannounced);
+        let patch = wants_patch.then(|| LayerPatch::of_entries(layer, &entries)).flatten();
+        let edited = entries.iter().map(|entry| entry.bounds);
         let reloaded = self.reloaded.take_if(|_| !layer.is_partial());
         let reloaded = reloaded
             .filter(|old| old != layer.grid())
             .map(|old| [old.bounds(), layer.grid().bounds()]);
-        let all = edited.into_iter().chain(reloaded.into_iter().flatten().flatten());
-        Some(CellBox::around(all)?.translated(layer.placement().position))
+        let all = edited.chain(reloaded.into_iter().flatten().flatten());
+        Some((CellBox::around(all)?.translated(layer.placement().position), patch))
     }
 
     /// Begins recordings, or abandons the newest, until `depth` are running.

@@ -12,6 +12,7 @@ mod meshing;
 mod pipeline;
 mod streaming;
 mod support;
+mod ticks;
 mod visibility;
 mod voxel;
 mod world;

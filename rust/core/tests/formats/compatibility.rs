@@ -14,7 +14,8 @@ fn a_newer_version_is_named() {
     for format in FORMATS {
         let read = |version| (format.read)(&container(format.magic, version, format.parts()));
         assert_eq!(read(1), Ok(true));
-        assert_eq!(read(2), Err(FormatError::NewerVersion(2)));
+        let newer = if format.name == "record" { 3 } else { 2 };
+        assert_eq!(read(newer), Err(FormatError::NewerVersion(newer)));
         assert_eq!(read(255), Err(FormatError::NewerVersion(255)));
         assert_eq!(read(0), Err(FormatError::Damaged("its version is 0")));
     }
@@ -22,8 +23,8 @@ fn a_newer_version_is_named() {
 
 #[test]
 fn a_newer_record_makes_its_file_newer() {
-    let data = bytes::layer_data(&bytes::grid([[0; 3]], &container(b"", 2, b"anything")));
-    assert_eq!(voxels::decode(&data), Err(FormatError::NewerVersion(2)));
+    let data = bytes::layer_data(&bytes::grid([[0; 3]], &container(b"", 3, b"anything")));
+    assert_eq!(voxels::decode(&data), Err(FormatError::NewerVersion(3)));
 }
 
 /// `build` puts the parts that it is given into bytes for `read`.

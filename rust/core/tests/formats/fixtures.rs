@@ -1,7 +1,7 @@
-//! Files that version 1 wrote. They must stay readable, so they are never written again.
+//! Files that each version wrote. They must stay readable, so they are never written again.
 
 use voxel_arena_core::blocks::BlockLight;
-use voxel_arena_core::formats::record::Decoder;
+use voxel_arena_core::formats::record::{Decoder, Encoder};
 use voxel_arena_core::formats::save::Save;
 use voxel_arena_core::formats::{FormatError, patch, pattern};
 
@@ -61,4 +61,20 @@ fn a_save_holds_the_light_of_its_blocks() {
     let light = BlockLight { emission: 12, color: [1.0, 0.5, 0.25], absorption: Some(3) };
     assert_eq!(save.blocks[0].light, light);
     assert_eq!(Save::decode(&save.encode().unwrap()), Ok(save));
+}
+
+#[test]
+fn only_a_record_with_flowing_fluid_is_of_version_2() {
+    let bytes = include_bytes!("../../../../tests/fixtures/formats/record_v2.vxa");
+    assert_eq!(Decoder::default().decode(bytes), Ok(samples::record_2()));
+    let versions =
+        [samples::record(), samples::record_2()].map(|chunk| Encoder::default().encode(&chunk)[4]);
+    assert_eq!(versions, [1, 2]);
+}
+
+#[test]
+fn a_save_holds_its_ticks() {
+    let bytes = include_bytes!("../../../../tests/fixtures/formats/save_v1_ticks.vxa");
+    assert_eq!(Save::decode(bytes), Ok(samples::save_with_ticks()));
+    assert_eq!(Save::decode(&samples::save_with_ticks().encode().unwrap()), Save::decode(bytes));
 }

@@ -33,7 +33,7 @@ fn metadata_may_take_64_kib() {
         let entry = [vec![0], sized(&vec![1; len])].concat();
         Decoder::default().decode(&bytes::record(&solid(), &part(2, &entry)))
     };
-    assert_eq!(read(65_536).unwrap().metadata(0).unwrap().bytes().len(), 65_536);
+    assert_eq!(read(65_536).unwrap().metadata(0).unwrap().value().unwrap().len(), 65_536);
     assert_eq!(read(65_537), Err(FormatError::TooLarge("a cell's metadata")));
 }
 
@@ -65,7 +65,7 @@ fn nothing_lies_past_the_coordinate_limit() {
 fn a_file_may_have_1024_layers() {
     let too_many = Some(FormatError::TooLarge("it has more than 1024 layers"));
     let layers = (0..MAX_LAYERS).map(|n| saved_layer(&n.to_string(), Grid::default())).collect();
-    let mut save = Save { layers, blocks: Vec::new() };
+    let mut save = Save { layers, ..Save::default() };
     let full = save.encode().unwrap();
     assert_eq!(Save::decode(&full).as_ref(), Ok(&save));
     save.layers.push(saved_layer("More", Grid::default()));

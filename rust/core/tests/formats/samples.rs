@@ -1,12 +1,13 @@
 //! What the version 1 fixtures hold, and the makings of other worlds.
 
-use voxel_arena_core::blocks::AlphaMode;
+use voxel_arena_core::blocks::{AlphaMode, BlockMotion};
 use voxel_arena_core::formats::save::{Save, SavedBlock, SavedLayer};
 use voxel_arena_core::glam::{IVec3, ivec3};
 use voxel_arena_core::grid::{Chunk, ChunkSize, Grid, Pattern};
 use voxel_arena_core::layer::{Compositing, LayerPatch, Patch, Placement};
 use voxel_arena_core::voxel::{
-    Attributes, BlockId, Cell, CellBox, Metadata, PackedVoxel, PointType, Tile, Transform,
+    Attributes, BlockId, Cell, CellBox, Metadata, PackedVoxel, PendingTicks, PointType, Tile,
+    Transform,
 };
 
 pub const LIMIT: i32 = 8_388_607;
@@ -60,7 +61,7 @@ pub fn saved_layer(name: &str, grid: Grid) -> SavedLayer {
 }
 
 pub fn save_of(grid: Grid) -> Save {
-    Save { layers: vec![saved_layer("Ground", grid)], blocks: Vec::new() }
+    Save { layers: vec![saved_layer("Ground", grid)], ..Save::default() }
 }
 
 fn merged() -> Cell {
@@ -119,6 +120,7 @@ pub fn save() -> Save {
         metallic: 0.0,
         emission_energy: 0.0,
         light: Default::default(),
+        motion: Default::default(),
     };
     let glass = SavedBlock {
         id: id(BlockId::MAX),
@@ -135,6 +137,7 @@ pub fn save() -> Save {
         metallic: 0.75,
         emission_energy: 2.5,
         light: Default::default(),
+        motion: Default::default(),
     };
     let unnamed = SavedBlock {
         id: id(2),
@@ -151,7 +154,40 @@ pub fn save() -> Save {
             saved_layer("Κενό", Grid::default()),
         ],
         blocks: vec![stone, glass, unnamed],
+        ..Save::default()
     }
+}
+
+/// With flowing fluid and pending ticks.
+pub fn record_2() -> Chunk {
+    let mut chunk = record();
+    for distance in 1..=7 {
+        chunk.set(
+            100 + usize::from(distance),
+            block(16).with_attributes(attributes(0, 3, 9).with_flow_distance(distance)),
+            None,
+        );
+    }
+    chunk.set(200, block(1), PendingTicks { delay: 100_000, neighbors: 0 }.put_into(None));
+    chunk.set(
+        201,
+        block(1),
+        PendingTicks { delay: 0, neighbors: 0b10_0001 }.put_into(metadata(SEVEN).as_ref()),
+    );
+    chunk
+}
+
+pub fn save_with_ticks() -> Save {
+    let motion = BlockMotion {
+        falls: true,
+        is_displaceable: false,
+        fluid_reach: 6,
+        fluid_delay: 300,
+        fluid_renews: true,
+    };
+    let blocks = vec![SavedBlock { motion, ..save().blocks[0].clone() }];
+    let grid = Grid::of_chunk(ChunkSize::DEFAULT, IVec3::ONE, Some(record_2().into()));
+    Save { blocks, fluid_waits: [(5, 2), (300, 299)].into(), ..save_of(grid) }
 }
 
 pub fn patch() -> Patch {

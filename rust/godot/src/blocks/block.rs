@@ -6,10 +6,11 @@ use godot::classes::{Engine, IResource, Material, Mesh};
 use godot::prelude::*;
 use godot::register::info::{PropertyHint, PropertyInfo};
 use voxel_arena_core::blocks::{
-    AlphaMode, Block, BlockLight, BlockTable, BuiltInShape, NamedBlock, ShapeId,
+    AlphaMode, Block, BlockLight, BlockMotion, BlockTable, BuiltInShape, NamedBlock, ShapeId,
 };
 use voxel_arena_core::formats::save::SavedBlock;
 use voxel_arena_core::formats::vox::VoxMaterial;
+use voxel_arena_core::ticks::{Callbacks, ScriptId, TickRule};
 use voxel_arena_core::voxel::limits::{check_number, check_range};
 use voxel_arena_core::voxel::{BlockId, InputError, Tile};
 
@@ -28,7 +29,8 @@ const KEPT_FACES: &str = "_voxel_arena_faces";
 ///
 /// Blocks belong to a [VoxelBlockSet], and their name is [member Resource.resource_name]. Changing
 /// one updates every world that uses it. Extend this class in a script to add your game's own
-/// fields, such as hardness.
+/// fields, such as hardness, or to act at ticks with [method _random_tick], [method _scheduled_tick]
+/// and [method _neighbor_changed].
 #[derive(GodotClass)]
 #[class(tool, init, base = Resource)]
 pub struct VoxelBlock {
@@ -134,6 +136,31 @@ pub struct VoxelBlock {
     #[init(val = -1)]
     light_absorption: i64,
 
+    /// If `true`, it drops through air and fluids by one cell at each tick, with its attributes and its
+    /// metadata. See [member VoxelWorld.ticks_per_second].
+    #[export_group(name = "Ticks")]
+    #[export]
+    #[var(set)]
+    falling_enabled: bool,
+    /// If `true`, a fluid or a falling block of the same layer destroys it to take its cell, as with grass.
+    #[export]
+    #[var(set)]
+    displaceable: bool,
+    /// How many cells it spreads on a plane, up to 7, or 0 if it is no fluid. A placed or generated
+    /// fluid is a source. See [method VoxelLayer.get_fluid_level].
+    #[export(range = (0.0, 7.0, suffix = "cells"))]
+    #[var(set)]
+    fluid_reach: i64,
+    /// How many ticks a fluid takes for each cell, from 1 to 65535.
+    #[export(range = (1.0, 100.0, or_greater, suffix = "ticks"))]
+    #[var(set)]
+    #[init(val = BlockMotion::default().fluid_delay.into())]
+    fluid_delay: i64,
+    /// If `true`, a cell beside two sources becomes one, if it lies on a block or on another source.
+    #[export]
+    #[var(set)]
+    fluid_renews: bool,
+
     mesh_shape: Option<MeshShape>,
     /// When the editor last renamed it.
     named_at: Option<Instant>,
@@ -209,6 +236,32 @@ impl VoxelBlock {
         BlockLight { emission: self.light_emission as u8, color: [r, g, b], absorption }
     }
 
+    fn motion(&self) -> BlockMotion {
+        BlockMotion {
+            falls: self.falling_enabled,
+            is_displaceable: self.displaceable,
+            fluid_reach: self.fluid_reach as u8,
+            fluid_delay: self.fluid_delay as u16,
+            fluid_renews: self.fluid_renews,
+        }
+    }
+
+    /// In the editor only a tool script is called.
+    pub(super) fn tick_rule(&self) -> Option<(BlockId, TickRule)> {
+        let this = self.base();
+        let can_run =
+            this.get_script().is_some_and(|s| s.is_tool() || !Engine::singleton().is_editor_hint());
+        let [random, scheduled, neighbor] =
+            ["_random_tick", "_scheduled_tick", "_neighbor_changed"]
+                .map(|name| can_run && this.has_method(name));
+        let (callbacks, script) =
+            (Callbacks { random, scheduled, neighbor }, this.instance_id().to_i64());
+        Some((
+            self.block_id()?,
+            TickRule { motion: self.motion(), callbacks, script: ScriptId(script.cast_unsigned()) },
+        ))
+    }
+
     fn tiles(&self) -> (Option<Tile>, [Option<Tile>; 6]) {
         let face = |index| self.face_tiles.get(index).and_then(|slot| tile_of(slot.into()));
         (tile_of(self.tile), std::array::from_fn(face))
@@ -265,6 +318,7 @@ impl VoxelBlock {
             metallic: self.metallic as f32,
             emission: self.emission_energy as f32,
             light: self.light(),
+            motion: self.motion(),
             collidable: self.collidable,
             material: self.material.as_ref().map(material_id),
         };
@@ -319,6 +373,7 @@ impl VoxelBlock {
             metallic: self.metallic as f32,
             emission_energy: self.emission_energy as f32,
             light: self.light(),
+            motion: self.motion(),
         })
     }
 
@@ -355,6 +410,11 @@ impl VoxelBlock {
             block.light_emission = emission.into();
             block.light_emission_color = Color::from_rgb(red, green, blue);
             block.light_absorption = absorption.map_or(-1, i64::from);
+            let BlockMotion { falls, is_displaceable, fluid_reach, fluid_delay, fluid_renews } =
+                saved.motion;
+            (block.falling_enabled, block.displaceable, block.fluid_renews) =
+                (falls, is_displaceable, fluid_renews);
+            (block.fluid_reach, block.fluid_delay) = (fluid_reach.into(), fluid_delay.into());
         })
     }
 
@@ -532,6 +592,33 @@ impl VoxelBlock {
     fn set_light_absorption(&mut self, absorption: i64) {
         let checked = check_range("light_absorption", absorption, -1..=BlockLight::MAX.into());
         self.set("VoxelBlock.light_absorption", |block| &mut block.light_absorption, checked);
+    }
+
+    #[func]
+    fn set_falling_enabled(&mut self, enabled: bool) {
+        self.set("VoxelBlock.falling_enabled", |block| &mut block.falling_enabled, Ok(enabled));
+    }
+
+    #[func]
+    fn set_displaceable(&mut self, displaceable: bool) {
+        self.set("VoxelBlock.displaceable", |block| &mut block.displaceable, Ok(displaceable));
+    }
+
+    #[func]
+    fn set_fluid_reach(&mut self, reach: i64) {
+        let checked = check_range("fluid_reach", reach, 0..=BlockMotion::MAX_REACH.into());
+        self.set("VoxelBlock.fluid_reach", |block| &mut block.fluid_reach, checked);
+    }
+
+    #[func]
+    fn set_fluid_delay(&mut self, delay: i64) {
+        let checked = check_range("fluid_delay", delay, 1..=u16::MAX.into());
+        self.set("VoxelBlock.fluid_delay", |block| &mut block.fluid_delay, checked);
+    }
+
+    #[func]
+    fn set_fluid_renews(&mut self, renews: bool) {
+        self.set("VoxelBlock.fluid_renews", |block| &mut block.fluid_renews, Ok(renews));
     }
 
     #[func]

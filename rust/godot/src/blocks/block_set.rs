@@ -6,6 +6,7 @@ use std::sync::atomic::Ordering::Relaxed;
 use godot::classes::{Engine, Texture2D};
 use godot::prelude::*;
 use voxel_arena_core::blocks::NameTable;
+use voxel_arena_core::ticks::TickRules;
 use voxel_arena_core::voxel::limits::check_range;
 use voxel_arena_core::voxel::{BlockId, Tile};
 
@@ -48,6 +49,7 @@ pub struct VoxelBlockSet {
     block_watches: Vec<Watch>,
     compiled: Option<Arc<CompiledBlocks>>,
     names: Option<Arc<NameTable>>,
+    tick_rules: Option<Arc<TickRules>>,
     /// Outlasts changes to the blocks, since cutting an atlas is slow.
     materials: Option<Cache<Materials>>,
     /// Where each id first is in `blocks`.
@@ -90,6 +92,13 @@ impl VoxelBlockSet {
         self.names.get_or_insert_with(|| NameTable::new(blocks.collect())).clone()
     }
 
+    pub fn tick_rules(&mut self) -> Arc<TickRules> {
+        self.follow_changes();
+        let rules =
+            self.blocks.iter_shared().flatten().filter_map(|block| block.bind().tick_rule());
+        self.tick_rules.get_or_insert_with(|| TickRules::new(rules).into()).clone()
+    }
+
     /// Adds blocks whose ids are known to be free.
     pub fn extend(&mut self, blocks: impl IntoIterator<Item = Gd<VoxelBlock>>) {
         // A shallow copy of the resource shares the array, and must not gain these blocks.
@@ -120,8 +129,13 @@ impl VoxelBlockSet {
         });
         if has_changed.swap(false, Relaxed) {
             let (owner, blocks) = (self.base().instance_id(), self.all_blocks());
-            self.block_watches = blocks.iter().map(|block| Watch::forward(block, owner)).collect();
-            (self.compiled, self.names) = (None, None);
+            let watches = |block: &Gd<VoxelBlock>| {
+                let forward = move || watch::emit_changed(owner);
+                ["changed", "script_changed"]
+                    .map(|signal| Watch::of_signal(block.clone().upcast(), signal, forward))
+            };
+            self.block_watches = blocks.iter().flat_map(watches).collect();
+            (self.compiled, self.names, self.tick_rules) = (None, None, None);
         }
     }
 

@@ -141,6 +141,19 @@ impl Materials {
         self.standard[alpha_mode as usize][usize::from(double_sided)].get_or_make(make).clone()
     }
 
+    /// Moves the tiles of flowing fluid. `phase` runs from 0 to 1.
+    pub fn set_flow_phase(&self, phase: f32) {
+        let users =
+            Vec::from_iter(lock(&self.users).values().flat_map(UserMaterial::shader_passes));
+        for material in self.standard.as_flattened().iter().filter_map(Once::get).chain(&users) {
+            RenderingServer::singleton().material_set_param(
+                material.get_rid(),
+                "voxel_flow_phase",
+                &phase.to_variant(),
+            );
+        }
+    }
+
     /// For the far view, which has colours and no tiles.
     pub fn far(&self) -> Gd<Material> {
         let make = || self.built_in(AlphaMode::Opaque, false, Some("VOXEL_FAR")).upcast();

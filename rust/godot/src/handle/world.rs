@@ -227,7 +227,7 @@ impl WorldHandle {
         lock(&self.stale_sources).extract_if(.., |other| other.0 == layer).next().map(|s| s.1)
     }
 
-    /// Takes up the changes to its layers' sources and to its blocks' names.
+    /// Takes up the changes to its layers' sources and to its blocks' names and rules.
     #[inline]
     pub fn refresh_resources(&self) {
         if self.has_stale_resources.load(Relaxed) {
@@ -240,7 +240,12 @@ impl WorldHandle {
         self.has_stale_resources.store(false, Relaxed);
         if self.has_stale_names.swap(false, Relaxed) {
             let blocks = self.block_set().map(|mut set| set.bind_mut().names()).unwrap_or_default();
-            self.with(|world| world.set_blocks(blocks));
+            let rules =
+                self.block_set().map(|mut set| set.bind_mut().tick_rules()).unwrap_or_default();
+            self.with(|world| {
+                world.set_blocks(blocks);
+                world.ticks().set_rules(rules);
+            });
         }
         let stale = std::mem::take(&mut *lock(&self.stale_sources));
         for (layer, source) in stale {

@@ -33,8 +33,9 @@ pub fn encode(value: &Variant) -> Result<Option<Metadata>, MetadataError> {
 
 /// The bytes may come from any file, so Godot sees them only if they hold no object.
 pub fn decode(metadata: &Metadata) -> Result<Variant, MetadataError> {
-    let decode = || bytes_to_var(&PackedByteArray::from(metadata.bytes()));
-    is_plain_value(metadata.bytes()).then(decode).ok_or(MetadataError::Damaged)
+    let Some(bytes) = metadata.value() else { return Ok(Variant::nil()) };
+    let decode = || bytes_to_var(&PackedByteArray::from(bytes));
+    is_plain_value(bytes).then(decode).ok_or(MetadataError::Damaged)
 }
 
 /// Adds up `bytes` as it goes, so that a value which repeats its parts is refused before Godot

@@ -305,6 +305,7 @@ impl VoxelLayer {
 
     #[func]
     fn get_data(&self) -> PackedByteArray {
+        self.registration.handle().world().lock().write_pending_ticks();
         let revision = self
             .get(|layer| (!layer.is_unreadable()).then(|| layer.with_stored_voxels().revision()));
         let known = lock(&self.stored).take().filter(|stored| Some(stored.0) == revision);

@@ -4,6 +4,7 @@ use std::time::{Duration, Instant};
 
 use godot::classes::Engine;
 use godot::prelude::*;
+use voxel_arena_core::ticks::TickClock;
 use voxel_arena_core::world::WaitId;
 
 use crate::watch::Watch;
@@ -32,6 +33,9 @@ pub struct FrameState {
     clipping_camera: Option<InstanceId>,
     /// On the moment before each frame is drawn, while the world is endless and in the tree.
     pub before_draw: Option<Watch>,
+    pub tick_clock: TickClock,
+    /// Whether the code that runs was called by a tick.
+    pub is_in_tick: bool,
     waits: Vec<(WaitId, Gd<VoxelArenaAreaWait>)>,
 }
 

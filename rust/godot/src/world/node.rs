@@ -24,6 +24,7 @@ use crate::convert::{self, ToCore};
 use crate::handle::WorldHandle;
 use crate::layer::VoxelLayer;
 use crate::navigation::{self, NavigationSource};
+use crate::patch::VoxelPatch;
 use crate::report::{self, Report};
 use crate::scene::{self, BodySettings, DrawSettings, Interpolation, Location, Presenter, PropKey};
 use crate::watch::Watch;
@@ -68,6 +69,19 @@ pub struct VoxelWorld {
     #[export]
     #[var(set)]
     database_path: GString,
+
+    /// How often fluids flow, blocks fall and blocks' scripts get their ticks, up to 1000; 20 suits most
+    /// games. At 0 only [method step] runs a tick. Ticks stop while this node is paused, and slow down
+    /// rather than pass [member frame_budget_ms]. The editor and multiplayer clients run none.
+    #[export_group(name = "Ticks")]
+    #[export(range = (0.0, 60.0, 1.0, or_greater))]
+    #[var(set)]
+    ticks_per_second: f64,
+    /// How many cells each tick draws in each cube of side 16 for [method VoxelBlock._random_tick], up to 4096.
+    #[export(range = (0.0, 64.0, or_greater))]
+    #[var(set)]
+    #[init(val = 3)]
+    random_ticks: i64,
 
     /// How much corners are darkened, from 0 (off, which gives fewer triangles) to 1.
     #[export_group(name = "Rendering")]
@@ -206,6 +220,10 @@ world_api! {
         set_frame_budget_ms(frame_budget_ms: f64) -> frame_budget_ms =
             check_number("frame_budget_ms", frame_budget_ms, 0.0..=1e6), |_| {};
         set_database_path(path: GString) -> database_path = Ok(path), Self::switch_database;
+        set_ticks_per_second(rate: f64) -> ticks_per_second =
+            check_number("ticks_per_second", rate, 0.0..=1000.0), |this: &mut Self| this.handle.wake();
+        set_random_ticks(count: i64) -> random_ticks =
+            check_range("random_ticks", count, 0..=4096), |_| {};
         set_ambient_occlusion(ambient_occlusion: f64) -> ambient_occlusion =
             check_number("ambient_occlusion", ambient_occlusion, 0.0..=1.0), Self::remesh;
         set_material_override(material: Option<Gd<Material>>) -> material_override =
@@ -243,6 +261,11 @@ world_api! {
     /// inclusive corners of a box around the changes. Handlers may edit.
     #[signal]
     pub fn voxels_changed(layer: Gd<VoxelLayer>, from: Vector3i, to: Vector3i);
+
+    /// Emitted at most once a frame, with every cell that has changed since the last time: by an edit,
+    /// a patch, a load, a tick or another peer. The patch is made only while this is connected.
+    #[signal]
+    pub fn edited(patch: Gd<VoxelPatch>);
 
     /// Emitted for each box of an endless layer that is loaded, with its inclusive corners. Its
     /// cells can be read, but may not be drawn or collidable yet; see [method wait_area].
@@ -616,6 +639,16 @@ impl VoxelWorld {
 
     pub fn frame_budget(&self) -> Duration {
         Duration::from_secs_f64(self.frame_budget_ms / 1000.0)
+    }
+
+    /// Its `ticks_per_second` and its `random_ticks`.
+    pub fn tick_settings(&self) -> (f64, u32) {
+        (self.ticks_per_second, self.random_ticks as u32)
+    }
+
+    /// The block set with the materials that it is drawn with.
+    pub fn drawn_blocks(&mut self) -> Arc<CompiledBlocks> {
+        self.light.drawn_blocks(&self.blocks)
     }
 
     pub fn takes_children(&self) -> bool {

@@ -2,6 +2,7 @@
 
 mod endless;
 mod light;
+mod ticks;
 
 use std::path::PathBuf;
 
@@ -294,6 +295,7 @@ pub fn sections(has_voxel_tools: bool, models: &[PathBuf]) -> Vec<Section> {
         ("endless", endless::rows()),
         ("horizon", endless::horizon_rows()),
         ("light", light::rows()),
+        ("ticks", ticks::rows()),
         ("database", endless::database_rows()),
         ("editor", editor()),
         ("drawing", drawing()),

@@ -97,7 +97,10 @@ fn streaming_is_no_edit() {
         assert!(game.world.is_idle(true));
     }
     let layers = game.world.layers_mut();
-    assert_eq!((layers.end_patch().unwrap().layers, layers.take_changed_boxes()), (vec![], vec![]));
+    assert_eq!(
+        (layers.end_patch().unwrap().layers, layers.take_changes(false).0),
+        (vec![], vec![])
+    );
 }
 
 #[test]

@@ -62,7 +62,7 @@ impl Model {
                 point_type: attributes.point_type().get(),
                 tile: attributes.tile().map(|tile| Tile::to_script(Some(tile))),
                 user_data: attributes.user_data(),
-                metadata: metadata.map(|metadata| metadata.bytes()[0]),
+                metadata: metadata.map(|metadata| metadata.value().unwrap()[0]),
             };
             ((at + position).into(), entry)
         });

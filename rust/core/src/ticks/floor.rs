@@ -1,0 +1,42 @@
+//! Where falls end in a finite world, so that a stream over its edge does not grow for ever.
+
+use super::range::SECTION;
+use super::rules::TickRules;
+use crate::layer::Layer;
+use crate::voxel::CellBox;
+use crate::voxel::limits::MAX_COORDINATE;
+
+/// How far things fall past the lowest section that has a block which does not move.
+const DEPTH: i32 = 64;
+
+#[derive(Default)]
+pub(super) struct Floor {
+    /// The bottom of that section. It never rises.
+    lowest: Option<i32>,
+}
+
+impl Floor {
+    /// Takes in a change to some world cells of one chunk.
+    pub fn note(&mut self, layer: &Layer, rules: &TickRules, cells: CellBox) {
+        if self.lowest.is_some_and(|lowest| cells.min.y >= lowest)
+            || !rules.survey(layer, cells).has_still
+        {
+            return;
+        }
+        let (grid, position) = (layer.grid(), layer.placement().position);
+        for (coords, chunk) in grid.chunks_in(cells.translated(-position)) {
+            let corner = grid.size().cells_of(coords).min + position;
+            let bottom = chunk.bounds().map(|bounds| (corner.y + bounds.min.y) & -SECTION.side());
+            self.lowest = self.lowest.into_iter().chain(bottom).min();
+        }
+    }
+
+    /// The lowest height that anything moves to.
+    pub fn height(&self, is_endless: bool) -> i32 {
+        if is_endless {
+            -MAX_COORDINATE
+        } else {
+            (self.lowest.unwrap_or(0) - DEPTH).max(-MAX_COORDINATE)
+        }
+    }
+}
