@@ -4,6 +4,7 @@ use std::sync::{Arc, OnceLock};
 
 use glam::IVec3;
 
+use super::indices::ones;
 use super::palette::Palette;
 use super::{ChunkSize, Indices};
 use crate::blocks::IdMap;
@@ -175,16 +176,17 @@ impl Chunk {
         true
     }
 
-    /// Exchanges two cells, with their metadata.
+    /// Exchanges cells, with their metadata: for each bit of `row`, those that far past the two `starts`.
     #[inline]
-    pub fn swap(&mut self, a: usize, b: usize) {
-        let slots = [a, b].map(|index| self.indices.get(index));
-        self.indices.set(a, slots[1]);
-        self.indices.set(b, slots[0]);
+    pub fn swap(&mut self, starts: [usize; 2], row: u16) {
+        self.indices.swap(starts, row);
         self.bounds.take();
         if !self.metadata.is_empty() {
-            let moved = [(b, self.metadata.remove(&a)), (a, self.metadata.remove(&b))];
-            self.metadata.extend(moved.into_iter().filter_map(|(to, value)| Some((to, value?))));
+            for [a, b] in ones(row.into()).map(|step| starts.map(|start| start + step)) {
+                let moved = [(b, self.metadata.remove(&a)), (a, self.metadata.remove(&b))];
+                self.metadata
+                    .extend(moved.into_iter().filter_map(|(to, value)| Some((to, value?))));
+            }
         }
     }
 

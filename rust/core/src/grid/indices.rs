@@ -103,6 +103,37 @@ impl Indices {
         Some((run & self.mask()) as usize)
     }
 
+    /// Those bits of `row` for which the number that far past `start` is `wanted`.
+    #[inline(always)]
+    pub fn select(&self, start: usize, row: u16, wanted: impl Fn(usize) -> bool) -> u16 {
+        let Some(last) = row.checked_ilog2() else { return 0 };
+        match self.uniform_run(start, last as usize + 1) {
+            Some(number) => row * u16::from(wanted(number)),
+            None => ones(row.into())
+                .fold(0, |all, step| all | u16::from(wanted(self.get(start + step))) << step),
+        }
+    }
+
+    /// For each bit of `row`, exchanges the numbers that far past the two `starts`.
+    #[inline(always)]
+    pub(super) fn swap(&mut self, starts: [usize; 2], row: u16) {
+        let (len, width) = (row.checked_ilog2().unwrap_or(0) as usize + 1, self.width as usize);
+        let ([Some(a), Some(b)], 1..) = (starts.map(|start| self.run(start, len)), width) else {
+            return ones(row.into()).map(|step| starts.map(|start| start + step)).for_each(
+                |[a, b]| {
+                    let (first, second) = (self.get(a), self.get(b));
+                    self.set(a, second);
+                    self.set(b, first);
+                },
+            );
+        };
+        let change =
+            (a ^ b) & ones(row.into()).fold(0, |all, step| all | self.mask() << (step * width));
+        starts
+            .into_iter()
+            .for_each(|start| self.words[start * width / 64] ^= change << (start * width % 64));
+    }
+
     /// Stores a number that fits the width.
     #[inline]
     pub(super) fn set(&mut self, index: usize, number: usize) {
@@ -116,4 +147,14 @@ impl Indices {
     pub fn remapped(&self, len: usize, width: u32, map: impl Fn(usize) -> u32) -> Self {
         Self::pack(&(0..len).map(|index| map(self.get(index))).collect::<Vec<_>>(), width)
     }
+}
+
+/// The positions of the set bits, rising.
+#[inline(always)]
+pub(crate) fn ones(mut bits: u32) -> impl Iterator<Item = usize> {
+    std::iter::from_fn(move || {
+        let lowest = (bits != 0).then(|| bits.trailing_zeros() as usize);
+        bits &= bits.wrapping_sub(1);
+        lowest
+    })
 }

@@ -21,6 +21,7 @@ pub use chunk_size::ChunkSize;
 pub use coarse::{CoarseArea, CoarseLand, Run};
 pub use edits::Edits;
 pub use indices::Indices;
+pub(crate) use indices::ones;
 pub(crate) use overlay::{Compared, chunk_differences, mark};
 pub use pattern::Pattern;
 pub use solids::{Line, Sphere};

@@ -5,11 +5,12 @@ use smallvec::SmallVec;
 
 use super::CellSource;
 use super::contents::{Content, Piece};
-use super::occupancy::{Masks, Occupancy, ones};
+use super::occupancy::{Masks, Occupancy};
 use super::padded::{Padded, STRIDES, index_of};
 use super::section::SIDE;
 use super::slice::{FaceRows, Slice, for_each_face};
 use crate::blocks::{BlockTable, Coverage, Facet, OrientedShape};
+use crate::grid::ones;
 use crate::voxel::{CellBox, Face};
 
 /// The section's own part of a padded plane.

@@ -89,16 +89,6 @@ fn swap_planes_and_bits(from: &Planes, to: &mut Planes) {
     }
 }
 
-/// The positions of the set bits, rising.
-#[inline]
-pub(super) fn ones(mut bits: u32) -> impl Iterator<Item = usize> {
-    std::iter::from_fn(move || {
-        let lowest = (bits != 0).then(|| bits.trailing_zeros() as usize);
-        bits &= bits.wrapping_sub(1);
-        lowest
-    })
-}
-
 /// Which cells have each flag of [`Content`]. Flags that the same cells have share one mask, so
 /// plain terrain needs only one.
 #[derive(Debug, Default)]

@@ -6,11 +6,12 @@ use std::sync::LazyLock;
 use glam::{IVec3, Vec3};
 
 use super::contents::Content;
-use super::occupancy::{Masks, Occupancy, ones};
+use super::occupancy::{Masks, Occupancy};
 use super::padded::Padded;
 use super::section::POINTS;
 use super::slice::{FaceRows, Slice};
 use super::weld::halves;
+use crate::grid::ones;
 use crate::voxel::PointType;
 
 const LATTICE: usize = POINTS * POINTS * POINTS;

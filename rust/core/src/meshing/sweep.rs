@@ -4,9 +4,9 @@
 //! rising `u` divides what has triangles from what has none yet. Each new vertex is joined to the
 //! front beneath it, and where the faces end, the rest is filled in.
 
-use super::occupancy::ones;
 use super::section::{POINTS, SIDE};
 use super::slice::FaceRows;
+use crate::grid::ones;
 
 /// Lattice points in one plane: bit `u` of row `v`.
 pub(super) type PointRows = [u32; POINTS];

@@ -6,6 +6,7 @@ use std::ops::{BitAnd, BitOr, Not};
 use glam::IVec3;
 
 use super::rules::{Kind, TickRules};
+use crate::grid::ones;
 use crate::layer::Layer;
 use crate::voxel::{BlockId, CellBox};
 
@@ -47,13 +48,10 @@ impl Plane {
 
     /// At height 0.
     pub fn cells(self) -> impl Iterator<Item = IVec3> {
-        self.0.into_iter().zip(0..).flat_map(|(mut row, z)| {
-            std::iter::from_fn(move || {
-                let x = (row != 0).then(|| row.trailing_zeros())?;
-                row &= row - 1;
-                Some(IVec3::new(x as i32, 0, z))
-            })
-        })
+        self.0
+            .into_iter()
+            .zip(0..)
+            .flat_map(|(row, z)| ones(row).map(move |x| IVec3::new(x as i32, 0, z)))
     }
 }
 

@@ -5,12 +5,13 @@ use std::collections::{BTreeMap, BTreeSet};
 use glam::IVec3;
 use rustc_hash::FxHashMap;
 
+use super::falling::{Fall, Mask, Rows};
 use super::fluid::{self, FluidChange};
 use super::layers::{self, TickedLayer, others_near, surroundings};
 use super::range::{SECTION, TickRange, Upward};
 use super::rules::TickRules;
 use super::scheduled::Timers;
-use super::writer::Writes;
+use super::writer::{CellWriter, Writes};
 use super::{falling, random};
 use crate::layer::{Cause, Cursor, Entry, Granularity, Layer, LayerKey, Placement};
 use crate::voxel::limits::MAX_COORDINATE;
@@ -18,6 +19,8 @@ use crate::voxel::{BlockId, CellBox, PendingTicks};
 
 /// How many sections one task draws random cells in.
 const RANDOM_SECTIONS: usize = 32;
+/// How many it drops the blocks of.
+const FALL_SECTIONS: usize = 16;
 
 /// All that the work on one layer reads.
 pub(super) struct Context<'a, L> {
@@ -48,7 +51,7 @@ pub(super) struct LayerState {
     placement: Placement,
     cursor: Cursor,
     /// By section, the blocks that may fall at the next tick, and those left of this one.
-    may_fall: [BTreeMap<Upward, Vec<IVec3>>; 2],
+    may_fall: [BTreeMap<Upward, Box<Mask>>; 2],
     /// By fluid and section, the cells that its next step may change.
     may_flow: BTreeMap<(BlockId, Upward), CellBox>,
     /// By section, what the running step of a fluid changes.
@@ -164,7 +167,9 @@ impl LayerState {
     pub fn wake_blocks(&mut self, layer: &Layer, rules: &TickRules, cells: CellBox) {
         let with_top = CellBox { max: cells.max + IVec3::Y, ..cells };
         for cell in falling::unsupported(layer, rules, with_top) {
-            self.may_fall[0].entry(Upward::new(SECTION.chunk_of(cell))).or_default().push(cell);
+            let (section, at) =
+                (Upward::new(SECTION.chunk_of(cell)), (cell & (SECTION.side() - 1)).as_usizevec3());
+            self.may_fall[0].entry(section).or_default()[at.y][at.z] |= 1 << at.x;
         }
     }
 
@@ -200,23 +205,30 @@ impl LayerState {
         self.may_fall.swap(0, 1);
     }
 
-    /// Drops the blocks of the lowest section that is left. None once all are done.
+    /// Drops the blocks of the lowest few sections that are left. None once all are done.
     pub fn drop_next(&mut self, context: &Context<'_, impl TickedLayer>) -> Option<Writes> {
-        let (section, mut cells) = self.may_fall[1].pop_first()?;
-        if !context.is_ticking(section.get()) {
-            cells.drain(..).for_each(|cell| self.wait(CellBox::single(cell)));
-        }
-        cells.sort_unstable_by_key(|&cell| Upward::new(cell));
-        let others =
-            others_near(context.layers, context.layer, SECTION.cells_of(section.get()).grown(1));
-        let fall =
-            falling::drop_blocks(context.layer, &others, context.rules, &cells, context.floor);
-        for (all, cells) in self.may_fall.iter_mut().zip([fall.moved, fall.followers]) {
-            for run in cells.chunk_by(|a, b| SECTION.chunk_of(*a) == SECTION.chunk_of(*b)) {
-                all.entry(Upward::new(SECTION.chunk_of(run[0]))).or_default().extend(run);
+        self.may_fall[1].first_key_value()?;
+        let mut writer = CellWriter::new(context.layer);
+        for _ in 0..FALL_SECTIONS {
+            let Some((section, mut cells)) = self.may_fall[1].pop_first() else { break };
+            let (section, all) = (section.get(), SECTION.cells_of(section.get()));
+            if !context.is_ticking(section) {
+                falling::cells_of(&cells).for_each(|at| self.wait(CellBox::single(all.min + at)));
+                continue;
             }
+            let others = &others_near(context.layers, context.layer, all.grown(1));
+            Fall { writer: &mut writer, others, rules: context.rules }.drop_section(
+                section,
+                &mut cells,
+                context.floor,
+            );
+            let [next, now] = &mut self.may_fall;
+            // What stands on the top ones follows in this tick.
+            add_rows(now, section + IVec3::Y, 0, &cells[cells.len() - 1..]);
+            add_rows(next, section - IVec3::Y, cells.len() - 1, &cells[..1]);
+            add_rows(next, section, 0, &cells[1..]);
         }
-        Some(fall.writes)
+        Some(writer.finish())
     }
 
     /// The fluids that may move.
@@ -263,5 +275,17 @@ impl LayerState {
             changes.clear();
         }
         Some(fluid::write(context.layer, context.rules, fluid, &changes))
+    }
+}
+
+/// Adds cells to a section, from a height within it up.
+fn add_rows(all: &mut BTreeMap<Upward, Box<Mask>>, section: IVec3, height: usize, rows: &[Rows]) {
+    if rows.as_flattened().iter().fold(0, |any, row| any | row) != 0 {
+        let known = &mut all.entry(Upward::new(section)).or_default()[height..];
+        known
+            .as_flattened_mut()
+            .iter_mut()
+            .zip(rows.as_flattened())
+            .for_each(|(known, row)| *known |= row);
     }
 }

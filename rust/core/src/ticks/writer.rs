@@ -5,7 +5,9 @@ use std::sync::Arc;
 
 use glam::IVec3;
 use rustc_hash::FxHashMap;
+use smallvec::SmallVec;
 
+use super::rules::{Kind, TickRules};
 use crate::grid::Chunk;
 use crate::layer::Layer;
 use crate::voxel::{Cell, CellBox, Metadata};
@@ -13,6 +15,8 @@ use crate::voxel::{Cell, CellBox, Metadata};
 struct OpenChunk<'a> {
     coords: IVec3,
     chunk: Cow<'a, Chunk>,
+    /// Of each entry of its table, with none for air. It is empty until it is needed.
+    kinds: SmallVec<[Option<Kind>; 8]>,
     /// In the layer's own cells.
     changed: Option<CellBox>,
 }
@@ -58,7 +62,7 @@ impl<'a> CellWriter<'a> {
         self.last = *self.places.entry(coords).or_insert_with(|| {
             let air = || Cow::Owned(Chunk::uniform(grid.size(), Cell::AIR));
             let chunk = grid.chunk(coords).map_or_else(air, |chunk| Cow::Borrowed(&**chunk));
-            self.chunks.push(OpenChunk { coords, chunk, changed: None });
+            self.chunks.push(OpenChunk { coords, chunk, kinds: SmallVec::new(), changed: None });
             self.chunks.len() - 1
         });
     }
@@ -78,27 +82,45 @@ impl<'a> CellWriter<'a> {
         let (open, at) = self.open(cell);
         let index = open.chunk.size().index_of(at);
         open.edit(CellBox::single(at)).set(index, value, metadata);
+        open.kinds.clear();
     }
 
-    /// Exchanges a cell with the one below it.
+    /// The quick way for the cells in `row`, counted along X from `first`: drops those that fall and have
+    /// air below them, and gives them. It does nothing if they or the cells below lie in another chunk
+    /// than `first`, or one would fall into anything else.
     #[inline]
-    pub fn swap_down(&mut self, cell: IVec3) {
-        let (open, at) = self.open(cell);
-        let (size, below) = (open.chunk.size(), at - IVec3::Y);
-        if size.chunk_of(below) == open.coords {
-            return open
-                .edit(CellBox { min: below, max: at })
-                .swap(size.index_of(below), size.index_of(at));
+    pub fn drop_through_air(&mut self, first: IVec3, row: u16, rules: &TickRules) -> Option<u16> {
+        let (open, at) = self.open(first);
+        let (size, last) = (open.chunk.size(), at + IVec3::X * row.ilog2() as i32);
+        if size.chunk_of(last - IVec3::Y) != open.coords {
+            return None;
         }
-        let [upper, lower] = [cell, cell - IVec3::Y].map(|at| (self.get(at), self.metadata(at)));
-        self.set(cell - IVec3::Y, upper.0, upper.1);
-        self.set(cell, lower.0, lower.1);
+        if open.kinds.is_empty() {
+            let kind = |&(cell, _): &(Cell, u32)| (!cell.is_air()).then(|| rules.kind(cell));
+            open.kinds.extend(open.chunk.table().iter().map(kind));
+        }
+        let [upper, lower] = [at, at - IVec3::Y].map(|at| size.index_of(at));
+        let (indices, kinds) = (open.chunk.indices(), &open.kinds);
+        let falling = indices.select(upper, row, |slot| kinds[slot] == Some(Kind::Falling));
+        let moving = indices.select(lower, falling, |slot| kinds[slot].is_none());
+        if indices.select(lower, falling & !moving, |slot| !kinds[slot].is_some_and(Kind::is_solid))
+            != 0
+        {
+            return None;
+        }
+        if moving != 0 {
+            let min = at + IVec3::new(moving.trailing_zeros() as i32, -1, 0);
+            open.edit(CellBox { min, max: at + IVec3::X * moving.ilog2() as i32 })
+                .swap([upper, lower], moving);
+        }
+        Some(moving)
     }
 
     pub fn finish(self) -> Writes {
-        let changed = self.chunks.into_iter().filter_map(|OpenChunk { coords, chunk, changed }| {
-            changed.map(|changed| (coords, chunk.into_owned(), changed))
-        });
+        let changed =
+            self.chunks.into_iter().filter_map(|OpenChunk { coords, chunk, changed, .. }| {
+                changed.map(|changed| (coords, chunk.into_owned(), changed))
+            });
         Writes(changed.collect())
     }
 }

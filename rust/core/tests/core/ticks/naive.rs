@@ -46,26 +46,20 @@ impl Map {
         }
     }
 
-    /// Section by section from the bottom up, and within each by columns, since a source's rise depends
-    /// on its neighbours.
+    /// Section by section from the bottom up, since a source's rise depends on its neighbours.
     fn drop_sand(&mut self, region: CellBox) {
         let mut cells = Vec::from_iter(region.cells());
         cells.sort_by_key(|at| [at.y >> 4, at.z >> 4, at.x >> 4, at.y, at.z, at.x]);
-        for lowest in cells {
-            let mut at = lowest;
-            while self.get(at).0 == SAND
-                && !self.is_solid(at - IVec3::Y)
-                && at.y >> 4 == lowest.y >> 4
-            {
-                let (displaced, around) = (self.get(at - IVec3::Y), SIDEWAYS.map(|side| at + side));
-                let is_held = around.iter().any(|&other| self.get(other) == displaced)
+        for at in cells {
+            let (below, around) = (at - IVec3::Y, SIDEWAYS.map(|side| at + side));
+            if self.get(at).0 == SAND && !self.is_solid(below) {
+                let is_held = around.iter().any(|&other| self.get(other) == self.get(below))
                     || around.iter().all(|&other| self.is_solid(other));
                 self.0.insert(
                     at,
-                    if self.is_source(at - IVec3::Y) && is_held { displaced } else { (0, 0) },
+                    if self.is_source(below) && is_held { self.get(below) } else { (0, 0) },
                 );
-                self.set(at - IVec3::Y, SAND, 0);
-                at += IVec3::Y;
+                self.set(below, SAND, 0);
             }
         }
     }
