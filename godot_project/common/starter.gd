@@ -41,6 +41,7 @@ enum {
 	GREEN_LAMP,
 	BLUE_LAMP,
 	PURPLE_LAMP,
+	LAVA,
 }
 
 const BLOCKS: VoxelBlockSet = preload("res://addons/voxel_arena/starter/starter_blocks.tres")

@@ -13,6 +13,8 @@ const DEPTH: i32 = 64;
 pub(super) struct Floor {
     /// The bottom of that section. It never rises.
     lowest: Option<i32>,
+    /// As of the last update.
+    height: Option<i32>,
 }
 
 impl Floor {
@@ -31,12 +33,17 @@ impl Floor {
         }
     }
 
+    /// Takes up what has been noted. If it has sunk, gives the cells between its old and its new height.
+    pub fn update(&mut self, is_endless: bool) -> Option<CellBox> {
+        let height = if is_endless { i32::MIN } else { self.lowest.unwrap_or(0) - DEPTH }
+            .max(-MAX_COORDINATE);
+        let (old, CellBox { min, max }) =
+            (self.height.replace(height).filter(|&old| old > height)?, CellBox::WORLD);
+        Some(CellBox { min: min.with_y(height), max: max.with_y(old) })
+    }
+
     /// The lowest height that anything moves to.
-    pub fn height(&self, is_endless: bool) -> i32 {
-        if is_endless {
-            -MAX_COORDINATE
-        } else {
-            (self.lowest.unwrap_or(0) - DEPTH).max(-MAX_COORDINATE)
-        }
+    pub fn height(&self) -> i32 {
+        self.height.unwrap_or(-MAX_COORDINATE)
     }
 }

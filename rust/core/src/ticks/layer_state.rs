@@ -14,7 +14,6 @@ use super::scheduled::Timers;
 use super::writer::{CellWriter, Writes};
 use super::{falling, random};
 use crate::layer::{Cause, Cursor, Entry, Granularity, Layer, LayerKey, Placement};
-use crate::voxel::limits::MAX_COORDINATE;
 use crate::voxel::{BlockId, CellBox, PendingTicks};
 
 /// How many sections one task draws random cells in.
@@ -58,6 +57,8 @@ pub(super) struct LayerState {
     planned: Vec<(CellBox, Vec<FluidChange>)>,
     /// By section, the cells to look at again once it ticks.
     waiting: FxHashMap<IVec3, CellBox>,
+    /// By section, a box around where a finite layer has had voxels.
+    used: Option<FxHashMap<IVec3, CellBox>>,
     /// The sections with a block that takes random ticks.
     random: BTreeSet<Upward>,
     timers: Timers,
@@ -76,6 +77,7 @@ impl LayerState {
             may_flow,
             planned,
             waiting,
+            used: (!layer.is_endless()).then(FxHashMap::default),
             random,
             timers,
         }
@@ -93,6 +95,11 @@ impl LayerState {
         layer.take_changes(&self.cursor)
     }
 
+    /// Where other layers may rest on this one. None if it is endless.
+    pub fn used_cells(&self) -> Option<impl Iterator<Item = CellBox>> {
+        Some(self.used.as_ref()?.values().copied())
+    }
+
     pub fn timers(&mut self) -> &mut Timers {
         &mut self.timers
     }
@@ -104,7 +111,8 @@ impl LayerState {
         context: &Context<'_, impl TickedLayer>,
         cells: CellBox,
     ) -> Vec<(IVec3, u8)> {
-        for (section, _) in SECTION.split(cells).filter(|part| context.is_in_range(part.0)) {
+        for (section, part) in SECTION.split(cells).filter(|part| context.is_in_range(part.0)) {
+            self.used.iter_mut().for_each(|used| add_cells(used, part));
             match context.rules.survey(context.layer, SECTION.cells_of(section)).callbacks.random {
                 true => self.random.insert(Upward::new(section)),
                 false => self.random.remove(&Upward::new(section)),
@@ -185,11 +193,6 @@ impl LayerState {
         }
     }
 
-    fn wait(&mut self, cells: CellBox) {
-        let known = self.waiting.entry(SECTION.chunk_of(cells.min)).or_insert(cells);
-        *known = known.union(cells);
-    }
-
     /// The cells that have waited for their section to tick, which it now does.
     pub fn take_resumed(&mut self, context: &Context<'_, impl TickedLayer>) -> Vec<CellBox> {
         self.waiting
@@ -213,7 +216,8 @@ impl LayerState {
             let Some((section, mut cells)) = self.may_fall[1].pop_first() else { break };
             let (section, all) = (section.get(), SECTION.cells_of(section.get()));
             if !context.is_ticking(section) {
-                falling::cells_of(&cells).for_each(|at| self.wait(CellBox::single(all.min + at)));
+                falling::cells_of(&cells)
+                    .for_each(|at| add_cells(&mut self.waiting, CellBox::single(all.min + at)));
                 continue;
             }
             let others = &others_near(context.layers, context.layer, all.grown(1));
@@ -244,14 +248,13 @@ impl LayerState {
         else {
             return false;
         };
-        let (Context { layer, rules, .. }, all) =
-            (context, CellBox::single(IVec3::ZERO).grown(MAX_COORDINATE));
+        let (Context { layer, rules, .. }, all) = (context, CellBox::WORLD);
         let Some(cells) = cells.intersection(CellBox { min: all.min.with_y(context.floor), ..all })
         else {
             return true;
         };
         if !context.is_ticking(SECTION.chunk_of(cells.min)) {
-            self.wait(cells);
+            add_cells(&mut self.waiting, cells);
         } else if rules.survey(layer, cells).has_room
             && rules.survey(layer, cells.grown(1)).fluids.iter().any(|near| near.0 == fluid)
         {
@@ -271,7 +274,7 @@ impl LayerState {
         let (cells, mut changes) = self.planned.pop()?;
         // Frames may have passed since they were planned.
         if !context.is_ticking(SECTION.chunk_of(cells.min)) {
-            self.wait(cells);
+            add_cells(&mut self.waiting, cells);
             changes.clear();
         }
         Some(fluid::write(context.layer, context.rules, fluid, &changes))
@@ -288,4 +291,11 @@ fn add_rows(all: &mut BTreeMap<Upward, Box<Mask>>, section: IVec3, height: usize
             .zip(rows.as_flattened())
             .for_each(|(known, row)| *known |= row);
     }
+}
+
+/// Grows the box of the section that `cells` are in.
+fn add_cells(all: &mut FxHashMap<IVec3, CellBox>, cells: CellBox) {
+    all.entry(SECTION.chunk_of(cells.min))
+        .and_modify(|known| *known = known.union(cells))
+        .or_insert(cells);
 }

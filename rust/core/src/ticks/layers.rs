@@ -2,7 +2,7 @@
 
 use glam::IVec3;
 
-use crate::layer::{Editable, Layer};
+use crate::layer::{Editable, Layer, LayerKey};
 use crate::voxel::CellBox;
 
 /// A cell's next state depends on no cell that is farther along these axes.
@@ -37,6 +37,10 @@ pub(super) fn visible<L: TickedLayer>(layers: &[L]) -> impl Iterator<Item = &L> 
     layers.iter().filter(|layer| layer.layer().placement().visible)
 }
 
+pub(super) fn with_key(layers: &mut [impl TickedLayer], key: LayerKey) -> Option<&mut Layer> {
+    layers.iter_mut().map(Editable::layer_mut).find(|layer| layer.key() == key)
+}
+
 /// The visible layers besides `own` that have any voxel near `cells`.
 pub(super) fn others_near<'a>(
     layers: &'a [impl TickedLayer],
@@ -58,9 +62,11 @@ pub(super) fn are_loaded(layers: &[impl TickedLayer], cells: CellBox) -> bool {
     visible(layers).all(|layer| layer.has_loaded(surroundings(cells)))
 }
 
-/// The world cells of the chunks of `layer` that touch `cells`.
+/// For each chunk of `layer` that touches `cells`, a box around its voxels.
 pub(super) fn chunks_in(layer: &Layer, cells: CellBox) -> impl Iterator<Item = CellBox> {
     let (grid, position) = (layer.grid(), layer.placement().position);
     let chunks = grid.chunks_in(cells.translated(-position)).into_iter();
-    chunks.map(move |(coords, _)| grid.size().cells_of(coords).translated(position))
+    chunks.filter_map(move |(coords, chunk)| {
+        Some(chunk.bounds()?.translated(grid.size().cells_of(coords).min + position))
+    })
 }

@@ -4,6 +4,7 @@
 //! a layer or an area begins to tick, from its edits. A tick is a queue of short tasks on the
 //! caller's thread, so it can span frames and never depends on the number of threads.
 
+mod call;
 mod clock;
 mod falling;
 mod floor;
@@ -18,9 +19,11 @@ mod rules;
 mod scheduled;
 mod simulation;
 mod task;
+mod tracker;
 mod writer;
 
+pub use call::{BlockCall, CallKind};
 pub use clock::TickClock;
 pub use layers::TickedLayer;
 pub use rules::{Callbacks, ScriptId, TickRule, TickRules};
-pub use simulation::{BlockCall, CallKind, Simulation, TickStep};
+pub use simulation::{Simulation, TickStep};

@@ -89,14 +89,41 @@ impl Neighbors {
         *self.pending.entry(layer).or_default().entry(Upward::new(cell)).or_default() |= sides;
     }
 
-    /// From the bottom up, each with its sides.
-    pub fn pending(&self, layer: LayerKey) -> impl DoubleEndedIterator<Item = (IVec3, u8)> {
-        self.pending.get(&layer).into_iter().flatten().map(|(cell, &sides)| (cell.get(), sides))
+    /// The world cells that are yet to be told, from the bottom up.
+    pub fn pending(&self, layer: LayerKey) -> impl Iterator<Item = IVec3> {
+        self.pending.get(&layer).into_iter().flat_map(BTreeMap::keys).map(|cell| cell.get())
     }
 
-    /// A cell's sides.
-    pub fn remove(&mut self, layer: LayerKey, cell: IVec3) -> Option<u8> {
+    fn remove(&mut self, layer: LayerKey, cell: IVec3) -> Option<u8> {
         self.pending.get_mut(&layer)?.remove(&Upward::new(cell))
+    }
+
+    /// One side that a cell must be told of, and whether it has more.
+    pub fn take_side(&mut self, layer: &mut Layer, cell: IVec3) -> Option<(Face, bool)> {
+        let sides = self.remove(layer.key(), cell)?;
+        let others = sides & (sides - 1);
+        layer.update_ticks(cell - layer.placement().position, |ticks| ticks.neighbors = 0);
+        (others != 0).then(|| self.add(layer.key(), cell, others));
+        Some((Face::ALL[sides.trailing_zeros() as usize], others != 0))
+    }
+
+    /// For a cell that is out of range: it keeps its sides until it ticks again.
+    pub fn move_into_cell(&mut self, layer: &mut Layer, cell: IVec3) {
+        let sides = self.remove(layer.key(), cell).unwrap_or(0);
+        layer.update_ticks(cell - layer.placement().position, |ticks| ticks.neighbors |= sides);
+    }
+
+    /// Copies into the cells all that they are yet to be told.
+    pub fn write_pending(&mut self, layers: &mut [impl TickedLayer], rules: &TickRules) {
+        self.take_changes(layers);
+        while self.read_entry(layers, rules) {}
+        for layer in layers.iter_mut().map(Editable::layer_mut) {
+            for (cell, sides) in self.pending.get(&layer.key()).into_iter().flatten() {
+                layer.update_ticks(cell.get() - layer.placement().position, |ticks| {
+                    ticks.neighbors |= sides
+                });
+            }
+        }
     }
 }
 

@@ -60,6 +60,12 @@ pub(super) struct Survey {
     pub fluids: SmallVec<[(BlockId, bool); 2]>,
 }
 
+impl Survey {
+    pub fn can_move(&self) -> bool {
+        self.has_falling || !self.fluids.is_empty()
+    }
+}
+
 /// The rules of a block set.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct TickRules {

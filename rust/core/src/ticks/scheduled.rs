@@ -38,13 +38,13 @@ pub(super) struct Timers {
     order: BTreeSet<(u64, Upward)>,
 }
 
-pub(super) fn stored_delay(layer: &Layer, at: IVec3) -> u32 {
+fn stored_delay(layer: &Layer, at: IVec3) -> u32 {
     PendingTicks::of(layer.grid().metadata(at)).delay
 }
 
 impl Timers {
     /// Counts from after `tick`, in place of any timer that the cell had.
-    pub fn start(&mut self, at: IVec3, delay: u32, tick: u64) {
+    fn start(&mut self, at: IVec3, delay: u32, tick: u64) {
         self.stop(at);
         let timer = Timer { start: tick, delay };
         self.timers.insert(at, timer);
@@ -64,15 +64,14 @@ impl Timers {
             .inspect(|timer| _ = self.order.remove(&(timer.next_look(), Upward::new(at))))
     }
 
-    /// What is left of a cell's delay after `tick`; none if it has none.
-    pub fn left(&self, layer: &Layer, at: IVec3, tick: u64) -> Option<u32> {
-        let delay = Some(stored_delay(layer, at)).filter(|&delay| delay > 0)?;
-        Some(
-            self.timers
-                .get(&at)
-                .filter(|timer| timer.delay == delay)
-                .map_or(delay, |timer| timer.left_after(tick)),
-        )
+    /// Gives a voxel a delay from after `tick`, unless less is left of the one that it has.
+    pub fn schedule(&mut self, layer: &mut Layer, at: IVec3, delay: u32, tick: u64) {
+        let stored = stored_delay(layer, at);
+        let timer = self.timers.get(&at).filter(|timer| timer.delay == stored);
+        if stored == 0 || delay < timer.map_or(stored, |timer| timer.left_after(tick)) {
+            layer.update_ticks(at, |ticks| ticks.delay = delay);
+            self.start(at, delay, tick);
+        }
     }
 
     /// Deals with one timer that is up at `tick`, if there is any. Gives its cell if its delay is over.

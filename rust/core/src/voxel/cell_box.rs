@@ -1,6 +1,6 @@
 use glam::IVec3;
 
-use super::limits::{InputError, check_cell};
+use super::limits::{InputError, MAX_COORDINATE, check_cell};
 
 /// A box of grid positions with inclusive corners. It is never empty.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -12,6 +12,10 @@ pub struct CellBox {
 }
 
 impl CellBox {
+    /// Every cell within the coordinate limit.
+    pub const WORLD: Self =
+        Self { min: IVec3::splat(-MAX_COORDINATE), max: IVec3::splat(MAX_COORDINATE) };
+
     /// Between two corners in any order.
     pub fn new(a: IVec3, b: IVec3) -> Self {
         Self { min: a.min(b), max: a.max(b) }

@@ -58,7 +58,7 @@ impl VoxelWord {
         read("VoxelWord.is_filled", word).is_filled()
     }
 
-    /// Returns the point type, from 0 to 15.
+    /// Returns the point type, from 0 to 15. For flowing fluid it is 8 plus the cells that it has flowed.
     #[func]
     fn point_type(word: i64) -> i64 {
         read("VoxelWord.point_type", word).point_field().into()

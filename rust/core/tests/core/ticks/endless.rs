@@ -126,3 +126,15 @@ fn a_client_does_not_tick() {
     game.step(3);
     assert_eq!(game.get([0, 5, 0]), plain(SAND));
 }
+
+#[test]
+fn a_sea_follows_a_dam_in_a_layer_that_is_cleared() {
+    let mut game = with_rules(Game::on(Arc::new(Shore)));
+    game.add_layer(2, IVec3::ZERO).fill_box(span([0, 0, -60], [0, 0, 60]), plain(STONE)).unwrap();
+    go_to(&mut game, 0);
+    game.step(50);
+    assert_eq!(game.level([1, 0, 0]), 0);
+    game.world.layers_mut()[1].clear();
+    game.step(50);
+    assert_eq!(game.level([1, 0, 0]), 6);
+}
