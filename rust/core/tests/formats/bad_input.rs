@@ -115,10 +115,10 @@ fn lying_lengths_are_refused() {
 
 #[test]
 fn a_number_has_one_spelling() {
-    let read = |length: &[u8]| Save::decode(&bytes::save(&[&[0x80], length].concat()));
+    let read = |length: &[u8]| Save::decode(&bytes::save(&[&[0xC0], length].concat()));
     assert_eq!(read(&[0]), Ok(Save::default()));
-    assert_damaged(read(&[0xC0, 0]), "a number is padded");
-    assert_damaged(read(&[0xC0, 0x80, 0x80, 0x80, 0x10]), "a number is too long");
+    assert_damaged(read(&[0x80, 0]), "a number is padded");
+    assert_damaged(read(&[0x80, 0x80, 0x80, 0x80, 0x10]), "a number is too long");
     assert_damaged(read(&[0x80; 20]), "a number is too long");
 }
 
