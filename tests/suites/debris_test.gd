@@ -5,13 +5,6 @@ const ALSO_THREADED := true
 const FIXED_FPS := 60
 
 
-class Plain:
-	extends VoxelSource
-
-	func _generate(origin: Vector3i, _size: int) -> PackedInt32Array:
-		return PackedInt32Array([1] if origin.y < 0 else [])
-
-
 func test_a_block_on_a_stem_comes_off_whole():
 	add_floor()
 	ground.fill_box(Vector3i(15, 1, -1), Vector3i(17, 3, 1), 2)
@@ -109,13 +102,13 @@ func test_the_box_and_the_anchor_hold_what_touches_them():
 	check_eq(ground.count_blocks(), {1: 4, 3: 3})
 
 
-func test_the_largest_become_bodies_and_the_rest_vanish():
-	for limits in [[1, 2, [5, 4]], [3, 64, [5, 4, 3]], [1, 0, []]]:
+func test_the_largest_become_bodies_and_only_the_smallest_vanish():
+	for limits in [[1, 2, [5, 4], 6], [3, 64, [5, 4, 3], 0], [2, 0, [], 14]]:
 		for length in [2, 5, 1, 3, 4]:
 			ground.fill_box(Vector3i(1, 2 * length, 0), Vector3i(length, 2 * length, 0), 1)
 		var bodies := world.detach_islands(FROM, TO, AABB(), limits[0], limits[1])
 		check_eq(bodies.map(func(body): return roundi(body.mass)), limits[2])
-		check_eq(ground.voxel_count, 0)
+		check_eq(ground.voxel_count, limits[3])
 
 
 func test_an_endless_layer_is_loaded_first():
@@ -191,7 +184,7 @@ func test_a_piece_is_drawn_in_every_frame():
 	check_eq(piece.get_stats().triangles, triangles)
 
 
-func test_a_rough_piece_has_few_shapes_and_all_are_convex():
+func test_a_rough_piece_has_few_shape_nodes_and_all_are_convex():
 	ground.fill_sphere(Vector3i(0, 20, 0), 12, 1)
 	ground.set_voxel(Vector3i(0, 33, 0), define({"id": 5, "shape": &"ramp"}))
 	var voxels := ground.voxel_count

@@ -7,6 +7,13 @@ const FROM := Vector3i(-30, 0, -30)
 const TO := Vector3i(30, 40, 30)
 
 
+class Plain:
+	extends VoxelSource
+
+	func _generate(origin: Vector3i, _size: int) -> PackedInt32Array:
+		return PackedInt32Array([1] if origin.y < 0 else [])
+
+
 ## On a busy machine, unpaced steps queue jobs faster than the pool retires them, and Jolt warns.
 func _physics_process(_delta):
 	WorkerThreadPool.wait_for_task_completion(WorkerThreadPool.add_task(func(): pass, true))

@@ -15,8 +15,8 @@ use voxel_arena_core::world::{ChunkCollision, LayerId, ScriptWork, Tick, World};
 use crate::chunk_collision;
 use crate::collider::VoxelCollider;
 use crate::convert::{ToEngine, cell_box};
-use crate::debris::VoxelDebris;
-use crate::handle::{WorldHandle, layer_node, log_problem};
+use crate::debris::{self, VoxelDebris};
+use crate::handle::{DebrisTask, WorldHandle, layer_node, log_problem};
 use crate::report::{self, Report};
 use crate::scene::{Freeing, SceneJob};
 use crate::scheduler::FrameBudget;
@@ -64,6 +64,7 @@ pub fn take_turn(id: InstanceId, budget: &mut FrameBudget) -> bool {
     let Some(handle) = WorldHandle::find(id) else { return false };
     // It waits for no lock: a world outside the tree may have been handed to a thread by now.
     let is_active = handle.is_active();
+    let has_moving_debris = is_active && debris::update(&handle);
     let Some(mut world) = handle.try_lock() else { return is_active };
     let is_saving = !is_active && world.autosave(START.elapsed());
     let (changed, unknown) = (world.layers_mut().take_changed_boxes(), world.take_unknown_blocks());
@@ -78,7 +79,9 @@ pub fn take_turn(id: InstanceId, budget: &mut FrameBudget) -> bool {
         emit_box(&handle, "voxels_changed", layer, cells);
     }
     let is_saving = if handle.is_active() { work(&handle, budget) } else { return is_saving };
-    is_saving.is_some_and(|is_saving| end_turn(&handle) || is_saving)
+    is_saving.is_some_and(|is_saving| {
+        end_turn(&handle) || is_saving || has_moving_debris || debris::is_due(&handle)
+    })
 }
 
 /// Says whether its database needs another turn. None once the world is freed.
@@ -288,6 +291,9 @@ impl VoxelWorld {
         let Some(handle) = Self::for_call(&this, "VoxelWorld.flush") else { return };
         handle.refresh_resources();
         handle.with(|world| _ = world.layers_mut().load_stored());
+        [DebrisTask::Detach, DebrisTask::Show]
+            .into_iter()
+            .for_each(|task| handle.run_debris_task(task));
         while flush_once(&handle).is_some() {}
         handle.node().inspect(VoxelDebris::refit_body_of);
         handle.wake();

@@ -41,7 +41,7 @@ mod entry {
 
     use crate::frame::{after_edits, take_turn};
     use crate::ground::before_physics;
-    use crate::handle::WorldHandle;
+    use crate::handle::{DEBRIS_WORK, WorldHandle};
     use crate::scheduler::{FRAME_WORK, FrameWork};
 
     struct VoxelArena;
@@ -68,6 +68,7 @@ mod entry {
             if stage == InitStage::Scene {
                 crate::layer::DIRECT_CALLS.iter().for_each(|call| call.register());
                 FRAME_WORK.get_or_init(|| FrameWork { after_edits, take_turn, before_physics });
+                DEBRIS_WORK.get_or_init(|| crate::debris::run_task);
             }
         }
 

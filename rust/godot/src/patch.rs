@@ -2,6 +2,7 @@ use std::sync::atomic::AtomicBool;
 
 use godot::prelude::*;
 use voxel_arena_core::formats;
+use voxel_arena_core::formats::piece::PieceEvent;
 use voxel_arena_core::layer::Patch;
 use voxel_arena_core::voxel::{InputError, PackedVoxel};
 use voxel_arena_core::world::{LayerId, Layers};
@@ -13,10 +14,12 @@ use crate::report::Report;
 ///
 /// [method VoxelWorld.end_patch] makes one, and [method VoxelWorld.apply_patch] and
 /// [method VoxelWorld.revert_patch] play it. It never changes.
-#[derive(GodotClass)]
+#[derive(GodotClass, Default)]
 #[class(tool, init, base = RefCounted)]
 pub struct VoxelPatch {
     pub patch: Patch,
+    /// What became of debris while it was recorded.
+    pub debris: Vec<PieceEvent>,
     /// Whether it has been reverted, so that applying it is a redo.
     pub was_reverted: AtomicBool,
     /// The layers that it was recorded on, if it was.
@@ -25,15 +28,20 @@ pub struct VoxelPatch {
 
 impl VoxelPatch {
     pub fn wrap(patch: Patch) -> Gd<Self> {
-        Gd::from_object(Self { patch, was_reverted: false.into(), recorded_on: Vec::new() })
+        Gd::from_object(Self { patch, ..Self::default() })
     }
 
     /// Ends the newest recording of `layers`.
     pub fn record(layers: &mut Layers) -> Result<Self, InputError> {
-        let patch = layers.end_patch()?;
+        let debris = layers.recorded_pieces();
+        Ok(Self { debris, ..Self::of_layers(layers.end_patch()?, layers) })
+    }
+
+    /// For edits that were just made to `layers`.
+    pub fn of_layers(patch: Patch, layers: &mut Layers) -> Self {
         let recorded_on =
             patch.layers.iter().filter_map(|(name, _)| Some(layers.named(name)?.id())).collect();
-        Ok(Self { patch, was_reverted: false.into(), recorded_on })
+        Self { patch, recorded_on, ..Self::default() }
     }
 
     /// With the present names of those of `layers` that it was recorded on.
@@ -73,14 +81,16 @@ impl VoxelPatch {
     /// Returns the patch as compact bytes, to store or to send.
     #[func]
     fn to_bytes(&self) -> PackedByteArray {
-        formats::patch::encode(&self.patch).into()
+        formats::patch::encode_with_debris(&self.patch, &self.debris).into()
     }
 
     /// Reads what [method to_bytes] wrote. Damaged bytes log an error and give `null`.
     #[func]
     fn from_bytes(bytes: PackedByteArray) -> Option<Gd<Self>> {
-        let patch = formats::patch::decode(bytes.as_slice())
+        let patch = formats::patch::decode_with_debris(bytes.as_slice())
             .map_err(|cause| format!("cannot read the patch: {cause}"));
-        patch.or_report("VoxelPatch.from_bytes").map(Self::wrap)
+        patch
+            .or_report("VoxelPatch.from_bytes")
+            .map(|(patch, debris)| Gd::from_object(Self { patch, debris, ..Self::default() }))
     }
 }

@@ -2,6 +2,7 @@
 
 mod built_in;
 mod coverage;
+mod destruction;
 mod light;
 mod names;
 mod shape;
@@ -10,6 +11,7 @@ mod volume;
 
 pub use built_in::BuiltInShape;
 pub use coverage::Coverage;
+pub use destruction::{BlockDestruction, Support};
 pub use light::BlockLight;
 pub use names::{BlockNames, IdMap, NameTable, NamedBlock, StoredBlock};
 pub use shape::{Facet, MaterialId, OrientedShape, Plane, Polygon, Shape, ShapeVertex};

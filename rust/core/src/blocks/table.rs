@@ -2,7 +2,9 @@ use std::sync::Arc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::{BlockLight, BuiltInShape, MaterialId, OrientedShape, Polygon, Shape};
+use super::{
+    BlockDestruction, BlockLight, BuiltInShape, MaterialId, OrientedShape, Polygon, Shape,
+};
 use crate::voxel::{BlockId, Cell, Face, PackedVoxel, Tile, Word};
 
 /// How a block treats alpha. Only opaque blocks hide their neighbours.
@@ -56,6 +58,8 @@ pub struct Block {
     pub light: BlockLight,
     /// Whether it is part of colliders.
     pub collidable: bool,
+    /// What it does in a blast, and as debris.
+    pub destruction: BlockDestruction,
     /// Replaces our material, and those of a mesh.
     pub material: Option<MaterialId>,
 }
@@ -74,6 +78,7 @@ impl Default for Block {
             emission: 0.0,
             light: BlockLight::default(),
             collidable: true,
+            destruction: BlockDestruction::default(),
             material: None,
         }
     }

@@ -1,5 +1,7 @@
 //! Covering many boxes with few.
 
+use std::collections::BinaryHeap;
+
 use crate::voxel::CellBox;
 
 /// About the most planes that are tried along one axis.
@@ -31,17 +33,21 @@ pub(super) fn reduce(boxes: &mut Vec<CellBox>, most: usize) {
     if boxes.len() <= most {
         return;
     }
-    let mut clusters = Vec::from_iter(Cluster::of(std::mem::take(boxes)));
-    while clusters.len() < most {
-        let hollow = (0..clusters.len()).filter(|&index| clusters[index].air() > 0.0);
-        let Some(index) = hollow.max_by(|&a, &b| clusters[a].air().total_cmp(&clusters[b].air()))
-        else {
-            break;
-        };
-        let halves = clusters.swap_remove(index).split();
-        clusters.extend(halves.into_iter().flatten());
+    let (mut clusters, mut by_air) = (Vec::new(), BinaryHeap::new());
+    let mut new = [Cluster::of(std::mem::take(boxes)), None];
+    loop {
+        for cluster in new.into_iter().flatten() {
+            by_air.push((cluster.air() as u128, clusters.len()));
+            clusters.push(Some(cluster));
+        }
+        match by_air.pop().filter(|&(air, _)| air > 0 && by_air.len() + 1 < most) {
+            Some((_, index)) => {
+                new = clusters[index].take().map(Cluster::split).unwrap_or_default()
+            }
+            None => break,
+        }
     }
-    boxes.extend(clusters.iter().map(|cluster| cluster.bounds));
+    boxes.extend(clusters.iter().flatten().map(|cluster| cluster.bounds));
 }
 
 fn volume(cells: CellBox) -> f64 {

@@ -6,35 +6,80 @@ use std::sync::Arc;
 use glam::IVec3;
 use rustc_hash::FxHashMap;
 
-use super::islands::{Islands, Run};
 use super::occupancy::row_bits;
 use crate::grid::{Chunk, ChunkBuilder, Grid};
 use crate::layer::Layer;
 use crate::voxel::{Cell, CellBox};
 
-/// An island that has been cut out. Its voxels have the cells that they had.
+/// World cells side by side along X.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Run {
+    pub first: IVec3,
+    pub len: i32,
+}
+
+impl Run {
+    pub fn cells(self) -> CellBox {
+        CellBox { min: self.first, max: self.first + IVec3::X * (self.len - 1) }
+    }
+
+    pub fn moved(self, offset: IVec3) -> Self {
+        Self { first: self.first + offset, ..self }
+    }
+
+    /// The key of row order. The runs of each chunk must be in that order.
+    pub fn order(self) -> [i32; 3] {
+        [self.first.z, self.first.y, self.first.x]
+    }
+
+    /// Adds a cell to the last of `runs`, or else as a new one.
+    #[inline]
+    pub fn push(runs: &mut Vec<Self>, cell: IVec3) {
+        match runs.last_mut() {
+            Some(last) if last.first + IVec3::X * last.len == cell => last.len += 1,
+            _ => runs.push(Self { first: cell, len: 1 }),
+        }
+    }
+}
+
+/// A group of voxels that has come loose. They have the cells that they had.
 #[derive(Debug)]
-pub struct Piece {
+pub struct Island {
     /// What each layer gave, with that layer's place in the stack. Most give nothing.
     pub layers: Vec<(usize, Grid)>,
 }
 
+/// What a search has found. Its methods must be given the layers as they were then.
+#[derive(Debug, Default)]
+pub struct Islands {
+    /// Those that become pieces, the largest first.
+    kept: Vec<Vec<Run>>,
+    /// The runs of those, and of the islands that vanish.
+    erased: Vec<Run>,
+}
+
 impl Islands {
-    /// Erases every island, as an ordinary edit, and gives those that are kept. `layers` must be as
-    /// they were when the islands were found.
-    pub fn cut(self, layers: &mut [&mut Layer]) -> Vec<Piece> {
-        let mut pieces: Vec<_> = self.kept.iter().map(|_| Piece { layers: Vec::new() }).collect();
-        for (index, layer) in layers.iter_mut().enumerate() {
-            if !layer.placement().visible {
-                continue;
-            }
-            for (piece, runs) in pieces.iter_mut().zip(&self.kept) {
-                let grid = copy(layer, runs);
-                piece.layers.extend((!grid.is_empty()).then_some((index, grid)));
-            }
-            erase(layer, &self.all);
-        }
-        pieces
+    pub(super) fn new(kept: Vec<Vec<Run>>, erased: Vec<Run>) -> Self {
+        Self { kept, erased }
+    }
+
+    /// Copies those that become pieces.
+    pub fn copy(&self, layers: &[&Layer]) -> Vec<Island> {
+        let island = |runs: &Vec<Run>| {
+            let grids = layers.iter().map(|layer| copy(layer, runs)).enumerate();
+            Island { layers: grids.filter(|(_, grid)| !grid.is_empty()).collect() }
+        };
+        self.kept.iter().map(island).collect()
+    }
+
+    /// What [`Self::erase`] would take from a layer.
+    pub fn erased_from(&self, layer: &Layer) -> Grid {
+        copy(layer, &self.erased)
+    }
+
+    /// Erases them from a layer, as an ordinary edit.
+    pub fn erase(&self, layer: &mut Layer) {
+        erase(layer, &self.erased);
     }
 }
 
@@ -50,7 +95,7 @@ struct ChunkSpans {
 fn spans_by_chunk(layer: &Layer, runs: &[Run]) -> FxHashMap<IVec3, ChunkSpans> {
     let (grid, size) = (layer.grid(), layer.grid().size());
     let mut spans_by_chunk = FxHashMap::default();
-    for run in runs {
+    for run in runs.iter().filter(|_| layer.placement().visible) {
         let mut rest = run.cells().translated(-layer.placement().position);
         while rest.min.x <= rest.max.x {
             let last = rest.max.x.min(rest.min.x | (size.side() - 1));
@@ -72,7 +117,7 @@ fn spans_by_chunk(layer: &Layer, runs: &[Run]) -> FxHashMap<IVec3, ChunkSpans> {
     spans_by_chunk
 }
 
-fn copy(layer: &Layer, runs: &[Run]) -> Grid {
+pub(super) fn copy(layer: &Layer, runs: &[Run]) -> Grid {
     let mut grid = Grid::new(layer.grid().size());
     for (coords, taken) in spans_by_chunk(layer, runs) {
         let copied = layer.grid().chunk(coords).map(|chunk| {
@@ -107,7 +152,7 @@ fn partial_copy(chunk: &Chunk, spans: &[Range<usize>]) -> Chunk {
     partial_copy
 }
 
-fn erase(layer: &mut Layer, runs: &[Run]) {
+pub(super) fn erase(layer: &mut Layer, runs: &[Run]) {
     for taken in spans_by_chunk(layer, runs).into_values() {
         layer.edit_chunk(taken.bounds, |chunk| {
             if taken.voxel_count == chunk.voxel_count() {

@@ -1,14 +1,23 @@
-//! Pieces that have come loose: finding them, cutting them out, and what they weigh and collide as.
+//! Destruction: explosions, finding and cutting out what has come loose, what that weighs and
+//! collides as, and putting it back.
 
 mod anchor;
+mod blast;
 mod boxes;
 mod cut;
+mod flood;
+mod floor;
 mod islands;
 mod occupancy;
 mod shape_properties;
 mod solid;
+mod tiles;
+pub mod weld;
 
 pub use anchor::Anchor;
-pub use cut::Piece;
-pub use islands::{Islands, MAX_BODIES, MAX_SEARCH_CELLS, Search};
+pub use blast::Blast;
+pub use cut::{Island, Islands};
+pub use floor::Floor;
+pub use islands::{Base, DEFAULT_MAX_CELLS, MAX_BODIES, MAX_SEARCH_CELLS, Search, SearchAround};
 pub use solid::{Convex, MAX_SHAPES, Solid};
+pub use tiles::Scene;

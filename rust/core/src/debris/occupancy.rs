@@ -28,6 +28,7 @@ pub(super) fn row_bits(chunk: &Chunk, cells: Range<usize>, wanted: impl Fn(usize
     }
 }
 
+#[derive(Clone)]
 pub(super) struct Occupancy {
     region: CellBox,
     words_per_row: usize,
@@ -81,6 +82,11 @@ impl Occupancy {
                 (start, word) = (start + side, word + self.words_per_row);
             }
         }
+    }
+
+    /// Its rows, which must be at most 64 cells long.
+    pub fn into_words(self) -> Vec<u64> {
+        self.words
     }
 
     /// Leaves out the cells of `other`, which is of the same box.

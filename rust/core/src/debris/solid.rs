@@ -1,4 +1,4 @@
-//! The volume, the centre of mass and the convex shapes of a piece.
+//! The mass, the centre of mass and the convex shapes of a piece.
 
 use std::rc::Rc;
 
@@ -13,7 +13,7 @@ use crate::layer::{Layer, stack};
 use crate::voxel::{Cell, CellBox, Face, PackedVoxel};
 
 /// The most shapes of one body.
-pub const MAX_SHAPES: usize = 64;
+pub const MAX_SHAPES: usize = 16_384;
 /// Hulls are slow to build, so a piece that would need more has only boxes.
 const MAX_HULLS: usize = 16;
 /// Voxels are read in cubes of side 64, whose rows fit a word.
@@ -31,8 +31,8 @@ pub enum Convex {
 /// Some layers' visible voxels as a rigid body, in cell units. Only collidable blocks count.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Solid {
-    /// A slab counts half, and a cell that several layers fill counts once.
-    pub volume: f64,
+    /// Each block's volume times its density. A cell that several layers fill counts once.
+    pub mass: f64,
     /// The centre of mass.
     pub centre: DVec3,
     /// At most [`MAX_SHAPES`]. They cover every voxel, and more only if so few cannot be exact.
@@ -50,7 +50,7 @@ impl Solid {
             tiles.iter().for_each(|&tile| {
                 SolidReader { layers, blocks, is_non_colliding }.add(tile, &mut builder)
             });
-            (builder.volume > 0.0).then(|| builder.finish(is_non_colliding))
+            (builder.mass > 0.0).then(|| builder.finish(is_non_colliding))
         })
     }
 }
@@ -77,9 +77,25 @@ impl SolidReader<'_> {
         block.collidable || self.is_non_colliding
     }
 
-    fn is_solid_cube(&self, voxel: PackedVoxel) -> bool {
-        let block = self.blocks.block(voxel.block());
-        block.is_cube() && self.counts(&block)
+    /// That of the heaviest of `shapes` that is a solid cube.
+    fn cube_density(&self, shapes: impl Iterator<Item = PackedVoxel>) -> Option<f64> {
+        let blocks = shapes.map(|voxel| self.blocks.block(voxel.block()));
+        let cubes = blocks.filter(|block| block.is_cube() && self.counts(block));
+        cubes.map(|block| f64::from(block.destruction.density)).reduce(f64::max)
+    }
+
+    /// Those of the cubes in the chunks that touch `tile`, rising.
+    fn densities(&self, tile: CellBox) -> Vec<f64> {
+        let chunks = self
+            .layers
+            .iter()
+            .flat_map(|layer| layer.grid().chunks_in(tile.translated(-layer.placement().position)));
+        let cells = chunks.flat_map(|(_, chunk)| chunk.distinct_cells());
+        let mut all =
+            Vec::from_iter(cells.filter_map(|(cell, _)| self.cube_density(cell.shapes())));
+        all.sort_unstable_by(f64::total_cmp);
+        all.dedup();
+        all
     }
 
     fn shapes_at(&self, cell: IVec3) -> impl Iterator<Item = PackedVoxel> {
@@ -87,18 +103,32 @@ impl SolidReader<'_> {
     }
 
     fn add(&self, tile: CellBox, builder: &mut SolidBuilder) {
-        let is_plain = |cell: Cell| cell.shapes().any(|voxel| self.is_solid_cube(voxel));
+        let is_plain = |cell: Cell| self.cube_density(cell.shapes()).is_some();
         let others = Occupancy::of(self.layers, tile, |cell| !is_plain(cell));
         let mut cubes = Occupancy::of(self.layers, tile, is_plain);
         cubes.subtract(&others);
-        cubes.into_boxes().into_iter().for_each(|cells| builder.add_cubes(cells));
+        let boxes = cubes.clone().into_boxes();
+        boxes.iter().for_each(|&cells| builder.add_cubes(cells));
+        // Each cube weighs as the lightest, and then what it has over each lighter kind.
+        let (densities, mut counted) = (self.densities(tile), 0.0);
+        for (index, &density) in densities.iter().enumerate() {
+            let heavy = (index > 0).then(|| {
+                let is_heavy = |cell: Cell| self.cube_density(cell.shapes()) >= Some(density);
+                let mut heavy = Occupancy::of(self.layers, tile, is_heavy);
+                heavy.subtract(&others);
+                heavy.into_boxes()
+            });
+            let more = density - std::mem::replace(&mut counted, density);
+            heavy.as_ref().unwrap_or(&boxes).iter().for_each(|&cells| builder.weigh(cells, more));
+        }
         for (row, runs) in others.rows() {
             runs.flatten().for_each(|x| self.add_cell(row.with_x(x), builder));
         }
     }
 
     fn add_cell(&self, cell: IVec3, builder: &mut SolidBuilder) {
-        if self.shapes_at(cell).any(|voxel| self.is_solid_cube(voxel)) {
+        if let Some(density) = self.cube_density(self.shapes_at(cell)) {
+            builder.weigh(CellBox::single(cell), density);
             return builder.add_cubes(CellBox::single(cell));
         }
         let mut room = 1.0;
@@ -109,7 +139,8 @@ impl SolidReader<'_> {
                 neighbours.any(|other| block.joins(&self.blocks.block(other.block())))
             };
             if self.counts(&block) {
-                room -= builder.add_shape(cell, self.blocks.shape(&block, voxel, joined), room);
+                let shape = self.blocks.shape(&block, voxel, joined);
+                room -= builder.add_shape(cell, shape, room, block.destruction.density.into());
             }
         }
     }
@@ -117,7 +148,7 @@ impl SolidReader<'_> {
 
 #[derive(Default)]
 struct SolidBuilder {
-    volume: f64,
+    mass: f64,
     moment: DVec3,
     /// In eighths.
     boxes: Vec<CellBox>,
@@ -127,23 +158,29 @@ struct SolidBuilder {
 }
 
 impl SolidBuilder {
-    fn add_mass(&mut self, volume: f64, centre: DVec3) {
-        self.volume += volume;
-        self.moment += centre * volume;
+    fn add_mass(&mut self, mass: f64, centre: DVec3) {
+        self.mass += mass;
+        self.moment += centre * mass;
+    }
+
+    fn weigh(&mut self, cells: CellBox, density: f64) {
+        self.add_mass(
+            cells.volume() as f64 * density,
+            (cells.min + cells.max + 1).as_dvec3() / 2.0,
+        );
     }
 
     fn add_cubes(&mut self, cells: CellBox) {
-        self.add_mass(cells.volume() as f64, (cells.min + cells.max + 1).as_dvec3() / 2.0);
         self.boxes.push(CellBox { min: cells.min * EIGHTHS, max: (cells.max + 1) * EIGHTHS - 1 });
     }
 
     /// Gives how much it takes of the `room` that is left in the cell.
-    fn add_shape(&mut self, cell: IVec3, shape: &OrientedShape, room: f64) -> f64 {
+    fn add_shape(&mut self, cell: IVec3, shape: &OrientedShape, room: f64, density: f64) -> f64 {
         let props =
             self.properties.entry(shape).or_insert_with(|| ShapeProperties::of(shape).map(Rc::new));
         let Some(props) = props.clone() else { return 0.0 };
         let volume = room.min(props.volume.into());
-        self.add_mass(volume, cell.as_dvec3() + props.centre.as_dvec3());
+        self.add_mass(volume * density, cell.as_dvec3() + props.centre.as_dvec3());
         match props.hull {
             Some(_) => self.hulls.push((cell, props)),
             None => self.boxes.push(props.bounds.translated(cell * EIGHTHS)),
@@ -165,6 +202,6 @@ impl SolidBuilder {
             Convex::Hull(corners.map(|corner| cell.as_dvec3() + corner.as_dvec3()).collect())
         });
         let shapes = boxes.chain(hulls).collect();
-        Solid { volume: self.volume, centre: self.moment / self.volume, shapes, is_non_colliding }
+        Solid { mass: self.mass, centre: self.moment / self.mass, shapes, is_non_colliding }
     }
 }

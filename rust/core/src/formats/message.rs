@@ -7,14 +7,16 @@ use rustc_hash::FxHashSet;
 
 use super::FormatError;
 use super::container::Container;
+use super::detach::Detach;
 use super::error::ensure;
 use super::grid::MAX_RECORD_COORDINATE;
+use super::piece::{PieceId, PieceState};
 use super::save::LayerNames;
 use super::wire::{Reader, Writer};
 use super::{blocks, record};
 use crate::blocks::BlockNames;
 use crate::grid::{Change, Edits, Grid};
-use crate::layer::{Compositing, Placement};
+use crate::layer::Placement;
 use crate::voxel::CellBox;
 use crate::voxel::limits::MAX_COORDINATE;
 
@@ -34,6 +36,10 @@ const ANSWER: u8 = 5;
 const AWAIT_AREAS: u8 = 6;
 const AREAS_SENT: u8 = 7;
 const LIGHTING: u8 = 8;
+const PIECE: u8 = 9;
+const PIECES_MOVED: u8 = 10;
+const PIECES_GONE: u8 = 11;
+const DETACH: u8 = 12;
 
 const RESETS: u8 = 1;
 const HAS_WRITTEN: u8 = 2;
@@ -80,6 +86,14 @@ pub enum Message<E = (Place, Change)> {
     AreasSent,
     /// Whether a client has voxel light, and so needs the edits above its view.
     Lighting(bool),
+    /// The bytes of a piece of debris that is new, or has other voxels.
+    Piece(Vec<u8>),
+    /// Where some pieces are.
+    PiecesMoved(Vec<(PieceId, PieceState)>),
+    /// These pieces are gone.
+    PiecesGone(Vec<PieceId>),
+    /// A client asks for a cut, which is answered as an edit is.
+    Detach(Detach),
 }
 
 /// Writes entries, which can then go into many peers' messages.
@@ -142,6 +156,17 @@ impl Message<&[u8]> {
             }),
             Self::AreasSent => writer.part(AREAS_SENT, |_| {}),
             Self::Lighting(is_on) => writer.part(LIGHTING, |part| part.byte((*is_on).into())),
+            Self::Piece(bytes) => writer.part(PIECE, |part| part.raw(bytes)),
+            Self::PiecesMoved(states) => writer.part(PIECES_MOVED, |part| {
+                for (id, state) in states {
+                    id.write(part);
+                    part.raw(&state.encode());
+                }
+            }),
+            Self::PiecesGone(ids) => {
+                writer.part(PIECES_GONE, |part| ids.iter().for_each(|id| id.write(part)))
+            }
+            Self::Detach(detach) => writer.part(DETACH, |part| detach.write(part)),
         })
     }
 }
@@ -149,8 +174,7 @@ impl Message<&[u8]> {
 /// The inverse of [`Message::encode`]. Its blocks get the ids that they have in `names`.
 pub fn decode(bytes: &[u8], names: &BlockNames) -> Result<Message, FormatError> {
     let mut message = None;
-    let tags = [LAYERS, PATCH, CAUGHT_UP, EDIT, ANSWER, AWAIT_AREAS, AREAS_SENT, LIGHTING];
-    MESSAGE.open(bytes)?.parts(&tags, |tag, part| {
+    MESSAGE.open(bytes)?.parts(&Vec::from_iter(LAYERS..=DETACH), |tag, part| {
         ensure(message.is_none(), "it holds two messages")?;
         message = Some(match tag {
             LAYERS => Message::Layers(read_listings(part)?),
@@ -160,6 +184,12 @@ pub fn decode(bytes: &[u8], names: &BlockNames) -> Result<Message, FormatError> 
             ANSWER => Message::Answer,
             AWAIT_AREAS => Message::AwaitAreas(read_areas(part)?),
             LIGHTING => Message::Lighting(part.choice(&[false, true])?),
+            PIECE => Message::Piece(part.rest().into()),
+            PIECES_MOVED => Message::PiecesMoved(
+                part.repeated(|part| Ok((PieceId::read(part)?, PieceState::read(part)?)))?,
+            ),
+            PIECES_GONE => Message::PiecesGone(part.repeated(PieceId::read)?),
+            DETACH => Message::Detach(Detach::read(part)?),
             _ => Message::AreasSent,
         });
         Ok(())
@@ -191,11 +221,7 @@ fn read_listings(reader: &mut Reader<'_>) -> Result<Vec<Listing>, FormatError> {
     while !reader.is_empty() {
         let (id, name) = (reader.number()?, reader.text()?);
         names.add(&name)?;
-        let placement = Placement {
-            position: reader.vector(MAX_COORDINATE)?,
-            visible: reader.choice(&[false, true])?,
-            compositing: reader.choice(&Compositing::ALL)?,
-        };
+        let placement = reader.placement()?;
         let source = reader.choice(&[false, true])?.then(|| reader.number()).transpose()?;
         listings.push(Listing { id, name, placement, source });
     }

@@ -2,6 +2,7 @@
 
 mod blocks;
 mod container;
+pub mod detach;
 mod error;
 pub mod file;
 mod grid;
@@ -12,6 +13,7 @@ pub mod model;
 pub mod packet;
 pub mod patch;
 pub mod pattern;
+pub mod piece;
 pub mod record;
 pub mod row;
 pub mod save;

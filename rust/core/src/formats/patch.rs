@@ -6,13 +6,16 @@ use super::FormatError;
 use super::container::Container;
 use super::error::ensure;
 use super::grid::{self, Allowance};
+use super::piece::{Piece, PieceEvent};
 use super::save::LayerNames;
 use super::wire::Reader;
+use crate::blocks::BlockNames;
 use crate::layer::{LayerPatch, Patch};
 use crate::voxel::limits::MAX_COORDINATE;
 
 const PATCH: Container = Container { name: "patch", magic: b"VXAP", version: 1 };
 const LAYER: u8 = 1;
+const DEBRIS: u8 = 128;
 
 const POSITION: u8 = 1;
 const BEFORE: u8 = 2;
@@ -20,6 +23,11 @@ const AFTER: u8 = 3;
 
 /// The patch as bytes. One that is past the limits is written too, but [`decode`] refuses it.
 pub fn encode(patch: &Patch) -> Vec<u8> {
+    encode_with_debris(patch, &[])
+}
+
+/// Like [`encode`], with what became of debris while it was recorded.
+pub fn encode_with_debris(patch: &Patch, events: &[PieceEvent]) -> Vec<u8> {
     PATCH.write(|writer| {
         for (name, layer) in &patch.layers {
             writer.part(LAYER, |writer| {
@@ -34,20 +42,38 @@ pub fn encode(patch: &Patch) -> Vec<u8> {
                 }
             });
         }
+        for event @ (PieceEvent::Cut(piece) | PieceEvent::Welded(piece)) in events {
+            writer.part(DEBRIS, |part| {
+                part.byte(matches!(event, PieceEvent::Welded(_)).into());
+                part.raw(&piece.encode(&BlockNames::default()));
+            });
+        }
     })
 }
 
 /// The inverse of [`encode`].
 pub fn decode(bytes: &[u8]) -> Result<Patch, FormatError> {
+    Ok(decode_with_debris(bytes)?.0)
+}
+
+/// The inverse of [`encode_with_debris`].
+pub fn decode_with_debris(bytes: &[u8]) -> Result<(Patch, Vec<PieceEvent>), FormatError> {
     let (mut patch, mut names) = (Patch::default(), LayerNames::default());
-    let mut allowance = Allowance::default();
-    PATCH.open(bytes)?.parts(&[LAYER], |_, part| {
+    let (mut allowance, mut events) = (Allowance::default(), Vec::new());
+    PATCH.open(bytes)?.parts(&[LAYER, DEBRIS], |tag, part| {
+        if tag == DEBRIS {
+            let event = part.choice(&[PieceEvent::Cut, PieceEvent::Welded])?;
+            events.push(event(
+                Piece::read(part.rest(), &BlockNames::default(), &mut allowance)?.into(),
+            ));
+            return Ok(());
+        }
         let name = part.text()?;
         names.add(&name)?;
         patch.layers.push((name, read_layer(part, &mut allowance)?));
         Ok(())
     })?;
-    Ok(patch)
+    Ok((patch, events))
 }
 
 fn read_layer(

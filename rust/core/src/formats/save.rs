@@ -11,17 +11,19 @@ use super::container::Container;
 use super::error::ensure;
 use super::grid::{self, Allowance};
 use super::layer::{self, ERASED, VOXELS};
+use super::piece::Piece;
 use super::wire::{Reader, Writer};
 use super::{blocks, record};
-use crate::blocks::{AlphaMode, BlockLight, StoredBlock};
+use crate::blocks::{AlphaMode, BlockDestruction, BlockLight, BlockNames, StoredBlock};
 use crate::grid::{Chunk, Grid, mark};
-use crate::layer::{Compositing, Placement};
-use crate::voxel::limits::{MAX_COORDINATE, check_cell};
+use crate::layer::Placement;
+use crate::voxel::limits::check_cell;
 use crate::voxel::{BlockId, Cell, CellBox, Tile};
 
 const SAVE: Container = Container { name: "save", magic: b"VXAS", version: 1 };
 const LAYER: u8 = 1;
 const BLOCK: u8 = 2;
+const PIECE: u8 = 3;
 /// A layer's parts, after those of layer data.
 const FROZEN_RECORDS: u8 = 3;
 const FROZEN_CELLS: u8 = 4;
@@ -29,6 +31,7 @@ const KEY: u8 = 128;
 /// A block's parts.
 const ORIGINAL_ID: u8 = 128;
 const LIGHT: u8 = 129;
+const DESTRUCTION: u8 = 131;
 
 /// The most layers in one file.
 pub const MAX_LAYERS: usize = 1024;
@@ -40,6 +43,8 @@ pub struct Save {
     pub layers: Vec<SavedLayer>,
     /// In the order of their block set.
     pub blocks: Vec<SavedBlock>,
+    /// The world's debris.
+    pub pieces: Vec<Piece>,
 }
 
 /// One layer of a save.
@@ -78,6 +83,7 @@ pub struct SavedBlock {
     pub metallic: f32,
     pub emission_energy: f32,
     pub light: BlockLight,
+    pub destruction: BlockDestruction,
 }
 
 impl Save {
@@ -92,9 +98,14 @@ impl Save {
             allowance.spend_on(&layer.frozen_grids()[1])?;
         }
         self.blocks.iter().try_for_each(SavedBlock::check)?;
+        let mut in_pieces = self.pieces.iter().flat_map(|piece| piece.layers.iter());
+        in_pieces.try_for_each(|layer| allowance.spend_on(&layer.grid))?;
         let bytes = SAVE.write(|save| {
             self.layers.iter().for_each(|layer| save.part(LAYER, |part| layer.write(part)));
             self.blocks.iter().for_each(|block| save.part(BLOCK, |part| block.write(part)));
+            for piece in &self.pieces {
+                save.part(PIECE, |part| part.raw(&piece.encode(&BlockNames::default())));
+            }
         });
         // No part is longer than the whole, so each one's length has fitted in its number.
         match u32::try_from(bytes.len()) {
@@ -112,9 +123,14 @@ impl Save {
     pub fn decode(bytes: &[u8]) -> Result<Self, FormatError> {
         let (mut save, mut names) = (Self::default(), LayerNames::default());
         let mut allowance = Allowance::default();
-        SAVE.open(bytes)?.parts(&[LAYER, BLOCK], |tag, part| {
+        SAVE.open(bytes)?.parts(&[LAYER, BLOCK, PIECE], |tag, part| {
             match tag {
                 LAYER => save.layers.push(SavedLayer::read(part, &mut names, &mut allowance)?),
+                PIECE => save.pieces.push(Piece::read(
+                    part.rest(),
+                    &BlockNames::default(),
+                    &mut allowance,
+                )?),
                 _ => save.blocks.push(SavedBlock::read(part)?),
             }
             Ok(())
@@ -190,11 +206,7 @@ impl SavedLayer {
     ) -> Result<Self, FormatError> {
         let name = reader.text()?;
         names.add(&name)?;
-        let placement = Placement {
-            position: reader.vector(MAX_COORDINATE)?,
-            visible: reader.choice(&[false, true])?,
-            compositing: reader.choice(&Compositing::ALL)?,
-        };
+        let placement = reader.placement()?;
         let [grids @ .., key] =
             reader.single_parts([VOXELS, ERASED, FROZEN_RECORDS, FROZEN_CELLS, KEY])?;
         let [grid, erased, records, cells] = grids.map(|part| grid::read(part, allowance));
@@ -226,6 +238,7 @@ impl SavedBlock {
             metallic: 0.0,
             emission_energy: 0.0,
             light: BlockLight::default(),
+            destruction: BlockDestruction::default(),
         }
     }
 
@@ -261,6 +274,9 @@ impl SavedBlock {
         if self.light != BlockLight::default() {
             writer.part(LIGHT, |part| write_light(part, self.light));
         }
+        if self.destruction != BlockDestruction::default() {
+            writer.part(DESTRUCTION, |part| write_destruction(part, self.destruction));
+        }
     }
 
     fn read(reader: &mut Reader<'_>) -> Result<Self, FormatError> {
@@ -291,8 +307,14 @@ impl SavedBlock {
             metallic: reader.float()?,
             emission_energy: reader.float()?,
             light: BlockLight::default(),
+            destruction: BlockDestruction::default(),
         };
-        let [original_id, light] = reader.single_parts([ORIGINAL_ID, LIGHT])?;
+        let [original_id, light, destruction] =
+            reader.single_parts([ORIGINAL_ID, LIGHT, DESTRUCTION])?;
+        let block = Self {
+            destruction: destruction.map_or(Ok(block.destruction), read_destruction)?,
+            ..block
+        };
         let original_id = original_id.map_or(Ok(id), |mut part| blocks::read_id(&mut part))?;
         Ok(Self { original_id, light: light.map_or(Ok(block.light), read_light)?, ..block })
     }
@@ -311,4 +333,20 @@ fn read_light(mut part: Reader<'_>) -> Result<BlockLight, FormatError> {
         && part.is_empty();
     ensure(is_valid, "a block's light is out of range")?;
     Ok(BlockLight { emission, color, absorption })
+}
+
+/// The greatest float stands for an infinite resistance.
+fn write_destruction(writer: &mut Writer, destruction: BlockDestruction) {
+    writer.float((destruction.resistance as f32).min(f32::MAX));
+    writer.float(destruction.density);
+    writer.byte(destruction.is_anchor.into());
+}
+
+fn read_destruction(mut part: Reader<'_>) -> Result<BlockDestruction, FormatError> {
+    let (resistance, density, is_anchor) =
+        (part.float()?, part.float()?, part.choice(&[false, true])?);
+    let is_valid = resistance >= 0.0 && BlockDestruction::DENSITIES.contains(&density.into());
+    ensure(is_valid && part.is_empty(), "a block's resistance or density is out of range")?;
+    let resistance = if resistance == f32::MAX { f64::INFINITY } else { resistance.into() };
+    Ok(BlockDestruction { resistance, density, is_anchor })
 }

@@ -1,9 +1,11 @@
 //! Numbers, text and parts as bytes.
 
-use glam::IVec3;
+use glam::{IVec3, Vec3};
 
 use super::FormatError;
 use super::error::ensure;
+use crate::layer::{Compositing, Placement};
+use crate::voxel::limits::MAX_COORDINATE;
 
 /// In a part's tag: a reader that does not know the part may pass over it.
 const SKIPPABLE: u8 = 0x80;
@@ -38,6 +40,10 @@ impl Writer {
 
     pub fn float(&mut self, value: f32) {
         self.raw(&value.to_le_bytes());
+    }
+
+    pub fn point(&mut self, point: Vec3) {
+        point.to_array().into_iter().for_each(|value| self.float(value));
     }
 
     /// With their length first.
@@ -114,6 +120,20 @@ impl<'a> Reader<'a> {
         ensure(value.is_finite(), "a number is not finite").map(|()| value)
     }
 
+    /// Three floats.
+    pub fn point(&mut self) -> Result<Vec3, FormatError> {
+        Ok(Vec3::new(self.float()?, self.float()?, self.float()?))
+    }
+
+    /// A position, a flag for visible, and the compositing.
+    pub fn placement(&mut self) -> Result<Placement, FormatError> {
+        Ok(Placement {
+            position: self.vector(MAX_COORDINATE)?,
+            visible: self.choice(&[false, true])?,
+            compositing: self.choice(&Compositing::ALL)?,
+        })
+    }
+
     /// One of `options`, by its place.
     pub fn choice<T: Copy>(&mut self, options: &[T]) -> Result<T, FormatError> {
         options
@@ -130,6 +150,14 @@ impl<'a> Reader<'a> {
     pub fn text(&mut self) -> Result<String, FormatError> {
         let text = str::from_utf8(self.bytes()?).ok().filter(|text| !text.contains('\0'));
         text.map(str::to_owned).ok_or(FormatError::Damaged("a name is not text"))
+    }
+
+    /// Reads values until nothing is left.
+    pub fn repeated<T>(
+        &mut self,
+        read: impl Fn(&mut Self) -> Result<T, FormatError>,
+    ) -> Result<Vec<T>, FormatError> {
+        std::iter::from_fn(|| (!self.is_empty()).then(|| read(self))).collect()
     }
 
     /// Gives each remaining part with a tag in `known` to `read`, which must use all of it.

@@ -6,6 +6,7 @@ mod log;
 mod patch;
 mod placement;
 mod recording;
+mod removals;
 mod search;
 mod set_box;
 pub mod stack;

@@ -4,7 +4,9 @@ use std::sync::atomic::{AtomicU64, Ordering};
 use glam::IVec3;
 
 use super::log::ChangeLog;
+use super::removals::Removals;
 use super::{Cause, Cursor, Entry, Granularity, Placement};
+use crate::blocks::BlockTable;
 use crate::grid::{Chunk, ChunkSize, Edits, Grid, mark};
 use crate::voxel::limits::check_cell;
 use crate::voxel::{Cell, CellBox, InputError, Metadata};
@@ -34,6 +36,7 @@ pub struct Layer {
     is_endless: bool,
     is_partial: bool,
     log: ChangeLog,
+    removals: Option<Box<Removals>>,
 }
 
 impl Layer {
@@ -172,6 +175,22 @@ impl Layer {
         self.is_partial && self.log.has_reader(Granularity::OldCells)
     }
 
+    /// Starts noting where edits remove solid voxels, or with no blocks stops.
+    pub(crate) fn watch_removals(&mut self, blocks: Option<Arc<BlockTable>>) {
+        let older = self.removals.take();
+        self.removals = blocks.map(|blocks| Removals::new(blocks, older).into());
+    }
+
+    pub(crate) fn has_removals(&self) -> bool {
+        self.removals.as_ref().is_some_and(|removals| !removals.is_empty())
+    }
+
+    /// The world cells that have lost a solid voxel since the last call.
+    pub(crate) fn take_removals(&mut self) -> impl Iterator<Item = CellBox> {
+        let boxes = self.removals.as_mut().map(|removals| removals.take()).unwrap_or_default();
+        boxes.into_iter().map(|cells| cells.translated(self.placement.position))
+    }
+
     pub(crate) fn cause(&self) -> Cause {
         self.log.cause()
     }
@@ -218,6 +237,9 @@ impl Layer {
         let size = self.grid().size();
         let coords = size.chunk_of(at);
         self.log.before_change(coords, &self.contents);
+        if let Some(removals) = &mut self.removals {
+            removals.note_cell(at, self.contents.written.get(at), cell);
+        }
         if self.contents.written.set(at, cell, metadata) {
             self.log.push(coords, CellBox::single(at), Some(size.index_of(at)));
         }
@@ -229,6 +251,12 @@ impl Layer {
             |chunk: Option<&Arc<Chunk>>| chunk.map_or(Some(Cell::AIR), |c| c.only_cell());
         let new_cell = only_cell(chunk.as_ref());
         if new_cell.is_none() || new_cell != only_cell(self.grid().chunk(coords)) {
+            if let Some(removals) =
+                self.removals.as_mut().filter(|_| self.log.cause() != Cause::Load)
+                && let Some(old) = self.contents.written.chunk(coords)
+            {
+                removals.note_chunk(changed, old, chunk.as_deref());
+            }
             self.log_chunk(coords, changed);
             self.contents.written.put(coords, chunk);
         }

@@ -91,4 +91,6 @@ pub enum Problem {
     },
     /// A layer has rows of version 1 that were made on another source.
     OtherSource(String),
+    /// A piece of debris cannot be decoded, for this reason. Its row is left as it is.
+    UnreadableDebris(String),
 }

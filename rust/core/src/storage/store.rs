@@ -335,6 +335,11 @@ impl Store {
             || !catalog.unsaved(&binding.claim, None).is_empty()
     }
 
+    /// Whether its database is known to have stored it before it was bound.
+    pub fn was_used(&self) -> bool {
+        self.binding().is_some_and(|b| b.claim.grant.get().is_some_and(|grant| grant.was_used))
+    }
+
     /// Takes the rows that a file has for a key and a name, and says whether those are known to be
     /// the ones that it had. It must have no other file.
     pub fn bind(&self, handle: &Arc<DatabaseHandle>, key: Option<&str>, name: &str) -> bool {

@@ -7,7 +7,7 @@ use super::limits::{JOIN_INTERVAL, MAX_UNANSWERED, RateLimit};
 use super::new_edits::{Cursors, NewEdits};
 use super::request::Request;
 use super::session::{Published, Session};
-use super::{Fault, Host, Notice, PeerId, Permission, records};
+use super::{Fault, Host, Notice, PeerId, Permission, pieces, records};
 use crate::formats::message::{self, Listing, MAX_ENTRIES, Message, Place, VERSION};
 use crate::formats::packet::{Body, Packet};
 use crate::formats::record;
@@ -177,6 +177,19 @@ impl Authority {
             Message::Lighting(is_on) => {
                 let client = self.sessions.get_mut(&peer).filter(|_| edit.is_awaited);
                 client.into_iter().for_each(|client| client.set_lighting(is_on));
+                return Ok(());
+            }
+            Message::Detach(detach) => {
+                let records = detach.cells().coarsened(record::SIZE.shift()).volume();
+                self.limits.entry(peer).or_default().pace.charge(
+                    now,
+                    records.min(MAX_ENTRIES as u64) as usize,
+                    0,
+                );
+                pieces::detach_for(host, peer, detach);
+                self.publish(host);
+                let client = self.sessions.get_mut(&peer).filter(|_| edit.is_awaited);
+                client.into_iter().for_each(|client| client.link.send(&Message::Answer));
                 return Ok(());
             }
             _ => return Err(Fault::OutOfTurn),

@@ -13,10 +13,12 @@ use super::link::Link;
 use super::new_edits::{Cursors, NewEdits};
 use super::{Fault, Host, Notice, records};
 use crate::blocks::BlockNames;
+use crate::formats::detach::Detach;
 use crate::formats::message::{
     self, Encoder, Listing, MAX_AREAS, MAX_ENTRIES, Message, Place, VERSION,
 };
 use crate::formats::packet::{Body, Packet};
+use crate::formats::piece::Piece;
 use crate::grid::Change;
 use crate::layer::Cause;
 use crate::world::{WaitId, World, WorldLayer};
@@ -55,6 +57,8 @@ struct Session {
     awaited: Vec<WaitId>,
     /// As the authority was last told.
     has_lighting: bool,
+    /// The cuts to ask for, once the edits before them are sent.
+    detaches: VecDeque<Detach>,
 }
 
 /// Sends its world's edits to the authority, and makes the world the same as the authority's.
@@ -142,7 +146,8 @@ impl Client {
 
     /// Whether the world has edits that the authority has yet to make or refuse.
     pub fn has_pending_edits(&self, world: &World) -> bool {
-        self.session.as_ref().is_some_and(|session| !session.unanswered.is_empty())
+        self.session.as_ref().is_some_and(|s| !s.unanswered.is_empty() || !s.detaches.is_empty())
+            || world.has_detach_requests()
             || self.unsent.values().any(|unsent| !unsent.is_empty())
             || self.cursors.has_changes(world.layers())
     }
@@ -157,6 +162,7 @@ impl Client {
     pub fn wait(&mut self, host: &mut impl Host) {
         *self = std::mem::take(self).restarted();
         host.with_world(|world| self.cursors.read(world.layers_mut(), OWN_CAUSES, |_, _| {}));
+        host.with_world(World::take_detach_requests);
     }
 
     /// A client with no session, which still picks up the edits that this one has not.
@@ -243,9 +249,10 @@ impl Client {
     /// Moves the world's edits to the unsent ones, and says whether any layer is out of its place.
     pub(super) fn pick_up_edits(&mut self, host: &mut impl Host) -> bool {
         let listings = self.session.as_ref().and_then(|session| session.listings.as_deref());
-        let (mut followed, mut is_misplaced) = (Vec::new(), false);
+        let (mut followed, mut is_misplaced, mut detaches) = (Vec::new(), false, Vec::new());
         host.with_world(|world| {
             self.names = world.block_names().clone();
+            detaches = world.take_detach_requests();
             self.cursors.read(world.layers_mut(), OWN_CAUSES, |layer, new| {
                 let name = layer.name().to_owned();
                 let listing = listings.map(|all| all.iter().find(|listing| listing.name == name));
@@ -263,6 +270,7 @@ impl Client {
                 followed.push(name);
             });
         });
+        self.session.iter_mut().for_each(|session| session.detaches.extend(&detaches));
         self.unsent.retain(|name, _| followed.contains(name));
         let mut adopted = self.session.iter().flat_map(|session| session.layers.values());
         if !adopted.all(|layer| followed.contains(&layer.name)) {
@@ -294,7 +302,19 @@ impl Client {
             Message::AreasSent => {
                 host.with_world(|world| world.confirm_waits(&std::mem::take(&mut session.awaited)));
             }
-            Message::Edit(_) | Message::AwaitAreas(_) | Message::Lighting(_) => {
+            Message::Piece(bytes) => {
+                let piece = Piece::decode(&bytes, &self.names)?;
+                host.with_world(|world| world.pieces_mut().put(piece));
+            }
+            Message::PiecesMoved(states) => host.with_world(|world| {
+                states.into_iter().for_each(|(id, state)| world.pieces_mut().move_to(id, state));
+            }),
+            Message::PiecesGone(ids) => host
+                .with_world(|world| ids.into_iter().for_each(|id| world.pieces_mut().remove(id))),
+            Message::Edit(_)
+            | Message::AwaitAreas(_)
+            | Message::Lighting(_)
+            | Message::Detach(_) => {
                 return Err(Fault::OutOfTurn);
             }
         }
@@ -307,7 +327,9 @@ impl Client {
         arrange(host, &listings);
         if let Some(session) = &mut self.session {
             session.layers.retain(|&id, _| listings.iter().any(|layer| layer.id == id));
-            session.listings = Some(listings.clone());
+            if session.listings.replace(listings.clone()).is_none() {
+                host.with_world(|world| world.pieces_mut().replace([]));
+            }
         }
         self.collect(host);
         let Some(session) = &mut self.session else { return };
@@ -372,11 +394,14 @@ impl Client {
             self.close();
             return false;
         }
-        if !entries.is_empty() {
-            session.link.send(&Message::Edit(entries.iter().map(Vec::as_slice).collect()));
-            session.unanswered.push_back(edit);
-        }
-        !entries.is_empty()
+        let message = match entries.is_empty() {
+            true => session.detaches.pop_front().map(Message::Detach),
+            false => Some(Message::Edit(entries.iter().map(Vec::as_slice).collect())),
+        };
+        let Some(message) = message else { return false };
+        session.link.send(&message);
+        session.unanswered.push_back(edit);
+        true
     }
 
     /// The packets to send to the authority now, in this order.

@@ -1,3 +1,6 @@
+use std::sync::Arc;
+
+use crate::blocks::BlockTable;
 use crate::layer::Patch;
 use crate::streaming::Interest;
 use crate::world::{World, WorldLayer};
@@ -28,6 +31,11 @@ pub trait Host {
     fn permission(&self) -> Permission;
     /// On the authority: whether a peer may make an edit.
     fn allows(&mut self, peer: PeerId, patch: Patch) -> bool;
+
+    /// On the authority: its world's blocks, for the cuts that clients ask for.
+    fn blocks(&mut self) -> Arc<BlockTable> {
+        Arc::default()
+    }
 
     /// Like [`Self::with_world`]. None if no layer has that name.
     fn with_layer<T>(&mut self, name: &str, work: impl FnOnce(&mut WorldLayer) -> T) -> Option<T> {

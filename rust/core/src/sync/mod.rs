@@ -16,6 +16,7 @@ mod link;
 mod new_edits;
 mod notice;
 mod peer;
+mod pieces;
 mod records;
 mod request;
 mod session;

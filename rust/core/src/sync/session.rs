@@ -9,6 +9,7 @@ use rustc_hash::FxHashSet;
 
 use super::limits::MAX_EDIT_BYTES;
 use super::link::Link;
+use super::pieces::PieceSender;
 use super::{Fault, Host, records};
 use crate::blocks::BlockNames;
 use crate::formats::message::{Encoder, Listing, Message, Place};
@@ -84,6 +85,7 @@ pub(super) struct Session {
     /// The stale ones that it is near.
     due: VecDeque<Place>,
     is_catching_up: bool,
+    pieces: PieceSender,
     /// The world cells that it waits for, and since when.
     awaited: Option<(Vec<CellBox>, Duration)>,
 }
@@ -100,6 +102,7 @@ impl Session {
             stale,
             due,
             is_catching_up,
+            pieces: PieceSender::default(),
             has_lighting: false,
             awaited: None,
         }
@@ -240,7 +243,11 @@ impl Session {
             }
             self.send_patch(published.number, entries.iter().map(Vec::as_slice).collect());
         }
-        if self.is_catching_up && self.due.iter().all(|&place| self.is_only_far(published, place)) {
+        let has_pieces = host.with_world(|world| self.pieces.send(world, &mut self.link, now));
+        if self.is_catching_up
+            && has_pieces
+            && self.due.iter().all(|&place| self.is_only_far(published, place))
+        {
             self.is_catching_up = false;
             self.link.send(&Message::CaughtUp);
         }

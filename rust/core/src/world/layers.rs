@@ -1,11 +1,13 @@
 //! A world's layers, and what is done to all of them together.
 
 use std::ops::{Deref, DerefMut};
+use std::sync::Arc;
 
 use glam::IVec3;
 
 use super::{LayerId, WorldLayer};
-use crate::debris::{Piece, Search};
+use crate::blocks::BlockTable;
+use crate::formats::piece::PieceEvent;
 use crate::grid::ChunkSize;
 use crate::layer::{Direction, Editable, Layer, Patch, stack};
 use crate::streaming::EndlessLayer;
@@ -22,6 +24,10 @@ pub struct Layers {
     chunk_size: ChunkSize,
     /// How many patches are being recorded.
     recordings: usize,
+    /// For each of those, what has become of debris.
+    piece_events: Vec<Vec<PieceEvent>>,
+    /// Set while its layers note removals.
+    watched_blocks: Option<Arc<BlockTable>>,
 }
 
 impl Deref for Layers {
@@ -45,6 +51,7 @@ impl Layers {
     pub(super) fn push(&mut self, mut layer: WorldLayer) -> &mut WorldLayer {
         layer.set_chunk_size(self.chunk_size);
         layer.set_recording_depth(self.recordings);
+        layer.layer_mut().watch_removals(self.watched_blocks.clone());
         layer.renew_edition();
         self.list.push(layer);
         self.list.last_mut().expect("one was just added")
@@ -53,6 +60,7 @@ impl Layers {
     pub(super) fn remove(&mut self, id: LayerId) -> Option<WorldLayer> {
         let mut layer = self.list.extract_if(.., |layer| layer.id() == id).next()?;
         layer.set_recording_depth(0);
+        layer.layer_mut().watch_removals(None);
         Some(layer)
     }
 
@@ -166,6 +174,7 @@ impl Layers {
             return Err(InputError::TooManyRecordings(MAX_RECORDINGS));
         }
         self.load_stored().recordings += 1;
+        self.piece_events.push(Vec::new());
         self.list.iter_mut().for_each(|layer| layer.set_recording_depth(self.recordings));
         Ok(())
     }
@@ -173,6 +182,7 @@ impl Layers {
     /// Ends the newest recording.
     pub fn end_patch(&mut self) -> Result<Patch, InputError> {
         self.recordings = self.recordings.checked_sub(1).ok_or(InputError::NoRecording)?;
+        self.piece_events.pop();
         let end = |layer: &mut WorldLayer| layer.end_recording().map(|p| (layer.name().into(), p));
         Ok(Patch { layers: self.iter_mut().filter_map(end).collect() })
     }
@@ -202,23 +212,43 @@ impl Layers {
         }
         self.play(&patch, direction)
     }
+}
 
-    /// Cuts out the loose pieces that `search` finds. If `keeps_whole`, voxels that are all one
-    /// piece are left as they are.
-    pub fn cut_islands(
-        &mut self,
-        search: &Search,
-        keeps_whole: bool,
-    ) -> Result<Vec<Piece>, InputError> {
-        self.load_stored();
-        let shows = |layer: &&WorldLayer| layer.placement().visible && !layer.grid().is_empty();
-        self.iter().filter(shows).try_for_each(WorldLayer::check_editable)?;
-        search.load(self)?;
-        let islands = search.find(&self.stack())?;
-        let is_inside = |cells| search.region().union(cells) == search.region();
-        if keeps_whole && islands.is_one_whole() && self.bounds().is_some_and(is_inside) {
-            return Ok(Vec::new());
+/// Debris.
+impl Layers {
+    /// Has its layers note where edits remove solid voxels, or with no blocks stop that.
+    pub fn watch_removals(&mut self, blocks: Option<Arc<BlockTable>>) {
+        self.iter_mut().for_each(|layer| layer.layer_mut().watch_removals(blocks.clone()));
+        self.watched_blocks = blocks;
+    }
+
+    /// Whether its layers note removals.
+    pub fn watches_removals(&self) -> bool {
+        self.watched_blocks.is_some()
+    }
+
+    /// Whether [`Self::take_removals`] may give any.
+    pub fn has_removals(&self) -> bool {
+        self.iter().any(|layer| layer.has_removals())
+    }
+
+    /// The world cells in which a visible layer has lost a solid voxel since the last call.
+    pub fn take_removals(&mut self) -> Vec<CellBox> {
+        let mut all = Vec::new();
+        for layer in self.stack_mut() {
+            let is_visible = layer.placement().visible;
+            all.extend(layer.take_removals().filter(|_| is_visible));
         }
-        Ok(islands.cut(&mut self.stack_mut()))
+        all
+    }
+
+    /// Adds what became of a piece to the running recordings.
+    pub fn record_piece(&mut self, event: &PieceEvent) {
+        self.piece_events.iter_mut().for_each(|events| events.push(event.clone()));
+    }
+
+    /// Those of the newest recording.
+    pub fn recorded_pieces(&self) -> Vec<PieceEvent> {
+        self.piece_events.last().cloned().unwrap_or_default()
     }
 }

@@ -3,6 +3,7 @@
 //! [`World`] is the way in. It knows no engine, no clock and no network.
 
 mod chunk_colliders;
+mod destruction;
 mod edit_waits;
 mod far;
 mod far_feed;
@@ -11,6 +12,8 @@ mod layers;
 mod light;
 mod meshes;
 mod persistence;
+mod piece_rows;
+mod pieces;
 mod save_file;
 mod state;
 mod view_state;
@@ -19,12 +22,14 @@ mod waits;
 mod world_layer;
 
 pub use chunk_colliders::ChunkCollision;
+pub use destruction::Destruction;
 pub use edit_waits::{QueueProgress, ScriptWork};
 pub use ground::{BodyCells, SectionShapes};
 pub use layers::Layers;
 pub use light::LightReader;
 pub use meshes::Meshes;
 pub use persistence::SaveDatabaseError;
+pub use pieces::{PieceChange, PieceCursor, Pieces};
 pub use save_file::SaveError;
 pub use state::{Tick, World};
 pub use waits::WaitId;

@@ -6,9 +6,11 @@ use std::time::Duration;
 
 use rustc_hash::FxHashMap;
 
-use super::{LayerId, Layers, WorldLayer};
+use super::piece_rows::{self, PieceRows};
+use super::{LayerId, Layers, Pieces, WorldLayer};
 use crate::blocks::{BlockNames, IdMap, NameTable};
 use crate::executor::{Executor, JobHandle};
+use crate::formats::piece::Piece;
 use crate::layer::{Editable, Placement};
 use crate::storage::{DatabaseError, DatabaseHandle, Problem, Revision, Store};
 
@@ -34,6 +36,7 @@ pub enum SaveDatabaseError {
 /// A file in use.
 struct Open {
     handle: Arc<DatabaseHandle>,
+    piece_rows: PieceRows,
     revision: Revision,
     is_writer: bool,
     /// Whether a layer's key or name, or edits that were submitted, wait for a write to be started.
@@ -53,6 +56,9 @@ pub(super) struct Persistence {
     is_in_play: bool,
     /// Set while its layers hold an authority's voxels: each one's own from before.
     own_edits: Option<FxHashMap<LayerId, (Store, Placement)>>,
+    pieces: Pieces,
+    /// Its own from before it held an authority's.
+    own_pieces: Vec<Piece>,
     next_submit: Duration,
     next_retry: Duration,
     next_pack: Duration,
@@ -74,6 +80,8 @@ impl Persistence {
             is_client,
             is_in_play,
             own_edits,
+            pieces: Pieces::default(),
+            own_pieces: Vec::new(),
             next_submit,
             next_retry,
             next_pack,
@@ -105,12 +113,27 @@ impl Persistence {
             layer.unbind(is_copy || !layer.is_persistent());
         }
         self.problems = self.take_problems();
+        self.pieces.retain(|piece| self.open.is_none() || !piece_rows::is_stored(piece));
+        if self.own_edits.is_some() && path.is_some() && !is_client {
+            self.pieces.replace(std::mem::take(&mut self.own_pieces));
+        }
+        if is_client != self.is_client {
+            // A client's bodies are not simulated.
+            self.pieces.show_all_again();
+        }
         (self.open, self.path, self.is_client) = (None, path, is_client);
         self.open = self.path.clone().filter(|_| !is_client).map(|path| {
             let handle = DatabaseHandle::new(path, self.executor.clone());
             handle.set_in_play(self.is_in_play);
-            let revision = handle.revision();
-            Open { handle, revision, is_writer: false, is_write_due: true, waits_since: None }
+            let (revision, piece_rows) = (handle.revision(), PieceRows::new(&handle, &self.pieces));
+            Open {
+                handle,
+                piece_rows,
+                revision,
+                is_writer: false,
+                is_write_due: true,
+                waits_since: None,
+            }
         });
         // The database would take an authority's voxels for unsaved edits.
         let mut own_edits = self.own_edits.take_if(|_| self.open.is_some());
@@ -144,6 +167,9 @@ impl Persistence {
 
     /// To be called before an authority's voxels replace its own.
     pub fn stash_own_edits(&mut self, layers: &mut Layers) {
+        if self.own_edits.is_none() {
+            self.own_pieces = self.pieces.iter().cloned().collect();
+        }
         let own = |layer: &mut WorldLayer| (layer.id(), (layer.own_edits(), layer.placement()));
         self.own_edits.get_or_insert_with(|| layers.iter_mut().map(own).collect());
     }
@@ -170,7 +196,47 @@ impl Persistence {
             self.submit(layers);
         }
         layers.iter_mut().for_each(|layer| layer.set_names(&names, &moved, is_kept));
+        let by_name = !is_kept && self.open.is_some();
+        self.pieces.change_ids(|piece| match by_name {
+            true => names.id_map(&self.names.stored(piece.block_ids())),
+            false => moved.clone(),
+        });
         self.names = names;
+    }
+}
+
+/// Debris.
+impl Persistence {
+    pub fn pieces(&self) -> &Pieces {
+        &self.pieces
+    }
+
+    pub fn pieces_mut(&mut self) -> &mut Pieces {
+        &mut self.pieces
+    }
+
+    /// Adds those of the file, unless it has.
+    pub fn read_pieces(&mut self, layers: &mut Layers) -> Result<(), DatabaseError> {
+        let Some(Open { handle, piece_rows, .. }) = &mut self.open else { return Ok(()) };
+        let failure = piece_rows.read(&mut self.pieces, layers, &self.names)?;
+        let problem = failure.map(|cause| Problem::UnreadableDebris(cause.to_string()));
+        self.problems.extend(problem.map(|problem| (handle.path().into(), problem)));
+        Ok(())
+    }
+
+    /// Like [`Self::read_pieces`], but it waits a while for a locked file.
+    pub fn wait_for_pieces(&mut self, layers: &mut Layers) -> Result<(), DatabaseError> {
+        let store = self.open.as_ref().map(|open| open.piece_rows.store().clone());
+        store.map_or(Ok(()), |store| store.retry_until_timeout(|| self.read_pieces(layers)))
+    }
+
+    /// Replaces them all, those of the file too.
+    pub fn replace_pieces(&mut self, pieces: Vec<Piece>) {
+        self.pieces.replace(pieces);
+        if let Some(open) = &mut self.open {
+            open.piece_rows.clear();
+            open.is_write_due = true;
+        }
     }
 }
 
@@ -193,8 +259,14 @@ impl Persistence {
                 stores.extend(layer.store().cloned());
             }
         }
-        Store::submit_all(&stores, &open.handle);
-        (open.is_write_due, open.waits_since) = (true, None);
+        is_outdated.then(|| open.piece_rows.invalidate());
+        _ = self.read_pieces(layers);
+        if let Some(open) = &mut self.open {
+            open.piece_rows.write(&self.pieces, &self.names, false);
+            stores.push(open.piece_rows.store().clone());
+            Store::submit_all(&stores, &open.handle);
+            (open.is_write_due, open.waits_since) = (true, None);
+        }
         true
     }
 
@@ -220,6 +292,9 @@ impl Persistence {
     /// Tries once to write every edit so far. A failure becomes a problem, and the tries go on in
     /// the background, also after the world is gone.
     pub fn try_save_once(&mut self, layers: &mut Layers) {
+        if let Some(open) = self.open.as_mut().filter(|open| open.is_writer) {
+            open.piece_rows.write(&self.pieces, &self.names, true);
+        }
         if self.submit(layers) {
             self.open.iter().for_each(|open| open.handle.try_save_once());
         }
@@ -228,10 +303,12 @@ impl Persistence {
     /// One frame's work, which never waits for a write. Says whether it has more to do.
     pub fn update(&mut self, layers: &mut Layers, now: Duration) -> bool {
         let has_edits = layers.iter().any(WorldLayer::has_unsubmitted_edits);
-        let is_due = self
-            .open
-            .as_ref()
-            .is_some_and(|open| has_edits || open.is_write_due || !open.is_writer);
+        let is_due = self.open.as_ref().is_some_and(|open| {
+            has_edits
+                || open.is_write_due
+                || !open.is_writer
+                || open.piece_rows.is_behind(&self.pieces)
+        });
         if is_due && is_time(&mut self.next_submit, now, SUBMIT_INTERVAL) {
             self.start_saving(layers);
         }
@@ -254,7 +331,9 @@ impl Persistence {
         let is_busy = open.handle.is_saving() || open.is_write_due || !open.is_writer;
         self.follow_file(layers);
         layers.load_stored();
+        _ = self.read_pieces(layers);
         is_busy
+            || self.open.as_ref().is_some_and(|open| open.piece_rows.is_behind(&self.pieces))
             || layers
                 .iter()
                 .any(|layer| layer.has_unsubmitted_edits() || layer.is_waiting_for_database())
@@ -282,6 +361,7 @@ impl Persistence {
         let Some(open) = &mut self.open else { return };
         let (old, new) =
             (std::mem::replace(&mut open.revision, open.handle.revision()), open.revision);
+        (old.reloads != new.reloads).then(|| open.piece_rows.invalidate());
         for layer in layers.iter_mut().filter(|layer| old != new && layer.has_database()) {
             if old.reloads == new.reloads { layer.renew_edition() } else { layer.reload() }
         }

@@ -2,8 +2,9 @@
 
 use rustc_hash::FxHashSet;
 
-use super::{Layers, WorldLayer};
+use super::{Layers, Pieces, WorldLayer};
 use crate::blocks::{BlockNames, IdMap};
+use crate::formats::piece::Piece;
 use crate::formats::record;
 use crate::formats::save::{Save, SavedBlock, SavedLayer};
 use crate::grid::Edits;
@@ -27,6 +28,7 @@ pub(super) fn make(
     layers: &mut Layers,
     names: &BlockNames,
     mut blocks: Vec<SavedBlock>,
+    pieces: &Pieces,
 ) -> Result<Save, SaveError> {
     let size = layers.chunk_size();
     let save = |layer: &mut WorldLayer| {
@@ -47,7 +49,7 @@ pub(super) fn make(
             None => blocks.push(SavedBlock::placeholder(placeholder)),
         }
     }
-    Ok(Save { layers, blocks })
+    Ok(Save { layers, blocks, pieces: pieces.iter().cloned().collect() })
 }
 
 /// Refuses a save that could not be loaded whole. Gives each of its layers the name of the layer
@@ -84,7 +86,8 @@ pub(super) fn match_layers(layers: &Layers, saved: &mut [SavedLayer]) -> Result<
 
 /// Gives a save's cells the ids of the world's blocks, and gives the blocks that its set lacks.
 pub(super) fn resolve_blocks(names: &BlockNames, save: &mut Save) -> Vec<SavedBlock> {
-    let used = FxHashSet::from_iter(save.layers.iter().flat_map(SavedLayer::block_ids));
+    let mut used = FxHashSet::from_iter(save.layers.iter().flat_map(SavedLayer::block_ids));
+    used.extend(save.pieces.iter().flat_map(Piece::block_ids));
     let (mut ids, mut seen) = (IdMap::default(), FxHashSet::default());
     let mut blocks =
         Vec::from_iter(save.blocks.iter().filter(|block| seen.insert(block.id)).cloned());
@@ -106,6 +109,7 @@ pub(super) fn resolve_blocks(names: &BlockNames, save: &mut Save) -> Vec<SavedBl
         let Contents { edits, frozen } = contents_of(layer).with_ids(&ids);
         (layer.grid, layer.frozen) = (edits.written, frozen);
     }
+    save.pieces.iter_mut().for_each(|piece| *piece = piece.with_ids(&ids));
     blocks
 }
 

@@ -5,6 +5,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use super::chunk_colliders::ChunkColliders;
+use super::destruction::DestructionState;
 use super::far::Far;
 use super::ground::{Backlog, Ground};
 use super::light::{LightReader, OnDemandCache, endless_sources};
@@ -12,12 +13,13 @@ use super::persistence::Persistence;
 use super::view_state::ViewState;
 use super::waits::{Progress, Waits};
 use super::{
-    BodyCells, ChunkCollision, LayerId, Layers, Meshes, QueueProgress, SaveDatabaseError,
-    SaveError, ScriptWork, SectionShapes, WaitId, WorldLayer, save_file,
+    BodyCells, ChunkCollision, Destruction, LayerId, Layers, Meshes, Pieces, QueueProgress,
+    SaveDatabaseError, SaveError, ScriptWork, SectionShapes, WaitId, WorldLayer, save_file,
 };
-use crate::blocks::{BlockNames, NameTable};
+use crate::blocks::{BlockNames, BlockTable, NameTable};
 use crate::executor::Executor;
 use crate::far::FarView;
+use crate::formats::detach::Detach;
 use crate::formats::save::{Save, SavedBlock};
 use crate::grid::Source;
 use crate::meshing::{MeshSettings, Section};
@@ -58,6 +60,7 @@ pub struct World {
     /// Set while physics bodies are where the pipeline may not have been.
     ground: Option<Ground>,
     far: Far,
+    destruction: DestructionState,
     on_demand_light: OnDemandCache,
     area_events: VecDeque<(LayerId, AreaEvent)>,
     /// The first frame in which becoming idle is to be announced; none if it is not due.
@@ -72,6 +75,7 @@ impl World {
             meshes: Meshes::new(executor.clone()),
             persistence: Persistence::new(executor.clone()),
             far: Far::new(executor.clone()),
+            destruction: DestructionState::default(),
             is_for_lone_layer: false,
             is_shared: false,
             unknown_blocks: Vec::new(),
@@ -204,7 +208,14 @@ impl World {
 
     /// All of it, with the `blocks` of its set.
     pub fn to_save(&mut self, blocks: Vec<SavedBlock>) -> Result<Save, SaveError> {
-        save_file::make(&mut self.layers, self.persistence.names(), blocks)
+        let read = self.persistence.wait_for_pieces(&mut self.layers);
+        let save = save_file::make(
+            &mut self.layers,
+            self.persistence.names(),
+            blocks,
+            self.persistence.pieces(),
+        )?;
+        read.map(|()| save).map_err(|cause| SaveError::Database("debris".into(), cause))
     }
 
     /// The first step of a load: checks a save, and names the layers that are to take its own.
@@ -218,8 +229,45 @@ impl World {
         let missing = save_file::resolve_blocks(self.persistence.names(), &mut save);
         self.unknown_blocks = self.take_unknown_blocks();
         save_file::load(&mut self.layers, &save.layers)?;
+        self.persistence.replace_pieces(save.pieces);
         self.persistence.forget_own_edits();
         Ok(missing)
+    }
+}
+
+/// Debris.
+impl World {
+    /// Its pieces.
+    pub fn pieces(&self) -> &Pieces {
+        self.persistence.pieces()
+    }
+
+    /// With those of its database, if that can be read.
+    pub fn pieces_mut(&mut self) -> &mut Pieces {
+        _ = self.persistence.read_pieces(&mut self.layers);
+        self.persistence.pieces_mut()
+    }
+
+    /// For one explosion, cut or weld.
+    pub fn destruction<'a>(&'a mut self, blocks: &'a Arc<BlockTable>) -> Destruction<'a> {
+        let (is_client, pieces) = (self.is_client(), self.persistence.pieces_mut());
+        Destruction {
+            layers: &mut self.layers,
+            pieces,
+            state: &mut self.destruction,
+            blocks,
+            is_client,
+        }
+    }
+
+    /// Whether [`Self::take_detach_requests`] would give any.
+    pub fn has_detach_requests(&self) -> bool {
+        self.destruction.has_requests()
+    }
+
+    /// On a client: the cuts that the authority is to be asked for.
+    pub fn take_detach_requests(&mut self) -> Vec<Detach> {
+        self.destruction.take_requests()
     }
 }
 

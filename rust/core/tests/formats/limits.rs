@@ -65,7 +65,7 @@ fn nothing_lies_past_the_coordinate_limit() {
 fn a_file_may_have_1024_layers() {
     let too_many = Some(FormatError::TooLarge("it has more than 1024 layers"));
     let layers = (0..MAX_LAYERS).map(|n| saved_layer(&n.to_string(), Grid::default())).collect();
-    let mut save = Save { layers, blocks: Vec::new() };
+    let mut save = Save { layers, ..Save::default() };
     let full = save.encode().unwrap();
     assert_eq!(Save::decode(&full).as_ref(), Ok(&save));
     save.layers.push(saved_layer("More", Grid::default()));

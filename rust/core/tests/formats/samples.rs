@@ -60,7 +60,7 @@ pub fn saved_layer(name: &str, grid: Grid) -> SavedLayer {
 }
 
 pub fn save_of(grid: Grid) -> Save {
-    Save { layers: vec![saved_layer("Ground", grid)], blocks: Vec::new() }
+    Save { layers: vec![saved_layer("Ground", grid)], ..Save::default() }
 }
 
 fn merged() -> Cell {
@@ -119,6 +119,7 @@ pub fn save() -> Save {
         metallic: 0.0,
         emission_energy: 0.0,
         light: Default::default(),
+        destruction: Default::default(),
     };
     let glass = SavedBlock {
         id: id(BlockId::MAX),
@@ -135,6 +136,7 @@ pub fn save() -> Save {
         metallic: 0.75,
         emission_energy: 2.5,
         light: Default::default(),
+        destruction: Default::default(),
     };
     let unnamed = SavedBlock {
         id: id(2),
@@ -151,6 +153,7 @@ pub fn save() -> Save {
             saved_layer("Κενό", Grid::default()),
         ],
         blocks: vec![stone, glass, unnamed],
+        pieces: Vec::new(),
     }
 }
 

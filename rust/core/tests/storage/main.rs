@@ -2,6 +2,7 @@
 
 mod blocks;
 mod damage;
+mod debris;
 mod files;
 mod kills;
 mod layers;

@@ -2,6 +2,7 @@
 
 mod agreement;
 mod convergence;
+mod debris;
 mod limits;
 mod network;
 #[allow(dead_code, reason = "it is shared with the other topics")]

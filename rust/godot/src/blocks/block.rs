@@ -6,7 +6,7 @@ use godot::classes::{Engine, IResource, Material, Mesh};
 use godot::prelude::*;
 use godot::register::info::{PropertyHint, PropertyInfo};
 use voxel_arena_core::blocks::{
-    AlphaMode, Block, BlockLight, BlockTable, BuiltInShape, NamedBlock, ShapeId,
+    AlphaMode, Block, BlockDestruction, BlockLight, BlockTable, BuiltInShape, NamedBlock, ShapeId,
 };
 use voxel_arena_core::formats::save::SavedBlock;
 use voxel_arena_core::formats::vox::VoxMaterial;
@@ -134,6 +134,23 @@ pub struct VoxelBlock {
     #[init(val = -1)]
     light_absorption: i64,
 
+    /// [method VoxelWorld.explode] destroys it where the blast is stronger than this. It is from 0 to
+    /// [constant @GDScript.INF], which withstands all.
+    #[export_group(name = "Destruction")]
+    #[export(range = (0.0, 100.0, 0.01, or_greater))]
+    #[var(set)]
+    #[init(val = 1.0)]
+    blast_resistance: f64,
+    /// Its mass for each cubic unit as a [VoxelDebris], from 0.001 to 1,000,000.
+    #[export(range = (0.001, 20.0, 0.001, or_greater))]
+    #[var(set)]
+    #[init(val = 1.0)]
+    mass_density: f64,
+    /// If `true`, it never comes loose, and holds up all that is joined to it.
+    #[export]
+    #[var(set)]
+    debris_anchor: bool,
+
     mesh_shape: Option<MeshShape>,
     /// When the editor last renamed it.
     named_at: Option<Instant>,
@@ -209,6 +226,11 @@ impl VoxelBlock {
         BlockLight { emission: self.light_emission as u8, color: [r, g, b], absorption }
     }
 
+    fn destruction(&self) -> BlockDestruction {
+        let (resistance, density) = (self.blast_resistance, self.mass_density as f32);
+        BlockDestruction { resistance, density, is_anchor: self.debris_anchor }
+    }
+
     fn tiles(&self) -> (Option<Tile>, [Option<Tile>; 6]) {
         let face = |index| self.face_tiles.get(index).and_then(|slot| tile_of(slot.into()));
         (tile_of(self.tile), std::array::from_fn(face))
@@ -266,6 +288,7 @@ impl VoxelBlock {
             emission: self.emission_energy as f32,
             light: self.light(),
             collidable: self.collidable,
+            destruction: self.destruction(),
             material: self.material.as_ref().map(material_id),
         };
         (block, problem)
@@ -319,6 +342,7 @@ impl VoxelBlock {
             metallic: self.metallic as f32,
             emission_energy: self.emission_energy as f32,
             light: self.light(),
+            destruction: self.destruction(),
         })
     }
 
@@ -355,6 +379,9 @@ impl VoxelBlock {
             block.light_emission = emission.into();
             block.light_emission_color = Color::from_rgb(red, green, blue);
             block.light_absorption = absorption.map_or(-1, i64::from);
+            block.blast_resistance = saved.destruction.resistance;
+            block.mass_density = saved.destruction.density.into();
+            block.debris_anchor = saved.destruction.is_anchor;
         })
     }
 
@@ -532,6 +559,23 @@ impl VoxelBlock {
     fn set_light_absorption(&mut self, absorption: i64) {
         let checked = check_range("light_absorption", absorption, -1..=BlockLight::MAX.into());
         self.set("VoxelBlock.light_absorption", |block| &mut block.light_absorption, checked);
+    }
+
+    #[func]
+    fn set_blast_resistance(&mut self, resistance: f64) {
+        let checked = check_number("blast_resistance", resistance, 0.0..=f64::INFINITY);
+        self.set("VoxelBlock.blast_resistance", |block| &mut block.blast_resistance, checked);
+    }
+
+    #[func]
+    fn set_mass_density(&mut self, density: f64) {
+        let checked = check_number("mass_density", density, BlockDestruction::DENSITIES);
+        self.set("VoxelBlock.mass_density", |block| &mut block.mass_density, checked);
+    }
+
+    #[func]
+    fn set_debris_anchor(&mut self, is_anchor: bool) {
+        self.set("VoxelBlock.debris_anchor", |block| &mut block.debris_anchor, Ok(is_anchor));
     }
 
     #[func]

@@ -11,21 +11,26 @@ use godot::prelude::*;
 use voxel_arena_core::blocks::BlockTable;
 use voxel_arena_core::debris::Solid;
 use voxel_arena_core::glam::DAffine3;
-use voxel_arena_core::layer::{Layer, LayerKey, Placement, stack};
+use voxel_arena_core::layer::{Layer, stack};
 
-use super::shapes;
+use super::shapes::Shapes;
+use super::{collect, detach, piece_world};
 use crate::convert::{self, ToCore, ToEngine};
+use crate::handle::Revision;
+use crate::report::{self, Report};
 use crate::scene::wake;
 use crate::watch;
 use crate::world::VoxelWorld;
 
 /// A rigid body made of the voxels of its [VoxelWorld] child.
 ///
-/// [method VoxelWorld.detach_islands] makes these. Edit the layers of [member world] to dig into
-/// one: its [CollisionShape3D] children, its centre of mass and its [member RigidBody3D.mass]
-/// follow in the next frame or at [method VoxelWorld.flush], and it frees itself when its last
-/// voxel goes. The mass changes in proportion to the volume, so a mass that you set gives it a
-/// density that it keeps.
+/// [method VoxelWorld.detach_around] makes these. Each stays part of the world that it was cut from
+/// until it is freed: it is in that world's saves and database, and on every multiplayer peer.
+///
+/// Edit the layers of [member world] to dig into one: its shapes, its centre of mass and its
+/// [member RigidBody3D.mass] follow in the next frame or at [method VoxelWorld.flush], and it frees
+/// itself when its last voxel goes. The mass goes by [member VoxelBlock.mass_density], and one that
+/// you set changes in proportion.
 #[derive(GodotClass)]
 #[class(tool, init, base = RigidBody3D)]
 pub struct VoxelDebris {
@@ -36,8 +41,9 @@ pub struct VoxelDebris {
 
     /// What the shapes were made from.
     inputs: Option<Inputs>,
-    /// Of the last solid that it had, in cubic units.
-    volume: Option<f64>,
+    /// What its blocks weighed when it last had any.
+    block_mass: Option<f64>,
+    shapes: Shapes,
     /// Around the voxels, in its own space.
     bounds: Aabb,
     /// Its collision layer, while that is 0 because none of its blocks is collidable.
@@ -46,7 +52,7 @@ pub struct VoxelDebris {
 }
 
 struct Inputs {
-    layers: Vec<(LayerKey, u64, Placement)>,
+    layers: Revision,
     blocks: Arc<BlockTable>,
     from_cells: DAffine3,
 }
@@ -78,6 +84,12 @@ impl Motion {
         }
     }
 
+    /// As of the last step. It does not wait for a physics thread.
+    pub fn last_of(body: &RigidBody3D) -> Self {
+        let (linear, angular) = (body.get_linear_velocity(), body.get_angular_velocity());
+        Self { centre: Vector3::ZERO, linear, angular }
+    }
+
     fn centre_of(body: &RigidBody3D) -> Vector3 {
         body.get_global_transform() * body.get_center_of_mass()
     }
@@ -98,6 +110,14 @@ impl IRigidBody3D for VoxelDebris {
         if is_new && !Engine::singleton().is_editor_hint() {
             self.adopt_world();
         }
+        if what == Node3DNotification::PREDELETE
+            && let Some((home, id)) =
+                self.get_world().and_then(|w| VoxelWorld::handle(&w).debris().home())
+            && home.debris().is_body_of(id, self.base().instance_id())
+        {
+            let _allow_calls = self.base_mut();
+            collect::note_freed(&home, id);
+        }
     }
 
     fn get_configuration_warnings(&self) -> PackedStringArray {
@@ -112,6 +132,16 @@ impl VoxelDebris {
     pub(super) fn get_world(&self) -> Option<Gd<VoxelWorld>> {
         let node = self.base();
         (0..node.get_child_count()).find_map(|index| node.get_child(index)?.try_cast().ok())
+    }
+
+    /// Puts the piece back into the world that it was cut from, and frees the body. It is turned to the
+    /// nearest right angles and moved to the nearest cells, so that every voxel is kept. Returns `false`
+    /// and changes nothing if collidable voxels are in the way, there and one cell to each side.
+    #[func(gd_self)]
+    fn weld(this: Gd<Self>) -> bool {
+        const MEMBER: &str = "VoxelDebris.weld";
+        report::may_call(MEMBER, this.is_inside_tree())
+            && detach::weld(&this).or_report(MEMBER) == Some(true)
     }
 }
 
@@ -130,9 +160,17 @@ impl VoxelDebris {
         }
     }
 
-    /// Mass for each cubic unit.
-    pub(super) fn density(&self) -> Option<f64> {
-        Some(f64::from(self.base().get_mass()) / self.volume?)
+    /// What the game has multiplied its mass by.
+    pub(super) fn mass_scale(&self) -> f64 {
+        self.block_mass.map_or(1.0, |mass| f64::from(self.base().get_mass()) / mass)
+    }
+
+    pub(super) fn set_mass_scale(&mut self, scale: f64) {
+        let mass =
+            self.block_mass.map(|mass| ((scale * mass) as f32).clamp(f32::MIN_POSITIVE, f32::MAX));
+        if let Some(mass) = mass.filter(|&mass| mass != self.base().get_mass()) {
+            self.base_mut().set_mass(mass);
+        }
     }
 
     /// The collision layer that it has while any of its blocks is collidable.
@@ -141,13 +179,11 @@ impl VoxelDebris {
     }
 
     /// Takes the shapes of `solid`, which its world has been found to be, and follows from then on.
-    pub(super) fn start_as(&mut self, solid: &Solid, density: f64) {
+    pub(super) fn start_as(&mut self, solid: &Solid, mass_scale: f64) {
         let Some(mut world) = self.get_world() else { return };
-        // As if it had been one cubic unit until now.
-        self.volume = Some(1.0);
-        self.base_mut().set_mass(density as f32);
         let inputs = Self::inputs_of(&mut world);
         self.apply_solid(&world, Some(solid), inputs);
+        self.set_mass_scale(mass_scale);
         self.follow(&mut world);
     }
 
@@ -175,7 +211,8 @@ impl VoxelDebris {
     fn refit_or_free(&mut self) {
         self.refit();
         let is_empty = |layers: &[&Layer]| layers.iter().all(|layer| layer.grid().is_empty());
-        let was_emptied = self.volume.is_some()
+        self.get_world().inspect(|world| VoxelWorld::handle(world).debris().mark_moved());
+        let was_emptied = self.block_mass.is_some()
             && self.get_world().is_some_and(|world| VoxelWorld::handle(&world).read(is_empty));
         if was_emptied {
             self.base_mut().queue_free();
@@ -183,8 +220,7 @@ impl VoxelDebris {
     }
 
     fn inputs_of(world: &mut Gd<VoxelWorld>) -> Inputs {
-        let state = |layer: &&Layer| (layer.key(), layer.revision(), layer.placement());
-        let layers = VoxelWorld::handle(world).read(|layers| layers.iter().map(state).collect());
+        let layers = piece_world::revision(&VoxelWorld::handle(world));
         let placed = world.get_transform().core();
         let settings = world.bind_mut().mesh_settings();
         let from_cells = placed * DAffine3::from_scale(settings.cell_size.as_dvec3());
@@ -220,20 +256,22 @@ impl VoxelDebris {
         self.inputs = Some(inputs);
         let cell_volume = from_cells.matrix3.determinant().abs();
         let solid = solid.filter(|_| cell_volume.is_normal());
-        shapes::replace(&mut self.base_mut(), solid.map_or(&[], |solid| &solid.shapes), from_cells);
+        let mut shapes = std::mem::take(&mut self.shapes);
+        let (mut body, allow_calls) = (self.to_gd().upcast(), self.base_mut());
+        shapes.replace(&mut body, solid.map_or(&[], |solid| &solid.shapes), from_cells);
+        drop(allow_calls);
+        self.shapes = shapes;
         let Some(solid) = solid else { return };
 
         let cells = VoxelWorld::handle(world).read(stack::visible_bounds);
         self.bounds = from_cells.engine() * convert::aabb(cells, Vector3::ONE).grow(0.1);
-        let (density, layer) = (self.density(), self.solid_layer());
-        let volume = solid.volume * cell_volume;
-        self.volume = Some(volume);
+        let (mass_scale, layer) = (self.mass_scale(), self.solid_layer());
+        if self.block_mass.replace(solid.mass * cell_volume).is_some() {
+            self.set_mass_scale(mass_scale);
+        }
         self.saved_collision_layer = solid.is_non_colliding.then_some(layer);
 
         let mut body = self.base_mut();
-        if let Some(density) = density {
-            body.set_mass(((density * volume) as f32).max(f32::MIN_POSITIVE));
-        }
         body.set_center_of_mass_mode(CenterOfMassMode::CUSTOM);
         body.set_center_of_mass(from_cells.transform_point3(solid.centre).engine());
         body.set_collision_layer(if solid.is_non_colliding { 0 } else { layer });

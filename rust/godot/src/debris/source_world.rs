@@ -1,19 +1,22 @@
 //! What new bodies take over from the world that they were cut out of.
 
+use std::sync::Arc;
+
 use godot::classes::physics_server_3d::BodyMode;
 use godot::classes::{PhysicsMaterial, PhysicsServer3D};
 use godot::prelude::*;
 use voxel_arena_core::debris::Solid;
+use voxel_arena_core::formats::piece::{Piece, PieceState};
 use voxel_arena_core::glam::DAffine3;
 
 use super::body::Motion;
-use super::{VoxelDebris, shapes, transition};
+use super::pose::Frame;
+use super::{VoxelDebris, collect, piece_world, shapes, show, transition};
 use crate::convert::{ToCore, ToEngine, to_global};
+use crate::handle::{BodyLink, WorldHandle};
 use crate::world::VoxelWorld;
 
-/// Mass for each cubic unit.
-const DEFAULT_DENSITY: f64 = 1.0;
-/// What the parts of a broken body have as it had, besides its density and its collision.
+/// What the parts of a broken body have as it had, besides its mass and its collision.
 const INHERITED: [&str; 7] = [
     "gravity_scale",
     "linear_damp_mode",
@@ -31,7 +34,7 @@ pub struct SourceWorld {
     parent: Option<Gd<Node>>,
     world_to_global: DAffine3,
     global_to_parent: DAffine3,
-    density: f64,
+    mass_scale: f64,
     motion: Option<Motion>,
     layer: u32,
     mask: u32,
@@ -47,7 +50,7 @@ impl SourceWorld {
             world: world.clone(),
             world_to_global: to_global(world).core(),
             global_to_parent: DAffine3::IDENTITY,
-            density: DEFAULT_DENSITY,
+            mass_scale: 1.0,
             motion: None,
             layer: world.get("collision_layer").to(),
             mask: world.get("collision_mask").to(),
@@ -64,7 +67,7 @@ impl SourceWorld {
         }
         source.global_to_parent = parent_to_global.inverse();
         if let Some(body) = &source.old_body {
-            source.density = body.bind().density().unwrap_or(DEFAULT_DENSITY);
+            source.mass_scale = body.bind().mass_scale();
             source.motion = body.is_inside_tree().then(|| Motion::of(body));
             source.layer = body.bind().solid_layer();
             source.mask = body.get_collision_mask();
@@ -78,41 +81,99 @@ impl SourceWorld {
         self.old_body.is_some()
     }
 
-    /// Gives each of the worlds that were cut out a body, and puts those beside the source.
-    pub fn release(mut self, pieces: Vec<Gd<VoxelWorld>>) -> Vec<Gd<VoxelDebris>> {
+    /// Gives each of the pieces that were just cut out a body, and puts those beside the source.
+    pub fn release(mut self, mut pieces: Vec<Piece>) -> Vec<Gd<VoxelDebris>> {
         if let Some(old_body) = &mut self.old_body {
             // At once, or it would overlap its own parts in the next step.
             old_body.bind_mut().refit();
         }
-        let mut bodies: Vec<_> = pieces.into_iter().map(|piece| self.make_body(piece)).collect();
+        let handle = VoxelWorld::handle(&self.world);
+        let home = handle.debris().home();
+        if let Some((home, id)) = home.as_ref().filter(|_| !pieces.is_empty()) {
+            let old = home.lock().pieces().get(*id).map(|old| old.ancestors.clone());
+            let ancestors =
+                Arc::from_iter(old.iter().flat_map(|old| old.iter()).chain([id]).copied());
+            let frames = home.node().as_ref().and_then(Frame::of).zip(Frame::of(&self.world));
+            for (piece, (frame, own)) in pieces.iter_mut().zip(frames.iter().cycle()) {
+                let state = frame.state_of(own, piece.pivot, self.motion.unwrap_or_default());
+                piece.state = PieceState { mass_scale: self.mass_scale as f32, ..state };
+                piece.ancestors = ancestors.clone();
+            }
+            // The old piece loses the voxels in the same write in which the new ones get them.
+            collect::collect_one(home, *id);
+        }
+        let home = home.map_or(handle.clone(), |(home, _)| home);
+        let mut bodies = Vec::new();
+        for piece in pieces {
+            bodies.push(self.make_body(&home, &piece, self.world_to_global, self.mass_scale));
+            let event = home.lock().pieces_mut().add_cut(piece);
+            handle.lock().layers_mut().record_piece(&event);
+        }
+        self.add_to_tree(&home, bodies)
+    }
+
+    /// Gives bodies to pieces that the world has from elsewhere. `frame` must be the world's.
+    pub fn restore(mut self, frame: &Frame, pieces: Vec<Piece>) {
+        let home = VoxelWorld::handle(&self.world);
+        let is_client = home.lock().is_client();
+        let make = |piece: &Piece| {
+            let to_global = frame.world_of(&piece.state, piece.pivot);
+            let mut body = self.make_body(&home, piece, to_global, piece.state.mass_scale.into());
+            show::set_motion(&mut body, frame, &piece.state, is_client);
+            body
+        };
+        let bodies = pieces.iter().map(make).collect();
+        self.motion = None;
+        self.add_to_tree(&home, bodies);
+    }
+
+    fn add_to_tree(
+        &self,
+        home: &WorldHandle,
+        mut bodies: Vec<Gd<VoxelDebris>>,
+    ) -> Vec<Gd<VoxelDebris>> {
         let is_in_tree = self.world.is_inside_tree();
         let held_for = self.old_body.is_none().then(|| self.world.instance_id());
         // Scripts hear of each new child, and may free anything.
-        bodies.iter_mut().for_each(|body| self.place(body));
+        bodies.iter_mut().filter(|body| body.is_instance_valid()).for_each(|body| self.place(body));
         bodies.retain(Gd::is_instance_valid);
         if is_in_tree && !bodies.is_empty() {
             transition::show_in_time(&bodies);
             held_for.inspect(|&world| transition::hold(&bodies, world));
         }
+        for body in bodies.iter().filter(|body| body.is_instance_valid()) {
+            home.node::<Node>().map(|mut world| world.emit_signal("debris_added", vslice![*body]));
+        }
+        bodies.retain(Gd::is_instance_valid);
         bodies
     }
 
-    fn make_body(&self, mut piece: Gd<VoxelWorld>) -> Gd<VoxelDebris> {
+    /// The body of one of the pieces of `home`, with the world inside it at `world_to_global`.
+    fn make_body(
+        &self,
+        home: &Arc<WorldHandle>,
+        of_piece: &Piece,
+        world_to_global: DAffine3,
+        mass_scale: f64,
+    ) -> Gd<VoxelDebris> {
+        let mut piece = piece_world::make(&self.world, &of_piece.layers);
         let settings = piece.bind_mut().mesh_settings();
         let solid = VoxelWorld::handle(&piece).read(|layers| Solid::of(layers, &settings.blocks));
         let centre = solid.as_ref().map(|solid| solid.centre * settings.cell_size.as_dvec3());
         // A body cannot be scaled, so any scale stays with the world inside it.
         let pose = DAffine3::from_mat3_translation(
-            shapes::rotation_of(self.world_to_global.matrix3),
-            self.world_to_global.transform_point3(centre.unwrap_or_default()),
+            shapes::rotation_of(world_to_global.matrix3),
+            world_to_global.transform_point3(centre.unwrap_or_default()),
         );
-        piece.set_transform((pose.inverse() * self.world_to_global).engine());
+        piece.set_transform((pose.inverse() * world_to_global).engine());
         piece.set_name("World");
 
         let mut body = VoxelDebris::new_alloc();
         body.set_transform((self.global_to_parent * pose).engine());
         body.set_collision_layer(self.layer);
         body.set_collision_mask(self.mask);
+        // The ground is a surface with no thickness, which a small or thin piece can pass in one step.
+        body.set_use_continuous_collision_detection(true);
         if let Some(material) = &self.material {
             body.set_physics_material_override(material);
         }
@@ -120,9 +181,16 @@ impl SourceWorld {
             INHERITED.into_iter().for_each(|name| body.set(name, &old_body.get(name)));
         }
         body.add_child(&piece);
-        solid.inspect(|solid| body.bind_mut().start_as(solid, self.density));
+        solid.inspect(|solid| body.bind_mut().start_as(solid, mass_scale));
         // Godot Physics would otherwise take impulses as a body of mass 1 until its first step.
         PhysicsServer3D::singleton().body_set_mode(body.get_rid(), BodyMode::RIGID);
+
+        let voxels = VoxelWorld::handle(&piece);
+        voxels.debris().set_home(home, of_piece.id);
+        let shown = (of_piece.layers.clone(), piece_world::revision(&voxels));
+        let replica = home.lock().is_client().then_some(of_piece.state);
+        let link = BodyLink { body: body.instance_id(), voxels, shown, replica };
+        home.debris().bodies().insert(of_piece.id, link);
         body
     }
 

@@ -1,10 +1,12 @@
 //! The way from a node to its core `World`, and the one lock on that. Nothing here binds a node.
 
+mod debris;
 mod layer;
 mod problems;
 mod registry;
 mod world;
 
+pub use debris::{BodyLink, DEBRIS_WORK, DebrisTask, Revision};
 pub use layer::LayerHandle;
 pub use problems::{database_failure, log_problem};
 pub use world::{WorldHandle, layer_id, layer_node};

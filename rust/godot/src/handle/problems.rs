@@ -39,12 +39,19 @@ pub fn log_problem(file: &Path, problem: Problem) {
                 Some(count) => format!("the edits of {count} chunks are lost"),
                 None => "the edits of some chunks may be lost".into(),
             };
-            let kept = format!("The damaged file is kept as '{}'", copy.display());
+            let kept = format!(
+                "A piece of debris counts as a chunk. The damaged file is kept as '{}'",
+                copy.display()
+            );
             report::error(
                 MEMBER,
                 format_args!("'{path}' was damaged, and is repaired: {lost}. {kept}"),
             );
         }
+        Problem::UnreadableDebris(cause) => report::error(
+            MEMBER,
+            format_args!("'{path}' has debris that cannot be read, and is left as it is: {cause}"),
+        ),
         Problem::OtherSource(name) => godot_warn!(
             "{MEMBER}: the edits of '{name}' in '{path}' were made on a different source, so they may not fit the land around them."
         ),

@@ -7,8 +7,9 @@ use godot::prelude::*;
 use voxel_arena_core::blocks::BlockTable;
 use voxel_arena_core::layer::Layer;
 use voxel_arena_core::lock;
-use voxel_arena_core::world::{LayerId, World};
+use voxel_arena_core::world::{LayerId, Pieces, World};
 
+use super::debris::{DEBRIS_WORK, DebrisLinks, DebrisTask};
 use super::problems;
 use super::registry::Registry;
 use crate::blocks::VoxelBlockSet;
@@ -44,6 +45,7 @@ pub struct WorldHandle {
     /// The layers whose source has changed, and each one's source.
     stale_sources: Mutex<Vec<(LayerId, InstanceId)>>,
     block_set: Mutex<Option<InstanceId>>,
+    debris: DebrisLinks,
     world: Mutex<World>,
 }
 
@@ -60,6 +62,7 @@ impl WorldHandle {
             has_stale_names: false.into(),
             stale_sources: Mutex::default(),
             block_set: Mutex::default(),
+            debris: DebrisLinks::default(),
             world: Mutex::new(node.map_or(World::for_lone_layer as fn(_) -> _, |_| World::new)(
                 EXECUTOR.clone(),
             )),
@@ -126,6 +129,20 @@ impl WorldHandle {
         let result = self.with(edit);
         self.wake();
         result
+    }
+
+    pub fn debris(&self) -> &DebrisLinks {
+        &self.debris
+    }
+
+    pub fn run_debris_task(&self, task: DebrisTask) {
+        DEBRIS_WORK.get().inspect(|work| work(self, task));
+    }
+
+    /// Like [`Self::with`], for its pieces. Those in its database are read with the blocks as they are now.
+    pub fn with_pieces<T>(&self, work: impl FnOnce(&mut Pieces) -> T) -> T {
+        self.refresh_resources();
+        self.with(|world| work(world.pieces_mut()))
     }
 
     /// Has the world work until it is idle. One that another thread is building waits until it
@@ -240,7 +257,12 @@ impl WorldHandle {
         self.has_stale_resources.store(false, Relaxed);
         if self.has_stale_names.swap(false, Relaxed) {
             let blocks = self.block_set().map(|mut set| set.bind_mut().names()).unwrap_or_default();
-            self.with(|world| world.set_blocks(blocks));
+            let is_watching = self.lock().layers().watches_removals();
+            let table = is_watching.then(|| self.block_table());
+            self.with(|world| {
+                world.set_blocks(blocks);
+                world.layers_mut().watch_removals(table);
+            });
         }
         let stale = std::mem::take(&mut *lock(&self.stale_sources));
         for (layer, source) in stale {

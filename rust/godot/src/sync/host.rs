@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use godot::prelude::*;
+use voxel_arena_core::blocks::BlockTable;
 use voxel_arena_core::layer::Patch;
 use voxel_arena_core::streaming::Interest;
 use voxel_arena_core::sync::{Host, PeerId, Permission};
@@ -29,8 +30,9 @@ impl WorldHost {
 impl Host for WorldHost {
     fn with_world<T>(&mut self, work: impl FnOnce(&mut World) -> T) -> T {
         self.world.refresh_resources();
-        let (result, has_changed) =
-            self.world.with(|world| (work(world), world.layers().has_changed_boxes()));
+        let (result, has_changed) = self.world.with(|world| {
+            (work(world), world.layers().has_changed_boxes() || world.pieces().has_unshown())
+        });
         if has_changed {
             self.world.wake();
         }
@@ -49,6 +51,10 @@ impl Host for WorldHost {
     fn interests(&mut self, peer: PeerId) -> Vec<Interest> {
         let world = self.world.node::<VoxelWorld>();
         world.map(|world| world.bind().interests(Some(peer))).unwrap_or_default()
+    }
+
+    fn blocks(&mut self) -> Arc<BlockTable> {
+        self.world.block_table()
     }
 
     fn permission(&self) -> Permission {

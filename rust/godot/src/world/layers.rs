@@ -11,7 +11,7 @@ use voxel_arena_core::world::LayerId;
 
 use super::VoxelWorld;
 use crate::convert::{self, ToCore};
-use crate::handle::layer_node;
+use crate::handle::{DebrisTask, layer_node};
 use crate::layer::VoxelLayer;
 use crate::patch::VoxelPatch;
 use crate::report::{self, Failure, Report};
@@ -85,20 +85,27 @@ pub(super) fn check_name(world: &Gd<VoxelWorld>, name: &str) -> Result<(), Failu
     Ok(())
 }
 
+pub fn find_or_add_layer(
+    world: &mut Gd<VoxelWorld>,
+    name: &str,
+) -> Result<Gd<VoxelLayer>, Failure> {
+    check_name(world, name)?;
+    match find_layer(world, name) {
+        Some(layer) if !layer.is_queued_for_deletion() => Ok(layer),
+        namesake => {
+            // It would take the voxels with it.
+            namesake.inspect(|layer| world.remove_child(layer));
+            new_layer(world, &name.into())
+        }
+    }
+}
+
 /// Adds the layers that a save file or a multiplayer authority names, and puts them in that order
 /// with as few moves as it takes. Gives the failures.
 pub fn arrange_layers(world: &mut Gd<VoxelWorld>, names: &[&str]) -> Vec<Failure> {
     let (mut layers, mut failures) = (Vec::new(), Vec::new());
     for &name in names {
-        let found = check_name(world, name).and_then(|()| match find_layer(world, name) {
-            Some(layer) if !layer.is_queued_for_deletion() => Ok(layer),
-            namesake => {
-                // It would take the voxels with it.
-                namesake.inspect(|layer| world.remove_child(layer));
-                new_layer(world, &name.into())
-            }
-        });
-        match found {
+        match find_or_add_layer(world, name) {
             Ok(layer) => layers.push(layer),
             // Every further layer would fail in the same way.
             Err(failure) if failure.code == Error::ERR_BUSY => return vec![failure],
@@ -121,19 +128,26 @@ fn play(
     direction: Direction,
 ) -> Error {
     let Some(handle) = VoxelWorld::for_call(this, member) else { return Error::ERR_UNAVAILABLE };
+    // The pieces that broke off from a piece belong to the world that all came from.
+    let home = handle.debris().home().map_or(handle.clone(), |(home, _)| home);
     let played = patch.ok_or(Failure::new(Error::ERR_INVALID_PARAMETER, "patch is null"));
     let played = played.and_then(|patch| {
         let patch = patch.bind();
         let is_undo = direction == Direction::Revert;
         let is_history = patch.was_reverted.fetch_or(is_undo, Relaxed) || is_undo;
-        Ok(handle.edit(|world| {
-            let patch = &patch.for_layers(world.layers_mut());
-            match is_history && world.is_shared() {
-                true => world.layers_mut().play_unless_changed(patch, direction),
-                false => world.layers_mut().play(patch, direction),
-            }
-        })?)
+        let mut cells = patch.for_layers(handle.lock().layers_mut());
+        home.lock().pieces().leave_out_welded(&mut cells, &patch.debris);
+        handle.edit(|world| match is_history && world.is_shared() {
+            true => world.layers_mut().play_unless_changed(&cells, direction),
+            false => world.layers_mut().play(&cells, direction),
+        })?;
+        if !patch.debris.is_empty() && !home.lock().is_client() {
+            home.run_debris_task(DebrisTask::Collect);
+            home.edit(|world| world.pieces_mut().play(&patch.debris, direction));
+        }
+        Ok(())
     });
+    home.run_debris_task(DebrisTask::Show);
     report::code(member, played)
 }
 
@@ -198,6 +212,7 @@ impl VoxelWorld {
         const MEMBER: &str = "VoxelWorld.begin_patch";
         if let Some(handle) = Self::for_call(&this, MEMBER) {
             handle.refresh_resources();
+            handle.run_debris_task(DebrisTask::Detach);
             handle.with(|world| world.layers_mut().begin_patch()).or_report(MEMBER);
         }
     }
@@ -207,7 +222,8 @@ impl VoxelWorld {
     #[func(gd_self)]
     fn end_patch(this: Gd<Self>) -> Gd<VoxelPatch> {
         const MEMBER: &str = "VoxelWorld.end_patch";
-        let handle = Self::for_call(&this, MEMBER);
+        let handle =
+            Self::for_call(&this, MEMBER).inspect(|h| h.run_debris_task(DebrisTask::Detach));
         let patch = handle
             .and_then(|h| h.with(|world| VoxelPatch::record(world.layers_mut())).or_report(MEMBER));
         patch.map_or_else(VoxelPatch::new_gd, Gd::from_object)
@@ -220,7 +236,7 @@ impl VoxelWorld {
         play(&this, "VoxelWorld.apply_patch", patch, Direction::Apply)
     }
 
-    /// Gives each cell of the patch its old contents, which undoes it. See [method apply_patch].
+    /// Gives each cell of the patch its old contents, which undoes it, and frees the debris that it cut loose. See [method apply_patch].
     ///
     /// In a multiplayer game, cells that have changed since stay as they are, also in a redo.
     #[func(gd_self)]

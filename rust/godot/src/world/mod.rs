@@ -13,6 +13,6 @@ mod saving;
 mod view;
 mod vox;
 
-pub use layers::arrange_layers;
+pub use layers::{arrange_layers, find_or_add_layer};
 pub use node::VoxelWorld;
 pub use vox::import_vox;

@@ -6,7 +6,7 @@ use std::time::Duration;
 use godot::classes::geometry_instance_3d::GiMode;
 use godot::classes::node::ProcessMode;
 use godot::classes::notify::Node3DNotification;
-use godot::classes::{Engine, INode3D, Material, PhysicsMaterial};
+use godot::classes::{Engine, INode3D, Material, PhysicsMaterial, RigidBody3D};
 use godot::prelude::*;
 use voxel_arena_core::glam::{DAffine3, IVec3};
 use voxel_arena_core::grid::ChunkSize;
@@ -21,7 +21,7 @@ use super::light_state::LightState;
 use crate::blocks::{CompiledBlocks, VoxelBlockSet, fades_by_vertex_alpha};
 use crate::collider::VoxelCollider;
 use crate::convert::{self, ToCore};
-use crate::handle::WorldHandle;
+use crate::handle::{DebrisTask, WorldHandle};
 use crate::layer::VoxelLayer;
 use crate::navigation::{self, NavigationSource};
 use crate::report::{self, Report};
@@ -68,6 +68,12 @@ pub struct VoxelWorld {
     #[export]
     #[var(set)]
     database_path: GString,
+
+    /// If `true`, [method detach_around] follows each edit that removes collidable voxels: in the next
+    /// frame, or sooner at [method flush], [method end_patch] and [method explode].
+    #[export]
+    #[var(set)]
+    auto_detach: bool,
 
     /// How much corners are darkened, from 0 (off, which gives fewer triangles) to 1.
     #[export_group(name = "Rendering")]
@@ -206,6 +212,7 @@ world_api! {
         set_frame_budget_ms(frame_budget_ms: f64) -> frame_budget_ms =
             check_number("frame_budget_ms", frame_budget_ms, 0.0..=1e6), |_| {};
         set_database_path(path: GString) -> database_path = Ok(path), Self::switch_database;
+        set_auto_detach(enabled: bool) -> auto_detach = Ok(enabled), Self::switch_auto_detach;
         set_ambient_occlusion(ambient_occlusion: f64) -> ambient_occlusion =
             check_number("ambient_occlusion", ambient_occlusion, 0.0..=1.0), Self::remesh;
         set_material_override(material: Option<Gd<Material>>) -> material_override =
@@ -258,6 +265,11 @@ world_api! {
     /// has them again.
     #[signal]
     pub fn unknown_blocks_found(names: PackedStringArray);
+
+    /// Emitted for each [VoxelDebris] that this world gains: from a cut, a broken piece, a load, the
+    /// database, an undo or the multiplayer authority.
+    #[signal]
+    pub fn debris_added(body: Gd<RigidBody3D>);
 
     #[func]
     fn get_chunk_size(&self) -> i64 {
@@ -320,6 +332,7 @@ impl INode3D for VoxelWorld {
             N::ENTER_TREE => self.enter(),
             N::POST_ENTER_TREE => self.refuses_children = false,
             N::EXIT_TREE => {
+                self.run_debris_task(DebrisTask::Collect);
                 self.handle.set_in_tree(false);
                 self.follow_cameras();
                 self.handle.with(|world| {
@@ -327,7 +340,10 @@ impl INode3D for VoxelWorld {
                     world.start_saving();
                 });
             }
-            N::APPLICATION_PAUSED => self.handle.with(World::save_before_leaving),
+            N::APPLICATION_PAUSED => {
+                self.run_debris_task(DebrisTask::Collect);
+                self.handle.with(World::save_before_leaving);
+            }
             N::ENTER_WORLD | N::EXIT_WORLD => {
                 self.is_in_world_3d = what == N::ENTER_WORLD;
                 self.interpolation = Interpolation::default();
@@ -335,6 +351,7 @@ impl INode3D for VoxelWorld {
             }
             N::TRANSFORM_CHANGED => {
                 self.interpolation.note_move(&self.to_gd().upcast(), Self::place_between_ticks);
+                self.handle.debris().note_move();
                 self.update_scene();
             }
             N::VISIBILITY_CHANGED => self.update_scene(),
@@ -355,6 +372,7 @@ impl INode3D for VoxelWorld {
             }
             N::PREDELETE => {
                 self.refuses_children = true;
+                self.run_debris_task(DebrisTask::Leave);
                 self.handle.with(World::save_before_leaving);
                 self.replace_collider(None);
                 self.presenter = None;
@@ -447,7 +465,18 @@ impl VoxelWorld {
         self.remesh();
     }
 
+    fn switch_auto_detach(&mut self) {
+        let blocks = self.auto_detach.then(|| self.handle.block_table());
+        self.handle.lock().layers_mut().watch_removals(blocks);
+    }
+
+    fn run_debris_task(&mut self, task: DebrisTask) {
+        let (handle, _allow_calls) = (self.handle.clone(), self.base_mut());
+        handle.run_debris_task(task);
+    }
+
     fn switch_database(&mut self) {
+        self.run_debris_task(DebrisTask::Collect);
         // The editor's edits belong to the scene, and the game may be using the file.
         let is_used = !self.database_path.is_empty() && !Engine::singleton().is_editor_hint();
         let path = is_used.then(|| files::system_path(&self.database_path).map_err(|f| f.message));

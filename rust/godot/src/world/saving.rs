@@ -13,7 +13,7 @@ use super::VoxelWorld;
 use super::layers::{arrange_layers, check_name};
 use crate::blocks::{VoxelBlock, VoxelBlockSet};
 use crate::files;
-use crate::handle::database_failure;
+use crate::handle::{DebrisTask, database_failure};
 use crate::report::{self, Failure};
 
 /// Does a call that touches the file at `path`, and logs its failure.
@@ -47,6 +47,7 @@ pub(super) fn add_blocks(this: &mut Gd<VoxelWorld>, blocks: Vec<Gd<VoxelBlock>>)
 }
 
 fn save(this: &mut Gd<VoxelWorld>, path: &GString) -> Result<(), Failure> {
+    VoxelWorld::handle(this).run_debris_task(DebrisTask::Collect);
     let blocks = this.bind().block_set().map(|set| set.bind().all_blocks()).unwrap_or_default();
     let (blocks, mut ids) =
         (blocks.iter().filter_map(|block| block.bind().to_saved()), HashSet::new());
@@ -71,12 +72,13 @@ fn load(this: &mut Gd<VoxelWorld>, path: &GString) -> Result<(), Failure> {
     arrange_layers(this, &names).into_iter().try_for_each(Err)?;
     let missing = VoxelWorld::handle(this).edit(|world| world.load(save))?;
     add_blocks(this, missing.iter().map(VoxelBlock::from_saved).collect());
+    VoxelWorld::handle(this).run_debris_task(DebrisTask::Show);
     Ok(())
 }
 
 #[godot_api(secondary)]
 impl VoxelWorld {
-    /// Writes all layers, with all that their cells hold, and the blocks' plain fields (no
+    /// Writes all layers and debris, with all that their cells hold, and the blocks' plain fields (no
     /// materials or meshes). If it fails or the game is killed meanwhile, the old file stays whole.
     /// Of an endless layer it writes the edited chunks. It makes the folder. An exported game must write to `user://`.
     #[func(gd_self)]
@@ -84,7 +86,7 @@ impl VoxelWorld {
         with_file(this, ("VoxelWorld.save_to_file", "save"), &path, save)
     }
 
-    /// Replaces all voxels with those of a file from [method save_to_file]. Layer nodes of the same
+    /// Replaces all voxels and debris with those of a file from [method save_to_file]. Layer nodes of the same
     /// [member VoxelLayer.storage_key] or name are kept, missing ones are added, and the rest are
     /// emptied. Blocks go by name. Those that [member block_set] lacks are added to it, or to a copy
     /// if it is shared or comes from a file. If it fails, nothing changes.
@@ -100,6 +102,7 @@ impl VoxelWorld {
     fn save_database(this: Gd<Self>) -> Error {
         const MEMBER: &str = "VoxelWorld.save_database";
         let Some(handle) = Self::for_call(&this, MEMBER) else { return Error::ERR_UNAVAILABLE };
+        handle.run_debris_task(DebrisTask::Collect);
         let outcome = handle.edit(World::save_database).map_err(|cause| match cause {
             SaveDatabaseError::Failed(path, error) => database_failure(&path, error),
             SaveDatabaseError::Client => Failure::new(

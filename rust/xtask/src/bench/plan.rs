@@ -1,5 +1,6 @@
 //! What is measured, and what each figure is held against.
 
+mod destruction;
 mod endless;
 mod light;
 
@@ -291,6 +292,7 @@ pub fn sections(has_voxel_tools: bool, models: &[PathBuf]) -> Vec<Section> {
         ("growth", growth()),
         ("props", props()),
         ("debris", debris()),
+        ("destruction", destruction::rows()),
         ("endless", endless::rows()),
         ("horizon", endless::horizon_rows()),
         ("light", light::rows()),

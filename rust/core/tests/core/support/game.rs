@@ -7,8 +7,12 @@ use std::sync::atomic::AtomicUsize;
 use std::sync::atomic::Ordering::Relaxed;
 use std::time::Duration;
 
+use voxel_arena_core::blocks::BlockTable;
+use voxel_arena_core::debris::DEFAULT_MAX_CELLS;
 use voxel_arena_core::executor::Executor;
 use voxel_arena_core::far::{Colors, FarMesh, FarUpdate, Tile};
+use voxel_arena_core::formats::detach::Detach;
+use voxel_arena_core::formats::piece::Piece;
 use voxel_arena_core::glam::IVec3;
 use voxel_arena_core::grid::{Chunk, ChunkSize, Source};
 use voxel_arena_core::layer::{Editable, Layer};
@@ -209,5 +213,30 @@ impl Game {
             std::thread::yield_now();
         }
         panic!("it never settles");
+    }
+}
+
+#[allow(dead_code, reason = "only the topics with debris use these")]
+impl Game {
+    /// Cuts out what is loose around some cells, as if the pieces were given bodies.
+    pub fn detach(&mut self, cells: CellBox, blocks: &Arc<BlockTable>) -> Vec<Piece> {
+        let around = Detach::Around { cells, max_cells: DEFAULT_MAX_CELLS };
+        let pieces = self.world.destruction(blocks).detach(around, false).unwrap();
+        for piece in &pieces {
+            let event = self.world.pieces_mut().add_cut(piece.clone());
+            self.world.layers_mut().record_piece(&event);
+        }
+        pieces
+    }
+
+    /// Makes a floor, and cuts out a box of `block` that hangs above it. A client gets none.
+    pub fn drop_box(&mut self, cells: CellBox, block: u32) -> Option<Piece> {
+        self.write([0, -9, 0], 1);
+        self.layer().fill_box(cells, plain(block)).unwrap();
+        self.detach(cells, &Arc::default()).pop()
+    }
+
+    pub fn pieces(&mut self) -> Vec<Piece> {
+        self.world.pieces_mut().iter().cloned().collect()
     }
 }

@@ -1,18 +1,22 @@
 //! Islands against a naive flood fill, and solids against their cells.
 
+mod around;
+mod blast;
 #[allow(dead_code, reason = "the other topics use the rest")]
-#[path = "core/support/mod.rs"]
+#[path = "../core/support/mod.rs"]
 mod support;
+mod undo_and_weld;
 
 use std::collections::{BTreeMap, BTreeSet};
 
 use proptest::collection::vec;
 use proptest::prelude::*;
 use support::{SIDES, any_box, any_chunk_size, any_point, for_all, id, plain, span, voxel};
-use voxel_arena_core::blocks::{Block, BlockTable, BuiltInShape, ShapeId};
-use voxel_arena_core::debris::{Anchor, Convex, MAX_SHAPES, Piece, Search, Solid};
+use voxel_arena_core::blocks::{Block, BlockDestruction, BlockTable, BuiltInShape, ShapeId};
+use voxel_arena_core::debris::{Anchor, Convex, Island, MAX_SHAPES, Scene, Search, Solid};
 use voxel_arena_core::glam::{DVec3, IVec3};
 use voxel_arena_core::grid::{ChunkSize, Grid};
+use voxel_arena_core::layer::stack::shown_cell;
 use voxel_arena_core::layer::{Editable, Layer, Placement};
 use voxel_arena_core::voxel::{Cell, CellBox, Metadata};
 
@@ -77,9 +81,12 @@ fn flood_all(mut cells: BTreeSet<At>) -> Vec<BTreeSet<At>> {
     groups
 }
 
-fn detach(layers: &mut [Layer], search: &Search) -> Vec<Piece> {
-    let islands = search.find(&layers.iter().collect::<Vec<_>>()).unwrap();
-    islands.cut(&mut layers.iter_mut().collect::<Vec<_>>())
+fn detach(layers: &mut [Layer], search: &Search) -> Vec<Island> {
+    let stack = Vec::from_iter(&*layers);
+    let islands = search.find(Scene::new(&stack, &BlockTable::default()), false).unwrap();
+    let pieces = islands.copy(&stack);
+    layers.iter_mut().for_each(|layer| islands.erase(layer));
+    pieces
 }
 
 #[test]
@@ -107,11 +114,8 @@ fn the_cut_takes_what_a_naive_flood_finds_loose() {
         let share = |index: usize, wanted: &dyn Fn(&At) -> bool| -> Contents {
             before[index].clone().into_iter().filter(|(at, _)| wanted(at)).collect()
         };
-        let gone: BTreeSet<_> = loose.iter().flatten().collect();
-        for (index, layer) in layers.iter().enumerate() {
-            let stays = |at: &At| !layer.placement().visible || !gone.contains(at);
-            assert_eq!(contents_of(layer), share(index, &stays));
-        }
+        let crumbs = loose.iter().filter(|group| (group.len() as i64) < min_voxels);
+        let mut gone: BTreeSet<_> = crumbs.flatten().copied().collect();
 
         let mut sizes: Vec<_> = loose.iter().map(BTreeSet::len).collect();
         sizes.retain(|&size| size as i64 >= min_voxels);
@@ -131,6 +135,11 @@ fn the_cut_takes_what_a_naive_flood_finds_loose() {
                 .filter(|(_, voxels)| !voxels.is_empty())
                 .collect();
             assert_eq!((group.len(), held), (size, expected));
+            gone.extend(group);
+        }
+        for (index, layer) in layers.iter().enumerate() {
+            let stays = |at: &At| !layer.placement().visible || !gone.contains(at);
+            assert_eq!(contents_of(layer), share(index, &stays));
         }
     });
 }
@@ -154,9 +163,10 @@ fn only_the_part_of_the_box_with_voxels_is_limited() {
     let search = Search::new(span([-400; 3], [400; 3]), Anchor::default(), 1, 64).unwrap();
     let mut layer = Layer::default();
     layer.write(IVec3::ZERO, plain(1)).unwrap();
-    assert!(search.find(&[&layer]).unwrap().is_one_whole());
+    let blocks = BlockTable::default();
+    assert!(search.find(Scene::new(&[&layer], &blocks), false).is_ok());
     layer.write(IVec3::splat(300), plain(1)).unwrap();
-    assert!(search.find(&[&layer]).is_err());
+    assert!(search.find(Scene::new(&[&layer], &blocks), false).is_err());
 }
 
 fn boxes_of(solid: &Solid) -> Vec<CellBox> {
@@ -172,45 +182,42 @@ fn a_solid_weighs_and_covers_its_cells() {
     for_all(40, any_layers(), |recipe| {
         let layers = build(&recipe);
         let cells: Vec<_> = shown_cells(&layers).into_iter().map(IVec3::from).collect();
-        let solid = Solid::of(&layers.iter().collect::<Vec<_>>(), &BlockTable::default());
+        let mut blocks = BlockTable::default();
+        for number in 1..10 {
+            let destruction = BlockDestruction { density: number as f32, ..Default::default() };
+            blocks.define(id(number), Block { destruction, ..Block::default() });
+        }
+        let stack = Vec::from_iter(&layers);
+        let solid = Solid::of(&stack, &blocks);
         let Some(solid) = solid else { return assert!(cells.is_empty()) };
-        let count = cells.len() as f64;
-        let centre = cells.iter().map(|at| at.as_dvec3() + 0.5).sum::<DVec3>() / count;
-        assert_eq!(solid.volume, count);
+        let weigh = |at: IVec3| {
+            let shown = stack.iter().filter_map(|layer| shown_cell(layer, at));
+            f64::from(shown.flat_map(Cell::shapes).map(|shape| shape.block().get()).max().unwrap())
+        };
+        let mass = cells.iter().map(|&at| weigh(at)).sum::<f64>();
+        let centre =
+            cells.iter().map(|&at| (at.as_dvec3() + 0.5) * weigh(at)).sum::<DVec3>() / mass;
+        assert_eq!(solid.mass, mass);
         assert!(solid.centre.abs_diff_eq(centre, 1e-9));
         let boxes = boxes_of(&solid);
-        assert!(boxes.len() <= MAX_SHAPES);
         assert!(cells.iter().all(|&at| boxes.iter().any(|cells| cells.contains(at))));
-        if boxes.len() < MAX_SHAPES {
-            assert_eq!(boxes.iter().map(|cells| cells.volume()).sum::<u64>(), cells.len() as u64);
-        }
+        assert_eq!(boxes.iter().map(|cells| cells.volume()).sum::<u64>(), cells.len() as u64);
     });
 }
 
 #[test]
-fn a_room_with_rough_walls_stays_hollow() {
+fn a_room_with_too_many_boxes_in_its_walls_is_covered_and_stays_hollow() {
     let mut layer = Layer::default();
-    let room = span([0; 3], [39; 3]);
-    layer.fill_box(room, plain(1)).unwrap();
-    layer.fill_box(room.grown(-2), Cell::AIR).unwrap();
-    for at in room.cells().filter(|at| (at.x * 7 + at.y * at.z * 3 + at.x * at.y) % 23 == 0) {
-        layer.write(at, Cell::AIR).unwrap();
-    }
+    let room = span([0; 3], [59; 3]);
+    let inside = room.grown(-2);
+    let walls = room.cells().filter(|&at| !inside.contains(at) && at.element_sum() % 2 == 0);
+    walls.for_each(|at| layer.write(at, plain(1)).unwrap());
+    assert!(layer.grid().voxel_count() > MAX_SHAPES as u64);
     let boxes = boxes_of(&Solid::of(&[&layer], &BlockTable::default()).unwrap());
     assert!(boxes.len() <= MAX_SHAPES);
-    assert!(boxes.iter().all(|cells| cells.intersection(room.grown(-2)).is_none()), "{boxes:?}");
-}
-
-#[test]
-fn a_ball_is_covered_closely() {
-    let mut layer = Layer::default();
-    for at in span([-12; 3], [12; 3]).cells().filter(|at| at.length_squared() <= 144) {
-        layer.write(at, plain(1)).unwrap();
-    }
-    let boxes = boxes_of(&Solid::of(&[&layer], &BlockTable::default()).unwrap());
-    let reach = boxes.iter().map(|cells| cells.min.abs().max(cells.max.abs()).as_vec3().length());
-    let reach = reach.fold(0.0, f32::max);
-    assert!(reach < 14.5, "{reach}");
+    assert!(boxes.iter().all(|cells| cells.intersection(inside).is_none()));
+    boxes.into_iter().for_each(|cells| layer.fill_box(cells, Cell::AIR).unwrap());
+    assert!(layer.grid().is_empty());
 }
 
 #[test]
@@ -220,7 +227,7 @@ fn voxels_far_apart_cost_no_more_than_near_ones() {
         layer.write(IVec3::new(step, -step, step) * 41_000, plain(1)).unwrap();
     }
     let solid = Solid::of(&[&layer], &BlockTable::default()).unwrap();
-    assert_eq!((solid.volume, solid.centre), (401.0, DVec3::splat(0.5)));
+    assert_eq!((solid.mass, solid.centre), (401.0, DVec3::splat(0.5)));
     assert!(solid.shapes.len() <= MAX_SHAPES);
 }
 
@@ -244,7 +251,7 @@ fn shapes_weigh_what_they_enclose() {
     ];
     for (name, volume) in volumes {
         for code in support::orientations() {
-            assert!((solid_of(name, code).volume - volume).abs() < 1e-5, "{name} under {code}");
+            assert!((solid_of(name, code).mass - volume).abs() < 1e-5, "{name} under {code}");
         }
     }
     let ramp = solid_of("ramp", 0);
