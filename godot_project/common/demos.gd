@@ -7,7 +7,7 @@ const LIST: Dictionary[String, String] = {
 	"sandbox": "Dig, build and blow things up on generated hills.",
 	"gallery": "Every built-in shape, with glass, water and smoothing.",
 	"house": "A level that was painted in the editor.",
-	"demolition": "Bring a building down in pieces, and break those again.",
+	"demolition": "Bring a castle down in pieces, and break those again.",
 	"endless": "Land without end, which keeps all that you build.",
 }
 const MENU := "res://menu/menu.tscn"

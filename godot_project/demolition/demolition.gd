@@ -1,9 +1,9 @@
 extends Node3D
-## A building on pillars, a chimney and a water tower, for explosions to bring down.
+## A castle with four towers and a keep on pillars, for explosions to bring down.
 
 const Site := preload("site.gd")
 
-const START := Vector3(17, 0, -13)
+const START := Vector3(9, 0, 27)
 const VIEW := Vector3(0, 7, 0)
 const HINT_SECONDS := 8.0
 
@@ -15,5 +15,6 @@ func _ready() -> void:
 	_world.block_set = Starter.copy_blocks()
 	var layer := _world.add_layer("Site")
 	Site.new(layer).build()
+	_world.auto_detach = true
 	_play.start(layer, "demolition", START, VIEW)
-	_play.hud.announce("Blow up the pillars, and then what falls", HINT_SECONDS)
+	_play.hud.announce("Blow up the foot of a tower, or the pillars of the keep", HINT_SECONDS)

@@ -82,8 +82,8 @@ func _explode_by_script(center: Vector3i) -> VoxelPatch:
 				var index := x + RADIUS + (y + RADIUS) * side + (z + RADIUS) * side * side
 				var id := cells[index]
 				if id == 0:
-					cells[index] = -1
-				elif (
+					continue
+				if (
 					POWER * (1.0 - sqrt(squared) / RADIUS) > resistances[id]
 					and not (
 						squared > nearest

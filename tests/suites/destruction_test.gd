@@ -221,6 +221,23 @@ func test_every_hit_on_a_ruin_lands_on_a_voxel_also_after_digging():
 		body.world.flush()
 
 
+func test_a_contact_may_break_a_rough_piece_and_weld_a_part():
+	add_floor()
+	ground.fill_sphere(Vector3i(0, 12, 0), 9, 2)
+	var body: VoxelDebris = world.detach_islands(FROM, TO)[0]
+	var voxels := ground.voxel_count + layer_of(body).voxel_count
+	body.contact_monitor = true
+	body.max_contacts_reported = 1
+	var gap := [Vector3i(-9, 15, -9), Vector3i(9, 15, 9)]
+	var shatter := func(_other):
+		layer_of(body).fill_box(gap[0], gap[1], 0)
+		check(body.world.detach_around(gap[0], gap[1])[0].weld())
+	body.body_entered.connect(shatter, CONNECT_ONE_SHOT)
+	await physics_frames(120)
+	check_eq(ground.voxel_count + layer_of(body).voxel_count, voxels - 225)
+	check(body.position.y > 3 and body.position.y < 10, "the rest lies on the floor")
+
+
 func test_a_fallen_piece_is_welded_where_it_lies_and_that_is_undone():
 	world.transform = Transform3D(Basis(Vector3.UP, 0.7), Vector3(1, 2, 3))
 	world.cell_size = Vector3.ONE * 0.5

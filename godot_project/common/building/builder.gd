@@ -8,6 +8,7 @@ signal exploded(point: Vector3, radius: float, block_ids: Array[int])
 const REACH := 9.0
 const BLAST_REACH := 120.0
 const BLAST_RADIUS := 3.6
+const BLAST_POWER := 12.0
 const REPEAT_SECONDS := 0.22
 
 @export var player: Player
@@ -102,7 +103,7 @@ func _explode(hit: Dictionary) -> void:
 
 func _blast(centre: Vector3i) -> void:
 	var radius := BLAST_RADIUS / world.cell_size.y
-	layer.fill_sphere(centre, radius, Starter.AIR)
+	world.explode(centre, radius, BLAST_POWER)
 	for cell in layer.get_cells_in_sphere(centre, radius + 1.0):
 		_uproot(cell)
 

@@ -1,8 +1,9 @@
-//! Explosions: which voxels are too weak, and which of those are shielded.
+//! Explosions, and the voxels that are too weak for them.
 
 use glam::IVec3;
 
 use super::cut::{self, Run};
+use super::shield::Stays;
 use crate::blocks::BlockTable;
 use crate::grid::Grid;
 use crate::layer::Layer;
@@ -40,18 +41,19 @@ impl Blast {
     pub fn apply(&self, layers: &mut [&mut Layer], blocks: &BlockTable) -> Vec<Grid> {
         let mut stays = Stays::new(self.radius as i32);
         let weak = Vec::from_iter(layers.iter().map(|l| self.weak_runs(l, blocks, &mut stays)));
-        let shielded = stays.shield(weak.iter().flatten().map(|run| run.moved(-self.center)));
-        let take = |(layer, mut runs): (&mut &mut Layer, Vec<Run>)| {
-            if let Some(shielded) = &shielded {
-                runs = runs.into_iter().fold(Vec::new(), |mut open, run| {
-                    let cells = run.cells().cells().filter(|&at| !shielded.get(at - self.center));
-                    cells.for_each(|at| Run::push(&mut open, at));
-                    open
-                });
+        stays.add_shielded(weak.iter().flatten().map(|run| run.moved(-self.center)).collect());
+        let take = |(layer, runs): (&mut &mut Layer, Vec<Run>)| {
+            let mut open = Vec::with_capacity(runs.len());
+            for run in runs {
+                let shielded = stays.shielded_in(run.moved(-self.center));
+                if shielded.clone().any(|is_shielded| is_shielded) {
+                    let cells = run.cells().cells().zip(shielded).filter(|cell| !cell.1);
+                    cells.for_each(|(at, _)| Run::push(&mut open, at));
+                } else {
+                    open.push(run);
+                }
             }
-            let lost = cut::copy(layer, &runs);
-            cut::erase(layer, &runs);
-            lost
+            cut::take(layer, &open)
         };
         layers.iter_mut().zip(weak).map(take).collect()
     }
@@ -85,111 +87,25 @@ impl Blast {
                 let (offset, first) = (row - center, grid.size().index_of(row));
                 let across = offset.with_x(0).length_squared();
                 let Some(room) = (most - 1 - across).checked_isqrt() else { continue };
-                for x in offset.x.max(-room)..=(part.max.x - center.x).min(room) {
-                    match ranges[chunk.indices().get(first + (x - offset.x) as usize)] {
-                        Some(range) if across + x * x < range => {
-                            Run::push(&mut runs, offset.with_x(x) + self.center)
+                let (low, high) = (offset.x.max(-room), (part.max.x - center.x).min(room));
+                let mut start = low;
+                for x in low..high + 2 {
+                    let slot =
+                        (x <= high).then(|| chunk.indices().get(first + (x - offset.x) as usize));
+                    let range = slot.and_then(|slot| ranges[slot]);
+                    if range.is_none_or(|range| across + x * x >= range) {
+                        if start < x {
+                            runs.push(Run {
+                                first: offset.with_x(start) + self.center,
+                                len: x - start,
+                            });
                         }
-                        Some(_) => stays.add(offset.with_x(x)),
-                        None => {}
+                        range.inspect(|_| stays.add(offset.with_x(x)));
+                        start = x + 1;
                     }
                 }
             }
         }
         runs
-    }
-}
-
-/// A flag for each offset from the centre of a blast.
-struct Flags {
-    reach: i32,
-    flags: Vec<bool>,
-}
-
-impl Flags {
-    fn new(reach: i32) -> Self {
-        Self { reach, flags: vec![false; (2 * reach as usize + 1).pow(3)] }
-    }
-
-    #[inline]
-    fn index(&self, offset: IVec3) -> usize {
-        let (at, side) = (offset + self.reach, 2 * self.reach + 1);
-        (at.x + side * (at.y + side * at.z)) as usize
-    }
-
-    #[inline]
-    fn get(&self, offset: IVec3) -> bool {
-        self.flags[self.index(offset)]
-    }
-
-    #[inline]
-    fn set(&mut self, offset: IVec3) {
-        let index = self.index(offset);
-        self.flags[index] = true;
-    }
-}
-
-/// The cells in which a voxel stays, by their offsets from the centre.
-struct Stays {
-    cells: Flags,
-    /// The squared distance of the nearest. Nothing nearer is shielded.
-    nearest: i32,
-}
-
-impl Stays {
-    fn new(reach: i32) -> Self {
-        Self { cells: Flags::new(reach), nearest: i32::MAX }
-    }
-
-    /// The centre is not between itself and any voxel, so it shields none.
-    #[inline]
-    fn add(&mut self, offset: IVec3) {
-        if offset != IVec3::ZERO {
-            self.cells.set(offset);
-            self.nearest = self.nearest.min(offset.length_squared());
-        }
-    }
-
-    /// The cells of `weak` that are shielded, if any can be.
-    fn shield(mut self, weak: impl Iterator<Item = Run>) -> Option<Flags> {
-        let is_far = |x: i32, run: &Run| run.first.with_x(x).length_squared() > self.nearest;
-        let mut runs =
-            Vec::from_iter(weak.filter(|r| is_far(r.first.x, r) || is_far(r.cells().max.x, r)));
-        // A shielded voxel shields in turn. No cell on its line is farther out along any axis.
-        runs.sort_unstable_by_key(|&Run { first: at, .. }| [at.z.abs(), at.y.abs(), at.z, at.y]);
-        let mut shielded = (!runs.is_empty()).then(|| Flags::new(self.cells.reach))?;
-        for row in runs.chunk_by(|a, b| a.first.with_x(0) == b.first.with_x(0)) {
-            let mut cells = Vec::from_iter(row.iter().flat_map(|run| run.cells().cells()));
-            cells.sort_by_key(|at| at.x.abs());
-            for at in cells {
-                if at.length_squared() > self.nearest && self.is_shielded(at) {
-                    self.cells.set(at);
-                    shielded.set(at);
-                }
-            }
-        }
-        Some(shielded)
-    }
-
-    /// Whether the line to the centre passes through a voxel that stays, or between such voxels where
-    /// they meet at an edge.
-    fn is_shielded(&self, mut at: IVec3) -> bool {
-        let (length, inwards) = (at.abs(), -at.signum());
-        // When the line crosses the next plane of each axis, in units that make all of these whole.
-        let half_steps = length.max(IVec3::ONE).element_product() / length.max(IVec3::ONE);
-        let mut next = IVec3::select(length.cmpeq(IVec3::ZERO), IVec3::MAX, half_steps);
-        loop {
-            let crosses = next.cmpeq(IVec3::splat(next.min_element()));
-            let step = IVec3::select(crosses, inwards, IVec3::ZERO);
-            let mut sides = (0..3).filter(|&axis| crosses.test(axis));
-            if sides.all(|axis| self.cells.get(at + step * IVec3::AXES[axis])) {
-                return true;
-            }
-            at += step;
-            next += IVec3::select(crosses, half_steps * 2, IVec3::ZERO);
-            if self.cells.get(at) || at.length_squared() < self.nearest {
-                return self.cells.get(at);
-            }
-        }
     }
 }

@@ -66,7 +66,8 @@ impl Islands {
     /// Copies those that become pieces.
     pub fn copy(&self, layers: &[&Layer]) -> Vec<Island> {
         let island = |runs: &Vec<Run>| {
-            let grids = layers.iter().map(|layer| copy(layer, runs)).enumerate();
+            let grids =
+                layers.iter().map(|layer| copy(layer, &spans_by_chunk(layer, runs))).enumerate();
             Island { layers: grids.filter(|(_, grid)| !grid.is_empty()).collect() }
         };
         self.kept.iter().map(island).collect()
@@ -74,12 +75,12 @@ impl Islands {
 
     /// What [`Self::erase`] would take from a layer.
     pub fn erased_from(&self, layer: &Layer) -> Grid {
-        copy(layer, &self.erased)
+        copy(layer, &spans_by_chunk(layer, &self.erased))
     }
 
     /// Erases them from a layer, as an ordinary edit.
     pub fn erase(&self, layer: &mut Layer) {
-        erase(layer, &self.erased);
+        erase(layer, spans_by_chunk(layer, &self.erased));
     }
 }
 
@@ -117,9 +118,9 @@ fn spans_by_chunk(layer: &Layer, runs: &[Run]) -> FxHashMap<IVec3, ChunkSpans> {
     spans_by_chunk
 }
 
-pub(super) fn copy(layer: &Layer, runs: &[Run]) -> Grid {
+fn copy(layer: &Layer, spans: &FxHashMap<IVec3, ChunkSpans>) -> Grid {
     let mut grid = Grid::new(layer.grid().size());
-    for (coords, taken) in spans_by_chunk(layer, runs) {
+    for (&coords, taken) in spans {
         let copied = layer.grid().chunk(coords).map(|chunk| {
             let is_whole = taken.voxel_count == chunk.voxel_count();
             if is_whole { chunk.clone() } else { Arc::new(partial_copy(chunk, &taken.spans)) }
@@ -135,10 +136,15 @@ fn partial_copy(chunk: &Chunk, spans: &[Range<usize>]) -> Chunk {
     let mut end = 0;
     for span in spans {
         builder.push(Cell::AIR, span.start - end);
-        match chunk.indices().uniform_run(span.start, span.len()) {
-            Some(_) => builder.push(chunk.get(span.start), span.len()),
-            None => span.clone().for_each(|index| builder.push(chunk.get(index), 1)),
+        let (indices, mut first) = (chunk.indices(), span.start);
+        if indices.uniform_run(first, span.len()).is_none() {
+            for index in (first + 1..span.end).filter(|&at| indices.get(at) != indices.get(at - 1))
+            {
+                builder.push(chunk.get(first), index - first);
+                first = index;
+            }
         }
+        builder.push(chunk.get(first), span.end - first);
         end = span.end;
     }
     builder.push(Cell::AIR, chunk.size().volume() - end);
@@ -152,8 +158,8 @@ fn partial_copy(chunk: &Chunk, spans: &[Range<usize>]) -> Chunk {
     partial_copy
 }
 
-pub(super) fn erase(layer: &mut Layer, runs: &[Run]) {
-    for taken in spans_by_chunk(layer, runs).into_values() {
+fn erase(layer: &mut Layer, spans: FxHashMap<IVec3, ChunkSpans>) {
+    for taken in spans.into_values() {
         layer.edit_chunk(taken.bounds, |chunk| {
             if taken.voxel_count == chunk.voxel_count() {
                 *chunk = Chunk::uniform(chunk.size(), Cell::AIR);
@@ -163,4 +169,12 @@ pub(super) fn erase(layer: &mut Layer, runs: &[Run]) {
             true
         });
     }
+}
+
+/// Erases the voxels of some runs, as an ordinary edit, and gives them.
+pub(super) fn take(layer: &mut Layer, runs: &[Run]) -> Grid {
+    let spans = spans_by_chunk(layer, runs);
+    let taken = copy(layer, &spans);
+    erase(layer, spans);
+    taken
 }

@@ -10,6 +10,7 @@ mod floor;
 mod islands;
 mod occupancy;
 mod shape_properties;
+mod shield;
 mod solid;
 mod tiles;
 pub mod weld;

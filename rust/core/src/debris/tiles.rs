@@ -12,6 +12,9 @@ use crate::voxel::CellBox;
 /// A row of a tile fits a `u16`.
 pub(super) const TILE: ChunkSize = ChunkSize::DEFAULT;
 
+/// So few cells are read sooner than their chunks are looked up.
+const FEW_CELLS: u64 = 256;
+
 /// What a search looks through.
 #[derive(Clone, Copy)]
 pub struct Scene<'a> {
@@ -46,6 +49,9 @@ impl<'a> Scene<'a> {
     /// The parts of `region`, each within one tile, in which there can be voxels. So a generous box
     /// costs nothing.
     pub(super) fn occupied_parts(&self, region: CellBox) -> Vec<CellBox> {
+        if region.volume() <= FEW_CELLS {
+            return TILE.split(region).map(|(_, part)| part).collect();
+        }
         let chunks = self.chunks_in(region).filter_map(|cells| cells.intersection(region));
         let tiles = chunks.flat_map(|cells| cells.coarsened(TILE.shift()).cells());
         let mut tiles = Vec::from_iter(FxHashSet::from_iter(tiles));
