@@ -160,3 +160,25 @@ func test_each_database_has_its_own_debris():
 	check_eq(counts(), [9])
 	await frames(2)
 	check_eq(find_children("", "VoxelDebris", true, false).size(), 1)
+
+
+func test_a_duplicate_of_a_level_has_each_piece_once():
+	var level := start(file)
+	drop_beam()
+	var copy := level.duplicate()
+	copy.position.x = 100
+	add_child(copy)
+	await copy.get_child(0).wait_idle()
+	await frames(2)
+	check_eq(
+		copy.find_children("", "VoxelDebris", false, false), Array(copy.get_child(0).get_debris())
+	)
+	check_eq(copy.get_child(0).get_debris().size(), 1)
+
+
+func test_a_piece_is_welded_into_its_layer_after_a_rename():
+	start(file)
+	var body := drop_beam()
+	ground.name = "Land"
+	check(body.weld())
+	check_eq([world.get_layers(), ground.count_blocks()[2]], [[ground], 9])

@@ -190,13 +190,14 @@ impl Destruction<'_> {
         weld::fit(&piece.layers, to_cells, self.layers, self.blocks)
     }
 
-    /// The last step, once the world has a layer of each of the piece's names: writes what
+    /// The last step, once the world has a layer for each of the piece's: writes what
     /// [`Self::fit`] gave, and removes the piece.
     pub fn weld(self, id: PieceId, fitted: Vec<Grid>) -> Result<bool, InputError> {
         let piece = self.pieces.get(id).filter(|piece| piece.layers.len() == fitted.len());
         let Some(piece) = piece.cloned() else { return Ok(false) };
         let mut patch = Patch::default();
         for (PieceLayer { name, .. }, grid) in piece.layers.iter().zip(fitted) {
+            let name = &self.layers.present_name(name);
             let position =
                 self.layers.named(name).map(|l| l.placement().position).unwrap_or_default();
             let after = grid.reach().map(|cells| grid.extract(cells, -position, grid.size()));

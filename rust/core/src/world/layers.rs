@@ -242,6 +242,13 @@ impl Layers {
         all
     }
 
+    /// The name of the layer that a piece's voxels go back to. One that was renamed is found by its key.
+    pub fn present_name(&self, name: &str) -> String {
+        let named = self.iter().find(|layer| layer.name() == name);
+        let layer = named.or_else(|| self.iter().find(|layer| layer.storage_key() == name));
+        layer.map_or(name, WorldLayer::name).into()
+    }
+
     /// Adds what became of a piece to the running recordings.
     pub fn record_piece(&mut self, event: &PieceEvent) {
         self.piece_events.iter_mut().for_each(|events| events.push(event.clone()));

@@ -89,7 +89,8 @@ pub fn weld(body: &Gd<VoxelDebris>) -> Result<bool, String> {
     let Some(fitted) = fitted.map_err(|cause| cause.to_string())? else { return Ok(false) };
     let layers = home.lock().pieces().get(id).map(|piece| piece.layers.clone());
     for layer in layers.as_deref().unwrap_or_default() {
-        find_or_add_layer(&mut world, &layer.name).map_err(|failure| failure.message)?;
+        let name = home.lock().layers().present_name(&layer.name);
+        find_or_add_layer(&mut world, &name).map_err(|failure| failure.message)?;
     }
     let is_welded = with_destruction(&home, |world| world.weld(id, fitted));
     show::show(&home);

@@ -41,7 +41,7 @@ pub fn show(home: &WorldHandle) {
 }
 
 /// It is freed at the end of the frame, since the game may still hold it. Until then it is nothing.
-fn discard(mut body: Gd<VoxelDebris>) {
+pub fn discard(mut body: Gd<VoxelDebris>) {
     body.bind().get_world().into_iter().for_each(|mut world| piece_world::write(&mut world, &[]));
     body.set_collision_layer(0);
     body.set_collision_mask(0);

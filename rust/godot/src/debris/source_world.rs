@@ -16,6 +16,8 @@ use crate::convert::{ToCore, ToEngine, to_global};
 use crate::handle::{BodyLink, WorldHandle};
 use crate::world::VoxelWorld;
 
+/// The metadata in which a body names the world that made it, and its piece.
+const ORIGIN: &str = "_voxel_arena_piece";
 /// What the parts of a broken body have as it had, besides its mass and its collision.
 const INHERITED: [&str; 7] = [
     "gravity_scale",
@@ -116,6 +118,7 @@ impl SourceWorld {
     pub fn restore(mut self, frame: &Frame, pieces: Vec<Piece>) {
         let home = VoxelWorld::handle(&self.world);
         let is_client = home.lock().is_client();
+        self.discard_copies(&pieces);
         let make = |piece: &Piece| {
             let to_global = frame.world_of(&piece.state, piece.pivot);
             let mut body = self.make_body(&home, piece, to_global, piece.state.mass_scale.into());
@@ -125,6 +128,29 @@ impl SourceWorld {
         let bodies = pieces.iter().map(make).collect();
         self.motion = None;
         self.add_to_tree(&home, bodies);
+    }
+
+    /// A duplicate of a level has copies of its bodies, and gets the pieces from its database too.
+    fn discard_copies(&self, pieces: &[Piece]) {
+        let (own, none) = (self.world.instance_id().to_i64(), PackedInt64Array::new().to_variant());
+        let is_copy = |body: &Gd<VoxelDebris>| {
+            let origin =
+                body.get_meta_ex(ORIGIN).default(&none).done().try_to::<PackedInt64Array>();
+            let is_restored =
+                |id: i64| pieces.iter().any(|piece| piece.id.get().cast_signed() == id);
+            let is_linked = || {
+                body.bind()
+                    .get_world()
+                    .is_some_and(|w| VoxelWorld::handle(&w).debris().home().is_some())
+            };
+            matches!(origin.unwrap_or_default().as_slice(), &[world, id] if world != own && is_restored(id) && !is_linked())
+        };
+        let siblings = self
+            .parent
+            .iter()
+            .filter(|_| !pieces.is_empty())
+            .flat_map(|parent| parent.get_children().iter_shared().collect::<Vec<_>>());
+        siblings.filter_map(|node| node.try_cast().ok()).filter(is_copy).for_each(show::discard);
     }
 
     fn add_to_tree(
@@ -185,6 +211,9 @@ impl SourceWorld {
         // Godot Physics would otherwise take impulses as a body of mass 1 until its first step.
         PhysicsServer3D::singleton().body_set_mode(body.get_rid(), BodyMode::RIGID);
 
+        let home_id = home.node::<Node>().map_or(0, |world| world.instance_id().to_i64());
+        let origin = [home_id, of_piece.id.get().cast_signed()];
+        body.set_meta(ORIGIN, &PackedInt64Array::from(origin).to_variant());
         let voxels = VoxelWorld::handle(&piece);
         voxels.debris().set_home(home, of_piece.id);
         let shown = (of_piece.layers.clone(), piece_world::revision(&voxels));

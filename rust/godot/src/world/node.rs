@@ -70,7 +70,8 @@ pub struct VoxelWorld {
     database_path: GString,
 
     /// If `true`, [method detach_around] follows each edit that removes collidable voxels: in the next
-    /// frame, or sooner at [method flush], [method end_patch] and [method explode].
+    /// frame, or sooner at [method flush], [method end_patch], [method explode] and a save.
+    /// It does nothing in the editor.
     #[export]
     #[var(set)]
     auto_detach: bool,
@@ -466,7 +467,9 @@ impl VoxelWorld {
     }
 
     fn switch_auto_detach(&mut self) {
-        let blocks = self.auto_detach.then(|| self.handle.block_table());
+        // A level that is being painted must not fall apart.
+        let is_on = self.auto_detach && !Engine::singleton().is_editor_hint();
+        let blocks = is_on.then(|| self.handle.block_table());
         self.handle.lock().layers_mut().watch_removals(blocks);
     }
 

@@ -47,6 +47,7 @@ pub(super) fn add_blocks(this: &mut Gd<VoxelWorld>, blocks: Vec<Gd<VoxelBlock>>)
 }
 
 fn save(this: &mut Gd<VoxelWorld>, path: &GString) -> Result<(), Failure> {
+    VoxelWorld::handle(this).run_debris_task(DebrisTask::Detach);
     VoxelWorld::handle(this).run_debris_task(DebrisTask::Collect);
     let blocks = this.bind().block_set().map(|set| set.bind().all_blocks()).unwrap_or_default();
     let (blocks, mut ids) =
@@ -102,6 +103,7 @@ impl VoxelWorld {
     fn save_database(this: Gd<Self>) -> Error {
         const MEMBER: &str = "VoxelWorld.save_database";
         let Some(handle) = Self::for_call(&this, MEMBER) else { return Error::ERR_UNAVAILABLE };
+        handle.run_debris_task(DebrisTask::Detach);
         handle.run_debris_task(DebrisTask::Collect);
         let outcome = handle.edit(World::save_database).map_err(|cause| match cause {
             SaveDatabaseError::Failed(path, error) => database_failure(&path, error),
