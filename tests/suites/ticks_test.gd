@@ -266,3 +266,21 @@ func test_bad_arguments_are_named_and_change_nothing():
 	ground.schedule_tick(Vector3i.MAX, 1)
 	expect_error("VoxelLayer.get_fluid_level: cell")
 	check_eq(ground.get_fluid_level(Vector3i.MIN), 0)
+
+
+func test_sand_falls_cell_by_cell_and_what_stood_on_it_as_debris():
+	ground.fill_box(Vector3i(0, 0, 0), Vector3i(0, 4, 0), STONE)
+	ground.fill_box(Vector3i(0, 5, 0), Vector3i(0, 7, 0), SAND)
+	ground.fill_box(Vector3i(5, 1, 0), Vector3i(5, 2, 0), SAND)
+	ground.set_voxel(Vector3i(5, 3, 0), STONE)
+	world.auto_detach = true
+	world.step()
+	ground.fill_box(Vector3i(0, 0, 0), Vector3i(0, 4, 0), 0)
+	for tick in 8:
+		world.flush()
+		world.step()
+	check_eq([_count(SAND), ground.get_voxel(Vector3i(0, 2, 0))], [5, SAND])
+	check_eq(
+		world.get_debris().map(func(piece): return piece.world.get_voxel(Vector3i(5, 3, 0))),
+		[STONE]
+	)

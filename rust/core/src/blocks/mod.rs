@@ -2,6 +2,7 @@
 
 mod built_in;
 mod coverage;
+mod destruction;
 mod light;
 mod motion;
 mod names;
@@ -11,6 +12,7 @@ mod volume;
 
 pub use built_in::BuiltInShape;
 pub use coverage::Coverage;
+pub use destruction::{BlockDestruction, Support};
 pub use light::BlockLight;
 pub use motion::BlockMotion;
 pub use names::{BlockNames, IdMap, NameTable, NamedBlock, StoredBlock};

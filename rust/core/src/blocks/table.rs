@@ -2,7 +2,10 @@ use std::sync::Arc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::{BlockLight, BlockMotion, BuiltInShape, MaterialId, OrientedShape, Polygon, Shape};
+use super::{
+    BlockDestruction, BlockLight, BlockMotion, BuiltInShape, MaterialId, OrientedShape, Polygon,
+    Shape,
+};
 use crate::voxel::{BlockId, Cell, Face, PackedVoxel, Tile, Word};
 
 /// How a block treats alpha. Only opaque blocks hide their neighbours.
@@ -58,6 +61,8 @@ pub struct Block {
     pub motion: BlockMotion,
     /// Whether it is part of colliders.
     pub collidable: bool,
+    /// What it does in a blast, and as debris.
+    pub destruction: BlockDestruction,
     /// Replaces our material, and those of a mesh.
     pub material: Option<MaterialId>,
 }
@@ -77,6 +82,7 @@ impl Default for Block {
             light: BlockLight::default(),
             motion: BlockMotion::default(),
             collidable: true,
+            destruction: BlockDestruction::default(),
             material: None,
         }
     }

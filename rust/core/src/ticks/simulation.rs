@@ -38,6 +38,8 @@ pub struct Simulation {
     rules: Arc<TickRules>,
     /// How many ticks have begun.
     tick: u64,
+    /// It outlasts a restart.
+    has_ticked: bool,
     random_ticks: u32,
     /// What is left of the running tick.
     tasks: VecDeque<Task>,
@@ -95,7 +97,12 @@ impl Simulation {
 
     /// Starts afresh, once all voxels have been replaced.
     pub fn restart(&mut self, layers: &mut [impl TickedLayer], fluid_waits: BTreeMap<u16, u16>) {
-        *self = Self { rules: self.rules.clone(), fluid_waits, ..Self::default() };
+        *self = Self {
+            rules: self.rules.clone(),
+            has_ticked: self.has_ticked,
+            fluid_waits,
+            ..Self::default()
+        };
         self.follow_neighbors(layers);
     }
 
@@ -135,6 +142,11 @@ impl Simulation {
 
 /// Running.
 impl Simulation {
+    /// Whether any tick has begun.
+    pub fn has_ticked(&self) -> bool {
+        self.has_ticked
+    }
+
     /// Whether a tick has begun and not ended.
     pub fn is_running(&self) -> bool {
         !self.tasks.is_empty()
@@ -151,7 +163,7 @@ impl Simulation {
         self.tracker.follow_layers(layers, self.tick);
         self.follow_neighbors(layers);
         self.neighbors.take_changes(layers);
-        (self.tick, self.random_ticks) = (self.tick + 1, random_ticks);
+        (self.tick, self.has_ticked, self.random_ticks) = (self.tick + 1, true, random_ticks);
         let of_each = |task| keys(layers).map(move |key| Task::Of(key, task));
         self.tasks.push_back(Task::ReadChanges);
         self.tasks.extend(self.tracker.take_retries(layers, self.tick));

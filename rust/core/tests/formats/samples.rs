@@ -121,6 +121,7 @@ pub fn save() -> Save {
         emission_energy: 0.0,
         light: Default::default(),
         motion: Default::default(),
+        destruction: Default::default(),
     };
     let glass = SavedBlock {
         id: id(BlockId::MAX),
@@ -138,6 +139,7 @@ pub fn save() -> Save {
         emission_energy: 2.5,
         light: Default::default(),
         motion: Default::default(),
+        destruction: Default::default(),
     };
     let unnamed = SavedBlock {
         id: id(2),
