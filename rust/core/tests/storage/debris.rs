@@ -134,6 +134,21 @@ fn a_scratch_layer_keeps_its_debris_out_of_the_file() {
 }
 
 #[test]
+fn a_client_puts_its_own_pieces_aside_and_never_stores_the_authoritys() {
+    let (_folder, path) = new_file();
+    let mut game = finite_game(&path);
+    let own = game.drop_box(house(0), 2).unwrap();
+    let other = Game::new(Executor::inline(), None).drop_box(house(1), 3).unwrap();
+    game.world.set_client(true);
+    game.world.stash_own_edits();
+    assert_eq!(game.pieces(), []);
+    game.world.pieces_mut().put(other);
+    game.world.set_client(false);
+    game.wait_for_autosave();
+    assert_eq!(game.pieces(), [own]);
+}
+
+#[test]
 fn the_next_writer_has_the_last_pieces_of_the_first() {
     let (_folder, path) = new_file();
     let mut first = finite_game(&path);

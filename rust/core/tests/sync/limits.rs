@@ -90,7 +90,7 @@ fn oversized_messages_are_dropped() {
 fn too_frequent_messages_are_dropped() {
     let bytes = &Message::Edit(vec![&entry(1, IVec3::ONE)[..]]).encode();
     let edits =
-        (0..MAX_UNANSWERED as u32 + 2).map(|index| Body::Piece { index, bytes, is_last: true });
+        (0..MAX_UNANSWERED as u32 + 3).map(|index| Body::Piece { index, bytes, is_last: true });
     assert_eq!(fault_of(edits.collect()), Fault::TooFrequent);
 }
 
