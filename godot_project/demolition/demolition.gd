@@ -18,7 +18,7 @@ func _ready() -> void:
 	_world.block_set = Starter.copy_blocks()
 	var layer := _world.add_layer("Site")
 	Site.new(layer).build()
-	Dam.build(layer)
+	Dam.build(layer, _world.block_set)
 	Field.build(layer, _world.block_set)
 	_world.auto_detach = true
 	_play.start(layer, "demolition", START, VIEW)
