@@ -267,3 +267,40 @@ func test_a_weld_needs_room_and_a_world():
 	check(not body.weld())
 	await frames(2)
 	check_eq(layer_of(body).voxel_count, 3, "without a database it outlives its world")
+
+
+func _cut_loose_voxel() -> VoxelDebris:
+	ground.set_voxel(Vector3i(0, -9, 0), 1)
+	ground.set_voxel(Vector3i.ZERO, 2)
+	return world.detach_around(Vector3i.ZERO, Vector3i.ZERO)[0]
+
+
+func test_undo_after_a_weld_and_a_rename_doubles_nothing():
+	ground.fill_box(Vector3i(0, -9, 0), Vector3i(0, -9, 0), 1)
+	ground.set_voxel(Vector3i.ZERO, 2)
+	world.begin_patch()
+	var piece := _cut_loose_voxel()
+	var patch := world.end_patch()
+	piece.position.x += 5
+	check(piece.weld())
+	ground.name = "Renamed"
+	world.revert_patch(patch)
+	check_eq(ground.voxel_count, 2)
+
+
+func test_a_weld_leaves_a_hidden_layer_alone():
+	var piece := _cut_loose_voxel()
+	ground.set_voxel(Vector3i.ZERO, 3)
+	ground.visible = false
+	check_eq([piece.weld(), ground.get_voxel(Vector3i.ZERO)], [false, 3])
+
+
+func test_a_load_forgets_the_edits_before_it():
+	ground.set_voxel(Vector3i(0, -9, 0), 1)
+	ground.fill_box(Vector3i.ZERO, Vector3i.RIGHT, 2)
+	world.save_to_file(temp_path("floating.vxa"))
+	world.auto_detach = true
+	ground.erase_voxel(Vector3i.ZERO)
+	world.load_from_file(temp_path("floating.vxa"))
+	world.flush()
+	check_eq([ground.voxel_count, world.get_debris().size()], [3, 0])

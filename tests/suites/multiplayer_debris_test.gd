@@ -87,3 +87,17 @@ func test_what_a_client_does_to_a_piece_is_taken_back_until_it_leaves():
 	check(client.world.get_debris()[0].freeze)
 	client.leave()
 	await until(func(): return not client.world.get_debris()[0].freeze, "it is its own")
+
+
+func test_undoing_a_cut_where_another_peer_has_built_keeps_the_piece():
+	add_tower()
+	var client := await join()
+	server.world.begin_patch()
+	fell(server)
+	var patch := server.world.end_patch()
+	await until_voxel(client, GAP, 0, "the cut shows")
+	client.ground.set_voxel(GAP, 3)
+	await until_voxel(server, GAP, 3, "the client builds")
+	server.world.revert_patch(patch)
+	check_eq(server.ground.count_blocks(), {1: 32 * 32 + 4, 3: 1})
+	check_eq(server.world.get_debris().size(), 1)

@@ -32,6 +32,14 @@ class Listener:
 		calls.append([layer, cell, neighbor])
 
 
+class Fuse:
+	extends VoxelBlock
+
+	func _scheduled_tick(layer: VoxelLayer, cell: Vector3i) -> void:
+		await layer.get_tree().process_frame
+		layer.erase_voxel(cell)
+
+
 func _ready():
 	super()
 	world.block_set = load(STARTER).duplicate()
@@ -114,6 +122,14 @@ func test_scripts_get_their_ticks_and_keep_out_of_a_patch():
 	world.random_ticks = 4096
 	world.step(40)
 	check_near(probe.calls.count(["random", ORIGIN]), 40, 20)
+
+
+func test_a_script_may_await():
+	ground.set_voxel(ORIGIN, world.block_set.add_block(Fuse.new()))
+	ground.schedule_tick(ORIGIN, 1)
+	world.step()
+	await frames(2)
+	check_eq(ground.get_voxel(ORIGIN), 0)
 
 
 func test_a_script_that_is_set_later_hears_of_its_neighbors():
@@ -277,10 +293,48 @@ func test_sand_falls_cell_by_cell_and_what_stood_on_it_as_debris():
 	world.step()
 	ground.fill_box(Vector3i(0, 0, 0), Vector3i(0, 4, 0), 0)
 	for tick in 8:
-		world.flush()
 		world.step()
+		world.flush()
 	check_eq([_count(SAND), ground.get_voxel(Vector3i(0, 2, 0))], [5, SAND])
 	check_eq(
 		world.get_debris().map(func(piece): return piece.world.get_voxel(Vector3i(5, 3, 0))),
 		[STONE]
 	)
+
+
+func test_sand_that_falls_over_the_edge_does_not_take_the_level_along():
+	ground.set_voxel(Vector3i(13, 3, 0), SAND)
+	for ticks in [20, 200]:
+		world.step(ticks)
+		check_eq(world.detach_around(ORIGIN, ORIGIN), [] as Array[RigidBody3D])
+	world.save_to_file(temp_path("save.vxa"))
+	world.load_from_file(temp_path("save.vxa"))
+	check_eq(world.detach_around(ORIGIN, ORIGIN), [] as Array[RigidBody3D])
+
+
+func test_a_cut_in_a_tick_stays_out_of_the_players_patch():
+	ground.fill_box(Vector3i(1, 0, 0), Vector3i(1, 9, 0), STONE)
+	_scheduled_probe(func(layer, _cell): layer.erase_voxel(Vector3i(1, 0, 0)))
+	world.auto_detach = true
+	world.begin_patch()
+	world.step()
+	await frames(2)
+	var patch := world.end_patch()
+	world.revert_patch(patch)
+	check_eq([patch.is_empty(), world.get_debris().size()], [true, 1])
+
+
+func test_undoing_a_weld_whose_sand_has_fallen_doubles_nothing():
+	ground.set_voxel(Vector3i(0, 9, 0), STONE)
+	ground.set_voxel(Vector3i(1, 9, 0), SAND)
+	var piece: VoxelDebris = world.detach_around(Vector3i(0, 9, 0), Vector3i(0, 9, 0))[0]
+	world.begin_patch()
+	piece.weld()
+	var patch := world.end_patch()
+	world.step(20)
+	for play: Callable in [world.revert_patch, world.apply_patch]:
+		play.call(patch)
+		check_eq(
+			[_count(SAND), world.get_voxel(Vector3i(0, 9, 0)), world.get_debris().size()],
+			[1, STONE, 0]
+		)

@@ -13,6 +13,7 @@ use crate::collider::VoxelCollider;
 use crate::convert::{self, ToEngine};
 use crate::handle::{WorldHandle, layer_node};
 use crate::layer::VoxelChunk;
+use crate::script_call::call_virtual;
 use crate::world::VoxelWorld;
 
 /// The chunks that a [VoxelCollider] is to build collision for.
@@ -43,19 +44,19 @@ pub fn rebuild(collider: Gd<VoxelCollider>, handle: Arc<WorldHandle>, collision:
     let chunks: Array<_> = chunks.into_iter().filter_map(view).collect();
     let IVec3 { x, y, z } = cells.min;
     let (key, origin) = (GString::from(&format!("{x},{y},{z}")), cells.min.engine());
-    VoxelCollider::call_script(collider, |collider| {
+    VoxelCollider::call_script(collider, |mut collider| {
         if chunks.is_empty() {
-            return VoxelCollider::remove_chunk(collider, key);
+            return call_virtual(&mut collider, "_remove_chunk", vslice![key]);
         }
         let collision =
             VoxelChunkCollision { origin, chunks, world: PhantomVar::default(), handle, cells };
-        VoxelCollider::rebuild_chunk(collider, key, Gd::from_object(collision));
+        call_virtual(&mut collider, "_rebuild_chunk", vslice![key, Gd::from_object(collision)]);
     });
 }
 
 // It is here, since the class of its argument names `VoxelWorld`, which names `VoxelCollider`.
 #[godot_api(secondary)]
-#[allow(unused_variables, reason = "the names are what scripts see")]
+#[allow(unused_variables, dead_code, reason = "the names are what scripts see")]
 impl VoxelCollider {
     /// Replace all that you built for [param key] with the collision of these chunks. The key is
     /// the same for the same [member VoxelChunkCollision.origin], and is a valid node name.

@@ -1,6 +1,8 @@
 use godot::classes::Engine;
 use godot::prelude::*;
 
+use crate::script_call::call_virtual;
+
 /// Extend this in a script to build a world's collision yourself.
 ///
 /// Set it as [member VoxelWorld.collider]. The world then calls it on the main thread, within its
@@ -38,7 +40,7 @@ impl VoxelCollider {
     pub fn release(mut this: Gd<Self>, world: InstanceId) {
         this.bind_mut().world.take_if(|own| *own == world);
         if Self::can_run(&this) {
-            Self::dispose(this);
+            call_virtual(&mut this, "_dispose", &[]);
         }
     }
 
@@ -55,11 +57,11 @@ impl VoxelCollider {
 }
 
 #[godot_api]
-#[allow(unused_variables, reason = "the names are what scripts see")]
+#[allow(unused_variables, dead_code, reason = "the names are what scripts see")]
 impl VoxelCollider {
     /// Remove all that you built for [param key], since nothing visible is left there.
     #[func(virtual, gd_self)]
-    pub fn remove_chunk(this: Gd<Self>, key: GString) {}
+    fn remove_chunk(this: Gd<Self>, key: GString) {}
 
     /// Remove all that you built. It is called once, when the world is freed or takes another
     /// collider.

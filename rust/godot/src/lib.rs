@@ -27,6 +27,7 @@ mod pattern;
 mod report;
 mod scene;
 mod scheduler;
+mod script_call;
 mod source;
 mod sync;
 mod ticks;

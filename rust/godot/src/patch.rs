@@ -44,13 +44,11 @@ impl VoxelPatch {
         Self { patch, recorded_on, ..Self::default() }
     }
 
-    /// With the present names of those of `layers` that it was recorded on.
-    pub fn for_layers(&self, layers: &mut Layers) -> Patch {
-        let mut patch = self.patch.clone();
+    /// Gives a copy of its patch the present names of those of `layers` that it was recorded on.
+    pub fn rename(&self, patch: &mut Patch, layers: &mut Layers) {
         for ((name, _), &id) in patch.layers.iter_mut().zip(&self.recorded_on) {
             layers.with_id(id).inspect(|layer| layer.name().clone_into(name));
         }
-        patch
     }
 }
 

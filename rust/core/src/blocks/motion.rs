@@ -29,6 +29,9 @@ impl BlockMotion {
     /// A cell has three bits for its distance.
     pub const MAX_REACH: u8 = 7;
 
+    /// In a finite world, how far things fall past the lowest section with a block that does not move.
+    pub const FALL_DEPTH: i32 = 64;
+
     /// Of a cell at a flow `distance`: 0 if it is no fluid, and otherwise from 1 to the reach plus 1.
     pub fn fluid_level(self, distance: u8) -> u8 {
         if self.fluid_reach == 0 { 0 } else { self.fluid_reach.saturating_sub(distance) + 1 }

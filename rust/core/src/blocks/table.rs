@@ -180,6 +180,11 @@ impl BlockTable {
         }
     }
 
+    /// Whether any block falls at a tick.
+    pub fn has_falling(&self) -> bool {
+        self.blocks.values().any(|block| block.motion.falls)
+    }
+
     /// Whether any block has a user's mesh.
     pub fn has_meshes(&self) -> bool {
         !self.meshes.is_empty()

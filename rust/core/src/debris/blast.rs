@@ -3,7 +3,7 @@
 use glam::IVec3;
 
 use super::cut::{self, Run};
-use super::shield::Stays;
+use super::shield::ShieldMap;
 use crate::blocks::BlockTable;
 use crate::grid::Grid;
 use crate::layer::Layer;
@@ -39,7 +39,7 @@ impl Blast {
 
     /// Erases the visible voxels that it destroys, as an ordinary edit. Gives what each layer lost.
     pub fn apply(&self, layers: &mut [&mut Layer], blocks: &BlockTable) -> Vec<Grid> {
-        let mut stays = Stays::new(self.radius as i32);
+        let mut stays = ShieldMap::new(self.radius as i32);
         let weak = Vec::from_iter(layers.iter().map(|l| self.weak_runs(l, blocks, &mut stays)));
         stays.add_shielded(weak.iter().flatten().map(|run| run.moved(-self.center)).collect());
         let take = |(layer, runs): (&mut &mut Layer, Vec<Run>)| {
@@ -72,7 +72,7 @@ impl Blast {
     }
 
     /// The voxels of a layer that go unless they are shielded. The others are added to `stays`.
-    fn weak_runs(&self, layer: &Layer, blocks: &BlockTable, stays: &mut Stays) -> Vec<Run> {
+    fn weak_runs(&self, layer: &Layer, blocks: &BlockTable, stays: &mut ShieldMap) -> Vec<Run> {
         let (grid, placement, mut runs) = (layer.grid(), layer.placement(), Vec::new());
         let (center, most) = (self.center - placement.position, self.range(0.0));
         let bounds = self.bounds().translated(-placement.position);

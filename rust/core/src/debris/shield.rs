@@ -8,14 +8,14 @@ const STAYS: u8 = 1;
 const SHIELDED: u8 = 2;
 
 /// The cells in which a voxel stays.
-pub(super) struct Stays {
+pub(super) struct ShieldMap {
     reach: i32,
     flags: Vec<u8>,
     /// For each row along X, how far out its innermost one is: towards -X, and towards +X.
     innermost: Vec<[f32; 2]>,
 }
 
-impl Stays {
+impl ShieldMap {
     pub fn new(reach: i32) -> Self {
         let side = 2 * reach as usize + 1;
         Self {

@@ -3,15 +3,15 @@
 use glam::{DAffine3, DVec3, IVec3};
 
 use super::occupancy::Occupancy;
-use crate::blocks::{BlockTable, Support};
+use crate::blocks::BlockTable;
 use crate::formats::piece::PieceLayer;
 use crate::grid::{ChunkSize, Grid};
 use crate::layer::{Editable, Layer, stack};
 use crate::voxel::limits::MAX_COORDINATE;
-use crate::voxel::{CellBox, InputError, Transform};
+use crate::voxel::{Cell, CellBox, InputError, Transform};
 
-/// Turns a piece to the nearest orientation, and moves it to the nearest cells that no solid voxel of
-/// `layers` fills, at most one away. So each voxel gets a cell of its own.
+/// Turns a piece to the nearest orientation, and moves it to the nearest cells in which `layers` have
+/// only fluid or displaceable blocks, at most one away. So each voxel gets a cell of its own.
 ///
 /// `to_cells` takes its cells to those of `layers`. Gives each of its layers in those cells.
 pub fn fit(
@@ -47,7 +47,10 @@ pub fn fit(
     let is_free = |&offset: &IVec3| {
         let own = Vec::from_iter(&own);
         stack::visible_chunks(&own).all(|cells| {
-            let is_solid = |cell| Support::of(cell, blocks) >= Support::Solid;
+            let is_solid = |cell: Cell| {
+                let mut held = cell.shapes().map(|shape| blocks.block(shape.block()).motion);
+                held.any(|motion| motion.fluid_reach == 0 && !motion.is_displaceable)
+            };
             let solid = Occupancy::of(&world, cells.translated(offset), is_solid).into_words();
             let filled = Occupancy::of(&own, cells, |_| true).into_words();
             solid.iter().zip(filled).all(|(solid, filled)| solid & filled == 0)

@@ -52,7 +52,7 @@ impl PieceId {
 /// Voxels that were cut out of a world, and move as one. A clone shares them.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Piece {
-    /// Its own.
+    /// What saves, patches and peers know it by.
     pub id: PieceId,
     /// The pieces that it broke off from, the oldest first.
     pub ancestors: Arc<[PieceId]>,
@@ -67,9 +67,9 @@ pub struct Piece {
 /// What one layer gave to a piece.
 #[derive(Clone, Debug, PartialEq)]
 pub struct PieceLayer {
-    /// That layer's.
+    /// The layer's name at the cut.
     pub name: String,
-    /// That layer's.
+    /// The layer's placement at the cut.
     pub placement: Placement,
     /// Whether a database keeps it.
     pub is_persistent: bool,

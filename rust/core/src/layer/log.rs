@@ -37,6 +37,12 @@ impl Cause {
     pub const CHANGES: &[Self] = &[Self::Edit, Self::Tick, Self::Remote, Self::Restore];
     /// Every one that changes a cell.
     pub const ALL: &[Self] = &[Self::Edit, Self::Tick, Self::Remote, Self::Restore, Self::Load];
+
+    /// Whether a reader that takes both has no need to tell them apart.
+    fn is_like(self, other: Self) -> bool {
+        let is_own = |cause| matches!(cause, Self::Edit | Self::Tick | Self::Schedule);
+        self == other || is_own(self) && is_own(other)
+    }
 }
 
 /// How much a reader learns of each change. Each costs more than those before it.
@@ -46,7 +52,7 @@ pub enum Granularity {
     Box,
     /// One entry for each chunk. Its cause is [`Cause::Load`] only if nothing else happened there.
     Chunks,
-    /// Entries in order, each of one cause and with its [`Entry::edits`].
+    /// Entries in order, with this game's changes apart from those of other causes, and with its [`Entry::edits`].
     Edits,
     /// Also [`Entry::differences`], for which an endless layer loads each cell before writing it.
     OldCells,
@@ -161,7 +167,7 @@ impl Reader {
         let versions = entry.versions.as_ref().filter(|_| is_ordered);
         let entry = Entry { cells: cells.cloned(), versions: versions.cloned(), ..*entry };
         match self.latest.get(&key).map(|&place| &mut self.unread[place]) {
-            Some(last) if !is_ordered || last.cause == entry.cause => last.merge(entry),
+            Some(last) if !is_ordered || last.cause.is_like(entry.cause) => last.merge(entry),
             _ => {
                 self.latest.insert(key, self.unread.len());
                 self.unread.push(entry);

@@ -61,13 +61,23 @@ impl LayerPatch {
             let (old, new) = expected.only(coords).differences(&present, Compared::AllButTicks);
             conflicts = conflicts.then(&Edits::new(&old, new));
         }
+        Ok(self.without(&conflicts))
+    }
+
+    /// Filled in each changed cell.
+    pub(crate) fn cells(&self) -> Grid {
+        self.before.clone().overlaid(&Grid::default(), &self.after)
+    }
+
+    /// Without the cells that `edits` touch.
+    pub(crate) fn without(&self, edits: &Edits) -> Self {
         let [before, after] = [&self.before, &self.after]
-            .map(|grid| Edits::from(grid.clone()).without(&conflicts).written);
-        Ok(Self { position: self.position, before, after })
+            .map(|grid| Edits::from(grid.clone()).without(edits).written);
+        Self { position: self.position, before, after }
     }
 
     /// The grid that goes, and the one that comes.
-    fn sides(&self, direction: Direction) -> (&Grid, &Grid) {
+    pub(crate) fn sides(&self, direction: Direction) -> (&Grid, &Grid) {
         match direction {
             Direction::Apply => (&self.before, &self.after),
             Direction::Revert => (&self.after, &self.before),

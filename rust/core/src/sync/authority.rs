@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, VecDeque};
 use std::time::Duration;
 
-use super::limits::{JOIN_INTERVAL, MAX_UNANSWERED, RateLimit};
+use super::limits::{JOIN_INTERVAL, MAX_UNANSWERED, MIN_DETACH_RECORDS, RateLimit};
 use super::new_edits::{Cursors, NewEdits};
 use super::request::Request;
 use super::session::{Published, Session};
@@ -183,7 +183,7 @@ impl Authority {
                 let records = detach.cells().coarsened(record::SIZE.shift()).volume();
                 self.limits.entry(peer).or_default().pace.charge(
                     now,
-                    records.min(MAX_ENTRIES as u64) as usize,
+                    records.clamp(MIN_DETACH_RECORDS, MAX_ENTRIES as u64) as usize,
                     0,
                 );
                 pieces::detach_for(host, peer, detach);

@@ -9,6 +9,9 @@ pub const MAX_UNANSWERED: usize = 32;
 /// The shortest time between two joins of one peer.
 pub const JOIN_INTERVAL: Duration = Duration::from_secs(1);
 
+/// The least that a cut counts as, since its search can go far past its box.
+pub(super) const MIN_DETACH_RECORDS: u64 = 32;
+
 const RECORDS_PER_SECOND: u32 = 512;
 /// How much work a client that has been quiet may ask for at once.
 const BURST: Duration = Duration::from_secs(1);

@@ -23,7 +23,7 @@ pub struct BlockCall {
     pub script: ScriptId,
     /// A world cell.
     pub cell: IVec3,
-    /// Why.
+    /// Which method to call.
     pub kind: CallKind,
 }
 

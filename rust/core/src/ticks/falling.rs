@@ -99,7 +99,7 @@ impl Fall<'_, '_> {
         true
     }
 
-    /// By another layer.
+    /// Whether another layer has a solid block there.
     fn is_blocked(&self, at: IVec3) -> bool {
         let mut cells = self.others.iter().filter_map(|other| stack::shown_cell(other, at));
         cells.any(|cell| self.rules.kind(cell).is_solid())

@@ -8,7 +8,7 @@ use rustc_hash::FxHashMap;
 use super::falling::{Fall, Mask, Rows};
 use super::fluid::{self, FluidChange};
 use super::layers::{self, TickedLayer, others_near, surroundings};
-use super::range::{SECTION, TickRange, Upward};
+use super::range::{BottomUp, SECTION, TickRange};
 use super::rules::TickRules;
 use super::scheduled::Timers;
 use super::writer::{CellWriter, Writes};
@@ -50,9 +50,9 @@ pub(super) struct LayerState {
     placement: Placement,
     cursor: Cursor,
     /// By section, the blocks that may fall at the next tick, and those left of this one.
-    may_fall: [BTreeMap<Upward, Box<Mask>>; 2],
+    may_fall: [BTreeMap<BottomUp, Box<Mask>>; 2],
     /// By fluid and section, the cells that its next step may change.
-    may_flow: BTreeMap<(BlockId, Upward), CellBox>,
+    may_flow: BTreeMap<(BlockId, BottomUp), CellBox>,
     /// By section, what the running step of a fluid changes.
     planned: Vec<(CellBox, Vec<FluidChange>)>,
     /// By section, the cells to look at again once it ticks.
@@ -60,7 +60,7 @@ pub(super) struct LayerState {
     /// By section, a box around where a finite layer has had voxels.
     used: Option<FxHashMap<IVec3, CellBox>>,
     /// The sections with a block that takes random ticks.
-    random: BTreeSet<Upward>,
+    random: BTreeSet<BottomUp>,
     timers: Timers,
 }
 
@@ -113,9 +113,9 @@ impl LayerState {
     ) -> Vec<(IVec3, u8)> {
         for (section, part) in SECTION.split(cells).filter(|part| context.is_in_range(part.0)) {
             self.used.iter_mut().for_each(|used| add_cells(used, part));
-            match context.rules.survey(context.layer, SECTION.cells_of(section)).callbacks.random {
-                true => self.random.insert(Upward::new(section)),
-                false => self.random.remove(&Upward::new(section)),
+            match context.rules.summary(context.layer, SECTION.cells_of(section)).callbacks.random {
+                true => self.random.insert(BottomUp::new(section)),
+                false => self.random.remove(&BottomUp::new(section)),
             };
         }
         let (grid, position, mut told) =
@@ -149,9 +149,9 @@ impl LayerState {
     pub fn draw_random(
         &self,
         context: &Context<'_, impl TickedLayer>,
-        first: Option<Upward>,
+        first: Option<BottomUp>,
         count: u32,
-    ) -> (Vec<IVec3>, Option<Upward>) {
+    ) -> (Vec<IVec3>, Option<BottomUp>) {
         let mut sections = first.map_or(self.random.range(..), |first| self.random.range(first..));
         let cells = sections
             .by_ref()
@@ -175,19 +175,21 @@ impl LayerState {
     pub fn wake_blocks(&mut self, layer: &Layer, rules: &TickRules, cells: CellBox) {
         let with_top = CellBox { max: cells.max + IVec3::Y, ..cells };
         for cell in falling::unsupported(layer, rules, with_top) {
-            let (section, at) =
-                (Upward::new(SECTION.chunk_of(cell)), (cell & (SECTION.side() - 1)).as_usizevec3());
+            let (section, at) = (
+                BottomUp::new(SECTION.chunk_of(cell)),
+                (cell & (SECTION.side() - 1)).as_usizevec3(),
+            );
             self.may_fall[0].entry(section).or_default()[at.y][at.z] |= 1 << at.x;
         }
     }
 
     /// Likewise for fluids.
     pub fn wake_fluids(&mut self, layer: &Layer, rules: &TickRules, cells: CellBox) {
-        for (fluid, is_flowing) in rules.survey(layer, surroundings(cells)).fluids {
+        for (fluid, is_flowing) in rules.summary(layer, surroundings(cells)).fluids {
             // A stream turns towards a new drop, but a sea stirs only where it is touched.
             let woken = if is_flowing { surroundings(cells) } else { cells.grown(1) };
             for (section, part) in SECTION.split(woken) {
-                let known = self.may_flow.entry((fluid, Upward::new(section))).or_insert(part);
+                let known = self.may_flow.entry((fluid, BottomUp::new(section))).or_insert(part);
                 *known = known.union(part);
             }
         }
@@ -242,9 +244,11 @@ impl LayerState {
 
     /// Plans a fluid's step in one section, and says whether there was one left.
     pub fn plan_next(&mut self, context: &Context<'_, impl TickedLayer>, fluid: BlockId) -> bool {
-        let first = (fluid, Upward::new(IVec3::MIN));
-        let Some((_, cells)) =
-            self.may_flow.extract_if(first..=(fluid, Upward::new(IVec3::MAX)), |_, _| true).next()
+        let first = (fluid, BottomUp::new(IVec3::MIN));
+        let Some((_, cells)) = self
+            .may_flow
+            .extract_if(first..=(fluid, BottomUp::new(IVec3::MAX)), |_, _| true)
+            .next()
         else {
             return false;
         };
@@ -255,8 +259,8 @@ impl LayerState {
         };
         if !context.is_ticking(SECTION.chunk_of(cells.min)) {
             add_cells(&mut self.waiting, cells);
-        } else if rules.survey(layer, cells).has_room
-            && rules.survey(layer, cells.grown(1)).fluids.iter().any(|near| near.0 == fluid)
+        } else if rules.summary(layer, cells).has_room
+            && rules.summary(layer, cells.grown(1)).fluids.iter().any(|near| near.0 == fluid)
         {
             let others = others_near(context.layers, layer, surroundings(cells));
             let changes = fluid::plan(layer, &others, rules, fluid, cells);
@@ -282,9 +286,9 @@ impl LayerState {
 }
 
 /// Adds cells to a section, from a height within it up.
-fn add_rows(all: &mut BTreeMap<Upward, Box<Mask>>, section: IVec3, height: usize, rows: &[Rows]) {
+fn add_rows(all: &mut BTreeMap<BottomUp, Box<Mask>>, section: IVec3, height: usize, rows: &[Rows]) {
     if rows.as_flattened().iter().fold(0, |any, row| any | row) != 0 {
-        let known = &mut all.entry(Upward::new(section)).or_default()[height..];
+        let known = &mut all.entry(BottomUp::new(section)).or_default()[height..];
         known
             .as_flattened_mut()
             .iter_mut()

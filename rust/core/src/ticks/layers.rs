@@ -13,7 +13,7 @@ pub trait TickedLayer: Editable {
     /// What the caller knows a layer by.
     type Id;
 
-    /// Its own.
+    /// The id of this layer.
     fn layer_id(&self) -> Self::Id;
 
     /// Whether its grid has all that is in `cells`.

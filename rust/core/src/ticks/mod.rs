@@ -4,10 +4,11 @@
 //! a layer or an area begins to tick, from its edits. A tick is a queue of short tasks on the
 //! caller's thread, so it can span frames and never depends on the number of threads.
 
+mod buried;
 mod call;
 mod clock;
+mod fall_limit;
 mod falling;
-mod floor;
 mod fluid;
 mod fluid_window;
 mod layer_state;
@@ -22,6 +23,7 @@ mod task;
 mod tracker;
 mod writer;
 
+pub(crate) use buried::Buried;
 pub use call::{BlockCall, CallKind};
 pub use clock::TickClock;
 pub use layers::TickedLayer;

@@ -9,7 +9,7 @@ use glam::IVec3;
 use rustc_hash::FxHashMap;
 
 use super::layers::{TickedLayer, visible};
-use super::range::Upward;
+use super::range::BottomUp;
 use super::rules::{Kind, TickRules};
 use crate::layer::{Cause, Cursor, Editable, Entry, Granularity, Layer, LayerKey, stack};
 use crate::voxel::{BlockId, Face};
@@ -20,7 +20,7 @@ pub(super) struct Neighbors {
     /// Each with the position of its layer.
     entries: VecDeque<(Entry, IVec3)>,
     /// By layer and world cell, a bit for each side that has changed.
-    pending: FxHashMap<LayerKey, BTreeMap<Upward, u8>>,
+    pending: FxHashMap<LayerKey, BTreeMap<BottomUp, u8>>,
 }
 
 impl Neighbors {
@@ -55,7 +55,7 @@ impl Neighbors {
         let all = Vec::from_iter(visible(layers).map(Editable::layer));
         let around = entry.bounds.translated(position).grown(1);
         let listening = Vec::from_iter(
-            all.iter().filter(|layer| rules.survey(layer, around).callbacks.neighbor),
+            all.iter().filter(|layer| rules.summary(layer, around).callbacks.neighbor),
         );
         if listening.is_empty() {
             return true;
@@ -86,7 +86,7 @@ impl Neighbors {
     }
 
     pub fn add(&mut self, layer: LayerKey, cell: IVec3, sides: u8) {
-        *self.pending.entry(layer).or_default().entry(Upward::new(cell)).or_default() |= sides;
+        *self.pending.entry(layer).or_default().entry(BottomUp::new(cell)).or_default() |= sides;
     }
 
     /// The world cells that are yet to be told, from the bottom up.
@@ -95,7 +95,7 @@ impl Neighbors {
     }
 
     fn remove(&mut self, layer: LayerKey, cell: IVec3) -> Option<u8> {
-        self.pending.get_mut(&layer)?.remove(&Upward::new(cell))
+        self.pending.get_mut(&layer)?.remove(&BottomUp::new(cell))
     }
 
     /// One side that a cell must be told of, and whether it has more.

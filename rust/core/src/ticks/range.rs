@@ -10,9 +10,9 @@ pub(super) const SECTION: ChunkSize = ChunkSize::DEFAULT;
 
 /// The coordinates of a section or a cell, which sort from the bottom up.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) struct Upward([i32; 3]);
+pub(super) struct BottomUp([i32; 3]);
 
-impl Upward {
+impl BottomUp {
     pub fn new(at: IVec3) -> Self {
         Self([at.y, at.z, at.x])
     }

@@ -50,7 +50,7 @@ impl Kind {
 
 /// What the chunks around some cells hold, by their tables.
 #[derive(Default)]
-pub(super) struct Survey {
+pub(super) struct BlockSummary {
     pub has_still: bool,
     pub has_falling: bool,
     /// Whether fluid could enter or leave any cell.
@@ -60,7 +60,7 @@ pub(super) struct Survey {
     pub fluids: SmallVec<[(BlockId, bool); 2]>,
 }
 
-impl Survey {
+impl BlockSummary {
     pub fn can_move(&self) -> bool {
         self.has_falling || !self.fluids.is_empty()
     }
@@ -131,37 +131,37 @@ impl TickRules {
     }
 
     /// Looks at the chunks that touch some world cells.
-    pub(super) fn survey(&self, layer: &Layer, cells: CellBox) -> Survey {
-        let (grid, mut survey) = (layer.grid(), Survey::default());
+    pub(super) fn summary(&self, layer: &Layer, cells: CellBox) -> BlockSummary {
+        let (grid, mut summary) = (layer.grid(), BlockSummary::default());
         for coords in
             cells.translated(-layer.placement().position).coarsened(grid.size().shift()).cells()
         {
             let chunk = grid.chunk(coords);
-            survey.has_room |= chunk.is_none();
+            summary.has_room |= chunk.is_none();
             chunk
                 .into_iter()
                 .flat_map(|c| c.distinct_cells())
-                .for_each(|(cell, _)| self.add(cell, &mut survey));
+                .for_each(|(cell, _)| self.add(cell, &mut summary));
         }
-        survey
+        summary
     }
 
-    fn add(&self, cell: Cell, survey: &mut Survey) {
+    fn add(&self, cell: Cell, summary: &mut BlockSummary) {
         match self.kind(cell) {
-            Kind::Open => survey.has_room = true,
-            Kind::Still => survey.has_still = true,
-            Kind::Falling => survey.has_falling = true,
+            Kind::Open => summary.has_room = true,
+            Kind::Still => summary.has_still = true,
+            Kind::Falling => summary.has_falling = true,
             Kind::Fluid(block, distance) => {
-                survey.has_room |= distance > 0;
-                match survey.fluids.iter_mut().find(|fluid| fluid.0 == block) {
+                summary.has_room |= distance > 0;
+                match summary.fluids.iter_mut().find(|fluid| fluid.0 == block) {
                     Some((_, is_flowing)) => *is_flowing |= distance > 0,
-                    None => survey.fluids.push((block, distance > 0)),
+                    None => summary.fluids.push((block, distance > 0)),
                 }
             }
         }
         for rule in cell.shapes().filter_map(|shape| self.rules.get(&shape.block())) {
-            survey.callbacks.random |= rule.callbacks.random;
-            survey.callbacks.neighbor |= rule.callbacks.neighbor;
+            summary.callbacks.random |= rule.callbacks.random;
+            summary.callbacks.neighbor |= rule.callbacks.neighbor;
         }
     }
 }

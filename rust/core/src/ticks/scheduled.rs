@@ -8,7 +8,7 @@ use std::collections::BTreeSet;
 use glam::IVec3;
 use rustc_hash::FxHashMap;
 
-use super::range::Upward;
+use super::range::BottomUp;
 use crate::layer::Layer;
 use crate::voxel::PendingTicks;
 
@@ -35,7 +35,7 @@ impl Timer {
 #[derive(Default)]
 pub(super) struct Timers {
     timers: FxHashMap<IVec3, Timer>,
-    order: BTreeSet<(u64, Upward)>,
+    order: BTreeSet<(u64, BottomUp)>,
 }
 
 fn stored_delay(layer: &Layer, at: IVec3) -> u32 {
@@ -48,7 +48,7 @@ impl Timers {
         self.stop(at);
         let timer = Timer { start: tick, delay };
         self.timers.insert(at, timer);
-        self.order.insert((timer.next_look(), Upward::new(at)));
+        self.order.insert((timer.next_look(), BottomUp::new(at)));
     }
 
     /// Like [`Self::start`] for a delay that a cell was found to hold, unless that is counted already.
@@ -61,7 +61,7 @@ impl Timers {
     fn stop(&mut self, at: IVec3) -> Option<Timer> {
         self.timers
             .remove(&at)
-            .inspect(|timer| _ = self.order.remove(&(timer.next_look(), Upward::new(at))))
+            .inspect(|timer| _ = self.order.remove(&(timer.next_look(), BottomUp::new(at))))
     }
 
     /// Gives a voxel a delay from after `tick`, unless less is left of the one that it has.

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use glam::IVec3;
 
 use super::call::{BlockCall, CallKind};
-use super::floor::Floor;
+use super::fall_limit::FallLimit;
 use super::layer_state::Context;
 use super::layers::{TickedLayer, surroundings, visible, with_key};
 use super::neighbors::Neighbors;
@@ -38,14 +38,13 @@ pub struct Simulation {
     rules: Arc<TickRules>,
     /// How many ticks have begun.
     tick: u64,
-    /// It outlasts a restart.
-    has_ticked: bool,
+    is_active: bool,
     random_ticks: u32,
     /// What is left of the running tick.
     tasks: VecDeque<Task>,
     tracker: Tracker,
     neighbors: Neighbors,
-    floor: Floor,
+    fall_limit: FallLimit,
     /// See [`Self::fluid_waits`].
     fluid_waits: BTreeMap<u16, u16>,
 }
@@ -99,7 +98,7 @@ impl Simulation {
     pub fn restart(&mut self, layers: &mut [impl TickedLayer], fluid_waits: BTreeMap<u16, u16>) {
         *self = Self {
             rules: self.rules.clone(),
-            has_ticked: self.has_ticked,
+            is_active: self.is_active,
             fluid_waits,
             ..Self::default()
         };
@@ -142,9 +141,19 @@ impl Simulation {
 
 /// Running.
 impl Simulation {
-    /// Whether any tick has begun.
-    pub fn has_ticked(&self) -> bool {
-        self.has_ticked
+    /// Whether more ticks are about to run, so that falling blocks will come down by themselves.
+    pub fn is_active(&self) -> bool {
+        self.is_active
+    }
+
+    /// See [`Self::is_active`].
+    pub fn set_active(&mut self, is_active: bool) {
+        self.is_active = is_active;
+    }
+
+    /// Whether it has run a tick on the present voxels.
+    pub fn has_begun(&self) -> bool {
+        self.tracker.has_begun()
     }
 
     /// Whether a tick has begun and not ended.
@@ -163,11 +172,11 @@ impl Simulation {
         self.tracker.follow_layers(layers, self.tick);
         self.follow_neighbors(layers);
         self.neighbors.take_changes(layers);
-        (self.tick, self.has_ticked, self.random_ticks) = (self.tick + 1, true, random_ticks);
+        (self.tick, self.random_ticks) = (self.tick + 1, random_ticks);
         let of_each = |task| keys(layers).map(move |key| Task::Of(key, task));
         self.tasks.push_back(Task::ReadChanges);
         self.tasks.extend(self.tracker.take_retries(layers, self.tick));
-        self.tasks.extend([Task::FollowFloor, Task::FindNeighbors]);
+        self.tasks.extend([Task::FollowFallLimit, Task::FindNeighbors]);
         self.tasks
             .extend(of_each(LayerTask::RunTimers).chain(of_each(LayerTask::DrawRandom(None))));
         self.tasks
@@ -175,7 +184,7 @@ impl Simulation {
         self.tasks.extend([Task::ReadChanges, Task::BeginFluids]);
     }
 
-    /// Does the next task of the running tick. All changes from here to [`Self::pause`] have
+    /// Does the next task of the running tick. All changes from here to [`Self::end_steps`] have
     /// [`Cause::Tick`], also those of the scripts that are called.
     pub fn step<L: TickedLayer>(&mut self, layers: &mut [L]) -> TickStep<L::Id> {
         let Some(task) = self.tasks.pop_front() else { return TickStep::Done };
@@ -184,9 +193,9 @@ impl Simulation {
         match task {
             Task::Wake(cells, falling) => self.wake(layers, cells, falling),
             Task::ReadChanges => do_next(&mut self.tasks, self.tracker.take_tasks(layers)),
-            Task::FollowFloor => {
+            Task::FollowFallLimit => {
                 let opened =
-                    self.floor.update(visible(layers).any(|layer| layer.layer().is_endless()));
+                    self.fall_limit.update(visible(layers).any(|layer| layer.layer().is_endless()));
                 opened.inspect(|&cells| self.tracker.wake_finite(layers, cells));
             }
             Task::FindNeighbors => self.find_neighbors(layers),
@@ -205,7 +214,7 @@ impl Simulation {
     }
 
     /// To be called after the last [`Self::step`] in a row.
-    pub fn pause(layers: &mut [impl TickedLayer]) {
+    pub fn end_steps(layers: &mut [impl TickedLayer]) {
         layers.iter_mut().for_each(|layer| layer.layer_mut().set_cause(Cause::Edit));
     }
 
@@ -261,12 +270,18 @@ impl Simulation {
         let (layer, rules, tasks) = (layers[index].layer(), &*self.rules, &mut self.tasks);
         let (key, position) = (layer.key(), layer.placement().position);
         let (state, range) = self.tracker.state(key)?;
-        let context =
-            &Context { layers, layer, rules, range, floor: self.floor.height(), tick: self.tick };
+        let context = &Context {
+            layers,
+            layer,
+            rules,
+            range,
+            floor: self.fall_limit.height(),
+            tick: self.tick,
+        };
         let own = |task| Task::Of(key, task);
         match task {
             LayerTask::FindTicks(cells) => {
-                self.floor.note(layer, rules, cells);
+                self.fall_limit.note(layer, rules, cells);
                 state
                     .find_ticks(context, cells)
                     .into_iter()
@@ -334,7 +349,7 @@ impl Simulation {
     fn enter(&mut self, layers: &mut [impl TickedLayer], index: usize, section: IVec3) {
         let (key, cells) = (layers[index].layer().key(), SECTION.cells_of(section));
         let can_move = visible(layers)
-            .any(|layer| self.rules.survey(layer.layer(), surroundings(cells)).can_move());
+            .any(|layer| self.rules.summary(layer.layer(), surroundings(cells)).can_move());
         let Some(edits) =
             (if can_move { layers[index].edits_near(cells) } else { Some(Vec::new()) })
         else {

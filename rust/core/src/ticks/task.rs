@@ -2,7 +2,7 @@
 
 use glam::IVec3;
 
-use super::range::Upward;
+use super::range::BottomUp;
 use crate::layer::LayerKey;
 use crate::voxel::{BlockId, CellBox};
 
@@ -14,8 +14,8 @@ pub(super) enum Task {
     /// Wakes what the changes so far may move. It comes before each kind of move, so that a tick depends
     /// on the cells alone, and not on what happened to be awake.
     ReadChanges,
-    /// Wakes what rests on the floor, if that has sunk.
-    FollowFloor,
+    /// Wakes what rests on the fall limit, if that has sunk.
+    FollowFallLimit,
     /// Reads the changes that scripts must hear of, and then has them told.
     FindNeighbors,
     /// Begins the steps of the fluids whose delay is over.
@@ -34,7 +34,7 @@ pub(super) enum LayerTask {
     TellNeighbor(IVec3),
     RunTimers,
     /// From this section on.
-    DrawRandom(Option<Upward>),
+    DrawRandom(Option<BottomUp>),
     CallRandom(IVec3),
     BeginFalls,
     Fall,

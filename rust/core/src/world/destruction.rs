@@ -9,19 +9,20 @@ use glam::{DAffine3, IVec3};
 use super::{Layers, Pieces, WorldLayer};
 use crate::blocks::BlockTable;
 use crate::debris::{
-    Anchor, Base, Blast, DEFAULT_MAX_CELLS, Floor, Island, Islands, Scene, Search, SearchAround,
-    weld,
+    Anchor, Base, Blast, DEFAULT_MAX_CELLS, Island, Islands, LowestSolid, Scene, Search,
+    SearchAround, weld,
 };
 use crate::formats::detach::Detach;
 use crate::formats::piece::{Piece, PieceId, PieceLayer, PieceState};
 use crate::grid::Grid;
 use crate::layer::{Direction, Editable, LayerPatch, Patch};
+use crate::ticks::Simulation;
 use crate::voxel::{CellBox, InputError};
 
 /// What a world keeps between the calls of a [`Destruction`].
 #[derive(Default)]
 pub(super) struct DestructionState {
-    floor: Floor,
+    lowest: LowestSolid,
     /// On a client: the cuts that the authority is yet to be asked for.
     requests: Vec<Detach>,
 }
@@ -43,7 +44,7 @@ pub struct Destruction<'a> {
     pub(super) state: &'a mut DestructionState,
     pub(super) blocks: &'a Arc<BlockTable>,
     pub(super) is_client: bool,
-    pub(super) has_ticked: bool,
+    pub(super) simulation: &'a Simulation,
 }
 
 enum AnySearch {
@@ -101,7 +102,9 @@ impl Destruction<'_> {
     fn find(&mut self, search: &AnySearch, is_body: bool) -> Result<Islands, InputError> {
         self.load(None)?;
         let search = match search {
-            AnySearch::Around(search) => search.clone().leaving_falling_blocks(self.has_ticked),
+            AnySearch::Around(search) => {
+                search.clone().leaving_falling_blocks(self.simulation.is_active())
+            }
             AnySearch::Within(search) => {
                 search.load(self.layers)?;
                 return search.find(Scene::new(&self.layers.stack(), self.blocks), is_body);
@@ -110,7 +113,14 @@ impl Destruction<'_> {
         let base = match self.layers.iter().any(|l| l.is_endless() && l.placement().visible) {
             _ if is_body => Base::Body,
             true => Base::Endless,
-            false => Base::Floor(self.state.floor.level(&mut self.layers.stack_mut(), self.blocks)),
+            false => {
+                let ticks = self.simulation.is_active() || self.simulation.has_begun();
+                Base::Floor(self.state.lowest.level(
+                    &mut self.layers.stack_mut(),
+                    self.blocks,
+                    ticks,
+                ))
+            }
         };
         let unloaded = &|cells| {
             let visible = self.layers.iter().filter(|layer| layer.placement().visible);
@@ -188,6 +198,12 @@ impl Destruction<'_> {
     pub fn fit(mut self, id: PieceId, to_cells: DAffine3) -> Result<Option<Vec<Grid>>, InputError> {
         self.load(None)?;
         let Some(piece) = self.pieces.get(id) else { return Ok(None) };
+        // A hidden layer's voxels are in no piece's way, and would be written over.
+        let is_hidden =
+            |name: String| self.layers.iter().any(|l| l.name() == name && !l.placement().visible);
+        if piece.layers.iter().any(|layer| is_hidden(self.layers.present_name(&layer.name))) {
+            return Ok(None);
+        }
         weld::fit(&piece.layers, to_cells, self.layers, self.blocks)
     }
 

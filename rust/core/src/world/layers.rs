@@ -17,6 +17,13 @@ use crate::voxel::{Cell, CellBox, InputError};
 /// Each running recording slows every edit, so a missing `end_patch` must not go unnoticed.
 const MAX_RECORDINGS: usize = 256;
 
+/// What became of debris during one recording.
+struct RecordedPieces {
+    events: Vec<PieceEvent>,
+    /// Whether it began in a tick. Otherwise it has none of the cells that ticks change.
+    takes_ticks: bool,
+}
+
 /// From the bottom up. Only the [`World`](super::World) adds and removes any.
 #[derive(Default)]
 pub struct Layers {
@@ -25,7 +32,7 @@ pub struct Layers {
     /// How many patches are being recorded.
     recordings: usize,
     /// For each of those, what has become of debris.
-    piece_events: Vec<Vec<PieceEvent>>,
+    piece_events: Vec<RecordedPieces>,
     /// Set while its layers note removals.
     watched_blocks: Option<Arc<BlockTable>>,
 }
@@ -183,7 +190,8 @@ impl Layers {
             return Err(InputError::TooManyRecordings(MAX_RECORDINGS));
         }
         self.load_stored().recordings += 1;
-        self.piece_events.push(Vec::new());
+        self.piece_events
+            .push(RecordedPieces { events: Vec::new(), takes_ticks: self.is_in_tick() });
         self.list.iter_mut().for_each(|layer| layer.set_recording_depth(self.recordings));
         Ok(())
     }
@@ -260,11 +268,18 @@ impl Layers {
 
     /// Adds what became of a piece to the running recordings.
     pub fn record_piece(&mut self, event: &PieceEvent) {
-        self.piece_events.iter_mut().for_each(|events| events.push(event.clone()));
+        let is_in_tick = self.is_in_tick();
+        for recorded in self.piece_events.iter_mut().filter(|r| r.takes_ticks || !is_in_tick) {
+            recorded.events.push(event.clone());
+        }
+    }
+
+    fn is_in_tick(&self) -> bool {
+        self.iter().any(|layer| layer.cause() == Cause::Tick)
     }
 
     /// Those of the newest recording.
     pub fn recorded_pieces(&self) -> Vec<PieceEvent> {
-        self.piece_events.last().cloned().unwrap_or_default()
+        self.piece_events.last().map(|recorded| recorded.events.clone()).unwrap_or_default()
     }
 }

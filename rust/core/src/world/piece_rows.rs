@@ -7,8 +7,7 @@ use std::sync::Arc;
 
 use glam::IVec3;
 
-use super::Layers;
-use super::pieces::{PieceChange, PieceCursor, Pieces};
+use super::{Layers, PieceChange, PieceCursor, Pieces};
 use crate::blocks::BlockNames;
 use crate::formats::piece::{Piece, PieceId, PieceState};
 use crate::formats::row::Row;
@@ -139,8 +138,8 @@ impl PieceRows {
             match change {
                 PieceChange::Whole(piece) if earlier.contains(&piece.id) => return false,
                 PieceChange::Moved(_) if is_exact.is_none() => return false,
-                PieceChange::Whole(piece) | PieceChange::Moved(piece) if !is_stored(piece) => {}
-                PieceChange::Whole(piece) => {
+                PieceChange::Moved(piece) if !is_stored(piece) => {}
+                PieceChange::Whole(piece) if is_stored(piece) => {
                     let ([whole, state], names) = (records_of(piece.id), names.clone());
                     let piece = stored_part(piece);
                     write(store, whole, move || piece.encode(&names));
@@ -149,7 +148,7 @@ impl PieceRows {
                 PieceChange::Moved(&Piece { id, state, .. }) => {
                     write(store, records_of(id)[1], move || state.encode())
                 }
-                PieceChange::Gone(id) => {
+                PieceChange::Gone(id) | PieceChange::Whole(&Piece { id, .. }) => {
                     records_of(id).into_iter().for_each(|coords| write(store, coords, Vec::new))
                 }
             }

@@ -30,6 +30,16 @@ impl Pieces {
         self.all.values().map(|(piece, _)| piece)
     }
 
+    /// Like [`Self::iter`], each with whether its body is at rest.
+    pub(super) fn with_rest(&self) -> impl Iterator<Item = (&Piece, bool)> {
+        self.all.values().map(|(piece, is_at_rest)| (piece, *is_at_rest))
+    }
+
+    /// Rises with each change.
+    pub(super) fn revision(&self) -> u64 {
+        self.revision
+    }
+
     /// None once it is gone.
     pub fn get(&self, id: PieceId) -> Option<&Piece> {
         Some(&self.all.get(&id)?.0)
@@ -132,13 +142,25 @@ impl Pieces {
 impl Pieces {
     /// Adds a new piece whose body the caller makes. Gives the event for the running recordings.
     pub fn add_cut(&mut self, piece: Piece) -> PieceEvent {
-        let cut = Arc::new(piece.clone());
+        let event = PieceEvent::Cut(piece.clone().into());
+        self.note_undoable(&event);
+        self.put_shown(piece);
+        event
+    }
+
+    fn note_undoable(&mut self, event: &PieceEvent) {
+        let PieceEvent::Cut(cut) = event else { return };
         if self.undoable.len() == self.undoable.capacity() {
             self.undoable.retain(|_, cut| cut.strong_count() > 0);
         }
-        self.undoable.insert(piece.id, Arc::downgrade(&cut));
-        self.put_shown(piece);
-        PieceEvent::Cut(cut)
+        self.undoable
+            .entry(cut.id)
+            .and_modify(|known| {
+                if known.strong_count() == 0 {
+                    *known = Arc::downgrade(cut);
+                }
+            })
+            .or_insert(Arc::downgrade(cut));
     }
 
     /// Removes a piece whose voxels are back in the world. Gives the event for the running recordings.
@@ -181,6 +203,8 @@ impl Pieces {
             ordered.reverse();
         }
         for event in ordered {
+            // A patch that was read from bytes is new to it.
+            self.note_undoable(event);
             match (event, direction) {
                 (PieceEvent::Cut(cut), Direction::Revert) => self.retain(|p| !p.is_part_of(cut.id)),
                 (PieceEvent::Cut(cut), Direction::Apply) => {
@@ -200,76 +224,4 @@ impl Pieces {
             }
         }
     }
-}
-
-/// How a piece differs from a reader's copy.
-pub enum PieceChange<'a> {
-    /// It is new, or has other voxels.
-    Whole(&'a Piece),
-    /// It is elsewhere.
-    Moved(&'a Piece),
-    /// It is gone.
-    Gone(PieceId),
-}
-
-/// What one reader knows of the pieces.
-#[derive(Default)]
-pub struct PieceCursor {
-    known: BTreeMap<PieceId, Piece>,
-    revision: u64,
-}
-
-impl PieceCursor {
-    /// Whether [`Self::read`] would find nothing.
-    pub fn is_current(&self, pieces: &Pieces) -> bool {
-        self.revision == pieces.revision
-    }
-
-    /// Notes that the reader has a piece as it is.
-    pub fn skip(&mut self, piece: &Piece) {
-        self.known.insert(piece.id, piece.clone());
-    }
-
-    /// Gives `take` each change, and again next time those that it refuses. Unless `is_exact`, slight
-    /// movement counts only once a body sleeps, since some never stop trembling.
-    pub fn read(
-        &mut self,
-        pieces: &Pieces,
-        is_exact: bool,
-        mut take: impl FnMut(PieceChange<'_>) -> bool,
-    ) {
-        let mut has_all = true;
-        let mut offer = |change: PieceChange<'_>| {
-            let is_taken = take(change);
-            has_all &= is_taken;
-            is_taken
-        };
-        self.known.retain(|&id, _| pieces.all.contains_key(&id) || !offer(PieceChange::Gone(id)));
-        for (piece, is_at_rest) in pieces.all.values() {
-            let slack = if is_exact || *is_at_rest { 0.01 } else { 1.0 };
-            let known =
-                self.known.get(&piece.id).filter(|old| Arc::ptr_eq(&old.layers, &piece.layers));
-            let change = match known {
-                Some(old) if is_close(&old.state, &piece.state, slack) => continue,
-                Some(_) => PieceChange::Moved(piece),
-                None => PieceChange::Whole(piece),
-            };
-            if offer(change) {
-                self.known.insert(piece.id, piece.clone());
-            }
-        }
-        if has_all {
-            self.revision = pieces.revision;
-        }
-    }
-}
-
-fn is_close(a: &PieceState, b: &PieceState, slack: f32) -> bool {
-    let turn = (a.rotation.conjugate() * b.rotation).xyz().length() * 2.0;
-    a.position.abs_diff_eq(b.position, f64::from(0.05 * slack))
-        && turn <= 0.03 * slack
-        && a.linear_velocity.abs_diff_eq(b.linear_velocity, slack)
-        && a.angular_velocity.abs_diff_eq(b.angular_velocity, 2.0 * slack)
-        && (a.mass_scale / b.mass_scale - 1.0).abs() < 1e-4
-        && a.is_frozen == b.is_frozen
 }

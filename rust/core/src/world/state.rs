@@ -239,6 +239,7 @@ impl World {
         save_file::load(&mut self.layers, &save.layers)?;
         self.persistence.replace_pieces(save.pieces);
         self.persistence.forget_own_edits();
+        self.layers.take_removals();
         self.simulation.restart(&mut self.layers, save.fluid_waits);
         Ok(missing)
     }
@@ -266,7 +267,7 @@ impl World {
             state: &mut self.destruction,
             blocks,
             is_client,
-            has_ticked: self.simulation.has_ticked(),
+            simulation: &self.simulation,
         }
     }
 

@@ -6,8 +6,9 @@ use glam::IVec3;
 
 use super::{LayerId, Layers, WorldLayer};
 use crate::formats::record;
+use crate::layer::{Direction, Patch};
 use crate::streaming::Interest;
-use crate::ticks::{Simulation, TickRules, TickStep, TickedLayer};
+use crate::ticks::{Buried, Simulation, TickRules, TickStep, TickedLayer};
 use crate::voxel::{CellBox, InputError};
 
 /// Up to this many edits in a record are given one by one, so that the land between them lies still.
@@ -45,7 +46,7 @@ impl TickedLayer for WorldLayer {
 }
 
 /// Runs a world's ticks: [`Self::begin`], and then [`Self::step`] until it is done. The steps may be
-/// spread over frames, with a [`Self::pause`] after the last of each.
+/// spread over frames, with a [`Self::end_steps`] after the last of each.
 pub struct Ticks<'a> {
     pub(super) layers: &'a mut Layers,
     pub(super) simulation: &'a mut Simulation,
@@ -62,6 +63,11 @@ impl Ticks<'_> {
     /// Tells it of the block set.
     pub fn set_rules(&mut self, rules: Arc<TickRules>) {
         self.simulation.set_rules(self.layers, rules);
+    }
+
+    /// See [`Simulation::is_active`].
+    pub fn set_active(&mut self, is_active: bool) {
+        self.simulation.set_active(is_active);
     }
 
     /// Whether a tick has begun and not ended.
@@ -81,9 +87,29 @@ impl Ticks<'_> {
         self.simulation.step(self.layers)
     }
 
-    /// See [`Simulation::pause`].
-    pub fn pause(&mut self) {
-        Simulation::pause(self.layers);
+    /// See [`Simulation::end_steps`].
+    pub fn end_steps(&mut self) {
+        Simulation::end_steps(self.layers);
+    }
+
+    /// Undoes or redoes a patch. Blocks that have fallen into the cells that it fills end up on top of them.
+    pub fn play_under_fallen(
+        &mut self,
+        patch: &Patch,
+        direction: Direction,
+    ) -> Result<(), InputError> {
+        let (rules, mut buried) = (self.simulation.rules(), Vec::new());
+        for (name, part) in patch.layers.iter().filter(|_| self.simulation.has_begun()) {
+            buried.extend(
+                self.layers
+                    .named(name)
+                    .map(|layer| (name, Buried::find(layer, rules, part, direction))),
+            );
+        }
+        self.layers.play(patch, direction)?;
+        buried.into_iter().try_for_each(|(name, buried)| {
+            self.layers.named(name).map_or(Ok(()), |layer| buried.lift(layer, rules))
+        })
     }
 
     /// See [`Simulation::schedule`].

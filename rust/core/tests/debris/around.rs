@@ -6,7 +6,7 @@ use std::sync::Arc;
 use proptest::collection::vec;
 use proptest::prelude::*;
 use voxel_arena_core::blocks::{Block, BlockDestruction, BlockTable};
-use voxel_arena_core::debris::{Base, Floor, Scene, SearchAround};
+use voxel_arena_core::debris::{Base, LowestSolid, Scene, SearchAround};
 use voxel_arena_core::executor::Executor;
 use voxel_arena_core::glam::IVec3;
 use voxel_arena_core::layer::stack::shown_cell;
@@ -76,7 +76,7 @@ fn it_takes_what_a_naive_flood_finds_unsupported() {
         });
         let gone = &loose | &carried.flatten().collect();
 
-        let level = Floor::default().level(&mut Vec::from_iter(&mut layers), &blocks);
+        let level = LowestSolid::default().level(&mut Vec::from_iter(&mut layers), &blocks, false);
         let stack = Vec::from_iter(&layers);
         let scene = Scene { layers: &stack, blocks: &blocks, unloaded: &|_| vec![unloaded] };
         let search = SearchAround::new(vec![edit], max_cells).unwrap();
@@ -93,12 +93,12 @@ fn it_takes_what_a_naive_flood_finds_unsupported() {
 #[test]
 fn the_floor_follows_every_edit() {
     for_all(40, (any_layers(), vec((any_box(-20..12, 14), 0..4u32), 12)), |(recipe, edits)| {
-        let (mut layers, blocks, mut floor) = (build(&recipe), blocks(), Floor::default());
+        let (mut layers, blocks, mut floor) = (build(&recipe), blocks(), LowestSolid::default());
         for (cells, block) in edits {
             layers[0].fill_box(cells, plain(block)).unwrap();
             let lowest = cells_with(&layers, |block| block != WATER).iter().map(|at| at[1]).min();
             assert_eq!(
-                floor.level(&mut Vec::from_iter(&mut layers), &blocks),
+                floor.level(&mut Vec::from_iter(&mut layers), &blocks, false),
                 lowest.unwrap_or(i32::MAX)
             );
         }

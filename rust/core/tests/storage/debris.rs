@@ -204,3 +204,17 @@ fn the_fixtures_hold_one_moved_piece() {
         [PieceEvent::Cut(cut.into())]
     );
 }
+
+#[test]
+fn a_piece_that_has_lost_its_persistent_voxels_does_not_come_back() {
+    let (_folder, path) = new_file();
+    let mut game = finite_game(&path);
+    let piece = game.drop_box(house(0), 2).unwrap();
+    game.save().unwrap();
+    let mut scratch = piece.layers[0].clone();
+    scratch.is_persistent = false;
+    game.world.pieces_mut().set_layers(piece.id, [scratch].into());
+    game.save().unwrap();
+    drop(game);
+    assert_eq!(finite_game(&path).pieces(), []);
+}

@@ -10,26 +10,32 @@ use crate::convert::{ToCore, ToEngine};
 use crate::handle::layer_node;
 use crate::layer::VoxelLayer;
 use crate::report::Report;
+use crate::script_call::call_virtual;
 
 /// The world must be neither locked nor bound.
 pub(super) fn call_block(
     layer: LayerId,
     BlockCall { script, cell, kind }: BlockCall,
 ) -> Option<()> {
-    let block = Gd::try_from_instance_id(InstanceId::try_from_i64(script.0.cast_signed())?).ok()?;
-    let (layer, cell) = (layer_node(layer)?, cell.engine());
+    let id = InstanceId::try_from_i64(script.0.cast_signed())?;
+    let (mut block, layer) =
+        (Gd::<Object>::try_from_instance_id(id).ok()?, layer_node::<Object>(layer)?);
     match kind {
-        CallKind::Random => VoxelBlock::random_tick(block, layer, cell),
-        CallKind::Scheduled => VoxelBlock::scheduled_tick(block, layer, cell),
-        CallKind::Neighbor(other) => {
-            VoxelBlock::neighbor_changed(block, layer, cell, other.engine())
+        CallKind::Random => call_virtual(&mut block, "_random_tick", vslice![layer, cell.engine()]),
+        CallKind::Scheduled => {
+            call_virtual(&mut block, "_scheduled_tick", vslice![layer, cell.engine()])
         }
+        CallKind::Neighbor(other) => call_virtual(
+            &mut block,
+            "_neighbor_changed",
+            vslice![layer, cell.engine(), other.engine()],
+        ),
     }
     Some(())
 }
 
 #[godot_api(secondary)]
-#[allow(unused_variables, reason = "the names are what scripts see")]
+#[allow(unused_variables, dead_code, reason = "the names are what scripts see")]
 impl VoxelBlock {
     /// Called on the main thread when a tick draws a cell of this block; see
     /// [member VoxelWorld.random_ticks]. It may edit, and its edits stay out of a running patch.

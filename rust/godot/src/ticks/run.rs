@@ -8,7 +8,7 @@ use voxel_arena_core::ticks::TickStep;
 use voxel_arena_core::voxel::limits::check_range;
 
 use super::calls::call_block;
-use crate::handle::WorldHandle;
+use crate::handle::{DebrisTask, WorldHandle};
 use crate::report::{self, Report};
 use crate::scheduler::START;
 use crate::world::VoxelWorld;
@@ -22,7 +22,7 @@ const MAX_STEPS: i64 = 1_000_000;
 /// Runs the ticks that time has made due, and says whether the world ticks by itself.
 pub fn run_due(handle: &WorldHandle, frame_start: Instant) -> bool {
     let Some(mut node) = handle.node::<VoxelWorld>() else { return false };
-    let (rate, _) = node.bind().tick_settings();
+    let rate = node.bind().tick_rate();
     if rate == 0.0 || !handle.is_in_tree() || Engine::singleton().is_editor_hint() {
         return false;
     }
@@ -46,6 +46,9 @@ fn run(
 ) -> Option<()> {
     let started = Instant::now();
     handle.node::<VoxelWorld>()?.bind_mut().frame_state().is_in_tick = true;
+    handle.lock().ticks().set_active(true);
+    // What a player's edits let loose belongs to the player's patch, and what ticks let loose to none.
+    handle.run_debris_task(DebrisTask::Detach);
     loop {
         handle.refresh_resources();
         let step = handle.lock().ticks().step();
@@ -53,24 +56,27 @@ fn run(
             TickStep::Worked => {}
             TickStep::Call(layer, call) => _ = call_block(layer, call),
             TickStep::Done => {
+                handle.run_debris_task(DebrisTask::Detach);
                 let mut node = handle.node::<VoxelWorld>()?;
                 let mut node = node.bind_mut();
                 if !is_due(&mut node) {
                     break;
                 }
                 let observers = node.interests(None);
-                handle.lock().ticks().begin(&observers, node.tick_settings().1);
+                handle.lock().ticks().begin(&observers, node.random_tick_count());
             }
         }
         if !has_time() {
             break;
         }
     }
-    handle.lock().ticks().pause();
+    handle.run_debris_task(DebrisTask::Detach);
+    handle.lock().ticks().end_steps();
     let mut node = handle.node::<VoxelWorld>()?;
     let mut node = node.bind_mut();
     let phase = (START.elapsed().as_millis() % FLOW_CYCLE) as f32 / FLOW_CYCLE as f32;
     node.drawn_blocks().materials.set_flow_phase(phase);
+    handle.lock().ticks().set_active(node.tick_rate() > 0.0);
     node.frame_state().is_in_tick = false;
     node.frame_state().add_work(started);
     Some(())

@@ -8,6 +8,7 @@ use godot::prelude::*;
 use voxel_arena_core::layer::Direction;
 use voxel_arena_core::voxel::{Cell, PackedVoxel};
 use voxel_arena_core::world::LayerId;
+use voxel_arena_core::world::PieceCells;
 
 use super::VoxelWorld;
 use crate::convert::{self, ToCore};
@@ -135,13 +136,22 @@ fn play(
         let patch = patch.bind();
         let is_undo = direction == Direction::Revert;
         let is_history = patch.was_reverted.fetch_or(is_undo, Relaxed) || is_undo;
-        let mut cells = patch.for_layers(handle.lock().layers_mut());
+        let mut cells = patch.patch.clone();
         home.lock().pieces().leave_out_welded(&mut cells, &patch.debris);
-        handle.edit(|world| match is_history && world.is_shared() {
-            true => world.layers_mut().play_unless_changed(&cells, direction),
-            false => world.layers_mut().play(&cells, direction),
+        let of_pieces = PieceCells::new(&cells, &patch.debris);
+        let leaves_pieces = handle.edit(|world| {
+            let (keeps_changes, layers) = (is_history && world.is_shared(), world.layers_mut());
+            patch.rename(&mut cells, layers);
+            let leaves_pieces = is_history
+                && of_pieces.leave_out_if_changed(layers, &mut cells, direction, keeps_changes)?;
+            match keeps_changes {
+                true => layers.play_unless_changed(&cells, direction),
+                false if is_history => world.ticks().play_under_fallen(&cells, direction),
+                false => layers.play(&cells, direction),
+            }
+            .map(|()| leaves_pieces)
         })?;
-        if !patch.debris.is_empty() && !home.lock().is_client() {
+        if !patch.debris.is_empty() && !leaves_pieces && !home.lock().is_client() {
             home.run_debris_task(DebrisTask::Collect);
             home.edit(|world| world.pieces_mut().play(&patch.debris, direction));
         }

@@ -228,7 +228,7 @@ world_api! {
             check_number("frame_budget_ms", frame_budget_ms, 0.0..=1e6), |_| {};
         set_database_path(path: GString) -> database_path = Ok(path), Self::switch_database;
         set_ticks_per_second(rate: f64) -> ticks_per_second =
-            check_number("ticks_per_second", rate, 0.0..=1000.0), |this: &mut Self| this.handle.wake();
+            check_number("ticks_per_second", rate, 0.0..=1000.0), Self::switch_ticks;
         set_random_ticks(count: i64) -> random_ticks =
             check_range("random_ticks", count, 0..=4096), |_| {};
         set_auto_detach(enabled: bool) -> auto_detach = Ok(enabled), Self::switch_auto_detach;
@@ -483,6 +483,10 @@ impl VoxelWorld {
         self.update_scene();
     }
 
+    fn switch_ticks(&mut self) {
+        self.handle.edit(|world| world.ticks().set_active(self.ticks_per_second > 0.0));
+    }
+
     fn switch_lighting(&mut self) {
         let id = self.base().instance_id();
         self.light.set_on(id, self.lighting);
@@ -673,9 +677,12 @@ impl VoxelWorld {
         Duration::from_secs_f64(self.frame_budget_ms / 1000.0)
     }
 
-    /// Its `ticks_per_second` and its `random_ticks`.
-    pub fn tick_settings(&self) -> (f64, u32) {
-        (self.ticks_per_second, self.random_ticks as u32)
+    pub fn tick_rate(&self) -> f64 {
+        self.ticks_per_second
+    }
+
+    pub fn random_tick_count(&self) -> u32 {
+        self.random_ticks as u32
     }
 
     /// The block set with the materials that it is drawn with.

@@ -1,3 +1,4 @@
+use voxel_arena_core::layer::Direction;
 use voxel_arena_core::voxel::Metadata;
 
 use super::*;
@@ -52,7 +53,7 @@ fn edits_between_the_steps_of_a_tick_lose_no_block() {
                 game.world.ticks().begin(&[], 0);
             }
             (0..steps).for_each(|_| _ = game.world.ticks().step());
-            game.world.ticks().pause();
+            game.world.ticks().end_steps();
             if game.get(at.into()) != plain(SAND) {
                 game.write(at.into(), STONE);
                 placed.push(at);
@@ -61,4 +62,21 @@ fn edits_between_the_steps_of_a_tick_lose_no_block() {
         }
         assert!(placed.into_iter().all(|at| game.get(at.into()) == plain(STONE)));
     });
+}
+
+#[test]
+fn undoing_a_dig_puts_the_sand_that_fell_in_back_on_top() {
+    for depth in 1..6 {
+        let mut game = plane();
+        game.fill([0, 0, 0], [1, depth - 1, 0], STONE);
+        game.fill([0, depth, 0], [1, depth + 2, 0], SAND);
+        game.layer().set_metadata(IVec3::Y * (depth + 1), Metadata::new(&[7]).ok()).unwrap();
+        let before = game.layer().grid().clone();
+        game.world.layers_mut().begin_patch().unwrap();
+        game.fill([0, 0, 0], [1, depth - 1, 0], 0);
+        let patch = game.world.layers_mut().end_patch().unwrap();
+        game.step(20);
+        game.world.ticks().play_under_fallen(&patch, Direction::Revert).unwrap();
+        assert!(*game.layer().grid() == before);
+    }
 }

@@ -89,7 +89,7 @@ impl Game {
                     TickStep::Done => break,
                 }
             }
-            self.world.ticks().pause();
+            self.world.ticks().end_steps();
         }
     }
 

@@ -2,26 +2,24 @@
 
 use super::range::SECTION;
 use super::rules::TickRules;
+use crate::blocks::BlockMotion;
 use crate::layer::Layer;
 use crate::voxel::CellBox;
 use crate::voxel::limits::MAX_COORDINATE;
 
-/// How far things fall past the lowest section that has a block which does not move.
-const DEPTH: i32 = 64;
-
 #[derive(Default)]
-pub(super) struct Floor {
-    /// The bottom of that section. It never rises.
+pub(super) struct FallLimit {
+    /// The bottom of the lowest section with a block that does not move. It never rises.
     lowest: Option<i32>,
     /// As of the last update.
     height: Option<i32>,
 }
 
-impl Floor {
+impl FallLimit {
     /// Takes in a change to some world cells of one chunk.
     pub fn note(&mut self, layer: &Layer, rules: &TickRules, cells: CellBox) {
         if self.lowest.is_some_and(|lowest| cells.min.y >= lowest)
-            || !rules.survey(layer, cells).has_still
+            || !rules.summary(layer, cells).has_still
         {
             return;
         }
@@ -35,8 +33,9 @@ impl Floor {
 
     /// Takes up what has been noted. If it has sunk, gives the cells between its old and its new height.
     pub fn update(&mut self, is_endless: bool) -> Option<CellBox> {
-        let height = if is_endless { i32::MIN } else { self.lowest.unwrap_or(0) - DEPTH }
-            .max(-MAX_COORDINATE);
+        let height =
+            if is_endless { i32::MIN } else { self.lowest.unwrap_or(0) - BlockMotion::FALL_DEPTH }
+                .max(-MAX_COORDINATE);
         let (old, CellBox { min, max }) =
             (self.height.replace(height).filter(|&old| old > height)?, CellBox::WORLD);
         Some(CellBox { min: min.with_y(height), max: max.with_y(old) })
