@@ -10,7 +10,7 @@
 //! 6. [`light`]
 //! 7. [`pipeline`]
 //! 8. [`streaming`]
-//! 9. [`far`], [`ticks`]
+//! 9. [`far`], [`ticks`], [`paths`]
 //! 10. [`world`]
 //! 11. [`sync`]
 
@@ -26,6 +26,7 @@ pub mod light;
 pub mod lightmap;
 mod lock;
 pub mod meshing;
+pub mod paths;
 pub mod pipeline;
 mod split_mix;
 pub mod storage;

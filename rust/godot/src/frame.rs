@@ -18,6 +18,7 @@ use crate::convert::{ToEngine, cell_box};
 use crate::debris::{self, VoxelDebris};
 use crate::handle::{DebrisTask, WorldHandle, layer_node, log_problem};
 use crate::patch::VoxelPatch;
+use crate::paths;
 use crate::report::{self, Report};
 use crate::scene::{Freeing, SceneJob};
 use crate::scheduler::{FrameBudget, START};
@@ -60,6 +61,12 @@ pub fn after_edits(id: InstanceId) {
 
 /// Says whether the world needs another turn.
 pub fn take_turn(id: InstanceId, budget: &mut FrameBudget) -> bool {
+    // Paths get what edits have left of the budget.
+    follow_changes(id, budget) | paths::call_back(id, budget.started, PLANNED_SHARE)
+}
+
+/// Says whether the world needs another turn for that.
+fn follow_changes(id: InstanceId, budget: &mut FrameBudget) -> bool {
     let Some(handle) = WorldHandle::find(id) else { return false };
     // It waits for no lock: a world outside the tree may have been handed to a thread by now.
     let is_active = handle.is_active();

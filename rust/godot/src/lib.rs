@@ -23,6 +23,7 @@ mod navigation;
 mod observer;
 mod optional_class;
 mod patch;
+mod paths;
 mod pattern;
 mod report;
 mod scene;

@@ -3,8 +3,8 @@ use std::sync::Arc;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{
-    BlockDestruction, BlockLight, BlockMotion, BuiltInShape, MaterialId, OrientedShape, Polygon,
-    Shape,
+    BlockDestruction, BlockLight, BlockMotion, BlockPath, BuiltInShape, MaterialId, OrientedShape,
+    Polygon, Shape,
 };
 use crate::voxel::{BlockId, Cell, Face, PackedVoxel, Tile, Word};
 
@@ -63,6 +63,8 @@ pub struct Block {
     pub collidable: bool,
     /// What it does in a blast, and as debris.
     pub destruction: BlockDestruction,
+    /// What it means to paths.
+    pub path: BlockPath,
     /// Replaces our material, and those of a mesh.
     pub material: Option<MaterialId>,
 }
@@ -83,6 +85,7 @@ impl Default for Block {
             motion: BlockMotion::default(),
             collidable: true,
             destruction: BlockDestruction::default(),
+            path: BlockPath::default(),
             material: None,
         }
     }
@@ -143,6 +146,7 @@ pub struct BlockTable {
     blocks: FxHashMap<BlockId, Block>,
     meshes: Vec<Arc<Shape>>,
     max_overhang: i32,
+    least_path_cost: Option<f32>,
     /// The blocks that have an instance of a scene in each of their cells.
     scenes: FxHashSet<BlockId>,
 }
@@ -151,6 +155,12 @@ impl BlockTable {
     /// Defines `id`, unless it is defined already.
     pub fn define(&mut self, id: BlockId, block: Block) {
         self.blocks.entry(id).or_insert(block);
+        self.least_path_cost = Some(self.least_path_cost().min(block.path.cost));
+    }
+
+    /// The lowest cost of any block, defined or not.
+    pub fn least_path_cost(&self) -> f32 {
+        self.least_path_cost.unwrap_or(BlockPath::default().cost)
     }
 
     /// Makes a user's mesh available to blocks.

@@ -18,6 +18,8 @@ pub enum Priority {
     Meshing,
     /// Work done ahead, which its owner can also do itself.
     Background,
+    /// Searches for paths.
+    Paths,
 }
 
 /// Runs the jobs of all worlds. Its threads start when first needed, and sleep without work.
@@ -31,9 +33,9 @@ struct Shared {
     /// Our own, because rayon's global pool cannot be stopped when the library unloads.
     workers: Mutex<Option<(ThreadPool, Vec<JoinHandle<()>>)>>,
     /// By priority. Rayon's own queue would let a job that spawns its next step keep its thread.
-    queues: [SegQueue<Job>; 2],
+    queues: [SegQueue<Job>; 3],
     /// How many jobs of each priority are queued or running.
-    unfinished: [AtomicUsize; 2],
+    unfinished: [AtomicUsize; 3],
     blocking: Arc<BlockingThreads>,
     is_running_inline: AtomicBool,
     is_stopped: AtomicBool,

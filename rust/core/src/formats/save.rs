@@ -15,7 +15,7 @@ use super::piece::Piece;
 use super::wire::{Reader, Writer};
 use super::{blocks, record};
 use crate::blocks::{
-    AlphaMode, BlockDestruction, BlockLight, BlockMotion, BlockNames, StoredBlock,
+    AlphaMode, BlockDestruction, BlockLight, BlockMotion, BlockNames, BlockPath, StoredBlock,
 };
 use crate::grid::{Chunk, Grid, mark};
 use crate::layer::Placement;
@@ -36,6 +36,7 @@ const ORIGINAL_ID: u8 = 128;
 const LIGHT: u8 = 129;
 const MOTION: u8 = 130;
 const DESTRUCTION: u8 = 131;
+const PATH: u8 = 132;
 
 /// The most layers in one file.
 pub const MAX_LAYERS: usize = 1024;
@@ -91,6 +92,7 @@ pub struct SavedBlock {
     pub light: BlockLight,
     pub motion: BlockMotion,
     pub destruction: BlockDestruction,
+    pub path: BlockPath,
 }
 
 impl Save {
@@ -253,6 +255,7 @@ impl SavedBlock {
             light: BlockLight::default(),
             motion: BlockMotion::default(),
             destruction: BlockDestruction::default(),
+            path: BlockPath::default(),
         }
     }
 
@@ -294,6 +297,9 @@ impl SavedBlock {
         if self.destruction != BlockDestruction::default() {
             writer.part(DESTRUCTION, |part| write_destruction(part, self.destruction));
         }
+        if self.path != BlockPath::default() {
+            writer.part(PATH, |part| write_path(part, self.path));
+        }
     }
 
     fn read(reader: &mut Reader<'_>) -> Result<Self, FormatError> {
@@ -326,12 +332,14 @@ impl SavedBlock {
             light: BlockLight::default(),
             motion: BlockMotion::default(),
             destruction: BlockDestruction::default(),
+            path: BlockPath::default(),
         };
-        let [original_id, light, motion, destruction] =
-            reader.single_parts([ORIGINAL_ID, LIGHT, MOTION, DESTRUCTION])?;
+        let [original_id, light, motion, destruction, path] =
+            reader.single_parts([ORIGINAL_ID, LIGHT, MOTION, DESTRUCTION, PATH])?;
         let block = Self {
             motion: motion.map_or(Ok(block.motion), read_motion)?,
             destruction: destruction.map_or(Ok(block.destruction), read_destruction)?,
+            path: path.map_or(Ok(block.path), read_path)?,
             ..block
         };
         let original_id = original_id.map_or(Ok(id), |mut part| blocks::read_id(&mut part))?;
@@ -360,6 +368,19 @@ fn read_motion(mut part: Reader<'_>) -> Result<BlockMotion, FormatError> {
     };
     let is_valid = motion.fluid_reach <= BlockMotion::MAX_REACH && part.is_empty();
     ensure(is_valid, "a fluid's reach is out of range").map(|()| motion)
+}
+
+/// The greatest float stands for an infinite cost.
+fn write_path(writer: &mut Writer, path: BlockPath) {
+    writer.float(path.cost.min(f32::MAX));
+    writer.byte(path.is_climbable.into());
+}
+
+fn read_path(mut part: Reader<'_>) -> Result<BlockPath, FormatError> {
+    let (cost, is_climbable) = (part.float()?, part.choice(&[false, true])?);
+    let is_valid = BlockPath::COSTS.contains(&cost.into()) && part.is_empty();
+    ensure(is_valid, "a block's path cost is out of range")?;
+    Ok(BlockPath { cost: if cost == f32::MAX { f32::INFINITY } else { cost }, is_climbable })
 }
 
 fn write_light(writer: &mut Writer, light: BlockLight) {

@@ -53,7 +53,7 @@ fn fill_parts(
 }
 
 /// The cells that are joined to `start` by faces and hold its block, or air as it does.
-pub(super) fn flood(
+pub(crate) fn flood(
     start: IVec3,
     max_cells: i64,
     mut get: impl FnMut(IVec3) -> Result<Cell, InputError>,

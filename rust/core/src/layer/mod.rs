@@ -13,6 +13,7 @@ pub mod stack;
 mod state;
 
 pub use edit::Editable;
+pub(crate) use fill::flood;
 pub use log::{Cause, Cursor, Entry, Granularity};
 pub use patch::{Direction, LayerPatch, Patch};
 pub use placement::{Compositing, Placement};

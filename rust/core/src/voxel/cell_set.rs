@@ -10,7 +10,7 @@ const BRICK_MASK: i32 = (1 << BRICK_SHIFT) - 1;
 type Brick = BitArr!(for 1 << (3 * BRICK_SHIFT), in u32);
 
 /// A set of grid positions, at about a bit each where they lie close together.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct CellSet {
     bricks: FxHashMap<IVec3, Brick>,
     len: usize,

@@ -3,6 +3,7 @@
 //! [`World`] is the way in. It knows no engine, no clock and no network.
 
 mod chunk_colliders;
+mod columns;
 mod destruction;
 mod edit_waits;
 mod far;
@@ -11,6 +12,8 @@ mod ground;
 mod layers;
 mod light;
 mod meshes;
+mod nearby;
+mod paths;
 mod persistence;
 mod piece_rows;
 mod pieces;
@@ -23,12 +26,15 @@ mod waits;
 mod world_layer;
 
 pub use chunk_colliders::ChunkCollision;
+pub use columns::Map;
 pub use destruction::Destruction;
 pub use edit_waits::{QueueProgress, ScriptWork};
 pub use ground::{BodyCells, SectionShapes};
 pub use layers::Layers;
 pub use light::LightReader;
 pub use meshes::Meshes;
+pub use nearby::{connected, nearest};
+pub use paths::Paths;
 pub use persistence::SaveDatabaseError;
 pub use pieces::{PieceChange, PieceCursor, Pieces};
 pub use save_file::SaveError;

@@ -9,6 +9,7 @@ use super::destruction::DestructionState;
 use super::far::Far;
 use super::ground::{Backlog, Ground};
 use super::light::{LightReader, OnDemandCache, endless_sources};
+use super::paths::{PathState, Paths};
 use super::persistence::Persistence;
 use super::view_state::ViewState;
 use super::waits::{Progress, Waits};
@@ -64,6 +65,7 @@ pub struct World {
     simulation: Simulation,
     destruction: DestructionState,
     on_demand_light: OnDemandCache,
+    paths: Option<PathState>,
     area_events: VecDeque<(LayerId, AreaEvent)>,
     /// The first frame in which becoming idle is to be announced; none if it is not due.
     idle_frame: Option<u64>,
@@ -87,6 +89,7 @@ impl World {
             waits: Waits::default(),
             simulation: Simulation::default(),
             on_demand_light: OnDemandCache::default(),
+            paths: None,
             colliders: None,
             ground: None,
             area_events: VecDeque::new(),
@@ -448,6 +451,11 @@ impl World {
     /// Brings the delays in its cells up to date, before they are stored.
     pub fn write_pending_ticks(&mut self) {
         self.simulation.write_pending(&mut self.layers);
+    }
+
+    /// For its searches.
+    pub fn paths(&mut self) -> Paths<'_> {
+        Paths { layers: &mut self.layers, state: &mut self.paths, executor: &self.executor }
     }
 
     /// For reads of its light.

@@ -122,6 +122,7 @@ pub fn save() -> Save {
         light: Default::default(),
         motion: Default::default(),
         destruction: Default::default(),
+        path: Default::default(),
     };
     let glass = SavedBlock {
         id: id(BlockId::MAX),
@@ -140,6 +141,7 @@ pub fn save() -> Save {
         light: Default::default(),
         motion: Default::default(),
         destruction: Default::default(),
+        path: Default::default(),
     };
     let unnamed = SavedBlock {
         id: id(2),

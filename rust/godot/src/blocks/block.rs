@@ -6,8 +6,8 @@ use godot::classes::{Engine, IResource, Material, Mesh};
 use godot::prelude::*;
 use godot::register::info::{PropertyHint, PropertyInfo};
 use voxel_arena_core::blocks::{
-    AlphaMode, Block, BlockDestruction, BlockLight, BlockMotion, BlockTable, BuiltInShape,
-    NamedBlock, ShapeId,
+    AlphaMode, Block, BlockDestruction, BlockLight, BlockMotion, BlockPath, BlockTable,
+    BuiltInShape, NamedBlock, ShapeId,
 };
 use voxel_arena_core::formats::save::SavedBlock;
 use voxel_arena_core::formats::vox::VoxMaterial;
@@ -179,6 +179,19 @@ pub struct VoxelBlock {
     #[var(set)]
     debris_anchor: bool,
 
+    /// What a step on it or through it costs a [VoxelPathfinder], from 0.001 to
+    /// [constant @GDScript.INF], which no path touches. Of several blocks at one step, the highest
+    /// cost other than 1 counts.
+    #[export_group(name = "Paths", prefix = "path_")]
+    #[export(range = (0.001, 20.0, 0.001, or_greater))]
+    #[var(set)]
+    #[init(val = 1.0)]
+    path_cost: f64,
+    /// If `true`, it is a ladder: paths lead through it, up and down it, and over its top.
+    #[export]
+    #[var(set)]
+    path_climbable: bool,
+
     mesh_shape: Option<MeshShape>,
     /// When the editor last renamed it.
     named_at: Option<Instant>,
@@ -285,6 +298,10 @@ impl VoxelBlock {
         BlockDestruction { resistance, density, is_anchor: self.debris_anchor }
     }
 
+    fn path(&self) -> BlockPath {
+        BlockPath { cost: self.path_cost as f32, is_climbable: self.path_climbable }
+    }
+
     fn tiles(&self) -> (Option<Tile>, [Option<Tile>; 6]) {
         let face = |index| self.face_tiles.get(index).and_then(|slot| tile_of(slot.into()));
         (tile_of(self.tile), std::array::from_fn(face))
@@ -344,6 +361,7 @@ impl VoxelBlock {
             motion: self.motion(),
             collidable: self.collidable,
             destruction: self.destruction(),
+            path: self.path(),
             material: self.material.as_ref().map(material_id),
         };
         (block, problem)
@@ -399,6 +417,7 @@ impl VoxelBlock {
             light: self.light(),
             motion: self.motion(),
             destruction: self.destruction(),
+            path: self.path(),
         })
     }
 
@@ -443,6 +462,8 @@ impl VoxelBlock {
             block.blast_resistance = saved.destruction.resistance;
             block.mass_density = saved.destruction.density.into();
             block.debris_anchor = saved.destruction.is_anchor;
+            (block.path_cost, block.path_climbable) =
+                (saved.path.cost.into(), saved.path.is_climbable);
         })
     }
 
@@ -664,6 +685,17 @@ impl VoxelBlock {
     #[func]
     fn set_debris_anchor(&mut self, is_anchor: bool) {
         self.set("VoxelBlock.debris_anchor", |block| &mut block.debris_anchor, Ok(is_anchor));
+    }
+
+    #[func]
+    fn set_path_cost(&mut self, cost: f64) {
+        let checked = check_number("path_cost", cost, BlockPath::COSTS);
+        self.set("VoxelBlock.path_cost", |block| &mut block.path_cost, checked);
+    }
+
+    #[func]
+    fn set_path_climbable(&mut self, is_climbable: bool) {
+        self.set("VoxelBlock.path_climbable", |block| &mut block.path_climbable, Ok(is_climbable));
     }
 
     #[func]

@@ -8,12 +8,12 @@ use godot::prelude::*;
 use voxel_arena_core::blocks::NameTable;
 use voxel_arena_core::ticks::TickRules;
 use voxel_arena_core::voxel::limits::check_range;
-use voxel_arena_core::voxel::{BlockId, Tile};
+use voxel_arena_core::voxel::{BlockId, Cell, Tile};
 
 use super::atlas::{Atlas, Layout};
 use super::materials::Materials;
 use super::viewport_atlas::{after_render, shows_viewport};
-use super::{CompiledBlocks, VoxelBlock};
+use super::{CompiledBlocks, VoxelBlock, average_color};
 use crate::report::{self, Report};
 use crate::watch::{self, Watch};
 
@@ -267,6 +267,16 @@ impl VoxelBlockSet {
             self.places = places.into_iter().rev().collect();
         }
         self.blocks.get(*self.places.get(&id)?)?
+    }
+
+    /// Returns the one colour that a block has from above: its [member VoxelBlock.color] times the
+    /// mean of its top tile, or the albedo of its [BaseMaterial3D]. The alpha is 1 unless the block
+    /// blends. Air is transparent. See [method VoxelWorld.render_map].
+    #[func]
+    fn get_average_color(&mut self, id: i64) -> Color {
+        let id = BlockId::or_air("id", id).or_report("VoxelBlockSet.get_average_color").flatten();
+        let [red, green, blue, alpha] = average_color(&self.compiled(), Cell::of_block(id));
+        Color::from_rgba8(red, green, blue, alpha)
     }
 
     /// Returns the first block whose [member Resource.resource_name] is [param name], or `null`.

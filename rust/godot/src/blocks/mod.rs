@@ -5,6 +5,7 @@
 )]
 
 mod atlas;
+mod average;
 mod baked;
 mod base_material;
 mod block;
@@ -19,6 +20,7 @@ mod shader;
 mod user_material;
 mod viewport_atlas;
 
+pub use average::average_color;
 pub use baked::{ordinary_material, tile_images, untextured_material};
 pub use block::VoxelBlock;
 pub use block_set::VoxelBlockSet;

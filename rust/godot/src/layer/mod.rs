@@ -5,6 +5,7 @@ mod cells;
 mod chunk;
 mod direct;
 mod metadata;
+mod nearby;
 mod node;
 
 pub use cells::DIRECT_CALLS;

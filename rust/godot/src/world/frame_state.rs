@@ -1,9 +1,11 @@
 //! What a world's work in one frame leaves for the next.
 
+use std::collections::HashMap;
 use std::time::{Duration, Instant};
 
 use godot::classes::Engine;
 use godot::prelude::*;
+use voxel_arena_core::paths::SearchId;
 use voxel_arena_core::ticks::TickClock;
 use voxel_arena_core::world::WaitId;
 
@@ -36,6 +38,7 @@ pub struct FrameState {
     pub tick_clock: TickClock,
     /// Whether the code that runs was called by a tick.
     pub is_in_tick: bool,
+    pub path_callbacks: HashMap<SearchId, Callable>,
     waits: Vec<(WaitId, Gd<VoxelArenaAreaWait>)>,
 }
 

@@ -1,0 +1,279 @@
+//! Where a walker can be, and which steps it can take from there.
+
+use std::f32::consts::SQRT_2;
+use std::sync::Arc;
+
+use glam::IVec3;
+
+use super::reader::Reader;
+use super::space::{FULL, Hold, Space, joint_cost};
+use super::{Land, Walker};
+use crate::blocks::BlockTable;
+
+const LEVELS: i32 = FULL as i32;
+/// Any walker takes half a cell up or down, so that slabs and stairs need no `max_climb`.
+const HALF_STEP: i32 = LEVELS / 2;
+
+/// A way out of a cell.
+#[derive(Clone, Copy)]
+struct Direction {
+    offset: IVec3,
+    /// The sides that it crosses, as in [`Space::edges`]. A straight one names its side twice.
+    sides: [usize; 2],
+}
+
+/// The straight ones come first.
+const DIRECTIONS: [Direction; 8] = {
+    const fn towards(x: i32, z: i32, sides: [usize; 2]) -> Direction {
+        Direction { offset: IVec3::new(x, 0, z), sides }
+    }
+    [
+        towards(1, 0, [0, 0]),
+        towards(-1, 0, [1, 1]),
+        towards(0, 1, [2, 2]),
+        towards(0, -1, [3, 3]),
+        towards(1, 1, [0, 2]),
+        towards(1, -1, [0, 3]),
+        towards(-1, 1, [1, 2]),
+        towards(-1, -1, [1, 3]),
+    ]
+};
+
+/// A cell in which something keeps a walker up.
+#[derive(Clone, Copy)]
+pub(super) struct Place {
+    pub cell: IVec3,
+    /// Of the step to it. It may be infinite.
+    pub cost: f32,
+    /// Of the feet.
+    level: i32,
+    /// How far below that the floor is at each side.
+    depths: [u8; 4],
+    has_floor: bool,
+    /// Whether the feet are in a ladder or a fluid.
+    is_held: bool,
+}
+
+impl Place {
+    /// It has yet to be checked for room.
+    #[inline(always)]
+    fn new(cell: IVec3, here: Space, below: Space) -> Option<Self> {
+        let (level, is_held) = (cell.y * LEVELS, here.hold != Hold::None);
+        let on = |floor: Space, level| {
+            let depths = floor.edges.map(|edge| floor.high - edge);
+            Self { cell, cost: floor.floor_cost, level, depths, has_floor: true, is_held }
+        };
+        let held = |cost| Self { cell, cost, level, depths: [0; 4], has_floor: false, is_held };
+        match here.high {
+            FULL => None,
+            1.. => Some(on(here, level + i32::from(here.high))),
+            0 if below.high == FULL && !(is_held && below.floor_cost.is_infinite()) => {
+                Some(on(below, level))
+            }
+            0 if is_held => Some(held(1.0)),
+            0 => (below.hold == Hold::Ladder).then(|| held(below.inner_cost)),
+        }
+    }
+
+    #[inline(always)]
+    fn exit(&self, direction: Direction) -> i32 {
+        self.edge(direction.sides)
+    }
+
+    #[inline(always)]
+    fn entry(&self, direction: Direction) -> i32 {
+        self.edge(direction.sides.map(|side| side ^ 1))
+    }
+
+    #[inline(always)]
+    fn edge(&self, [a, b]: [usize; 2]) -> i32 {
+        self.level - i32::from(self.depths[a & 3].min(self.depths[b & 3]))
+    }
+
+    #[inline(always)]
+    fn through(self, cost: f32) -> Self {
+        Self { cost: joint_cost(self.cost, cost), ..self }
+    }
+}
+
+/// The rules of one walker on some land. Its heights are in levels.
+pub(super) struct Moves<L> {
+    reader: Reader<L>,
+    height: i32,
+    climb: i32,
+    drop: i32,
+    directions: &'static [Direction],
+}
+
+impl<L: Land> Moves<L> {
+    pub fn new(land: L, blocks: Arc<BlockTable>, walker: Walker) -> Self {
+        Self {
+            reader: Reader::new(land, blocks, walker.width as i32),
+            height: walker.height as i32 * LEVELS,
+            climb: (walker.max_climb as i32 * LEVELS).max(HALF_STEP),
+            drop: (walker.max_drop as i32 * LEVELS).max(HALF_STEP),
+            directions: &DIRECTIONS[..if walker.diagonal { 8 } else { 4 }],
+        }
+    }
+
+    /// The place that a caller means by `cell`. That may also be the cell above a slab, or a
+    /// stair's own.
+    pub fn end(&mut self, cell: IVec3) -> Option<Place> {
+        self.standing(cell).or_else(|| match self.reader.get(cell) {
+            Space { high: 0, .. } => {
+                self.standing(cell - IVec3::Y).filter(|p| p.level % LEVELS != 0)
+            }
+            Space { edges: [FULL, FULL, FULL, FULL], .. } => None,
+            _ => self.standing(cell + IVec3::Y),
+        })
+    }
+
+    fn standing(&mut self, cell: IVec3) -> Option<Place> {
+        let place = Place::new(cell, self.reader.get(cell), self.reader.get(cell - IVec3::Y))?;
+        self.with_room(place)
+    }
+
+    #[inline(always)]
+    fn with_room(&mut self, place: Place) -> Option<Place> {
+        Some(place.through(self.passage(place.cell, place.level, place.level + self.height)?))
+    }
+
+    /// The cost of what a column has between two levels; none if any of that is solid.
+    #[inline(always)]
+    fn passage(&mut self, column: IVec3, from: i32, to: i32) -> Option<f32> {
+        let mut cost = 1.0;
+        for y in cell_of(from)..cell_of(to - 1) + 1 {
+            let (space, base) = (self.reader.get(column.with_y(y)), y * LEVELS);
+            let (low, high) = (base + i32::from(space.low), base + i32::from(space.high));
+            if space.high > 0 && high > from && low < to {
+                return None;
+            }
+            cost = joint_cost(cost, space.inner_cost);
+        }
+        Some(cost)
+    }
+
+    /// Visits each place that one step leads to.
+    #[inline(always)]
+    pub fn steps_from(&mut self, from: &Place, mut visit: impl FnMut(Place)) {
+        for &direction in self.directions {
+            self.steps_towards(from, direction, &mut visit);
+        }
+        self.vertical_steps(from, visit);
+    }
+
+    #[inline(always)]
+    fn steps_towards(&mut self, from: &Place, direction: Direction, mut visit: impl FnMut(Place)) {
+        let (column, exit) = (from.cell + direction.offset, from.exit(direction));
+        let head = from.level + self.height;
+        // A floor that is climbed to is in the walker's way, unless it can climb past its head.
+        let may_pass_head = self.climb >= self.height;
+        if let Some(cost) = self.passage(column, from.level, head) {
+            let landing = self.fall(column, cell_of(exit - self.drop), cost);
+            landing.and_then(|to| self.cross(from, to, direction)).map(&mut visit);
+            if !may_pass_head {
+                return;
+            }
+        }
+        let mut below = Space::AIR;
+        for y in from.cell.y..cell_of(exit + self.climb) + 2 {
+            let here = self.reader.get(column.with_y(y));
+            if let Some(to) = Place::new(column.with_y(y), here, below)
+                && to.has_floor
+                && to.level > from.level
+                && let Some(to) = self.with_room(to)
+                && self.passage(from.cell, head, to.level + self.height).is_some()
+                && let Some(to) = self.cross(from, to, direction)
+            {
+                visit(to);
+                if !may_pass_head {
+                    return;
+                }
+            }
+            below = here;
+        }
+    }
+
+    /// The first place at or below a cell that has room for the walker.
+    #[inline(always)]
+    fn fall(&mut self, mut cell: IVec3, lowest: i32, mut cost: f32) -> Option<Place> {
+        let mut here = self.reader.get(cell);
+        while cell.y >= lowest {
+            let below = self.reader.get(cell - IVec3::Y);
+            cost = joint_cost(cost, here.inner_cost);
+            if let Some(place) = Place::new(cell, here, below) {
+                return Some(place.through(cost));
+            }
+            (cell.y, here) = (cell.y - 1, below);
+        }
+        None
+    }
+
+    /// `to` with the cost of the step, if that is not too high or too deep and cuts no corner.
+    #[inline(always)]
+    fn cross(&mut self, from: &Place, to: Place, direction: Direction) -> Option<Place> {
+        if !(-self.drop..=self.climb).contains(&(to.entry(direction) - from.exit(direction))) {
+            return None;
+        }
+        if direction.sides[0] == direction.sides[1] {
+            return Some(to);
+        }
+        let level = from.level.max(to.level);
+        for beside in [from.cell.with_x(to.cell.x), from.cell.with_z(to.cell.z)] {
+            self.passage(beside, level, level + self.height)?;
+        }
+        Some(Place { cost: to.cost * SQRT_2, ..to })
+    }
+
+    /// Up and down a ladder or a fluid. Each of these steps can also be taken back.
+    #[inline(always)]
+    fn vertical_steps(&mut self, from: &Place, mut visit: impl FnMut(Place)) {
+        // A floor leaves no way down.
+        for &offset in &[IVec3::Y, IVec3::NEG_Y][..if from.has_floor { 1 } else { 2 }] {
+            let cell = from.cell + offset;
+            if (from.is_held || self.reader.get(cell).hold != Hold::None)
+                && let Some(to) = self.standing(cell)
+                && let (low, high) = (from.level.min(to.level), from.level.max(to.level))
+                && self.passage(cell, low, high).is_some()
+            {
+                visit(to);
+            }
+        }
+    }
+
+    /// Visits each place that is `wanted`, and from which one step leads to `to`.
+    pub fn steps_to(
+        &mut self,
+        to: &Place,
+        wanted: impl Fn(IVec3) -> bool,
+        mut visit: impl FnMut(Place),
+    ) {
+        self.vertical_steps(to, |from| _ = wanted(from.cell).then(|| visit(from)));
+        // No drop begins with the head above the ceiling.
+        let is_open = |y: &i32| self.reader.get(to.cell.with_y(*y)).high == 0;
+        let drops = to.cell.y + 1..cell_of(to.level + self.drop) + 2;
+        let highest = drops.take_while(is_open).last().unwrap_or(to.cell.y);
+        for &direction in self.directions {
+            let column = to.cell - direction.offset;
+            let lowest = cell_of(to.entry(direction) - self.climb);
+            let mut below = self.reader.get(column.with_y(lowest - 1));
+            for cell in (lowest..highest + 1).map(|y| column.with_y(y)) {
+                let here = self.reader.get(cell);
+                if let Some(from) = Place::new(cell, here, below)
+                    && wanted(cell)
+                    && let Some(from) = self.with_room(from)
+                {
+                    self.steps_towards(&from, direction, |end| {
+                        _ = (end.cell == to.cell).then(|| visit(from));
+                    });
+                }
+                below = here;
+            }
+        }
+    }
+}
+
+#[inline(always)]
+fn cell_of(level: i32) -> i32 {
+    level >> LEVELS.ilog2()
+}

@@ -1,0 +1,33 @@
+use std::time::Instant;
+
+use godot::prelude::*;
+
+use crate::convert::cell_array;
+use crate::handle::WorldHandle;
+use crate::world::VoxelWorld;
+
+/// Calls back until a `share` of the world's budget is spent, in a frame that began at
+/// `frame_start`, but at least once. Says whether the world needs another turn.
+pub fn call_back(id: InstanceId, frame_start: Instant, share: f32) -> bool {
+    let (started, Some(handle)) = (Instant::now(), WorldHandle::find(id)) else { return false };
+    // It waits for no lock: a world outside the tree may have been handed to a thread by now.
+    if !handle.try_lock().is_some_and(|mut world| world.paths().follow_frame()) {
+        return false;
+    }
+    // Any callback may free the world.
+    while let Some(mut node) = handle.node::<VoxelWorld>() {
+        let Some((search, path)) = handle.lock().paths().take_path() else { break };
+        let allowed = node.bind().frame_budget().mul_f32(share);
+        let callback = node.bind_mut().frame_state().path_callbacks.remove(&search);
+        let call_start = Instant::now();
+        callback.filter(Callable::is_valid).map(|own| own.call(vslice![cell_array(path)]));
+        // The next one is expected to take as long.
+        if frame_start.elapsed() + call_start.elapsed() > allowed {
+            break;
+        }
+    }
+    handle.node::<VoxelWorld>().is_some_and(|mut node| {
+        node.bind_mut().frame_state().add_work(started);
+        !node.bind_mut().frame_state().path_callbacks.is_empty()
+    })
+}
