@@ -8,6 +8,7 @@ const LIST: Dictionary[String, String] = {
 	"gallery": "Every built-in shape, with glass, water and smoothing.",
 	"house": "A level that was painted in the editor.",
 	"demolition": "Bring a castle down in pieces, and break those again.",
+	"colony": "A thousand walkers dig into a hill that you can slice.",
 	"endless": "Land without end, which keeps all that you build.",
 }
 const MENU := "res://menu/menu.tscn"

@@ -78,3 +78,12 @@ fn a_save_holds_its_ticks() {
     assert_eq!(Save::decode(bytes), Ok(samples::save_with_ticks()));
     assert_eq!(Save::decode(&samples::save_with_ticks().encode().unwrap()), Save::decode(bytes));
 }
+
+#[test]
+fn a_save_holds_the_path_fields_of_its_blocks() {
+    let bytes = include_bytes!("../../../../tests/fixtures/formats/save_v1_paths.vxa");
+    let save = Save::decode(bytes).unwrap();
+    let fields = save.blocks.iter().map(|block| (block.path.cost, block.path.is_climbable));
+    assert_eq!(Vec::from_iter(fields), [(0.25, true), (f32::INFINITY, false)]);
+    assert_eq!(Save::decode(&save.encode().unwrap()), Ok(save));
+}
