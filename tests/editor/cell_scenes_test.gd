@@ -16,10 +16,11 @@ func test_instances_show_in_the_editor_and_are_not_saved():
 
 	ClassDB.class_call_static(&"VoxelArenaCutaway", &"set_ceiling", world, CELL.y - 1)
 	await world.wait_idle()
-	check_eq(world.get_cell_scene(CELL), null, "above the cut")
+	check(not world.get_cell_scene(CELL).visible, "above the cut")
+	check(not world.slice_enabled and world.slice_height == 0, "nothing that is saved changes")
 	ClassDB.class_call_static(&"VoxelArenaCutaway", &"clear", world)
 	await world.wait_idle()
-	check(world.get_cell_scene(CELL) != null)
+	check(world.get_cell_scene(CELL).visible)
 
 
 func test_a_preview_shows_shapes_in_place_of_scenes():

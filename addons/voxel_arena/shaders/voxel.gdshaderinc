@@ -283,6 +283,8 @@ vec4 voxel_light(vec3 position, vec3 normal) {
 	} else if (entry != 0u) {
 		levels = voxel_light_levels(entry);
 	}
+	// The cap of a cutaway lies in rock, which no light reaches.
+	levels.a = max(levels.a, 15.0 * float(voxel_packed.x >> 31u));
 #endif
 	return pow(levels / 15.0, vec4(2.2)) * vec4(1.0, 1.0, 1.0, voxel_sky_energy);
 }

@@ -6,7 +6,7 @@
 //! 2. [`blocks`], [`grid`]
 //! 3. [`layer`], [`terrain`]
 //! 4. [`formats`], [`meshing`], [`brush`], [`debris`]
-//! 5. [`storage`], [`lightmap`], [`visibility`]
+//! 5. [`storage`], [`lightmap`], [`visibility`], [`movement`]
 //! 6. [`light`]
 //! 7. [`pipeline`]
 //! 8. [`streaming`]
@@ -26,6 +26,7 @@ pub mod light;
 pub mod lightmap;
 mod lock;
 pub mod meshing;
+pub mod movement;
 pub mod pipeline;
 mod split_mix;
 pub mod storage;

@@ -97,12 +97,8 @@ impl LightCells {
         section: Section,
         buffer: &mut Padded,
     ) -> Arc<Self> {
-        let (whole, blocks) = (section.cells(), &*settings.blocks);
-        let cells = CellBox { max: whole.max.with_y(whole.max.y.min(settings.ceiling)), ..whole };
-        if cells.max.y < cells.min.y {
-            return AIR.clone();
-        }
-        if let Some(plain) = plain(layers, blocks, whole).filter(|_| cells == whole) {
+        let (cells, blocks) = (section.cells(), &*settings.blocks);
+        if let Some(plain) = plain(layers, blocks, cells) {
             return plain.clone();
         }
         buffer.gather(layers, blocks, cells.min, cells);

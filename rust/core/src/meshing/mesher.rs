@@ -1,5 +1,7 @@
 //! Meshing one section, from its cells to its surfaces and its collider.
 
+use glam::{IVec3, Vec3};
+
 use super::collider;
 use super::collider_parts::Collider;
 use super::culling::{Culling, Purpose, SectionCells};
@@ -42,6 +44,15 @@ impl SectionMesh {
     }
 }
 
+/// Marks the triangles that lie flat at `height`. No light reaches into rock, so they would be black.
+fn mark_cap(surface: &mut Surface, height: f32) {
+    let is_cap =
+        |corners: &[usize; 3]| corners.iter().all(|&at| surface.positions[at][1] == height);
+    for vertex in Vec::from_iter(surface.triangles().filter(is_cap).flatten()) {
+        surface.attributes[vertex].finish.mark_as_cap();
+    }
+}
+
 /// The buffers that meshing works in. Results do not depend on what it meshed before.
 #[derive(Debug, Default)]
 pub struct Mesher {
@@ -66,16 +77,30 @@ impl Mesher {
         section: Section,
         settings: &MeshSettings,
     ) -> SectionMesh {
-        let draw_and_collide = |renderer: SectionRenderer<'_>, buffers: &mut Buffers| {
-            let surfaces = renderer.run(&mut buffers.faces, &mut buffers.writer);
+        let collide = |renderer: SectionRenderer<'_>, buffers: &mut Buffers| {
             let culling = Culling { purpose: Purpose::Collision, ..renderer.culling };
-            let collider = settings.collision.then(|| {
-                collider::build(culling, renderer.smoothing, renderer.space, &mut buffers.triangles)
-            });
-            SectionMesh { surfaces, collider: collider.unwrap_or_default(), scenes: Vec::new() }
+            collider::build(culling, renderer.smoothing, renderer.space, &mut buffers.triangles)
         };
-        let mesh = self.with_renderer(layers, section, settings, draw_and_collide);
-        SectionMesh { scenes: scene_cells(layers, section, settings), ..mesh }
+        let (cells, ceiling) = (section.level_cells(), settings.ceiling >> section.level);
+        let is_cut = cells.max.y >= ceiling;
+        let mut collider = Collider::default();
+        // This comes first, since `portals` needs the cells as they are drawn.
+        if is_cut && settings.collision {
+            collider = self.with_renderer(layers, section, settings, i32::MAX, collide);
+        }
+        let draw = |renderer: SectionRenderer<'_>, buffers: &mut Buffers| {
+            let mut surfaces = renderer.run(&mut buffers.faces, &mut buffers.writer);
+            if is_cut && settings.lighting {
+                let top = IVec3::Y * (ceiling + 1 - cells.min.y);
+                let height = renderer.space.position(top, Vec3::ZERO).y;
+                surfaces.iter_mut().for_each(|surface| mark_cap(surface, height));
+            } else if !is_cut && settings.collision {
+                collider = collide(renderer, buffers);
+            }
+            surfaces
+        };
+        let surfaces = self.with_renderer(layers, section, settings, ceiling, draw);
+        SectionMesh { surfaces, collider, scenes: scene_cells(layers, section, settings) }
     }
 
     /// For what the last call of [`Self::mesh`] gave. None if that draws nothing.
@@ -107,10 +132,16 @@ impl Mesher {
         section: Section,
         settings: &MeshSettings,
     ) -> usize {
-        self.with_renderer(layers, section, settings, |renderer, Buffers { faces, .. }| {
-            faces.refill(renderer.culling, renderer.smoothing, renderer.strength > 0.0);
-            faces.quads.len()
-        })
+        self.with_renderer(
+            layers,
+            section,
+            settings,
+            i32::MAX,
+            |renderer, Buffers { faces, .. }| {
+                faces.refill(renderer.culling, renderer.smoothing, renderer.strength > 0.0);
+                faces.quads.len()
+            },
+        )
     }
 
     /// Stops after welding, for benchmarks.
@@ -120,33 +151,40 @@ impl Mesher {
         section: Section,
         settings: &MeshSettings,
     ) -> usize {
-        self.with_renderer(layers, section, settings, |renderer, Buffers { faces, .. }| {
-            faces.refill(renderer.culling, renderer.smoothing, renderer.strength > 0.0);
-            faces.find_joints(renderer.culling);
-            let mut count = 0;
-            for quad in &faces.quads {
-                quad.specialized(
-                    #[inline(always)]
-                    |quad| match faces.joints.is_plain(quad) {
-                        true => count += 2,
-                        false => count += faces.joints.outline(quad).triangle_count(),
-                    },
-                );
-            }
-            count
-        })
+        self.with_renderer(
+            layers,
+            section,
+            settings,
+            i32::MAX,
+            |renderer, Buffers { faces, .. }| {
+                faces.refill(renderer.culling, renderer.smoothing, renderer.strength > 0.0);
+                faces.find_joints(renderer.culling);
+                let mut count = 0;
+                for quad in &faces.quads {
+                    quad.specialized(
+                        #[inline(always)]
+                        |quad| match faces.joints.is_plain(quad) {
+                            true => count += 2,
+                            false => count += faces.joints.outline(quad).triangle_count(),
+                        },
+                    );
+                }
+                count
+            },
+        )
     }
 
-    /// Gathers `section` for `work`, unless it plainly has no surface.
+    /// Gathers `section` up to the height `ceiling` for `work`, unless it plainly has no surface.
     fn with_renderer<T: Default>(
         &mut self,
         layers: &[impl CellSource],
         section: Section,
         settings: &MeshSettings,
+        ceiling: i32,
         work: impl FnOnce(SectionRenderer<'_>, &mut Buffers) -> T,
     ) -> T {
         let (cells, level) = (section.level_cells(), section.level);
-        let (mut wanted, ceiling) = (cells.grown(1), settings.ceiling >> level);
+        let mut wanted = cells.grown(1);
         let is_cut = wanted.max.y > ceiling;
         if cells.min.y > ceiling || !is_cut && is_featureless(layers, &settings.blocks, cells) {
             return T::default();

@@ -63,4 +63,5 @@ pub(crate) use contents::{Content, Piece};
 pub(crate) use featureless::holds_only;
 pub(crate) use occlusion::brightness;
 pub(crate) use padded::{Padded, index_of};
+pub(crate) use smoothing::{allowed_by, shift_of, smoothed_side};
 pub(crate) use surface::{SurfaceBuilder, frame};

@@ -23,9 +23,8 @@ pub(super) fn scene_cells(
     section: Section,
     settings: &MeshSettings,
 ) -> Vec<SceneCell> {
-    let (blocks, mut cells, mut found) = (&*settings.blocks, section.cells(), Vec::new());
-    cells.max.y = cells.max.y.min(settings.ceiling);
-    if !blocks.has_scenes() || section.level > 0 || cells.min.y > cells.max.y {
+    let (blocks, cells, mut found) = (&*settings.blocks, section.cells(), Vec::new());
+    if !blocks.has_scenes() || section.level > 0 {
         return found;
     }
     for (index, layer) in layers.iter().enumerate().rev() {

@@ -19,7 +19,7 @@ pub struct MeshSettings {
     pub collision: bool,
     /// What the surfaces of built-in materials are drawn with. Users' materials get all.
     pub arrays: Arrays,
-    /// Cells above this height count as air, which lets the editor cut away upper floors.
+    /// The cutaway: cells above this height are drawn as air. Colliders, scenes and light ignore it.
     pub ceiling: i32,
     /// How many cells outside a section can affect its mesh. It is at least 1, for the neighbours
     /// of its faces. Edits rebuild this far around.

@@ -11,8 +11,9 @@ use super::padded::Padded;
 use super::section::POINTS;
 use super::slice::{FaceRows, Slice};
 use super::weld::halves;
+use crate::blocks::BlockTable;
 use crate::grid::ones;
-use crate::voxel::PointType;
+use crate::voxel::{Face, PackedVoxel, PointType};
 
 const LATTICE: usize = POINTS * POINTS * POINTS;
 
@@ -24,7 +25,7 @@ fn point_index(point: IVec3) -> usize {
 
 /// Where a lattice corner goes.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub(super) struct Shift {
+pub(crate) struct Shift {
     pub offset: Vec3,
     /// Away from the filled cells; zero where they balance.
     pub normal: Vec3,
@@ -62,7 +63,7 @@ static SHIFTS: LazyLock<[Shift; 256]> = LazyLock::new(|| {
 /// How the corner at the low end of cell `point` moves, if it does. `allowed` gives none for an
 /// empty cell, and for a filled one the axes that it allows.
 #[inline]
-pub(super) fn shift_of(
+pub(crate) fn shift_of(
     point: IVec3,
     allowed: impl Fn(IVec3) -> Option<PointType>,
 ) -> Option<Shift> {
@@ -76,6 +77,22 @@ pub(super) fn shift_of(
     let shift @ Shift { offset, .. } = SHIFTS[filled];
     let offset = Vec3::select([0, 1, 2].map(|axis| axes.allows(axis)).into(), offset, Vec3::ZERO);
     (offset != Vec3::ZERO).then_some(Shift { offset, ..shift })
+}
+
+/// What [`shift_of`] asks about a cell, from all the shapes that show in it.
+pub(crate) fn allowed_by(
+    mut shapes: impl Iterator<Item = (PackedVoxel, PointType)>,
+    blocks: &BlockTable,
+) -> Option<PointType> {
+    let (voxel, point_type) = shapes.next()?;
+    let is_plain = shapes.next().is_none() && blocks.block(voxel.block()).is_cube();
+    Some(if is_plain { point_type } else { PointType::NORMAL })
+}
+
+/// One side of the unit cell, once each of its corners has moved by its `offset`.
+pub(crate) fn smoothed_side(side: Face, offset: impl Fn(IVec3) -> Vec3) -> [[Vec3; 3]; 2] {
+    let (points, offsets) = (side.corners(), side.corners().map(offset));
+    fold(points, offsets).map(|half| half.map(|at| points[at].as_vec3() + offsets[at]))
 }
 
 /// The two triangles of a face whose corners have moved.

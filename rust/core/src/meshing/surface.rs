@@ -42,7 +42,8 @@ impl Material {
 #[repr(C)]
 pub struct Finish {
     /// From bit 0: the user byte; the emission, as the square root of its fraction of
-    /// [`Block::MAX_EMISSION`] for finer steps when dim; the slot plus one, or 0 for none.
+    /// [`Block::MAX_EMISSION`] for finer steps when dim; the slot plus one, or 0 for none. The highest
+    /// bit is [`Self::CAP`].
     cell: u32,
     /// From bit 0, a byte each: opacity, roughness, metallic. Then five bits: how fast the tile moves.
     surface: u32,
@@ -51,6 +52,8 @@ pub struct Finish {
 impl Finish {
     /// Set above the fields, it rules out the denormals and NaNs that a GPU may change.
     const NORMAL_FLOAT: u32 = 1 << 29;
+    /// The face lies in the plane of the cutaway, and is lit as if it were under the open sky.
+    const CAP: u32 = 1 << 31;
 
     pub(crate) fn new(block: &Block, user_data: u8) -> Self {
         let byte = |fraction: f32| (fraction * 255.0 + 0.5) as u8;
@@ -82,6 +85,10 @@ impl Finish {
         Self { surface: self.surface | u32::from(speed.clamp(1, 31)) << 24, ..self }
     }
 
+    pub(super) fn mark_as_cap(&mut self) {
+        self.cell |= Self::CAP;
+    }
+
     pub(super) fn without_flow(self) -> Self {
         Self { surface: self.surface & !(31 << 24), ..self }
     }
@@ -96,7 +103,7 @@ impl Finish {
 
     /// The face's tile.
     pub fn tile(self) -> Option<Tile> {
-        ((self.cell & !Self::NORMAL_FLOAT) >> 16).checked_sub(1).map(Tile::from_bits)
+        ((self.cell & (Self::NORMAL_FLOAT - 1)) >> 16).checked_sub(1).map(Tile::from_bits)
     }
 
     /// The cell's user byte.

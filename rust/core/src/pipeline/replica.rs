@@ -10,7 +10,7 @@ use super::command::{ChunkId, ChunkUpdate, LayerInfo, Write};
 use crate::blocks::BlockTable;
 use crate::grid::{Chunk, ChunkSize};
 use crate::layer::{LayerKey, Placement};
-use crate::meshing::{Arena, CellSource, ChunkRef};
+use crate::meshing::{Arena, CellSource, ChunkRef, holds_only};
 use crate::voxel::{Cell, CellBox};
 
 /// The most memory in arenas, though one is always allowed.
@@ -126,6 +126,18 @@ impl Replica {
 
     pub fn report_all(&self, changed: &mut impl FnMut(CellBox)) {
         self.layers.iter().for_each(|layer| layer.report_all(changed));
+    }
+
+    /// Reports each chunk's cells from one height to another, unless they are all air.
+    pub fn report_filled_between(&self, low: i32, high: i32, changed: &mut impl FnMut(CellBox)) {
+        for layer in &self.layers {
+            layer.report_all(&mut |mut cells| {
+                (cells.min.y, cells.max.y) = (cells.min.y.max(low), cells.max.y.min(high));
+                if cells.min.y <= cells.max.y && !holds_only(&layer, cells, &Cell::is_air) {
+                    changed(cells);
+                }
+            });
+        }
     }
 
     pub fn report_finite(&self, changed: &mut impl FnMut(CellBox)) {

@@ -305,6 +305,20 @@ impl Worker {
         if let Some(resumed) = batch.resumed {
             self.queue.resume(resumed, self.settings.reach);
         }
+        if let Some(y) = batch.ceiling.filter(|&y| y != self.settings.ceiling) {
+            self.move_ceiling(y);
+        }
+    }
+
+    fn move_ceiling(&mut self, y: i32) {
+        let old = std::mem::replace(&mut self.settings.ceiling, y);
+        let (low, high) = (old.min(y), old.max(y));
+        // The lower of the two levels gains or loses its cap, whatever lies on it.
+        self.replica.report_filled_between(low, high, &mut |cells| {
+            let mut around = cells.grown(self.settings.reach);
+            (around.min.y, around.max.y) = (around.min.y.max(low), around.max.y.min(high));
+            self.queue.dirty.mark(around, 0);
+        });
     }
 }
 

@@ -68,6 +68,15 @@ impl Meshes {
         self.settings = Some(settings);
     }
 
+    pub(super) fn set_ceiling(&mut self, y: i32) {
+        self.settings.iter_mut().for_each(|settings| settings.ceiling = y);
+        match &mut self.origin {
+            Origin::Own(pipeline) => pipeline.set_ceiling(y),
+            Origin::Borrowed(changes) => *changes = None,
+            Origin::None => {}
+        }
+    }
+
     /// None unless it meshes for itself.
     pub fn pipeline(&self) -> Option<&Pipeline> {
         if let Origin::Own(pipeline) = &self.origin { Some(pipeline) } else { None }

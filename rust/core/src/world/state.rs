@@ -385,6 +385,12 @@ impl World {
         self.rebuild_chunk_colliders();
     }
 
+    /// Changes only [`MeshSettings::ceiling`], which leaves colliders and light as they are.
+    pub fn set_ceiling(&mut self, y: i32) {
+        self.meshes.set_ceiling(y);
+        self.far_mut().into_iter().for_each(FarView::invalidate_settings);
+    }
+
     /// Stops meshing, since the caller shows the meshes of an equal world.
     pub fn borrow_meshes(&mut self) {
         if self.meshes.borrow(&mut self.layers.stack_mut()) {

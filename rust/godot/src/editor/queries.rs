@@ -13,16 +13,16 @@ struct VoxelArenaCutaway;
 
 #[godot_api]
 impl VoxelArenaCutaway {
-    /// Leaves the cells above [param y] out of the world's meshes and rays.
+    /// Shows the cutaway at [param y], without changing the world's properties.
     #[func]
     fn set_ceiling(mut world: Gd<VoxelWorld>, y: i32) {
-        world.bind_mut().set_ceiling(y);
+        world.bind_mut().set_editor_slice(Some(y));
     }
 
-    /// Shows all of the world again.
+    /// Leaves the cutaway to those properties again.
     #[func]
-    fn clear(world: Gd<VoxelWorld>) {
-        Self::set_ceiling(world, i32::MAX);
+    fn clear(mut world: Gd<VoxelWorld>) {
+        world.bind_mut().set_editor_slice(None);
     }
 }
 

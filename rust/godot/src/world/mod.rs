@@ -6,6 +6,7 @@ mod gltf;
 mod layers;
 mod light;
 mod light_state;
+mod movement;
 mod node;
 mod occlusion;
 mod queries;

@@ -13,7 +13,7 @@ use voxel_arena_core::grid::ChunkSize;
 use voxel_arena_core::meshing::{Arrays, MeshSettings};
 use voxel_arena_core::streaming::Interest;
 use voxel_arena_core::voxel::InputError;
-use voxel_arena_core::voxel::limits::{check_number, check_range};
+use voxel_arena_core::voxel::limits::{MAX_COORDINATE, check_number, check_range};
 use voxel_arena_core::world::World;
 
 use super::frame_state::FrameState;
@@ -115,6 +115,18 @@ pub struct VoxelWorld {
     #[init(val = 1)]
     render_layers: i64,
 
+    /// If `true`, the cells above [member slice_height] are not drawn, and [method raycast] passes
+    /// through them. The cut is capped, so that rock looks solid, and blocks' scenes above it are
+    /// hidden. Collision, light, navigation, bakes and exports stay as they are.
+    #[export_group(name = "Cutaway")]
+    #[export]
+    #[var(set)]
+    slice_enabled: bool,
+    /// The y of the highest cells that show while [member slice_enabled] is `true`.
+    #[export]
+    #[var(set)]
+    slice_height: i64,
+
     /// If `true`, the sky and blocks with [member VoxelBlock.light_emission] light the cells around them.
     /// Where the sky does not reach, there is no ambient or directional light. Other lights are not affected.
     #[export_group(name = "Light")]
@@ -180,8 +192,7 @@ pub struct VoxelWorld {
     physics_material_watch: Option<Watch>,
     interpolation: Interpolation,
     /// These two are set only by the editor, and never saved.
-    #[init(val = i32::MAX)]
-    ceiling: i32,
+    editor_slice: Option<i32>,
     shows_shapes_only: bool,
     /// Its vertices then keep all arrays, so that an override which comes and goes remeshes only once.
     has_had_override: bool,
@@ -241,6 +252,10 @@ world_api! {
         set_gi_mode(gi_mode: i64) -> gi_mode =
             check_range("gi_mode", gi_mode, 0..=2), Self::update_scene;
         set_render_layers(layers: i64) -> render_layers = mask_of(layers), Self::update_scene;
+        set_slice_enabled(enabled: bool) -> slice_enabled = Ok(enabled), Self::move_slice;
+        set_slice_height(height: i64) -> slice_height =
+            check_range("slice_height", height, (-MAX_COORDINATE).into()..=MAX_COORDINATE.into()),
+            Self::move_slice;
         set_lighting(lighting: bool) -> lighting = Ok(lighting), Self::switch_lighting;
         set_sky_energy(sky_energy: f64) -> sky_energy =
             check_number("sky_energy", sky_energy, 0.0..=16.0), Self::update_scene;
@@ -534,10 +549,25 @@ impl VoxelWorld {
         self.handle.wake();
     }
 
-    pub fn set_ceiling(&mut self, y: i32) {
-        if std::mem::replace(&mut self.ceiling, y) != y {
-            self.remesh();
+    /// Takes the place of `slice_height`, or with none gives it back.
+    pub fn set_editor_slice(&mut self, y: Option<i32>) {
+        self.editor_slice = y;
+        self.move_slice();
+    }
+
+    /// The y of the highest cells that show.
+    pub(super) fn ceiling(&self) -> i32 {
+        let own = self.slice_enabled.then_some(self.slice_height as i32);
+        self.editor_slice.or(own).unwrap_or(i32::MAX)
+    }
+
+    fn move_slice(&mut self) {
+        let (y, mut world) = (self.ceiling(), self.handle.lock());
+        if world.meshes().settings().is_some_and(|settings| settings.ceiling != y) {
+            world.set_ceiling(y);
         }
+        drop(world);
+        self.handle.wake();
     }
 
     pub fn show_shapes_only(&mut self) {
@@ -581,6 +611,7 @@ impl VoxelWorld {
         if !has_settings {
             presenter.set_settings(blocks, light, &settings);
         }
+        presenter.sections_mut().scenes.set_ceiling(settings.ceiling);
         let is_lightmapped = presenter.sections().instances.lightmapped().is_reserved();
         presenter.share(key.filter(|_| !is_lightmapped).map(|key| (key, &settings.blocks)));
     }
@@ -735,7 +766,7 @@ impl VoxelWorld {
             ambient_occlusion: if fades { 0.0 } else { self.ambient_occlusion as f32 },
             collision: self.collision_enabled && self.collider.is_none(),
             arrays: if self.has_had_override { Arrays::NormalMapped } else { blocks.arrays() },
-            ceiling: self.ceiling,
+            ceiling: self.ceiling(),
             reach: 1,
             lighting: self.lighting,
         }

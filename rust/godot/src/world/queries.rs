@@ -28,7 +28,7 @@ fn cast(
     excluded: &[BlockId],
 ) -> Option<VarDictionary> {
     let (blocks, to_global) = (world.blocks().shapes.clone(), world.cells_to_global());
-    let (to_cells, ceiling) = (to_global.inverse(), world.mesh_settings().ceiling);
+    let (to_cells, ceiling) = (to_global.inverse(), world.ceiling());
     let segment = [from, to].map(|point| to_cells.transform_point3(point.core().as_dvec3()));
     let (hit, layer) = world.own_handle().with(|world| {
         let hit = meshing::raycast(

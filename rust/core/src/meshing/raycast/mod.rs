@@ -8,7 +8,7 @@ use glam::{DVec3, IVec3, Vec3};
 use ray::{Ray, Walk};
 
 use super::Section;
-use super::smoothing::{fold, shift_of};
+use super::smoothing::{allowed_by, shift_of, smoothed_side};
 use crate::blocks::{Block, BlockTable, Facet, OrientedShape};
 use crate::grid::Chunk;
 use crate::layer::{Layer, stack};
@@ -277,9 +277,7 @@ impl RayQuery<'_> {
                 .map_or(Vec3::ZERO, |shift| shift.offset)
         };
         let hits = Face::ALL.into_iter().filter_map(|side| {
-            let (points, offsets) = (side.corners(), side.corners().map(offset));
-            let triangles = fold(points, offsets)
-                .map(|t| t.map(|corner| points[corner].as_vec3() + offsets[corner]));
+            let triangles = smoothed_side(side, offset);
             let (distance, normal) = self.ray.first_hit(cell, triangles.into_iter())?;
             // On a seam, a side that lies against a neighbour must lose to the surface.
             let is_buried = allowed[around.index_of(cell + side.normal())].is_some();
@@ -290,9 +288,6 @@ impl RayQuery<'_> {
 
     /// None for air; else the axes along which the cell lets its corners move.
     fn smoothing_at(&self, cell: IVec3) -> Option<PointType> {
-        let mut shapes = self.shapes(cell);
-        let (_, voxel, point_type) = shapes.next()?;
-        let is_plain = shapes.next().is_none() && self.blocks.block(voxel.block()).is_cube();
-        Some(if is_plain { point_type } else { PointType::NORMAL })
+        allowed_by(self.shapes(cell).map(|(_, voxel, point_type)| (voxel, point_type)), self.blocks)
     }
 }

@@ -19,7 +19,7 @@ fn sections_list_exactly_the_shown_voxels_that_have_a_scene() {
         let listed = mesh_all(&scene.layers, &settings).into_values().flat_map(|mesh| mesh.scenes);
         let mut listed = Vec::from_iter(listed.map(|s| (s.cell.to_array(), s.voxel.block().get())));
         let mut expected = Vec::new();
-        for cell in scene.cells().filter(|cell| cell.y <= ceiling) {
+        for cell in scene.cells() {
             let shown = scene.at(cell).iter().filter(|piece| matches!(piece.block, WOOD | GLASS));
             expected.extend(shown.map(|piece| (cell.to_array(), piece.block)));
         }

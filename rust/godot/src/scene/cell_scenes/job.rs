@@ -14,6 +14,8 @@ use crate::tree::self_and_ancestors;
 const MEMBER: &str = "VoxelBlock.scene";
 /// The metadata in which an instance has the instance id of its `PackedScene`.
 const SOURCE: &str = "_voxel_arena_scene";
+/// The metadata of an instance that the cutaway has hidden.
+const CUT: &str = "_voxel_arena_cut";
 /// How deep worlds in blocks' scenes may go. It stops scripts that pack a new scene at each level.
 const MAX_DEPTH: usize = 8;
 
@@ -23,7 +25,8 @@ thread_local! {
 }
 
 pub enum SceneJob {
-    Make { at: SceneCell, scene: Gd<PackedScene>, place: Transform3D },
+    Make { at: SceneCell, scene: Gd<PackedScene>, place: Transform3D, is_cut: bool },
+    SetCut { instance: InstanceId, is_cut: bool },
     Move { instance: InstanceId, by: Transform3D },
     Free(InstanceId),
     ReportOverflow,
@@ -53,18 +56,26 @@ impl SceneJob {
             instance.filter(|instance| instance.get_parent() == parent())
         };
         match self {
-            Self::Make { at, scene, place } => {
+            Self::Make { at, scene, place, is_cut } => {
                 let Some(instance) = parent().map(|world| instantiate(&scene, &world)) else {
                     return;
                 };
                 let is_wanted = made(at, &scene, instance.as_ref().ok().map(Gd::instance_id));
                 match (instance, parent()) {
-                    (Ok(instance), Some(world)) if is_wanted => attach(instance, place, world),
+                    (Ok(mut instance), Some(world)) if is_wanted => {
+                        set_cut(&mut instance, is_cut);
+                        attach(instance, place, world);
+                    }
                     (Ok(instance), _) => instance.free(),
                     (Err(cause), _) => report::error(
                         MEMBER,
                         format_args!("the scene of block {} {cause}", at.voxel.block().get()),
                     ),
+                }
+            }
+            Self::SetCut { instance, is_cut } => {
+                if let Some(mut instance) = child(instance) {
+                    set_cut(&mut instance, is_cut);
                 }
             }
             Self::Move { instance, by } => {
@@ -105,6 +116,16 @@ fn instantiate(scene: &Gd<PackedScene>, world: &Gd<Node>) -> Result<Gd<Node3D>, 
     })?;
     instance.set_meta(SOURCE, &source);
     Ok(instance)
+}
+
+/// One that was hidden already stays so when the cutaway leaves it.
+fn set_cut(instance: &mut Gd<Node3D>, is_cut: bool) {
+    let is_changed =
+        if is_cut { instance.get("visible").booleanize() } else { instance.has_meta(CUT) };
+    if is_changed {
+        instance.set_meta(CUT, &if is_cut { true.to_variant() } else { Variant::nil() });
+        instance.set("visible", &(!is_cut).to_variant());
+    }
 }
 
 // Both call by name, which has Godot refuse a script's `free()` of the world in the midst of it.

@@ -61,6 +61,8 @@ pub struct CellScenes {
     /// The blocks whose scene could not be instanced, so that it is said only once.
     refused: FxHashSet<(BlockId, InstanceId)>,
     has_overflowed: bool,
+    /// Instances above it are hidden rather than freed, so that they keep their state and their bodies.
+    ceiling: Option<i32>,
 }
 
 fn place_of(SceneCell { cell, voxel }: SceneCell, cell_size: Vector3) -> Transform3D {
@@ -105,6 +107,19 @@ impl CellScenes {
         self.waiting.extend(scenes.next_number().map(|number| (number, section)));
         if !scenes.slots.is_empty() {
             self.sections.insert(section, scenes);
+        }
+    }
+
+    /// Follows the cutaway.
+    pub fn set_ceiling(&mut self, y: i32) {
+        let old = self.ceiling.replace(y).unwrap_or(i32::MAX);
+        if old == y {
+            return;
+        }
+        let slots = self.sections.values().flat_map(|scenes| &scenes.slots);
+        let passed = slots.filter(|slot| (slot.at.cell.y > old) != (slot.at.cell.y > y));
+        for instance in Vec::from_iter(passed.filter_map(|slot| slot.instance)) {
+            self.add_job(SceneJob::SetCut { instance, is_cut: y < old });
         }
     }
 
@@ -198,6 +213,7 @@ impl CellScenes {
                     at: slot.at,
                     scene: slot.scene.clone(),
                     place: slot.place,
+                    is_cut: self.ceiling.is_some_and(|y| slot.at.cell.y > y),
                 });
             }
         }
