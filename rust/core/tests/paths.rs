@@ -170,12 +170,14 @@ impl Model {
 
 /// Rough ground with boxes of all blocks, spread over up to three offset layers.
 fn any_world(random: &mut Random, executor: Executor) -> (World, Model) {
-    let mut cells = HashMap::new();
+    // Cubes at the default cost take a faster way through the code.
+    let (mut cells, is_plain) = (HashMap::new(), random.below(2) == 0);
     for column in CellBox::new(IVec3::ZERO, ivec3(SIDE - 1, 0, SIDE - 1)).cells() {
-        cells.insert(column, 1 + random.below(3) as usize);
+        cells.insert(column, 1 + random.below(if is_plain { 1 } else { 3 }) as usize);
     }
     for _ in 0..20 + random.below(40) {
         let (min, id) = (random.point(ivec3(SIDE, 5, SIDE)), 1 + random.below(10) as usize);
+        let id = if is_plain && random.below(5) > 0 { 1 } else { id };
         let size = [ivec3(4, 1, 4), ivec3(1, 5, 1), ivec3(3, 3, 2)][random.below(3) as usize];
         cells.extend(CellBox::new(min, min + random.point(size)).cells().map(|cell| (cell, id)));
     }
@@ -209,7 +211,7 @@ fn places_of(model: &Model) -> Vec<IVec3> {
 #[test]
 fn every_path_is_legal_and_costs_what_dijkstra_finds() {
     let (blocks, mut counts) = (table(), [0; 2]);
-    for seed in 0..25 {
+    for seed in 0..40 {
         let random = &mut Random(seed);
         let (mut world, model) = any_world(random, Executor::inline());
         let places = places_of(&model);

@@ -153,24 +153,82 @@ impl<L: Land> Moves<L> {
         Some(cost)
     }
 
-    /// Visits each place that one step leads to.
+    /// Visits the places that one step leads to: either by the directions that a shortest way to
+    /// `goal` on open ground may take, with the straightest last, or by all others.
     #[inline(always)]
-    pub fn steps_from(&mut self, from: &Place, mut visit: impl FnMut(Place)) {
-        for &direction in self.directions {
-            self.steps_towards(from, direction, &mut visit);
+    pub fn steps_from(
+        &mut self,
+        from: &Place,
+        goal: IVec3,
+        are_direct: bool,
+        mut visit: impl FnMut(Place),
+    ) {
+        let rest = goal - from.cell;
+        let (x, z) = (usize::from(rest.x < 0), usize::from(rest.z < 0));
+        let (major, minor) = if rest.x.abs() > rest.z.abs() { (x, 2 + z) } else { (2 + z, x) };
+        let has_both = rest.x != 0 && rest.z != 0;
+        let direct = match self.directions.len() {
+            4 => [has_both.then_some(minor), Some(major)],
+            _ => [has_both.then_some(4 + 2 * x + z), Some(major)],
+        };
+        if are_direct {
+            for index in direct.into_iter().flatten() {
+                self.steps_towards(from, DIRECTIONS[index], &mut visit);
+            }
+        } else {
+            for index in (0..self.directions.len()).filter(|&index| !direct.contains(&Some(index)))
+            {
+                self.steps_towards(from, DIRECTIONS[index], &mut visit);
+            }
+            self.vertical_steps(from, visit);
         }
-        self.vertical_steps(from, visit);
     }
 
+    /// Most steps are among cubes and air, and are worked out from one read of the column.
     #[inline(always)]
     fn steps_towards(&mut self, from: &Place, direction: Direction, mut visit: impl FnMut(Place)) {
+        let (height, climb) = (cell_of(self.height), cell_of(self.climb));
+        let column = from.cell + direction.offset;
+        let is_plain =
+            climb < height && height < 16 && from.level % LEVELS == 0 && from.depths == [0; 4];
+        let cubes = if is_plain {
+            self.reader.cubes(column - 2 * IVec3::Y, height + climb + 2)
+        } else {
+            None
+        };
+        let body = (1 << height.min(16)) - 1;
+        let Some((cubes, floor)) = cubes
+            .and_then(|cubes| Some((cubes, (cubes & (body << 2 | 3)).checked_ilog2()? as i32)))
+        else {
+            return self.any_steps_towards(from, direction, &mut visit);
+        };
+        let cell = column.with_y(column.y + floor - 1);
+        if let Some(to) = Place::new(cell, Space::AIR, Space::CUBE)
+            && cubes >> (floor + 1) & body == 0
+            && let Some(to) = self.cross(from, to, direction)
+            && (to.level <= from.level
+                || self
+                    .passage(from.cell, from.level + self.height, to.level + self.height)
+                    .is_some())
+        {
+            visit(to);
+        }
+    }
+
+    #[inline(never)]
+    fn any_steps_towards(
+        &mut self,
+        from: &Place,
+        direction: Direction,
+        visit: &mut dyn FnMut(Place),
+    ) {
         let (column, exit) = (from.cell + direction.offset, from.exit(direction));
         let head = from.level + self.height;
         // A floor that is climbed to is in the walker's way, unless it can climb past its head.
         let may_pass_head = self.climb >= self.height;
         if let Some(cost) = self.passage(column, from.level, head) {
             let landing = self.fall(column, cell_of(exit - self.drop), cost);
-            landing.and_then(|to| self.cross(from, to, direction)).map(&mut visit);
+            landing.and_then(|to| self.cross(from, to, direction)).map(&mut *visit);
             if !may_pass_head {
                 return;
             }

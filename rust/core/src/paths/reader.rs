@@ -7,9 +7,9 @@ use rustc_hash::FxHashMap;
 
 use super::space::Space;
 use crate::blocks::BlockTable;
-use crate::grid::{Chunk, ChunkSize};
+use crate::grid::{Chunk, ChunkSize, Indices};
+use crate::layer::Placement;
 use crate::layer::stack::hides_below;
-use crate::layer::{Compositing, Placement};
 use crate::voxel::{Cell, PackedVoxel};
 
 /// What a layer has in place of a chunk.
@@ -28,6 +28,26 @@ pub trait Land {
     fn chunk(&self, layer: usize, coords: IVec3) -> Loaded<'_>;
 }
 
+/// An entry of a chunk's table.
+#[derive(Clone, Copy)]
+struct Entry {
+    space: Space,
+    /// Whether it hides what lower layers have in its cell.
+    hides: bool,
+    /// 0 for what is as air, 1 for a cube at the default cost, and [`OTHER`] for the rest.
+    kind: u8,
+}
+
+const OTHER: u8 = 2;
+
+impl Entry {
+    fn new(space: Space, hides: bool) -> Self {
+        let is_air = space == Space::AIR && !hides;
+        let kind = if is_air || space == Space::CUBE { u8::from(!is_air) } else { OTHER };
+        Self { space, hides, kind }
+    }
+}
+
 /// A chunk that has been read.
 struct KnownChunk {
     /// None if all of its cells are alike.
@@ -40,9 +60,9 @@ struct LayerReader {
     index: usize,
     placement: Placement,
     size: ChunkSize,
-    /// The tables of all known chunks: each entry's space, and whether it hides lower layers.
-    table: Vec<(Space, bool)>,
-    by_shapes: FxHashMap<[Option<PackedVoxel>; 2], (Space, bool)>,
+    /// The tables of all known chunks.
+    table: Vec<Entry>,
+    by_shapes: FxHashMap<[Option<PackedVoxel>; 2], Entry>,
     known: Vec<KnownChunk>,
     places: FxHashMap<IVec3, u32>,
     /// Recent entries of `places`, by the low bits of their coordinates.
@@ -51,41 +71,73 @@ struct LayerReader {
 
 impl LayerReader {
     #[inline(always)]
-    fn get(&mut self, at: IVec3, land: &impl Land, blocks: &BlockTable) -> &(Space, bool) {
+    fn get(&mut self, at: IVec3, land: &impl Land, blocks: &BlockTable) -> Entry {
         let at = at - self.placement.position;
+        let index = self.size.index_of(at);
+        let (indices, table) = self.chunk_at(at, land, blocks);
+        table[indices.map_or(0, |indices| indices.get(index))]
+    }
+
+    /// See [`Reader::cubes`].
+    #[inline(always)]
+    fn cubes(
+        &mut self,
+        at: IVec3,
+        count: i32,
+        land: &impl Land,
+        blocks: &BlockTable,
+    ) -> Option<u32> {
+        let (size, mut at) = (self.size, at - self.placement.position);
+        let (mut cubes, mut kinds, mut done) = (0, 0, 0);
+        while done < count {
+            let run = (count - done).min(size.side() - (at.y & (size.side() - 1)));
+            let ((indices, table), mut index) =
+                (self.chunk_at(at, land, blocks), size.index_of(at));
+            for bit in done..done + run {
+                let kind = table[indices.map_or(0, |indices| indices.get(index))].kind;
+                (cubes, kinds) = (cubes | u32::from(kind) << bit, kinds | kind);
+                index += size.side() as usize;
+            }
+            (at.y, done) = (at.y + run, done + run);
+        }
+        (kinds < OTHER).then_some(cubes)
+    }
+
+    /// `at` is one of the layer's own cells.
+    #[inline(always)]
+    fn chunk_at(
+        &mut self,
+        at: IVec3,
+        land: &impl Land,
+        blocks: &BlockTable,
+    ) -> (Option<&Indices>, &[Entry]) {
         let coords = self.size.chunk_of(at);
         let slot = (coords.x & 3 | (coords.y & 3) << 2 | (coords.z & 3) << 4) as usize;
         if self.recent[slot].0 != coords {
             self.recent[slot] = (coords, self.find(coords, land, blocks));
         }
         let KnownChunk { chunk, start } = &self.known[self.recent[slot].1 as usize];
-        &self.table[start + chunk.as_ref().map_or(0, |c| c.indices().get(self.size.index_of(at)))]
+        (chunk.as_ref().map(|chunk| chunk.indices()), &self.table[*start..])
     }
 
     #[inline(never)]
     fn find(&mut self, coords: IVec3, land: &impl Land, blocks: &BlockTable) -> u32 {
         *self.places.entry(coords).or_insert_with(|| {
             let (start, compositing) = (self.table.len(), self.placement.compositing);
-            let mut describe = |cell: Cell, compositing: Compositing| {
+            let describe = |&(cell, _): &(Cell, u32)| {
                 *self.by_shapes.entry([cell.first(), cell.partner()]).or_insert_with(|| {
-                    (Space::of(cell, blocks), hides_below(cell, compositing, blocks))
+                    Entry::new(Space::of(cell, blocks), hides_below(cell, compositing, blocks))
                 })
             };
-            let chunk = match land.chunk(self.index, coords) {
-                Loaded::Yes(Some(chunk)) => {
-                    self.table.extend(chunk.table().iter().map(|s| describe(s.0, compositing)));
-                    Some(chunk.clone())
+            let mut chunk = None;
+            match land.chunk(self.index, coords) {
+                Loaded::Yes(Some(filled)) => {
+                    self.table.extend(chunk.insert(filled).table().iter().map(describe));
                 }
-                Loaded::Yes(None) => {
-                    self.table.push((Space::AIR, false));
-                    None
-                }
-                Loaded::No => {
-                    self.table.push((Space::FORBIDDEN, true));
-                    None
-                }
-            };
-            self.known.push(KnownChunk { chunk, start });
+                Loaded::Yes(None) => self.table.push(Entry::new(Space::AIR, false)),
+                Loaded::No => self.table.push(Entry::new(Space::FORBIDDEN, true)),
+            }
+            self.known.push(KnownChunk { chunk: chunk.cloned(), start });
             self.known.len() as u32 - 1
         })
     }
@@ -119,9 +171,17 @@ impl<L: Land> Reader<L> {
     #[inline(always)]
     pub fn get(&mut self, at: IVec3) -> Space {
         match (&mut self.layers[..], self.width) {
-            ([only], 1) => only.get(at, &self.land, &self.blocks).0,
+            ([only], 1) => only.get(at, &self.land, &self.blocks).space,
             _ => self.get_all(at),
         }
+    }
+
+    /// A bit for each of up to 32 cells from `at` upwards, which is set for a cube. None unless all
+    /// are air or cubes at the default cost, and the width is 1.
+    #[inline(always)]
+    pub fn cubes(&mut self, at: IVec3, count: i32) -> Option<u32> {
+        let Self { land, blocks, layers, width: 1 } = self else { return None };
+        layers.iter_mut().try_fold(0, |all, l| Some(all | l.cubes(at, count, land, blocks)?))
     }
 
     #[inline(never)]
@@ -130,7 +190,7 @@ impl<L: Land> Reader<L> {
         for z in first..first + self.width {
             for x in first..first + self.width {
                 for layer in self.layers.iter_mut().rev() {
-                    let &(space, hides) =
+                    let Entry { space, hides, .. } =
                         layer.get(at + IVec3::new(x, 0, z), &self.land, &self.blocks);
                     all = all.union(space);
                     if hides {

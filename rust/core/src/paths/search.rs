@@ -1,4 +1,7 @@
 //! A*, which can stop after any step and go on later.
+//!
+//! A step that leads away from the goal makes a path cost more. So such steps are only looked at
+//! once no path is left that could cost as little as was hoped.
 
 use std::cmp::Reverse;
 use std::collections::hash_map::Entry;
@@ -16,7 +19,7 @@ use crate::blocks::BlockTable;
 /// After this many steps that come no nearer to the goal, the search looks whether that is shut in.
 const PATIENCE: u32 = 32;
 /// How many places it looks at the first time, which is a room's floor, and each later time.
-const FLOOD_STEPS: [usize; 2] = [128, 8];
+const FLOOD_STEPS: [usize; 2] = [128, 2];
 /// Most paths need no more, and so no table has to grow.
 const EXPECTED_PLACES: usize = 800;
 
@@ -47,7 +50,13 @@ pub struct Search<L> {
     least_cost: f64,
     nodes: Vec<Node>,
     indices: FxHashMap<IVec3, u32>,
-    /// See [`Self::rank`].
+    /// No path costs less.
+    bound: f64,
+    /// The nodes through which a path may cost just that.
+    ready: Vec<u32>,
+    /// The nodes of which only the direct steps have been taken.
+    half_expanded: Vec<u32>,
+    /// All others that wait. See [`Self::rank`].
     open: BinaryHeap<Reverse<u128>>,
     cells_left: i64,
     least_distance: f32,
@@ -70,7 +79,10 @@ impl<L: Land> Search<L> {
             least_cost,
             nodes: Vec::with_capacity(EXPECTED_PLACES),
             indices: FxHashMap::with_capacity_and_hasher(EXPECTED_PLACES, Default::default()),
-            open: BinaryHeap::with_capacity(EXPECTED_PLACES),
+            bound: 0.0,
+            ready: Vec::with_capacity(EXPECTED_PLACES),
+            half_expanded: Vec::with_capacity(EXPECTED_PLACES),
+            open: BinaryHeap::new(),
             cells_left: walker.max_cells,
             least_distance: f32::INFINITY,
             steps_since_nearer: 0,
@@ -81,7 +93,7 @@ impl<L: Land> Search<L> {
         {
             search.nodes.push(Node { place: start, cost: 0.0, parent: 0, is_closed: false });
             search.indices.insert(start.cell, 0);
-            search.open.push(Reverse(u128::from(f32::MAX.to_bits()) << 32));
+            search.ready.push(0);
         }
         search
     }
@@ -99,28 +111,49 @@ impl<L: Land> Search<L> {
 
     fn advance(&mut self, steps: usize) -> Option<Vec<IVec3>> {
         for _ in 0..steps {
-            let Some(Reverse(rank)) = self.open.pop() else { return Some(Vec::new()) };
-            let (index, distance) = (rank as u32, f32::from_bits((rank >> 32) as u32));
-            let node = &mut self.nodes[index as usize];
-            if std::mem::replace(&mut node.is_closed, true) {
-                continue;
+            let Some((index, are_direct)) = self.next_node() else { return Some(Vec::new()) };
+            if are_direct {
+                let node = &mut self.nodes[index as usize];
+                if std::mem::replace(&mut node.is_closed, true) {
+                    continue;
+                }
+                let distance = squared_length(self.goal - node.place.cell);
+                if distance == 0.0 {
+                    return Some(self.path_to(index));
+                }
+                self.cells_left -= 1;
+                if self.cells_left == 0 || self.is_goal_shut_in(distance) {
+                    return Some(Vec::new());
+                }
+                self.half_expanded.push(index);
             }
-            if node.place.cell == self.goal {
-                return Some(self.path_to(index));
-            }
-            self.cells_left -= 1;
-            if self.cells_left == 0 || self.is_goal_shut_in(distance) {
-                return Some(Vec::new());
-            }
-            self.expand(index);
+            self.expand(index, are_direct);
         }
         None
     }
 
-    fn expand(&mut self, parent: u32) {
+    /// Also says whether its direct steps are due, or its others.
+    #[inline(always)]
+    fn next_node(&mut self) -> Option<(u32, bool)> {
+        if let Some(index) = self.ready.pop() {
+            return Some((index, true));
+        }
+        let total_of = |rank: u128| f64::from_bits((rank >> 64) as u64);
+        if self.open.peek().is_none_or(|next| total_of(next.0) > self.bound)
+            && let Some(index) = self.half_expanded.pop()
+        {
+            return Some((index, false));
+        }
+        let Reverse(rank) = self.open.pop()?;
+        self.bound = total_of(rank);
+        Some((rank as u32, true))
+    }
+
+    #[inline(always)]
+    fn expand(&mut self, parent: u32, are_direct: bool) {
         let Node { place: from, cost: cost_so_far, .. } = self.nodes[parent as usize];
-        let Self { moves, nodes, indices, open, goal, least_cost, walker, .. } = self;
-        moves.steps_from(&from, |place| {
+        let Self { moves, nodes, indices, open, ready, bound, goal, least_cost, walker, .. } = self;
+        moves.steps_from(&from, *goal, are_direct, |place| {
             let cost = cost_so_far + f64::from(place.cost);
             let node = Node { place, cost, parent, is_closed: false };
             let index = match indices.entry(place.cell) {
@@ -140,7 +173,10 @@ impl<L: Land> Search<L> {
             };
             let rest = (*goal - place.cell).abs();
             let total = cost + *least_cost * fewest_steps(rest, walker.diagonal);
-            open.push(Reverse(Self::rank(total, rest, index)));
+            match total <= *bound {
+                true => ready.push(index),
+                false => open.push(Reverse(Self::rank(total, rest, index))),
+            }
         });
     }
 
@@ -148,7 +184,7 @@ impl<L: Land> Search<L> {
     /// The bits of floats that are not negative have the order of the numbers.
     #[inline(always)]
     fn rank(total: f64, rest: IVec3, index: u32) -> u128 {
-        let distance = rest.as_vec3().length_squared();
+        let distance = squared_length(rest);
         u128::from(total.to_bits()) << 64 | u128::from(distance.to_bits()) << 32 | u128::from(index)
     }
 
@@ -188,6 +224,11 @@ impl<L: Land> Search<L> {
         path.reverse();
         path
     }
+}
+
+#[inline(always)]
+fn squared_length(offset: IVec3) -> f32 {
+    offset.as_vec3().length_squared()
 }
 
 /// On open ground, where a diagonal step counts as its length.

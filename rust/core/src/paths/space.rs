@@ -19,7 +19,7 @@ pub(super) enum Hold {
 }
 
 /// All that is solid in a cell counts as one plate across it.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq)]
 pub(super) struct Space {
     /// The level at which the solid begins.
     pub low: u8,
@@ -49,9 +49,9 @@ impl Space {
         floor_cost: 1.0,
         inner_cost: 1.0,
     };
+    pub const CUBE: Self = Self { low: 0, high: FULL, edges: [FULL; 4], ..Self::AIR };
     /// No path leads into it or onto it.
-    pub const FORBIDDEN: Self =
-        Self { low: 0, high: FULL, edges: [FULL; 4], floor_cost: f32::INFINITY, ..Self::AIR };
+    pub const FORBIDDEN: Self = Self { floor_cost: f32::INFINITY, ..Self::CUBE };
 
     pub fn of(cell: Cell, blocks: &BlockTable) -> Self {
         cell.shapes().map(|voxel| Self::of_voxel(voxel, blocks)).fold(Self::AIR, Self::union)
@@ -68,7 +68,7 @@ impl Space {
             let hold = if block.motion.fluid_reach > 0 { Hold::Fluid } else { Hold::None };
             Self { hold, inner_cost: cost, ..Self::AIR }
         } else if block.is_cube() {
-            Self { floor_cost: cost, ..Self::FORBIDDEN }
+            Self { floor_cost: cost, ..Self::CUBE }
         } else {
             let facets = &blocks.shape(&block, voxel, |_| false).facets;
             let corners = Vec::from_iter(facets.iter().flat_map(|f| f.polygon.positions()));

@@ -7,6 +7,7 @@ mod layers;
 mod light;
 mod light_state;
 mod map;
+mod movement;
 mod node;
 mod occlusion;
 mod queries;
