@@ -126,8 +126,8 @@ impl Row {
         if self.figure.case.options.iter().any(|option| option.starts_with("lighting=")) {
             return;
         }
-        // An earlier commit may have no far view, so only what that is held against runs there.
-        if self.figure.case.options.iter().any(|option| option.starts_with("far=")) {
+        // An earlier commit may have no far view and no map, so only their rivals run there.
+        if self.figure.case.options.iter().any(|o| o.starts_with("far=") || o == "test=map") {
             return self.rivals.iter_mut().for_each(|rival| rival.figure.case.is_earlier = true);
         }
         let mut figure = self.figure.clone();

@@ -6,21 +6,22 @@ const SCRIPT: &str = "paths";
 const PATHS: &str = "test=paths";
 
 pub fn rows() -> Vec<Row> {
-    let figure = |options, name| Figure { case: Case::new(SCRIPT, options), name };
+    let figure = |name| Figure { case: Case::new(SCRIPT, PATHS), name };
+    let rays = Figure { case: Case::new("map_by_rays", "test=map"), name: "map_ms" };
     vec![
         Row::of(SCRIPT, "a path of 100 cells, µs", PATHS, "path_usec").against(
             "GDScript",
-            figure(PATHS, "script_usec"),
+            figure("script_usec"),
             Some(0.02),
         ),
         Row::of(SCRIPT, "no path into a sealed room, µs", PATHS, "sealed_usec").against(
             "a path",
-            figure(PATHS, "path_usec"),
+            figure("path_usec"),
             Some(2.0),
         ),
         Row::of(SCRIPT, "a map of 512x512, ms", "test=map copies=4", "map_ms").against(
             "32x32 by rays",
-            figure("test=map_by_rays", "map_ms"),
+            rays,
             Some(1.0),
         ),
     ]
