@@ -2,13 +2,13 @@ extends MultiMeshInstance3D
 ## Moves all walkers, and draws them in one call. It must be a child of the world.
 
 const Mine := preload("mine.gd")
-const Walker := preload("walker.gd")
+const Colonist := preload("colonist.gd")
 
 const COUNT := 1000
 const EMPTY_HANDED := Color("ffd23c")
 const CARRYING := Color("e8453c")
 
-var walkers: Array[Walker] = []
+var walkers: Array[Colonist] = []
 
 @onready var _world: VoxelWorld = get_parent()
 
@@ -31,4 +31,4 @@ func start(mine: Mine) -> void:
 	finder.diagonal = true
 	multimesh.instance_count = COUNT
 	for index in COUNT:
-		walkers.append(Walker.new(finder, mine, Walker.yard_cell(TAU * index / COUNT)))
+		walkers.append(Colonist.new(finder, mine, Colonist.yard_cell(TAU * index / COUNT)))

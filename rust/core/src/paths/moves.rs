@@ -9,6 +9,7 @@ use super::reader::Reader;
 use super::space::{FULL, Hold, Space, joint_cost};
 use super::{Land, Walker};
 use crate::blocks::BlockTable;
+use crate::grid::ones;
 
 const LEVELS: i32 = FULL as i32;
 /// Any walker takes half a cell up or down, so that slabs and stairs need no `max_climb`.
@@ -20,22 +21,30 @@ struct Direction {
     offset: IVec3,
     /// The sides that it crosses, as in [`Space::edges`]. A straight one names its side twice.
     sides: [usize; 2],
+    /// In [`DIRECTIONS`].
+    opposite: u8,
+}
+
+impl Direction {
+    fn is_diagonal(&self) -> bool {
+        self.sides[0] != self.sides[1]
+    }
 }
 
 /// The straight ones come first.
 const DIRECTIONS: [Direction; 8] = {
-    const fn towards(x: i32, z: i32, sides: [usize; 2]) -> Direction {
-        Direction { offset: IVec3::new(x, 0, z), sides }
+    const fn towards(x: i32, z: i32, sides: [usize; 2], opposite: u8) -> Direction {
+        Direction { offset: IVec3::new(x, 0, z), sides, opposite }
     }
     [
-        towards(1, 0, [0, 0]),
-        towards(-1, 0, [1, 1]),
-        towards(0, 1, [2, 2]),
-        towards(0, -1, [3, 3]),
-        towards(1, 1, [0, 2]),
-        towards(1, -1, [0, 3]),
-        towards(-1, 1, [1, 2]),
-        towards(-1, -1, [1, 3]),
+        towards(1, 0, [0, 0], 1),
+        towards(-1, 0, [1, 1], 0),
+        towards(0, 1, [2, 2], 3),
+        towards(0, -1, [3, 3], 2),
+        towards(1, 1, [0, 2], 7),
+        towards(1, -1, [0, 3], 6),
+        towards(-1, 1, [1, 2], 5),
+        towards(-1, -1, [1, 3], 4),
     ]
 };
 
@@ -52,6 +61,10 @@ pub(super) struct Place {
     has_floor: bool,
     /// Whether the feet are in a ladder or a fluid.
     is_held: bool,
+    /// Whether it is known to be air above a cube.
+    is_plain: bool,
+    /// A bit for each of [`DIRECTIONS`] that leads only to where the walker has come from.
+    pub ways_back: u8,
 }
 
 impl Place {
@@ -59,11 +72,20 @@ impl Place {
     #[inline(always)]
     fn new(cell: IVec3, here: Space, below: Space) -> Option<Self> {
         let (level, is_held) = (cell.y * LEVELS, here.hold != Hold::None);
+        let held = |cost| Self {
+            cell,
+            cost,
+            level,
+            depths: [0; 4],
+            has_floor: false,
+            is_held,
+            is_plain: false,
+            ways_back: 0,
+        };
         let on = |floor: Space, level| {
             let depths = floor.edges.map(|edge| floor.high - edge);
-            Self { cell, cost: floor.floor_cost, level, depths, has_floor: true, is_held }
+            Self { level, depths, has_floor: true, ..held(floor.floor_cost) }
         };
-        let held = |cost| Self { cell, cost, level, depths: [0; 4], has_floor: false, is_held };
         match here.high {
             FULL => None,
             1.. => Some(on(here, level + i32::from(here.high))),
@@ -167,52 +189,62 @@ impl<L: Land> Moves<L> {
         let (x, z) = (usize::from(rest.x < 0), usize::from(rest.z < 0));
         let (major, minor) = if rest.x.abs() > rest.z.abs() { (x, 2 + z) } else { (2 + z, x) };
         let has_both = rest.x != 0 && rest.z != 0;
-        let direct = match self.directions.len() {
-            4 => [has_both.then_some(minor), Some(major)],
-            _ => [has_both.then_some(4 + 2 * x + z), Some(major)],
-        };
-        if are_direct {
-            for index in direct.into_iter().flatten() {
-                self.steps_towards(from, DIRECTIONS[index], &mut visit);
+        let minor = if self.directions.len() == 4 { minor } else { 4 + 2 * x + z };
+        let (major, minor) = (1 << major, u32::from(has_both) << minor);
+        let mut groups = [minor, major];
+        if !are_direct {
+            groups = [((1 << self.directions.len()) - 1) & !(minor | major), 0];
+            if !from.is_plain || self.height == LEVELS {
+                self.vertical_steps(from, &mut visit);
             }
-        } else {
-            for index in (0..self.directions.len()).filter(|&index| !direct.contains(&Some(index)))
-            {
-                self.steps_towards(from, DIRECTIONS[index], &mut visit);
+        }
+        for group in groups {
+            for index in ones(group & !u32::from(from.ways_back)) {
+                self.steps_towards(from, index, &mut visit);
             }
-            self.vertical_steps(from, visit);
         }
     }
 
-    /// Most steps are among cubes and air, and are worked out from one read of the column.
     #[inline(always)]
-    fn steps_towards(&mut self, from: &Place, direction: Direction, mut visit: impl FnMut(Place)) {
-        let (height, climb) = (cell_of(self.height), cell_of(self.climb));
+    fn steps_towards(&mut self, from: &Place, index: usize, mut visit: impl FnMut(Place)) {
+        let direction = &DIRECTIONS[index];
         let column = from.cell + direction.offset;
-        let is_plain =
-            climb < height && height < 16 && from.level % LEVELS == 0 && from.depths == [0; 4];
-        let cubes = if is_plain {
-            self.reader.cubes(column - 2 * IVec3::Y, height + climb + 2)
-        } else {
-            None
+        let Some((rise, has_room)) = self.plain_rise(from, column) else {
+            return self.any_steps_towards(from, *direction, &mut visit);
         };
-        let body = (1 << height.min(16)) - 1;
-        let Some((cubes, floor)) = cubes
-            .and_then(|cubes| Some((cubes, (cubes & (body << 2 | 3)).checked_ilog2()? as i32)))
-        else {
-            return self.any_steps_towards(from, direction, &mut visit);
-        };
-        let cell = column.with_y(column.y + floor - 1);
-        if let Some(to) = Place::new(cell, Space::AIR, Space::CUBE)
-            && cubes >> (floor + 1) & body == 0
-            && let Some(to) = self.cross(from, to, direction)
-            && (to.level <= from.level
-                || self
-                    .passage(from.cell, from.level + self.height, to.level + self.height)
-                    .is_some())
+        let (cell, level) = (column.with_y(column.y + rise), from.level + rise * LEVELS);
+        let (head, is_diagonal) = (from.level + self.height, direction.is_diagonal());
+        if has_room
+            && (-self.drop..=self.climb).contains(&(rise * LEVELS))
+            && (rise <= 0 || self.passage(from.cell, head, level + self.height).is_some())
+            && !(is_diagonal && self.cuts_corner(from.cell, cell, level.max(from.level)))
         {
-            visit(to);
+            let is_only_way_back = from.is_plain && rise.abs() * LEVELS <= self.climb;
+            visit(Place {
+                cell,
+                cost: if is_diagonal { SQRT_2 } else { 1.0 },
+                level,
+                depths: [0; 4],
+                has_floor: true,
+                is_held: false,
+                is_plain: true,
+                ways_back: u8::from(is_only_way_back) << direction.opposite,
+            });
         }
+    }
+
+    /// Most steps are among cubes and air, where one read of a column tells how many cells the feet
+    /// rise, and whether there is room. None for any other step.
+    #[inline(always)]
+    fn plain_rise(&mut self, from: &Place, column: IVec3) -> Option<(i32, bool)> {
+        let (height, climb) = (cell_of(self.height), cell_of(self.climb));
+        if climb >= height || height >= 16 || from.level % LEVELS != 0 || from.depths != [0; 4] {
+            return None;
+        }
+        let cubes = self.reader.cubes(column - 2 * IVec3::Y, height + climb + 2)?;
+        let body = (1 << height) - 1;
+        let floor = (cubes & (body << 2 | 3)).checked_ilog2()? as i32;
+        Some((floor - 1, cubes >> (floor + 1) & body == 0))
     }
 
     #[inline(never)]
@@ -273,14 +305,16 @@ impl<L: Land> Moves<L> {
         if !(-self.drop..=self.climb).contains(&(to.entry(direction) - from.exit(direction))) {
             return None;
         }
-        if direction.sides[0] == direction.sides[1] {
+        if !direction.is_diagonal() {
             return Some(to);
         }
-        let level = from.level.max(to.level);
-        for beside in [from.cell.with_x(to.cell.x), from.cell.with_z(to.cell.z)] {
-            self.passage(beside, level, level + self.height)?;
-        }
-        Some(Place { cost: to.cost * SQRT_2, ..to })
+        let is_cut = self.cuts_corner(from.cell, to.cell, from.level.max(to.level));
+        (!is_cut).then_some(Place { cost: to.cost * SQRT_2, ..to })
+    }
+
+    fn cuts_corner(&mut self, from: IVec3, to: IVec3, level: i32) -> bool {
+        let beside = [from.with_x(to.x), from.with_z(to.z)];
+        beside.into_iter().any(|column| self.passage(column, level, level + self.height).is_none())
     }
 
     /// Up and down a ladder or a fluid. Each of these steps can also be taken back.
@@ -311,7 +345,7 @@ impl<L: Land> Moves<L> {
         let is_open = |y: &i32| self.reader.get(to.cell.with_y(*y)).high == 0;
         let drops = to.cell.y + 1..cell_of(to.level + self.drop) + 2;
         let highest = drops.take_while(is_open).last().unwrap_or(to.cell.y);
-        for &direction in self.directions {
+        for (index, &direction) in self.directions.iter().enumerate() {
             let column = to.cell - direction.offset;
             let lowest = cell_of(to.entry(direction) - self.climb);
             let mut below = self.reader.get(column.with_y(lowest - 1));
@@ -321,7 +355,7 @@ impl<L: Land> Moves<L> {
                     && wanted(cell)
                     && let Some(from) = self.with_room(from)
                 {
-                    self.steps_towards(&from, direction, |end| {
+                    self.steps_towards(&from, index, |end| {
                         _ = (end.cell == to.cell).then(|| visit(from));
                     });
                 }

@@ -4,8 +4,8 @@
 //! once no path is left that could cost as little as was hoped.
 
 use std::cmp::Reverse;
+use std::collections::BinaryHeap;
 use std::collections::hash_map::Entry;
-use std::collections::{BinaryHeap, VecDeque};
 use std::f32::consts::SQRT_2;
 use std::sync::Arc;
 
@@ -19,7 +19,7 @@ use crate::blocks::BlockTable;
 /// After this many steps that come no nearer to the goal, the search looks whether that is shut in.
 const PATIENCE: u32 = 32;
 /// How many places it looks at the first time, which is a room's floor, and each later time.
-const FLOOD_STEPS: [usize; 2] = [128, 2];
+const FLOOD_STEPS: [usize; 2] = [128, 12];
 /// Most paths need no more, and so no table has to grow.
 const EXPECTED_PLACES: usize = 800;
 
@@ -33,10 +33,11 @@ struct Node {
 }
 
 /// The places from which the goal can be reached, found backwards from it.
-#[derive(Default)]
 struct Flood {
     reached: FxHashSet<IVec3>,
-    open: VecDeque<Place>,
+    places: Vec<Place>,
+    /// Indices of `places`, from the nearest to the search on, so that the two meet soon.
+    open: BinaryHeap<Reverse<(u32, usize)>>,
 }
 
 /// One search for a path.
@@ -59,7 +60,8 @@ pub struct Search<L> {
     /// All others that wait. See [`Self::rank`].
     open: BinaryHeap<Reverse<u128>>,
     cells_left: i64,
-    least_distance: f32,
+    /// To the goal, of all cells so far.
+    nearest: IVec3,
     steps_since_nearer: u32,
     /// None once the goal is known to be reachable.
     flood: Option<Flood>,
@@ -84,9 +86,13 @@ impl<L: Land> Search<L> {
             half_expanded: Vec::with_capacity(EXPECTED_PLACES),
             open: BinaryHeap::new(),
             cells_left: walker.max_cells,
-            least_distance: f32::INFINITY,
+            nearest: ends[0],
             steps_since_nearer: 0,
-            flood: Some(Flood { open: goal.into_iter().collect(), ..Flood::default() }),
+            flood: goal.map(|goal| Flood {
+                reached: FxHashSet::default(),
+                places: vec![goal],
+                open: [Reverse((0, 0))].into(),
+            }),
         };
         if let Some((start, goal)) = start.zip(goal)
             && (goal.cost.is_finite() || start.cell == goal.cell)
@@ -117,12 +123,12 @@ impl<L: Land> Search<L> {
                 if std::mem::replace(&mut node.is_closed, true) {
                     continue;
                 }
-                let distance = squared_length(self.goal - node.place.cell);
-                if distance == 0.0 {
+                let cell = node.place.cell;
+                if cell == self.goal {
                     return Some(self.path_to(index));
                 }
                 self.cells_left -= 1;
-                if self.cells_left == 0 || self.is_goal_shut_in(distance) {
+                if self.cells_left == 0 || self.is_goal_shut_in(cell) {
                     return Some(Vec::new());
                 }
                 self.half_expanded.push(index);
@@ -153,31 +159,37 @@ impl<L: Land> Search<L> {
     fn expand(&mut self, parent: u32, are_direct: bool) {
         let Node { place: from, cost: cost_so_far, .. } = self.nodes[parent as usize];
         let Self { moves, nodes, indices, open, ready, bound, goal, least_cost, walker, .. } = self;
-        moves.steps_from(&from, *goal, are_direct, |place| {
-            let cost = cost_so_far + f64::from(place.cost);
-            let node = Node { place, cost, parent, is_closed: false };
-            let index = match indices.entry(place.cell) {
-                _ if cost.is_infinite() => return,
-                Entry::Vacant(entry) => {
-                    nodes.push(node);
-                    *entry.insert(nodes.len() as u32 - 1)
-                }
-                Entry::Occupied(entry) => {
-                    let known = &mut nodes[*entry.get() as usize];
-                    if known.cost <= cost || known.is_closed {
-                        return;
+        moves.steps_from(
+            &from,
+            *goal,
+            are_direct,
+            #[inline(always)]
+            |place| {
+                let cost = cost_so_far + f64::from(place.cost);
+                let index = match indices.entry(place.cell) {
+                    _ if cost.is_infinite() => return,
+                    Entry::Vacant(entry) => {
+                        nodes.push(Node { place, cost, parent, is_closed: false });
+                        *entry.insert(nodes.len() as u32 - 1)
                     }
-                    *known = node;
-                    *entry.get()
+                    Entry::Occupied(entry) => {
+                        let known = &mut nodes[*entry.get() as usize];
+                        known.place.ways_back |= place.ways_back;
+                        if known.cost <= cost || known.is_closed {
+                            return;
+                        }
+                        (known.cost, known.parent) = (cost, parent);
+                        *entry.get()
+                    }
+                };
+                let rest = (*goal - place.cell).abs();
+                let total = cost + *least_cost * fewest_steps(rest, walker.diagonal);
+                match total <= *bound {
+                    true => ready.push(index),
+                    false => open.push(Reverse(Self::rank(total, rest, index))),
                 }
-            };
-            let rest = (*goal - place.cell).abs();
-            let total = cost + *least_cost * fewest_steps(rest, walker.diagonal);
-            match total <= *bound {
-                true => ready.push(index),
-                false => open.push(Reverse(Self::rank(total, rest, index))),
-            }
-        });
+            },
+        );
     }
 
     /// Orders by the least cost of a whole path, and then by the squared distance that is left.
@@ -189,26 +201,30 @@ impl<L: Land> Search<L> {
     }
 
     /// Without this, a goal in a sealed room would have all the land outside searched.
-    fn is_goal_shut_in(&mut self, distance: f32) -> bool {
+    fn is_goal_shut_in(&mut self, cell: IVec3) -> bool {
         self.steps_since_nearer += 1;
-        if distance < self.least_distance {
-            (self.least_distance, self.steps_since_nearer) = (distance, 1);
+        if squared_length(self.goal - cell) < squared_length(self.goal - self.nearest) {
+            (self.nearest, self.steps_since_nearer) = (cell, 1);
         }
         let is_due = self.steps_since_nearer.is_multiple_of(PATIENCE);
-        let Some(flood) = self.flood.as_mut().filter(|_| is_due) else { return false };
-        let steps = FLOOD_STEPS[usize::from(!flood.reached.is_empty())];
-        flood.reached.insert(self.goal);
+        let Some(Flood { reached, places, open }) = self.flood.as_mut().filter(|_| is_due) else {
+            return false;
+        };
+        let steps = FLOOD_STEPS[usize::from(!reached.is_empty())];
+        reached.insert(self.goal);
         for _ in 0..steps {
-            let Some(to) = flood.open.pop_front() else { return true };
+            let Some(Reverse((_, index))) = open.pop() else { return true };
+            let (to, known) = (places[index], places.len());
             if self.indices.contains_key(&to.cell) {
                 self.flood = None;
                 return false;
             }
             if to.cost.is_finite() {
-                let known = flood.open.len();
-                let is_new = |cell| !flood.reached.contains(&cell);
-                self.moves.steps_to(&to, is_new, |from| flood.open.push_back(from));
-                flood.reached.extend(flood.open.range(known..).map(|from| from.cell));
+                self.moves.steps_to(&to, |cell| !reached.contains(&cell), |from| places.push(from));
+            }
+            for (index, from) in places.iter().enumerate().skip(known) {
+                reached.insert(from.cell);
+                open.push(Reverse((squared_length(self.nearest - from.cell).to_bits(), index)));
             }
         }
         false
