@@ -9,7 +9,7 @@ const NEAR := Vector3i(16, 16, 16)
 @export var world: VoxelWorld
 
 @onready var player: Player = $Player
-@onready var builder: Builder = $Builder
+@onready var builder: Builder = $Player/Builder
 @onready var history: History = $History
 @onready var effects: Effects = $Effects
 @onready var crates: Crates = $Crates
@@ -22,7 +22,9 @@ func start(layer: VoxelLayer, save_name: String, feet: Vector3, look_target: Vec
 	player.home = feet
 	player.teleport(feet)
 	player.head.face(look_target)
-	builder.world = world
+	builder.history = history
+	builder.hotbar = hud.hotbar
+	hud.hotbar.selected.connect(func(id: int) -> void: builder.block_id = id)
 	builder.layer = layer
 	history.world = world
 	# A scripted round must not overwrite what someone has built.

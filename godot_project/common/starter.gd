@@ -42,6 +42,7 @@ enum {
 	BLUE_LAMP,
 	PURPLE_LAMP,
 	LAVA,
+	LADDER,
 }
 
 const BLOCKS: VoxelBlockSet = preload("res://addons/voxel_arena/starter/starter_blocks.tres")

@@ -22,9 +22,9 @@ func _physics_process(_delta: float) -> void:
 
 ## Takes the action itself if a piece is in the way.
 func _use(action: StringName) -> void:
-	var eye := player.head.position
-	var reach := BLAST_REACH if action == &"explode" else REACH
-	var ray := PhysicsRayQueryParameters3D.create(eye, eye + player.head.forward() * reach)
+	var eye := player.head.aim_origin()
+	var distance := BLAST_REACH if action == &"explode" else reach
+	var ray := PhysicsRayQueryParameters3D.create(eye, eye + player.head.forward() * distance)
 	ray.exclude = [player.get_rid()]
 	var hit := world.get_world_3d().direct_space_state.intersect_ray(ray)
 	var piece := hit.get("collider") as VoxelDebris
@@ -33,14 +33,14 @@ func _use(action: StringName) -> void:
 		return
 	_until_repeat = REPEAT_SECONDS
 	var cell := piece.world.cell_from_hit(hit.position, hit.normal)
-	var block_id := piece.world.get_voxel(cell)
+	var id := piece.world.get_voxel(cell)
 	if action == &"explode":
 		history.record(_blast.bind(world.local_to_map(hit.position)))
-		var destroyed: Array[int] = [block_id if block_id else Starter.STONE]
+		var destroyed: Array[int] = [id if id else Starter.STONE]
 		exploded.emit(hit.position, BLAST_RADIUS, destroyed)
-	elif action == &"dig" and block_id:
+	elif action == &"dig" and id:
 		piece.world.get_layer_at(cell).erase_voxel(cell)
-		dug.emit(hit.position, world.cell_size.y, block_id)
+		crumbled.emit(hit.position, world.cell_size.y, id)
 	elif action == &"place":
 		_held = &""
 		history.record(piece.weld)
@@ -61,10 +61,10 @@ func _blast(centre: Vector3i) -> void:
 func _shatter(target: VoxelWorld, centre: Vector3i) -> void:
 	var radius := BLAST_RADIUS / world.cell_size.y
 	for axis in 3:
-		var reach := Vector3i.ONE * ceili(radius * CRACK_FACTOR)
-		reach[axis] = 0
+		var extent := Vector3i.ONE * ceili(radius * CRACK_FACTOR)
+		extent[axis] = 0
 		for each in target.get_layers():
-			each.fill_box(centre - reach, centre + reach, Starter.AIR)
+			each.fill_box(centre - extent, centre + extent, Starter.AIR)
 	target.explode(centre, radius / 2.0, BLAST_POWER)
 
 

@@ -25,11 +25,10 @@ const HORIZON := Color(0.76, 0.87, 0.95)
 func _ready() -> void:
 	if Demos.is_scripted:
 		_world.database_path = SCRIPTED_DATABASE
-	var observer := VoxelObserver.new()
+	var observer := _play.player.observer
 	observer.view_distance = SCRIPTED_VIEW_DISTANCE if Demos.is_scripted else VIEW_DISTANCE
 	observer.far_distance = SCRIPTED_FAR_DISTANCE if Demos.is_scripted else FAR_DISTANCE
-	_play.player.head.far = observer.far_distance
-	_play.player.add_child(observer)
+	_play.player.head.camera.far = observer.far_distance
 	_play.player.lowest_y = -INF
 	_hide_edge(observer.far_distance)
 

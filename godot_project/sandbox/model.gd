@@ -63,6 +63,6 @@ func _has_room(spot: Vector3) -> bool:
 
 ## How far one sees from there towards the middle.
 func _view_from(spot: Vector3) -> float:
-	var eye := spot + Vector3.UP * Head.EYE_HEIGHT
+	var eye := spot + Vector3.UP * Player.VoxelPlayerHead.EYE_HEIGHT
 	var hit := _world.raycast(eye, box.get_center())
 	return eye.distance_to(hit.get("position", box.get_center()))

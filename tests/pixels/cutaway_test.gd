@@ -10,7 +10,7 @@ func test_the_cut_is_capped_and_lit_while_a_cave_stays_dark():
 	ground.fill_box(Vector3i(-40, 21, -40), Vector3i(40, 21, 40), define({color = Color.GREEN}))
 	ground.fill_box(Vector3i(-2, -3, -2), Vector3i(2, -3, 2), define({color = Color.YELLOW}))
 	ground.fill_box(Vector3i(-2, -2, -2), Vector3i(2, 3, 2), 0)
-	view(Vector3.ZERO, 64.0, Vector3.UP)
+	view(Vector3.ZERO, 56.0, Vector3.UP)
 	for is_lit: bool in [false, true]:
 		world.lighting = is_lit
 		world.slice_enabled = false

@@ -33,7 +33,11 @@ func _unhandled_input(event: InputEvent) -> void:
 func record(edit: Callable) -> VoxelPatch:
 	world.begin_patch()
 	edit.call()
-	var patch := world.end_patch()
+	return add(world.end_patch())
+
+
+## Makes a patch that is already applied one step.
+func add(patch: VoxelPatch) -> VoxelPatch:
 	if not patch.is_empty():
 		_steps.create_action("Edit")
 		_steps.add_do_method(world.apply_patch.bind(patch))

@@ -2,6 +2,8 @@ class_name Hotbar
 extends VBoxContainer
 ## Chooses the block in hand from all those of a set, one row at a time.
 
+signal selected(block_id: int)
+
 const SLOTS := 8
 const ICON_SIZE := Vector2(52, 52)
 ## A bit of everything, for the first row.
@@ -65,6 +67,7 @@ func select_block(id: int) -> void:
 
 func _select(index: int) -> void:
 	_selected = mini(index, _blocks.size() - 1)
+	selected.emit(block().id)
 	var row := floori(float(_selected) / SLOTS)
 	if _row_start != row * SLOTS:
 		_row_start = row * SLOTS

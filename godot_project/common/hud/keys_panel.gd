@@ -6,6 +6,7 @@ const CONTROLS: Dictionary[String, Array] = {
 	"Move": [&"move_forward", &"move_left", &"move_back", &"move_right"],
 	"Jump, run": [&"jump", &"sprint"],
 	"Fly, descend": [&"fly", &"descend"],
+	"Switch the view": [&"switch_view"],
 	"Dig, place, pick": [&"dig", &"place", &"pick"],
 	"More blocks": [&"next_block", &"next_row"],
 	"Explode": [&"explode"],

@@ -7,7 +7,7 @@ const MAX_COUNT := 64
 const THROW_SPEED := 9.0
 const BLAST_SPEED := 18.0
 
-@export var thrower: Head
+@export var thrower: Player.VoxelPlayerHead
 
 var mesh: Mesh
 ## Whose voxel light shades them, if it has any.

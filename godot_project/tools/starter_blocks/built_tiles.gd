@@ -135,3 +135,13 @@ static func crate(tile: Canvas) -> void:
 	tile.ramp = Palette.STONE
 	for corner: Vector2i in [Vector2i(0, 0), Vector2i(14, 0), Vector2i(0, 14), Vector2i(14, 14)]:
 		tile.stamp(corner.x, corner.y, ["31", "10"])
+
+
+## A pole with pegs, so that as a cross it can be climbed from every side.
+static func ladder(tile: Canvas) -> void:
+	tile.ramp = Palette.WOOD
+	for y: int in [1, 5, 9, 13]:
+		tile.box(2, y, 12, 1, 4)
+		tile.box(2, y + 1, 12, 1, 2)
+	tile.box(7, 0, 1, 16, 2)
+	tile.box(8, 0, 1, 16, 1)

@@ -75,6 +75,7 @@ var _tiles: Array[Callable] = [
 	Built.torch,
 	Built.tinted_lamp,
 	Natural.lava,
+	Built.ladder,
 ]
 var _block_set := VoxelBlockSet.new()
 var _next_id := 1
@@ -147,6 +148,7 @@ func _add_blocks() -> void:
 		var light := {"color": color, "light_emission_color": color, "light_emission": 15}
 		_add(title + "_lamp", Built.tinted_lamp, light.merged({"emission_energy": 1.0}))
 	_add("lava", Natural.lava, LAVA)
+	_add("ladder", Built.ladder, CROSS.merged({"path_climbable": true}))
 
 
 func _add(block_name: String, tile: Callable, properties: Dictionary = {}) -> void:

@@ -9,6 +9,7 @@ mod layer;
 mod light;
 mod lightmap;
 mod meshing;
+mod movement;
 mod pipeline;
 mod streaming;
 mod support;

@@ -4,6 +4,7 @@ mod destruction;
 mod endless;
 mod light;
 mod ticks;
+mod walking;
 
 use std::path::PathBuf;
 
@@ -298,6 +299,7 @@ pub fn sections(has_voxel_tools: bool, models: &[PathBuf]) -> Vec<Section> {
         ("horizon", endless::horizon_rows()),
         ("light", light::rows()),
         ("ticks", ticks::rows()),
+        ("walking", walking::rows()),
         ("database", endless::database_rows()),
         ("editor", editor()),
         ("drawing", drawing()),

@@ -1,0 +1,103 @@
+extends Node
+## Digs, places and picks what the player aims at. Without this node, the player only moves.
+
+signal dug(cell: Vector3i, block_id: int)
+signal placed(cell: Vector3i, block_id: int)
+
+const VoxelPlayerBody := preload("player.gd")
+const VoxelPlayerPlacement := preload("placement.gd")
+
+const REPEAT_SECONDS := 0.22
+
+## The block in hand.
+@export var block_id := 1
+@export var reach := 9.0
+## Where blocks go. Without one, each goes into the layer of the block that it is placed against.
+@export var layer: VoxelLayer
+
+var world: VoxelWorld:
+	get:
+		return player.world if is_instance_valid(player.world) else null
+
+var _held := &""
+var _until_repeat := 0.0
+
+@onready var player: VoxelPlayerBody = get_parent()
+@onready var _outline: Node3D = $Outline
+@onready var _title: Label = $Hud/Block
+
+
+func _process(delta: float) -> void:
+	if not world:
+		return
+	_until_repeat -= delta
+	if _held and not Input.is_action_pressed(_held):
+		_held = &""
+	elif _held and _until_repeat <= 0.0:
+		_use(_held)
+	var hit := _aim(reach)
+	_outline.visible = not hit.is_empty()
+	if hit:
+		var box := Basis.from_scale(world.cell_size * 1.006)
+		_outline.transform = world.global_transform * Transform3D(box, world.map_to_local(hit.cell))
+	var title := player.block_of(block_id).resource_name.capitalize() if block_id else ""
+	_title.text = title if title else "Block %d" % block_id
+
+
+func _unhandled_input(event: InputEvent) -> void:
+	for action: StringName in [&"dig", &"place", &"pick", &"next_block", &"previous_block"]:
+		if world and event.is_action_pressed(action):
+			_held = action if action in [&"dig", &"place"] else _held
+			_use(action)
+
+
+func _use(action: StringName) -> void:
+	_until_repeat = REPEAT_SECONDS
+	var hit := _aim(reach)
+	if action in [&"next_block", &"previous_block"]:
+		_cycle(1 if action == &"next_block" else -1)
+	elif hit and action == &"dig":
+		_dig(hit)
+	elif hit and action == &"place" and block_id:
+		_place(hit)
+	elif hit and action == &"pick":
+		block_id = hit.block_id
+
+
+func _cycle(step: int) -> void:
+	var blocks: Array = world.block_set.blocks if world.block_set else []
+	if blocks:
+		block_id = blocks[posmod(blocks.find(player.block_of(block_id)) + step, blocks.size())].id
+	else:
+		block_id = maxi(block_id + step, 1)
+
+
+## A fluid can be aimed at only while it is in hand, so that one can build on a lake's bed.
+func _aim(distance: float, ignored: Array[int] = []) -> Dictionary:
+	var from := player.head.aim_origin()
+	var hit := world.raycast(from, from + player.head.forward() * distance, ignored)
+	if hit and hit.block_id != block_id and player.block_of(hit.block_id).fluid_reach > 0:
+		ignored.append(hit.block_id)
+		return _aim(distance, ignored)
+	return hit
+
+
+func _dig(hit: Dictionary) -> void:
+	# Of a merged cell, only the shape that was hit goes.
+	hit.layer.unmerge_voxel(hit.cell, hit.packed)
+	dug.emit(hit.cell, hit.block_id)
+
+
+func _place(hit: Dictionary) -> void:
+	var target: VoxelLayer = layer if layer else hit.layer
+	var spot := VoxelPlayerPlacement.new(player, target, block_id, hit)
+	var box := world.global_transform * AABB(Vector3(spot.cell) * world.cell_size, world.cell_size)
+	if player.block_of(block_id).collidable and box.intersects(player.bounds().grow(-0.02)):
+		return
+	if not spot.merges:
+		target.set_voxel(spot.cell, block_id, spot.transform)
+	elif target.can_merge(spot.cell, block_id, spot.transform):
+		target.merge_voxel(spot.cell, block_id, spot.transform)
+	else:
+		return
+	placed.emit(spot.cell, block_id)

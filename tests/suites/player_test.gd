@@ -1,0 +1,117 @@
+extends "res://support/world_suite.gd"
+## The addon's player, in a project with no input map.
+
+const PLAYER := preload("res://addons/voxel_arena/player/player.tscn")
+const STARTER := preload("res://addons/voxel_arena/starter/starter_blocks.tres")
+const STONE := 3
+const WATER := 16
+const SLAB := 22
+const LADDER := 1_000_008
+
+var player := PLAYER.instantiate()
+
+
+func _ready():
+	super()
+	Engine.time_scale = 4.0
+	Engine.physics_ticks_per_second = 240
+	world.block_set = STARTER
+	ground.fill_box(Vector3i(-4, -6, -12), Vector3i(4, -1, 4), STONE)
+	player.position = Vector3(0.5, 0.2, 0.5)
+
+
+func _exit_tree():
+	Engine.time_scale = 1.0
+	Engine.physics_ticks_per_second = 60
+
+
+func begin():
+	world.flush()
+	add_child(player)
+	check(await eventually(player.is_on_floor), "it lands")
+
+
+func eventually(condition: Callable) -> bool:
+	for step in 2000:
+		if condition.call():
+			return true
+		await physics_frames(1)
+	return false
+
+
+func send_key(key: Key, is_down: bool):
+	var event := InputEventKey.new()
+	event.physical_keycode = key
+	event.pressed = is_down
+	Input.parse_input_event(event)
+	await frames(2)
+
+
+func hold_until(keys: Array, condition: Callable) -> bool:
+	for key: Key in keys:
+		await send_key(key, true)
+	var came_true := await eventually(condition)
+	for key: Key in keys:
+		await send_key(key, false)
+	return came_true
+
+
+func click(button: MouseButton, target: Vector3):
+	player.head.face(target)
+	for is_down: bool in [true, false]:
+		var event := InputEventMouseButton.new()
+		event.button_index = button
+		event.pressed = is_down
+		Input.parse_input_event(event)
+	await frames(2)
+
+
+func test_it_climbs_a_step_and_a_ladder_but_no_wall():
+	ground.fill_box(Vector3i(-1, 0, -3), Vector3i(1, 0, -2), SLAB)
+	ground.fill_box(Vector3i(-1, 0, -12), Vector3i(1, 4, -4), STONE)
+	await begin()
+	check(await hold_until([KEY_W], func(): return player.position.z < -2.6))
+	check_near(player.position.y, 0.5, 0.05)
+	ground.fill_box(Vector3i(0, 1, -3), Vector3i(0, 4, -3), LADDER)
+	check(await hold_until([KEY_W], func(): return player.position.z < -4 and player.is_on_floor()))
+	check_near(player.position.y, 5.0, 0.05)
+
+
+func test_it_swims_leaves_the_water_and_flies():
+	ground.fill_box(Vector3i(-1, -5, -1), Vector3i(1, -1, 1), WATER)
+	await begin()
+	check_near(player.position.y, -5.0, 0.05)
+	check(await hold_until([KEY_SPACE, KEY_W], func(): return player.position.z < -2))
+	await hold_until([KEY_F], func(): return true)
+	check(await hold_until([KEY_SPACE], func(): return player.position.y > 8))
+
+
+func test_it_digs_and_builds_without_a_block_set_and_not_into_itself():
+	world.block_set = null
+	await begin()
+	await frames(2)
+	await click(MOUSE_BUTTON_LEFT, Vector3(2.5, 0, 0.5))
+	check_eq(world.get_voxel(Vector3i(2, -1, 0)), 0)
+	await click(MOUSE_BUTTON_WHEEL_DOWN, Vector3.ZERO)
+	await click(MOUSE_BUTTON_RIGHT, Vector3(-1.5, 0, 0.5))
+	await click(MOUSE_BUTTON_RIGHT, Vector3(0.5, 0, 0.6))
+	check_eq([Vector3i(-2, 0, 0), ORIGIN].map(world.get_voxel), [2, 0])
+
+
+func test_the_third_person_camera_stays_before_a_wall():
+	await begin()
+	await hold_until([KEY_F5], func(): return true)
+	check(await eventually(func(): return player.head.camera.global_position.z > 4))
+	ground.fill_box(Vector3i(-4, 0, 3), Vector3i(4, 5, 3), STONE)
+	check(await eventually(func(): return player.head.camera.global_position.z < 3))
+
+
+func test_it_finds_endless_land_and_rises_out_of_it():
+	var terrain := VoxelTerrainSource.new()
+	var land := new_world()
+	land.add_layer().source = terrain
+	var height := terrain.get_height(900, 900)
+	player.position = Vector3(900.5, height - 1, 900.5)
+	player.get_node("Observer").view_distance = 16
+	await begin()
+	check(player.world == land and player.position.y > height + 0.9)
