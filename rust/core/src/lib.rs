@@ -10,7 +10,7 @@
 //! 6. [`light`]
 //! 7. [`pipeline`]
 //! 8. [`streaming`]
-//! 9. [`far`], [`ticks`]
+//! 9. [`far`], [`ticks`], [`paths`]
 //! 10. [`world`]
 //! 11. [`sync`]
 
@@ -27,6 +27,7 @@ pub mod lightmap;
 mod lock;
 pub mod meshing;
 pub mod movement;
+pub mod paths;
 pub mod pipeline;
 mod split_mix;
 pub mod storage;

@@ -3,6 +3,7 @@
 //! [`World`] is the way in. It knows no engine, no clock and no network.
 
 mod chunk_colliders;
+mod columns;
 mod destruction;
 mod edit_waits;
 mod far;
@@ -12,6 +13,8 @@ mod layers;
 mod light;
 mod meshes;
 mod movement;
+mod nearby;
+mod paths;
 mod persistence;
 mod piece_rows;
 mod pieces;
@@ -24,6 +27,7 @@ mod waits;
 mod world_layer;
 
 pub use chunk_colliders::ChunkCollision;
+pub use columns::Map;
 pub use destruction::Destruction;
 pub use edit_waits::{QueueProgress, ScriptWork};
 pub use ground::{BodyCells, SectionShapes};
@@ -31,6 +35,8 @@ pub use layers::Layers;
 pub use light::LightReader;
 pub use meshes::Meshes;
 pub use movement::LoadingLayers;
+pub use nearby::{connected, nearest};
+pub use paths::Paths;
 pub use persistence::SaveDatabaseError;
 pub use pieces::{PieceChange, PieceCursor, Pieces};
 pub use save_file::SaveError;

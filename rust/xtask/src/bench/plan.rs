@@ -3,6 +3,7 @@
 mod destruction;
 mod endless;
 mod light;
+mod paths;
 mod ticks;
 mod walking;
 
@@ -300,6 +301,7 @@ pub fn sections(has_voxel_tools: bool, models: &[PathBuf]) -> Vec<Section> {
         ("light", light::rows()),
         ("ticks", ticks::rows()),
         ("walking", walking::rows()),
+        ("paths", paths::rows()),
         ("database", endless::database_rows()),
         ("editor", editor()),
         ("drawing", drawing()),
