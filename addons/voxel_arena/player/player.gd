@@ -12,6 +12,7 @@ const VoxelPlayerHead := preload("head.gd")
 const HEIGHT := 1.8
 const RADIUS := 0.3
 const SPRINT_FACTOR := 1.7
+const MAX_FALL_SPEED := 60.0
 ## The least that a step moves forward, so that the feet end on the tread and not on its edge.
 const STEP_DEPTH := 0.06
 ## How quickly the velocity follows the keys, per second.
@@ -34,6 +35,7 @@ const MAX_BURIAL := 512
 ## The default is enough for slabs and stairs.
 @export var step_height := 0.6
 
+var _has_started := false
 var _is_under_water := false
 var _undefined_block := VoxelBlock.new()
 
@@ -53,8 +55,10 @@ func _physics_process(delta: float) -> void:
 	_figure.global_rotation.y = head.rotation.y
 	if not is_instance_valid(world):
 		world = _find_world()
-		if not world:
-			return
+	if not world:
+		return
+	if not _has_started:
+		_has_started = true
 		climb_out()
 	_steer(delta)
 	if is_flying or not _step_up(delta):
@@ -150,7 +154,7 @@ func _steer(delta: float) -> void:
 		if lift > 0.0 and is_on_wall():
 			velocity.y = jump_speed
 	else:
-		var fall := velocity.y + get_gravity().y * delta
+		var fall := maxf(velocity.y + get_gravity().y * delta, -MAX_FALL_SPEED)
 		_approach(wish * walk_speed * pace, (GROUND_GRIP if is_on_floor() else AIR_GRIP) * delta)
 		velocity.y = jump_speed if is_on_floor() and Input.is_action_pressed(&"jump") else fall
 
