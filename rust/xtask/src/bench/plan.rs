@@ -5,6 +5,7 @@ mod endless;
 mod light;
 mod paths;
 mod ticks;
+mod walking;
 
 use std::path::PathBuf;
 
@@ -299,6 +300,7 @@ pub fn sections(has_voxel_tools: bool, models: &[PathBuf]) -> Vec<Section> {
         ("horizon", endless::horizon_rows()),
         ("light", light::rows()),
         ("ticks", ticks::rows()),
+        ("walking", walking::rows()),
         ("paths", paths::rows()),
         ("database", endless::database_rows()),
         ("editor", editor()),
