@@ -7,7 +7,7 @@ const Mine := preload("mine.gd")
 
 const START := Vector3(4, 0, 62)
 ## The camera that circles the hill: where it starts, and its radians a second.
-const OVERVIEW := Vector3(0, 66, 74)
+const OVERVIEW := Vector3(0, 62, 56)
 const TURN_SPEED := 0.04
 
 var mine: Mine
@@ -25,10 +25,10 @@ func _ready() -> void:
 	mine = Mine.new(layer)
 	crowd.start(mine)
 	_play.start(layer, "colony", START, Vector3.UP * 8.0)
-	_play.hud.keys.add_row("Slice higher", &"ui_page_up")
-	_play.hud.keys.add_row("Slice lower", &"ui_page_down")
-	_play.hud.keys.add_row("Overview, on foot", &"cave")
-	_overview.look_at_from_position(OVERVIEW, Vector3.ZERO)
+	_play.hud.keys.add_row("Slice higher", &"slice_up")
+	_play.hud.keys.add_row("Slice lower", &"slice_down")
+	_play.hud.keys.add_row("Overview, on foot", &"overview")
+	_overview.look_at_from_position(OVERVIEW, Vector3.BACK * 6.0)
 	_overview.make_current()
 	_slice_at(Mine.LEVELS[1] + 1)
 
@@ -38,11 +38,11 @@ func _process(delta: float) -> void:
 
 
 func _unhandled_input(event: InputEvent) -> void:
-	if event.is_action_pressed("ui_page_up", true):
+	if event.is_action_pressed("slice_up", true):
 		_slice_at(_world.slice_height + 1)
-	elif event.is_action_pressed("ui_page_down", true):
+	elif event.is_action_pressed("slice_down", true):
 		_slice_at(_world.slice_height - 1)
-	elif event.is_action_pressed("cave"):
+	elif event.is_action_pressed("overview"):
 		_overview.current = not _overview.current
 
 

@@ -8,6 +8,8 @@ const LEVELS: Array[int] = [1, 5, 9, 13]
 const SIDES: Array[Vector3i] = [Vector3i.RIGHT, Vector3i.LEFT, Vector3i.BACK, Vector3i.FORWARD]
 ## Tunnels cross this many cells apart, and rooms lie at some crossings.
 const SPACING := 8
+## The tunnels that are there at the start.
+const MAIN_SPACING := 3 * SPACING
 
 ## The cells that have been dug.
 var floors: Array[Vector3i] = []
@@ -35,7 +37,11 @@ func _init(layer: VoxelLayer) -> void:
 					_planned[Vector3i(x, y, z)] = true
 				elif height == y:
 					entrances.append(Vector3i(x, y, z))
-	for entrance in entrances:
+	for cell: Vector3i in _planned.keys():
+		if posmod(cell.x, MAIN_SPACING) < 2 or posmod(cell.z, MAIN_SPACING) < 2:
+			_planned.erase(cell)
+			_clear(cell)
+	for entrance: Vector3i in floors + entrances:
 		_offer_beside(entrance)
 
 
@@ -49,10 +55,14 @@ func give_back(job: Job) -> void:
 
 
 func dig(job: Job) -> void:
-	_layer.fill_box(job.cell, job.cell + Vector3i.UP, Starter.AIR)
-	_layer.set_voxel(job.cell + Vector3i.DOWN, Starter.PLANKS)
-	floors.append(job.cell)
+	_clear(job.cell)
 	_offer_beside(job.cell)
+
+
+func _clear(cell: Vector3i) -> void:
+	_layer.fill_box(cell, cell + Vector3i.UP, Starter.AIR)
+	_layer.set_voxel(cell + Vector3i.DOWN, Starter.PLANKS)
+	floors.append(cell)
 
 
 func _is_planned(x: int, z: int, depth: int) -> bool:
