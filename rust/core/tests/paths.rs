@@ -1,6 +1,7 @@
 //! Paths against plain Dijkstra on a dense copy of the world, and searches on the workers.
 
 use std::cmp::Reverse;
+use std::collections::hash_map::Entry;
 use std::collections::{BinaryHeap, HashMap};
 use std::sync::Arc;
 
@@ -155,8 +156,8 @@ impl Model {
         let mut open = BinaryHeap::from([Reverse((0, start.to_array()))]);
         while let Some(Reverse((bits, from))) = open.pop() {
             let (from, cost) = (IVec3::from(from), f64::from_bits(bits));
-            if !costs.contains_key(&from) {
-                costs.insert(from, cost);
+            if let Entry::Vacant(entry) = costs.entry(from) {
+                entry.insert(cost);
                 let near = places.iter().filter(|&&to| (to - from).with_y(0).length_squared() < 3);
                 for &to in near {
                     let total = self.step(from, to).map(|step| (cost + step).to_bits());

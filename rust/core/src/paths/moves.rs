@@ -194,6 +194,7 @@ impl<L: Land> Moves<L> {
         let mut groups = [minor, major];
         if !are_direct {
             groups = [((1 << self.directions.len()) - 1) & !(minor | major), 0];
+            // A plain place has air at its feet and at its head, and so nothing to climb.
             if !from.is_plain || self.height == LEVELS {
                 self.vertical_steps(from, &mut visit);
             }
@@ -206,11 +207,11 @@ impl<L: Land> Moves<L> {
     }
 
     #[inline(always)]
-    fn steps_towards(&mut self, from: &Place, index: usize, mut visit: impl FnMut(Place)) {
+    fn steps_towards(&mut self, from: &Place, index: usize, visit: &mut impl FnMut(Place)) {
         let direction = &DIRECTIONS[index];
         let column = from.cell + direction.offset;
         let Some((rise, has_room)) = self.plain_rise(from, column) else {
-            return self.any_steps_towards(from, *direction, &mut visit);
+            return self.any_steps_towards(from, *direction, visit);
         };
         let (cell, level) = (column.with_y(column.y + rise), from.level + rise * LEVELS);
         let (head, is_diagonal) = (from.level + self.height, direction.is_diagonal());
@@ -355,7 +356,7 @@ impl<L: Land> Moves<L> {
                     && wanted(cell)
                     && let Some(from) = self.with_room(from)
                 {
-                    self.steps_towards(&from, index, |end| {
+                    self.steps_towards(&from, index, &mut |end: Place| {
                         _ = (end.cell == to.cell).then(|| visit(from));
                     });
                 }

@@ -181,7 +181,11 @@ impl<L: Land> Reader<L> {
     #[inline(always)]
     pub fn cubes(&mut self, at: IVec3, count: i32) -> Option<u32> {
         let Self { land, blocks, layers, width: 1 } = self else { return None };
-        layers.iter_mut().try_fold(0, |all, l| Some(all | l.cubes(at, count, land, blocks)?))
+        let mut all = 0;
+        for layer in layers {
+            all |= layer.cubes(at, count, land, blocks)?;
+        }
+        Some(all)
     }
 
     #[inline(never)]
