@@ -3,7 +3,9 @@
 mod destruction;
 mod endless;
 mod light;
+mod paths;
 mod ticks;
+mod walking;
 
 use std::path::PathBuf;
 
@@ -125,8 +127,8 @@ impl Row {
         if self.figure.case.options.iter().any(|option| option.starts_with("lighting=")) {
             return;
         }
-        // An earlier commit may have no far view, so only what that is held against runs there.
-        if self.figure.case.options.iter().any(|option| option.starts_with("far=")) {
+        // An earlier commit may have no far view and no map, so only their rivals run there.
+        if self.figure.case.options.iter().any(|o| o.starts_with("far=") || o == "test=map") {
             return self.rivals.iter_mut().for_each(|rival| rival.figure.case.is_earlier = true);
         }
         let mut figure = self.figure.clone();
@@ -298,6 +300,8 @@ pub fn sections(has_voxel_tools: bool, models: &[PathBuf]) -> Vec<Section> {
         ("horizon", endless::horizon_rows()),
         ("light", light::rows()),
         ("ticks", ticks::rows()),
+        ("walking", walking::rows()),
+        ("paths", paths::rows()),
         ("database", endless::database_rows()),
         ("editor", editor()),
         ("drawing", drawing()),
