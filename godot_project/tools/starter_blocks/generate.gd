@@ -35,6 +35,7 @@ const WATER := {
 	"collidable": false,
 	"fluid_reach": 7,
 	"fluid_renews": true,
+	"path_cost": 4.0,
 }
 const LAVA := {
 	"collidable": false,
@@ -44,6 +45,7 @@ const LAVA := {
 	"light_absorption": 1,
 	"fluid_reach": 3,
 	"fluid_delay": 30,
+	"path_cost": INF,
 }
 const LOOSE := {"falling_enabled": true}
 
