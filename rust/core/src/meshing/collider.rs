@@ -7,10 +7,10 @@
 
 use std::array::from_fn;
 
-use glam::Vec3;
+use glam::{IVec3, Vec3};
 
 use super::collider_parts::{Collider, Triangle};
-use super::contents::Content;
+use super::contents::{Content, Piece};
 use super::culling::Culling;
 use super::occupancy::Rows;
 use super::slice::{Slice, for_each_face};
@@ -18,6 +18,8 @@ use super::smoothing::{Smoothing, fold};
 use super::space::Space;
 use super::sweep::{PointRows, triangulate};
 use super::weld::wound;
+use crate::blocks::Facet;
+use crate::voxel::CellBox;
 
 pub(super) fn build(
     culling: Culling<'_>,
@@ -45,14 +47,31 @@ pub(super) fn build(
             |triangle| push(wound(triangle, is_clockwise).map(|[u, v]| plane.position(u, v))),
         );
     });
-    culling.for_each_shaped_cell(|cell| {
-        culling.for_each_facet(cell, |facet| {
-            for triangle in facet.polygon.triangles() {
-                push(wound(triangle, false).map(|corner| space.position(cell, corner)));
+    let mut push_facet = |cell, facet: &Facet| {
+        for triangle in facet.polygon.triangles() {
+            push(wound(triangle, false).map(|corner| space.position(cell, corner)));
+        }
+    };
+    culling.for_each_shaped_cell(|cell| culling.for_each_facet(cell, |f| push_facet(cell, f)));
+    for_each_facet_out_of_cube(culling, push_facet);
+    Collider::new(triangles, space, culling.extent)
+}
+
+/// A cube stands for all in its cell, but for a mesh that reaches out of that.
+fn for_each_facet_out_of_cube(culling: Culling<'_>, mut visit: impl FnMut(IVec3, &Facet)) {
+    let protrudes = |piece: &Piece| culling.blocks.overhang(&piece.block) > 0;
+    let is_shared = |pieces: &[Piece]| pieces.len() > 1 && pieces.iter().any(protrudes);
+    if !culling.padded.contents.all_pieces().any(is_shared) {
+        return;
+    }
+    let cells = CellBox::cube(IVec3::ZERO, culling.extent as i32).cells();
+    for cell in cells.filter(|&cell| culling.padded.content(cell).has(Content::SOLID)) {
+        culling.for_each_shape(cell, |culled| {
+            if protrudes(culled.piece) {
+                culled.facets().for_each(|facet| visit(cell, facet));
             }
         });
-    });
-    Collider::new(triangles, space, culling.extent)
+    }
 }
 
 /// The lattice points at which the faces of `slice` need a vertex, if they touch them.

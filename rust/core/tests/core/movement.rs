@@ -104,11 +104,7 @@ fn a_box_goes_as_far_as_the_collider_lets_it_and_no_further() {
         let scene = Scene::new(&plans);
         let settings = MeshSettings { blocks: table(), ..MeshSettings::default() };
         let faces = solid_faces(&scene.layer_refs(), &settings, None).into_iter();
-        let mut triangles =
-            Vec::from_iter(faces.map(|face| face.map(|p| Vec3::from(p).as_dvec3())));
-        // The collider leaves out a mesh that shares its cell with a cube.
-        let sails = scene.cells().filter(|&cell| scene.at(cell).iter().any(|p| p.block == SAIL));
-        triangles.extend(sails.map(|cell| SHEET.map(|corner| cell.as_dvec3() + corner.as_dvec3())));
+        let triangles = Vec::from_iter(faces.map(|face| face.map(|p| Vec3::from(p).as_dvec3())));
         let mut walker = Walker::new(&scene, cell_size, Vec3::new(0.0, 9.0, 0.0), size);
         for (target, speed, axes, step) in moves {
             let from = walker.corners();
