@@ -77,7 +77,8 @@ func test_it_climbs_a_step_and_a_ladder_but_no_wall():
 	check_near(player.position.y, 5.0, 0.05)
 
 
-func test_it_swims_leaves_the_water_and_flies():
+func test_it_swims_climbs_a_bank_and_flies():
+	ground.fill_box(Vector3i(-4, 0, -12), Vector3i(4, 0, -2), STONE)
 	ground.fill_box(Vector3i(-1, -5, -1), Vector3i(1, -1, 1), WATER)
 	await begin()
 	check_near(player.position.y, -5.0, 0.05)
@@ -96,6 +97,14 @@ func test_it_digs_and_builds_without_a_block_set_and_not_into_itself():
 	await click(MOUSE_BUTTON_RIGHT, Vector3(-1.5, 0, 0.5))
 	await click(MOUSE_BUTTON_RIGHT, Vector3(0.5, 0, 0.6))
 	check_eq([Vector3i(-2, 0, 0), ORIGIN].map(world.get_voxel), [2, 0])
+
+
+func test_the_wheel_skips_empty_slots():
+	world.block_set = VoxelBlockSet.new()
+	world.block_set.blocks = [STARTER.get_block(1), null, STARTER.get_block(STONE)]
+	await begin()
+	await click(MOUSE_BUTTON_WHEEL_DOWN, Vector3.ZERO)
+	check_eq(player.get_node("Builder").block_id, STONE)
 
 
 func test_the_third_person_camera_stays_before_a_wall():

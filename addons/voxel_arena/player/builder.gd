@@ -8,9 +8,12 @@ const VoxelPlayerBody := preload("player.gd")
 const VoxelPlayerPlacement := preload("placement.gd")
 
 const REPEAT_SECONDS := 0.22
+const MAX_BLOCK_ID := 8388607
 
 ## The block in hand.
-@export var block_id := 1
+@export var block_id := 1:
+	set(id):
+		block_id = clampi(id, 0, MAX_BLOCK_ID)
 @export var reach := 9.0
 ## Where blocks go. Without one, each goes into the layer of the block that it is placed against.
 @export var layer: VoxelLayer
@@ -66,6 +69,7 @@ func _use(action: StringName) -> void:
 
 func _cycle(step: int) -> void:
 	var blocks: Array = world.block_set.blocks if world.block_set else []
+	blocks = blocks.filter(func(block: VoxelBlock) -> bool: return block != null)
 	if blocks:
 		block_id = blocks[posmod(blocks.find(player.block_of(block_id)) + step, blocks.size())].id
 	else:
@@ -84,8 +88,10 @@ func _aim(distance: float, ignored: Array[int] = []) -> Dictionary:
 
 func _dig(hit: Dictionary) -> void:
 	# Of a merged cell, only the shape that was hit goes.
+	var before := _shapes(hit.layer, hit.cell)
 	hit.layer.unmerge_voxel(hit.cell, hit.packed)
-	dug.emit(hit.cell, hit.block_id)
+	if _shapes(hit.layer, hit.cell) != before:
+		dug.emit(hit.cell, hit.block_id)
 
 
 func _place(hit: Dictionary) -> void:
@@ -94,10 +100,15 @@ func _place(hit: Dictionary) -> void:
 	var box := world.global_transform * AABB(Vector3(spot.cell) * world.cell_size, world.cell_size)
 	if player.block_of(block_id).collidable and box.intersects(player.bounds().grow(-0.02)):
 		return
+	var before := _shapes(target, spot.cell)
 	if not spot.merges:
 		target.set_voxel(spot.cell, block_id, spot.transform)
 	elif target.can_merge(spot.cell, block_id, spot.transform):
 		target.merge_voxel(spot.cell, block_id, spot.transform)
-	else:
-		return
-	placed.emit(spot.cell, block_id)
+	if _shapes(target, spot.cell) != before:
+		placed.emit(spot.cell, block_id)
+
+
+## An edit may be refused, as on a multiplayer client, so the signals go by what a cell holds.
+func _shapes(of: VoxelLayer, cell: Vector3i) -> Vector2i:
+	return Vector2i(of.get_packed(cell), of.get_partner(cell))

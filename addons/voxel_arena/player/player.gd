@@ -12,6 +12,8 @@ const VoxelPlayerHead := preload("head.gd")
 const HEIGHT := 1.8
 const RADIUS := 0.3
 const SPRINT_FACTOR := 1.7
+## A swimmer's feet are half a cell under, so a bank of one block takes more than a jump.
+const BANK_JUMP_FACTOR := 1.2
 const MAX_FALL_SPEED := 60.0
 ## The least that a step moves forward, so that the feet end on the tread and not on its edge.
 const STEP_DEPTH := 0.06
@@ -152,7 +154,7 @@ func _steer(delta: float) -> void:
 		_approach((wish + Vector3.UP * (lift - 0.25)) * swim_speed * pace, AIR_GRIP * delta)
 		# A push off the bank, or no one could leave a lake.
 		if lift > 0.0 and is_on_wall():
-			velocity.y = jump_speed
+			velocity.y = jump_speed * BANK_JUMP_FACTOR
 	else:
 		var fall := maxf(velocity.y + get_gravity().y * delta, -MAX_FALL_SPEED)
 		_approach(wish * walk_speed * pace, (GROUND_GRIP if is_on_floor() else AIR_GRIP) * delta)
