@@ -64,7 +64,7 @@ func test_stairs_ramps_and_slabs_need_no_climbing():
 		path.reverse()
 		check_eq(finder.find_path(GOAL + UP, ORIGIN), path)
 		for end in [Vector3i(0, 0, 3), Vector3i(0, 1, 3)]:
-			check_eq(finder.find_path(ORIGIN, end).slice(2), [Vector3i(0, 0, 2), end])
+			check_eq(finder.find_path(ORIGIN, end).slice(2), [Vector3i(0, 0, 2), path[-4]])
 	ground.erase_voxel(Vector3i(0, 0, 4))
 	check_eq(finder.find_path(Vector3i(0, 0, 4), ORIGIN), [], "a ramp's back is a wall")
 
@@ -89,6 +89,21 @@ func test_a_changed_cost_counts_at_once_and_is_saved():
 	finder.world = new_world()
 	check_eq(finder.world.load_from_file(temp_path("mud.vxa")), OK)
 	check_eq(finder.find_path(ORIGIN, GOAL).size(), 11)
+
+
+func test_nobody_stays_on_forbidden_ground_but_one_may_leave_it():
+	world.block_set.get_block(MUD).path_cost = INF
+	ground.set_voxel(DOWN, MUD)
+	check_eq(finder.find_path(ORIGIN, ORIGIN), [])
+	check_eq(finder.find_path(ORIGIN, GOAL).size(), 9)
+
+
+func test_a_callback_with_the_wrong_signature_is_an_error():
+	expect_error("path_found")
+	finder.find_path_async(ORIGIN, GOAL, func(_path, _walker): pass)
+	finder.find_path_async(ORIGIN, GOAL, paths.append)
+	await until(func(): return paths.size() == 1)
+	await frames(5)
 
 
 func test_hidden_and_replaced_voxels_are_not_in_the_way():

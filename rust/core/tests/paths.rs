@@ -222,8 +222,10 @@ fn every_path_is_legal_and_costs_what_dijkstra_finds() {
             let path = world.paths().find(blocks.clone(), model.walker, [start, goal]).unwrap();
             let case = format!("seed {seed}, {:?}, {start} to {goal}: {path:?}", model.walker);
             counts[usize::from(path.is_empty())] += 1;
-            assert_eq!(path.is_empty(), !costs.contains_key(&goal), "{case}");
-            if let Some(least) = costs.get(&goal) {
+            let is_forbidden = model.footing(goal).unwrap().2.contains(&f32::INFINITY);
+            let least = costs.get(&goal).filter(|_| !is_forbidden);
+            assert_eq!(path.is_empty(), least.is_none(), "{case}");
+            if let Some(least) = least {
                 assert_eq!([path[0], path[path.len() - 1]], [start, goal], "{case}");
                 let cost: f64 = path.windows(2).map(|s| model.step(s[0], s[1]).expect(&case)).sum();
                 assert!((cost - least).abs() < 1e-4, "{cost} for {least}; {case}");
@@ -262,4 +264,15 @@ fn a_search_on_the_workers_sees_the_world_as_it_was_at_the_call() {
         assert!(expected.is_empty());
     }
     executor.shut_down();
+}
+
+#[test]
+fn searches_cannot_pile_up() {
+    let (blocks, mut world) = (table(), World::new(Executor::inline()));
+    let start = |world: &mut World| {
+        world.paths().start(blocks.clone(), Walker::default(), [IVec3::ZERO; 2]).is_ok()
+    };
+    assert_eq!((0..70_000).filter(|_| start(&mut world)).count(), 65_536);
+    world.paths().take_path().unwrap();
+    assert!(start(&mut world));
 }

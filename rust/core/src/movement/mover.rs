@@ -63,13 +63,16 @@ pub struct Movement {
 
 impl BoxMove {
     fn check(&self, cell_size: DVec3) -> Result<(), InputError> {
-        let (limit, most) = (f64::from(MAX_COORDINATE), f64::from(f32::MAX));
+        let limit = f64::from(MAX_COORDINATE);
         for axis in 0..3 {
             let in_cells = |vector: Vec3| f64::from(vector[axis]) / cell_size[axis];
             check_number("the box's position in cells", in_cells(self.position), -limit..=limit)?;
             check_number("a side of the box in cells", in_cells(self.size), 0.0..=MAX_BOX_SIDE)?;
             if !self.motion[axis].is_finite() {
-                check_number("motion", self.motion[axis].into(), -most..=most)?;
+                return Err(InputError::NotFinite {
+                    name: "motion",
+                    value: self.motion[axis].into(),
+                });
             }
         }
         check_number("step_height", self.step_height.into(), 0.0..=1e6).map(drop)
@@ -94,7 +97,8 @@ pub fn move_box(
     if motion.y <= 0.0 && request.step_height > 0.0 {
         end = mover.step_up(&end, f64::from(request.step_height) / cell_size.y).unwrap_or(end);
     }
-    let on_floor = end.stopped.y < 0.0 || motion.y == 0.0 && mover.is_supported(end.centre);
+    let on_floor = end.stopped.y < 0.0
+        || (motion.y == 0.0 || end.has_stepped) && mover.is_supported(end.centre);
     let possible = (end.centre - start) * cell_size;
     let rounded = |axis: usize| match end.stopped[axis] {
         0.0 if axis != 1 || !end.has_stepped => request.motion[axis],
@@ -256,7 +260,8 @@ impl<L: LayerStack> Mover<'_, L> {
 
 /// The world cells that a sweep enters or ends against.
 fn cells_of(&Sweep { centre, half_size, motion, tolerance }: &Sweep) -> CellBox {
-    let limit = DVec3::splat(2.0 * f64::from(MAX_COORDINATE));
+    // Past every chunk of a moved layer, so that all motion beyond it is clear.
+    let limit = DVec3::splat(2.0 * f64::from(MAX_COORDINATE) + 4096.0);
     let corner = |direction: f64| {
         let ahead = motion * direction;
         let reach = DVec3::select(ahead.cmpgt(DVec3::ZERO), ahead + tolerance, -tolerance);

@@ -2,16 +2,17 @@
 //!
 //! Heights are counted in eighths of a cell, and called levels.
 
+mod cell_profile;
+mod flood;
 mod moves;
 mod queue;
 mod reader;
 mod search;
 mod snapshot;
-mod space;
 mod walker;
 
 pub use queue::{SearchId, SearchQueue};
-pub use reader::{Land, Loaded};
+pub use reader::{ChunkSource, ChunkState};
 pub use search::Search;
-pub use snapshot::{Snapshot, Snapshots};
+pub use snapshot::{Snapshot, SnapshotCache};
 pub use walker::Walker;

@@ -5,9 +5,9 @@ use std::sync::Arc;
 
 use glam::IVec3;
 
+use super::cell_profile::{CellProfile, FULL, Support, joint_cost};
 use super::reader::Reader;
-use super::space::{FULL, Hold, Space, joint_cost};
-use super::{Land, Walker};
+use super::{ChunkSource, Walker};
 use crate::blocks::BlockTable;
 use crate::grid::ones;
 
@@ -19,7 +19,7 @@ const HALF_STEP: i32 = LEVELS / 2;
 #[derive(Clone, Copy)]
 struct Direction {
     offset: IVec3,
-    /// The sides that it crosses, as in [`Space::edges`]. A straight one names its side twice.
+    /// The sides that it crosses, as in [`CellProfile::edges`]. A straight one names its side twice.
     sides: [usize; 2],
     /// In [`DIRECTIONS`].
     opposite: u8,
@@ -70,8 +70,8 @@ pub(super) struct Place {
 impl Place {
     /// It has yet to be checked for room.
     #[inline(always)]
-    fn new(cell: IVec3, here: Space, below: Space) -> Option<Self> {
-        let (level, is_held) = (cell.y * LEVELS, here.hold != Hold::None);
+    fn new(cell: IVec3, here: CellProfile, below: CellProfile) -> Option<Self> {
+        let (level, is_held) = (cell.y * LEVELS, here.support != Support::None);
         let held = |cost| Self {
             cell,
             cost,
@@ -82,7 +82,7 @@ impl Place {
             is_plain: false,
             ways_back: 0,
         };
-        let on = |floor: Space, level| {
+        let on = |floor: CellProfile, level| {
             let depths = floor.edges.map(|edge| floor.high - edge);
             Self { level, depths, has_floor: true, ..held(floor.floor_cost) }
         };
@@ -93,7 +93,7 @@ impl Place {
                 Some(on(below, level))
             }
             0 if is_held => Some(held(1.0)),
-            0 => (below.hold == Hold::Ladder).then(|| held(below.inner_cost)),
+            0 => (below.support == Support::Ladder).then(|| held(below.inner_cost)),
         }
     }
 
@@ -127,7 +127,7 @@ pub(super) struct Moves<L> {
     directions: &'static [Direction],
 }
 
-impl<L: Land> Moves<L> {
+impl<L: ChunkSource> Moves<L> {
     pub fn new(land: L, blocks: Arc<BlockTable>, walker: Walker) -> Self {
         Self {
             reader: Reader::new(land, blocks, walker.width as i32),
@@ -138,14 +138,19 @@ impl<L: Land> Moves<L> {
         }
     }
 
+    /// How many cells have been read.
+    pub fn reads(&self) -> u64 {
+        self.reader.reads()
+    }
+
     /// The place that a caller means by `cell`. That may also be the cell above a slab, or a
     /// stair's own.
-    pub fn end(&mut self, cell: IVec3) -> Option<Place> {
+    pub fn place_at_end(&mut self, cell: IVec3) -> Option<Place> {
         self.standing(cell).or_else(|| match self.reader.get(cell) {
-            Space { high: 0, .. } => {
+            CellProfile { high: 0, .. } => {
                 self.standing(cell - IVec3::Y).filter(|p| p.level % LEVELS != 0)
             }
-            Space { edges: [FULL, FULL, FULL, FULL], .. } => None,
+            CellProfile { edges: [FULL, FULL, FULL, FULL], .. } => None,
             _ => self.standing(cell + IVec3::Y),
         })
     }
@@ -165,12 +170,12 @@ impl<L: Land> Moves<L> {
     fn passage(&mut self, column: IVec3, from: i32, to: i32) -> Option<f32> {
         let mut cost = 1.0;
         for y in cell_of(from)..cell_of(to - 1) + 1 {
-            let (space, base) = (self.reader.get(column.with_y(y)), y * LEVELS);
-            let (low, high) = (base + i32::from(space.low), base + i32::from(space.high));
-            if space.high > 0 && high > from && low < to {
+            let (profile, base) = (self.reader.get(column.with_y(y)), y * LEVELS);
+            let (low, high) = (base + i32::from(profile.low), base + i32::from(profile.high));
+            if profile.high > 0 && high > from && low < to {
                 return None;
             }
-            cost = joint_cost(cost, space.inner_cost);
+            cost = joint_cost(cost, profile.inner_cost);
         }
         Some(cost)
     }
@@ -266,7 +271,7 @@ impl<L: Land> Moves<L> {
                 return;
             }
         }
-        let mut below = Space::AIR;
+        let mut below = CellProfile::AIR;
         for y in from.cell.y..cell_of(exit + self.climb) + 2 {
             let here = self.reader.get(column.with_y(y));
             if let Some(to) = Place::new(column.with_y(y), here, below)
@@ -324,7 +329,7 @@ impl<L: Land> Moves<L> {
         // A floor leaves no way down.
         for &offset in &[IVec3::Y, IVec3::NEG_Y][..if from.has_floor { 1 } else { 2 }] {
             let cell = from.cell + offset;
-            if (from.is_held || self.reader.get(cell).hold != Hold::None)
+            if (from.is_held || self.reader.get(cell).support != Support::None)
                 && let Some(to) = self.standing(cell)
                 && let (low, high) = (from.level.min(to.level), from.level.max(to.level))
                 && self.passage(cell, low, high).is_some()

@@ -63,9 +63,9 @@ impl SearchQueue {
         lock(&self.shared).ended.pop_front().inspect(|_| self.taken += 1)
     }
 
-    /// Whether every result has been taken.
-    pub fn is_empty(&self) -> bool {
-        self.started == self.taken
+    /// How many results are yet to be taken.
+    pub fn pending(&self) -> u64 {
+        self.started - self.taken
     }
 }
 

@@ -1,11 +1,11 @@
-//! Reading the cells of all layers as [`Space`]s.
+//! Reading the cells of all layers as [`CellProfile`]s.
 
 use std::sync::Arc;
 
 use glam::IVec3;
 use rustc_hash::FxHashMap;
 
-use super::space::Space;
+use super::cell_profile::CellProfile;
 use crate::blocks::BlockTable;
 use crate::grid::{Chunk, ChunkSize, Indices};
 use crate::layer::Placement;
@@ -13,38 +13,44 @@ use crate::layer::stack::hides_below;
 use crate::voxel::{Cell, PackedVoxel};
 
 /// What a layer has in place of a chunk.
-pub enum Loaded<'a> {
+pub enum ChunkState<'a> {
     /// None is air.
-    Yes(Option<&'a Arc<Chunk>>),
+    Loaded(Option<&'a Arc<Chunk>>),
     /// Nothing is known of it.
-    No,
+    Unloaded,
 }
 
 /// The layers that a search reads, from the bottom up.
-pub trait Land {
+pub trait ChunkSource {
     /// Each one's placement, and the side of its chunks.
     fn layers(&self) -> impl Iterator<Item = (Placement, ChunkSize)>;
     /// The chunk at some coordinates of a layer.
-    fn chunk(&self, layer: usize, coords: IVec3) -> Loaded<'_>;
+    fn chunk(&self, layer: usize, coords: IVec3) -> ChunkState<'_>;
 }
 
 /// An entry of a chunk's table.
 #[derive(Clone, Copy)]
 struct Entry {
-    space: Space,
+    profile: CellProfile,
     /// Whether it hides what lower layers have in its cell.
     hides: bool,
-    /// 0 for what is as air, 1 for a cube at the default cost, and [`OTHER`] for the rest.
+    /// [`AIR`], [`CUBE`] or [`OTHER`]. The first two are the bits of [`Reader::cubes`].
     kind: u8,
 }
 
+const AIR: u8 = 0;
+/// At the default cost.
+const CUBE: u8 = 1;
 const OTHER: u8 = 2;
 
 impl Entry {
-    fn new(space: Space, hides: bool) -> Self {
-        let is_air = space == Space::AIR && !hides;
-        let kind = if is_air || space == Space::CUBE { u8::from(!is_air) } else { OTHER };
-        Self { space, hides, kind }
+    fn new(profile: CellProfile, hides: bool) -> Self {
+        let kind = match profile {
+            CellProfile::AIR if !hides => AIR,
+            CellProfile::CUBE => CUBE,
+            _ => OTHER,
+        };
+        Self { profile, hides, kind }
     }
 }
 
@@ -71,7 +77,7 @@ struct LayerReader {
 
 impl LayerReader {
     #[inline(always)]
-    fn get(&mut self, at: IVec3, land: &impl Land, blocks: &BlockTable) -> Entry {
+    fn get(&mut self, at: IVec3, land: &impl ChunkSource, blocks: &BlockTable) -> Entry {
         let at = at - self.placement.position;
         let index = self.size.index_of(at);
         let (indices, table) = self.chunk_at(at, land, blocks);
@@ -84,7 +90,7 @@ impl LayerReader {
         &mut self,
         at: IVec3,
         count: i32,
-        land: &impl Land,
+        land: &impl ChunkSource,
         blocks: &BlockTable,
     ) -> Option<u32> {
         let (size, mut at) = (self.size, at - self.placement.position);
@@ -108,7 +114,7 @@ impl LayerReader {
     fn chunk_at(
         &mut self,
         at: IVec3,
-        land: &impl Land,
+        land: &impl ChunkSource,
         blocks: &BlockTable,
     ) -> (Option<&Indices>, &[Entry]) {
         let coords = self.size.chunk_of(at);
@@ -121,21 +127,24 @@ impl LayerReader {
     }
 
     #[inline(never)]
-    fn find(&mut self, coords: IVec3, land: &impl Land, blocks: &BlockTable) -> u32 {
+    fn find(&mut self, coords: IVec3, land: &impl ChunkSource, blocks: &BlockTable) -> u32 {
         *self.places.entry(coords).or_insert_with(|| {
             let (start, compositing) = (self.table.len(), self.placement.compositing);
             let describe = |&(cell, _): &(Cell, u32)| {
                 *self.by_shapes.entry([cell.first(), cell.partner()]).or_insert_with(|| {
-                    Entry::new(Space::of(cell, blocks), hides_below(cell, compositing, blocks))
+                    Entry::new(
+                        CellProfile::of(cell, blocks),
+                        hides_below(cell, compositing, blocks),
+                    )
                 })
             };
             let mut chunk = None;
             match land.chunk(self.index, coords) {
-                Loaded::Yes(Some(filled)) => {
+                ChunkState::Loaded(Some(filled)) => {
                     self.table.extend(chunk.insert(filled).table().iter().map(describe));
                 }
-                Loaded::Yes(None) => self.table.push(Entry::new(Space::AIR, false)),
-                Loaded::No => self.table.push(Entry::new(Space::FORBIDDEN, true)),
+                ChunkState::Loaded(None) => self.table.push(Entry::new(CellProfile::AIR, false)),
+                ChunkState::Unloaded => self.table.push(Entry::new(CellProfile::FORBIDDEN, true)),
             }
             self.known.push(KnownChunk { chunk: chunk.cloned(), start });
             self.known.len() as u32 - 1
@@ -150,9 +159,10 @@ pub(super) struct Reader<L> {
     /// The visible ones.
     layers: Vec<LayerReader>,
     width: i32,
+    reads: u64,
 }
 
-impl<L: Land> Reader<L> {
+impl<L: ChunkSource> Reader<L> {
     pub fn new(land: L, blocks: Arc<BlockTable>, width: i32) -> Self {
         let visible = land.layers().enumerate().filter(|(_, (placement, _))| placement.visible);
         let layers = Vec::from_iter(visible.map(|(index, (placement, size))| LayerReader {
@@ -165,13 +175,19 @@ impl<L: Land> Reader<L> {
             places: FxHashMap::with_capacity_and_hasher(32, Default::default()),
             recent: [(IVec3::MAX, 0); _],
         }));
-        Self { land, blocks, layers, width }
+        Self { land, blocks, layers, width, reads: 0 }
+    }
+
+    /// How many cells have been read.
+    pub fn reads(&self) -> u64 {
+        self.reads
     }
 
     #[inline(always)]
-    pub fn get(&mut self, at: IVec3) -> Space {
+    pub fn get(&mut self, at: IVec3) -> CellProfile {
+        self.reads += (self.width * self.width) as u64;
         match (&mut self.layers[..], self.width) {
-            ([only], 1) => only.get(at, &self.land, &self.blocks).space,
+            ([only], 1) => only.get(at, &self.land, &self.blocks).profile,
             _ => self.get_all(at),
         }
     }
@@ -180,7 +196,8 @@ impl<L: Land> Reader<L> {
     /// are air or cubes at the default cost, and the width is 1.
     #[inline(always)]
     pub fn cubes(&mut self, at: IVec3, count: i32) -> Option<u32> {
-        let Self { land, blocks, layers, width: 1 } = self else { return None };
+        let Self { land, blocks, layers, width: 1, reads } = self else { return None };
+        *reads += count as u64;
         let mut all = 0;
         for layer in layers {
             all |= layer.cubes(at, count, land, blocks)?;
@@ -189,14 +206,14 @@ impl<L: Land> Reader<L> {
     }
 
     #[inline(never)]
-    fn get_all(&mut self, at: IVec3) -> Space {
-        let (mut all, first) = (Space::AIR, -(self.width - 1) / 2);
+    fn get_all(&mut self, at: IVec3) -> CellProfile {
+        let (mut all, first) = (CellProfile::AIR, -(self.width - 1) / 2);
         for z in first..first + self.width {
             for x in first..first + self.width {
                 for layer in self.layers.iter_mut().rev() {
-                    let Entry { space, hides, .. } =
+                    let Entry { profile, hides, .. } =
                         layer.get(at + IVec3::new(x, 0, z), &self.land, &self.blocks);
-                    all = all.union(space);
+                    all = all.union(profile);
                     if hides {
                         break;
                     }

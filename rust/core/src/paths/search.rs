@@ -10,18 +10,23 @@ use std::f32::consts::SQRT_2;
 use std::sync::Arc;
 
 use glam::IVec3;
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashMap;
 
+use super::flood::{Flood, FloodStep};
 use super::moves::{Moves, Place};
-use super::{Land, Walker};
+use super::{ChunkSource, Walker};
 use crate::blocks::BlockTable;
 
 /// After this many steps that come no nearer to the goal, the search looks whether that is shut in.
-const PATIENCE: u32 = 32;
+const STEPS_BEFORE_FLOOD: u32 = 32;
 /// How many places it looks at the first time, which is a room's floor, and each later time.
 const FLOOD_STEPS: [usize; 2] = [128, 12];
 /// Most paths need no more, and so no table has to grow.
 const EXPECTED_PLACES: usize = 800;
+/// About a tenth of a millisecond's worth.
+const READS_PER_JOB: u64 = 4096;
+/// For each of `max_cells`. It bounds the time of a huge walker, which reads millions at one step.
+const READS_PER_CELL: u64 = 1024;
 
 struct Node {
     place: Place,
@@ -32,20 +37,10 @@ struct Node {
     is_closed: bool,
 }
 
-/// The places from which the goal can be reached, found backwards from it.
-struct Flood {
-    reached: FxHashSet<IVec3>,
-    places: Vec<Place>,
-    /// Indices of `places`, from the nearest to the search on, so that the two meet soon.
-    open: BinaryHeap<Reverse<(u32, usize)>>,
-}
-
 /// One search for a path.
 pub struct Search<L> {
     moves: Moves<L>,
     walker: Walker,
-    /// As the caller gave them.
-    ends: [IVec3; 2],
     goal: IVec3,
     /// No step costs less.
     least_cost: f64,
@@ -65,18 +60,19 @@ pub struct Search<L> {
     steps_since_nearer: u32,
     /// None once the goal is known to be reachable.
     flood: Option<Flood>,
+    due_flood_steps: usize,
+    next_flood_steps: usize,
 }
 
-impl<L: Land> Search<L> {
+impl<L: ChunkSource> Search<L> {
     /// The walker must be [`Walker::checked`], and the ends within the coordinate limit.
     pub fn new(land: L, blocks: Arc<BlockTable>, walker: Walker, ends: [IVec3; 2]) -> Self {
         let least_cost = blocks.least_path_cost().into();
         let mut moves = Moves::new(land, blocks, walker);
-        let (start, goal) = (moves.end(ends[0]), moves.end(ends[1]));
+        let (start, goal) = (moves.place_at_end(ends[0]), moves.place_at_end(ends[1]));
         let mut search = Self {
             moves,
             walker,
-            ends,
             goal: goal.map_or(ends[1], |goal| goal.cell),
             least_cost,
             nodes: Vec::with_capacity(EXPECTED_PLACES),
@@ -88,14 +84,12 @@ impl<L: Land> Search<L> {
             cells_left: walker.max_cells,
             nearest: ends[0],
             steps_since_nearer: 0,
-            flood: goal.map(|goal| Flood {
-                reached: FxHashSet::default(),
-                places: vec![goal],
-                open: [Reverse((0, 0))].into(),
-            }),
+            flood: goal.map(Flood::new),
+            due_flood_steps: 0,
+            next_flood_steps: FLOOD_STEPS[0],
         };
         if let Some((start, goal)) = start.zip(goal)
-            && (goal.cost.is_finite() || start.cell == goal.cell)
+            && goal.cost.is_finite()
         {
             search.nodes.push(Node { place: start, cost: 0.0, parent: 0, is_closed: false });
             search.indices.insert(start.cell, 0);
@@ -106,17 +100,30 @@ impl<L: Land> Search<L> {
 
     /// The path with both ends, or nothing.
     pub fn finish(mut self) -> Vec<IVec3> {
-        self.advance(usize::MAX).unwrap_or_default()
+        self.advance(u64::MAX).unwrap_or_default()
     }
 
-    /// Works for about a tenth of a millisecond. Gives what [`Self::finish`] does, if it has ended.
+    /// Works for one short job. Gives what [`Self::finish`] does, if it has ended.
     pub(super) fn advance_briefly(&mut self) -> Option<Vec<IVec3>> {
-        let Walker { height, width, max_climb, .. } = self.walker;
-        self.advance((1500 / (width * width * (height + max_climb))).max(1) as usize)
+        self.advance(self.moves.reads() + READS_PER_JOB)
     }
 
-    fn advance(&mut self, steps: usize) -> Option<Vec<IVec3>> {
-        for _ in 0..steps {
+    /// Goes on until that many cells have been read in all.
+    fn advance(&mut self, reads: u64) -> Option<Vec<IVec3>> {
+        let most_reads = READS_PER_CELL * self.walker.max_cells.max(Walker::DEFAULT_CELLS) as u64;
+        while self.moves.reads() < reads.min(most_reads) {
+            if self.due_flood_steps > 0
+                && let Some(flood) = &mut self.flood
+            {
+                self.due_flood_steps -= 1;
+                let is_searched = |cell| self.indices.contains_key(&cell);
+                match flood.step(&mut self.moves, self.nearest, is_searched) {
+                    FloodStep::Undecided => {}
+                    FloodStep::Reachable => self.flood = None,
+                    FloodStep::ShutIn => return Some(Vec::new()),
+                }
+                continue;
+            }
             let Some((index, are_direct)) = self.next_node() else { return Some(Vec::new()) };
             if are_direct {
                 let node = &mut self.nodes[index as usize];
@@ -128,14 +135,15 @@ impl<L: Land> Search<L> {
                     return Some(self.path_to(index));
                 }
                 self.cells_left -= 1;
-                if self.cells_left == 0 || self.is_goal_shut_in(cell) {
+                if self.cells_left == 0 {
                     return Some(Vec::new());
                 }
+                self.note_progress(cell);
                 self.half_expanded.push(index);
             }
             self.expand(index, are_direct);
         }
-        None
+        (self.moves.reads() >= most_reads).then(Vec::new)
     }
 
     /// Also says whether its direct steps are due, or its others.
@@ -200,43 +208,21 @@ impl<L: Land> Search<L> {
         u128::from(total.to_bits()) << 64 | u128::from(distance.to_bits()) << 32 | u128::from(index)
     }
 
-    /// Without this, a goal in a sealed room would have all the land outside searched.
-    fn is_goal_shut_in(&mut self, cell: IVec3) -> bool {
+    /// Makes steps of the flood due once the search has stopped coming nearer.
+    fn note_progress(&mut self, cell: IVec3) {
         self.steps_since_nearer += 1;
         if squared_length(self.goal - cell) < squared_length(self.goal - self.nearest) {
             (self.nearest, self.steps_since_nearer) = (cell, 1);
         }
-        let is_due = self.steps_since_nearer.is_multiple_of(PATIENCE);
-        let Some(Flood { reached, places, open }) = self.flood.as_mut().filter(|_| is_due) else {
-            return false;
-        };
-        let steps = FLOOD_STEPS[usize::from(!reached.is_empty())];
-        reached.insert(self.goal);
-        for _ in 0..steps {
-            let Some(Reverse((_, index))) = open.pop() else { return true };
-            let (to, known) = (places[index], places.len());
-            if self.indices.contains_key(&to.cell) {
-                self.flood = None;
-                return false;
-            }
-            if to.cost.is_finite() {
-                self.moves.steps_to(&to, |cell| !reached.contains(&cell), |from| places.push(from));
-            }
-            for (index, from) in places.iter().enumerate().skip(known) {
-                reached.insert(from.cell);
-                open.push(Reverse((squared_length(self.nearest - from.cell).to_bits(), index)));
-            }
+        if self.steps_since_nearer.is_multiple_of(STEPS_BEFORE_FLOOD) {
+            self.due_flood_steps = std::mem::replace(&mut self.next_flood_steps, FLOOD_STEPS[1]);
         }
-        false
     }
 
     fn path_to(&self, last: u32) -> Vec<IVec3> {
         let parent = |&index: &u32| (index > 0).then(|| self.nodes[index as usize].parent);
-        let between = std::iter::successors(parent(&last), parent).filter(|&index| index > 0);
-        let cells = between.map(|index| self.nodes[index as usize].place.cell);
-        let mut path =
-            Vec::from_iter([self.ends[1]].into_iter().chain(cells).chain([self.ends[0]]));
-        path.dedup();
+        let indices = std::iter::successors(Some(last), parent);
+        let mut path = Vec::from_iter(indices.map(|index| self.nodes[index as usize].place.cell));
         path.reverse();
         path
     }

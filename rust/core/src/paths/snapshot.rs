@@ -5,7 +5,7 @@ use std::sync::Arc;
 use glam::IVec3;
 use rustc_hash::FxHashMap;
 
-use super::{Land, Loaded};
+use super::{ChunkSource, ChunkState};
 use crate::grid::{Chunk, ChunkSize, Grid};
 use crate::layer::{Cause, Cursor, Granularity, Layer, LayerKey, Placement};
 use crate::voxel::CellSet;
@@ -37,27 +37,29 @@ impl LayerSnapshot {
 /// Later edits leave it as it is.
 pub struct Snapshot(Vec<LayerSnapshot>);
 
-impl Land for Snapshot {
+impl ChunkSource for Snapshot {
     fn layers(&self) -> impl Iterator<Item = (Placement, ChunkSize)> {
         self.0.iter().map(|layer| (layer.placement, layer.size))
     }
 
-    fn chunk(&self, layer: usize, coords: IVec3) -> Loaded<'_> {
+    fn chunk(&self, layer: usize, coords: IVec3) -> ChunkState<'_> {
         let LayerSnapshot { size, groups, loaded, .. } = &self.0[layer];
         match loaded {
             Some((areas, side)) if !areas.contains(side.chunk_of(size.cells_of(coords).min)) => {
-                Loaded::No
+                ChunkState::Unloaded
             }
-            _ => Loaded::Yes(groups.get(&(coords >> GROUP_SHIFT)).and_then(|g| g.chunk(coords))),
+            _ => ChunkState::Loaded(
+                groups.get(&(coords >> GROUP_SHIFT)).and_then(|g| g.chunk(coords)),
+            ),
         }
     }
 }
 
 /// Follows the change logs, so that a snapshot costs only as much as has changed since the last.
 #[derive(Default)]
-pub struct Snapshots(Vec<(LayerKey, Cursor, LayerSnapshot)>);
+pub struct SnapshotCache(Vec<(LayerKey, Cursor, LayerSnapshot)>);
 
-impl Snapshots {
+impl SnapshotCache {
     /// Takes up the changes to the layers.
     pub fn follow(&mut self, layers: &mut [&mut Layer]) {
         let mut old = std::mem::take(&mut self.0);

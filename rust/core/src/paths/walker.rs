@@ -15,11 +15,20 @@ pub struct Walker {
 
 impl Default for Walker {
     fn default() -> Self {
-        Self { height: 2, width: 1, max_climb: 1, max_drop: 3, diagonal: false, max_cells: 250_000 }
+        Self {
+            height: 2,
+            width: 1,
+            max_climb: 1,
+            max_drop: 3,
+            diagonal: false,
+            max_cells: Self::DEFAULT_CELLS,
+        }
     }
 }
 
 impl Walker {
+    pub(super) const DEFAULT_CELLS: i64 = 250_000;
+
     /// Itself, if each rule is within its range. A search takes no other.
     pub fn checked(self) -> Result<Self, InputError> {
         check_range::<i32>("height", self.height, 1..=64)?;

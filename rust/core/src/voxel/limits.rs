@@ -23,6 +23,8 @@ pub enum InputError {
     OutOfRange { name: &'static str, value: i64, range: RangeInclusive<i64> },
     #[error("{name} is {value}, but must be a number from {} to {}", .range.start(), .range.end())]
     NumberOutOfRange { name: &'static str, value: f64, range: RangeInclusive<f64> },
+    #[error("{name} is {value}, but must be finite")]
+    NotFinite { name: &'static str, value: f64 },
     #[error(
         "{name} reaches ({}, {}, {}), but coordinates must be -{MAX_COORDINATE} to {MAX_COORDINATE}",
         .cell.x, .cell.y, .cell.z

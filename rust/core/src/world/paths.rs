@@ -9,16 +9,18 @@ use crate::blocks::BlockTable;
 use crate::executor::Executor;
 use crate::grid::ChunkSize;
 use crate::layer::{Editable, Placement};
-use crate::paths::{Land, Loaded, Search, SearchId, SearchQueue, Snapshots, Walker};
-use crate::voxel::limits::check_cell;
+use crate::paths::{ChunkSource, ChunkState, Search, SearchId, SearchQueue, SnapshotCache, Walker};
+use crate::voxel::limits::{check_cell, check_range};
 use crate::voxel::{CellSet, InputError};
 
 /// Snapshots are followed for this many busy frames after the last search.
 const KEPT_FRAMES: u32 = 600;
+/// Each keeps old chunks alive, so a game that asks faster than the workers answer is stopped here.
+const MAX_PENDING: i64 = 1 << 16;
 
 /// What a world has while it searches on the workers.
 pub(super) struct PathState {
-    snapshots: Snapshots,
+    snapshots: SnapshotCache,
     queue: SearchQueue,
     unused_frames: u32,
 }
@@ -30,14 +32,18 @@ pub struct Paths<'a> {
     pub(super) executor: &'a Executor,
 }
 
-impl Land for &[WorldLayer] {
+impl ChunkSource for &[WorldLayer] {
     fn layers(&self) -> impl Iterator<Item = (Placement, ChunkSize)> {
         self.iter().map(|layer| (layer.placement(), layer.grid().size()))
     }
 
-    fn chunk(&self, layer: usize, coords: IVec3) -> Loaded<'_> {
+    fn chunk(&self, layer: usize, coords: IVec3) -> ChunkState<'_> {
         let layer = &self[layer];
-        if layer.is_loaded(coords) { Loaded::Yes(layer.grid().chunk(coords)) } else { Loaded::No }
+        if layer.is_loaded(coords) {
+            ChunkState::Loaded(layer.grid().chunk(coords))
+        } else {
+            ChunkState::Unloaded
+        }
     }
 }
 
@@ -66,10 +72,12 @@ impl Paths<'_> {
     ) -> Result<SearchId, InputError> {
         check(walker, ends)?;
         let state = self.state.get_or_insert_with(|| PathState {
-            snapshots: Snapshots::default(),
+            snapshots: SnapshotCache::default(),
             queue: SearchQueue::new(self.executor.clone()),
             unused_frames: 0,
         });
+        let pending = state.queue.pending() as i64 + 1;
+        check_range::<i32>("the number of waiting searches", pending, 1..=MAX_PENDING)?;
         state.unused_frames = 0;
         state.snapshots.follow(&mut self.layers.load_stored().stack_mut());
         let nothing = CellSet::default();
@@ -88,11 +96,12 @@ impl Paths<'_> {
     /// To be called in each frame in which the world has changed, so that no snapshot keeps old
     /// chunks alive. Says whether any result is yet to be taken.
     pub fn follow_frame(self) -> bool {
-        self.state.take_if(|state| state.queue.is_empty() && state.unused_frames >= KEPT_FRAMES);
+        self.state
+            .take_if(|state| state.queue.pending() == 0 && state.unused_frames >= KEPT_FRAMES);
         self.state.as_mut().is_some_and(|state| {
             state.unused_frames = state.unused_frames.saturating_add(1);
             state.snapshots.follow(&mut self.layers.stack_mut());
-            !state.queue.is_empty()
+            state.queue.pending() > 0
         })
     }
 }

@@ -11,16 +11,21 @@ use crate::world::VoxelWorld;
 pub fn call_back(id: InstanceId, frame_start: Instant, share: f32) -> bool {
     let (started, Some(handle)) = (Instant::now(), WorldHandle::find(id)) else { return false };
     // It waits for no lock: a world outside the tree may have been handed to a thread by now.
-    if !handle.try_lock().is_some_and(|mut world| world.paths().follow_frame()) {
-        return false;
+    match handle.try_lock().map(|mut world| world.paths().follow_frame()) {
+        None => return true,
+        Some(false) => return false,
+        Some(true) => {}
     }
     // Any callback may free the world.
     while let Some(mut node) = handle.node::<VoxelWorld>() {
-        let Some((search, path)) = handle.lock().paths().take_path() else { break };
+        let found = handle.try_lock().and_then(|mut world| world.paths().take_path());
+        let Some((search, path)) = found else { break };
         let allowed = node.bind().frame_budget().mul_f32(share);
         let callback = node.bind_mut().frame_state().path_callbacks.remove(&search);
         let call_start = Instant::now();
-        callback.filter(Callable::is_valid).map(|own| own.call(vslice![cell_array(path)]));
+        if let Some(callback) = callback.filter(Callable::is_valid) {
+            call_checked(&callback, cell_array(path));
+        }
         // The next one is expected to take as long.
         if frame_start.elapsed() + call_start.elapsed() > allowed {
             break;
@@ -30,4 +35,12 @@ pub fn call_back(id: InstanceId, frame_start: Instant, share: f32) -> bool {
         node.bind_mut().frame_state().add_work(started);
         !node.bind_mut().frame_state().path_callbacks.is_empty()
     })
+}
+
+/// Calls through a signal, for which Godot logs a wrong signature. `Callable.call` says nothing.
+fn call_checked(callback: &Callable, path: Array<Vector3i>) {
+    let mut emitter = RefCounted::new_gd();
+    emitter.call("add_user_signal", vslice!["path_found"]);
+    emitter.connect("path_found", callback);
+    emitter.emit_signal("path_found", vslice![path]);
 }

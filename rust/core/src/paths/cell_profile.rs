@@ -12,7 +12,7 @@ const TOLERANCE: f32 = 0.01;
 
 /// What keeps a walker up where there is no floor.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) enum Hold {
+pub(super) enum Support {
     None,
     Fluid,
     Ladder,
@@ -20,14 +20,14 @@ pub(super) enum Hold {
 
 /// All that is solid in a cell counts as one plate across it.
 #[derive(Clone, Copy, PartialEq)]
-pub(super) struct Space {
+pub(super) struct CellProfile {
     /// The level at which the solid begins.
     pub low: u8,
     /// The level at which it ends; 0 if there is none.
     pub high: u8,
     /// Its top at the sides +X, -X, +Z and -Z. That is lower at the foot of a stair.
     pub edges: [u8; 4],
-    pub hold: Hold,
+    pub support: Support,
     /// Of walking on the solid.
     pub floor_cost: f32,
     /// Of passing through the rest.
@@ -40,12 +40,12 @@ pub(super) fn joint_cost(a: f32, b: f32) -> f32 {
     if a == 1.0 || (b != 1.0 && b > a) { b } else { a }
 }
 
-impl Space {
+impl CellProfile {
     pub const AIR: Self = Self {
         low: FULL,
         high: 0,
         edges: [0; 4],
-        hold: Hold::None,
+        support: Support::None,
         floor_cost: 1.0,
         inner_cost: 1.0,
     };
@@ -63,10 +63,10 @@ impl Space {
         if cost.is_infinite() {
             Self::FORBIDDEN
         } else if block.path.is_climbable {
-            Self { hold: Hold::Ladder, inner_cost: cost, ..Self::AIR }
+            Self { support: Support::Ladder, inner_cost: cost, ..Self::AIR }
         } else if !block.collidable {
-            let hold = if block.motion.fluid_reach > 0 { Hold::Fluid } else { Hold::None };
-            Self { hold, inner_cost: cost, ..Self::AIR }
+            let support = if block.motion.fluid_reach > 0 { Support::Fluid } else { Support::None };
+            Self { support, inner_cost: cost, ..Self::AIR }
         } else if block.is_cube() {
             Self { floor_cost: cost, ..Self::CUBE }
         } else {
@@ -96,7 +96,7 @@ impl Space {
             low: self.low.min(other.low),
             high: self.high.max(other.high),
             edges: std::array::from_fn(|side| self.edges[side].max(other.edges[side])),
-            hold: self.hold.max(other.hold),
+            support: self.support.max(other.support),
             floor_cost: joint_cost(self.floor_cost, other.floor_cost),
             inner_cost: joint_cost(self.inner_cost, other.inner_cost),
         }
