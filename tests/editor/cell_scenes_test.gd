@@ -14,7 +14,7 @@ func test_instances_show_in_the_editor_and_are_not_saved():
 	check(world.get_cell_scene(CELL) is OmniLight3D and world.get_child_count(true) == 2)
 	check("LampLight" not in FileAccess.get_file_as_string(path))
 
-	ClassDB.class_call_static(&"VoxelArenaCutaway", &"set_ceiling", world, CELL.y - 1)
+	ClassDB.class_call_static(&"VoxelArenaCutaway", &"set_slice_height", world, CELL.y - 1)
 	await world.wait_idle()
 	check(not world.get_cell_scene(CELL).visible, "above the cut")
 	check(not world.slice_enabled and world.slice_height == 0, "nothing that is saved changes")

@@ -71,7 +71,7 @@ func _on_slid() -> void:
 func _apply() -> void:
 	_number.text = str(int(slider.value))
 	if toggle.button_pressed and is_instance_valid(_world):
-		ClassDB.class_call_static(_CUTAWAY, &"set_ceiling", _world, int(slider.value))
+		ClassDB.class_call_static(_CUTAWAY, &"set_slice_height", _world, int(slider.value))
 	else:
 		_clear()
 

@@ -71,7 +71,7 @@ fn merge(quads: &mut Vec<Quad>, axis: usize) {
 }
 
 /// All that look one way. The tile's border counts as air, so that it is closed whatever lies beside it.
-fn quads_of(columns: &Columns, uncut: &Columns, ceiling: i32, face: Face) -> Vec<Quad> {
+fn quads_of(columns: &Columns, uncut: &Columns, slice_height: i32, face: Face) -> Vec<Quad> {
     let (mut quads, normal) = (Vec::new(), face.normal());
     for column in 0..CoarseArea::COLUMNS {
         let (at, spans) =
@@ -87,7 +87,8 @@ fn quads_of(columns: &Columns, uncut: &Columns, ceiling: i32, face: Face) -> Vec
             (min[face.axis()], max[face.axis()]) = (plane, plane);
             let is_cut = match face {
                 Face::PosY => {
-                    span.top <= ceiling && uncut.get(column).iter().all(|old| old.top != span.top)
+                    span.top <= slice_height
+                        && uncut.get(column).iter().all(|old| old.top != span.top)
                 }
                 Face::NegY => uncut.get(column).iter().all(|old| old.bottom != span.bottom),
                 _ => is_side_cut,
@@ -116,9 +117,9 @@ fn quads_of(columns: &Columns, uncut: &Columns, ceiling: i32, face: Face) -> Vec
 }
 
 /// The heights that are not drawn in each quarter of a tile, from the top.
-fn cuts(holes: &[Section], ceiling: i32) -> [Vec<Range<i32>>; 4] {
+fn cuts(holes: &[Section], slice_height: i32) -> [Vec<Range<i32>>; 4] {
     let mut cuts: [_; 4] =
-        std::array::from_fn(|_| Vec::from_iter(ceiling.checked_add(1).map(|y| y..i32::MAX)));
+        std::array::from_fn(|_| Vec::from_iter(slice_height.checked_add(1).map(|y| y..i32::MAX)));
     for hole in holes {
         let (cells, quarter) = (hole.cells(), hole.coords & 1);
         cuts[(quarter.x + 2 * quarter.z) as usize].push(cells.min.y..cells.max.y + 1);
@@ -134,7 +135,7 @@ pub(super) fn mesh(
     holes: &[Section],
     settings: &MeshSettings,
 ) -> Option<FarMesh> {
-    let cuts = cuts(holes, settings.ceiling);
+    let cuts = cuts(holes, settings.slice_height);
     let quarter =
         |column: i32| (2 * (column % SIDE) / SIDE + 2 * (2 * column / SIDE / SIDE)) as usize;
     let columns = &uncut.without(|column| &cuts[quarter(column as i32)]);
@@ -152,7 +153,7 @@ pub(super) fn mesh(
         let [u, v] = [1, 2].map(|next| IVec3::AXES[(face.axis() + next) % 3]);
         let triangles =
             if face.is_positive() { [[0, 2, 1], [0, 3, 2]] } else { [[0, 1, 2], [0, 2, 3]] };
-        for Quad { min, max, paint } in quads_of(columns, uncut, settings.ceiling, face) {
+        for Quad { min, max, paint } in quads_of(columns, uncut, settings.slice_height, face) {
             let ([red, green, blue], finish) = (paint.color, paint.finish);
             let (frame, shadow) = if paint.face == face { own } else { upward };
             // A high wall is dark only at its foot.

@@ -41,7 +41,7 @@ pub fn bake(
     settings: &MeshSettings,
     by_color: bool,
 ) -> Vec<(BakedMaterial, Surface)> {
-    let settings = MeshSettings { collision: false, ceiling: i32::MAX, ..settings.clone() };
+    let settings = MeshSettings { collision: false, slice_height: i32::MAX, ..settings.clone() };
     let mut mesher = Mesher::default();
     let mut builders: BTreeMap<BakedMaterial, SurfaceBuilder> = BTreeMap::new();
     for section in used_sections(layers, None) {

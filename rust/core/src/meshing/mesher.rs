@@ -81,8 +81,8 @@ impl Mesher {
             let culling = Culling { purpose: Purpose::Collision, ..renderer.culling };
             collider::build(culling, renderer.smoothing, renderer.space, &mut buffers.triangles)
         };
-        let (cells, ceiling) = (section.level_cells(), settings.ceiling >> section.level);
-        let is_cut = cells.max.y >= ceiling;
+        let (cells, slice_height) = (section.level_cells(), settings.slice_height >> section.level);
+        let is_cut = cells.max.y >= slice_height;
         let mut collider = Collider::default();
         // This comes first, since `portals` needs the cells as they are drawn.
         if is_cut && settings.collision {
@@ -91,7 +91,7 @@ impl Mesher {
         let draw = |renderer: SectionRenderer<'_>, buffers: &mut Buffers| {
             let mut surfaces = renderer.run(&mut buffers.faces, &mut buffers.writer);
             if is_cut && settings.lighting {
-                let top = IVec3::Y * (ceiling + 1 - cells.min.y);
+                let top = IVec3::Y * (slice_height + 1 - cells.min.y);
                 let height = renderer.space.position(top, Vec3::ZERO).y;
                 surfaces.iter_mut().for_each(|surface| mark_cap(surface, height));
             } else if !is_cut && settings.collision {
@@ -99,7 +99,7 @@ impl Mesher {
             }
             surfaces
         };
-        let surfaces = self.with_renderer(layers, section, settings, ceiling, draw);
+        let surfaces = self.with_renderer(layers, section, settings, slice_height, draw);
         SectionMesh { surfaces, collider, scenes: scene_cells(layers, section, settings) }
     }
 
@@ -174,22 +174,23 @@ impl Mesher {
         )
     }
 
-    /// Gathers `section` up to the height `ceiling` for `work`, unless it plainly has no surface.
+    /// Gathers `section` up to `slice_height` for `work`, unless it plainly has no surface.
     fn with_renderer<T: Default>(
         &mut self,
         layers: &[impl CellSource],
         section: Section,
         settings: &MeshSettings,
-        ceiling: i32,
+        slice_height: i32,
         work: impl FnOnce(SectionRenderer<'_>, &mut Buffers) -> T,
     ) -> T {
         let (cells, level) = (section.level_cells(), section.level);
         let mut wanted = cells.grown(1);
-        let is_cut = wanted.max.y > ceiling;
-        if cells.min.y > ceiling || !is_cut && is_featureless(layers, &settings.blocks, cells) {
+        let is_cut = wanted.max.y > slice_height;
+        if cells.min.y > slice_height || !is_cut && is_featureless(layers, &settings.blocks, cells)
+        {
             return T::default();
         }
-        wanted.max.y = wanted.max.y.min(ceiling);
+        wanted.max.y = wanted.max.y.min(slice_height);
         let culling = self.cells.gather(layers, &settings.blocks, cells.min, wanted);
         self.smoothing.refill(culling.padded, culling.masks);
         let from_anchor = cells.min - (section.anchor() >> level);

@@ -20,7 +20,7 @@ pub struct MeshSettings {
     /// What the surfaces of built-in materials are drawn with. Users' materials get all.
     pub arrays: Arrays,
     /// The cutaway: cells above this height are drawn as air. Colliders, scenes and light ignore it.
-    pub ceiling: i32,
+    pub slice_height: i32,
     /// How many cells outside a section can affect its mesh. It is at least 1, for the neighbours
     /// of its faces. Edits rebuild this far around.
     pub reach: i32,
@@ -43,7 +43,7 @@ impl Default for MeshSettings {
             ambient_occlusion: 0.7,
             collision: true,
             arrays: Arrays::default(),
-            ceiling: i32::MAX,
+            slice_height: i32::MAX,
             reach: 1,
             lighting: false,
         }

@@ -111,8 +111,8 @@ pub(super) struct Batch {
     pub serial: u32,
     /// With their epoch.
     pub settings: Option<(u32, MeshSettings)>,
-    /// A new [`MeshSettings::ceiling`], which needs no new epoch.
-    pub ceiling: Option<i32>,
+    /// A new [`MeshSettings::slice_height`], which needs no new epoch.
+    pub slice_height: Option<i32>,
     /// From the bottom up. A layer that is no longer listed is dropped with its chunks.
     pub layers: Option<Vec<LayerInfo>>,
     pub chunks: Vec<ChunkUpdate>,
@@ -129,7 +129,7 @@ pub(super) struct Batch {
 impl Batch {
     pub fn is_empty(&self) -> bool {
         self.settings.is_none()
-            && self.ceiling.is_none()
+            && self.slice_height.is_none()
             && self.layers.is_none()
             && self.chunks.is_empty()
             && self.endless.is_none()

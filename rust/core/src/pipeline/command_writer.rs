@@ -43,7 +43,7 @@ pub(super) struct CommandWriter {
     /// New settings with their epoch, until they are sent.
     pub settings: Option<(u32, MeshSettings)>,
     /// A new height of the cutaway, until it is sent.
-    pub ceiling: Option<i32>,
+    pub slice_height: Option<i32>,
     /// Set while there is lighting.
     pub endless: Option<EndlessLayers>,
     /// The meshes to take over, until they are sent.
@@ -81,7 +81,7 @@ impl CommandWriter {
             next_id: 0,
             was_ring_full: false,
             settings: None,
-            ceiling: None,
+            slice_height: None,
             endless: None,
             resumed: None,
             serial: 0,
@@ -100,7 +100,7 @@ impl CommandWriter {
         let is_edited = |layer| self.unsent(layer).any(|(cause, _)| cause != Cause::Load);
         let known = self.layers.iter().map(|&known| (known, false));
         self.settings.is_none()
-            && self.ceiling.is_none()
+            && self.slice_height.is_none()
             && self.endless.as_ref().is_none_or(|endless| endless.is_sent)
             && layers.map(|layer| (info(layer), is_edited(layer))).eq(known)
     }
@@ -127,7 +127,7 @@ impl CommandWriter {
         }
         let (settings, view) = (self.settings.take(), self.view.take_changes(self.serial));
         let mut batch = Batch { serial: self.serial, settings, view, ..Batch::default() };
-        (batch.resumed, batch.ceiling) = (self.resumed.take(), self.ceiling.take());
+        (batch.resumed, batch.slice_height) = (self.resumed.take(), self.slice_height.take());
         if let Some(EndlessLayers { layers, is_sent: is_sent @ false }) = &mut self.endless {
             (batch.endless, *is_sent) = (Some(layers.clone()), true);
         }

@@ -92,12 +92,12 @@ impl Pipeline {
         self.light =
             settings.lighting.then(|| self.light.take().unwrap_or((Box::default(), self.epoch)));
         self.writer.endless = settings.lighting.then(Default::default);
-        (self.writer.settings, self.writer.ceiling) = (Some((self.epoch, settings)), None);
+        (self.writer.settings, self.writer.slice_height) = (Some((self.epoch, settings)), None);
     }
 
     /// Moves the cutaway. Like an edit, that has only the sections meshed again which it changes.
-    pub fn set_ceiling(&mut self, y: i32) {
-        self.writer.ceiling = Some(y);
+    pub fn set_slice_height(&mut self, y: i32) {
+        self.writer.slice_height = Some(y);
     }
 
     /// With lighting: names the visible endless layers. It must come before each commit.

@@ -305,13 +305,13 @@ impl Worker {
         if let Some(resumed) = batch.resumed {
             self.queue.resume(resumed, self.settings.reach);
         }
-        if let Some(y) = batch.ceiling.filter(|&y| y != self.settings.ceiling) {
+        if let Some(y) = batch.slice_height.filter(|&y| y != self.settings.slice_height) {
             self.move_ceiling(y);
         }
     }
 
     fn move_ceiling(&mut self, y: i32) {
-        let old = std::mem::replace(&mut self.settings.ceiling, y);
+        let old = std::mem::replace(&mut self.settings.slice_height, y);
         let (low, high) = (old.min(y), old.max(y));
         // The lower of the two levels gains or loses its cap, whatever lies on it.
         self.replica.report_filled_between(low, high, &mut |cells| {

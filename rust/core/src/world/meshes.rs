@@ -68,10 +68,10 @@ impl Meshes {
         self.settings = Some(settings);
     }
 
-    pub(super) fn set_ceiling(&mut self, y: i32) {
-        self.settings.iter_mut().for_each(|settings| settings.ceiling = y);
+    pub(super) fn set_slice_height(&mut self, y: i32) {
+        self.settings.iter_mut().for_each(|settings| settings.slice_height = y);
         match &mut self.origin {
-            Origin::Own(pipeline) => pipeline.set_ceiling(y),
+            Origin::Own(pipeline) => pipeline.set_slice_height(y),
             Origin::Borrowed(changes) => *changes = None,
             Origin::None => {}
         }

@@ -389,9 +389,9 @@ impl World {
         self.rebuild_chunk_colliders();
     }
 
-    /// Changes only [`MeshSettings::ceiling`], which leaves colliders and light as they are.
-    pub fn set_ceiling(&mut self, y: i32) {
-        self.meshes.set_ceiling(y);
+    /// Changes only [`MeshSettings::slice_height`], which leaves colliders and light as they are.
+    pub fn set_slice_height(&mut self, y: i32) {
+        self.meshes.set_slice_height(y);
         self.far_mut().into_iter().for_each(FarView::invalidate_settings);
     }
 

@@ -58,7 +58,7 @@ fn all_that_a_ray_hits_is_drawn() {
         for (offset, direction) in rays {
             let from = camera + offset.as_dvec3() * DVec3::new(0.01, 0.004, 0.01);
             let to = from + direction.as_dvec3() * DVec3::new(0.3, 0.1, 0.3) + 0.01;
-            let filter = RayFilter { excluded: &[], ceiling: i32::MAX };
+            let filter = RayFilter { excluded: &[], slice_height: i32::MAX };
             let hit = raycast(&[&layer], &Default::default(), [from, to], filter);
             let hit = hit.filter(|_| layer.grid().get(from.floor().as_ivec3()).is_air());
             if let Some(section) = hit.map(|hit| Section::of(hit.cell)) {

@@ -4,6 +4,7 @@
 
 mod body;
 mod collect;
+mod cutaway;
 mod detach;
 mod piece_world;
 mod pose;
@@ -33,6 +34,7 @@ pub fn update(world: &WorldHandle) -> bool {
     // Those that the core has changed first, or their bodies would change them back.
     show::show(world);
     let is_moving = collect::collect(world, false);
+    cutaway::follow_slice(world);
     show::follow_authority(world) || is_moving
 }
 

@@ -218,7 +218,7 @@ impl SourceWorld {
         voxels.debris().set_home(home, of_piece.id);
         let shown = (of_piece.layers.clone(), piece_world::revision(&voxels));
         let replica = home.lock().is_client().then_some(of_piece.state);
-        let link = BodyLink { body: body.instance_id(), voxels, shown, replica };
+        let link = BodyLink { body: body.instance_id(), voxels, shown, replica, is_cut: false };
         home.debris().bodies().insert(of_piece.id, link);
         body
     }

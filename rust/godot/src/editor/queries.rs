@@ -15,7 +15,7 @@ struct VoxelArenaCutaway;
 impl VoxelArenaCutaway {
     /// Shows the cutaway at [param y], without changing the world's properties.
     #[func]
-    fn set_ceiling(mut world: Gd<VoxelWorld>, y: i32) {
+    fn set_slice_height(mut world: Gd<VoxelWorld>, y: i32) {
         world.bind_mut().set_editor_slice(Some(y));
     }
 

@@ -39,6 +39,8 @@ pub struct BodyLink {
     pub voxels: Arc<WorldHandle>,
     /// What that held when it was last the same as its piece.
     pub shown: (Arc<[PieceLayer]>, Revision),
+    /// Whether the cutaway hides it.
+    pub is_cut: bool,
     /// On a multiplayer client: where the body is, on its way to where the piece is.
     pub replica: Option<PieceState>,
 }

@@ -25,7 +25,7 @@ mod shape_queue;
 pub mod wake;
 
 pub use body::BodySettings;
-pub use cell_scenes::{Freeing, SceneJob, free_copied_instances};
+pub use cell_scenes::{Freeing, SceneJob, free_copied_instances, set_cut};
 pub use instance::{DrawSettings, Drawing};
 pub use interpolation::Interpolation;
 pub use location::{Location, anchor_transform};

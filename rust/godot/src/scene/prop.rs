@@ -24,7 +24,7 @@ pub struct PropKey {
     numbers: [u32; 4],
     collision: bool,
     arrays: Arrays,
-    ceiling: i32,
+    slice_height: i32,
     light_world: Option<InstanceId>,
 }
 
@@ -41,12 +41,12 @@ impl PropKey {
             ambient_occlusion,
             collision,
             arrays,
-            ceiling,
+            slice_height,
             ..
         } = *settings;
         let numbers = cell_size.extend(ambient_occlusion).to_array().map(f32::to_bits);
         let blocks = has_set.then(|| Arc::as_ptr(blocks).addr());
-        Self { layers, blocks, numbers, collision, arrays, ceiling, light_world }
+        Self { layers, blocks, numbers, collision, arrays, slice_height, light_world }
     }
 }
 

@@ -92,7 +92,8 @@ pub(super) fn meshes_for_voxel_gi(
 /// Lays out the voxels as they are now, gives each section with a mesh to `keep` in a stable order,
 /// and numbers the instances that take the lightmaps likewise.
 fn lay_out_lightmaps(world: &mut VoxelWorld, mut keep: impl FnMut(Section, Unwrapped)) {
-    let settings = MeshSettings { collision: false, ceiling: i32::MAX, ..world.mesh_settings() };
+    let settings =
+        MeshSettings { collision: false, slice_height: i32::MAX, ..world.mesh_settings() };
     let mut layouts = Vec::new();
     world.own_handle().read(|layers| {
         let mut mesher = Mesher::default();

@@ -116,8 +116,8 @@ pub struct VoxelWorld {
     render_layers: i64,
 
     /// If `true`, the cells above [member slice_height] are not drawn, and [method raycast] passes
-    /// through them. The cut is capped, so that rock looks solid, and blocks' scenes above it are
-    /// hidden. Collision, light, navigation, bakes and exports stay as they are.
+    /// through them. The cut is capped, so that rock looks solid, and blocks' scenes and debris above
+    /// it are hidden. Collision, light, navigation, bakes and exports stay as they are.
     #[export_group(name = "Cutaway")]
     #[export]
     #[var(set)]
@@ -560,15 +560,15 @@ impl VoxelWorld {
     }
 
     /// The y of the highest cells that show.
-    pub(super) fn ceiling(&self) -> i32 {
+    pub fn active_slice_height(&self) -> i32 {
         let own = self.slice_enabled.then_some(self.slice_height as i32);
         self.editor_slice.or(own).unwrap_or(i32::MAX)
     }
 
     fn move_slice(&mut self) {
-        let (y, mut world) = (self.ceiling(), self.handle.lock());
-        if world.meshes().settings().is_some_and(|settings| settings.ceiling != y) {
-            world.set_ceiling(y);
+        let (y, mut world) = (self.active_slice_height(), self.handle.lock());
+        if world.meshes().settings().is_some_and(|settings| settings.slice_height != y) {
+            world.set_slice_height(y);
         }
         drop(world);
         self.handle.wake();
@@ -615,7 +615,7 @@ impl VoxelWorld {
         if !has_settings {
             presenter.set_settings(blocks, light, &settings);
         }
-        presenter.sections_mut().scenes.set_ceiling(settings.ceiling);
+        presenter.sections_mut().scenes.set_slice_height(settings.slice_height);
         let is_lightmapped = presenter.sections().instances.lightmapped().is_reserved();
         presenter.share(key.filter(|_| !is_lightmapped).map(|key| (key, &settings.blocks)));
     }
@@ -773,7 +773,7 @@ impl VoxelWorld {
             ambient_occlusion: if fades { 0.0 } else { self.ambient_occlusion as f32 },
             collision: self.collision_enabled && self.collider.is_none(),
             arrays: if self.has_had_override { Arrays::NormalMapped } else { blocks.arrays() },
-            ceiling: self.ceiling(),
+            slice_height: self.active_slice_height(),
             reach: 1,
             lighting: self.lighting,
         }

@@ -57,7 +57,7 @@ impl VoxelWorld {
             let cell = check_cell("", point.floor().as_ivec3()).ok()?;
             let mut cells =
                 world.layers().iter().filter_map(|layer| stack::shown_cell(layer, cell));
-            let is_buried = cell.y <= self.ceiling()
+            let is_buried = cell.y <= self.active_slice_height()
                 && cells.any(|cell| stack::hides_below(cell, Compositing::Composite, &blocks));
             (!is_buried && f64::from(near) * scale <= MAX_NEAR && point.is_finite())
                 .then_some(point)

@@ -28,14 +28,14 @@ fn cast(
     excluded: &[BlockId],
 ) -> Option<VarDictionary> {
     let (blocks, to_global) = (world.blocks().shapes.clone(), world.cells_to_global());
-    let (to_cells, ceiling) = (to_global.inverse(), world.ceiling());
+    let (to_cells, slice_height) = (to_global.inverse(), world.active_slice_height());
     let segment = [from, to].map(|point| to_cells.transform_point3(point.core().as_dvec3()));
     let (hit, layer) = world.own_handle().with(|world| {
         let hit = meshing::raycast(
             &world.layers_mut().load_stored().stack(),
             &blocks,
             segment,
-            RayFilter { excluded, ceiling },
+            RayFilter { excluded, slice_height },
         )?;
         Some((hit, world.layers()[hit.layer].id()))
     })?;

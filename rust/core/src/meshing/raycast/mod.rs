@@ -38,12 +38,12 @@ pub struct RayFilter<'a> {
     /// These blocks,
     pub excluded: &'a [BlockId],
     /// and all cells above this height.
-    pub ceiling: i32,
+    pub slice_height: i32,
 }
 
 impl Default for RayFilter<'_> {
     fn default() -> Self {
-        Self { excluded: &[], ceiling: i32::MAX }
+        Self { excluded: &[], slice_height: i32::MAX }
     }
 }
 
@@ -216,7 +216,7 @@ impl RayQuery<'_> {
 
     /// The shapes shown at `cell`, top first, each with its layer and its point type.
     fn shapes(&self, cell: IVec3) -> impl Iterator<Item = (usize, PackedVoxel, PointType)> {
-        let layers = if cell.y <= self.filter.ceiling { self.layers } else { &[] };
+        let layers = if cell.y <= self.filter.slice_height { self.layers } else { &[] };
         stack::composite(layers, self.blocks, cell).flat_map(|(layer, held)| {
             held.shapes().map(move |voxel| (layer, voxel, held.attributes().point_type()))
         })

@@ -13,9 +13,10 @@ fn sections_list_exactly_the_shown_voxels_that_have_a_scene() {
     table.give_scene(id(WOOD));
     table.give_scene(id(GLASS));
     let table = Arc::new(table);
-    for_all(48, (any_plans((any_fill_box(), any_cube(4)), 12), -4..8), |(plans, ceiling)| {
+    for_all(48, (any_plans((any_fill_box(), any_cube(4)), 12), -4..8), |(plans, slice_height)| {
         let scene = Scene::new(&plans);
-        let settings = MeshSettings { blocks: table.clone(), ceiling, ..MeshSettings::default() };
+        let settings =
+            MeshSettings { blocks: table.clone(), slice_height, ..MeshSettings::default() };
         let listed = mesh_all(&scene.layers, &settings).into_values().flat_map(|mesh| mesh.scenes);
         let mut listed = Vec::from_iter(listed.map(|s| (s.cell.to_array(), s.voxel.block().get())));
         let mut expected = Vec::new();

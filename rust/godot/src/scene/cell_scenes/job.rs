@@ -119,7 +119,7 @@ fn instantiate(scene: &Gd<PackedScene>, world: &Gd<Node>) -> Result<Gd<Node3D>, 
 }
 
 /// One that was hidden already stays so when the cutaway leaves it.
-fn set_cut(instance: &mut Gd<Node3D>, is_cut: bool) {
+pub fn set_cut(instance: &mut Gd<Node3D>, is_cut: bool) {
     let is_changed =
         if is_cut { instance.get("visible").booleanize() } else { instance.has_meta(CUT) };
     if is_changed {

@@ -16,7 +16,7 @@ use voxel_arena_core::world::QueueProgress;
 
 use crate::blocks::CompiledBlocks;
 use crate::convert::{self, ToCore, ToEngine};
-pub use job::{Freeing, SceneJob, free_copied_instances};
+pub use job::{Freeing, SceneJob, free_copied_instances, set_cut};
 
 /// One `fill_box` could otherwise ask for more nodes than memory holds.
 pub const MAX_INSTANCES: usize = 1 << 16;
@@ -62,7 +62,7 @@ pub struct CellScenes {
     refused: FxHashSet<(BlockId, InstanceId)>,
     has_overflowed: bool,
     /// Instances above it are hidden rather than freed, so that they keep their state and their bodies.
-    ceiling: Option<i32>,
+    slice_height: Option<i32>,
 }
 
 fn place_of(SceneCell { cell, voxel }: SceneCell, cell_size: Vector3) -> Transform3D {
@@ -111,8 +111,8 @@ impl CellScenes {
     }
 
     /// Follows the cutaway.
-    pub fn set_ceiling(&mut self, y: i32) {
-        let old = self.ceiling.replace(y).unwrap_or(i32::MAX);
+    pub fn set_slice_height(&mut self, y: i32) {
+        let old = self.slice_height.replace(y).unwrap_or(i32::MAX);
         if old == y {
             return;
         }
@@ -213,7 +213,7 @@ impl CellScenes {
                     at: slot.at,
                     scene: slot.scene.clone(),
                     place: slot.place,
-                    is_cut: self.ceiling.is_some_and(|y| slot.at.cell.y > y),
+                    is_cut: self.slice_height.is_some_and(|y| slot.at.cell.y > y),
                 });
             }
         }
