@@ -84,9 +84,10 @@ func test_a_set_is_saved_and_loaded_with_a_scripts_fields():
 
 func test_a_set_loads_on_a_thread():
 	var path := save_full_set("threaded.tres")
-	check_eq(ResourceLoader.load_threaded_request(path), OK)
-	# Not polled: Godot can leak its token of a load that is taken just as it ends.
-	check_full_set(ResourceLoader.load_threaded_get(path))
+	# Not by load_threaded_request: Godot can leak its token of a load that is taken just as it ends.
+	var thread := Thread.new()
+	thread.start(func(): return load(path))
+	check_full_set(thread.wait_to_finish())
 
 
 func test_a_duplicate_is_independent():
