@@ -28,6 +28,13 @@ static func cobblestone(tile: Canvas) -> void:
 		tile.dot(at.x, at.y + 1, shade + 1)
 
 
+static func mossy_cobblestone(tile: Canvas) -> void:
+	cobblestone(tile)
+	tile.ramp = Palette.FOREST_GRASS
+	tile.scatter(4, [".443..", "43332.", "232321", ".1.21.", "...1.."])
+	tile.scatter(4, ["32", "1."])
+
+
 ## Courses are half a tile high, so that slabs and stairs end on a joint.
 static func stone_bricks(tile: Canvas) -> void:
 	tile.ramp = Palette.STONE
@@ -135,6 +142,35 @@ static func crate(tile: Canvas) -> void:
 	tile.ramp = Palette.STONE
 	for corner: Vector2i in [Vector2i(0, 0), Vector2i(14, 0), Vector2i(0, 14), Vector2i(14, 14)]:
 		tile.stamp(corner.x, corner.y, ["31", "10"])
+
+
+static func chest_top(tile: Canvas) -> void:
+	tile.ramp = Palette.BARK
+	tile.fill(1)
+	tile.ramp = Palette.WOOD
+	tile.box(1, 1, 14, 14, 0)
+	for y: int in [1, 6, 11]:
+		tile.bevel(1, y, 14, 4, 2)
+	tile.ramp = Palette.STONE
+	for x: int in [3, 11]:
+		tile.box(x, 0, 1, 16, 1)
+		tile.box(x + 1, 0, 1, 16, 0)
+		for y: int in [2, 8, 13]:
+			tile.dot(x, y, 4)
+
+
+static func chest_side(tile: Canvas) -> void:
+	chest_top(tile)
+	tile.ramp = Palette.BARK
+	tile.box(0, 5, 16, 1, 0)
+
+
+static func chest_front(tile: Canvas) -> void:
+	chest_side(tile)
+	tile.ramp = Palette.GOLD
+	tile.stamp(6, 4, ["2221", "2110", "1110", "1110", ".00."])
+	tile.ramp = Palette.BARK
+	tile.box(7, 6, 2, 1, 0)
 
 
 ## A pole with pegs, so that as a cross it can be climbed from every side.

@@ -6,6 +6,8 @@ extends SceneTree
 
 const Canvas := preload("canvas.gd")
 const Natural := preload("natural_tiles.gd")
+const Ground := preload("ground_tiles.gd")
+const Plants := preload("plant_tiles.gd")
 const Built := preload("built_tiles.gd")
 
 const ATLAS_PATH := "res://addons/voxel_arena/starter/starter_atlas.png"
@@ -48,6 +50,10 @@ const LAVA := {
 	"path_cost": INF,
 }
 const LOOSE := {"falling_enabled": true}
+const LEAVES := {"alpha_mode": VoxelBlock.ALPHA_CUTOUT, "double_sided": true}
+const CRYSTAL := {
+	"emission_energy": 0.2, "light_emission": 6, "light_emission_color": Color(0.5, 0.85, 1)
+}
 
 ## In the order of their slots.
 var _tiles: Array[Callable] = [
@@ -78,6 +84,32 @@ var _tiles: Array[Callable] = [
 	Built.tinted_lamp,
 	Natural.lava,
 	Built.ladder,
+	Ground.coal_ore,
+	Ground.iron_ore,
+	Ground.gold_ore,
+	Ground.crystal_ore,
+	Ground.sandstone_side,
+	Ground.sandstone_top,
+	Plants.cactus_side,
+	Plants.cactus_top,
+	Plants.dry_bush,
+	Ground.snowy_side,
+	Ground.forest_top,
+	Ground.forest_side,
+	Plants.pine_leaves,
+	Plants.birch_bark,
+	Plants.birch_end,
+	Plants.birch_leaves,
+	Built.mossy_cobblestone,
+	Ground.path_top,
+	Ground.path_side,
+	Built.chest_front,
+	Built.chest_side,
+	Built.chest_top,
+	Plants.fern,
+	Plants.mushroom,
+	Plants.wheat,
+	Ground.ice,
 ]
 var _block_set := VoxelBlockSet.new()
 var _next_id := 1
@@ -119,13 +151,13 @@ func _add_blocks() -> void:
 	_add("sand", Natural.sand, LOOSE)
 	_add("gravel", Natural.gravel, LOOSE)
 	_add("snow", Natural.snow)
-	_add("log", Natural.bark, _faces(Natural.bark, Natural.log_end, Natural.log_end))
+	_add_column("log", Natural.bark, Natural.log_end)
 	_add("planks", Built.planks)
 	_add("brick", Built.brick)
 	_add("roof_tiles", Built.roof_tiles)
 	_add("plaster", Built.plaster)
 	_add("glass", Built.glass, GLASS)
-	_add("leaves", Natural.leaves, {"alpha_mode": VoxelBlock.ALPHA_CUTOUT, "double_sided": true})
+	_add("leaves", Natural.leaves, LEAVES)
 	_add("water", Natural.water, WATER)
 	_add("lamp", Built.lamp, FLAME.merged({"scene": LAMP_LIGHT}))
 	_add("tall_grass", Natural.tall_grass, CROSS.merged(PLANT))
@@ -151,6 +183,36 @@ func _add_blocks() -> void:
 		_add(title + "_lamp", Built.tinted_lamp, light.merged({"emission_energy": 1.0}))
 	_add("lava", Natural.lava, LAVA)
 	_add("ladder", Built.ladder, CROSS.merged({"path_climbable": true}))
+	_add("coal_ore", Ground.coal_ore)
+	_add("iron_ore", Ground.iron_ore)
+	_add("gold_ore", Ground.gold_ore)
+	_add("crystal_ore", Ground.crystal_ore, CRYSTAL)
+	_add_column("sandstone", Ground.sandstone_side, Ground.sandstone_top)
+	_add_column("cactus", Plants.cactus_side, Plants.cactus_top)
+	_add("dry_bush", Plants.dry_bush, CROSS.merged(PLANT))
+	_add("snowy_grass", Natural.snow, _faces(Ground.snowy_side, Natural.snow, Natural.dirt))
+	_add(
+		"forest_grass",
+		Ground.forest_top,
+		_faces(Ground.forest_side, Ground.forest_top, Natural.dirt)
+	)
+	_add("pine_leaves", Plants.pine_leaves, LEAVES)
+	_add_column("birch_log", Plants.birch_bark, Plants.birch_end)
+	_add("birch_leaves", Plants.birch_leaves, LEAVES)
+	_add("mossy_cobblestone", Built.mossy_cobblestone)
+	_add("path", Ground.path_top, _faces(Ground.path_side, Ground.path_top, Natural.dirt))
+	var chest := _faces(Built.chest_side, Built.chest_top, Built.chest_top)
+	# The lock is at -Z, so that it faces whoever places the chest.
+	chest.face_tiles[5] = _tiles.find(Built.chest_front)
+	_add("chest", Built.chest_front, chest)
+	_add("fern", Plants.fern, CROSS.merged(PLANT))
+	_add("mushroom", Plants.mushroom, CROSS.merged(PLANT))
+	_add("wheat", Plants.wheat, CROSS.merged(PLANT))
+	_add("ice", Ground.ice, GLASS)
+
+
+func _add_column(block_name: String, side: Callable, ends: Callable) -> void:
+	_add(block_name, side, _faces(side, ends, ends))
 
 
 func _add(block_name: String, tile: Callable, properties: Dictionary = {}) -> void:

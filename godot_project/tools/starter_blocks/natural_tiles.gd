@@ -5,7 +5,11 @@ const Palette := preload("palette.gd")
 
 
 static func grass_top(tile: Canvas) -> void:
-	tile.ramp = Palette.GRASS
+	turf(tile, Palette.GRASS)
+
+
+static func turf(tile: Canvas, ramp: Array[Color]) -> void:
+	tile.ramp = ramp
 	tile.fill(2)
 	tile.scatter(7, [".33.", "3333", ".33."])
 	tile.scatter(9, ["3.3", "1.1", ".1."])
@@ -13,12 +17,16 @@ static func grass_top(tile: Canvas) -> void:
 
 
 static func grass_side(tile: Canvas) -> void:
+	covered_dirt(tile, Palette.GRASS, [4, 5, 5, 4, 3, 4, 6, 5, 4, 4, 5, 4, 3, 5, 6, 4])
+
+
+## Dirt from the side, under a cover that hangs down by `fringe` in each column.
+static func covered_dirt(tile: Canvas, ramp: Array[Color], fringe: Array[int]) -> void:
 	dirt(tile)
-	var fringe: Array[int] = [4, 5, 5, 4, 3, 4, 6, 5, 4, 4, 5, 4, 3, 5, 6, 4]
 	for x in Canvas.SIZE:
 		tile.ramp = Palette.DIRT
 		tile.dot(x, fringe[x], 0)
-		tile.ramp = Palette.GRASS
+		tile.ramp = ramp
 		tile.box(x, 0, 1, fringe[x], 2)
 		tile.box(x, 0, 1, tile.random.randi_range(1, 2), 3)
 		tile.dot(x, fringe[x] - 1, 1)
@@ -77,7 +85,11 @@ static func bark(tile: Canvas) -> void:
 
 static func log_end(tile: Canvas) -> void:
 	bark(tile)
-	tile.ramp = Palette.WOOD
+	growth_rings(tile, Palette.WOOD)
+
+
+static func growth_rings(tile: Canvas, ramp: Array[Color]) -> void:
+	tile.ramp = ramp
 	var rings: Array[int] = [1, 3, 4, 2, 4, 3, 2, 3]
 	for y in range(1, 15):
 		for x in range(1, 15):

@@ -53,3 +53,38 @@ const LANTERN: Array[Color] = [
 ]
 const POPPY: Array[Color] = [Color("3a2430"), Color("a82c35"), Color("d8443a"), Color("f27552")]
 const DAISY: Array[Color] = [Color("d9962e"), Color("f5c842"), Color("d5d9e0"), Color("faf8ee")]
+const COAL: Array[Color] = [Color("1d1c24"), Color("2c2b33"), Color("45454f")]
+const IRON: Array[Color] = [Color("8a5a44"), Color("c08a66"), Color("e6bb98")]
+const GOLD: Array[Color] = [Color("b07a1e"), Color("edbb35"), Color("fff08f")]
+const CRYSTAL: Array[Color] = [Color("2a86b8"), Color("5fdcee"), Color("e0ffff")]
+const SANDSTONE: Array[Color] = [
+	Color("9c7a50"), Color("b8955f"), Color("c9a76e"), Color("d5b77e"), Color("e3ca94")
+]
+const CACTUS: Array[Color] = [
+	Color("2c5e3f"), Color("3a7746"), Color("4b8f4f"), Color("66a65a"), Color("ece3b4")
+]
+const FOREST_GRASS: Array[Color] = [
+	Color("2c5533"), Color("386636"), Color("43743a"), Color("4f813e"), Color("669647")
+]
+const LITTER: Array[Color] = [Color("54452c"), Color("75592f"), Color("94713a")]
+const PINE: Array[Color] = [
+	Color("173a36"), Color("1f493c"), Color("2a5b44"), Color("39704d"), Color("52895b")
+]
+const BIRCH_BARK: Array[Color] = [
+	Color("36333a"), Color("6b6664"), Color("c5c1b6"), Color("dcd8cb"), Color("eeebdf")
+]
+const BIRCH_WOOD: Array[Color] = [
+	Color("8f7750"), Color("b59c6c"), Color("c8b07e"), Color("d6c08f"), Color("e3d0a2")
+]
+const BIRCH_LEAF: Array[Color] = [
+	Color("416f38"), Color("54843b"), Color("6c9c41"), Color("89b44b"), Color("b0cc62")
+]
+const PATH: Array[Color] = [
+	Color("75593d"), Color("8d7049"), Color("9d8055"), Color("aa8e61"), Color("bfa679")
+]
+const WHEAT: Array[Color] = [
+	Color("857a34"), Color("a8913b"), Color("c9a742"), Color("e0c055"), Color("f2dc82")
+]
+const ICE: Array[Color] = [
+	Color("86b6e0dc"), Color("97c4e8d6"), Color("a8d1eed6"), Color("c4e3f5e0"), Color("eaf7fdf0")
+]
