@@ -62,6 +62,10 @@ enum {
 	MUSHROOM,
 	WHEAT,
 	ICE,
+	DOOR,
+	DOOR_OPEN,
+	GLASS_PANE,
+	FENCE,
 }
 
 const BLOCKS: VoxelBlockSet = preload("res://addons/voxel_arena/starter/starter_blocks.tres")

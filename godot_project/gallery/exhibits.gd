@@ -46,7 +46,7 @@ func _damage() -> void:
 	var material := ShaderMaterial.new()
 	material.shader = preload("damage.gdshader")
 	var block := ToughBlock.new()
-	block.resource_name = "sandstone"
+	block.resource_name = "soft_rock"
 	block.tile = _world.block_set.get_block(Starter.SAND).tile
 	block.material = material
 	_world.block_set.add_block(block)

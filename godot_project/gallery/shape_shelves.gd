@@ -3,7 +3,7 @@ extends RefCounted
 
 const Signs := preload("signs.gd")
 
-const PER_SHELF := 10
+const PER_SHELF := 12
 const SPACING := 2
 const SHELF_DEPTH := 2
 
@@ -19,8 +19,8 @@ func _init(world: VoxelWorld, layer: VoxelLayer) -> void:
 
 func build() -> void:
 	for shelf in 2:
-		var top := _front_of(shelf) + Vector3i(10, -1, SHELF_DEPTH - 1)
-		_layer.fill_box(Vector3i(-10, 0, _front_of(shelf).z), top, Starter.STONE)
+		var top := _front_of(shelf) + Vector3i(PER_SHELF, -1, SHELF_DEPTH - 1)
+		_layer.fill_box(Vector3i(-PER_SHELF, 0, _front_of(shelf).z), top, Starter.STONE)
 	for shape in VoxelBlock.get_shape_names():
 		var block := VoxelBlock.new()
 		block.shape = shape
@@ -28,7 +28,7 @@ func build() -> void:
 			block = _world.block_set.get_block(Starter.POPPY)
 		var cell := _exhibit(shape, block)
 		# These join their neighbours, so one alone would show little.
-		if shape in ["pipe", "wall"]:
+		if shape in ["pipe", "wall", "pane", "fence"]:
 			_layer.fill_box(cell + Vector3i.BACK, cell + Vector3i(-1, 0, 1), block.id)
 	var ball := VoxelBlock.new()
 	ball.custom_mesh = SphereMesh.new()

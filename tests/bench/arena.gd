@@ -181,7 +181,7 @@ func _split_into_layers(count: int) -> void:
 
 ## Turns one in four of the surface's voxels into any other shape, in any orientation.
 func _scatter_shapes() -> void:
-	var shapes := VoxelBlock.get_shape_names().slice(1)
+	var shapes := VoxelBlock.get_shape_names().slice(1, 19)
 	world.block_set = VoxelBlockSet.new()
 	for index in shapes.size():
 		var block := VoxelBlock.new()

@@ -3,6 +3,17 @@ extends "res://support/paint_suite.gd"
 ## Each action with the single cell, and how shapes are oriented.
 
 
+func test_a_ladder_lies_against_the_wall_whatever_the_view():
+	await begin()
+	world.block_set.get_block(WOOD).shape = &"panel"
+	world.block_set.get_block(WOOD).path_climbable = true
+	layer.set_voxel(Vector3i.ZERO, STONE)
+	plugin.state.block_id = WOOD
+	look(Vector3(5, 4, 9), Vector3.ZERO)
+	await click(Vector3(1, 0.5, 0.5))
+	check_eq(layer.get_packed(Vector3i.RIGHT), PackedVoxel.pack(WOOD, VoxelTransform.TURN_270))
+
+
 func test_a_click_places_block_one_on_the_grid_and_then_on_faces():
 	await begin()
 	await check_step(click.bind(top(2, 3)))

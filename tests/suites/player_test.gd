@@ -7,6 +7,7 @@ const STONE := 3
 const WATER := 16
 const SLAB := 22
 const LADDER := 1_000_008
+const DOOR := 1_000_028
 
 var player := PLAYER.instantiate()
 
@@ -72,9 +73,45 @@ func test_it_climbs_a_step_and_a_ladder_but_no_wall():
 	await begin()
 	check(await hold_until([KEY_W], func(): return player.position.z < -2.6))
 	check_near(player.position.y, 0.5, 0.05)
-	ground.fill_box(Vector3i(0, 1, -3), Vector3i(0, 4, -3), LADDER)
+	for y in range(1, 5):
+		ground.set_voxel(Vector3i(0, y, -3), LADDER, VoxelTransform.TURN_180)
 	check(await hold_until([KEY_W], func(): return player.position.z < -4 and player.is_on_floor()))
 	check_near(player.position.y, 5.0, 0.05)
+
+
+func test_it_builds_opens_passes_and_digs_a_door():
+	var halves := [Vector3i(0, 0, -2), Vector3i(0, 1, -2)]
+	player.get_node("Builder").block_id = DOOR
+	await begin()
+	await frames(2)
+	await click(MOUSE_BUTTON_RIGHT, Vector3(0.5, 0, -1.5))
+	check_eq(halves.map(world.get_voxel), [DOOR, DOOR])
+	world.flush()
+	check(await hold_until([KEY_W], player.is_on_wall))
+	check_near(player.position.z, -1.0 + player.RADIUS, 0.03)
+	var count := ground.voxel_count
+	await click(MOUSE_BUTTON_RIGHT, Vector3(0.5, 1.5, -1.1))
+	check_eq([halves.map(world.get_voxel), ground.voxel_count], [[DOOR + 1, DOOR + 1], count])
+	player.teleport(Vector3(0.5, 0, -1.1))
+	var leaf := Vector3(0.1, 1.5, -1.6)
+	await click(MOUSE_BUTTON_RIGHT, leaf)
+	check_eq(world.get_voxel(halves[0]), DOOR + 1, "it does not close on the player")
+	player.head.face(Vector3(0.5, 1.6, -9))
+	check(await hold_until([KEY_W], func(): return player.position.z < -3))
+	await click(MOUSE_BUTTON_RIGHT, leaf)
+	check_eq(halves.map(world.get_voxel), [DOOR, DOOR])
+	await click(MOUSE_BUTTON_LEFT, Vector3(0.5, 1.5, -1.1))
+	check_eq(halves.map(world.get_voxel), [0, 0])
+
+
+func test_it_hangs_a_ladder_on_the_wall_that_it_aims_at():
+	ground.fill_box(Vector3i(2, 0, -4), Vector3i(2, 2, 0), STONE)
+	player.get_node("Builder").block_id = LADDER
+	await begin()
+	await frames(2)
+	await click(MOUSE_BUTTON_RIGHT, Vector3(2, 1.5, -3.5))
+	var hit := world.raycast(Vector3(0, 1.5, -3.5), Vector3(3, 1.5, -3.5))
+	check_eq([hit.block_id, hit.position.x], [LADDER, 1.875])
 
 
 func test_it_swims_climbs_a_bank_and_flies():

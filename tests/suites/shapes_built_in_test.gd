@@ -30,6 +30,9 @@ func is_inside(shape: String, point: Vector3) -> bool:
 		pole = is_post,
 		pipe = is_post and absf(y - 0.5) < 0.125,
 		wall = is_post,
+		panel = z > 0.875,
+		pane = absf(z - 0.5) < 0.0625,
+		fence = is_post,
 	}
 	return regions[shape]
 
@@ -46,7 +49,7 @@ func expected_height(shape: String, transform: int, x: float, z: float) -> float
 func test_each_solid_shape_collides_and_is_raycast_truly():
 	var shapes := Array(VoxelBlock.get_shape_names())
 	shapes.erase("cross")
-	check_eq(shapes.size(), 18)
+	check_eq(shapes.size(), 21)
 	var transforms := [0, VoxelTransform.TURN_90 | VoxelTransform.FLIP_Y]
 	transforms.append(VoxelTransform.TIP_X | VoxelTransform.FLIP_X)
 	for column in shapes.size():
@@ -79,10 +82,10 @@ func test_a_cross_is_hit_from_every_side():
 		check_near(physics_ray(target + side * 2, target).position, expected, 0.001)
 
 
-func test_pipes_and_walls_join_their_kind_and_cubes_across_a_border():
-	for shape: String in ["pipe", "wall"]:
+func test_shapes_with_arms_join_their_kind_and_cubes_across_a_border():
+	for shape: String in ["pipe", "wall", "pane", "fence"]:
 		var id := define({shape = shape})
-		var top := 0.625 if shape == "pipe" else 1.0
+		var top: float = {pipe = 0.625, fence = 0.875}.get(shape, 1.0)
 		ground.clear()
 		ground.set_voxel(Vector3i(15, 0, 0), id)
 		await settle()

@@ -74,5 +74,9 @@ func _copy_starter_blocks() -> VoxelBlockSet:
 	var blocks := block_set.blocks.duplicate()
 	for index in blocks.size():
 		blocks[index] = blocks[index].duplicate()
+		var rules: Array[VoxelTileRule] = []
+		for rule: VoxelTileRule in blocks[index].tile_rules:
+			rules.append(rule.duplicate())
+		blocks[index].tile_rules = rules
 	block_set.blocks = blocks
 	return block_set

@@ -5,6 +5,7 @@ signal dug(cell: Vector3i, block_id: int)
 signal placed(cell: Vector3i, block_id: int)
 
 const VoxelPlayerBody := preload("player.gd")
+const VoxelPlayerDoors := preload("doors.gd")
 const VoxelPlayerPlacement := preload("placement.gd")
 
 const REPEAT_SECONDS := 0.22
@@ -77,19 +78,16 @@ func _cycle(step: int) -> void:
 
 
 ## A fluid can be aimed at only while it is in hand, so that one can build on a lake's bed.
-func _aim(distance: float, ignored: Array[int] = []) -> Dictionary:
-	var from := player.head.aim_origin()
-	var hit := world.raycast(from, from + player.head.forward() * distance, ignored)
-	if hit and hit.block_id != block_id and player.block_of(hit.block_id).fluid_reach > 0:
-		ignored.append(hit.block_id)
-		return _aim(distance, ignored)
-	return hit
+func _aim(distance: float) -> Dictionary:
+	return player.aim(distance, block_id)
 
 
 func _dig(hit: Dictionary) -> void:
 	# Of a merged cell, only the shape that was hit goes.
 	var before := _shapes(hit.layer, hit.cell)
-	hit.layer.unmerge_voxel(hit.cell, hit.packed)
+	var door := VoxelPlayerDoors.cells_of(hit.layer, hit.cell)
+	for cell: Vector3i in door if _is_door(hit.block_id) else [hit.cell]:
+		hit.layer.unmerge_voxel(cell, hit.packed)
 	if _shapes(hit.layer, hit.cell) != before:
 		dug.emit(hit.cell, hit.block_id)
 
@@ -97,16 +95,29 @@ func _dig(hit: Dictionary) -> void:
 func _place(hit: Dictionary) -> void:
 	var target: VoxelLayer = layer if layer else hit.layer
 	var spot := VoxelPlayerPlacement.new(player, target, block_id, hit)
-	var box := world.global_transform * AABB(Vector3(spot.cell) * world.cell_size, world.cell_size)
-	if player.block_of(block_id).collidable and box.intersects(player.bounds().grow(-0.02)):
+	if _is_in_the_way(spot.cell):
 		return
 	var before := _shapes(target, spot.cell)
 	if not spot.merges:
 		target.set_voxel(spot.cell, block_id, spot.transform)
 	elif target.can_merge(spot.cell, block_id, spot.transform):
 		target.merge_voxel(spot.cell, block_id, spot.transform)
-	if _shapes(target, spot.cell) != before:
-		placed.emit(spot.cell, block_id)
+	if _shapes(target, spot.cell) == before:
+		return
+	var above := spot.cell + Vector3i.UP
+	if _is_door(block_id) and world.get_voxel(above) == 0 and not _is_in_the_way(above):
+		target.set_voxel(above, block_id, spot.transform)
+	placed.emit(spot.cell, block_id)
+
+
+## Whether the block in hand would be inside the player.
+func _is_in_the_way(cell: Vector3i) -> bool:
+	var box := world.global_transform * AABB(Vector3(cell) * world.cell_size, world.cell_size)
+	return player.block_of(block_id).collidable and box.intersects(player.bounds().grow(-0.02))
+
+
+func _is_door(id: int) -> bool:
+	return VoxelPlayerDoors.other_state(world.block_set, id) != null
 
 
 ## An edit may be refused, as on a multiplayer client, so the signals go by what a cell holds.

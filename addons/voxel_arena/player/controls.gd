@@ -15,6 +15,7 @@ const KEYS: Dictionary[StringName, Key] = {
 const BUTTONS: Dictionary[StringName, MouseButton] = {
 	&"dig": MOUSE_BUTTON_LEFT,
 	&"place": MOUSE_BUTTON_RIGHT,
+	&"use": MOUSE_BUTTON_RIGHT,
 	&"pick": MOUSE_BUTTON_MIDDLE,
 	&"previous_block": MOUSE_BUTTON_WHEEL_UP,
 	&"next_block": MOUSE_BUTTON_WHEEL_DOWN,

@@ -30,7 +30,9 @@ func _init(player: VoxelPlayerBody, layer: VoxelLayer, block_id: int, hit: Dicti
 
 ## Air, water and plants give way to a new block.
 static func _gives_way(block: VoxelBlock) -> bool:
-	return block == null or not (block.collidable or block.path_climbable)
+	return (
+		block == null or not (block.collidable or block.path_climbable or block.shape == &"panel")
+	)
 
 
 static func _orient(block: VoxelBlock, normal: Vector3, view: Vector3, is_high: bool) -> int:
@@ -42,6 +44,13 @@ static func _orient(block: VoxelBlock, normal: Vector3, view: Vector3, is_high: 
 		return VoxelTransform.facing(view.rotated(Vector3.UP, -PI / 4.0)) | flip
 	if block.shape in [&"stair", &"ramp"]:
 		return VoxelTransform.facing(view) | flip
-	if block.shape == &"pole" or block.resource_name == "log":
+	if block.shape in [&"panel", &"pane"]:
+		# A ladder lies against the wall that was hit, and a door at the near side of its cell.
+		var far := -normal if absf(normal.y) < 0.5 else view
+		return VoxelTransform.facing(far if block.path_climbable else -view)
+	# A chest has a front, at -Z.
+	if block.face_tiles.size() == 6 and block.face_tiles[4] != block.face_tiles[5]:
+		return VoxelTransform.facing(view)
+	if block.shape == &"pole" or ("_" + block.resource_name).ends_with("_log"):
 		return [VoxelTransform.TIP_Z, 0, VoxelTransform.TIP_X][normal.abs().max_axis_index()]
 	return 0

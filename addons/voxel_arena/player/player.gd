@@ -100,6 +100,18 @@ func block_of(id: int) -> VoxelBlock:
 	return block if block else _undefined_block
 
 
+## The [method VoxelWorld.raycast] hit under the crosshair. It looks through fluids, but for one.
+func aim(distance: float, fluid_id := 0) -> Dictionary:
+	var from := head.aim_origin()
+	var to := from + head.forward() * distance
+	var ignored: Array[int] = []
+	var hit := world.raycast(from, to)
+	while hit and hit.block_id != fluid_id and block_of(hit.block_id).fluid_reach > 0:
+		ignored.append(hit.block_id)
+		hit = world.raycast(from, to, ignored)
+	return hit
+
+
 ## Rises out of the cubes around the body. Colliders are hollow, so physics cannot.
 func climb_out() -> void:
 	var side := world.cell_size.y * world.global_basis.y.length()

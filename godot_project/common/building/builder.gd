@@ -77,7 +77,7 @@ func _blast(centre: Vector3i) -> void:
 func _uproot(cell: Vector3i) -> void:
 	if layer.get_voxel(cell + Vector3i.DOWN) == Starter.AIR:
 		var block := world.block_set.get_block(layer.get_voxel(cell))
-		if block and block.shape == &"cross" and not block.path_climbable:
+		if block and block.shape == &"cross":
 			layer.erase_voxel(cell)
 
 

@@ -8,6 +8,7 @@ const CONTROLS: Dictionary[String, Array] = {
 	"Fly, descend": [&"fly", &"descend"],
 	"Switch the view": [&"switch_view"],
 	"Dig, place, pick": [&"dig", &"place", &"pick"],
+	"Open a door": [&"use"],
 	"More blocks": [&"next_block", &"next_row"],
 	"Explode": [&"explode"],
 	"Throw a crate": [&"crate"],

@@ -35,6 +35,11 @@ static func mossy_cobblestone(tile: Canvas) -> void:
 	tile.scatter(4, ["32", "1."])
 
 
+## A variant, whose moss its own seed puts elsewhere.
+static func mossy_cobblestone_2(tile: Canvas) -> void:
+	mossy_cobblestone(tile)
+
+
 ## Courses are half a tile high, so that slabs and stairs end on a joint.
 static func stone_bricks(tile: Canvas) -> void:
 	tile.ramp = Palette.STONE
@@ -173,11 +178,60 @@ static func chest_front(tile: Canvas) -> void:
 	tile.box(7, 6, 2, 1, 0)
 
 
-## A pole with pegs, so that as a cross it can be climbed from every side.
+## The rails are as wide as a panel is thick, and no rung touches the top or the bottom. So the
+## panel's edges show only rails.
 static func ladder(tile: Canvas) -> void:
 	tile.ramp = Palette.WOOD
-	for y: int in [1, 5, 9, 13]:
+	for y: int in [2, 7, 12]:
 		tile.box(2, y, 12, 1, 4)
 		tile.box(2, y + 1, 12, 1, 2)
-	tile.box(7, 0, 1, 16, 2)
-	tile.box(8, 0, 1, 16, 1)
+	for x: int in [0, 14]:
+		tile.box(x, 0, 1, 16, 2)
+		tile.box(x + 1, 0, 1, 16, 1)
+		for y: int in [2, 7, 12]:
+			tile.dot(x + 1, y, 0)
+
+
+## A door's lower half from +Z, with its hinge at the left. Alone, it is a gate.
+static func door_bottom(tile: Canvas) -> void:
+	_door_frame(tile)
+	for x: int in [3, 9]:
+		tile.box(x, 5, 4, 8, 0)
+		tile.box(x + 1, 6, 3, 7, 2)
+	tile.box(1, 15, 14, 1, 1)
+	tile.ramp = Palette.STONE
+	tile.stamp(0, 11, ["11", "00"])
+	tile.ramp = Palette.GOLD
+	tile.stamp(12, 1, ["21", "10"])
+
+
+static func door_top(tile: Canvas) -> void:
+	_door_frame(tile)
+	tile.box(1, 0, 14, 1, 4)
+	tile.box(3, 3, 10, 10, 0)
+	tile.ramp = Palette.WINDOW
+	for corner: Vector2i in [Vector2i(4, 4), Vector2i(9, 4), Vector2i(4, 9), Vector2i(9, 9)]:
+		tile.stamp(corner.x, corner.y, ["121", "211", "110"])
+	tile.ramp = Palette.WOOD
+	tile.box(7, 3, 2, 10, 2)
+	tile.box(3, 7, 10, 2, 2)
+	tile.ramp = Palette.STONE
+	tile.stamp(0, 3, ["11", "00"])
+
+
+static func door_bottom_back(tile: Canvas) -> void:
+	door_bottom(tile)
+	tile.image.flip_x()
+
+
+static func door_top_back(tile: Canvas) -> void:
+	door_top(tile)
+	tile.image.flip_x()
+
+
+static func _door_frame(tile: Canvas) -> void:
+	tile.ramp = Palette.WOOD
+	tile.fill(1)
+	tile.box(1, 0, 14, 16, 3)
+	tile.box(1, 0, 1, 16, 4)
+	tile.box(14, 0, 1, 16, 2)

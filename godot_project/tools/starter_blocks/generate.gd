@@ -51,6 +51,13 @@ const LAVA := {
 }
 const LOOSE := {"falling_enabled": true}
 const LEAVES := {"alpha_mode": VoxelBlock.ALPHA_CUTOUT, "double_sided": true}
+const LADDER := {
+	"shape": &"panel",
+	"alpha_mode": VoxelBlock.ALPHA_CUTOUT,
+	"double_sided": true,
+	"collidable": false,
+	"path_climbable": true,
+}
 const CRYSTAL := {
 	"emission_energy": 0.2, "light_emission": 6, "light_emission_color": Color(0.5, 0.85, 1)
 }
@@ -110,6 +117,11 @@ var _tiles: Array[Callable] = [
 	Plants.mushroom,
 	Plants.wheat,
 	Ground.ice,
+	Built.door_bottom,
+	Built.door_top,
+	Built.mossy_cobblestone_2,
+	Built.door_bottom_back,
+	Built.door_top_back,
 ]
 var _block_set := VoxelBlockSet.new()
 var _next_id := 1
@@ -182,7 +194,7 @@ func _add_blocks() -> void:
 		var light := {"color": color, "light_emission_color": color, "light_emission": 15}
 		_add(title + "_lamp", Built.tinted_lamp, light.merged({"emission_energy": 1.0}))
 	_add("lava", Natural.lava, LAVA)
-	_add("ladder", Built.ladder, CROSS.merged({"path_climbable": true}))
+	_add("ladder", Built.ladder, LADDER)
 	_add("coal_ore", Ground.coal_ore)
 	_add("iron_ore", Ground.iron_ore)
 	_add("gold_ore", Ground.gold_ore)
@@ -199,7 +211,8 @@ func _add_blocks() -> void:
 	_add("pine_leaves", Plants.pine_leaves, LEAVES)
 	_add_column("birch_log", Plants.birch_bark, Plants.birch_end)
 	_add("birch_leaves", Plants.birch_leaves, LEAVES)
-	_add("mossy_cobblestone", Built.mossy_cobblestone)
+	var moss := _rule("moss", [Built.mossy_cobblestone, Built.mossy_cobblestone_2])
+	_add("mossy_cobblestone", Built.mossy_cobblestone, _rules([moss]))
 	_add("path", Ground.path_top, _faces(Ground.path_side, Ground.path_top, Natural.dirt))
 	var chest := _faces(Built.chest_side, Built.chest_top, Built.chest_top)
 	# The lock is at -Z, so that it faces whoever places the chest.
@@ -209,6 +222,13 @@ func _add_blocks() -> void:
 	_add("mushroom", Plants.mushroom, CROSS.merged(PLANT))
 	_add("wheat", Plants.wheat, CROSS.merged(PLANT))
 	_add("ice", Ground.ice, GLASS)
+	var door := _rules([_door_rule(4, Built.door_bottom), _door_rule(5, Built.door_bottom_back)])
+	door.shape = &"panel"
+	_add("door", Built.planks, door)
+	_add("door_open", Built.planks, door.merged({"collidable": false}))
+	_add("glass_pane", Built.glass, GLASS.merged({"shape": &"pane"}))
+	# No walker climbs it, so that it keeps animals in.
+	_add("fence", Built.planks, {"shape": &"fence", "path_cost": INF})
 
 
 func _add_column(block_name: String, side: Callable, ends: Callable) -> void:
@@ -230,3 +250,24 @@ func _add(block_name: String, tile: Callable, properties: Dictionary = {}) -> vo
 func _faces(side: Callable, top: Callable, bottom: Callable) -> Dictionary:
 	var slots := [side, side, top, bottom, side, side].map(_tiles.find)
 	return {"face_tiles": PackedInt32Array(slots)}
+
+
+func _rules(rules: Array[VoxelTileRule]) -> Dictionary:
+	return {"tile_rules": rules}
+
+
+func _rule(rule_name: String, sheets: Array[Callable]) -> VoxelTileRule:
+	var rule := VoxelTileRule.new()
+	rule.resource_scene_unique_id = rule_name
+	rule.tiles = sheets.map(_tiles.find)
+	return rule
+
+
+## The tile after `bottom` is for a cell with more of the door below it, and none above.
+func _door_rule(face: int, bottom: Callable) -> VoxelTileRule:
+	var rule := _rule("door_face_%d" % face, [bottom])
+	rule.faces = 1 << face
+	rule.match_mode = VoxelTileRule.MATCH_SIDES
+	rule.columns = 2
+	rule.peering_bits = [1, 16]
+	return rule

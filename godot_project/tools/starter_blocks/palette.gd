@@ -88,3 +88,4 @@ const WHEAT: Array[Color] = [
 const ICE: Array[Color] = [
 	Color("86b6e0dc"), Color("97c4e8d6"), Color("a8d1eed6"), Color("c4e3f5e0"), Color("eaf7fdf0")
 ]
+const WINDOW: Array[Color] = [Color("4f7f9c"), Color("76a9c2"), Color("c3e2ec")]

@@ -22,6 +22,10 @@ static func automatic(block: VoxelBlock, aim: Aim) -> int:
 	if block == null or block.custom_mesh:
 		return 0
 	var is_side := aim.axis != Vector3.AXIS_Y
+	if block.shape in [&"panel", &"pane"]:
+		# A ladder lies against the wall that was hit, and a door at the near side of its cell.
+		var far := Vector3(-aim.normal) if is_side and aim.layer else aim.heading
+		return VoxelTransform.facing(far if block.path_climbable else -aim.heading)
 	var hangs := aim.normal.y < 0 or (is_side and aim.layer and aim.point.y - aim.cell.y > 0.5)
 	var turn := 0
 	if block.shape in _STRAIGHT:

@@ -5,40 +5,44 @@ use glam::{IVec3, Vec3};
 use super::{Polygon, Shape};
 use crate::voxel::{CellBox, Face};
 
-/// A box in eighths of a cell: its lowest corner, then its highest.
-type Eighths = [[i32; 3]; 2];
+/// A box in sixteenths of a cell: its lowest corner, then its highest.
+type Sixteenths = [[i32; 3]; 2];
 /// Corners of the cell as `0bXYZ`, anticlockwise seen from outside.
 type Corners = &'static [u8];
 
 enum Recipe {
     /// The union of some boxes.
-    Boxes(&'static [Eighths]),
+    Boxes(&'static [Sixteenths]),
     /// A core that is stretched to each of these sides where a neighbour joins it.
-    Joining(Eighths, &'static [Face]),
+    Joining(Sixteenths, &'static [Face]),
+    /// A post, with rails to each side where a neighbour joins it.
+    Fence,
     /// A solid bounded by whole sides of the cell, and by other polygons.
     Sloped(&'static [Face], &'static [Corners]),
     /// Polygons seen from both sides.
     Sheets(&'static [Corners]),
 }
 
-const BOTTOM: Eighths = [[0, 0, 0], [8, 4, 8]];
-const FAR_X: Eighths = [[4, 0, 0], [8, 8, 8]];
-const FAR_Z: Eighths = [[0, 0, 4], [8, 8, 8]];
-const FAR_XZ: Eighths = [[4, 0, 4], [8, 8, 8]];
-const BOTTOM_FAR_X: Eighths = [[4, 0, 0], [8, 4, 8]];
-const BOTTOM_FAR_Z: Eighths = [[0, 0, 4], [8, 4, 8]];
-const POST: Eighths = [[3, 0, 3], [5, 8, 5]];
+const BOTTOM: Sixteenths = [[0, 0, 0], [16, 8, 16]];
+const FAR_X: Sixteenths = [[8, 0, 0], [16, 16, 16]];
+const FAR_Z: Sixteenths = [[0, 0, 8], [16, 16, 16]];
+const FAR_XZ: Sixteenths = [[8, 0, 8], [16, 16, 16]];
+const BOTTOM_FAR_X: Sixteenths = [[8, 0, 0], [16, 8, 16]];
+const BOTTOM_FAR_Z: Sixteenths = [[0, 0, 8], [16, 8, 16]];
+const POST: Sixteenths = [[6, 0, 6], [10, 16, 10]];
+const RAILS: [Sixteenths; 2] = [[[7, 6, 7], [9, 8, 9]], [[7, 12, 7], [9, 14, 9]]];
+const AROUND: [Face; 4] = [Face::PosX, Face::NegX, Face::PosZ, Face::NegZ];
 
 #[rustfmt::skip]
-const RECIPES: [(&str, Recipe); 19] = {
+const RECIPES: [(&str, Recipe); 22] = {
     use Face::{NegX, NegY, NegZ, PosX, PosY, PosZ};
-    use Recipe::{Boxes, Joining, Sheets, Sloped};
+    use Recipe::{Boxes, Fence, Joining, Sheets, Sloped};
     [
-        ("cube", Boxes(&[[[0, 0, 0], [8, 8, 8]]])),
+        ("cube", Boxes(&[[[0, 0, 0], [16, 16, 16]]])),
         ("slab_bottom", Boxes(&[BOTTOM])),
-        ("slab_top", Boxes(&[[[0, 4, 0], [8, 8, 8]]])),
-        ("slab_beam", Boxes(&[[[0, 0, 0], [8, 4, 4]]])),
-        ("slab_corner", Boxes(&[[[0, 0, 0], [4, 4, 4]]])),
+        ("slab_top", Boxes(&[[[0, 8, 0], [16, 16, 16]]])),
+        ("slab_beam", Boxes(&[[[0, 0, 0], [16, 8, 8]]])),
+        ("slab_corner", Boxes(&[[[0, 0, 0], [8, 8, 8]]])),
         ("slab_notch", Boxes(&[BOTTOM_FAR_X, BOTTOM_FAR_Z])),
         ("stair", Boxes(&[BOTTOM, FAR_Z])),
         ("stair_corner_inner", Boxes(&[BOTTOM, FAR_X, FAR_Z])),
@@ -60,9 +64,12 @@ const RECIPES: [(&str, Recipe); 19] = {
             &[0b100, 0b110, 0b111], &[0b001, 0b111, 0b011], &[0b000, 0b100, 0b111], &[0b000, 0b111, 0b001],
         ])),
         ("pole", Boxes(&[POST])),
-        ("pipe", Joining([[3, 3, 3], [5, 5, 5]], &Face::ALL)),
-        ("wall", Joining(POST, &[PosX, NegX, PosZ, NegZ])),
+        ("pipe", Joining([[6, 6, 6], [10, 10, 10]], &Face::ALL)),
+        ("wall", Joining(POST, &AROUND)),
         ("cross", Sheets(&[&[0b000, 0b101, 0b111, 0b010], &[0b001, 0b100, 0b110, 0b011]])),
+        ("panel", Boxes(&[[[0, 0, 14], [16, 16, 16]]])),
+        ("pane", Joining([[7, 0, 7], [9, 16, 9]], &AROUND)),
+        ("fence", Fence),
     ]
 };
 
@@ -73,6 +80,9 @@ pub struct BuiltInShape(u8);
 impl BuiltInShape {
     /// Fills its cell.
     pub const CUBE: Self = Self(0);
+    const WALL: Self = Self(17);
+    const PANE: Self = Self(20);
+    const FENCE: Self = Self(21);
 
     /// Every one, the cube first.
     pub fn all() -> impl Iterator<Item = Self> {
@@ -89,30 +99,49 @@ impl BuiltInShape {
         RECIPES[usize::from(self.0)].0
     }
 
-    /// Its geometry. A pipe or a wall asks `has_arm` about the sides of the unturned shape.
+    /// Whether it grows an arm towards a block of the shape `other`.
+    pub(super) fn joins(self, other: Self, is_other_collidable: bool) -> bool {
+        match (self, other) {
+            (Self::PANE | Self::FENCE, Self::CUBE) => is_other_collidable,
+            (Self::PANE | Self::FENCE, Self::WALL) | (Self::WALL, Self::PANE | Self::FENCE) => true,
+            _ => other == Self::CUBE || other == self,
+        }
+    }
+
+    /// Its geometry. One that joins its neighbours asks `has_arm` about the sides of the unturned shape.
     pub fn geometry(self, has_arm: impl Fn(Face) -> bool) -> &'static Shape {
         static BUILT: [[OnceLock<Box<Shape>>; 64]; RECIPES.len()] =
             [const { [const { OnceLock::new() }; _] }; _];
         let recipe = &RECIPES[usize::from(self.0)].1;
-        let arms = match recipe {
-            Recipe::Joining(_, sides) => {
-                sides.iter().filter(|&&side| has_arm(side)).map(|side| 1 << side.index()).sum()
-            }
-            _ => 0,
+        let sides: &[Face] = match recipe {
+            Recipe::Joining(_, sides) => sides,
+            Recipe::Fence => &AROUND,
+            _ => &[],
         };
+        let mut arms: usize =
+            sides.iter().filter(|&&side| has_arm(side)).map(|side| 1 << side.index()).sum();
+        if self == Self::PANE && arms.count_ones() < 2 {
+            // A pane at the end of a row, or alone, still spans its cell.
+            let axis = if arms >> Face::PosZ.index() == 0 { Face::PosX } else { Face::PosZ };
+            arms = 0b11 << axis.index();
+        }
         BUILT[usize::from(self.0)][arms].get_or_init(|| Box::new(recipe.build(arms)))
     }
 }
 
 impl Recipe {
     fn build(&self, arms: usize) -> Shape {
+        let joined = Face::ALL.into_iter().filter(|side| arms >> side.index() & 1 == 1);
         match *self {
-            Self::Boxes(boxes) => Shape::grid_solid(union_surface(boxes)),
-            Self::Joining(core, sides) => {
-                let joined = sides.iter().filter(|side| arms >> side.index() & 1 == 1);
-                let boxes: Vec<_> =
-                    joined.map(|&side| stretched(core, side)).chain([core]).collect();
-                Shape::grid_solid(union_surface(&boxes))
+            Self::Boxes(boxes) => union(boxes),
+            Self::Joining(core, _) => {
+                union(&Vec::from_iter(joined.map(|side| stretched(core, side)).chain([core])))
+            }
+            Self::Fence => {
+                // The rails end inside the post. Their union would take four times the triangles.
+                let rails = joined.flat_map(|side| RAILS.map(|rail| stretched(rail, side)));
+                let parts = rails.chain([POST]).flat_map(|part| union_surface(&[part]));
+                Shape::from_polygons(parts.collect())
             }
             Self::Sloped(sides, others) => {
                 let sides =
@@ -131,15 +160,22 @@ fn through<'a>(corners: impl Iterator<Item = &'a u8>) -> Polygon {
     Polygon::tiled(&corners.map(point).collect::<Vec<_>>())
 }
 
-fn stretched(mut core: Eighths, side: Face) -> Eighths {
+fn stretched(mut core: Sixteenths, side: Face) -> Sixteenths {
     let end = usize::from(side.is_positive());
-    core[end][side.axis()] = [0, 8][end];
+    core[end][side.axis()] = [0, 16][end];
     core
+}
+
+fn union(boxes: &[Sixteenths]) -> Shape {
+    match boxes.as_flattened().as_flattened().iter().all(|at| at % 2 == 0) {
+        true => Shape::grid_solid(union_surface(boxes)),
+        false => Shape::from_polygons(union_surface(boxes)),
+    }
 }
 
 /// Cuts the cell along every plane of every box, and keeps the walls between the parts that are
 /// inside and those that are not. All quads then meet corner to corner.
-fn union_surface(boxes: &[Eighths]) -> Vec<Polygon> {
+fn union_surface(boxes: &[Sixteenths]) -> Vec<Polygon> {
     let cuts = [0, 1, 2].map(|axis| {
         let mut cuts: Vec<i32> = boxes.iter().flatten().map(|corner| corner[axis]).collect();
         cuts.sort_unstable();
@@ -149,7 +185,7 @@ fn union_surface(boxes: &[Eighths]) -> Vec<Polygon> {
     let parts = CellBox::new(IVec3::ZERO, IVec3::from(cuts.each_ref().map(|c| c.len() as i32 - 2)));
     let point = |at: IVec3| IVec3::from([0, 1, 2].map(|axis| cuts[axis][at[axis] as usize]));
     let is_inside = |part: IVec3| {
-        let holds = |&[low, high]: &Eighths| {
+        let holds = |&[low, high]: &Sixteenths| {
             point(part).cmpge(low.into()).all() && point(part).cmplt(high.into()).all()
         };
         parts.contains(part) && boxes.iter().any(holds)
@@ -157,7 +193,8 @@ fn union_surface(boxes: &[Eighths]) -> Vec<Polygon> {
     let mut polygons = Vec::new();
     for part in parts.cells().filter(|&part| is_inside(part)) {
         for face in Face::ALL.into_iter().filter(|face| !is_inside(part + face.normal())) {
-            polygons.push(Polygon::tiled(&face.corners().map(|c| point(part + c).as_vec3() / 8.0)));
+            polygons
+                .push(Polygon::tiled(&face.corners().map(|c| point(part + c).as_vec3() / 16.0)));
         }
     }
     polygons

@@ -9,7 +9,7 @@ const SHARDS: usize = SQUARES * SQUARES * 4;
 /// A part of the unit square.
 ///
 /// The square is cut into 8x8 smaller ones, and each of those along both diagonals into four
-/// *shards*, one a bit. That is exact for every built-in shape, and cautious for any other.
+/// *shards*, one a bit. That is exact for the built-in shapes but panes and fences, and cautious for any other.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Coverage([u128; 2]);
 

@@ -9,6 +9,7 @@ mod names;
 mod path;
 mod shape;
 mod table;
+mod tile_rule;
 mod volume;
 
 pub use built_in::BuiltInShape;
@@ -19,4 +20,5 @@ pub use motion::BlockMotion;
 pub use names::{BlockNames, IdMap, NameTable, NamedBlock, StoredBlock};
 pub use path::BlockPath;
 pub use shape::{Facet, MaterialId, OrientedShape, Plane, Polygon, Shape, ShapeVertex};
-pub use table::{AlphaMode, Block, BlockTable, ShapeId};
+pub use table::{AlphaMode, Block, BlockTable, FaceRules, ShapeId};
+pub use tile_rule::{MatchMode, RuleTile, TileRule};

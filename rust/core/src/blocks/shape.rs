@@ -155,6 +155,7 @@ pub struct OrientedShape {
     /// Its surface.
     pub facets: Vec<Facet>,
     touched: [bool; 6],
+    is_grid_solid: bool,
     sides: [Coverage; 6],
     planes: Vec<(Plane, Coverage)>,
     volume: OnceLock<Box<Volume>>,
@@ -169,6 +170,16 @@ impl OrientedShape {
     /// What it covers of a side of its cell.
     pub fn side(&self, face: Face) -> Coverage {
         self.sides[face.index()]
+    }
+
+    /// What it hides, at a side of its cell, of a neighbour with the same built-in shape. Panes and
+    /// rails are too thin for [`Self::side`], but two that touch the same shards are equally thick.
+    pub fn side_against_same(&self, face: Face) -> Coverage {
+        if self.is_grid_solid {
+            return self.side(face);
+        }
+        let facets = self.facets.iter().filter(|facet| facet.side == Some(face));
+        facets.fold(Coverage::NONE, |all, facet| all | facet.extent)
     }
 
     /// What its faces cover of `plane`.
@@ -256,7 +267,8 @@ impl Shape {
             }
         }
         let touched = Face::ALL.map(|side| facets.iter().any(|facet| facet.side == Some(side)));
-        OrientedShape { facets, touched, sides, planes, volume: OnceLock::new() }
+        let is_grid_solid = self.is_grid_solid;
+        OrientedShape { facets, touched, is_grid_solid, sides, planes, volume: OnceLock::new() }
     }
 
     fn facet(&self, unturned: &Polygon, transform: Transform) -> Facet {

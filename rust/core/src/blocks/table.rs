@@ -4,7 +4,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{
     BlockDestruction, BlockLight, BlockMotion, BlockPath, BuiltInShape, MaterialId, OrientedShape,
-    Polygon, Shape,
+    Polygon, Shape, TileRule,
 };
 use crate::voxel::{BlockId, Cell, Face, PackedVoxel, Tile, Word};
 
@@ -34,6 +34,9 @@ pub enum ShapeId {
     Mesh(usize),
 }
 
+/// The rule of each face of an unturned block, in the order of [`Face::ALL`].
+pub type FaceRules = [Option<Arc<TileRule>>; 6];
+
 /// All that meshing needs to know about a block.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Block {
@@ -43,6 +46,8 @@ pub struct Block {
     pub tile: Option<Tile>,
     /// In the order of [`Face::ALL`], before the voxel's transform.
     pub face_tiles: [Option<Tile>; 6],
+    /// Where the table has its [`FaceRules`]. See [`BlockTable::with_tile_rules`].
+    pub tile_rules: Option<u32>,
     /// Its geometry.
     pub shape: ShapeId,
     /// How it treats alpha.
@@ -75,6 +80,7 @@ impl Default for Block {
             color: [255; 4],
             tile: None,
             face_tiles: [None; 6],
+            tile_rules: None,
             shape: ShapeId::BuiltIn(BuiltInShape::CUBE),
             alpha_mode: AlphaMode::Opaque,
             double_sided: false,
@@ -131,7 +137,12 @@ impl Block {
 
     /// Whether its shape grows an arm towards a neighbouring `other`.
     pub fn joins(&self, other: &Self) -> bool {
-        other.is_cube() || other.shape == self.shape
+        match (self.shape, other.shape) {
+            (ShapeId::BuiltIn(own), ShapeId::BuiltIn(theirs)) => {
+                own.joins(theirs, other.collidable)
+            }
+            _ => false,
+        }
     }
 
     /// The tile on a face of the unturned block.
@@ -145,6 +156,7 @@ impl Block {
 pub struct BlockTable {
     blocks: FxHashMap<BlockId, Block>,
     meshes: Vec<Arc<Shape>>,
+    tile_rules: Vec<FaceRules>,
     max_overhang: i32,
     least_path_cost: Option<f32>,
     /// The blocks that have an instance of a scene in each of their cells.
@@ -168,6 +180,24 @@ impl BlockTable {
         self.max_overhang = self.max_overhang.max(mesh.overhang());
         self.meshes.push(mesh);
         ShapeId::Mesh(self.meshes.len() - 1)
+    }
+
+    /// `block`, with rules that choose its tiles. Where neighbours are not known, as in the far
+    /// view, such a face has its rule's inner tile.
+    pub fn with_tile_rules(&mut self, mut block: Block, rules: FaceRules) -> Block {
+        for (tile, rule) in block.face_tiles.iter_mut().zip(&rules) {
+            *tile = rule.as_ref().map(|rule| rule.inner_tile()).or(*tile);
+        }
+        if rules.iter().any(Option::is_some) {
+            block.tile_rules = Some(self.tile_rules.len() as u32);
+            self.tile_rules.push(rules);
+        }
+        block
+    }
+
+    /// The rule of a face of the unturned `block`.
+    pub fn tile_rule(&self, block: &Block, face: Face) -> Option<&TileRule> {
+        self.tile_rules[block.tile_rules? as usize][face.index()].as_deref()
     }
 
     /// Over how many cells the shape of `block` sticks out of its own.

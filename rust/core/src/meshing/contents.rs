@@ -25,7 +25,13 @@ impl Piece {
             && self.block.is_cube()
     }
 
-    /// The tile on a face of the unturned block.
+    /// Whether its tiles depend on where it is. A painted tile overrules that.
+    #[inline(always)]
+    pub fn has_tile_rules(&self) -> bool {
+        self.block.tile_rules.is_some() && self.attributes.tile().is_none()
+    }
+
+    /// The tile on a face of the unturned block, but for its rules.
     #[inline]
     pub fn tile(&self, face: Face) -> Option<Tile> {
         self.attributes.tile().or(self.block.tile_of(face))
@@ -83,6 +89,7 @@ pub(crate) struct Contents {
     present: u32,
     /// For each flag, the others that some content has without it, or lacks with it.
     disagreeing: [u32; Content::FLAGS],
+    has_tile_rules: bool,
 }
 
 impl Contents {
@@ -93,7 +100,7 @@ impl Contents {
         self.words.push(Word::EMPTY);
         self.cells.clear();
         self.stacks.clear();
-        (self.kinds, self.present, self.disagreeing) = Default::default();
+        (self.kinds, self.present, self.disagreeing, self.has_tile_rules) = Default::default();
     }
 
     pub fn len(&self) -> usize {
@@ -102,6 +109,17 @@ impl Contents {
 
     pub fn pieces(&self, content: Content) -> &[Piece] {
         &self.pieces[content.index()]
+    }
+
+    /// The piece whose faces are drawn, of a content that is a [`Content::CUBE`].
+    pub fn cube(&self, content: Content) -> &Piece {
+        let pieces = self.pieces(content);
+        pieces.iter().find(|piece| piece.is_drawn).unwrap_or(&pieces[0])
+    }
+
+    /// Whether any piece has.
+    pub fn has_tile_rules(&self) -> bool {
+        self.has_tile_rules
     }
 
     /// Those of each content, by its index.
@@ -181,6 +199,7 @@ impl Contents {
             + u32::from(is_smooth) * Content::SMOOTH
             + if is_see_through { self.kind_of(pieces[0].voxel.block()) } else { 0 };
         self.present |= flags;
+        self.has_tile_rules |= pieces.iter().any(Piece::has_tile_rules);
         for (bit, others) in self.disagreeing.iter_mut().enumerate() {
             *others |= if flags >> bit & 1 == 1 { !flags } else { flags };
         }

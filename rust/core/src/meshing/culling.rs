@@ -9,7 +9,7 @@ use super::occupancy::{Masks, Occupancy};
 use super::padded::{Padded, STRIDES, index_of};
 use super::section::SIDE;
 use super::slice::{FaceRows, Slice, for_each_face};
-use crate::blocks::{BlockTable, Coverage, Facet, OrientedShape};
+use crate::blocks::{BlockTable, Coverage, Facet, OrientedShape, ShapeId};
 use crate::grid::ones;
 use crate::voxel::{CellBox, Face};
 
@@ -178,7 +178,13 @@ impl<'a> Culling<'a> {
         let covers =
             self.padded.contents.pieces(content).iter().filter(|p| self.purpose.hides(p, piece));
         covers.fold(Coverage::NONE, |all, cover| {
-            all | self.shape(neighbour, cover).side(side.opposite())
+            let shape = self.shape(neighbour, cover);
+            all | match cover.block.shape {
+                same @ ShapeId::BuiltIn(_) if same == piece.block.shape => {
+                    shape.side_against_same(side.opposite())
+                }
+                _ => shape.side(side.opposite()),
+            }
         })
     }
 

@@ -5,6 +5,7 @@ use super::culling::Culling;
 use super::greedy::{Links, Quad, merge};
 use super::occlusion::{Occlusion, evenly_shaded};
 use super::padded::{STRIDES, index_of};
+use super::section::SIDE;
 use super::slice::for_each_face;
 use super::smoothing::Smoothing;
 use super::weld::Joints;
@@ -36,7 +37,7 @@ pub(super) struct CubeFaces {
 }
 
 impl CubeFaces {
-    /// Merges faces of equal content and, if they `are_shaded`, equal ambient occlusion.
+    /// Merges faces of equal content and tile and, if they `are_shaded`, equal ambient occlusion.
     pub fn refill(&mut self, culling: Culling<'_>, smoothing: &Smoothing, are_shaded: bool) {
         self.quads.clear();
         self.smoothed.clear();
@@ -66,6 +67,9 @@ impl CubeFaces {
             let mut links = Links::between(rows, mergeable);
             if !are_all_equal {
                 links.keep_equal(cells, first, strides);
+            }
+            if culling.padded.contents.has_tile_rules() {
+                links.keep_equal(&culling.ruled_tiles(slice, rows), 0, [1, SIDE]);
             }
             merge(slice, &rows, &links, key_at, &mut self.quads);
         });

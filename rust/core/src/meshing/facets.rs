@@ -50,7 +50,7 @@ impl SectionRenderer<'_> {
         let builder = writer.builders.of(piece, None);
         let finish = Finish::new(&piece.block, piece.attributes.user_data());
         loop {
-            let finish = finish.with_tile(piece.tile(template.tile_face));
+            let finish = finish.with_tile(self.culling.tile(cell, piece, template.tile_face));
             let shading = self.shading(cell, template.shaded_face, template.side);
             let shift = template.uv_shift(cell.as_vec3().into());
             builder.push_fan(
@@ -71,7 +71,7 @@ impl SectionRenderer<'_> {
         let piece = culled.piece;
         let finish = Finish::new(&piece.block, piece.attributes.user_data());
         for facet in culled.facets() {
-            let finish = finish.with_tile(piece.tile(facet.tile_face));
+            let finish = finish.with_tile(self.culling.tile(cell, piece, facet.tile_face));
             let face = shaded_face(facet, piece.voxel.transform());
             let shading = self.shading(cell, face, facet.side);
             let builder = writer.builders.of(piece, facet.polygon.material);

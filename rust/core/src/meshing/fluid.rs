@@ -59,7 +59,7 @@ impl SectionRenderer<'_> {
                 (normal, down, moves) = (normal + downhill, downhill.normalize(), true);
                 right = Vec3::Y.cross(down);
             }
-            let mut finish = finish.with_tile(piece.tile(face));
+            let mut finish = finish.with_tile(self.culling.tile(cell, piece, face));
             if moves {
                 finish = finish.with_flow_speed(SPEED_AT_DELAY_1 / piece.block.motion.fluid_delay);
             }

@@ -39,6 +39,7 @@ mod space;
 mod surface;
 mod sweep;
 mod templates;
+mod tiling;
 mod weld;
 mod words;
 mod writer;

@@ -29,6 +29,8 @@ pub(crate) fn index_of(cell: IVec3) -> usize {
 pub(crate) struct Padded {
     pub cells: Box<[Content; VOLUME]>,
     pub contents: Contents,
+    /// The world cell of the section's lowest one.
+    pub origin: IVec3,
     /// What each slot of the current chunk's table becomes, once it has been looked up.
     slots: Vec<Content>,
 }
@@ -38,6 +40,7 @@ impl Default for Padded {
         Self {
             cells: Box::new([Content::AIR; VOLUME]),
             contents: Contents::default(),
+            origin: IVec3::ZERO,
             slots: Vec::new(),
         }
     }
@@ -129,6 +132,7 @@ impl Padded {
     ) {
         self.cells.fill(Content::AIR);
         self.contents.clear();
+        self.origin = origin;
         for layer in layers.iter().filter(|layer| layer.placement().visible) {
             let (size, placement) = (layer.chunk_size(), layer.placement());
             let compositing = (self.contents.len() > 1).then_some(placement.compositing);
@@ -170,7 +174,7 @@ impl Padded {
     /// Copies rows of `len` cells from a chunk whose indices are bytes, to where there is only air.
     #[inline(always)]
     fn copy_bytes(&mut self, chunk: &Chunk, part: &Part<'_>, len: usize) {
-        let Self { cells, contents, slots } = self;
+        let Self { cells, contents, slots, .. } = self;
         let (cells, slots) = (&mut **cells, &mut slots[..]);
         let bytes: &[u8] = bytemuck::cast_slice(chunk.indices().words());
         part.for_each_row(
@@ -228,7 +232,7 @@ impl Padded {
         len: usize,
         compositing: Option<Compositing>,
     ) {
-        let Self { cells, contents, slots } = self;
+        let Self { cells, contents, slots, .. } = self;
         let (cells, slots, indices) = (&mut **cells, &mut slots[..], chunk.indices());
         let width = indices.width();
         let mask = (1 << width) - 1;

@@ -3,7 +3,7 @@
 use super::Surface;
 use super::corners::Corner;
 use super::culling::Culling;
-use super::faces::{CubeFaces, content_of, occlusion_of};
+use super::faces::{CubeFaces, occlusion_of};
 use super::greedy::Quad;
 use super::section::SIDE;
 use super::smoothing::{Smoothing, folds_from_first_corner};
@@ -49,8 +49,7 @@ impl SectionRenderer<'_> {
 
     #[inline(always)]
     fn add_plain_quad(&self, quad: &Quad, writer: &mut SurfaceWriter) {
-        let contents = &self.culling.padded.contents;
-        let (style, builder) = writer.style(contents, content_of(quad), quad.slice.face());
+        let (style, builder) = writer.style(&self.culling, quad);
         let (points, occlusion) = (quad.corners(), occlusion_of(quad));
         let corner =
             |at: usize| Corner::new(quad.slice, points[at], occlusion.corner(at), style.place);
@@ -63,8 +62,7 @@ impl SectionRenderer<'_> {
 
     #[inline(never)]
     fn add_welded_quad(&self, quad: Quad, joints: &Joints, writer: &mut SurfaceWriter) {
-        let contents = &self.culling.padded.contents;
-        let (style, builder) = writer.style(contents, content_of(&quad), quad.slice.face());
+        let (style, builder) = writer.style(&self.culling, &quad);
         let (mut indices, mut count) = ([0; 4 * SIDE], 0);
         joints.outline(&quad).triangulate(
             #[inline(always)]
@@ -83,11 +81,10 @@ impl SectionRenderer<'_> {
     }
 
     fn add_smoothed(&self, quad: &Quad, frames: &mut SmoothedFrames, writer: &mut SurfaceWriter) {
-        let (contents, face) = (&self.culling.padded.contents, quad.slice.face());
-        let (style, builder) = writer.style(contents, content_of(quad), face);
+        let (style, builder) = writer.style(&self.culling, quad);
         let (points, shifts) =
             self.smoothing.corners(quad.slice, quad.min[0].into(), quad.min[1].into());
-        let (facing, occlusion) = (face.normal().as_vec3(), occlusion_of(quad));
+        let (facing, occlusion) = (quad.slice.face().normal().as_vec3(), occlusion_of(quad));
         let mut packed = [style.frame; 4];
         for (frame, shift) in packed.iter_mut().zip(&shifts) {
             if shift.normal.dot(facing) > 0.0 {

@@ -3,8 +3,12 @@
 use std::array::from_fn;
 
 use glam::{Vec2, Vec3};
+use rustc_hash::FxHashMap;
 
-use super::contents::{Content, Contents, Piece};
+use super::contents::{Contents, Piece};
+use super::culling::Culling;
+use super::faces::content_of;
+use super::greedy::Quad;
 use super::occlusion::brightness;
 use super::projection::Projection;
 use super::smoothing::Shift;
@@ -13,7 +17,7 @@ use super::surface::{Frame, SurfaceBuilder, frame};
 use super::templates::FacetTemplates;
 use super::{Finish, Material, Surface, VertexAttributes};
 use crate::blocks::MaterialId;
-use crate::voxel::Face;
+use crate::voxel::{Face, Tile};
 
 /// What the vertices of one side of one kind of cube share.
 #[derive(Clone, Copy, Debug)]
@@ -114,6 +118,8 @@ pub(super) struct SurfaceWriter {
     styles: Vec<Style>,
     /// For each side of each content, which of them it has.
     style_places: Vec<u32>,
+    /// Likewise for blocks with tile rules, by the index in `style_places` and the tile.
+    ruled_places: FxHashMap<(usize, Option<u16>), u32>,
     /// For each shade.
     alphas: [u8; 4],
 }
@@ -123,32 +129,42 @@ impl SurfaceWriter {
     pub fn begin(&mut self, contents: &Contents, strength: f32) {
         self.styles.clear();
         self.style_places.clear();
+        self.ruled_places.clear();
         self.style_places.resize(contents.len() * 6, NO_STYLE);
         self.alphas = from_fn(|shade| brightness(shade as u8, strength));
     }
 
-    /// How a side of a cube looks, and where it goes.
+    /// How a quad looks, and where it goes.
     #[inline(always)]
-    pub fn style(
-        &mut self,
-        contents: &Contents,
-        content: Content,
-        face: Face,
-    ) -> (&Style, &mut SurfaceBuilder) {
-        let slot = content.index() * 6 + face.index();
+    pub fn style(&mut self, culling: &Culling<'_>, quad: &Quad) -> (&Style, &mut SurfaceBuilder) {
+        let slot = content_of(quad).index() * 6 + quad.slice.face().index();
         let mut place = self.style_places[slot];
         if place == NO_STYLE {
-            place = self.styles.len() as u32;
-            self.style_places[slot] = place;
-            self.add_style(contents.pieces(content), face);
+            place = self.find_style(culling, *quad, slot);
         }
         let style = &self.styles[place as usize];
         (style, &mut self.builders.builders[style.surface])
     }
 
+    /// A side with a tile rule has a style for each tile, so it never gets one in `style_places`.
     #[cold]
-    fn add_style(&mut self, pieces: &[Piece], face: Face) {
-        let piece = pieces.iter().find(|piece| piece.is_drawn).unwrap_or(&pieces[0]);
+    fn find_style(&mut self, culling: &Culling<'_>, quad: Quad, slot: usize) -> u32 {
+        let (piece, face) = (culling.padded.contents.cube(content_of(&quad)), quad.slice.face());
+        let cell = quad.slice.cell(quad.min[0].into(), quad.min[1].into());
+        let tile = culling.tile(cell, piece, piece.voxel.transform().source_face(face));
+        let place = match piece.has_tile_rules() {
+            true => self.ruled_places.entry((slot, tile.map(Tile::get))).or_insert(NO_STYLE),
+            false => &mut self.style_places[slot],
+        };
+        if *place != NO_STYLE {
+            return *place;
+        }
+        *place = self.styles.len() as u32;
+        self.add_style(piece, face, tile);
+        self.styles.len() as u32 - 1
+    }
+
+    fn add_style(&mut self, piece: &Piece, face: Face, tile: Option<Tile>) {
         let transform = piece.voxel.transform();
         let tile_face = transform.source_face(face);
         let (projection, mirrored) =
@@ -165,8 +181,7 @@ impl SurfaceWriter {
             projection,
             uv_steps: [projection.origin, du, dv],
             colors: self.alphas.map(|alpha| [red, green, blue, alpha]),
-            finish: Finish::new(&piece.block, piece.attributes.user_data())
-                .with_tile(piece.tile(tile_face)),
+            finish: Finish::new(&piece.block, piece.attributes.user_data()).with_tile(tile),
         });
     }
 

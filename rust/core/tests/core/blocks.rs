@@ -31,7 +31,7 @@ fn assert_encloses(surface: &[Triangle], region: &Region, case: &str) {
 
 #[test]
 fn the_built_in_shapes_go_by_their_names() {
-    let names = Vec::from_iter(SOLIDS.iter().map(|solid| solid.0).chain(["cross"]));
+    let names = Vec::from_iter(shape_names());
     assert_eq!(Vec::from_iter(BuiltInShape::all().map(BuiltInShape::name)), names);
     assert_eq!(BuiltInShape::named("cube"), Some(BuiltInShape::CUBE));
     assert_eq!(BuiltInShape::named("sphere"), None);
@@ -48,10 +48,10 @@ fn each_solid_encloses_its_region_in_every_orientation() {
 }
 
 #[test]
-fn pipes_and_walls_enclose_their_arms() {
+fn pipes_walls_and_panes_enclose_their_arms() {
     for (arms, code) in (0..64).flat_map(|arms| [0, 33, 84].map(|code| (arms, code))) {
         let joined = |step| (0..6).any(|side| SIDES[side] == step && arms >> side & 1 == 1);
-        for name in ["pipe", "wall"] {
+        for name in ["pipe", "wall", "pane"] {
             let case = format!("{name} under {code} with arms {arms:06b}");
             assert_encloses(
                 &surface_of(name, code, joined),

@@ -32,6 +32,13 @@ impl Layout {
         }
     }
 
+    /// The slot so many columns to the right of `slot` and so many rows below it, if there is one.
+    pub fn slot_beside(self, slot: usize, right: usize, down: usize) -> Option<usize> {
+        let columns = self.columns as usize;
+        let found = slot + right + down * columns;
+        (found < self.slots && slot % columns + right < columns).then_some(found)
+    }
+
     fn region(self, slot: usize) -> Rect2i {
         let place = Vector2i::new(slot as i32 % self.columns, slot as i32 / self.columns);
         Rect2i::new(place * self.tile_size, self.tile_size)

@@ -19,6 +19,7 @@ use super::main_thread;
 use super::materials::material_id;
 use super::mesh_shape::MeshShape;
 use super::rename::{FirstName, leaves_alias};
+use super::tile_rule::VoxelTileRule;
 use crate::report::{self, Report};
 
 static ID_CHANGES: AtomicU64 = AtomicU64::new(0);
@@ -60,6 +61,11 @@ pub struct VoxelBlock {
     #[export]
     #[var(set)]
     face_tiles: PackedInt32Array,
+    /// Choose a face's tile by its neighbours, or among variants. A face takes the first rule that is
+    /// for it, in place of its own tile.
+    #[export]
+    #[var(set)]
+    pub(super) tile_rules: Array<Option<Gd<VoxelTileRule>>>,
     /// One of [method get_shape_names]. Slopes rise towards +Z, and their corners towards +X+Z.
     #[export]
     #[var(set)]
@@ -202,6 +208,14 @@ pub struct VoxelBlock {
 #[godot_api]
 impl IResource for VoxelBlock {
     fn on_set(&mut self, property: StringName, value: Variant) -> bool {
+        // The setter would refuse an untyped array, which Godot's own classes take.
+        if property == "tile_rules"
+            && let Ok(rules) = value.try_to::<VarArray>()
+            && let Ok(rules) = rules.iter_shared().map(|rule| rule.try_to()).collect()
+        {
+            self.set_tile_rules(rules);
+            return true;
+        }
         // A block that is being loaded or duplicated gets its name before its id.
         if self.id != 0 && property == "resource_name" && Engine::singleton().is_editor_hint() {
             let (old, new) = (self.base().get_name(), value.stringify());
@@ -350,6 +364,7 @@ impl VoxelBlock {
             color: [self.color.r8(), self.color.g8(), self.color.b8(), self.color.a8()],
             tile,
             face_tiles,
+            tile_rules: None,
             shape: mesh
                 .map_or(ShapeId::BuiltIn(built_in), |mesh| table.add_mesh(mesh.shape.clone())),
             alpha_mode: AlphaMode::ALL[self.alpha_mode as usize],
@@ -395,7 +410,7 @@ impl VoxelBlock {
         };
         let is_plain =
             self.custom_mesh.is_none() && self.material.is_none() && self.scene.is_none();
-        is_plain && fields(self) == fields(other)
+        is_plain && self.tile_rules.is_empty() && fields(self) == fields(other)
     }
 
     pub fn to_saved(&self) -> Option<SavedBlock> {
@@ -544,6 +559,11 @@ impl VoxelBlock {
             |block| &mut block.face_tiles,
             checked.map(|()| face_tiles),
         );
+    }
+
+    #[func]
+    fn set_tile_rules(&mut self, tile_rules: Array<Option<Gd<VoxelTileRule>>>) {
+        self.set("VoxelBlock.tile_rules", |block| &mut block.tile_rules, Ok(tile_rules));
     }
 
     #[func]

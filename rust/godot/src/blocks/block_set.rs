@@ -135,6 +135,12 @@ impl VoxelBlockSet {
                     .map(|signal| Watch::of_signal(block.clone().upcast(), signal, forward))
             };
             self.block_watches = blocks.iter().flat_map(watches).collect();
+            for block in &blocks {
+                let rules = block.bind().tile_rules.clone();
+                let watches =
+                    rules.iter_shared().flatten().map(|rule| Watch::forward(&rule, owner));
+                self.block_watches.extend(watches);
+            }
             (self.compiled, self.names, self.tick_rules) = (None, None, None);
         }
     }
@@ -279,10 +285,12 @@ impl VoxelBlockSet {
         Color::from_rgba8(red, green, blue, alpha)
     }
 
-    /// Returns the first block whose [member Resource.resource_name] is [param name], or `null`.
+    /// Returns the first block whose [member Resource.resource_name] is [param name], or `null`. Ids
+    /// from 1,000,001 come last, so that your own `door` is found before that of the starter set.
     #[func]
     fn find_block(&self, name: GString) -> Option<Gd<VoxelBlock>> {
-        self.blocks.iter_shared().flatten().find(|block| block.get_name() == name)
+        let named = self.blocks.iter_shared().flatten().filter(|block| block.get_name() == name);
+        named.min_by_key(|block| block.bind().block_id().is_some_and(|id| id.get() > 1_000_000))
     }
 
     #[func]

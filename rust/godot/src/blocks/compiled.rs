@@ -10,6 +10,7 @@ use voxel_arena_core::meshing::{self, Arrays};
 use voxel_arena_core::voxel::{BlockId, Face};
 
 use super::materials::{Materials, material_by_id};
+use super::tile_rule::face_rules;
 use super::{VoxelBlock, fades_by_vertex_alpha};
 use crate::light_uniforms::LightUniforms;
 
@@ -73,6 +74,9 @@ impl CompiledBlocks {
                     ),
                 );
             }
+            let layout = materials.colors.as_ref().map(|atlas| atlas.layout);
+            let rules = face_rules(&block.tile_rules, id, layout, |text| complain(&block, text));
+            let compiled = table.with_tile_rules(compiled, rules);
             table.define(id, compiled);
             custom
                 .extend(block.materials().map(|material| (material.clone(), compiled.alpha_mode)));

@@ -17,6 +17,7 @@ mod mesh_shape;
 mod once;
 mod rename;
 mod shader;
+mod tile_rule;
 mod user_material;
 mod viewport_atlas;
 

@@ -10,5 +10,6 @@ mod shapes;
 mod shortcuts;
 mod smoothing;
 mod solid_faces;
+mod tiling;
 mod vertices;
 mod words;

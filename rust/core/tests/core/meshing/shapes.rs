@@ -151,6 +151,34 @@ fn colliders_lose_no_open_face() {
 }
 
 #[test]
+fn panes_and_fences_lose_no_face_beside_anything() {
+    let thin = prop::sample::select(&["pane", "pane", "fence", "fence", "panel", "wall", "cube"]);
+    let code = prop_oneof![2 => 0..4_u32, 1 => 0..96_u32];
+    let thin = (STONE..=MIRAGE, thin, code)
+        .prop_map(|(stuff, name, code)| Cell::plain(Some(voxel(shaped(stuff, name), code))));
+    let fills = (any_box(-2..1, 3), prop_oneof![4 => thin, 1 => any_solid()]);
+    for_all(20, any_plans(fills, 12), |plans| {
+        let scene = Scene::new(&plans);
+        let meshes = scene.mesh();
+        let mesh = Vec::from_iter(drawn(&meshes).iter().map(|d| (d.triangle, d.block(), 0)));
+        Solids::new(&scene, false).assert_nothing_lost(&mesh);
+        let mesh = Vec::from_iter(colliders(&meshes).into_iter().map(|t| (t, 0, 0)));
+        Solids::new(&scene, true).assert_nothing_lost(&mesh);
+    });
+}
+
+#[test]
+fn a_window_of_panes_is_one_sheet_with_no_faces_inside() {
+    for (far, code) in [([1, 1, -1], 0), ([-2, 1, 2], 0), ([1, 1, -1], 1)] {
+        let pane = Cell::plain(Some(voxel(shaped(GLASS, "pane"), code)));
+        let window = CellBox::new(IVec3::new(-2, -1, -1), far.into());
+        let surface = triangles(&drawn(&Scene::of_boxes(&[(window, pane)]).mesh()));
+        assert_watertight(&surface);
+        assert_eq!(area(&surface), 2.0 * 12.0 + 14.0 / 8.0);
+    }
+}
+
+#[test]
 fn shapes_that_fill_a_cell_together_look_and_collide_as_a_cube() {
     let pairs = [
         ("slab_bottom", "slab_top"),

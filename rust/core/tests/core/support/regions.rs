@@ -47,6 +47,21 @@ fn in_pipe(p: Vec3, arms: &[bool; 6]) -> bool {
     })
 }
 
+/// As a wall, but half as thick.
+fn in_thin_arms(p: Vec3, arms: &[bool; 6]) -> bool {
+    in_pipe((p.with_y(0.5) - 0.5) * 2.0 + 0.5, arms)
+}
+
+fn in_pane(p: Vec3, arms: &[bool; 6]) -> bool {
+    let across = match [arms[0], arms[1], arms[4], arms[5]] {
+        [true, true, ..] | [.., true, true] => return in_thin_arms(p, arms),
+        [.., false, false] => p.z,
+        [false, false, ..] => p.x,
+        _ => return in_thin_arms(p, arms),
+    };
+    (across - 0.5).abs() <= 0.0625
+}
+
 impl Region {
     /// `joined` is asked about steps in world directions.
     pub fn new(name: &str, code: u32, joined: impl Fn(IVec3) -> bool) -> Self {
@@ -71,6 +86,12 @@ impl Region {
             "pole" => |p, _| is_middle(p.x) && is_middle(p.z),
             "pipe" => in_pipe,
             "wall" => |p, arms| in_pipe(p.with_y(0.5), arms),
+            "panel" => |p, _| p.z >= 0.875,
+            "pane" => in_pane,
+            "fence" => |p, arms| {
+                let is_rail = (0.375..=0.5).contains(&p.y) || (0.75..=0.875).contains(&p.y);
+                is_middle(p.x) && is_middle(p.z) || is_rail && in_thin_arms(p, arms)
+            },
             _ => panic!("{name} is no solid"),
         };
         let matrix = matrix_of(code);

@@ -29,8 +29,8 @@ pub fn shaped(stuff: u32, name: &str) -> u32 {
     stuff + 10 * shape_names().position(|known| known == name).unwrap() as u32
 }
 
-fn shape_names() -> impl Iterator<Item = &'static str> {
-    SOLIDS.iter().map(|solid| solid.0).chain(["cross"])
+pub fn shape_names() -> impl Iterator<Item = &'static str> {
+    SOLIDS.iter().map(|solid| solid.0).chain(["cross", "panel", "pane", "fence"])
 }
 
 pub fn blocks() -> Arc<BlockTable> {
@@ -156,9 +156,11 @@ impl Scene {
 
     pub fn region(&self, cell: IVec3, piece: Piece) -> Region {
         Region::new(piece.shape(), piece.code, |step| {
-            self.at(cell + step)
-                .iter()
-                .any(|other| other.is_cube() || other.shape() == piece.shape())
+            self.at(cell + step).iter().any(|other| match [piece.shape(), other.shape()] {
+                ["pane" | "fence", "cube"] => other.is_collidable(),
+                ["pane" | "fence", "wall"] | ["wall", "pane" | "fence"] => true,
+                [own, theirs] => theirs == "cube" || theirs == own,
+            })
         })
     }
 
