@@ -73,6 +73,24 @@ func test_variants_keep_their_places_in_a_saved_scene_of_any_chunk_size():
 	check_eq(top_slots(20), before)
 
 
+func test_debris_keeps_its_variants():
+	var block := define_tiled({tiles = [3, 9, 20]})
+	ground.position = Vector3i(2, 3, 4)
+	ground.fill_box(Vector3i(21, 5, 3), Vector3i(32, 5, 3), block.id)
+	var before := top_slots(12, Vector3(21, 5, 3))
+	world = world.detach_islands(Vector3i.ZERO, Vector3i.ONE * 40)[0].world
+	check_eq(top_slots(12, world.get_aabb().position), before)
+
+
+func test_a_gltf_export_has_the_tiles_that_show():
+	var road := define_tiled({match_mode = VoxelTileRule.MATCH_SIDES, tiles = [0], faces = TOP})
+	ground.fill_box(Vector3i.ZERO, Vector3i(3, 0, 0), road.id)
+	world.export_gltf(temp_path("road.gltf"))
+	var file: Dictionary = JSON.parse_string(FileAccess.get_file_as_string(temp_path("road.gltf")))
+	var names: Array = file.images.map(func(image): return image.name)
+	check_eq(names, ["tile_25", "tile_26", "tile_27", "tile_39"])
+
+
 func test_a_sheet_that_does_not_fit_is_reported_and_left_out():
 	expect_error("sheet of 4 by 4 tiles at slot 5 does not fit")
 	var road := define_tiled({match_mode = VoxelTileRule.MATCH_SIDES, tiles = [5]})
