@@ -26,8 +26,8 @@ func test_a_layer_needs_a_world() -> void:
 
 func test_faults_of_the_block_set() -> void:
 	await open()
-	world.block_set.tile_size = Vector2i(5, 5)
-	await _check_warning(world, "does not divide")
+	world.block_set.tile_size = Vector2i(50, 50)
+	await _check_warning(world, "No tile of 50x50 fits")
 	world.block_set.tile_size = Vector2i(16, 16)
 	await _check_warning(world, "")
 

@@ -11,6 +11,12 @@ func test_a_bad_value_changes_nothing():
 		["tile", 4096, "4095"],
 		["face_tiles", PackedInt32Array([0, -2]), "4095"],
 		["face_tiles", PackedInt32Array(range(7)), "the size of face_tiles"],
+		["face_textures", [null, null, null, null, null, null, null], "the size of face_textures"],
+		["tile_frame_rate", -1.0, "VoxelBlock.tile_frame_rate"],
+		["custom_mesh_offset", Vector3.INF, "VoxelBlock.custom_mesh_offset"],
+		["custom_mesh_scale", Vector3(NAN, 1, 1), "VoxelBlock.custom_mesh_scale"],
+		["custom_mesh_transform", Transform3D(Basis(), Vector3.INF), "custom_mesh_transform"],
+		["custom_mesh_collision", PackedVector3Array([Vector3.INF]), "custom_mesh_collision"],
 		["alpha_mode", 3, "VoxelBlock.alpha_mode"],
 		["roughness", NAN, "VoxelBlock.roughness"],
 		["metallic", 1.5, "VoxelBlock.metallic"],
@@ -22,6 +28,10 @@ func test_a_bad_value_changes_nothing():
 		expect_error(case[2])
 		block.set(case[0], case[1])
 		check_eq(block.get(case[0]), before, case[0])
+	for member: String in ["atlas_margin", "atlas_separation"]:
+		expect_error(member)
+		blocks.set(member, Vector2i(1, -1))
+		check_eq(blocks.get(member), Vector2i.ZERO)
 	expect_error("tile_size")
 	blocks.tile_size = Vector2i(0, 16)
 	check_eq(blocks.tile_size, Vector2i(16, 16))
@@ -46,17 +56,16 @@ func test_a_slot_outside_the_atlas():
 	check_still_drawn(6)
 
 
-func test_a_tile_size_that_does_not_divide_the_atlas():
+func test_spare_pixels_at_the_edge_of_the_atlas_are_no_mistake():
 	blocks.atlas = blank_texture(40, 16)
 	define({tile = 1})
-	expect_error("16x16 does not divide the 40x16 atlas")
 	check_still_drawn(6)
 
 
 func test_a_tile_size_larger_than_the_atlas():
 	blocks.atlas = blank_texture(8, 8)
 	define({tile = 0})
-	expect_error("does not divide")
+	expect_error("No tile of 16x16 fits in the 8x8 atlas")
 	check_still_drawn(6)
 	check_eq(world.bake_mesh().get_surface_count(), 1)
 

@@ -24,6 +24,12 @@ uniform sampler2DArray voxel_tiles_low : source_color, filter_nearest_mipmap, re
 uniform sampler2DArray voxel_tiles_high : source_color, filter_nearest_mipmap, repeat_enable;
 uniform sampler2DArray voxel_normals_low : filter_nearest_mipmap, repeat_enable;
 uniform sampler2DArray voxel_normals_high : filter_nearest_mipmap, repeat_enable;
+#ifndef VOXEL_NO_IMAGES
+// The blocks' own images. `rust/godot/src/blocks/images.rs` describes the texels.
+uniform sampler2DArray voxel_images : filter_nearest;
+// In seconds, while an image is animated.
+uniform float voxel_time;
+#endif
 // From 0 to 1 every eight seconds, while the world ticks.
 uniform float voxel_flow_phase;
 #ifndef VOXEL_NO_LIGHT
@@ -46,7 +52,7 @@ uvec2 voxel_unpack(vec4 custom) {
 // Put this in vertex(). It passes the face's data on to the functions below.
 #define VOXEL_VERTEX voxel_packed = voxel_unpack(CUSTOM0);
 
-// The face's atlas slot, or -1 if it has none.
+// The face's atlas slot, or -1 if it has none. A block's own image has a slot from 4096 up.
 int voxel_tile() {
 	return int((voxel_packed.x >> 16u) & 8191u) - 1;
 }
@@ -135,7 +141,50 @@ vec3 voxel_color(vec4 color) {
 #endif
 }
 
-// A texel of any atlas slot; white for -1 or a slot outside the atlas. Pass UV.
+#ifndef VOXEL_NO_IMAGES
+vec4 voxel_image_texel(int index) {
+	return texelFetch(voxel_images, ivec3(index & 1023, (index >> 10) & 1023, index >> 20), 0);
+}
+
+int voxel_image_number(int index) {
+	ivec4 bytes = ivec4(voxel_image_texel(index) * 255.0 + 0.5);
+	return bytes.r | bytes.g << 8 | bytes.b << 16 | bytes.a << 24;
+}
+
+vec4 voxel_image_nearest(int start, ivec2 size, vec2 uv) {
+	ivec2 at = clamp(ivec2(fract(uv) * vec2(size)), ivec2(0), size - ivec2(1));
+	vec4 texel = voxel_image_texel(start + at.y * size.x + at.x);
+	return vec4(voxel_color(texel), texel.a);
+}
+
+// Samples as the atlas is sampled: the nearest texels of two mipmaps, blended.
+vec4 voxel_sample_image(int image, vec2 uv, vec2 dx, vec2 dy) {
+	bool exists = textureSize(voxel_images, 0).x == 1024 && image < voxel_image_number(0);
+	int start = exists ? voxel_image_number(4 * image + 1) : 0;
+	if (start == 0) {
+		return vec4(1.0);
+	}
+	int sides = voxel_image_number(4 * image + 2);
+	int frames = voxel_image_number(4 * image + 4);
+	if (frames > 65535) {
+		int frame = int(voxel_time * float(frames >> 16) * 0.01) % (frames & 65535);
+		start += frame * voxel_image_number(4 * image + 3);
+	}
+	ivec2 size = ivec2(sides & 65535, sides >> 16);
+	float level = log2(max(max(length(dx * vec2(size)), length(dy * vec2(size))), 1.0));
+	for (; level >= 1.0 && size != ivec2(1); level -= 1.0) {
+		start += size.x * size.y;
+		size = max(size / 2, ivec2(1));
+	}
+	vec4 texel = voxel_image_nearest(start, size, uv);
+	if (level > 0.0 && size != ivec2(1)) {
+		texel = mix(texel, voxel_image_nearest(start + size.x * size.y, max(size / 2, ivec2(1)), uv), level);
+	}
+	return texel;
+}
+#endif
+
+// A texel of any slot; white for -1 or a slot outside the atlas. Pass UV.
 vec4 voxel_sample_tile(int slot, vec2 uv) {
 	vec2 dx = dFdx(uv);
 	vec2 dy = dFdy(uv);
@@ -144,6 +193,11 @@ vec4 voxel_sample_tile(int slot, vec2 uv) {
 	float scale = 0.5 / max(0.5, max(length(dx), length(dy)));
 	dx *= scale;
 	dy *= scale;
+#endif
+#ifndef VOXEL_NO_IMAGES
+	if (slot >= 4096) {
+		return voxel_sample_image(slot - 4096, uv, dx, dy);
+	}
 #endif
 	if (slot >= 0 && slot < textureSize(voxel_tiles_low, 0).z) {
 		return textureGrad(voxel_tiles_low, vec3(uv, float(slot)), dx, dy);

@@ -1,6 +1,6 @@
 use std::sync::OnceLock;
 
-use glam::{IVec3, Vec2, Vec3};
+use glam::{Affine3A, IVec3, Mat3, Vec2, Vec3};
 use smallvec::SmallVec;
 
 use super::Coverage;
@@ -79,6 +79,23 @@ impl Polygon {
             vertex.mirrored ^= transform.is_mirrored();
         }
         if transform.is_mirrored() {
+            polygon.vertices.reverse();
+        }
+        polygon
+    }
+
+    /// Under any transform about the cell's centre.
+    fn placed(&self, transform: Affine3A) -> Self {
+        let matrix = Mat3::from(transform.matrix3);
+        let (of_normals, is_mirrored) = (matrix.inverse().transpose(), matrix.determinant() < 0.0);
+        let mut polygon = self.clone();
+        for vertex in &mut polygon.vertices {
+            vertex.position = transform.transform_point3(vertex.position - 0.5) + 0.5;
+            vertex.normal = (of_normals * vertex.normal).normalize_or(vertex.normal);
+            vertex.tangent = (matrix * vertex.tangent).normalize_or(vertex.tangent);
+            vertex.mirrored ^= is_mirrored;
+        }
+        if is_mirrored {
             polygon.vertices.reverse();
         }
         polygon
@@ -208,6 +225,9 @@ pub struct Shape {
     /// Whether inner polygons bound a solid, on planes that [`Plane`] can name.
     is_grid_solid: bool,
     overhang: i32,
+    hides_faces: bool,
+    /// What bodies collide with instead.
+    collision: Option<Box<Shape>>,
     oriented: [OnceLock<Box<OrientedShape>>; Transform::CODES],
 }
 
@@ -222,7 +242,44 @@ impl Shape {
         let from_centre = polygons.iter().flat_map(Polygon::positions).map(|p| (p - 0.5).abs());
         let outside = from_centre.fold(Vec3::ZERO, Vec3::max).max_element() - 0.5 - FLUSH;
         let overhang = (outside.ceil() as i32).clamp(0, MAX_COORDINATE);
-        Self { polygons, overhang, is_grid_solid: false, oriented: [const { OnceLock::new() }; _] }
+        Self {
+            polygons,
+            overhang,
+            is_grid_solid: false,
+            hides_faces: true,
+            collision: None,
+            oriented: [const { OnceLock::new() }; _],
+        }
+    }
+
+    /// The same polygons under a transform about the cell's centre.
+    pub fn placed(&self, transform: Affine3A) -> Self {
+        Self::from_polygons(self.polygons.iter().map(|p| p.placed(transform)).collect())
+    }
+
+    /// Has it cover no side of its cell, so that it hides no neighbour's face and stops no light.
+    pub fn hiding_nothing(self) -> Self {
+        Self { hides_faces: false, ..self }
+    }
+
+    /// Has bodies collide with `collision` instead.
+    pub fn colliding_as(self, collision: Self) -> Self {
+        let overhang = self.overhang.max(collision.overhang);
+        Self { overhang, collision: Some(collision.into()), ..self }
+    }
+
+    /// What bodies collide with.
+    pub fn collision(&self) -> &Self {
+        self.collision.as_deref().unwrap_or(self)
+    }
+
+    /// Whether it looks like the surface of a solid: from each direction, as much of it faces one
+    /// way as the other.
+    pub fn is_closed(&self) -> bool {
+        let triangles = self.polygons.iter().flat_map(Polygon::triangles);
+        let areas = triangles.map(|corners| area_normal(corners.into_iter()));
+        let (sum, total) = areas.fold((Vec3::ZERO, 0.0), |(s, t), a| (s + a, t + a.length()));
+        sum.length() <= 1e-4 * total
     }
 
     pub(super) fn grid_solid(polygons: Vec<Polygon>) -> Self {
@@ -249,7 +306,7 @@ impl Shape {
         let facets: Vec<_> = self.polygons.iter().map(|p| self.facet(p, transform)).collect();
         let mut sides = [Coverage::NONE; 6];
         let mut planes: Vec<(Plane, Coverage)> = Vec::new();
-        for facet in &facets {
+        for facet in facets.iter().filter(|_| self.hides_faces) {
             let Some(plane) = facet.plane else { continue };
             if planes.iter().any(|entry| entry.0 == plane) {
                 continue;

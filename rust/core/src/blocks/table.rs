@@ -273,7 +273,8 @@ impl BlockTable {
     /// The arena word of `cell`, with no face visible yet.
     pub fn word(&self, cell: Cell) -> Word {
         let Some(id) = cell.block() else { return Word::EMPTY };
-        cell.attributes().word(self.blocks.get(&id).and_then(|block| block.tile))
+        let tile = self.blocks.get(&id).and_then(|block| block.tile);
+        cell.attributes().word(tile.filter(|tile| tile.image().is_none()))
     }
 
     /// The geometry of `voxel`, whose block is `block`. A joining shape asks `joined` about its
@@ -290,6 +291,20 @@ impl BlockTable {
             ShapeId::Mesh(index) => &self.meshes[index],
         }
         .oriented(transform)
+    }
+
+    /// Like [`Self::shape`], for what bodies collide with.
+    #[inline]
+    pub fn collision_shape(
+        &self,
+        block: &Block,
+        voxel: PackedVoxel,
+        joined: impl Fn(Face) -> bool,
+    ) -> &OrientedShape {
+        match block.shape {
+            ShapeId::BuiltIn(_) => self.shape(block, voxel, joined),
+            ShapeId::Mesh(index) => self.meshes[index].collision().oriented(voxel.transform()),
+        }
     }
 
     /// Whether `cell` holds exactly one shape, and `voxel` would not overlap it.

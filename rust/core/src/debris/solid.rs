@@ -139,7 +139,7 @@ impl SolidReader<'_> {
                 neighbours.any(|other| block.joins(&self.blocks.block(other.block())))
             };
             if self.counts(&block) {
-                let shape = self.blocks.shape(&block, voxel, joined);
+                let shape = self.blocks.collision_shape(&block, voxel, joined);
                 room -= builder.add_shape(cell, shape, room, block.destruction.density.into());
             }
         }

@@ -1,5 +1,6 @@
 //! Stored data. `docs/formats.md` specifies each format byte by byte.
 
+pub mod block_images;
 mod blocks;
 mod container;
 pub mod detach;

@@ -7,6 +7,7 @@ use glam::IVec3;
 use rustc_hash::FxHashMap;
 
 use super::FormatError;
+use super::block_images::SavedImages;
 use super::container::Container;
 use super::error::ensure;
 use super::grid::{self, Allowance};
@@ -37,6 +38,7 @@ const LIGHT: u8 = 129;
 const MOTION: u8 = 130;
 const DESTRUCTION: u8 = 131;
 const PATH: u8 = 132;
+const IMAGES: u8 = 133;
 
 /// The most layers in one file.
 pub const MAX_LAYERS: usize = 1024;
@@ -71,7 +73,7 @@ pub struct SavedLayer {
     pub frozen: FxHashMap<IVec3, Arc<Chunk>>,
 }
 
-/// The fields of a `VoxelBlock` that are no objects, under the same names.
+/// The fields of a `VoxelBlock` that are no objects, and its images, under the same names.
 #[derive(Clone, Debug, PartialEq)]
 #[allow(missing_docs, reason = "`VoxelBlock` documents them")]
 pub struct SavedBlock {
@@ -93,6 +95,7 @@ pub struct SavedBlock {
     pub motion: BlockMotion,
     pub destruction: BlockDestruction,
     pub path: BlockPath,
+    pub images: Option<SavedImages>,
 }
 
 impl Save {
@@ -256,6 +259,7 @@ impl SavedBlock {
             motion: BlockMotion::default(),
             destruction: BlockDestruction::default(),
             path: BlockPath::default(),
+            images: None,
         }
     }
 
@@ -300,6 +304,9 @@ impl SavedBlock {
         if self.path != BlockPath::default() {
             writer.part(PATH, |part| write_path(part, self.path));
         }
+        if let Some(images) = &self.images {
+            writer.part(IMAGES, |part| images.write(part));
+        }
     }
 
     fn read(reader: &mut Reader<'_>) -> Result<Self, FormatError> {
@@ -333,13 +340,15 @@ impl SavedBlock {
             motion: BlockMotion::default(),
             destruction: BlockDestruction::default(),
             path: BlockPath::default(),
+            images: None,
         };
-        let [original_id, light, motion, destruction, path] =
-            reader.single_parts([ORIGINAL_ID, LIGHT, MOTION, DESTRUCTION, PATH])?;
+        let [original_id, light, motion, destruction, path, images] =
+            reader.single_parts([ORIGINAL_ID, LIGHT, MOTION, DESTRUCTION, PATH, IMAGES])?;
         let block = Self {
             motion: motion.map_or(Ok(block.motion), read_motion)?,
             destruction: destruction.map_or(Ok(block.destruction), read_destruction)?,
             path: path.map_or(Ok(block.path), read_path)?,
+            images: images.map(SavedImages::read).transpose()?,
             ..block
         };
         let original_id = original_id.map_or(Ok(id), |mut part| blocks::read_id(&mut part))?;

@@ -160,6 +160,9 @@ impl<'a> Culling<'a> {
     }
 
     fn shape(self, cell: IVec3, piece: &Piece) -> &'a OrientedShape {
+        if self.purpose == Purpose::Collision && matches!(piece.block.shape, ShapeId::Mesh(_)) {
+            return self.blocks.collision_shape(&piece.block, piece.voxel, |_| false);
+        }
         self.blocks.shape(&piece.block, piece.voxel, |side| {
             self.padded
                 .pieces(cell + side.normal())

@@ -103,7 +103,9 @@ impl Finish {
 
     /// The face's tile.
     pub fn tile(self) -> Option<Tile> {
-        ((self.cell & (Self::NORMAL_FLOAT - 1)) >> 16).checked_sub(1).map(Tile::from_bits)
+        let slot = ((self.cell & (Self::NORMAL_FLOAT - 1)) >> 16).checked_sub(1)?;
+        let image = slot.checked_sub(Tile::COUNT.into());
+        image.map_or(Some(Tile::from_bits(slot)), |image| Tile::of_image(image as usize))
     }
 
     /// The cell's user byte.

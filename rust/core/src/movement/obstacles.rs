@@ -98,7 +98,8 @@ impl Obstacles<'_> {
                             let mut others = self.shapes(cell + side.normal());
                             others.any(|(other, _)| block.joins(&self.blocks.block(other.block())))
                         };
-                        let triangles = self.blocks.shape(&block, voxel, joined).triangles();
+                        let triangles =
+                            self.blocks.collision_shape(&block, voxel, joined).triangles();
                         triangles.for_each(|corners| visit(triangle(cell, corners)));
                     }
                 } else if held.attributes().point_type() != PointType::NORMAL {

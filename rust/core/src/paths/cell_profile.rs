@@ -70,7 +70,7 @@ impl CellProfile {
         } else if block.is_cube() {
             Self { floor_cost: cost, ..Self::CUBE }
         } else {
-            let facets = &blocks.shape(&block, voxel, |_| false).facets;
+            let facets = &blocks.collision_shape(&block, voxel, |_| false).facets;
             let corners = Vec::from_iter(facets.iter().flat_map(|f| f.polygon.positions()));
             Self::around(&corners).map_or(Self::AIR, |solid| Self { floor_cost: cost, ..solid })
         }

@@ -37,13 +37,25 @@ impl PointType {
     }
 }
 
-/// A slot of the atlas.
+/// A slot of the atlas, or after those one of the blocks' own images. A cell holds only the former.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub struct Tile(u16);
 
 impl Tile {
     /// The most slots that an atlas can have.
     pub const COUNT: u16 = 1 << 12;
+    /// The most images that the blocks of a set can have.
+    pub const IMAGE_COUNT: u16 = Self::COUNT - 1;
+
+    /// The slot of a set's image, if it can have that many.
+    pub fn of_image(index: usize) -> Option<Self> {
+        (index < Self::IMAGE_COUNT.into()).then(|| Self(Self::COUNT + index as u16))
+    }
+
+    /// The inverse of [`Self::of_image`].
+    pub fn image(self) -> Option<usize> {
+        self.0.checked_sub(Self::COUNT).map(usize::from)
+    }
 
     /// A caller's slot, where -1 means none.
     pub fn or_none(name: &'static str, slot: i64) -> Result<Option<Self>, InputError> {

@@ -123,6 +123,7 @@ pub fn save() -> Save {
         motion: Default::default(),
         destruction: Default::default(),
         path: Default::default(),
+        images: None,
     };
     let glass = SavedBlock {
         id: id(BlockId::MAX),
@@ -142,6 +143,7 @@ pub fn save() -> Save {
         motion: Default::default(),
         destruction: Default::default(),
         path: Default::default(),
+        images: None,
     };
     let unnamed = SavedBlock {
         id: id(2),

@@ -1,34 +1,50 @@
 //! An atlas cut into its tiles.
 
+use std::sync::Arc;
+
 use godot::classes::image::Format;
-use godot::classes::{Image, Texture2D, Texture2DArray};
+use godot::classes::{Image, Texture2DArray};
 use godot::prelude::*;
 use voxel_arena_core::voxel::Tile;
 
 use super::once::Once;
+use super::textures::Pixels;
 
 /// The most layers that many GPUs allow. `voxel.gdshaderinc` has the same number.
 const TILES_PER_ARRAY: usize = 2048;
 
 /// Which texels each slot has: slots count along rows from the top left.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub struct Layout {
-    tile_size: Vector2i,
+    origin: Vector2i,
+    pub tile_size: Vector2i,
+    separation: Vector2i,
     columns: i32,
     pub slots: usize,
-    /// Whether the tile size divides the atlas.
-    pub is_even: bool,
+    /// Whether it has tiles after the last slot.
+    pub overflows: bool,
 }
 
 impl Layout {
     /// Partial tiles at the right and the bottom have no slot.
-    pub fn new(atlas: &Gd<Texture2D>, tile_size: Vector2i) -> Self {
-        let (columns, rows) = (atlas.get_width() / tile_size.x, atlas.get_height() / tile_size.y);
-        Self {
-            tile_size,
-            columns,
-            slots: (columns as usize * rows as usize).min(Tile::COUNT.into()),
-            is_even: atlas.get_width() % tile_size.x == 0 && atlas.get_height() % tile_size.y == 0,
+    pub fn new(area: Rect2i, tile_size: Vector2i, separation: Vector2i) -> Self {
+        let grid = (area.size + separation).coord_max(Vector2i::ZERO) / (tile_size + separation);
+        let tiles = grid.x as usize * grid.y as usize;
+        let slots = tiles.min(Tile::COUNT.into());
+        let (origin, columns) = (area.position, grid.x);
+        Self { origin, tile_size, separation, columns, slots, overflows: tiles > slots }
+    }
+
+    /// One tile.
+    pub fn whole(area: Rect2i) -> Self {
+        Self::new(area, area.size.coord_max(Vector2i::ONE), Vector2i::ZERO)
+    }
+
+    /// Squares one below the other, or one tile if those would not fill it.
+    pub fn strip(area: Rect2i) -> Self {
+        match area.size.y.checked_rem(area.size.x) {
+            Some(0) => Self::new(area, Vector2i::splat(area.size.x), Vector2i::ZERO),
+            _ => Self::whole(area),
         }
     }
 
@@ -41,64 +57,38 @@ impl Layout {
 
     fn region(self, slot: usize) -> Rect2i {
         let place = Vector2i::new(slot as i32 % self.columns, slot as i32 / self.columns);
-        Rect2i::new(place * self.tile_size, self.tile_size)
+        Rect2i::new(self.origin + place * (self.tile_size + self.separation), self.tile_size)
     }
 }
 
-/// The colour atlas or the normal atlas.
+/// The colour atlas, the normal atlas, or the frames of a block's own image.
 pub struct Atlas {
-    texture: Gd<Texture2D>,
+    pub pixels: Arc<Pixels>,
     pub layout: Layout,
     is_normal_map: bool,
-    pixels: Once<Option<Gd<Image>>>,
     /// The plain ones, and those for cutouts.
     arrays: [Once<Vec<Gd<Texture2DArray>>>; 2],
 }
 
+impl PartialEq for Atlas {
+    fn eq(&self, other: &Self) -> bool {
+        Arc::ptr_eq(&self.pixels, &other.pixels) && self.layout == other.layout
+    }
+}
+
 impl Atlas {
-    pub fn new(texture: &Gd<Texture2D>, layout: Layout, is_normal_map: bool) -> Self {
-        Self {
-            texture: texture.clone(),
-            layout,
-            is_normal_map,
-            pixels: Once::default(),
-            arrays: Default::default(),
-        }
+    pub fn new(pixels: Arc<Pixels>, layout: Layout, is_normal_map: bool) -> Self {
+        Self { pixels, layout, is_normal_map, arrays: Default::default() }
     }
 
-    /// Takes the pixels that `old` has read, if they are of the same texture.
-    pub fn reusing(self, old: Option<&Self>) -> Self {
-        if let Some(pixels) =
-            old.filter(|old| old.texture == self.texture).and_then(|old| old.pixels.get())
-        {
-            self.pixels.get_or_make(|| pixels.clone());
-        }
-        self
-    }
-
-    pub fn is_read(&self) -> bool {
-        self.pixels.get().is_some()
-    }
-
-    /// None on a dedicated server, whose textures are placeholders. The first call waits for the
-    /// main thread.
-    pub fn pixels(&self) -> Option<&Gd<Image>> {
-        let read = || {
-            let mut image = Image::new_gd();
-            image.copy_from(&self.texture.get_image().filter(|image| !image.is_empty())?);
-            if image.is_compressed() {
-                image.decompress();
-            }
-            image.clear_mipmaps();
-            image.convert(Format::RGBA8);
-            Some(image)
-        };
-        self.pixels.get_or_make(read).as_ref()
+    /// Gives `old` if that is the same, since cutting an atlas is slow.
+    pub fn reusing(self, old: Option<&Arc<Self>>) -> Arc<Self> {
+        old.filter(|old| ***old == self).cloned().unwrap_or_else(|| Arc::new(self))
     }
 
     /// One slot with mipmaps of its own, so that no other can bleed into it.
     pub fn tile(&self, slot: usize, is_cutout: bool) -> Option<Gd<Image>> {
-        let pixels = self.pixels().filter(|_| slot < self.layout.slots)?;
+        let pixels = self.pixels.image().filter(|_| slot < self.layout.slots)?;
         let mut tile = pixels.get_region(self.layout.region(slot))?;
         if !self.is_normal_map {
             // Otherwise the colour under a hole darkens its edge at a distance.
@@ -127,7 +117,7 @@ impl Atlas {
 
     /// The mean colour of a slot's visible texels, and the mean alpha of all.
     pub fn mean_color(&self, slot: usize) -> Option<[u8; 4]> {
-        let pixels = self.pixels().filter(|_| slot < self.layout.slots)?;
+        let pixels = self.pixels.image().filter(|_| slot < self.layout.slots)?;
         let data = pixels.get_region(self.layout.region(slot))?.get_data();
         let texels = data.as_slice().as_chunks::<4>().0;
         let weight: u64 = texels.iter().map(|texel| u64::from(texel[3])).sum();

@@ -7,6 +7,7 @@ use voxel_arena_core::blocks::AlphaMode;
 use voxel_arena_core::voxel::{Cell, Face};
 
 use super::atlas::{Atlas, Layout};
+use super::textures::Pixels;
 use super::{CompiledBlocks, material_by_id};
 use crate::report;
 
@@ -22,9 +23,8 @@ pub fn average_color(blocks: &CompiledBlocks, cell: Cell) -> [u8; 4] {
     let block = blocks.shapes.block(voxel.block());
     let tile =
         cell.attributes().tile().or(block.tile_of(voxel.transform().source_face(Face::PosY)));
-    let atlas = blocks.materials.colors.as_ref();
-    let tile = tile.zip(atlas.filter(|_| blocks.materials.wait_for_pixels()));
-    let tile = tile.and_then(|(tile, atlas)| atlas.mean_color(tile.get().into()));
+    let tile = tile.filter(|_| blocks.materials.wait_for_pixels());
+    let tile = tile.and_then(|tile| blocks.materials.mean_color(tile));
 
     let facets = &blocks.shapes.shape(&block, voxel, |_| false).facets;
     let vertices = || facets.iter().flat_map(|facet| &facet.polygon.vertices);
@@ -47,8 +47,8 @@ fn material_color(material: &Gd<BaseMaterial3D>, tint: [u8; 4]) -> [u8; 4] {
     // Another thread could wait for the main thread for ever.
     let texture = material.get_texture(TextureParam::ALBEDO).filter(|_| report::is_main_thread());
     let mean = texture.and_then(|texture| {
-        let size = Vector2i::new(texture.get_width().max(1), texture.get_height().max(1));
-        Atlas::new(&texture, Layout::new(&texture, size), false).mean_color(0)
+        let area = Rect2i::from_components(0, 0, texture.get_width(), texture.get_height());
+        Atlas::new(Pixels::new(&texture), Layout::whole(area), false).mean_color(0)
     });
     let albedo = material.get_albedo();
     let own = multiply([albedo.r8(), albedo.g8(), albedo.b8(), albedo.a8()], mean.unwrap_or(WHITE));

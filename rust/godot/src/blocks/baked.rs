@@ -38,13 +38,15 @@ pub fn ordinary_material(blocks: &CompiledBlocks, baked: BakedMaterial) -> Optio
     Some(result)
 }
 
-/// The named tiles of the colour atlas and of the normal atlas.
+/// The named images of a tile and of its normal map.
 pub fn tile_images(materials: &Materials, baked: BakedMaterial) -> [Option<Gd<Image>>; 2] {
     let is_cutout =
         matches!(baked.material, meshing::Material::Standard { alpha_mode: AlphaMode::Cutout, .. });
-    [(&materials.colors, ""), (&materials.normals, "_normal")].map(|(atlas, suffix)| {
-        let slot = baked.finish.tile()?.get();
-        let mut image = atlas.as_ref()?.tile(slot.into(), is_cutout)?;
+    let Some(tile) = baked.finish.tile() else { return [None, None] };
+    let slot = tile.get();
+    let normals = materials.normals.as_deref().map(|atlas| (atlas, slot.into()));
+    [(materials.find(tile), ""), (normals, "_normal")].map(|(place, suffix)| {
+        let mut image = place.and_then(|(atlas, slot)| atlas.tile(slot, is_cutout))?;
         image.set_name(&format!("tile_{slot}{suffix}"));
         Some(image)
     })

@@ -28,6 +28,7 @@ pub fn follow(lit_material: &mut Gd<ShaderMaterial>, source: &Gd<Material>) {
     );
     let repeat = if source.get("texture_repeat").booleanize() { "enable" } else { "disable" };
     let defines: [&str; _] = [
+        "VOXEL_NO_IMAGES",
         &format!("SAMPLING {filter}{mipmaps}, repeat_{repeat}"),
         &format!("TRANSPARENCY {}", number("transparency")),
         if source.is_class("ORMMaterial3D") { "ORM" } else { "STANDARD" },

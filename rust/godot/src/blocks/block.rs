@@ -2,22 +2,24 @@ use std::sync::atomic::AtomicU64;
 use std::sync::atomic::Ordering::Relaxed;
 use std::time::Instant;
 
-use godot::classes::{Engine, IResource, Material, Mesh};
+use godot::classes::{Engine, IResource, Material, Mesh, Texture2D};
 use godot::prelude::*;
 use godot::register::info::{PropertyHint, PropertyInfo};
 use voxel_arena_core::blocks::{
     AlphaMode, Block, BlockDestruction, BlockLight, BlockMotion, BlockPath, BlockTable,
     BuiltInShape, NamedBlock, ShapeId,
 };
+use voxel_arena_core::formats::block_images::SavedImages;
 use voxel_arena_core::formats::save::SavedBlock;
 use voxel_arena_core::formats::vox::VoxMaterial;
 use voxel_arena_core::ticks::{Callbacks, ScriptId, TickRule};
 use voxel_arena_core::voxel::limits::{check_number, check_range};
 use voxel_arena_core::voxel::{BlockId, InputError, Tile};
 
+use super::images::BlockTextures;
 use super::main_thread;
 use super::materials::material_id;
-use super::mesh_shape::MeshShape;
+use super::mesh_shape::{MeshPlacement, MeshShape};
 use super::rename::{FirstName, leaves_alias};
 use super::tile_rule::VoxelTileRule;
 use crate::report::{self, Report};
@@ -61,6 +63,22 @@ pub struct VoxelBlock {
     #[export]
     #[var(set)]
     face_tiles: PackedInt32Array,
+    /// The image of every face, in place of [member tile] and [member face_tiles]. It may have any
+    /// size, and is never scaled. A strip of squares, one below the other, is an animation.
+    #[export]
+    #[var(set)]
+    tile_texture: Option<Gd<Texture2D>>,
+    /// Up to six images, in the order of [member face_tiles]. A face with `null` or none shows
+    /// [member tile_texture], or else its atlas slot. After changing the array in place, call
+    /// [method Resource.emit_changed].
+    #[export]
+    #[var(set)]
+    face_textures: Array<Option<Gd<Texture2D>>>,
+    /// How many squares of a strip are shown each second, up to 120. With 0 a tall image is shown whole.
+    #[export(range = (0.0, 120.0, 0.01, suffix = "FPS"))]
+    #[var(set)]
+    #[init(val = 5.0)]
+    tile_frame_rate: f64,
     /// Choose a face's tile by its neighbours, or among variants. A face takes the first rule that is
     /// for it, in place of its own tile.
     #[export]
@@ -92,6 +110,34 @@ pub struct VoxelBlock {
     #[export]
     #[var(set)]
     pub(super) scene_only: bool,
+
+    /// Moves [member custom_mesh] from the centre of the unturned cell, in cells.
+    #[export_group(name = "Custom Mesh", prefix = "custom_mesh_")]
+    #[export]
+    #[var(set)]
+    custom_mesh_offset: Vector3,
+    /// Scales [member custom_mesh] about its origin, before [member custom_mesh_offset].
+    #[export]
+    #[var(set)]
+    #[init(val = Vector3::ONE)]
+    custom_mesh_scale: Vector3,
+    /// Turns and moves [member custom_mesh] before it is scaled, as an item's mesh transform does in
+    /// a [MeshLibrary].
+    #[export]
+    #[var(set)]
+    #[init(val = Transform3D::IDENTITY)]
+    custom_mesh_transform: Transform3D,
+    /// Triangles that bodies collide with in place of those of [member custom_mesh], as
+    /// [method Mesh.get_faces] gives them. They take its scale and offset, but not its transform.
+    #[export]
+    #[var(set)]
+    custom_mesh_collision: PackedVector3Array,
+    /// If `false`, [member custom_mesh] hides no face of a neighbour and stops no voxel light, even
+    /// where it covers a side of its cell. That suits a mesh which can be seen into.
+    #[export]
+    #[var(set)]
+    #[init(val = true)]
+    custom_mesh_hides_faces: bool,
 
     /// [constant ALPHA_OPAQUE], [constant ALPHA_CUTOUT] or [constant ALPHA_BLEND]. Only opaque
     /// blocks hide their neighbours' faces; others hide only those of the same block.
@@ -216,6 +262,13 @@ impl IResource for VoxelBlock {
             self.set_tile_rules(rules);
             return true;
         }
+        if property == "face_textures"
+            && let Ok(faces) = value.try_to::<VarArray>()
+            && let Ok(faces) = faces.iter_shared().map(|face| face.try_to()).collect()
+        {
+            self.set_face_textures(faces);
+            return true;
+        }
         // A block that is being loaded or duplicated gets its name before its id.
         if self.id != 0 && property == "resource_name" && Engine::singleton().is_editor_hint() {
             let (old, new) = (self.base().get_name(), value.stringify());
@@ -321,6 +374,28 @@ impl VoxelBlock {
         (tile_of(self.tile), std::array::from_fn(face))
     }
 
+    pub(super) fn textures(&self) -> BlockTextures {
+        let face = |index: usize| match index.checked_sub(1) {
+            Some(face) => self.face_textures.get(face)?,
+            None => self.tile_texture.clone(),
+        };
+        BlockTextures {
+            faces: std::array::from_fn(face),
+            frame_rate: self.tile_frame_rate as f32,
+            is_cutout: self.alpha_mode == AlphaMode::Cutout as i64,
+        }
+    }
+
+    pub(super) fn mesh_placement(&self) -> MeshPlacement {
+        MeshPlacement {
+            offset: self.custom_mesh_offset,
+            scale: self.custom_mesh_scale,
+            transform: self.custom_mesh_transform,
+            collision: self.custom_mesh_collision.clone(),
+            hides_faces: self.custom_mesh_hides_faces,
+        }
+    }
+
     /// Whether its `custom_mesh` has not been read as it is now.
     pub(super) fn has_unread_mesh(&self) -> bool {
         self.custom_mesh.is_some() && self.mesh_shape.as_ref().is_none_or(MeshShape::is_stale)
@@ -335,6 +410,12 @@ impl VoxelBlock {
         }
     }
 
+    /// See [`MeshShape::is_closed`].
+    pub(super) fn has_closed_mesh(&mut self) -> bool {
+        self.read_mesh();
+        self.mesh_shape.as_ref().is_some_and(MeshShape::is_closed)
+    }
+
     /// The block as the mesher takes it, and what is wrong with its shape.
     pub(super) fn compile(&mut self, table: &mut BlockTable) -> (Block, Option<String>) {
         self.read_mesh();
@@ -345,7 +426,8 @@ impl VoxelBlock {
                 this.emit_changed();
             });
         }
-        let mesh = self.mesh_shape.as_ref().filter(|mesh| !mesh.shape.is_empty());
+        let placement = self.mesh_placement();
+        let mesh = self.mesh_shape.as_mut().and_then(|mesh| mesh.placed(placement));
         let built_in = BuiltInShape::named(&self.shape.to_string());
         let problem = if self.mesh_shape.is_some() && mesh.is_none() {
             Some("has a custom_mesh with no triangles, so its shape is drawn instead. Add a surface to the mesh, or clear custom_mesh.".into())
@@ -365,8 +447,7 @@ impl VoxelBlock {
             tile,
             face_tiles,
             tile_rules: None,
-            shape: mesh
-                .map_or(ShapeId::BuiltIn(built_in), |mesh| table.add_mesh(mesh.shape.clone())),
+            shape: mesh.map_or(ShapeId::BuiltIn(built_in), |mesh| table.add_mesh(mesh)),
             alpha_mode: AlphaMode::ALL[self.alpha_mode as usize],
             double_sided: self.double_sided,
             roughness: self.roughness as f32,
@@ -410,7 +491,10 @@ impl VoxelBlock {
         };
         let is_plain =
             self.custom_mesh.is_none() && self.material.is_none() && self.scene.is_none();
-        is_plain && self.tile_rules.is_empty() && fields(self) == fields(other)
+        is_plain
+            && self.tile_rules.is_empty()
+            && self.textures().faces.iter().all(Option::is_none)
+            && fields(self) == fields(other)
     }
 
     pub fn to_saved(&self) -> Option<SavedBlock> {
@@ -433,6 +517,7 @@ impl VoxelBlock {
             motion: self.motion(),
             destruction: self.destruction(),
             path: self.path(),
+            images: None,
         })
     }
 
@@ -562,6 +647,24 @@ impl VoxelBlock {
     }
 
     #[func]
+    pub(super) fn set_tile_texture(&mut self, texture: Option<Gd<Texture2D>>) {
+        self.set("VoxelBlock.tile_texture", |block| &mut block.tile_texture, Ok(texture));
+    }
+
+    #[func]
+    pub(super) fn set_face_textures(&mut self, textures: Array<Option<Gd<Texture2D>>>) {
+        let checked = check_range::<u8>("the size of face_textures", textures.len() as i64, 0..=6);
+        let checked = checked.map(|_| textures.duplicate_shallow());
+        self.set("VoxelBlock.face_textures", |block| &mut block.face_textures, checked);
+    }
+
+    #[func]
+    pub(super) fn set_tile_frame_rate(&mut self, rate: f64) {
+        let checked = check_number("the rate", rate, 0.0..=SavedImages::MAX_FRAME_RATE.into());
+        self.set("VoxelBlock.tile_frame_rate", |block| &mut block.tile_frame_rate, checked);
+    }
+
+    #[func]
     fn set_tile_rules(&mut self, tile_rules: Array<Option<Gd<VoxelTileRule>>>) {
         self.set("VoxelBlock.tile_rules", |block| &mut block.tile_rules, Ok(tile_rules));
     }
@@ -583,6 +686,39 @@ impl VoxelBlock {
         let owner = self.base().instance_id();
         self.mesh_shape = custom_mesh.as_ref().and_then(|mesh| MeshShape::read_early(mesh, owner));
         self.set("VoxelBlock.custom_mesh", |block| &mut block.custom_mesh, Ok(custom_mesh));
+    }
+
+    #[func]
+    fn set_custom_mesh_offset(&mut self, offset: Vector3) {
+        let checked = MeshPlacement::check(&[offset]).map(|()| offset);
+        self.set("VoxelBlock.custom_mesh_offset", |block| &mut block.custom_mesh_offset, checked);
+    }
+
+    #[func]
+    fn set_custom_mesh_scale(&mut self, scale: Vector3) {
+        let checked = MeshPlacement::check(&[scale]).map(|()| scale);
+        self.set("VoxelBlock.custom_mesh_scale", |block| &mut block.custom_mesh_scale, checked);
+    }
+
+    #[func]
+    fn set_custom_mesh_transform(&mut self, transform: Transform3D) {
+        let checked = MeshPlacement::check_transform(transform).map(|()| transform);
+        self.set("VoxelBlock.custom_mesh_transform", |b| &mut b.custom_mesh_transform, checked);
+    }
+
+    #[func]
+    fn set_custom_mesh_collision(&mut self, faces: PackedVector3Array) {
+        let checked = MeshPlacement::check(faces.as_slice()).map(|()| faces);
+        self.set("VoxelBlock.custom_mesh_collision", |b| &mut b.custom_mesh_collision, checked);
+    }
+
+    #[func]
+    fn set_custom_mesh_hides_faces(&mut self, hides: bool) {
+        self.set(
+            "VoxelBlock.custom_mesh_hides_faces",
+            |b| &mut b.custom_mesh_hides_faces,
+            Ok(hides),
+        );
     }
 
     #[func]

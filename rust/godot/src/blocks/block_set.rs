@@ -6,14 +6,16 @@ use std::sync::atomic::Ordering::Relaxed;
 use godot::classes::{Engine, Texture2D};
 use godot::prelude::*;
 use voxel_arena_core::blocks::NameTable;
+use voxel_arena_core::formats::save::SavedBlock;
 use voxel_arena_core::ticks::TickRules;
 use voxel_arena_core::voxel::limits::check_range;
 use voxel_arena_core::voxel::{BlockId, Cell, Tile};
 
 use super::atlas::{Atlas, Layout};
+use super::images::ImageList;
 use super::materials::Materials;
-use super::viewport_atlas::{after_render, shows_viewport};
-use super::{CompiledBlocks, VoxelBlock, average_color};
+use super::textures::Textures;
+use super::{CompiledBlocks, VoxelBlock, average_color, saved_images};
 use crate::report::{self, Report};
 use crate::watch::{self, Watch};
 
@@ -29,8 +31,8 @@ pub struct VoxelBlockSet {
     #[export]
     #[var(set)]
     blocks: Array<Option<Gd<VoxelBlock>>>,
-    /// The tiles, with no space between them. Up to 4096 slots count along its rows from the top
-    /// left. It may have any import settings.
+    /// The tiles. Up to 4096 slots count along its rows from the top left, and pixels that are left
+    /// over at the right and the bottom have none. It may have any import settings.
     #[export]
     #[var(set)]
     atlas: Option<Gd<Texture2D>>,
@@ -43,6 +45,14 @@ pub struct VoxelBlockSet {
     #[var(set)]
     #[init(val = Vector2i::new(16, 16))]
     tile_size: Vector2i,
+    /// The pixels to the left of the atlas's first column, and above its first row.
+    #[export]
+    #[var(set)]
+    atlas_margin: Vector2i,
+    /// The pixels between two columns of the atlas, and between two rows.
+    #[export]
+    #[var(set)]
+    atlas_separation: Vector2i,
 
     /// Set by its own `changed`, once that is connected.
     has_changed: Option<Arc<AtomicBool>>,
@@ -51,29 +61,14 @@ pub struct VoxelBlockSet {
     names: Option<Arc<NameTable>>,
     tick_rules: Option<Arc<TickRules>>,
     /// Outlasts changes to the blocks, since cutting an atlas is slow.
-    materials: Option<Cache<Materials>>,
+    materials: Arc<Materials>,
+    textures: Option<Textures>,
     /// Where each id first is in `blocks`.
     places: HashMap<BlockId, usize>,
     /// What `places` was made from, since scripts can change the array without a word.
     placed: Option<(u32, u64)>,
     reported: HashSet<String>,
     base: Base<Resource>,
-}
-
-/// A value that holds until one of the watches marks it.
-struct Cache<T> {
-    value: Arc<T>,
-    is_stale: Arc<AtomicBool>,
-    _watches: Vec<Watch>,
-}
-
-impl<T> Cache<T> {
-    fn fresh(cache: &Option<Self>) -> Option<Arc<T>> {
-        cache
-            .as_ref()
-            .filter(|cache| !cache.is_stale.load(Relaxed))
-            .map(|cache| cache.value.clone())
-    }
 }
 
 impl VoxelBlockSet {
@@ -102,15 +97,26 @@ impl VoxelBlockSet {
     /// Adds blocks whose ids are known to be free.
     pub fn extend(&mut self, blocks: impl IntoIterator<Item = Gd<VoxelBlock>>) {
         // A shallow copy of the resource shares the array, and must not gain these blocks.
-        self.blocks = self.blocks.iter_shared().chain(blocks.into_iter().map(Some)).collect();
-        self.base_mut().emit_changed();
+        let blocks = Vec::from_iter(blocks);
+        self.blocks = self.blocks.iter_shared().chain(blocks.iter().cloned().map(Some)).collect();
+        self.blocks_changed(&blocks);
+    }
+
+    /// Of blocks with one id, the first counts.
+    pub fn saved_blocks(&mut self) -> Vec<SavedBlock> {
+        let (blocks, mut ids) = (self.all_blocks(), HashSet::new());
+        let save = |block: Gd<VoxelBlock>| {
+            let saved = block.bind().to_saved().filter(|saved| ids.insert(saved.id))?;
+            let images = saved_images::save(&block.bind().textures(), self.textures());
+            Some(SavedBlock { images, ..saved })
+        };
+        blocks.into_iter().filter_map(save).collect()
     }
 
     pub fn compiled(&mut self) -> Arc<CompiledBlocks> {
         self.follow_changes();
         self.compiled.clone().unwrap_or_else(|| {
-            let compiled =
-                CompiledBlocks::new(&self.all_blocks(), self.materials(), self.atlas_problems());
+            let compiled = self.compile();
             self.report_new(&compiled.problems);
             self.compiled.insert(Arc::new(compiled)).clone()
         })
@@ -156,45 +162,32 @@ impl VoxelBlockSet {
         }
     }
 
-    fn materials(&mut self) -> Arc<Materials> {
-        Cache::fresh(&self.materials).unwrap_or_else(|| self.make_materials(None))
+    fn textures(&mut self) -> &mut Textures {
+        let owner = self.base().instance_id();
+        self.textures.get_or_insert_with(|| Textures::new(owner))
     }
 
-    /// `old` has pixels that are still good.
-    fn make_materials(&mut self, old: Option<&Materials>) -> Arc<Materials> {
-        let cut = |texture: &Gd<Texture2D>, is_normal_map, old: Option<&Atlas>| {
-            Atlas::new(texture, Layout::new(texture, self.tile_size), is_normal_map).reusing(old)
-        };
-        let normals = self.normal_atlas.as_ref().filter(|_| self.normal_atlas_fits());
+    fn compile(&mut self) -> CompiledBlocks {
+        let mut images = ImageList::default();
+        let blocks = Vec::from_iter(self.all_blocks().into_iter().map(|block| {
+            let slots = images.add(&block.bind().textures(), self.textures());
+            (block, slots)
+        }));
+        let normals = self.normal_atlas.clone().filter(|_| self.normal_atlas_fits());
+        let atlases = [(self.atlas.clone(), false), (normals, true)].map(|(texture, is_normal)| {
+            let layout = self.layout(texture.as_ref()?);
+            Some(Atlas::new(self.textures().pixels(&texture?), layout, is_normal))
+        });
+        self.textures().forget_unused();
+        let problems = self.atlas_problems().into_iter().chain(images.problem()).collect();
         let owner = self.base().instance_id();
-        let value = Arc::new(Materials::new(
-            self.atlas.as_ref().map(|t| cut(t, false, old.and_then(|old| old.colors.as_deref()))),
-            normals.map(|t| cut(t, true, old.and_then(|old| old.normals.as_deref()))),
-            owner,
-        ));
-        // The flag is kept, since a viewport that is still being rendered will set it.
-        let is_first = self.materials.is_none();
-        let is_stale = self.materials.take().map(|cache| cache.is_stale).unwrap_or_default();
-        is_stale.store(false, Relaxed);
-        let watch = |texture: &Gd<Texture2D>| {
-            let flag = is_stale.clone();
-            let mark = move || {
-                flag.store(true, Relaxed);
-                watch::emit_changed(owner);
-            };
-            if !shows_viewport(texture) {
-                return Watch::new(texture, mark);
-            }
-            let id = texture.instance_id();
-            let render = move || after_render(id, Box::new(mark.clone()));
-            if is_first {
-                render();
-            }
-            Watch::new(texture, render)
-        };
-        let watches = self.atlas.iter().chain(&self.normal_atlas).map(watch).collect();
-        self.materials = Some(Cache { value: value.clone(), is_stale, _watches: watches });
-        value
+        self.materials = Materials::reusing(atlases, images, owner, &self.materials);
+        CompiledBlocks::new(blocks, self.materials.clone(), problems)
+    }
+
+    fn layout(&self, atlas: &Gd<Texture2D>) -> Layout {
+        let size = Vector2i::new(atlas.get_width(), atlas.get_height()) - self.atlas_margin;
+        Layout::new(Rect2i::new(self.atlas_margin, size), self.tile_size, self.atlas_separation)
     }
 
     fn normal_atlas_fits(&self) -> bool {
@@ -209,10 +202,11 @@ impl VoxelBlockSet {
         let ((width, height), Vector2i { x, y }) =
             ((atlas.get_width(), atlas.get_height()), self.tile_size);
         let mut problems = Vec::new();
-        if !Layout::new(atlas, self.tile_size).is_even {
-            problems.push(format!("The tile_size {x}x{y} does not divide the {width}x{height} atlas. Set it to the size of one tile, and leave no space between tiles."));
+        let layout = self.layout(atlas);
+        if layout.slots == 0 {
+            problems.push(format!("No tile of {x}x{y} fits in the {width}x{height} atlas. Set tile_size to the size of one tile, and check atlas_margin."));
         }
-        if i64::from(width / x) * i64::from(height / y) > Tile::COUNT.into() {
+        if layout.overflows {
             problems.push(format!("The atlas has more than {} slots, and the rest cannot be used. Check tile_size, or use a smaller atlas.", Tile::COUNT));
         }
         if !self.normal_atlas_fits() {
@@ -222,15 +216,33 @@ impl VoxelBlockSet {
     }
 
     fn atlas_changed(&mut self) {
-        let old = Cache::fresh(&self.materials.take());
-        // Read now, for threads that bake or export while the main thread waits for them. A scene
-        // that is being loaded has no viewports yet.
-        if report::is_main_thread()
-            && !self.atlas.iter().chain(&self.normal_atlas).any(shows_viewport)
-        {
-            self.make_materials(old.as_deref()).read_pixels();
+        let atlases = [self.atlas.clone(), self.normal_atlas.clone()];
+        for atlas in atlases.into_iter().flatten().filter(Textures::reads_early) {
+            self.textures().pixels(&atlas).image();
         }
         self.base_mut().emit_changed();
+    }
+
+    /// `blocks` are new in the set.
+    fn blocks_changed(&mut self, blocks: &[Gd<VoxelBlock>]) {
+        let textures = blocks.iter().flat_map(|block| block.bind().textures().faces).flatten();
+        for texture in textures.filter(Textures::reads_early) {
+            self.textures().region(&texture).0.image();
+        }
+        self.base_mut().emit_changed();
+    }
+
+    fn set_sides(
+        &mut self,
+        member: &str,
+        field: fn(&mut Self) -> &mut Vector2i,
+        (sides, least): (Vector2i, i64),
+    ) {
+        let check = |side: i32| check_range::<i32>("a side", side.into(), least..=16384);
+        if check(sides.x).and(check(sides.y)).or_report(member).is_some() {
+            *field(self) = sides;
+            self.base_mut().emit_changed();
+        }
     }
 }
 
@@ -296,7 +308,7 @@ impl VoxelBlockSet {
     #[func]
     fn set_blocks(&mut self, blocks: Array<Option<Gd<VoxelBlock>>>) {
         self.blocks = blocks;
-        self.base_mut().emit_changed();
+        self.blocks_changed(&self.all_blocks());
     }
 
     #[func]
@@ -313,11 +325,17 @@ impl VoxelBlockSet {
 
     #[func]
     fn set_tile_size(&mut self, tile_size: Vector2i) {
-        let check = |side: i32| check_range::<i32>("a side of tile_size", side.into(), 1..=16384);
-        if check(tile_size.x).and(check(tile_size.y)).or_report("VoxelBlockSet.tile_size").is_some()
-        {
-            self.tile_size = tile_size;
-            self.atlas_changed();
-        }
+        self.set_sides("VoxelBlockSet.tile_size", |set| &mut set.tile_size, (tile_size, 1));
+    }
+
+    #[func]
+    fn set_atlas_margin(&mut self, margin: Vector2i) {
+        self.set_sides("VoxelBlockSet.atlas_margin", |set| &mut set.atlas_margin, (margin, 0));
+    }
+
+    #[func]
+    fn set_atlas_separation(&mut self, separation: Vector2i) {
+        const MEMBER: &str = "VoxelBlockSet.atlas_separation";
+        self.set_sides(MEMBER, |set| &mut set.atlas_separation, (separation, 0));
     }
 }

@@ -9,6 +9,7 @@ use voxel_arena_core::blocks::{AlphaMode, Block, BlockTable};
 use voxel_arena_core::meshing::{self, Arrays};
 use voxel_arena_core::voxel::{BlockId, Face};
 
+use super::images::ImageSlots;
 use super::materials::{Materials, material_by_id};
 use super::tile_rule::face_rules;
 use super::{VoxelBlock, fades_by_vertex_alpha};
@@ -32,14 +33,14 @@ pub struct CompiledBlocks {
 
 impl CompiledBlocks {
     pub(super) fn new(
-        blocks: &[Gd<VoxelBlock>],
+        blocks: Vec<(Gd<VoxelBlock>, ImageSlots)>,
         materials: Arc<Materials>,
         mut problems: Vec<String>,
     ) -> Self {
         let (mut table, mut custom, mut ids) = (BlockTable::default(), Vec::new(), HashSet::new());
         let (mut scenes, mut scene_only) = (HashMap::new(), Vec::new());
         let mut has_unread_meshes = false;
-        for mut resource in blocks.iter().cloned() {
+        for (mut resource, images) in blocks {
             let mut block = resource.bind_mut();
             let mut complain = |block: &VoxelBlock, problem: &str| {
                 problems.push(format!("Block {} {problem}", block.label()))
@@ -55,7 +56,7 @@ impl CompiledBlocks {
                 );
                 continue;
             }
-            let (compiled, problem) = block.compile(&mut table);
+            let (mut compiled, problem) = block.compile(&mut table);
             has_unread_meshes |= block.has_unread_mesh();
             if let Some(problem) = problem {
                 complain(&block, &problem);
@@ -63,7 +64,7 @@ impl CompiledBlocks {
             let highest = compiled.face_tiles.into_iter().chain([compiled.tile]).flatten().max();
             // A wrong tile_size is reported once, rather than again for every block.
             if let (Some(tile), Some(atlas)) = (highest, &materials.colors)
-                && atlas.layout.is_even
+                && atlas.layout.slots > 0
                 && usize::from(tile.get()) >= atlas.layout.slots
             {
                 let (slot, slots) = (tile.get(), atlas.layout.slots);
@@ -74,6 +75,7 @@ impl CompiledBlocks {
                     ),
                 );
             }
+            images.apply(&mut compiled);
             let layout = materials.colors.as_ref().map(|atlas| atlas.layout);
             let rules = face_rules(&block.tile_rules, id, layout, |text| complain(&block, text));
             let compiled = table.with_tile_rules(compiled, rules);
@@ -127,7 +129,9 @@ impl CompiledBlocks {
     pub fn arrays(&self) -> Arrays {
         match (&self.materials.normals, &self.materials.colors) {
             (Some(_), _) => Arrays::NormalMapped,
-            (None, None) if !self.table.has_meshes() => Arrays::Plain,
+            (None, None) if !self.table.has_meshes() && self.materials.images.is_empty() => {
+                Arrays::Plain
+            }
             (None, _) => Arrays::Textured,
         }
     }
@@ -144,9 +148,8 @@ impl CompiledBlocks {
 
     /// The one sRGB colour that a block has from afar.
     pub fn overall_color(&self, block: &Block) -> [u8; 3] {
-        let tile = block.tile_of(Face::PosY).zip(self.materials.colors.as_ref());
-        let mean =
-            tile.and_then(|(tile, atlas)| atlas.mean_color(tile.get().into())).unwrap_or([255; 4]);
+        let tile = block.tile_of(Face::PosY);
+        let mean = tile.and_then(|tile| self.materials.mean_color(tile)).unwrap_or([255; 4]);
         [0, 1, 2]
             .map(|channel| (u16::from(mean[channel]) * u16::from(block.color[channel]) / 255) as u8)
     }

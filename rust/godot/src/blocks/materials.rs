@@ -8,11 +8,14 @@ use godot::prelude::*;
 use rustc_hash::FxHashMap;
 use voxel_arena_core::blocks::{AlphaMode, MaterialId};
 use voxel_arena_core::lock;
+use voxel_arena_core::voxel::Tile;
 
 use super::atlas::Atlas;
+use super::images::{ImageList, Images};
 use super::main_thread;
 use super::once::Once;
 use super::shader::shader;
+use super::textures::Pixels;
 use super::user_material::{Change, Owner, UserMaterial};
 use crate::light_uniforms::LightUniforms;
 use crate::{report, watch};
@@ -27,11 +30,12 @@ pub fn material_by_id(id: MaterialId) -> Option<Gd<Material>> {
     Gd::try_from_instance_id(InstanceId::try_from_i64(id.0.cast_signed())?).ok()
 }
 
-/// A block set's atlases, and the materials that show them.
+/// A block set's atlases and images, and the materials that show them.
 #[derive(Default)]
 pub struct Materials {
     pub(super) colors: Option<Arc<Atlas>>,
     pub(super) normals: Option<Arc<Atlas>>,
+    pub(super) images: Arc<Images>,
     block_set: Option<InstanceId>,
     /// The voxel light that they show.
     light: Option<Arc<LightUniforms>>,
@@ -45,13 +49,21 @@ pub struct Materials {
 }
 
 impl Materials {
-    pub(super) fn new(
-        colors: Option<Atlas>,
-        normals: Option<Atlas>,
+    /// Gives `old` if that shows the same.
+    pub(super) fn reusing(
+        [colors, normals]: [Option<Atlas>; 2],
+        images: ImageList,
         block_set: InstanceId,
-    ) -> Self {
-        let [colors, normals] = [colors, normals].map(|atlas| atlas.map(Arc::new));
-        Self { colors, normals, block_set: Some(block_set), ..Self::default() }
+        old: &Arc<Self>,
+    ) -> Arc<Self> {
+        let colors = colors.map(|atlas| atlas.reusing(old.colors.as_ref()));
+        let normals = normals.map(|atlas| atlas.reusing(old.normals.as_ref()));
+        let (images, block_set) = (Images::reusing(images, &old.images), Some(block_set));
+        let is_same = (&colors, &normals, block_set) == (&old.colors, &old.normals, old.block_set);
+        if is_same && Arc::ptr_eq(&images, &old.images) {
+            return old.clone();
+        }
+        Arc::new(Self { colors, normals, images, block_set, ..Self::default() })
     }
 
     /// The same materials with a world's voxel light.
@@ -65,6 +77,7 @@ impl Materials {
             let lit = Arc::new(Self {
                 colors,
                 normals,
+                images: self.images.clone(),
                 block_set: self.block_set,
                 light,
                 ..Self::default()
@@ -85,7 +98,12 @@ impl Materials {
         option: Option<&str>,
     ) -> Gd<ShaderMaterial> {
         let alpha = ["VOXEL_OPAQUE", "VOXEL_CUTOUT", "VOXEL_BLEND"][alpha_mode as usize];
-        let defines = [Some(alpha), option, self.light.is_none().then_some("VOXEL_NO_LIGHT")];
+        let defines = [
+            Some(alpha),
+            option,
+            self.light.is_none().then_some("VOXEL_NO_LIGHT"),
+            self.images.is_empty().then_some("VOXEL_NO_IMAGES"),
+        ];
         let cull = if double_sided { "cull_disabled" } else { "cull_back" };
         let mut material = ShaderMaterial::new_gd();
         material.set_shader(&shader(cull, &Vec::from_iter(defines.into_iter().flatten()), BODY));
@@ -93,14 +111,18 @@ impl Materials {
         material
     }
 
-    /// Reading a texture waits for the main thread, which may itself be waiting for this one.
-    fn has_pixels(&self) -> bool {
-        report::is_main_thread()
-            || self.colors.iter().chain(&self.normals).all(|atlas| atlas.is_read())
+    fn all_pixels(&self) -> impl Iterator<Item = &Pixels> {
+        let atlases = self.colors.iter().chain(&self.normals).map(|atlas| &**atlas);
+        atlases.chain(self.images.all_frames()).map(|atlas| &*atlas.pixels)
     }
 
-    pub(super) fn read_pixels(&self) {
-        self.colors.iter().chain(&self.normals).for_each(|atlas| _ = atlas.pixels());
+    /// Reading a texture waits for the main thread, which may itself be waiting for this one.
+    fn has_pixels(&self) -> bool {
+        report::is_main_thread() || self.all_pixels().all(Pixels::is_read)
+    }
+
+    fn read_pixels(&self) {
+        self.all_pixels().for_each(|pixels| _ = pixels.image());
     }
 
     /// Does `work` now if this thread can use the atlases, or else later on the main thread.
@@ -130,6 +152,7 @@ impl Materials {
             let option = self.normals.is_some().then_some("VOXEL_NORMAL_MAP");
             let mut material = self.built_in(alpha_mode, double_sided, option);
             let result = material.clone().upcast();
+            self.images.animate(&result);
             // As parameters, so that a mesh which outlives the block set keeps its textures.
             self.with_pixels(move |this| {
                 for (uniform, texture) in this.uniforms(alpha_mode == AlphaMode::Cutout) {
@@ -160,15 +183,27 @@ impl Materials {
         self.far.get_or_make(make).clone()
     }
 
-    /// See [`Atlas::mean_color`]. Only the main thread may call it.
-    pub fn tile_colors(&self) -> Vec<[u8; 4]> {
-        let of = |atlas: &Atlas| {
-            (0..atlas.layout.slots).map(|slot| atlas.mean_color(slot).unwrap_or([255; 4])).collect()
-        };
-        self.colors.as_deref().map(of).unwrap_or_default()
+    /// What holds a tile, and its slot there. Of an animation that is the first frame.
+    pub(super) fn find(&self, tile: Tile) -> Option<(&Atlas, usize)> {
+        match tile.image() {
+            Some(image) => Some((self.images.frames(image)?, 0)),
+            None => Some((self.colors.as_deref()?, tile.get().into())),
+        }
     }
 
-    fn uniforms(&self, is_cutout: bool) -> [(&'static str, Option<Gd<Resource>>); 4] {
+    /// See [`Atlas::mean_color`].
+    pub(super) fn mean_color(&self, tile: Tile) -> Option<[u8; 4]> {
+        self.find(tile).and_then(|(atlas, slot)| atlas.mean_color(slot))
+    }
+
+    /// [`Self::mean_color`] for each slot. Only the main thread may call it.
+    pub fn tile_colors(&self) -> Vec<[u8; 4]> {
+        let slots = (0..Tile::COUNT.into()).map(Tile::from_bits);
+        let images = (0..self.images.all_frames().count()).filter_map(Tile::of_image);
+        slots.chain(images).map(|tile| self.mean_color(tile).unwrap_or([255; 4])).collect()
+    }
+
+    fn uniforms(&self, is_cutout: bool) -> [(&'static str, Option<Gd<Resource>>); 5] {
         let array = |atlas: &Option<Arc<Atlas>>, index: usize| {
             Some(atlas.as_ref()?.arrays(is_cutout).get(index)?.clone().upcast())
         };
@@ -177,6 +212,7 @@ impl Materials {
             ("voxel_tiles_high", array(&self.colors, 1)),
             ("voxel_normals_low", array(&self.normals, 0)),
             ("voxel_normals_high", array(&self.normals, 1)),
+            ("voxel_images", self.images.array().map(|array| array.clone().upcast())),
         ]
     }
 
@@ -213,6 +249,7 @@ impl Materials {
     fn give_tiles(&self, user: &UserMaterial) {
         for pass in user.shader_passes() {
             self.light.iter().for_each(|light| light.add(&pass));
+            self.images.animate(&pass);
             for (uniform, texture) in self.uniforms(user.is_cutout) {
                 let value =
                     texture.map_or_else(Variant::nil, |texture| texture.get_rid().to_variant());

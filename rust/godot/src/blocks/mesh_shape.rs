@@ -9,6 +9,8 @@ use godot::classes::{ArrayMesh, Material, Mesh, PrimitiveMesh};
 use godot::prelude::*;
 use voxel_arena_core::blocks::{MaterialId, Polygon, Shape, ShapeVertex};
 use voxel_arena_core::glam::{Vec2, Vec3};
+use voxel_arena_core::voxel::InputError;
+use voxel_arena_core::voxel::limits::check_number;
 
 use super::main_thread;
 use super::materials::material_id;
@@ -16,8 +18,43 @@ use crate::convert::ToCore;
 use crate::report;
 use crate::watch::{self, Watch};
 
+/// A block's members that start with `custom_mesh_`.
+#[derive(PartialEq)]
+pub struct MeshPlacement {
+    pub offset: Vector3,
+    pub scale: Vector3,
+    pub transform: Transform3D,
+    pub collision: PackedVector3Array,
+    pub hides_faces: bool,
+}
+
+impl MeshPlacement {
+    pub fn check(vectors: &[Vector3]) -> Result<(), InputError> {
+        let mut numbers = vectors.iter().flat_map(|vector| vector.to_array());
+        numbers.try_for_each(|number| check_number("a number", number.into(), -1e6..=1e6).map(drop))
+    }
+
+    pub fn check_transform(transform: Transform3D) -> Result<(), InputError> {
+        Self::check(&transform.basis.rows).and(Self::check(&[transform.origin]))
+    }
+
+    fn apply(&self, mesh: &Shape) -> Shape {
+        let in_cell = Transform3D::new(Basis::from_scale(self.scale), self.offset);
+        let mut shape = mesh.placed((in_cell * self.transform).core().as_affine3a());
+        if !self.collision.is_empty() {
+            let faces = Shape::from_polygons(SurfaceArrays::triangles(self.collision.clone()));
+            let faces = faces.placed(in_cell.core().as_affine3a());
+            let is_solid = faces.is_closed();
+            shape = shape.colliding_as(if is_solid { faces } else { faces.hiding_nothing() });
+        }
+        if self.hides_faces { shape } else { shape.hiding_nothing() }
+    }
+}
+
 pub struct MeshShape {
-    pub shape: Arc<Shape>,
+    /// As the mesh has it.
+    shape: Shape,
+    placed: Option<(MeshPlacement, Arc<Shape>)>,
     pub materials: Vec<Gd<Material>>,
     is_stale: Arc<AtomicBool>,
     _watch: Watch,
@@ -29,8 +66,7 @@ impl MeshShape {
     fn new(mesh: &Gd<Mesh>, kept_faces: PackedVector3Array, owner: InstanceId) -> Self {
         let (mut polygons, mut materials) = (Vec::new(), Vec::new());
         if mesh.is_class("PlaceholderMesh") {
-            let arrays = SurfaceArrays { positions: kept_faces, ..SurfaceArrays::default() };
-            polygons.extend(arrays.polygons(PrimitiveType::TRIANGLES, None));
+            polygons = SurfaceArrays::triangles(kept_faces);
         }
         for surface in 0..mesh.get_surface_count() {
             let material = mesh.surface_get_material(surface);
@@ -46,7 +82,23 @@ impl MeshShape {
             flag.store(true, Relaxed);
             watch::emit_changed(owner);
         });
-        Self { shape: Arc::new(Shape::from_polygons(polygons)), materials, is_stale, _watch: watch }
+        let shape = Shape::from_polygons(polygons);
+        Self { shape, placed: None, materials, is_stale, _watch: watch }
+    }
+
+    /// None if the mesh has no triangles.
+    pub fn placed(&mut self, placement: MeshPlacement) -> Option<Arc<Shape>> {
+        self.placed.take_if(|(old, _)| *old != placement);
+        let (_, shape) = self.placed.get_or_insert_with(|| {
+            let shape = Arc::new(placement.apply(&self.shape));
+            (placement, shape)
+        });
+        (!self.shape.is_empty()).then(|| shape.clone())
+    }
+
+    /// See [`Shape::is_closed`].
+    pub fn is_closed(&self) -> bool {
+        self.shape.is_closed()
     }
 
     /// Like [`Self::new`], on any thread. None if the main thread, which serves the renderer, is blocked.
@@ -96,6 +148,10 @@ struct SurfaceArrays {
 }
 
 impl SurfaceArrays {
+    fn triangles(positions: PackedVector3Array) -> Vec<Polygon> {
+        Self { positions, ..Self::default() }.polygons(PrimitiveType::TRIANGLES, None)
+    }
+
     fn read(arrays: &VarArray) -> Self {
         fn array<T: FromGodot + Default>(arrays: &VarArray, kind: ArrayType) -> T {
             arrays

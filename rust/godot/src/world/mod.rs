@@ -3,6 +3,7 @@
 mod baking;
 mod frame_state;
 mod gltf;
+mod grid_map;
 mod layers;
 mod light;
 mod light_state;

@@ -358,7 +358,7 @@ fn mask_of(bits: i64) -> Result<i64, InputError> {
     Ok(bits & i64::from(u32::MAX))
 }
 
-fn check_cell_size(size: Vector3) -> Result<Vector3, InputError> {
+pub(super) fn check_cell_size(size: Vector3) -> Result<Vector3, InputError> {
     let check = |side: f32| check_number("a side of cell_size", side.into(), 0.0001..=10000.0);
     size.to_array().into_iter().try_for_each(|side| check(side).map(drop)).map(|()| size)
 }

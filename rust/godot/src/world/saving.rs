@@ -11,7 +11,7 @@ use voxel_arena_core::world::{SaveDatabaseError, SaveError, World};
 
 use super::VoxelWorld;
 use super::layers::{arrange_layers, check_name};
-use crate::blocks::{VoxelBlock, VoxelBlockSet};
+use crate::blocks::{ImageLoader, VoxelBlock, VoxelBlockSet};
 use crate::files;
 use crate::handle::{DebrisTask, database_failure};
 use crate::report::{self, Failure};
@@ -29,8 +29,15 @@ pub(super) fn with_file(
     report::code(member, work(&mut this, path).map_err(|failure| failure.about(verb, path)))
 }
 
-pub(super) fn defined_ids(this: &Gd<VoxelWorld>) -> HashSet<BlockId> {
-    this.bind().block_set().map(|set| set.bind().ids()).unwrap_or_default()
+/// The ids that a new block must not have: those of blocks, voxels and placeholders.
+pub(super) fn taken_ids(this: &Gd<VoxelWorld>) -> HashSet<BlockId> {
+    let mut taken = this.bind().block_set().map(|set| set.bind().ids()).unwrap_or_default();
+    let handle = VoxelWorld::handle(this);
+    handle.read(|layers| {
+        taken.extend(layers.iter().flat_map(|layer| layer.grid().count_blocks().into_keys()))
+    });
+    taken.extend(handle.lock().block_names().placeholder_ids());
+    taken
 }
 
 /// Adds blocks whose ids are free. A set that other worlds have, or may load, is copied first.
@@ -49,10 +56,8 @@ pub(super) fn add_blocks(this: &mut Gd<VoxelWorld>, blocks: Vec<Gd<VoxelBlock>>)
 fn save(this: &mut Gd<VoxelWorld>, path: &GString) -> Result<(), Failure> {
     VoxelWorld::handle(this).run_debris_task(DebrisTask::Detach);
     VoxelWorld::handle(this).run_debris_task(DebrisTask::Collect);
-    let blocks = this.bind().block_set().map(|set| set.bind().all_blocks()).unwrap_or_default();
-    let (blocks, mut ids) =
-        (blocks.iter().filter_map(|block| block.bind().to_saved()), HashSet::new());
-    let blocks = blocks.filter(|block| ids.insert(block.id)).collect();
+    let set = this.bind().block_set();
+    let blocks = set.map(|mut set| set.bind_mut().saved_blocks()).unwrap_or_default();
     let save =
         VoxelWorld::handle(this).edit(|world| world.to_save(blocks)).map_err(
             |cause| match cause {
@@ -72,14 +77,20 @@ fn load(this: &mut Gd<VoxelWorld>, path: &GString) -> Result<(), Failure> {
     names.iter().try_for_each(|name| check_name(this, name))?;
     arrange_layers(this, &names).into_iter().try_for_each(Err)?;
     let missing = VoxelWorld::handle(this).edit(|world| world.load(save))?;
-    add_blocks(this, missing.iter().map(VoxelBlock::from_saved).collect());
+    let mut images = ImageLoader::default();
+    let blocks = missing.iter().map(|saved| {
+        let mut block = VoxelBlock::from_saved(saved);
+        saved.images.iter().for_each(|saved| images.restore(&mut block, saved));
+        block
+    });
+    add_blocks(this, blocks.collect());
     VoxelWorld::handle(this).run_debris_task(DebrisTask::Show);
     Ok(())
 }
 
 #[godot_api(secondary)]
 impl VoxelWorld {
-    /// Writes all layers and debris, with all that their cells hold, and the blocks' plain fields (no
+    /// Writes all layers and debris, with all that their cells hold, and the blocks' plain fields and images (no
     /// materials or meshes). If it fails or the game is killed meanwhile, the old file stays whole.
     /// Of an endless layer it writes the edited chunks. It makes the folder. An exported game must write to `user://`.
     #[func(gd_self)]

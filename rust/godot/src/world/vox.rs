@@ -13,7 +13,7 @@ use voxel_arena_core::grid::Edits;
 use super::VoxelWorld;
 use super::baking::blocks_for_export;
 use super::layers::add_layer;
-use super::saving::{add_blocks, defined_ids, with_file};
+use super::saving::{add_blocks, taken_ids, with_file};
 use crate::blocks::VoxelBlock;
 use crate::files;
 use crate::layer::VoxelLayer;
@@ -45,11 +45,7 @@ pub fn import_vox(
     separate: bool,
 ) -> Result<(), Failure> {
     let (scene, handle) = (read_scene(path)?, VoxelWorld::handle(this));
-    let mut taken = defined_ids(this);
-    handle.read(|layers| {
-        taken.extend(layers.iter().flat_map(|layer| layer.grid().count_blocks().into_keys()))
-    });
-    taken.extend(handle.lock().block_names().placeholder_ids());
+    let taken = taken_ids(this);
     let size = handle.lock().layers().chunk_size();
     let stem = path.get_file().get_basename();
     let known = this.bind().block_set().map(|set| set.bind().all_blocks()).unwrap_or_default();

@@ -8,8 +8,9 @@ use glam::{DVec3, IVec3, Vec3};
 use ray::{Ray, Walk};
 
 use super::Section;
+use super::culling::Purpose;
 use super::smoothing::{allowed_by, shift_of, smoothed_side};
-use crate::blocks::{Block, BlockTable, Facet, OrientedShape};
+use crate::blocks::{BlockTable, Facet, OrientedShape};
 use crate::grid::Chunk;
 use crate::layer::{Layer, stack};
 use crate::voxel::limits::MAX_COORDINATE;
@@ -73,7 +74,7 @@ pub fn raycast(
     }
     let end = within_cells.map_or(to, |hit| hit.position);
     query(end, blocks.max_overhang() + 1)
-        .and_then(|query| query.hit_overhanging(|_| true))
+        .and_then(|query| query.hit_overhanging(Purpose::Drawing))
         .or(within_cells)
 }
 
@@ -90,7 +91,7 @@ pub fn cell_behind(layers: &[&Layer], blocks: &BlockTable, point: DVec3, normal:
     if blocks.max_overhang() > 0
         && let Some(ray) = Ray::clipped(point + step, inside, CellBox::single(cell).grown(1))
         && let Some(hit) = (RayQuery { layers, blocks, filter: RayFilter::default(), ray })
-            .hit_overhanging(|block| block.collidable)
+            .hit_overhanging(Purpose::Collision)
     {
         return hit.cell;
     }
@@ -154,10 +155,11 @@ impl RayQuery<'_> {
 
     /// The first hit on a mesh that sticks out of its cell. The ray need not pass through that cell,
     /// so it is looked for in the chunks near the ray.
-    fn hit_overhanging(&self, is_wanted: impl Fn(&Block) -> bool) -> Option<RayHit> {
+    fn hit_overhanging(&self, purpose: Purpose) -> Option<RayHit> {
         let overhang = |voxel: PackedVoxel| {
             let block = self.blocks.block(voxel.block());
-            let counts = is_wanted(&block) && !self.filter.excluded.contains(&voxel.block());
+            let is_wanted = purpose == Purpose::Drawing || block.collidable;
+            let counts = is_wanted && !self.filter.excluded.contains(&voxel.block());
             if counts { self.blocks.overhang(&block) } else { 0 }
         };
         let mut hits = Vec::new();
@@ -170,8 +172,11 @@ impl RayQuery<'_> {
                     {
                         continue;
                     }
-                    let shape =
-                        self.blocks.shape(&self.blocks.block(voxel.block()), voxel, |_| false);
+                    let block = self.blocks.block(voxel.block());
+                    let shape = match purpose {
+                        Purpose::Drawing => self.blocks.shape(&block, voxel, |_| false),
+                        Purpose::Collision => self.blocks.collision_shape(&block, voxel, |_| false),
+                    };
                     hits.extend(self.ray.first_hit(cell, shape.triangles()).map(
                         |(distance, normal)| {
                             let (side, position) = (side_of(normal), self.ray.at(distance));
