@@ -120,7 +120,7 @@ fn refuse(member: &str, role: Role) {
             return fail_generating();
         }
         Role::Generating { .. } => {
-            "a VoxelSource's _generate may not use a world or a layer, which may be waiting for it"
+            "a VoxelSource's _decorate or _generate may not use a world or a layer, which may be waiting for it"
         }
         _ => "a node in the tree can only be used from the main thread; use call_deferred",
     };

@@ -44,6 +44,11 @@ impl Pattern {
         &self.grid
     }
 
+    /// The cell that [`Self::turned`] moves to `at`.
+    pub fn cell_before_turn(&self, transform: Transform, at: IVec3) -> IVec3 {
+        transform.inverse().offset(at + transform.offset(self.size - 1).min(IVec3::ZERO))
+    }
+
     /// The pattern under `transform`: its box, and each shape in it.
     pub fn turned(&self, transform: Transform) -> Self {
         let far_corner = transform.offset(self.size - 1);

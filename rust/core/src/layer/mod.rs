@@ -19,4 +19,5 @@ pub use patch::{Direction, LayerPatch, Patch};
 pub use placement::{Compositing, Placement};
 pub use recording::Recording;
 pub use set_box::KEEP;
+pub(crate) use set_box::check_id_count;
 pub use state::{Layer, LayerKey};

@@ -16,6 +16,13 @@ const MIN_IDS_PER_THREAD: usize = 1 << 20;
 /// In the ids of [`Editable::set_box`](super::Editable::set_box), leaves a cell as it is.
 pub const KEEP: i32 = -2;
 
+/// Refuses an array that has not one id for each cell of a box.
+pub(crate) fn check_id_count(cells: CellBox, ids: &[i32]) -> Result<(), InputError> {
+    let fits = check_array(cells.volume())? == ids.len();
+    fits.then_some(())
+        .ok_or(InputError::WrongLength { actual: ids.len(), expected: cells.volume() })
+}
+
 fn cell_of_id(id: i32) -> Cell {
     Cell::plain(PackedVoxel::from_bits(id.cast_unsigned() << 8))
 }
@@ -145,9 +152,7 @@ impl<'a> BoxWrite<'a> {
         size: ChunkSize,
         executor: &Executor,
     ) -> Result<Self, InputError> {
-        if check_array(cells.volume())? != ids.len() {
-            return Err(InputError::WrongLength { actual: ids.len(), expected: cells.volume() });
-        }
+        check_id_count(cells, ids)?;
         let ids = Ids { cells, ids };
         let (whole, mut parts): (Vec<_>, Vec<_>) = size
             .split(cells)

@@ -1,45 +1,45 @@
-//! Tunnels, which run where two noises are both near 0.
-//!
-//! The noises are sampled at the corners of boxes and blended in integers, so one cell alone and a
-//! whole chunk at once get exactly the same answer.
+//! Tunnels, which run where two noises are both near 0, and chambers, where a third is high.
 
 use std::array::from_fn;
+use std::ops::RangeInclusive;
 
 use glam::{DVec3, IVec2, IVec3};
 
+use super::Settings;
+use super::lattice::{BLEND_SCALE, Lattice, UNIT};
 use super::noise::{Noise3, Seed, Stream};
-use super::{SIDE, Settings};
 
-/// The side of a box.
-const STEP: i32 = 4;
-const BOXES: usize = SIDE / STEP as usize;
-/// What a noise of 1 is stored as. Blending multiplies it by the volume of a box.
-const UNIT: f32 = 4096.0;
-const BLEND_SCALE: i64 = (STEP * STEP * STEP) as i64;
+/// The blend of a noise of 1.
+const ONE: i32 = UNIT * BLEND_SCALE;
+/// Chambers narrow over this many cells towards the surface, so that their mouths overhang, and
+/// towards the caves' lowest level.
+const TAPER: i32 = 10;
 
-/// Both noises at the corners of a box, with X in bit 0 of the index, then Y, then Z.
-type Corners = [IVec2; 8];
+#[derive(Clone, Debug)]
+struct Chambers {
+    /// A wide noise, and a flat one that makes ledges.
+    noises: Lattice,
+    threshold: i32,
+}
+
+impl Chambers {
+    /// Above 0 in a chamber.
+    fn strength(&self, blend: IVec2) -> i32 {
+        blend.x + blend.y / 3 - self.threshold
+    }
+
+    fn holds(&self, blend: IVec2, y: i32, levels: &RangeInclusive<i32>) -> bool {
+        let inside = (y - levels.start()).min(levels.end() - y);
+        inside >= 0 && self.strength(blend) > (TAPER - inside).max(0).pow(2) * (ONE / 220)
+    }
+}
 
 #[derive(Clone, Debug)]
 pub(super) struct Caves {
-    noises: [Noise3; 2],
-    /// How near to 0, in stored units.
+    tunnels: Lattice,
+    /// How near to 0 a tunnel's blends are.
     radius: i64,
-}
-
-fn corner_offset(corner: usize) -> IVec3 {
-    IVec3::new(corner as i32, corner as i32 >> 1, corner as i32 >> 2) & 1
-}
-
-fn blend(from: IVec2, to: IVec2, steps: i32) -> IVec2 {
-    from * (STEP - steps) + to * steps
-}
-
-/// The ends of a row along X.
-fn blend_row(corners: &Corners, y: i32, z: i32) -> [IVec2; 2] {
-    from_fn(|x| {
-        blend(blend(corners[x], corners[x + 2], y), blend(corners[x + 4], corners[x + 6], y), z)
-    })
+    chambers: Option<Chambers>,
 }
 
 impl Caves {
@@ -47,60 +47,51 @@ impl Caves {
         let (seed, spacing) = (Seed::new(settings.seed, Stream::Caves), settings.cave_spacing);
         // One noise changes mostly with height, which keeps most tunnels level enough to walk.
         let widths = [DVec3::new(1.5, 0.75, 1.5), DVec3::new(0.8, 1.5, 0.8)];
-        Self {
-            noises: from_fn(|i| Noise3::new(seed.with(i as i64), widths[i] * spacing as f64)),
-            radius: UNIT as i64 * settings.cave_width * 5 / (8 * spacing),
-        }
-    }
-
-    fn sample(&self, corner: IVec3) -> IVec2 {
-        self.noises.map(|noise| (noise.at(corner) * UNIT) as i32).into()
-    }
-
-    fn is_near_zero(&self, blended: IVec2) -> bool {
-        blended.as_i64vec2().length_squared() < (self.radius * BLEND_SCALE).pow(2)
-    }
-
-    /// Whether a tunnel runs through `cell`.
-    pub(super) fn contains(&self, cell: IVec3) -> bool {
-        let inner = cell & (STEP - 1);
-        let corners = from_fn(|corner| self.sample(cell - inner + corner_offset(corner) * STEP));
-        let [from, to] = blend_row(&corners, inner.y, inner.z);
-        self.is_near_zero(blend(from, to, inner.x))
-    }
-
-    /// Visits the local coordinates of each such cell in the chunk at `origin`.
-    pub(super) fn for_each_cell(&self, origin: IVec3, mut visit: impl FnMut(IVec3)) {
-        let point = |x, y, z| IVec3::new(x as i32, y as i32, z as i32);
-        let samples: [[[IVec2; BOXES + 1]; BOXES + 1]; BOXES + 1] =
-            from_fn(|z| from_fn(|y| from_fn(|x| self.sample(origin + point(x, y, z) * STEP))));
-        for index in 0..BOXES.pow(3) {
-            let place = point(index % BOXES, index / BOXES % BOXES, index / BOXES / BOXES);
-            let corners = from_fn(|corner| {
-                let at = (place + corner_offset(corner)).as_usizevec3();
-                samples[at.z][at.y][at.x]
-            });
-            if self.may_cross(&corners) {
-                self.for_each_in_box(&corners, |inner| visit(place * STEP + inner));
+        let chambers = (settings.cave_chambers > 0.0).then(|| {
+            let widths = [DVec3::new(56.0, 32.0, 56.0), DVec3::new(17.0, 7.0, 17.0)];
+            Chambers {
+                noises: Lattice(from_fn(|i| Noise3::new(seed.with(2 + i as i64), widths[i]))),
+                threshold: ((0.6 - 0.45 * settings.cave_chambers as f32) * ONE as f32) as i32,
             }
-        }
+        });
+        let noise = |i: usize| Noise3::new(seed.with(i as i64), widths[i] * spacing as f64);
+        let radius = i64::from(UNIT) * settings.cave_width * 5 / (8 * spacing);
+        Self { tunnels: Lattice(from_fn(noise)), radius: radius * i64::from(BLEND_SCALE), chambers }
     }
 
-    /// Blending stays between the corners, which rules out most boxes.
-    fn may_cross(&self, corners: &Corners) -> bool {
-        let low = corners.iter().copied().fold(IVec2::MAX, IVec2::min);
-        let high = corners.iter().copied().fold(IVec2::MIN, IVec2::max);
-        self.is_near_zero(IVec2::ZERO.clamp(low, high) * BLEND_SCALE as i32)
+    fn is_tunnel(&self, blend: IVec2) -> bool {
+        blend.as_i64vec2().length_squared() < self.radius.pow(2)
     }
 
-    fn for_each_in_box(&self, corners: &Corners, mut visit: impl FnMut(IVec3)) {
-        for z in 0..STEP {
-            for y in 0..STEP {
-                let [from, to] = blend_row(corners, y, z);
-                for x in (0..STEP).filter(|&x| self.is_near_zero(blend(from, to, x))) {
-                    visit(IVec3::new(x, y, z));
+    /// Whether a cave takes `cell`, at a place where they may take those `levels`.
+    pub(super) fn contains(&self, cell: IVec3, levels: RangeInclusive<i32>) -> bool {
+        let holds = |chambers: &Chambers| chambers.holds(chambers.noises.at(cell), cell.y, &levels);
+        levels.contains(&cell.y)
+            && (self.is_tunnel(self.tunnels.at(cell)) || self.chambers.as_ref().is_some_and(holds))
+    }
+
+    /// Visits the local coordinates of each such cell in the chunk at `origin`, some of them twice.
+    pub(super) fn for_each_cell(
+        &self,
+        origin: IVec3,
+        levels_at: impl Fn(IVec3) -> RangeInclusive<i32>,
+        mut visit: impl FnMut(IVec3),
+    ) {
+        let may_cross = |low, high| self.is_tunnel(IVec2::ZERO.clamp(low, high));
+        self.tunnels.for_each_cell(origin, may_cross, |at, blend| {
+            if self.is_tunnel(blend) && levels_at(at).contains(&(origin.y + at.y)) {
+                visit(at);
+            }
+        });
+        let Some(chambers) = &self.chambers else { return };
+        chambers.noises.for_each_cell(
+            origin,
+            |_, high| chambers.strength(high) > 0,
+            |at, blend| {
+                if chambers.holds(blend, origin.y + at.y, &levels_at(at)) {
+                    visit(at);
                 }
-            }
-        }
+            },
+        );
     }
 }

@@ -1,87 +1,128 @@
-//! The rules of the bare land, one place at a time.
+//! The bare land and the places of its structures: all that is known without drawing a chunk.
 
 use std::ops::RangeInclusive;
 
 use glam::{IVec2, IVec3, Vec3Swizzles};
 
-use super::Settings;
+use super::area::Area;
 use super::caves::Caves;
-use super::heightmap::Heightmap;
 use super::noise::{Seed, Stream};
-use crate::voxel::InputError;
+use super::relief::Relief;
+use super::rivers::{self, Rivers};
+use super::sites::{BareLand, Sites};
+use super::{Cover, Definition, Ground, Settings, StructureSite};
+use crate::voxel::limits::check_range;
+use crate::voxel::{CellBox, InputError};
 
-/// How many cells of ground keep water out of a cave.
-const CAVE_ROOF: i32 = 3;
-/// Over how many cells of height the snow thickens.
-const SNOW_FRINGE: i32 = 4;
+/// The most squares of structures that one call looks at.
+const MAX_SQUARES: i64 = 1 << 16;
 
-/// What lies on top of the ground.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Cover {
-    /// The surface block, over soil.
-    Surface,
-    /// Snow, over soil.
-    Snow,
-    /// The shore block, as deep as the soil.
-    Shore,
-    /// Rock, as deep as the soil.
-    Cliff,
-}
-
-/// The land at one place of the map.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Ground {
-    /// The Y of the top cell, before caves.
-    pub height: i32,
-    /// What that cell is.
-    pub cover: Cover,
-    /// The highest Y that a cave may take.
-    pub cave_ceiling: i32,
-}
-
-/// Heights, covers and caves. It is cheap to make.
-#[derive(Clone, Debug)]
+/// Heights, biomes, covers, caves and sites.
 pub struct Land {
-    pub(super) settings: Settings,
-    pub(super) heightmap: Heightmap,
-    pub(super) caves: Caves,
+    settings: Settings,
+    relief: Relief,
+    rivers: Option<Rivers>,
+    sites: Sites,
+    caves: Caves,
     snow: Seed,
+    /// Each biome's surface and soil. Without biomes, the terrain's own.
+    biome_blocks: Vec<[i64; 2]>,
 }
 
 impl Land {
-    /// Refuses settings that are out of range.
-    pub fn new(settings: Settings) -> Result<Self, InputError> {
-        settings.check()?;
-        let snow = Seed::new(settings.seed, Stream::Snow);
-        let (heightmap, caves) = (Heightmap::new(&settings), Caves::new(&settings));
-        Ok(Self { heightmap, caves, snow, settings })
+    /// Refuses anything that is out of range.
+    pub fn new(definition: &Definition) -> Result<Self, InputError> {
+        definition.check()?;
+        let (settings, biomes) = (definition.settings, &definition.biomes);
+        let blocks = biomes.iter().map(|one| [one.settings.surface_block, one.settings.soil_block]);
+        let own = biomes.is_empty().then_some([settings.surface_block, settings.soil_block]);
+        Ok(Self {
+            relief: Relief::new(definition),
+            rivers: Rivers::new(&settings),
+            sites: Sites::new(definition),
+            caves: Caves::new(&settings),
+            snow: Seed::new(settings.seed, Stream::Snow),
+            biome_blocks: blocks.chain(own).collect(),
+            settings,
+        })
     }
 
     /// The land at a place, whose `y` is a cell's Z.
     pub fn ground(&self, place: IVec2) -> Ground {
-        self.ground_from(place, |place| self.heightmap.height(place))
+        Area::new(self, [place; 2], 1).ground(place)
     }
 
-    /// Like [`Self::ground`], for a caller that knows some heights already.
-    #[inline]
-    pub(super) fn ground_from(&self, place: IVec2, height_at: impl Fn(IVec2) -> i32) -> Ground {
-        let height = height_at(place);
-        let lowest = [IVec2::X, IVec2::Y, IVec2::NEG_X, IVec2::NEG_Y]
-            .into_iter()
-            .fold(height, |lowest, step| lowest.min(height_at(place + step)));
-        let Settings { cliff_height, snow_level, shore_height, .. } = self.settings;
-        let above_snow = height - snow_level as i32;
-        let cover = if cliff_height > 0 && height - lowest >= cliff_height as i32 {
-            Cover::Cliff
-        } else if height <= self.water_level() + shore_height as i32 {
-            Cover::Shore
-        } else if above_snow >= 0 && above_snow >= self.snow.at(place).below(SNOW_FRINGE) {
-            Cover::Snow
-        } else {
-            Cover::Surface
-        };
-        let cave_ceiling = if lowest <= self.water_level() { lowest - CAVE_ROOF } else { height };
-        Ground { height, cover, cave_ceiling }
+    /// See [`Ground::biome`].
+    pub fn biome(&self, place: IVec2) -> usize {
+        self.relief.biome(place)
+    }
+
+    /// Whether a cave takes `cell`, under the `ground` of its place.
+    pub fn is_cave(&self, cell: IVec3, ground: Ground) -> bool {
+        self.caves.contains(cell, self.cave_levels(ground))
+    }
+
+    /// The Y of the highest cell of ground, which in a cave's mouth is that cave's floor.
+    pub fn top(&self, place: IVec2) -> i32 {
+        let ground = self.ground(place);
+        let mut cell = place.extend(ground.height).xzy();
+        while self.is_cave(cell, ground) {
+            cell.y -= 1;
+        }
+        cell.y
+    }
+
+    /// The copies of structures that reach into `cells`. It refuses a box that may hold too many.
+    pub fn structure_sites(&self, cells: CellBox) -> Result<Vec<StructureSite>, InputError> {
+        let bounds = [cells.min.xz(), cells.max.xz()];
+        let count = self.sites.square_count(bounds);
+        check_range::<i64>("the number of structures' squares in the box", count, 0..=MAX_SQUARES)?;
+        let mut sites = self.sites.within(&self.bare(), bounds, 1);
+        sites.retain(|site| site.cells.intersection(cells).is_some());
+        Ok(sites)
+    }
+
+    /// The copy that is nearest to a place on the map, of those structures of
+    /// [`Definition::all_structures`]. None if there is none within 128 squares.
+    pub fn nearest_structure(&self, structures: &[usize], place: IVec2) -> Option<StructureSite> {
+        let sites =
+            structures.iter().filter_map(|&one| self.sites.nearest(&self.bare(), one, place));
+        sites.min_by_key(|site| (site.root().xz() - place).as_i64vec2().length_squared())
+    }
+
+    pub(super) fn settings(&self) -> &Settings {
+        &self.settings
+    }
+
+    pub(super) fn relief(&self) -> &Relief {
+        &self.relief
+    }
+
+    pub(super) fn sites(&self) -> &Sites {
+        &self.sites
+    }
+
+    pub(super) fn caves(&self) -> &Caves {
+        &self.caves
+    }
+
+    pub(super) fn snow_seed(&self) -> Seed {
+        self.snow
+    }
+
+    pub(super) fn bare(&self) -> BareLand<'_> {
+        BareLand {
+            relief: &self.relief,
+            rivers: self.rivers.as_ref(),
+            water_level: self.water_level(),
+        }
+    }
+
+    /// Holds every height.
+    pub(super) fn heights(&self) -> RangeInclusive<i32> {
+        let (lowest, highest) = self.relief.bounds().into_inner();
+        let bed = self.rivers.as_ref().map_or(lowest, |_| self.water_level() - rivers::DEPTH);
+        lowest.min(bed)..=highest
     }
 
     /// The Y of the top cell of water, or one below all land.
@@ -89,15 +130,18 @@ impl Land {
         if self.settings.water_enabled { self.settings.water_level as i32 } else { i32::MIN / 2 }
     }
 
+    pub(super) fn biome_count(&self) -> usize {
+        self.biome_blocks.len()
+    }
+
     /// The ids of the top cell and of the soil under it.
-    pub(super) fn blocks_of(&self, cover: Cover) -> [i64; 2] {
-        let Settings { surface_block, soil_block, snow_block, shore_block, rock_block, .. } =
-            self.settings;
+    pub(super) fn blocks_of(&self, biome: u8, cover: Cover) -> [i64; 2] {
+        let [surface, soil] = self.biome_blocks[usize::from(biome)];
         match cover {
-            Cover::Surface => [surface_block, soil_block],
-            Cover::Snow => [snow_block, soil_block],
-            Cover::Shore => [shore_block; 2],
-            Cover::Cliff => [rock_block; 2],
+            Cover::Surface => [surface, soil],
+            Cover::Snow => [self.settings.snow_block, soil],
+            Cover::Shore => [self.settings.shore_block; 2],
+            Cover::Cliff => [self.settings.rock_block; 2],
         }
     }
 
@@ -110,20 +154,5 @@ impl Land {
     #[inline]
     pub(super) fn cave_levels(&self, ground: Ground) -> RangeInclusive<i32> {
         ground.height + 1 - self.cave_depth()..=ground.cave_ceiling
-    }
-
-    /// Whether a cave takes `cell`, under the `ground` of its place.
-    pub fn is_cave(&self, cell: IVec3, ground: Ground) -> bool {
-        self.cave_levels(ground).contains(&cell.y) && self.caves.contains(cell)
-    }
-
-    /// The Y of the highest cell of ground, which in a cave's mouth is that cave's floor.
-    pub fn top(&self, place: IVec2) -> i32 {
-        let ground = self.ground(place);
-        let mut cell = place.extend(ground.height).xzy();
-        while self.is_cave(cell, ground) {
-            cell.y -= 1;
-        }
-        cell.y
     }
 }

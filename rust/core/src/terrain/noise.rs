@@ -17,6 +17,10 @@ pub(super) enum Stream {
     Caves = 5,
     Scatters = 6,
     Identity = 7,
+    Climate = 8,
+    Rivers = 9,
+    Ores = 10,
+    Structures = 11,
 }
 
 impl Seed {

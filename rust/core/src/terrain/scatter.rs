@@ -5,9 +5,13 @@ use std::ops::RangeInclusive;
 
 use glam::{IVec2, IVec3, Vec3Swizzles};
 
+use super::area::Area;
+use super::cache::squares;
+use super::canvas::Canvas;
+use super::definition::ListPlace;
 use super::noise::{Noise2, Seed, Stream};
-use super::slots::{AIR, ChunkSlots, Slot, Slots};
-use super::{Ground, Land, SIDE, SIZE, ScatterSettings};
+use super::slots::{AIR, Slot, Slots};
+use super::{Cover, Definition, Ground, Land, SIDE, SIZE, Scatter, ScatterSettings};
 use crate::grid::{CoarseArea, Pattern};
 use crate::voxel::{CellBox, Metadata, Transform};
 
@@ -16,19 +20,10 @@ const MAX_OVERLAP: i32 = 4;
 /// Copies look like one canopy from afar if they hide this much of the ground, seen at 45 degrees.
 const CANOPY_COVER: f64 = 0.35;
 
-/// A pattern, and where it stands.
-#[derive(Clone, Debug, Default)]
-pub struct Scatter {
-    /// An empty one scatters nothing.
-    pub pattern: Pattern,
-    /// Where it stands.
-    pub settings: ScatterSettings,
-}
-
 /// One copy of a scatter's pattern.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Site {
-    /// The scatter's place in the terrain's list.
+    /// The scatter's place among the terrain's own, and then each biome's.
     pub scatter: usize,
     /// Quarter turns about Y.
     pub turns: u8,
@@ -77,10 +72,39 @@ impl TurnedPattern {
     }
 }
 
+/// All of a terrain's scatters. Where copies overlap, the earlier one's is kept.
+pub(super) struct Scatterers(Vec<Scatterer>);
+
+impl Scatterers {
+    pub(super) fn new(definition: &Definition, slots: &mut Slots) -> Self {
+        let seed = Seed::new(definition.settings.seed, Stream::Scatters);
+        let all = definition.all_scatters().enumerate();
+        Self(
+            all.map(|(index, (list, one))| Scatterer::new(index, list, seed, one, slots)).collect(),
+        )
+    }
+
+    pub(super) fn all(&self) -> &[Scatterer] {
+        &self.0
+    }
+
+    /// The land under all copies that may reach into a part of the map.
+    pub(super) fn area<'a>(&self, land: &'a Land, [min, max]: [IVec2; 2], step: i32) -> Area<'a> {
+        let margin = self.0.iter().map(|one| 2 * one.reach).fold(0, i32::max);
+        Area::new(land, [min - margin, max + margin], step)
+    }
+
+    /// Those copies, in the order in which they are drawn.
+    pub(super) fn sites(&self, area: &Area, bounds: [IVec2; 2]) -> Vec<Site> {
+        self.0.iter().flat_map(|one| one.sites(area, bounds)).collect()
+    }
+}
+
 /// A [`Scatter`] that is ready to use.
 #[derive(Debug)]
 pub(super) struct Scatterer {
     index: usize,
+    biome: Option<usize>,
     settings: ScatterSettings,
     seed: Seed,
     patches: Option<Noise2>,
@@ -92,14 +116,20 @@ pub(super) struct Scatterer {
 }
 
 impl Scatterer {
-    pub(super) fn new(index: usize, scatter: &Scatter, land: &Land, slots: &mut Slots) -> Self {
-        let Scatter { pattern, settings } = scatter;
-        let seed = Seed::new(land.settings.seed, Stream::Scatters).with(index as i64);
+    fn new(
+        index: usize,
+        list: ListPlace,
+        stream: Seed,
+        scatter: &Scatter,
+        slots: &mut Slots,
+    ) -> Self {
+        let (Scatter { pattern, settings }, seed) = (scatter, list.seed(stream));
         let width = pattern.size().xz().max_element();
         let turns =
             (0..if settings.random_turn { 4 } else { 1 }).filter(|_| !pattern.grid().is_empty());
         Self {
             index,
+            biome: list.biome,
             settings: *settings,
             seed,
             patches: (settings.patch_width > 0).then(|| Noise2::new(seed, settings.patch_width)),
@@ -115,26 +145,13 @@ impl Scatterer {
         1 - sink..=self.patterns.first().map_or(0, |pattern| pattern.size.y) - sink
     }
 
-    /// Adds the copies that may reach into the map from `min` to `max`, by Z and then X.
-    pub(super) fn find_sites(
-        &self,
-        land: &Land,
-        [min, max]: [IVec2; 2],
-        ground_at: impl Fn(IVec2) -> Ground,
-        sites: &mut Vec<Site>,
-    ) {
-        if self.patterns.is_empty() {
-            return;
-        }
+    /// The copies that may reach into the map from `min` to `max`, by Z and then X.
+    pub(super) fn sites(&self, area: &Area, [min, max]: [IVec2; 2]) -> impl Iterator<Item = Site> {
         let (min, max) = (min - self.reach, max + self.reach);
-        let [first, last] = [min, max].map(|place| place.div_euclid(IVec2::splat(self.spacing)));
-        for z in first.y..=last.y {
-            let chosen = (first.x..=last.x).filter_map(|x| self.choose(IVec2::new(x, z)));
-            let near = chosen.filter(|(place, _)| *place == place.clamp(min, max));
-            sites.extend(
-                near.filter_map(|(place, turns)| self.site(land, place, turns, ground_at(place))),
-            );
-        }
+        let squares = squares([min, max], self.spacing).take_while(|_| !self.patterns.is_empty());
+        let chosen = squares.filter_map(|square| self.choose(square));
+        let near = chosen.filter(move |(place, _)| *place == place.clamp(min, max));
+        near.filter_map(|(place, turns)| self.site(area, place, turns))
     }
 
     /// The place and the turns of a square's copy, if it has one.
@@ -155,41 +172,43 @@ impl Scatterer {
 
     fn suits(&self, land: &Land, ground: Ground) -> bool {
         let ScatterSettings { ground_block, min_height, max_height, .. } = self.settings;
-        let wanted = if ground_block == 0 { land.settings.surface_block } else { ground_block };
-        land.blocks_of(ground.cover)[0] == wanted
+        let top_of = |cover| land.blocks_of(ground.biome, cover)[0];
+        let wanted = if ground_block == 0 { top_of(Cover::Surface) } else { ground_block };
+        top_of(ground.cover) == wanted
+            && self.biome.is_none_or(|biome| biome == ground.biome.into())
             && (min_height..=max_height).contains(&ground.height.into())
             && ground.height >= land.water_level()
     }
 
-    fn site(&self, land: &Land, place: IVec2, turns: u8, ground: Ground) -> Option<Site> {
+    fn site(&self, area: &Area, place: IVec2, turns: u8) -> Option<Site> {
+        // The biome alone costs much less than the ground.
+        if self.biome.is_some_and(|biome| biome != area.biome(place)) {
+            return None;
+        }
+        let (land, ground) = (area.land(), area.ground(place));
         let is_fit =
             self.suits(land, ground) && !land.is_cave(place.extend(ground.height).xzy(), ground);
         let pattern = &self.patterns[usize::from(turns)];
         let min = (place - pattern.root).extend(ground.height + self.levels().start()).xzy();
         let cells = CellBox { min, max: min + pattern.size - 1 };
-        is_fit.then_some(Site { scatter: self.index, turns, cells })
+        (is_fit && !area.is_built_on(cells)).then_some(Site { scatter: self.index, turns, cells })
     }
 
-    /// Draws a copy over the air of the chunk at `origin`, and lists its metadata by index.
-    pub(super) fn draw(
-        &self,
-        site: Site,
-        origin: IVec3,
-        drawn: &mut ChunkSlots,
-        metadata: &mut Vec<(usize, Metadata)>,
-    ) {
-        let (side, drawn) = (SIDE as i32, drawn.as_flattened_mut());
+    /// Draws a copy over the air of the chunk at `origin`.
+    pub(super) fn draw(&self, site: Site, origin: IVec3, canvas: &mut Canvas) {
+        let side = SIDE as i32;
         for run in &self.patterns[usize::from(site.turns)].runs {
             let start = site.cells.min - origin + run.start;
             if !(0..side).contains(&start.y) || !(0..side).contains(&start.z) {
                 continue;
             }
             for x in start.x.max(0)..side.min(start.x + run.length) {
-                let index = SIZE.index_of(start.with_x(x));
-                if drawn[index] == AIR {
-                    drawn[index] = run.slot;
-                    metadata.extend(run.metadata.clone().map(|value| (index, value)));
-                }
+                canvas.replace(
+                    SIZE.index_of(start.with_x(x)),
+                    AIR,
+                    run.slot,
+                    run.metadata.as_ref(),
+                );
             }
         }
     }
@@ -211,8 +230,10 @@ impl Scatterer {
     }
 
     /// Whether copies stand all around a place.
-    pub(super) fn is_dense_at(&self, land: &Land, place: IVec2, ground: Ground) -> bool {
-        self.suits(land, ground) && self.patches.is_none_or(|patches| patches.at(place) > 0.0)
+    pub(super) fn is_dense_at(&self, area: &Area, place: IVec2, ground: Ground) -> bool {
+        self.suits(area.land(), ground)
+            && self.patches.is_none_or(|patches| patches.at(place) > 0.0)
+            && !area.is_built_on(CellBox::single(place.extend(0).xzy()))
     }
 
     /// Whether single copies are large enough to be seen, and few enough to be found.

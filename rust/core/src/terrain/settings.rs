@@ -5,27 +5,23 @@
 
 use std::ops::RangeInclusive;
 
-use crate::grid::Pattern;
 use crate::voxel::limits::{check_number, check_range};
 use crate::voxel::{BlockId, InputError};
 
-/// The most strata, and the most scatters, of one terrain.
-pub(super) const MAX_LIST_LENGTH: i64 = 64;
+pub(super) const LEVELS: RangeInclusive<i64> = -16_384..=16_384;
+pub(super) const HEIGHTS: RangeInclusive<i64> = 0..=4096;
+pub(super) const WIDTHS: RangeInclusive<i64> = 8..=16_384;
+pub(super) const BLOCKS: RangeInclusive<i64> = 1..=BlockId::MAX as i64;
 
-const LEVELS: RangeInclusive<i64> = -16_384..=16_384;
-const HEIGHTS: RangeInclusive<i64> = 0..=4096;
-const WIDTHS: RangeInclusive<i64> = 8..=16_384;
-const BLOCKS: RangeInclusive<i64> = 1..=BlockId::MAX as i64;
+pub(super) type Rule = (&'static str, i64, RangeInclusive<i64>);
 
-type Rule = (&'static str, i64, RangeInclusive<i64>);
-
-fn check_all(rules: impl IntoIterator<Item = Rule>) -> Result<(), InputError> {
+pub(super) fn check_all(rules: impl IntoIterator<Item = Rule>) -> Result<(), InputError> {
     rules
         .into_iter()
         .try_for_each(|(name, value, range)| check_range::<i32>(name, value, range).map(drop))
 }
 
-/// The land, without its strata and scatters. The default blocks are the starter set's.
+/// The land, without its lists of parts. The default blocks are the starter set's.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Settings {
     pub seed: i64,
@@ -51,6 +47,14 @@ pub struct Settings {
     pub cave_depth: i64,
     pub cave_width: i64,
     pub cave_spacing: i64,
+    pub cave_chambers: f64,
+    pub biome_size: i64,
+    pub rivers_enabled: bool,
+    pub river_width: i64,
+    pub river_spacing: i64,
+    pub height_map_height: i64,
+    pub height_map_pixel_size: f64,
+    pub height_map_centered: bool,
 }
 
 impl Default for Settings {
@@ -79,6 +83,14 @@ impl Default for Settings {
             cave_depth: 40,
             cave_width: 6,
             cave_spacing: 80,
+            cave_chambers: 0.0,
+            biome_size: 512,
+            rivers_enabled: false,
+            river_width: 14,
+            river_spacing: 256,
+            height_map_height: 128,
+            height_map_pixel_size: 1.0,
+            height_map_centered: false,
         }
     }
 }
@@ -108,10 +120,28 @@ impl Settings {
         ]
     }
 
+    /// Those that the identity counts only if one of them is changed.
+    fn optional_rules(&self) -> [Rule; 4] {
+        [
+            ("biome_size", self.biome_size, 32..=*WIDTHS.end()),
+            ("river_width", self.river_width, 4..=128),
+            ("river_spacing", self.river_spacing, 128..=4096),
+            ("height_map_height", self.height_map_height, 1..=*LEVELS.end()),
+        ]
+    }
+
+    fn optional_numbers(&self) -> Vec<i64> {
+        let fractions = [self.cave_chambers, self.height_map_pixel_size].map(fraction_bits);
+        let flags = [self.rivers_enabled, self.height_map_centered].map(i64::from);
+        self.optional_rules().map(|rule| rule.1).into_iter().chain(fractions).chain(flags).collect()
+    }
+
     /// Refuses the first field that is out of its range.
     pub fn check(&self) -> Result<(), InputError> {
         check_number("mountain_coverage", self.mountain_coverage, 0.0..=1.0)?;
-        check_all(self.rules())
+        check_number("cave_chambers", self.cave_chambers, 0.0..=1.0)?;
+        check_number("height_map_pixel_size", self.height_map_pixel_size, 0.01..=1024.0)?;
+        check_all(self.rules().into_iter().chain(self.optional_rules()))
     }
 
     /// For the identity. A field that is added later may count only where it is not its default.
@@ -122,89 +152,17 @@ impl Settings {
             self.water_enabled.into(),
             self.caves_enabled.into(),
         ];
-        self.rules().map(|rule| rule.1).into_iter().chain(others)
+        let optional =
+            Some(self.optional_numbers()).filter(|own| *own != Self::default().optional_numbers());
+        self.rules()
+            .map(|rule| rule.1)
+            .into_iter()
+            .chain(others)
+            .chain(optional.into_iter().flatten())
     }
 }
 
 /// Fractions are used as `f32`, which survives being saved as text.
-fn fraction_bits(fraction: f64) -> i64 {
+pub(super) fn fraction_bits(fraction: f64) -> i64 {
     (fraction as f32).abs().to_bits().into()
-}
-
-/// A band of one block under the soil.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Stratum {
-    pub block: i64,
-    pub thickness: i64,
-}
-
-impl Default for Stratum {
-    fn default() -> Self {
-        Self { block: 7, thickness: 4 }
-    }
-}
-
-impl Stratum {
-    /// Refuses the first field that is out of its range.
-    pub fn check(&self) -> Result<(), InputError> {
-        check_all([("block", self.block, BLOCKS), ("thickness", self.thickness, 1..=4096)])
-    }
-}
-
-/// Where copies of a pattern stand.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct ScatterSettings {
-    pub spacing: i64,
-    pub chance: f64,
-    pub patch_width: i64,
-    pub ground_block: i64,
-    pub min_height: i64,
-    pub max_height: i64,
-    pub sink: i64,
-    pub random_turn: bool,
-}
-
-impl Default for ScatterSettings {
-    fn default() -> Self {
-        Self {
-            spacing: 10,
-            chance: 0.5,
-            patch_width: 0,
-            ground_block: 0,
-            min_height: *LEVELS.start(),
-            max_height: *LEVELS.end(),
-            sink: 0,
-            random_turn: true,
-        }
-    }
-}
-
-impl ScatterSettings {
-    fn rules(&self) -> [Rule; 6] {
-        [
-            ("spacing", self.spacing, 1..=4096),
-            ("patch_width", self.patch_width, 0..=*WIDTHS.end()),
-            ("ground_block", self.ground_block, 0..=*BLOCKS.end()),
-            ("min_height", self.min_height, LEVELS),
-            ("max_height", self.max_height, LEVELS),
-            ("sink", self.sink, -64..=64),
-        ]
-    }
-
-    /// Refuses the first field that is out of its range.
-    pub fn check(&self) -> Result<(), InputError> {
-        check_number("chance", self.chance, 0.0..=1.0)?;
-        check_all(self.rules())
-    }
-
-    /// As [`Settings::numbers`].
-    pub(super) fn numbers(&self) -> impl Iterator<Item = i64> {
-        let others = [fraction_bits(self.chance), self.random_turn.into()];
-        self.rules().map(|rule| rule.1).into_iter().chain(others)
-    }
-}
-
-/// Refuses a pattern that is too large to scatter.
-pub fn check_pattern(pattern: &Pattern) -> Result<(), InputError> {
-    check_all([("the pattern's longest side", pattern.size().max_element().into(), 0..=64)])
 }

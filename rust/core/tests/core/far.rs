@@ -33,7 +33,7 @@ fn land(water_enabled: bool) -> Settings {
 }
 
 fn on_land(water_enabled: bool) -> Game {
-    Game::on(Arc::new(Terrain::new(land(water_enabled), &[], &[]).unwrap()))
+    Game::on(Arc::new(Terrain::new(land(water_enabled).into()).unwrap()))
 }
 
 fn stand(game: &mut Game, at: [i32; 3], far: i32) {
@@ -76,7 +76,7 @@ fn top(game: &Game, place: [i32; 2]) -> Option<(i32, u32)> {
 
 #[test]
 fn each_place_is_drawn_once_in_every_frame_of_a_flight() {
-    let (mut game, land) = (on_land(false), Land::new(land(false)).unwrap());
+    let (mut game, land) = (on_land(false), Land::new(&land(false).into()).unwrap());
     stand(&mut game, [0, 0, 0], 700);
     game.settle();
     for frame in 0..150 {
@@ -138,7 +138,7 @@ fn no_ray_slips_between_levels() {
 
 #[test]
 fn the_sea_keeps_its_level() {
-    let (mut game, land) = (on_land(true), Land::new(land(true)).unwrap());
+    let (mut game, land) = (on_land(true), Land::new(&land(true).into()).unwrap());
     stand(&mut game, [0, 0, 0], 3000);
     game.settle();
     let (surfaces, mut seas) = (surfaces(&game), [0; 2]);

@@ -38,7 +38,7 @@ fn all_that_a_ray_hits_is_drawn() {
     let cells = span([-96, -80, -96], [95, 47, 95]);
     let settings =
         Settings { cave_spacing: 40, hill_width: 64, water_enabled: false, ..Settings::default() };
-    let (terrain, mut grid) = (Terrain::new(settings, &[], &[]).unwrap(), Grid::default());
+    let (terrain, mut grid) = (Terrain::new(settings.into()).unwrap(), Grid::default());
     cells.coarsened(4).cells().for_each(|coords| grid.put(coords, terrain.generate(coords)));
     let layer = Layer::new(grid);
     let (hidden, tried) = (std::cell::Cell::new(0), std::cell::Cell::new(0));

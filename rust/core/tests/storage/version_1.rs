@@ -13,7 +13,7 @@ fn fixture(name: &str) -> (TempDir, PathBuf) {
 
 /// The native terrain with its default settings, as the fixture had it.
 fn open(path: Option<&Path>, [stone, log]: [u32; 2]) -> (Game, LayerId) {
-    let terrain = Terrain::new(Default::default(), &[], &[]).unwrap();
+    let terrain = Terrain::new(Default::default()).unwrap();
     let mut game = Game::new(Executor::inline(), Some(Arc::new(terrain)));
     game.world.rename_layer(GROUND, "Ground".into());
     game.world.set_blocks(named(&[(stone, "stone"), (log, "log")]));

@@ -2,12 +2,14 @@
 
 mod brush;
 mod first_import;
+mod height_map_import;
 mod queries;
 mod server_export;
 mod vox_import;
 
 use godot::classes::{EditorExportPlugin, EditorImportPlugin, EditorPlugin, IEditorPlugin};
 use godot::prelude::*;
+use height_map_import::VoxelArenaHeightMapImporter;
 use server_export::VoxelArenaServerExport;
 use vox_import::{Product, VoxelArenaVoxImporter};
 
@@ -26,6 +28,9 @@ impl IEditorPlugin for VoxelArenaEditorPlugin {
         let exporter = VoxelArenaServerExport::new_gd().upcast();
         self.base_mut().add_export_plugin(&exporter);
         self.exporter = Some(exporter);
+        let height_maps = VoxelArenaHeightMapImporter::new_gd().upcast();
+        self.base_mut().add_import_plugin(&height_maps);
+        self.importers.push(height_maps);
         for product in [Product::Scene, Product::Mesh] {
             let importer = VoxelArenaVoxImporter::making(product).upcast();
             self.base_mut().add_import_plugin(&importer);

@@ -5,17 +5,14 @@ use voxel_arena_core::glam::IVec3;
 use voxel_arena_core::grid::{Line, Sphere};
 use voxel_arena_core::layer::Editable;
 use voxel_arena_core::voxel::limits::MAX_COORDINATE;
-use voxel_arena_core::voxel::{BlockId, Cell, InputError, PointType, Transform};
+use voxel_arena_core::voxel::{BlockId, InputError, PointType, Transform};
 
+use super::arguments::block_or_air;
 use super::{VoxelChunk, VoxelLayer};
 use crate::convert::{self, ToCore, cell_box};
 use crate::executor::EXECUTOR;
 use crate::pattern::VoxelPattern;
 use crate::report::Report;
-
-fn block_or_air(block_id: i64) -> Result<Cell, InputError> {
-    BlockId::or_air("block_id", block_id).map(Cell::of_block)
-}
 
 #[godot_api(secondary)]
 impl VoxelLayer {

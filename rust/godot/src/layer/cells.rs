@@ -5,23 +5,17 @@ use voxel_arena_core::glam::IVec3;
 use voxel_arena_core::meshing;
 use voxel_arena_core::voxel::limits::{MAX_COORDINATE, check_cell, check_range};
 use voxel_arena_core::voxel::{
-    Attributes, BlockId, Cell, CellBox, InputError, PackedVoxel, PointType, Tile, Transform,
+    Attributes, Cell, CellBox, InputError, PackedVoxel, PointType, Tile,
 };
 
 use voxel_arena_core::layer::Editable;
 
+use super::arguments::{attribute, merged, unmerged, voxel_or_air};
 use super::direct::CellCall;
 use super::{VoxelLayer, metadata};
 use crate::convert::{self, ToCore};
 use crate::handle::LayerHandle;
 use crate::report::Report;
-
-#[inline]
-fn voxel_or_air(block_id: i64, transform: i64) -> Result<Option<PackedVoxel>, InputError> {
-    let (block, transform) =
-        (BlockId::or_air("block_id", block_id)?, Transform::new("transform", transform)?);
-    Ok(block.map(|block| PackedVoxel::new(block, transform)))
-}
 
 #[inline(always)]
 fn read(layer: &LayerHandle, member: &str, cell: Vector3i) -> Cell {
@@ -101,10 +95,6 @@ fn update<T>(
     });
 }
 
-fn attribute<T>(with: fn(Attributes, T) -> Attributes) -> impl FnOnce(Cell, T) -> Cell {
-    move |cell, value| cell.with_attributes(with(cell.attributes(), value))
-}
-
 #[godot_api(secondary)]
 impl VoxelLayer {
     /// Writes a block, in an orientation from [VoxelTransform]. It replaces all that the cell
@@ -161,9 +151,7 @@ impl VoxelLayer {
         block_id: i64,
         #[opt(default = 0)] transform: i64,
     ) {
-        let merge =
-            |old: Cell, voxel: Option<_>| voxel.map_or(Cell::AIR, |voxel| old.merged_with(voxel));
-        update(&this, "VoxelLayer.merge_voxel", cell, voxel_or_air(block_id, transform), merge);
+        update(&this, "VoxelLayer.merge_voxel", cell, voxel_or_air(block_id, transform), merged);
     }
 
     /// Returns `true` if the cell holds exactly one shape, and this one would not overlap it.
@@ -186,8 +174,7 @@ impl VoxelLayer {
     /// Removes the shape [param packed] from the cell and keeps the other, if there is one.
     #[func(gd_self)]
     fn unmerge_voxel(this: Gd<Self>, cell: Vector3i, packed: i64) {
-        let remove = |old: Cell, voxel: Option<_>| voxel.map_or(old, |voxel| old.without(voxel));
-        update(&this, "VoxelLayer.unmerge_voxel", cell, PackedVoxel::from_script(packed), remove);
+        update(&this, "VoxelLayer.unmerge_voxel", cell, PackedVoxel::from_script(packed), unmerged);
     }
 
     /// Sets the axes along which the voxel is smoothed, from [constant VoxelWord.POINT_NORMAL] to

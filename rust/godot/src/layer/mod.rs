@@ -1,10 +1,11 @@
 //! `VoxelLayer`, and the view of its chunks.
 
+pub mod arguments;
 mod bulk;
 mod cells;
 mod chunk;
 mod direct;
-mod metadata;
+pub mod metadata;
 mod nearby;
 mod node;
 

@@ -1,5 +1,7 @@
 use godot::prelude::*;
 
+use super::chunk::VoxelSourceChunk;
+
 /// Extend this in a script to generate an endless layer.
 ///
 /// Set it as [member VoxelLayer.source]. Only edited chunks are saved, so a source must give the same
@@ -29,10 +31,16 @@ impl VoxelSource {
         PackedInt32Array::new()
     }
 
+    /// Optional: adds to a chunk after [method _generate], or after the land of a
+    /// [VoxelTerrainSource]. With neither, the chunk starts as air. It is called for every chunk, on
+    /// the same thread and under the same rules. If it raises an error, the chunk stays as it was.
+    #[func(virtual, gd_self)]
+    fn decorate(this: Gd<Self>, chunk: Gd<VoxelSourceChunk>) {}
+
     /// Optional, for [member VoxelObserver.far_distance]. Like [method _generate], but for
     /// [param size] cubed samples that are [param step] cells apart, the first at [param origin].
     /// [param size] may be 1, and [param step] too. Without it, only land that has been loaded shows
-    /// from afar.
+    /// from afar. With [method _decorate] alone, its samples stand for what that adds.
     #[func(virtual, gd_self)]
     fn generate_coarse(this: Gd<Self>, origin: Vector3i, size: i64, step: i64) -> PackedInt32Array {
         PackedInt32Array::new()

@@ -3,24 +3,41 @@ use std::sync::Arc;
 use godot::prelude::*;
 use voxel_arena_core::glam::IVec3;
 use voxel_arena_core::grid::{Chunk, Source};
+use voxel_arena_core::terrain::Terrain;
 
+use super::decorator::{self, DecoratedSource};
 use super::script::{self, ScriptSource};
+use super::script_runner::ScriptRunner;
 use super::{VoxelSource, VoxelTerrainSource};
 use crate::report::Report;
 
 /// The source as it is now, for other threads. Call this on the main thread, drop the result
 /// there, and call it again after `changed`.
 pub fn compile(source: &Gd<VoxelSource>) -> Arc<dyn Source> {
-    match source.clone().upcast::<Resource>().try_cast::<VoxelTerrainSource>() {
-        Ok(mut terrain) if !source.has_method(script::METHOD) => {
-            let compiled = terrain.bind_mut().compile();
-            match compiled.or_report("VoxelTerrainSource") {
-                Some(terrain) => Arc::new(terrain),
-                None => Arc::new(Air { has_failed: true }),
-            }
+    let terrain = source.clone().upcast::<Resource>().try_cast::<VoxelTerrainSource>().ok();
+    let (generates, decorates) =
+        (source.has_method(script::METHOD), source.has_method(decorator::METHOD));
+    let runner = std::cell::LazyCell::new(|| Arc::new(ScriptRunner::new(source)));
+    let base: Arc<dyn Source> = match terrain {
+        Some(terrain) if !generates => native(&terrain),
+        _ if !generates && (decorates || source.get_script().is_none()) => {
+            Arc::new(Air { has_failed: false })
         }
-        _ if source.get_script().is_none() => Arc::new(Air { has_failed: false }),
-        _ => Arc::new(ScriptSource::new(source)),
+        _ => Arc::new(ScriptSource::new(source, runner.clone())),
+    };
+    if !decorates || !runner.can_run() {
+        return base;
+    }
+    let coarse = (!generates).then(|| ScriptSource::new(source, runner.clone()));
+    Arc::new(DecoratedSource::new(base, coarse.filter(Source::has_coarse), runner.clone()))
+}
+
+fn native(terrain: &Gd<VoxelTerrainSource>) -> Arc<dyn Source> {
+    let definition = terrain.bind().definition();
+    let compiled = definition.and_then(|all| Terrain::new(all).map_err(|cause| cause.to_string()));
+    match compiled.or_report("VoxelTerrainSource") {
+        Some(terrain) => Arc::new(terrain),
+        None => Arc::new(Air { has_failed: true }),
     }
 }
 

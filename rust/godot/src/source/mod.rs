@@ -1,14 +1,24 @@
 //! What endless layers are made from.
 
 mod base;
+mod biome;
 pub mod call_guard;
+mod chunk;
 mod compile;
+mod decorator;
 mod error_watch;
 mod exported;
+mod failures;
+mod height_sources;
+mod ore;
+mod parts;
 mod properties;
+mod queries;
 mod scatter;
 mod script;
+mod script_runner;
 mod stratum;
+mod structure;
 pub mod subclass;
 mod terrain;
 mod turns;
@@ -16,4 +26,5 @@ mod watch;
 
 pub use base::VoxelSource;
 pub use compile::compile;
+pub use height_sources::load_map;
 use terrain::VoxelTerrainSource;

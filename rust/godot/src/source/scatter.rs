@@ -8,8 +8,8 @@ use crate::watch::Watch;
 
 /// Scatters a pattern, such as a tree, over a [VoxelTerrainSource].
 ///
-/// It belongs in [member VoxelTerrainSource.scatters]. Copies stand on dry ground, cross chunk
-/// borders, and fill only air.
+/// It belongs in [member VoxelTerrainSource.scatters], or in [member VoxelTerrainBiome.scatters].
+/// Copies stand on dry ground, cross chunk borders, fill only air, and keep clear of structures.
 #[derive(GodotClass)]
 #[class(tool, init, base = Resource)]
 pub struct VoxelTerrainScatter {
@@ -41,7 +41,8 @@ pub struct VoxelTerrainScatter {
     #[export(range = (0.0, 16_384.0))]
     #[var(get, set)]
     patch_width: PhantomVar<i64>,
-    /// The id of the ground that it stands on. 0 means [member VoxelTerrainSource.surface_block].
+    /// The id of the ground that it stands on. 0 means the `surface_block` of the terrain, or of
+    /// the biome there.
     #[export(range = (0.0, 8_388_607.0, hide_slider))]
     #[var(get, set)]
     ground_block: PhantomVar<i64>,
@@ -60,9 +61,10 @@ pub struct VoxelTerrainScatter {
 }
 
 impl VoxelTerrainScatter {
-    pub(super) fn compile(&self) -> Scatter {
-        let pattern = self.pattern.as_ref().map(|pattern| pattern.bind().pattern().clone());
-        Scatter { pattern: pattern.unwrap_or_default(), settings: self.settings }
+    pub(super) fn compile(this: Gd<Self>) -> Scatter {
+        let this = this.bind();
+        let pattern = this.pattern.as_ref().map(|pattern| pattern.bind().pattern().clone());
+        Scatter { pattern: pattern.unwrap_or_default(), settings: this.settings }
     }
 }
 

@@ -1,19 +1,16 @@
-//! How high the land is: rolling hills everywhere, and ridges where a range rises.
-
-use std::ops::RangeInclusive;
+//! The built-in shape of the land: rolling hills everywhere, and ridges where a range rises.
 
 use glam::IVec2;
 
-use super::Settings;
 use super::noise::{Noise2, Seed, Stream};
+use super::{Settings, smoothstep};
 
 /// Each set adds up to 1, which bounds the height.
 const HILL_WEIGHTS: [f32; 4] = [0.64, 0.24, 0.09, 0.03];
 const RIDGE_WEIGHTS: [f32; 4] = [0.56, 0.27, 0.12, 0.05];
 
 #[derive(Clone, Debug)]
-pub(super) struct Heightmap {
-    base: i32,
+pub(super) struct Hills {
     hills: [Noise2; 4],
     hill_height: f32,
     ranges: Noise2,
@@ -23,13 +20,12 @@ pub(super) struct Heightmap {
     mountain_height: f32,
 }
 
-impl Heightmap {
+impl Hills {
     pub(super) fn new(settings: &Settings) -> Self {
         let seed = |stream| Seed::new(settings.seed, stream);
         // Noise is mostly near 0, so the foot moves slowly there.
         let bare = 1.0 - 2.0 * settings.mountain_coverage as f32;
         Self {
-            base: settings.base_height as i32,
             hills: Noise2::octaves(seed(Stream::Hills), settings.hill_width),
             hill_height: settings.hill_height as f32,
             ranges: Noise2::new(seed(Stream::Ranges), settings.mountain_width * 3 / 2),
@@ -39,25 +35,30 @@ impl Heightmap {
         }
     }
 
-    /// Holds every height.
-    pub(super) fn bounds(&self) -> RangeInclusive<i32> {
-        let (hills, mountains) = (self.hill_height as i32, self.mountain_height as i32);
-        self.base - hills..=self.base + hills + mountains
+    /// The most that hills rise or sink.
+    pub(super) fn hill_height(&self) -> f32 {
+        self.hill_height
     }
 
-    /// The Y of the top cell, before caves.
-    pub(super) fn height(&self, place: IVec2) -> i32 {
+    /// The most that mountains add.
+    pub(super) fn mountain_height(&self) -> f32 {
+        self.mountain_height
+    }
+
+    /// How far the land is above its base.
+    pub(super) fn rise(&self, place: IVec2) -> f32 {
         let sum = |octaves: &[Noise2; 4], weights: [f32; 4], shape: fn(f32) -> f32| {
             let parts = octaves.iter().zip(weights);
             parts.fold(0.0, |sum, (noise, weight)| sum + weight * shape(noise.at(place)))
         };
         let mut height = self.hill_height * sum(&self.hills, HILL_WEIGHTS, |value| value);
-        let rise = ((self.ranges.at(place) - self.foot) * 2.5).min(1.0);
-        if rise > 0.0 {
-            let crest = |value: f32| (1.0 - value.abs()) * (1.0 - value.abs());
-            let eased = rise * rise * (3.0 - 2.0 * rise);
-            height += self.mountain_height * eased * sum(&self.ridges, RIDGE_WEIGHTS, crest);
+        if self.mountain_height > 0.0 {
+            let range = smoothstep((self.ranges.at(place) - self.foot) * 2.5);
+            if range > 0.0 {
+                let crest = |value: f32| (1.0 - value.abs()) * (1.0 - value.abs());
+                height += self.mountain_height * range * sum(&self.ridges, RIDGE_WEIGHTS, crest);
+            }
         }
-        self.base + (height + 0.5).floor() as i32
+        height
     }
 }

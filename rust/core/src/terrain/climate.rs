@@ -1,0 +1,94 @@
+//! Which biomes a place has. Temperature and moisture are two noises, and the nearest biome wins.
+
+use glam::{IVec2, Vec2};
+
+use super::noise::{Noise2, Seed, Stream};
+use super::{BiomeSettings, Settings, smoothstep};
+
+/// Heights blend over at least this much temperature or moisture on each side of a border.
+const MIN_BLEND: f32 = 0.06;
+/// They blend over more where the biomes' heights differ more, which bounds the slope.
+const BLEND_PER_SLOPE: f32 = 1.2;
+/// About how many cells a border's bays are wide.
+const FRINGE_WIDTH: i64 = 11;
+/// About how many cells they are deep.
+const FRINGE_DEPTH: f32 = 12.0;
+
+pub(super) struct Climate {
+    /// Of temperature, and of moisture.
+    noises: [[Noise2; 2]; 2],
+    fringe: [Noise2; 2],
+    fringe_depth: f32,
+    /// Each biome's temperature and moisture.
+    points: Vec<Vec2>,
+    /// For each pair, what turns a difference of squared distances into a share of the blend.
+    blend_scales: Vec<f32>,
+}
+
+impl Climate {
+    pub(super) fn new(settings: &Settings, biomes: &[BiomeSettings]) -> Self {
+        let (seed, size) = (Seed::new(settings.seed, Stream::Climate), settings.biome_size);
+        let point = |one: &BiomeSettings| Vec2::new(one.temperature as f32, one.moisture as f32);
+        let scale = |a: &BiomeSettings, b: &BiomeSettings| {
+            let [first, second] = [a, b].map(|one| one.base_height + one.mountain_height / 2);
+            let step = (first - second).abs() + (a.hill_height - b.hill_height).abs() / 2;
+            let blend = MIN_BLEND.max(BLEND_PER_SLOPE * step as f32 / size as f32);
+            1.0 / (4.0 * blend * point(a).distance(point(b)).max(f32::EPSILON))
+        };
+        Self {
+            // The widths differ, or both would be a half at the same places.
+            noises: [(0, 2 * size), (1, size * 5 / 3)]
+                .map(|(index, width)| Noise2::octaves(seed.with(index), width)),
+            fringe: [2, 3].map(|index| Noise2::new(seed.with(index), FRINGE_WIDTH)),
+            fringe_depth: (FRINGE_DEPTH / size as f32).min(MIN_BLEND / 2.0),
+            points: biomes.iter().map(point).collect(),
+            blend_scales: biomes.iter().flat_map(|a| biomes.iter().map(|b| scale(a, b))).collect(),
+        }
+    }
+
+    /// Temperature and moisture, spread about evenly from 0 to 1. Both are a half at the origin.
+    fn at(&self, place: IVec2) -> Vec2 {
+        Vec2::from(self.noises.map(|[wide, narrow]| {
+            let value = 2.6 * wide.at(place) + 1.0 * narrow.at(place);
+            (0.5 + 0.55 * value / (1.0 + value * value).sqrt()).clamp(0.0, 1.0)
+        }))
+    }
+
+    fn nearest(&self, climate: Vec2) -> usize {
+        let distances = self.points.iter().map(|point| point.distance_squared(climate));
+        let nearer =
+            |best: (usize, f32), next: (usize, f32)| if next.1 < best.1 { next } else { best };
+        distances.enumerate().fold((0, f32::MAX), nearer).0
+    }
+
+    /// How much of `biome` is left on its side of the border with `other`.
+    fn share(&self, biome: usize, other: usize, climate: Vec2) -> f32 {
+        let [own, others] = [biome, other].map(|index| self.points[index]);
+        if own == others {
+            return f32::from(biome <= other);
+        }
+        let lead = others.distance_squared(climate) - own.distance_squared(climate);
+        smoothstep(0.5 + lead * self.blend_scales[biome * self.points.len() + other])
+    }
+
+    /// The biome of a place, and the blend there of each biome's `value`.
+    pub(super) fn blend(&self, place: IVec2, value: impl Fn(usize) -> f32) -> (usize, f32) {
+        let (climate, all) = (self.at(place), 0..self.points.len());
+        let nearest = self.nearest(climate);
+        let is_near = |&biome: &usize| self.share(biome, nearest, climate) > 0.0;
+        let mut near = all.clone().filter(is_near);
+        if near.nth(1).is_none() {
+            return (nearest, value(nearest));
+        }
+        let (mut sum, mut total) = (0.0, 0.0);
+        for biome in all.clone().filter(is_near) {
+            let shares = all.clone().map(|other| self.share(biome, other, climate));
+            let weight = shares.product::<f32>();
+            if weight > 0.0 {
+                (sum, total) = (sum + weight * value(biome), total + weight);
+            }
+        }
+        let fringe = Vec2::from(self.fringe.map(|noise| noise.at(place))) * self.fringe_depth;
+        (self.nearest(climate + fringe), sum / total)
+    }
+}
