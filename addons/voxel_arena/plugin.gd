@@ -9,6 +9,7 @@ const PaintState := preload("editor/paint_state.gd")
 const PaletteDock := preload("editor/dock/palette_dock.gd")
 const SceneAction := preload("editor/dock/scene_action.gd")
 const Shortcuts := preload("editor/shortcuts.gd")
+const TerrainInspector := preload("editor/terrain/terrain_inspector.gd")
 const ToolStrip := preload("editor/toolbar/tool_strip.gd")
 const WorldGizmo := preload("editor/world_gizmo.gd")
 const WorldMenu := preload("editor/menu/world_menu.gd")
@@ -23,6 +24,7 @@ var dock: PaletteDock
 
 var _setup: WorldSetup
 var _gizmo: WorldGizmo
+var _terrain_inspector: TerrainInspector
 ## The instance id of the one selected node, or 0.
 var _selected := 0
 
@@ -41,6 +43,8 @@ func _enter_tree() -> void:
 	add_child(_setup)
 	_gizmo = WorldGizmo.new()
 	add_node_3d_gizmo_plugin(_gizmo)
+	_terrain_inspector = TerrainInspector.new()
+	add_inspector_plugin(_terrain_inspector)
 	_add_controls()
 
 	# The target follows the selection rather than the inspector, which may be showing a block.
@@ -57,12 +61,14 @@ func _exit_tree() -> void:
 	scene_changed.disconnect(_on_scene_changed)
 	_set_target(null, null)
 	remove_node_3d_gizmo_plugin(_gizmo)
+	remove_inspector_plugin(_terrain_inspector)
 	remove_control_from_container(CONTAINER_SPATIAL_EDITOR_SIDE_LEFT, strip)
 	remove_control_from_container(CONTAINER_SPATIAL_EDITOR_BOTTOM, options)
 	remove_control_from_docks(dock)
 	for node: Node in [strip, options, dock, painter, _setup]:
 		node.free()
 	_gizmo = null
+	_terrain_inspector = null
 	commands = null
 	state = null
 	Shortcuts.unregister()

@@ -1,5 +1,6 @@
 extends "endless_harness.gd"
-## Voxel Arena with its native source: plain hills, or with `terrain=starter` the addon's own land.
+## Voxel Arena with its native source: plain hills, or with `terrain=` one of the addon's own: default,
+## starter, world, or decorated (the default with a script). `at=X,Z` moves the observer.
 ## Its other options: far=CELLS, speed=CELLS (a second, of a flight), edited=CHUNKS, lighting=1.
 
 const STARTER := "res://addons/voxel_arena/starter/"
@@ -21,8 +22,8 @@ var _database := ""
 
 
 func prepare() -> void:
-	if options.get("terrain") == "starter":
-		source = load(STARTER + "starter_terrain.tres")
+	if options.has("terrain"):
+		source = _terrain(options.terrain)
 		blocks = load(STARTER + "starter_blocks.tres")
 		return
 	# The generator of Voxel Tools makes hills of one block, and nothing else.
@@ -36,6 +37,17 @@ func prepare() -> void:
 	source.rock_block = source.surface_block
 
 
+func _terrain(title: String) -> VoxelTerrainSource:
+	match title:
+		"starter":
+			return load(STARTER + "starter_terrain.tres")
+		"world":
+			return load(STARTER + "starter_world.tres")
+		"decorated":
+			return load("res://bench/marked_terrain.gd").new()
+	return VoxelTerrainSource.new()
+
+
 func load_world() -> void:
 	world = VoxelWorld.new()
 	world.block_set = blocks
@@ -47,6 +59,9 @@ func load_world() -> void:
 	observer.view_distance = view_distance
 	observer.collision_distance = COLLISION_DISTANCE if collision else 0
 	observer.position = EYE
+	if options.has("at"):
+		var place: PackedFloat64Array = options.at.split_floats(",")
+		observer.position += Vector3(place[0], 0, place[1])
 	if options.has("far"):
 		observer.far_distance = int(options.far)
 	world.database_path = _database

@@ -36,6 +36,27 @@ func test_a_vox_file_is_imported_with_no_plugin_enabled() -> void:
 	check(load(Level.MODEL) is PackedScene)
 
 
+func test_a_terrain_gets_a_height_map() -> void:
+	var values := PackedFloat32Array(Level.HEIGHTS).to_byte_array()
+	var image := Image.create_from_data(Level.HEIGHTS.size(), 1, false, Image.FORMAT_RF, values)
+	image.save_exr(Level.HEIGHT_MAP, true)
+	var settings := ConfigFile.new()
+	settings.set_value("remap", "importer", "voxel_arena.height_map")
+	settings.save(Level.HEIGHT_MAP + ".import")
+	var file_system := EditorInterface.get_resource_filesystem()
+	file_system.scan()
+	await file_system.resources_reimported
+	while file_system.is_scanning():
+		await frames(1)
+	await frames(3)
+	var terrain := VoxelTerrainSource.new()
+	terrain.height_map = load(Level.HEIGHT_MAP)
+	terrain.height_map_height = 1
+	terrain.height_noise = FastNoiseLite.new()
+	terrain.caves_enabled = false
+	check_eq(ResourceSaver.save(terrain, Level.TERRAIN), OK)
+
+
 func test_a_level_is_painted_scripted_and_saved() -> void:
 	EditorInterface.set_plugin_enabled("voxel_arena", true)
 	ProjectSettings.save()

@@ -24,6 +24,13 @@ func test_the_imported_model_loads_and_collides() -> void:
 	check_near(await landing_height(Vector3i(box.end) - Vector3i.ONE), box.end.y, 0.05)
 
 
+func test_the_terrain_has_its_own_shape() -> void:
+	var terrain: VoxelTerrainSource = load(Level.TERRAIN)
+	for x in 40:
+		var bump := terrain.hill_height * FastNoiseLite.new().get_noise_2d(x, 0)
+		check_near(terrain.get_height(x, 0), Level.HEIGHTS[mini(x, 2)] + bump, 0.51)
+
+
 func test_the_player_digs_builds_and_saves() -> void:
 	check(not FileAccess.file_exists(Level.SAVE), "there is no earlier save")
 	var middle := world.map_to_local(Level.DUG)

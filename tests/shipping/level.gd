@@ -15,6 +15,11 @@ const BENCH_CELLS: Array[Vector3i] = [Vector3i(8, 0, 0), Vector3i(12, 0, 0)]
 
 const TOWER_HEIGHT := 3
 
+## A terrain with an imported height map and a noise, and the heights of its first cells along X.
+const TERRAIN := "res://terrain.tres"
+const HEIGHT_MAP := "res://land.exr"
+const HEIGHTS: Array[int] = [10, 300, 70]
+
 ## What the player changes.
 const DUG := Vector3i(1, 0, 1)
 const CHEST := Vector3i(2, 1, 2)

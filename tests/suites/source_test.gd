@@ -20,9 +20,7 @@ func test_the_origin_is_at_base_height():
 
 
 func test_every_property_emits_changed_and_is_saved():
-	for part: Resource in [
-		VoxelTerrainSource.new(), VoxelTerrainScatter.new(), VoxelTerrainStratum.new()
-	]:
+	for part in _one_of_each():
 		var changes := _count_changes(part)
 		var expected := {}
 		for property in _numbers_and_flags(part):
@@ -44,15 +42,13 @@ func test_every_property_emits_changed_and_is_saved():
 
 
 func test_values_out_of_range_change_nothing():
-	for part: Resource in [
-		VoxelTerrainSource.new(), VoxelTerrainScatter.new(), VoxelTerrainStratum.new()
-	]:
+	for part in _one_of_each():
 		var changes := _count_changes(part)
 		for property in _numbers_and_flags(part):
 			var old: Variant = part.get(property)
 			if old is bool or property == "seed":
 				continue
-			for bad in [NAN, -0.1, 1.1] if old is float else [-(1 << 40), 1 << 23]:
+			for bad in [NAN, -0.1, 1100.0] if old is float else [-(1 << 40), 1 << 23]:
 				expect_error("%s.%s: %s is" % [part.get_class(), property, property])
 				part.set(property, bad)
 				check_eq(part.get(property), old, property)
@@ -88,6 +84,11 @@ func test_a_change_to_a_part_changes_the_terrain():
 	terrain.scatters = []
 	scatter.spacing = 3
 	check_eq(changes[0], 6, "a part that was taken out is no longer followed")
+
+
+func _one_of_each() -> Array:
+	var kinds := ["Source", "Scatter", "Stratum", "Biome", "Ore", "Structure"]
+	return kinds.map(func(kind): return ClassDB.instantiate("VoxelTerrain" + kind))
 
 
 func _count_changes(resource: Resource) -> Array[int]:

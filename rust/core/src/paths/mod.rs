@@ -5,6 +5,7 @@
 mod cell_profile;
 mod flood;
 mod moves;
+mod nodes;
 mod queue;
 mod reader;
 mod search;

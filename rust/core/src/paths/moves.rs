@@ -9,7 +9,6 @@ use super::cell_profile::{CellProfile, FULL, Support, joint_cost};
 use super::reader::Reader;
 use super::{ChunkSource, Walker};
 use crate::blocks::BlockTable;
-use crate::grid::ones;
 
 const LEVELS: i32 = FULL as i32;
 /// Any walker takes half a cell up or down, so that slabs and stairs need no `max_climb`.
@@ -63,6 +62,8 @@ pub(super) struct Place {
     is_held: bool,
     /// Whether it is known to be air above a cube.
     is_plain: bool,
+    /// Whether there is known to be nothing to climb onto above it, from one cell higher.
+    is_clear: bool,
     /// A bit for each of [`DIRECTIONS`] that leads only to where the walker has come from.
     pub ways_back: u8,
 }
@@ -80,6 +81,7 @@ impl Place {
             has_floor: false,
             is_held,
             is_plain: false,
+            is_clear: false,
             ways_back: 0,
         };
         let on = |floor: CellProfile, level| {
@@ -95,6 +97,19 @@ impl Place {
             0 if is_held => Some(held(1.0)),
             0 => (below.support == Support::Ladder).then(|| held(below.inner_cost)),
         }
+    }
+
+    /// The cell next to it in one of [`DIRECTIONS`].
+    #[inline(always)]
+    pub fn beside(&self, direction: usize) -> IVec3 {
+        self.cell + DIRECTIONS[direction & 7].offset
+    }
+
+    /// Whether a step into the column of `other` could lead nowhere else, and would cost at least 1.
+    #[inline(always)]
+    pub fn can_only_reach(&self, other: &Self) -> bool {
+        let drop = self.cell.y - other.cell.y;
+        self.is_plain & other.is_plain & ((drop == 0) | (drop == -1) | (drop == 1) & other.is_clear)
     }
 
     #[inline(always)]
@@ -180,39 +195,33 @@ impl<L: ChunkSource> Moves<L> {
         Some(cost)
     }
 
-    /// Visits the places that one step leads to: either by the directions that a shortest way to
-    /// `goal` on open ground may take, with the straightest last, or by all others.
+    /// Bits for [`DIRECTIONS`], in two groups: either those that a shortest way to `goal` on open
+    /// ground may take, with the straightest last, or all others.
     #[inline(always)]
-    pub fn steps_from(
-        &mut self,
-        from: &Place,
-        goal: IVec3,
-        are_direct: bool,
-        mut visit: impl FnMut(Place),
-    ) {
+    pub fn directions(&self, from: &Place, goal: IVec3, are_direct: bool) -> [u32; 2] {
         let rest = goal - from.cell;
         let (x, z) = (usize::from(rest.x < 0), usize::from(rest.z < 0));
         let (major, minor) = if rest.x.abs() > rest.z.abs() { (x, 2 + z) } else { (2 + z, x) };
         let has_both = rest.x != 0 && rest.z != 0;
         let minor = if self.directions.len() == 4 { minor } else { 4 + 2 * x + z };
         let (major, minor) = (1 << major, u32::from(has_both) << minor);
-        let mut groups = [minor, major];
-        if !are_direct {
-            groups = [((1 << self.directions.len()) - 1) & !(minor | major), 0];
-            // A plain place has air at its feet and at its head, and so nothing to climb.
-            if !from.is_plain || self.height == LEVELS {
-                self.vertical_steps(from, &mut visit);
-            }
-        }
-        for group in groups {
-            for index in ones(group & !u32::from(from.ways_back)) {
-                self.steps_towards(from, index, &mut visit);
-            }
+        let others = ((1 << self.directions.len()) - 1) & !(minor | major);
+        let groups = if are_direct { [minor, major] } else { [others, 0] };
+        groups.map(|group| group & !u32::from(from.ways_back))
+    }
+
+    /// Visits the places that a step up or down leads to.
+    #[inline(always)]
+    pub fn climbs_from(&mut self, from: &Place, visit: impl FnMut(Place)) {
+        // A plain place has air at its feet and at its head, and so nothing to climb.
+        if !from.is_plain || self.height == LEVELS {
+            self.vertical_steps(from, visit);
         }
     }
 
+    /// Visits the places that a step in one of [`DIRECTIONS`] leads to.
     #[inline(always)]
-    fn steps_towards(&mut self, from: &Place, index: usize, visit: &mut impl FnMut(Place)) {
+    pub fn steps_towards(&mut self, from: &Place, index: usize, visit: &mut impl FnMut(Place)) {
         let direction = &DIRECTIONS[index];
         let column = from.cell + direction.offset;
         let Some((rise, has_room)) = self.plain_rise(from, column) else {
@@ -234,6 +243,7 @@ impl<L: ChunkSource> Moves<L> {
                 has_floor: true,
                 is_held: false,
                 is_plain: true,
+                is_clear: rise <= 0 && self.height > LEVELS,
                 ways_back: u8::from(is_only_way_back) << direction.opposite,
             });
         }

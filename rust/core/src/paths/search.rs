@@ -5,37 +5,26 @@
 
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
-use std::collections::hash_map::Entry;
 use std::f32::consts::SQRT_2;
 use std::sync::Arc;
 
 use glam::IVec3;
-use rustc_hash::FxHashMap;
 
 use super::flood::{Flood, FloodStep};
 use super::moves::{Moves, Place};
+use super::nodes::{EXPECTED_NODES, Node, Nodes};
 use super::{ChunkSource, Walker};
 use crate::blocks::BlockTable;
+use crate::grid::ones;
 
 /// After this many steps that come no nearer to the goal, the search looks whether that is shut in.
-const STEPS_BEFORE_FLOOD: u32 = 32;
+const STEPS_BEFORE_FLOOD: u32 = 128;
 /// How many places it looks at the first time, which is a room's floor, and each later time.
-const FLOOD_STEPS: [usize; 2] = [128, 12];
-/// Most paths need no more, and so no table has to grow.
-const EXPECTED_PLACES: usize = 800;
+const FLOOD_STEPS: [usize; 2] = [128, 48];
 /// About a tenth of a millisecond's worth.
 const READS_PER_JOB: u64 = 4096;
 /// For each of `max_cells`. It bounds the time of a huge walker, which reads millions at one step.
 const READS_PER_CELL: u64 = 1024;
-
-struct Node {
-    place: Place,
-    /// Of the cheapest way to it so far.
-    cost: f64,
-    /// The start is its own.
-    parent: u32,
-    is_closed: bool,
-}
 
 /// One search for a path.
 pub struct Search<L> {
@@ -44,8 +33,7 @@ pub struct Search<L> {
     goal: IVec3,
     /// No step costs less.
     least_cost: f64,
-    nodes: Vec<Node>,
-    indices: FxHashMap<IVec3, u32>,
+    nodes: Nodes,
     /// No path costs less.
     bound: f64,
     /// The nodes through which a path may cost just that.
@@ -75,11 +63,10 @@ impl<L: ChunkSource> Search<L> {
             walker,
             goal: goal.map_or(ends[1], |goal| goal.cell),
             least_cost,
-            nodes: Vec::with_capacity(EXPECTED_PLACES),
-            indices: FxHashMap::with_capacity_and_hasher(EXPECTED_PLACES, Default::default()),
+            nodes: Nodes::new(),
             bound: 0.0,
-            ready: Vec::with_capacity(EXPECTED_PLACES),
-            half_expanded: Vec::with_capacity(EXPECTED_PLACES),
+            ready: Vec::with_capacity(EXPECTED_NODES),
+            half_expanded: Vec::with_capacity(EXPECTED_NODES),
             open: BinaryHeap::new(),
             cells_left: walker.max_cells,
             nearest: ends[0],
@@ -91,9 +78,7 @@ impl<L: ChunkSource> Search<L> {
         if let Some((start, goal)) = start.zip(goal)
             && goal.cost.is_finite()
         {
-            search.nodes.push(Node { place: start, cost: 0.0, parent: 0, is_closed: false });
-            search.indices.insert(start.cell, 0);
-            search.ready.push(0);
+            search.ready.push(search.nodes.add(start, 0.0, 0));
         }
         search
     }
@@ -116,7 +101,7 @@ impl<L: ChunkSource> Search<L> {
                 && let Some(flood) = &mut self.flood
             {
                 self.due_flood_steps -= 1;
-                let is_searched = |cell| self.indices.contains_key(&cell);
+                let is_searched = |cell| self.nodes.find(cell).is_some();
                 match flood.step(&mut self.moves, self.nearest, is_searched) {
                     FloodStep::Undecided => {}
                     FloodStep::Reachable => self.flood = None,
@@ -126,13 +111,13 @@ impl<L: ChunkSource> Search<L> {
             }
             let Some((index, are_direct)) = self.next_node() else { return Some(Vec::new()) };
             if are_direct {
-                let node = &mut self.nodes[index as usize];
+                let node = self.nodes.get(index);
                 if std::mem::replace(&mut node.is_closed, true) {
                     continue;
                 }
                 let cell = node.place.cell;
                 if cell == self.goal {
-                    return Some(self.path_to(index));
+                    return Some(self.nodes.path_to(index));
                 }
                 self.cells_left -= 1;
                 if self.cells_left == 0 {
@@ -165,39 +150,45 @@ impl<L: ChunkSource> Search<L> {
 
     #[inline(always)]
     fn expand(&mut self, parent: u32, are_direct: bool) {
-        let Node { place: from, cost: cost_so_far, .. } = self.nodes[parent as usize];
-        let Self { moves, nodes, indices, open, ready, bound, goal, least_cost, walker, .. } = self;
-        moves.steps_from(
-            &from,
-            *goal,
-            are_direct,
-            #[inline(always)]
-            |place| {
-                let cost = cost_so_far + f64::from(place.cost);
-                let index = match indices.entry(place.cell) {
-                    _ if cost.is_infinite() => return,
-                    Entry::Vacant(entry) => {
-                        nodes.push(Node { place, cost, parent, is_closed: false });
-                        *entry.insert(nodes.len() as u32 - 1)
+        let Node { place: from, cost: cost_so_far, .. } = *self.nodes.get(parent);
+        let Self { moves, nodes, open, ready, bound, goal, least_cost, walker, .. } = self;
+        let directions = moves.directions(&from, *goal, are_direct);
+        let mut reach = |nodes: &mut Nodes, place: Place| {
+            let cost = cost_so_far + f64::from(place.cost);
+            let index = match nodes.find(place.cell) {
+                _ if cost.is_infinite() => return,
+                None => nodes.add(place, cost, parent),
+                Some(index) => {
+                    let known = nodes.get(index);
+                    known.place.ways_back |= place.ways_back;
+                    if known.cost <= cost || known.is_closed {
+                        return;
                     }
-                    Entry::Occupied(entry) => {
-                        let known = &mut nodes[*entry.get() as usize];
-                        known.place.ways_back |= place.ways_back;
-                        if known.cost <= cost || known.is_closed {
-                            return;
-                        }
-                        (known.cost, known.parent) = (cost, parent);
-                        *entry.get()
-                    }
-                };
-                let rest = (*goal - place.cell).abs();
-                let total = cost + *least_cost * fewest_steps(rest, walker.diagonal);
-                match total <= *bound {
-                    true => ready.push(index),
-                    false => open.push(Reverse(Self::rank(total, rest, index))),
+                    (known.cost, known.parent) = (cost, parent);
+                    index
                 }
-            },
-        );
+            };
+            let rest = (*goal - place.cell).abs();
+            let total = cost + *least_cost * fewest_steps(rest, walker.diagonal);
+            match total <= *bound {
+                true => ready.push(index),
+                false => open.push(Reverse(Self::rank(total, rest, index))),
+            }
+        };
+        if !are_direct {
+            moves.climbs_from(&from, |place| reach(nodes, place));
+        }
+        for group in directions {
+            for direction in ones(group) {
+                // Half of all steps lead where a way as cheap is known, and need no cell read.
+                let is_no_better = |node: &Node| {
+                    node.cost <= cost_so_far + 1.0 && from.can_only_reach(&node.place)
+                };
+                if nodes.find_in_column(from.beside(direction), is_no_better).is_none() {
+                    moves.steps_towards(&from, direction, &mut |place| reach(nodes, place));
+                }
+            }
+        }
     }
 
     /// Orders by the least cost of a whole path, and then by the squared distance that is left.
@@ -217,14 +208,6 @@ impl<L: ChunkSource> Search<L> {
         if self.steps_since_nearer.is_multiple_of(STEPS_BEFORE_FLOOD) {
             self.due_flood_steps = std::mem::replace(&mut self.next_flood_steps, FLOOD_STEPS[1]);
         }
-    }
-
-    fn path_to(&self, last: u32) -> Vec<IVec3> {
-        let parent = |&index: &u32| (index > 0).then(|| self.nodes[index as usize].parent);
-        let indices = std::iter::successors(Some(last), parent);
-        let mut path = Vec::from_iter(indices.map(|index| self.nodes[index as usize].place.cell));
-        path.reverse();
-        path
     }
 }
 

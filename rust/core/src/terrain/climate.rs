@@ -8,7 +8,7 @@ use super::{BiomeSettings, Settings, smoothstep};
 /// Heights blend over at least this much temperature or moisture on each side of a border.
 const MIN_BLEND: f32 = 0.06;
 /// They blend over more where the biomes' heights differ more, which bounds the slope.
-const BLEND_PER_SLOPE: f32 = 1.2;
+const BLEND_PER_SLOPE: f32 = 1.4;
 /// About how many cells a border's bays are wide.
 const FRINGE_WIDTH: i64 = 11;
 /// About how many cells they are deep.
@@ -16,7 +16,7 @@ const FRINGE_DEPTH: f32 = 12.0;
 
 pub(super) struct Climate {
     /// Of temperature, and of moisture.
-    noises: [[Noise2; 2]; 2],
+    noises: [[Noise2; 3]; 2],
     fringe: [Noise2; 2],
     fringe_depth: f32,
     /// Each biome's temperature and moisture.
@@ -48,8 +48,8 @@ impl Climate {
 
     /// Temperature and moisture, spread about evenly from 0 to 1. Both are a half at the origin.
     fn at(&self, place: IVec2) -> Vec2 {
-        Vec2::from(self.noises.map(|[wide, narrow]| {
-            let value = 2.6 * wide.at(place) + 1.0 * narrow.at(place);
+        Vec2::from(self.noises.map(|[wide, middle, narrow]| {
+            let value = 2.1 * wide.at(place) + 0.9 * middle.at(place) + 0.4 * narrow.at(place);
             (0.5 + 0.55 * value / (1.0 + value * value).sqrt()).clamp(0.0, 1.0)
         }))
     }

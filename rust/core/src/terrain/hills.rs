@@ -3,7 +3,7 @@
 use glam::IVec2;
 
 use super::noise::{Noise2, Seed, Stream};
-use super::{Settings, smoothstep};
+use super::{BiomeSettings, Settings, smoothstep};
 
 /// Each set adds up to 1, which bounds the height.
 const HILL_WEIGHTS: [f32; 4] = [0.64, 0.24, 0.09, 0.03];
@@ -18,6 +18,8 @@ pub(super) struct Hills {
     foot: f32,
     ridges: [Noise2; 4],
     mountain_height: f32,
+    /// Whether the land between ridges is low, so that a biome's mountains end in spurs, not a ramp.
+    has_deep_valleys: bool,
 }
 
 impl Hills {
@@ -32,7 +34,22 @@ impl Hills {
             foot: bare * (0.3 + 0.7 * bare * bare),
             ridges: Noise2::octaves(seed(Stream::Ridges), settings.mountain_width * 3 / 4),
             mountain_height: settings.mountain_height as f32,
+            has_deep_valleys: false,
         }
+    }
+
+    /// Its mountains are everywhere.
+    pub(super) fn of_biome(terrain: &Settings, biome: &BiomeSettings) -> Self {
+        let BiomeSettings { hill_height, hill_width, mountain_height, mountain_width, .. } = *biome;
+        let own = Settings {
+            hill_height,
+            hill_width,
+            mountain_height,
+            mountain_width,
+            mountain_coverage: 1.0,
+            ..*terrain
+        };
+        Self { has_deep_valleys: true, ..Self::new(&own) }
     }
 
     /// The most that hills rise or sink.
@@ -56,7 +73,10 @@ impl Hills {
             let range = smoothstep((self.ranges.at(place) - self.foot) * 2.5);
             if range > 0.0 {
                 let crest = |value: f32| (1.0 - value.abs()) * (1.0 - value.abs());
-                height += self.mountain_height * range * sum(&self.ridges, RIDGE_WEIGHTS, crest);
+                let ridge = sum(&self.ridges, RIDGE_WEIGHTS, crest);
+                height += self.mountain_height
+                    * range
+                    * if self.has_deep_valleys { ridge * ridge } else { ridge };
             }
         }
         height

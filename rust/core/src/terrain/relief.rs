@@ -7,7 +7,7 @@ use glam::{DVec2, IVec2};
 use super::climate::Climate;
 use super::height_noise::NoiseSampler;
 use super::hills::Hills;
-use super::{BiomeSettings, Definition, HeightMap, Settings};
+use super::{BiomeSettings, Definition, HeightMap};
 
 /// The most that a height map raises or lowers the land.
 const MAX_MAP_RISE: f32 = 16_384.0;
@@ -44,19 +44,8 @@ impl Relief {
     pub(super) fn new(definition: &Definition) -> Self {
         let settings = &definition.settings;
         let parts = Vec::from_iter(definition.biomes.iter().map(|biome| biome.settings));
-        let of_biome = |biome: &BiomeSettings| {
-            let BiomeSettings { hill_height, hill_width, mountain_height, mountain_width, .. } =
-                *biome;
-            let own = Settings {
-                hill_height,
-                hill_width,
-                mountain_height,
-                mountain_width,
-                mountain_coverage: 1.0,
-                ..*settings
-            };
-            (biome.base_height as f32, Hills::new(&own))
-        };
+        let of_biome =
+            |biome: &BiomeSettings| (biome.base_height as f32, Hills::of_biome(settings, biome));
         let place = |map: HeightMap| PlacedMap {
             pixels_per_cell: 1.0 / f64::from(settings.height_map_pixel_size as f32),
             origin: (map.size() / 2 * i32::from(settings.height_map_centered)).as_dvec2(),

@@ -2,8 +2,8 @@
 
 use std::sync::Mutex;
 
-use godot::classes::Image;
 use godot::classes::image::Format;
+use godot::classes::{FileAccess, Image};
 use godot::global::Error;
 use godot::prelude::*;
 use voxel_arena_core::glam::Vec2;
@@ -52,6 +52,9 @@ impl MapReader {
 
 /// An image file as one float for each pixel.
 pub fn load_map(path: &GString) -> Result<Gd<Image>, Failure> {
+    if !FileAccess::file_exists(path) {
+        return Err(files::failure_of(Error::ERR_FILE_NOT_FOUND));
+    }
     let map = if path.get_extension().to_lower() == "png" {
         HeightMap::from_png(files::read(path, |_| Ok(()))?.as_slice())
     } else {

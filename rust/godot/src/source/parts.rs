@@ -2,8 +2,9 @@
 
 use std::sync::atomic::AtomicU64;
 use std::sync::atomic::Ordering::SeqCst;
-use std::sync::{Arc, Mutex};
+use std::sync::{Arc, Mutex, OnceLock};
 
+use godot::classes::object::ConnectFlags;
 use godot::prelude::*;
 use voxel_arena_core::lock;
 use voxel_arena_core::terrain::check_count;
@@ -35,6 +36,7 @@ pub(super) fn fits(member: &str, length: usize) -> bool {
 pub(super) struct PartWatch {
     changes: Arc<AtomicU64>,
     watches: Mutex<Vec<Watch>>,
+    owner_watched: OnceLock<()>,
 }
 
 impl PartWatch {
@@ -50,11 +52,13 @@ impl PartWatch {
                 watch::emit_changed(owner);
             })
         };
-        let mut watches = Vec::from_iter(parts.iter().map(forward));
-        watches.extend(
-            Gd::<Resource>::try_from_instance_id(owner).map(|own| Watch::new(&own, count.clone())),
-        );
-        *lock(&self.watches) = watches;
+        *lock(&self.watches) = parts.iter().map(forward).collect();
+        // This connection ends with the owner, which a `Watch` could not reach while it is freed.
+        self.owner_watched.get_or_init(|| {
+            let callable = Callable::from_sync_fn("VoxelArena.on_changed", move |_| count());
+            let mut owner = Gd::<Object>::from_instance_id(owner);
+            watch::connect(&mut owner, "changed", &callable, ConnectFlags::default());
+        });
     }
 
     /// Rises with each change to the owner or a part.

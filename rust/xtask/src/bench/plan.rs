@@ -297,6 +297,7 @@ pub fn sections(has_voxel_tools: bool, models: &[PathBuf]) -> Vec<Section> {
         ("debris", debris()),
         ("destruction", destruction::rows()),
         ("endless", endless::rows()),
+        ("terrain", endless::terrain_rows()),
         ("horizon", endless::horizon_rows()),
         ("light", light::rows()),
         ("ticks", ticks::rows()),

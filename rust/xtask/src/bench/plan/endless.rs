@@ -69,6 +69,19 @@ pub fn rows() -> Vec<Row> {
     ]
 }
 
+/// The starter world and a script's additions, against a terrain with its defaults.
+pub fn terrain_rows() -> Vec<Row> {
+    let view = |label, options| row(label, &format!("{DRAWN} terrain={options}"), "load_ms");
+    let against_default = |label, options, most| {
+        view(label, options).against("the default terrain", view("", "default").figure, most)
+    };
+    vec![
+        against_default("first view of the starter world, ms", "world", Some(2.0)),
+        against_default("the same in a forest, ms", "world at=700,400", None),
+        against_default("with a block added to each surface chunk, ms", "decorated", Some(1.5)),
+    ]
+}
+
 /// The far view, and what is drawn of the near one.
 pub fn horizon_rows() -> Vec<Row> {
     let view = |far: u32| {

@@ -1,5 +1,13 @@
 //! The built-in terrain, against a version that decides each cell alone.
 
+mod biomes;
+mod ores;
+mod own_shape;
+mod rivers;
+mod source_chunk;
+mod structures;
+mod whole_world;
+
 use std::collections::HashSet;
 use std::sync::Arc;
 
@@ -9,10 +17,13 @@ use rayon::prelude::*;
 use voxel_arena_core::glam::{IVec2, IVec3, Vec3Swizzles, ivec2, ivec3};
 use voxel_arena_core::grid::{ChunkSize, Grid, Pattern, Source};
 use voxel_arena_core::terrain::{
-    Cover, IdsError, Land, Scatter, ScatterSettings, Settings, Stratum, Terrain, chunk_from_ids,
+    Cover, Definition, IdsError, Land, Scatter, ScatterSettings, Settings, Stratum, Terrain,
+    chunk_from_ids,
 };
 use voxel_arena_core::voxel::limits::MAX_COORDINATE;
-use voxel_arena_core::voxel::{BlockId, Cell, CellBox, Metadata, PackedVoxel, Transform};
+use voxel_arena_core::voxel::{
+    BlockId, Cell, CellBox, Face, InputError, Metadata, PackedVoxel, Transform,
+};
 
 const SIZE: ChunkSize = ChunkSize::DEFAULT;
 const TRUNK: i64 = 9;
@@ -44,8 +55,16 @@ fn scatters() -> [Scatter; 3] {
     [trees, Scatter::default(), on_shore]
 }
 
+fn terrain_of(
+    settings: Settings,
+    strata: &[Stratum],
+    scatters: &[Scatter],
+) -> Result<Terrain, InputError> {
+    Terrain::new(Definition { strata: strata.into(), scatters: scatters.into(), ..settings.into() })
+}
+
 fn terrain(settings: Settings) -> Terrain {
-    Terrain::new(settings, &STRATA, &scatters()).unwrap()
+    terrain_of(settings, &STRATA, &scatters()).unwrap()
 }
 
 fn generate(terrain: &Terrain, chunks: impl Iterator<Item = IVec3>) -> Grid {
@@ -59,8 +78,37 @@ fn chunks_around(column: IVec2, radius: i32) -> CellBox {
     CellBox::new((column - radius).extend(-6).xzy(), (column + radius).extend(9).xzy())
 }
 
+/// The places from `-radius` to `radius`, `step` apart.
+fn places(radius: i32, step: usize) -> impl Iterator<Item = IVec2> {
+    let line = move || (-radius..=radius).step_by(step);
+    line().flat_map(move |z| line().map(move |x| ivec2(x, z)))
+}
+
+/// All chunks that touch a box.
+fn generate_box(terrain: &Terrain, cells: CellBox) -> Grid {
+    generate(terrain, SIZE.split(cells).map(|(coords, _)| coords))
+}
+
+/// The cells that are joined to `start` by faces, of those that `belong`.
+fn flood(start: IVec3, belongs: impl Fn(IVec3) -> bool) -> HashSet<IVec3> {
+    let (mut found, mut open) = (HashSet::from([start]), vec![start]);
+    while let Some(at) = open.pop() {
+        let beside = Face::ALL.map(|face| at + face.normal());
+        open.extend(beside.into_iter().filter(|&next| belongs(next) && found.insert(next)));
+    }
+    found
+}
+
+fn assert_water_is_held(grid: &Grid, cells: CellBox) {
+    for at in cells.grown(-1).cells().filter(|&at| grid.get(at) == block(16)) {
+        for step in [IVec3::X, IVec3::NEG_X, IVec3::Z, IVec3::NEG_Z, IVec3::NEG_Y] {
+            assert!(!grid.get(at + step).is_air(), "water at {at} meets air");
+        }
+    }
+}
+
 fn naive_chunk(settings: Settings, terrain: &Terrain, coords: IVec3) -> Grid {
-    let (land, cells) = (Land::new(settings).unwrap(), SIZE.cells_of(coords));
+    let (land, cells) = (Land::new(&settings.into()).unwrap(), SIZE.cells_of(coords));
     let mut grid = Grid::new(SIZE);
     for at in cells.cells() {
         let ground = land.ground(at.xz());
@@ -108,11 +156,12 @@ prop_compose! {
         (water_enabled, water_level) in (any::<bool>(), -40..30i64),
         (caves_enabled, cave_depth) in (prop::bool::weighted(0.8), 1..70i64),
         (cave_width, cave_spacing) in (2..20i64, 16..60i64),
+        (cave_chambers, rivers_enabled) in (prop_oneof![Just(0.0), 0.0..=1.0], any::<bool>()),
     ) -> Settings {
         Settings {
             seed, base_height, hill_height, hill_width, mountain_height, mountain_coverage,
             soil_depth, cliff_height, snow_level, water_enabled, water_level, caves_enabled,
-            cave_depth, cave_width, cave_spacing, ..Settings::default()
+            cave_depth, cave_width, cave_spacing, cave_chambers, rivers_enabled, ..Settings::default()
         }
     }
 }
@@ -140,9 +189,9 @@ proptest! {
 
     #[test]
     fn the_top_is_the_highest_ground_and_water_is_held(settings in any_settings()) {
-        let bare = Terrain::new(settings, &[], &[]).unwrap();
+        let bare = terrain_of(settings, &[], &[]).unwrap();
         let grid = generate(&bare, CellBox::new(ivec3(-1, -10, -1), ivec3(0, 9, 0)).cells());
-        let (land, water) = (Land::new(settings).unwrap(), block(settings.water_block));
+        let (land, water) = (Land::new(&settings.into()).unwrap(), block(settings.water_block));
         for place in CellBox::new(ivec3(-15, 0, -15), ivec3(14, 0, 14)).cells() {
             let mut column = (-160..160).rev().map(|y| place.with_y(y));
             for at in column.clone().filter(|&at| grid.get(at) == water) {
@@ -172,7 +221,7 @@ fn order_threads_and_the_cache_change_nothing() {
 fn trees_stand_on_their_ground_and_cross_borders() {
     let settings =
         ScatterSettings { spacing: 30, chance: 1.0, min_height: -1, ..Default::default() };
-    let terrain = Terrain::new(Settings::default(), &[], &[Scatter { pattern: tree(), settings }]);
+    let terrain = terrain_of(Settings::default(), &[], &[Scatter { pattern: tree(), settings }]);
     let terrain = terrain.unwrap();
     let grid = generate(&terrain, chunks_around(IVec2::ZERO, 5).cells());
     let sites = terrain.sites(IVec2::splat(-70), IVec2::splat(80));
@@ -201,7 +250,7 @@ fn plain_chunks_are_shared() {
 
 #[test]
 fn the_far_edge_is_as_smooth_as_the_middle() {
-    let land = Land::new(Settings { mountain_height: 0, ..Settings::default() }).unwrap();
+    let land = Land::new(&Settings { mountain_height: 0, ..Settings::default() }.into()).unwrap();
     let steps = |start: IVec2| -> i32 {
         let heights: Vec<_> =
             (0..20_000).map(|x| land.ground(start - IVec2::X * x).height).collect();
@@ -229,7 +278,7 @@ fn the_extremes_of_the_ranges_generate() {
             ..Settings::default()
         };
         let (terrain, corner) = (terrain(settings), IVec3::splat(MAX_COORDINATE));
-        let top = corner.with_y(Land::new(settings).unwrap().top(corner.xz()));
+        let top = corner.with_y(Land::new(&settings.into()).unwrap().top(corner.xz()));
         for coords in [corner, -corner, top].map(|cell| SIZE.chunk_of(cell)) {
             let fast = generate(&terrain, [coords].into_iter());
             assert!(fast == naive_chunk(settings, &terrain, coords), "at {coords}");
@@ -240,7 +289,7 @@ fn the_extremes_of_the_ranges_generate() {
 #[test]
 fn bad_settings_are_refused() {
     let error = |settings, strata: &[Stratum], scatter: Scatter| {
-        Terrain::new(settings, strata, &[scatter]).err().unwrap().to_string()
+        terrain_of(settings, strata, &[scatter]).err().unwrap().to_string()
     };
     let (good, none) = (Settings::default(), Scatter::default);
     assert!(error(Settings { hill_width: 0, ..good }, &[], none()).contains("hill_width is 0"));
@@ -261,9 +310,9 @@ fn the_identity_follows_every_part() {
         terrain(Settings { seed: 1, ..good }),
         terrain(Settings { cave_width: 7, ..good }),
         terrain(Settings { water_enabled: false, ..good }),
-        Terrain::new(good, &STRATA[..1], &scatters()).unwrap(),
-        Terrain::new(good, &STRATA, &turned).unwrap(),
-        Terrain::new(good, &STRATA, &rarer).unwrap(),
+        terrain_of(good, &STRATA[..1], &scatters()).unwrap(),
+        terrain_of(good, &STRATA, &turned).unwrap(),
+        terrain_of(good, &STRATA, &rarer).unwrap(),
     ];
     assert_eq!(terrains.iter().map(Source::identity).collect::<HashSet<_>>().len(), terrains.len());
 }
