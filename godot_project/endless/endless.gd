@@ -10,9 +10,9 @@ const FAR_DISTANCE := 8192
 const SCRIPTED_VIEW_DISTANCE := 48
 const SCRIPTED_FAR_DISTANCE := 512
 const SCRIPTED_DATABASE := "user://scripted.db"
-## On a peak, with a range of mountains ahead.
-const START := Vector2i(-28, -466)
-const SIGHT := Vector3(-1000, -90, -270)
+## On a meadow, with a village ahead and mountains behind it.
+const START := Vector2i(-20, 0)
+const SIGHT := Vector3(-690, 40, 720)
 ## As in the sky shader.
 const HORIZON := Color(0.76, 0.87, 0.95)
 
@@ -33,7 +33,7 @@ func _ready() -> void:
 	_hide_edge(observer.far_distance)
 
 	var path := _world.database_path.get_basename() + ".cfg"
-	_play.start(_land, "endless", Bookmark.read_feet(path, _peak()), SIGHT)
+	_play.start(_land, "endless", Bookmark.read_feet(path, _start()), SIGHT)
 	_bookmark.follow(_play.player, path)
 	_play.hud.keys.add_row("Day or night", &"night")
 	_play.hud.keys.add_row("To the cave and back", &"cave")
@@ -43,16 +43,16 @@ func _unhandled_input(event: InputEvent) -> void:
 	if not event.is_action_pressed("cave"):
 		return
 	var player := _play.player
-	var middle := Vector3i(_peak().floor()) + Vector3i.DOWN * Cave.DEPTH
+	var middle := Vector3i(_start().floor()) + Vector3i.DOWN * Cave.DEPTH
 	if player.position.distance_to(middle) < Cave.DEPTH - 6:
-		player.teleport(_peak())
+		player.teleport(_start())
 	else:
 		Cave.dig(_land, middle)
 		player.teleport(Vector3(middle + Cave.ENTRANCE) + Vector3(0.5, 0.01, 0.5))
 		player.head.face(Vector3(middle) + Vector3.UP * 2)
 
 
-func _peak() -> Vector3:
+func _start() -> Vector3:
 	var terrain: VoxelTerrainSource = _land.source
 	return Vector3(START.x + 0.5, terrain.get_height(START.x, START.y) + 1.01, START.y + 0.5)
 

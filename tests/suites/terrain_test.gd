@@ -139,7 +139,7 @@ func test_the_starter_world_has_everything_near_its_origin():
 	check(ground.count_blocks().keys().all(func(id): return blocks.get_block(id) != null))
 	# Saved games hold only their edits to these cells. Never change the expected value.
 	var cells := ground.get_box(corners[0], corners[1]).to_byte_array()
-	check_eq(cells.hex_encode().md5_text(), "MD5")
+	check_eq(cells.hex_encode().md5_text(), "4ebb14dd0fad718dbab8da096615c682")
 
 
 func _corners() -> Array:

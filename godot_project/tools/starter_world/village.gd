@@ -70,7 +70,8 @@ static func _house(layer: VoxelLayer, half: int, depth: int, height: int, wall: 
 			layer.set_voxel(Vector3i(x, height + 1, z), Starter.LOG, VoxelTransform.TIP_Z)
 		for x: int in [-half, half]:
 			layer.fill_box(Vector3i(x, 1, z), Vector3i(x, height, z), Starter.LOG)
-	layer.fill_box(Vector3i(0, 1, 1), Vector3i(0, 2, 1), Starter.AIR)
+	for y: int in [1, 2]:
+		layer.set_voxel(Vector3i(0, y, 1), Starter.DOOR)
 	layer.set_voxel(Vector3i.ZERO, Starter.PATH)
 	layer.set_voxel(Vector3i(0, 3, 0), Starter.WOOD_SLAB)
 	layer.set_voxel(Vector3i(half - 1, 1, depth - 1), Starter.CRATE)
@@ -113,7 +114,8 @@ static func _well(layer: VoxelLayer, middle: Vector3i) -> void:
 static func _field(layer: VoxelLayer, middle: Vector3i) -> void:
 	var half := Vector3i(8, 0, 7)
 	layer.fill_box(middle - half, middle + half, Starter.PATH)
-	layer.fill_box(middle - half + UP, middle + half + UP, Starter.AIR)
+	layer.fill_box(middle - half + UP, middle + half + UP, Starter.FENCE)
+	layer.erase_voxel(middle + Vector3i(0, 1, -half.z))
 	for z in range(1 - half.z, half.z):
 		var row := middle + Vector3i(0, 0, z)
 		var out := Vector3i(half.x - 1, 0, 0)
