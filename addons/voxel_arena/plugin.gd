@@ -3,6 +3,7 @@ extends EditorPlugin
 ## Puts the painting tools into the editor, and points them at the selected world or layer.
 
 const Commands := preload("editor/commands.gd")
+const GridMapButton := preload("editor/menu/grid_map_button.gd")
 const OptionBar := preload("editor/toolbar/option_bar.gd")
 const Painter := preload("editor/viewport/painter.gd")
 const PaintState := preload("editor/paint_state.gd")
@@ -20,6 +21,7 @@ var commands: Commands
 var strip: ToolStrip
 var options: OptionBar
 var dock: PaletteDock
+var grid_map_button: GridMapButton
 
 var _setup: WorldSetup
 var _gizmo: WorldGizmo
@@ -59,8 +61,9 @@ func _exit_tree() -> void:
 	remove_node_3d_gizmo_plugin(_gizmo)
 	remove_control_from_container(CONTAINER_SPATIAL_EDITOR_SIDE_LEFT, strip)
 	remove_control_from_container(CONTAINER_SPATIAL_EDITOR_BOTTOM, options)
+	remove_control_from_container(CONTAINER_SPATIAL_EDITOR_MENU, grid_map_button)
 	remove_control_from_docks(dock)
-	for node: Node in [strip, options, dock, painter, _setup]:
+	for node: Node in [strip, options, dock, grid_map_button, painter, _setup]:
 		node.free()
 	_gizmo = null
 	commands = null
@@ -106,6 +109,8 @@ func _add_controls() -> void:
 	dock.setup(state, get_undo_redo())
 	# At full height, and apart from the FileSystem, from which images are dropped on it.
 	add_control_to_dock(DOCK_SLOT_RIGHT_UL, dock)
+	grid_map_button = GridMapButton.new(get_undo_redo())
+	add_control_to_container(CONTAINER_SPATIAL_EDITOR_MENU, grid_map_button)
 	strip.hide()
 	options.hide()
 

@@ -19,6 +19,20 @@ func test_only_gltf_export_needs_the_gltf_module() -> void:
 	check_eq(world.export_gltf("user://level.glb"), OK if is_whole else ERR_UNAVAILABLE)
 
 
+func test_a_grid_maps_hull_collides() -> void:
+	var grid_map: Node = ClassDB.instantiate("GridMap") if ClassDB.class_exists("GridMap") else null
+	check_eq(grid_map == null, OS.has_feature("dedicated_server"))
+	if grid_map:
+		add_child(grid_map)
+		grid_map.mesh_library = MeshLibrary.new()
+		grid_map.mesh_library.create_item(0)
+		grid_map.mesh_library.set_item_shapes(
+			0, [BoxMesh.new().create_convex_shape(), Transform3D()]
+		)
+		check_eq(world.import_grid_map(grid_map), OK)
+		check_eq(world.block_set.blocks[-1].custom_mesh_collision.size(), 36)
+
+
 func test_importing_a_raw_vox_file_says_what_to_do() -> void:
 	expect_error("an export leaves raw .vox files out")
 	check_eq(world.import_vox(Level.MODEL), ERR_FILE_NOT_FOUND)

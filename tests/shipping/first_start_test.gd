@@ -28,6 +28,9 @@ func test_a_vox_file_is_imported_with_no_plugin_enabled() -> void:
 	var file := VoxFile.new()
 	file.add_model(Vector3i(1, 1, Level.TOWER_HEIGHT), voxels)
 	file.save(Level.MODEL)
+	var image := Image.create_empty(32, 32, false, Image.FORMAT_RGB8)
+	image.fill(Level.IMAGE_COLOR)
+	image.save_png(Level.IMAGE)
 	var file_system := EditorInterface.get_resource_filesystem()
 	file_system.scan()
 	while not FileAccess.file_exists(Level.MODEL + ".import") or file_system.is_scanning():
@@ -50,6 +53,8 @@ func test_a_level_is_painted_scripted_and_saved() -> void:
 	check_eq(layer.voxel_count, 16)
 	check_filled(Level.PAINTED_FROM, Level.PAINTED_TO, plugin.state.block_id)
 
+	plugin.dock.file_drop.drop({type = "files", files = [Level.IMAGE]})
+	plugin.dock.file_drop.sheet_dialog.get_ok_button().pressed.emit()
 	ResourceSaver.save(_bench_mesh(), "res://bench.res")
 	var meshes: Array[Mesh] = [_bench_mesh(), load("res://bench.res")]
 	for index in meshes.size():

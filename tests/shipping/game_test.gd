@@ -14,6 +14,14 @@ func test_custom_meshes_collide_at_their_own_height() -> void:
 		check_near(await landing_height(cell), 0.5 + Level.BENCH_HEIGHT / 2, 0.05, str(cell))
 
 
+func test_a_blocks_own_image_came_along() -> void:
+	var id := world.block_set.find_block(Level.IMAGE_BLOCK).id
+	var is_stripped := OS.has_feature("dedicated_server")
+	check_eq(
+		world.block_set.get_average_color(id), Color.WHITE if is_stripped else Level.IMAGE_COLOR
+	)
+
+
 func test_the_imported_model_loads_and_collides() -> void:
 	var tower: VoxelWorld = load(Level.MODEL).instantiate()
 	tower.position.x = -20

@@ -13,6 +13,11 @@ const PAINTED_TO := Vector3i(3, 0, 3)
 const BENCH_HEIGHT := 0.4
 const BENCH_CELLS: Array[Vector3i] = [Vector3i(8, 0, 0), Vector3i(12, 0, 0)]
 
+## The block that has an image file of its own, and the one colour of that.
+const IMAGE := "res://moss.png"
+const IMAGE_BLOCK := "moss"
+const IMAGE_COLOR := Color.GREEN
+
 const TOWER_HEIGHT := 3
 
 ## What the player changes.

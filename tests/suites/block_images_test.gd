@@ -53,6 +53,17 @@ func test_colours_follow_the_image_and_the_sheet_behind_a_region():
 	check_eq(blocks.get_average_color(define({tile_texture = sheet})), Color.RED, "a first frame")
 
 
+func test_an_image_overrules_a_tile_rule():
+	blocks.atlas = _texture([Color.RED], 16)
+	var rule := VoxelTileRule.new()
+	rule.tiles = [0]
+	var block := blocks.get_block(define({tile_rules = [rule]}))
+	block.face_textures = [_texture([Color.GREEN])]
+	check_eq(blocks.get_average_color(block.id), Color.RED, "the top has no image")
+	block.tile_texture = block.face_textures[0]
+	check_eq(blocks.get_average_color(block.id), Color.GREEN)
+
+
 func test_baked_meshes_and_gltf_files_have_the_images_at_their_size():
 	var faces := [null, null, _texture([Color.RED], 48)]
 	var strip := _texture([Color.GREEN, Color.BLUE])

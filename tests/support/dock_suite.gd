@@ -43,6 +43,25 @@ func new_path(extension: String) -> String:
 	return "res://%s_%d_%d.%s" % [name, OS.get_process_id(), _files_made, extension]
 
 
+## Waits until the editor has imported files that were just written.
+func import_files(paths: Array) -> void:
+	var files := EditorInterface.get_resource_filesystem()
+	files.scan()
+	for path: String in paths:
+		while (
+			files.is_scanning() or not ResourceLoader.exists(path) or not files.get_file_type(path)
+		):
+			await frames(1)
+	await frames(5)
+
+
+func drop(paths: Array) -> void:
+	var data := {type = "files_and_dirs", files = paths}
+	check(dock._can_drop_data(Vector2.ZERO, data))
+	dock._drop_data(Vector2.ZERO, data)
+	await frames(2)
+
+
 ## Opens a scene whose world has the layers Ground and Top, three blocks and a 2x2 atlas.
 func open(kind := Kind.OWN) -> void:
 	var root := Node3D.new()
@@ -145,7 +164,11 @@ func describe(root: Node) -> Array:
 			facts.append(hash(atlas.get_image().get_data()) if atlas else 0)
 			for block: VoxelBlock in node.block_set.blocks:
 				facts.append([block.id, block.resource_name, block.color.to_html(), block.shape])
-				facts.append([block.tile, block.face_tiles])
+				facts.append([block.tile, block.face_tiles, block.alpha_mode, block.scene != null])
+				facts.append(
+					([block.tile_texture] + Array(block.face_textures)).map(_describe_image)
+				)
+				facts.append(block.custom_mesh.get_faces().size() if block.custom_mesh else 0)
 	return facts
 
 
@@ -192,6 +215,12 @@ static func sheet(colors: Array[Color], columns: int, side := 16) -> Image:
 		var place := Vector2i(index % columns, floori(float(index) / columns))
 		image.fill_rect(Rect2i(place * side, Vector2i(side, side)), colors[index])
 	return image
+
+
+func _describe_image(texture: Texture2D) -> Variant:
+	if texture is AtlasTexture:
+		return [texture.atlas.resource_path, texture.region]
+	return texture.resource_path if texture else ""
 
 
 func _is_marked_unsaved() -> bool:

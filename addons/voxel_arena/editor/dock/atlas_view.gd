@@ -4,7 +4,7 @@ extends Control
 
 signal slot_clicked(slot: int)
 
-const AtlasPacker := preload("atlas_packer.gd")
+const SheetLayout := preload("sheet_layout.gd")
 const Widgets := preload("widgets.gd")
 
 ## The slots to outline.
@@ -14,7 +14,7 @@ var marked := PackedInt32Array():
 		queue_redraw()
 
 var _atlas: Texture2D
-var _tile_size := Vector2i.ONE
+var _layout: SheetLayout
 var _grid := Vector2i.ZERO
 var _cell := Vector2.ONE
 var _hovered := -1
@@ -31,7 +31,8 @@ func _draw() -> void:
 		return
 	var area := Rect2(Vector2.ZERO, _cell * Vector2(_grid))
 	draw_texture_rect(Widgets.icon(&"GuiMiniCheckerboard"), area, true, Color(1, 1, 1, 0.25))
-	draw_texture_rect_region(_atlas, area, Rect2(Vector2.ZERO, _grid * _tile_size))
+	for slot in _slot_count():
+		draw_texture_rect_region(_atlas, slot_rect(slot), _layout.region_of(slot))
 	if _hovered >= 0 and _hovered < _slot_count():
 		draw_rect(slot_rect(_hovered), Color(1, 1, 1, 0.3))
 	var width := Widgets.scaled(2)
@@ -57,10 +58,12 @@ func _get_tooltip(at: Vector2) -> String:
 
 
 ## Fits the atlas to [param width], as far as its tiles stay easy to click.
-func show_atlas(atlas: Texture2D, tile_size: Vector2i, width: float) -> void:
-	_atlas = atlas
-	_tile_size = tile_size
-	_grid = Vector2i(atlas.get_size()) / tile_size if atlas else Vector2i.ZERO
+func show_atlas(block_set: VoxelBlockSet, width: float) -> void:
+	_atlas = block_set.atlas
+	_layout = SheetLayout.new(
+		_atlas, block_set.tile_size, block_set.atlas_margin, block_set.atlas_separation
+	)
+	_grid = _layout.grid
 	var side := clampi(floori(width / maxi(_grid.x, 1)), Widgets.scaled(16), Widgets.scaled(48))
 	_cell = Vector2(side, side)
 	custom_minimum_size = _cell * Vector2(_grid)
@@ -68,11 +71,11 @@ func show_atlas(atlas: Texture2D, tile_size: Vector2i, width: float) -> void:
 
 
 func slot_rect(slot: int) -> Rect2:
-	return Rect2(Vector2(AtlasPacker.place_of(slot, _grid.x)) * _cell, _cell)
+	return Rect2(Vector2(_layout.place_of(slot)) * _cell, _cell)
 
 
 func _slot_count() -> int:
-	return mini(_grid.x * _grid.y, AtlasPacker.MAX_SLOTS)
+	return mini(_grid.x * _grid.y, SheetLayout.MAX_SLOTS)
 
 
 func _slot_at(point: Vector2) -> int:

@@ -15,8 +15,9 @@ func _init(state: PaintState, undo_redo: EditorUndoRedoManager) -> void:
 	_undo_redo = undo_redo
 
 
-## Gives the blocks free ids, and selects the first. [param set_properties] go to the block set.
-func add(title: String, blocks: Array[VoxelBlock], set_properties := {}) -> void:
+## Gives the blocks free ids, and selects the first. [param set_properties] go to the block set,
+## and [param changes] has properties for the old blocks, by their ids.
+func add(title: String, blocks: Array[VoxelBlock], set_properties := {}, changes := {}) -> void:
 	var taken := BlockIds.taken(_state.world)
 	var id := 0
 	for block in blocks:
@@ -28,9 +29,13 @@ func add(title: String, blocks: Array[VoxelBlock], set_properties := {}) -> void
 	var block_set := action.edit_block_set()
 	for property: StringName in set_properties:
 		action.change(block_set, property, set_properties[property])
+	for old_id: int in changes:
+		for property: StringName in changes[old_id]:
+			action.change(block_set.get_block(old_id), property, changes[old_id][property])
 	action.change(block_set, &"blocks", block_set.blocks + blocks)
 	action.commit()
-	_state.block_id = blocks[0].id
+	if blocks:
+		_state.block_id = blocks[0].id
 
 
 func add_plain() -> void:
@@ -80,13 +85,16 @@ func change(title: String, id: int, properties: Dictionary, is_dragged := false)
 	action.commit()
 
 
-## Gives faces a slot, or none for -1. They count as in [member VoxelBlock.face_tiles].
+## Gives faces a slot, or none for -1, in place of their images. They count as in
+## [member VoxelBlock.face_tiles].
 func set_tiles(id: int, faces: Array, slot: int) -> void:
 	var block := BlockIds.block_or_default(_state.world, id)
 	var tiles := face_slots(block)
+	var images := face_textures(block)
 	for face: int in faces:
 		tiles[face] = slot
-	if tiles == face_slots(block):
+		images[face] = null
+	if tiles == face_slots(block) and images == face_textures(block):
 		return
 	var properties := {tile = block.tile, face_tiles = tiles}
 	if tiles.count(slot) == tiles.size():
@@ -94,13 +102,29 @@ func set_tiles(id: int, faces: Array, slot: int) -> void:
 	elif slot < 0:
 		# A face with -1 would fall back on the block's tile.
 		properties.tile = -1
+	if images != face_textures(block):
+		if images.count(null) == images.size():
+			images.clear()
+		properties.merge({tile_texture = null, face_textures = images})
 	if BlockIds.block(_state.world, id) == null:
 		# The id's stand-in colour would tint the tile.
 		properties.color = Color.WHITE
 	change("Set Voxel Block Tiles", id, properties)
 
 
-## The slot that each of the six faces shows, or -1.
+## The image that each of the six faces shows, or null.
+static func face_textures(block: VoxelBlock) -> Array[Texture2D]:
+	var images: Array[Texture2D] = []
+	if block:
+		images.assign(block.face_textures)
+	images.resize(6)
+	for face in images.size():
+		if block and images[face] == null:
+			images[face] = block.tile_texture
+	return images
+
+
+## The slot that each of the six faces shows unless it has an image, or -1.
 static func face_slots(block: VoxelBlock) -> PackedInt32Array:
 	var slots := PackedInt32Array([-1, -1, -1, -1, -1, -1])
 	if block:

@@ -2,7 +2,7 @@
 extends VBoxContainer
 ## The blocks to paint with, and the buttons that change them.
 
-signal image_requested
+signal file_requested
 
 const BlockEdits := preload("block_edits.gd")
 const BlockIds := preload("block_ids.gd")
@@ -37,8 +37,8 @@ func _init(state: PaintState, edits: BlockEdits) -> void:
 	theme_changed.connect(func() -> void: search.right_icon = Widgets.icon(&"Search"))
 	bar.add_child(search)
 	Widgets.add_button(bar, &"Add", "Add a block.", _add)
-	var hint := "Make blocks from an image. You can also drop images here."
-	Widgets.add_button(bar, &"Image", hint, image_requested.emit)
+	var hint := "Make blocks from an image or a model. You can also drop files and folders here."
+	Widgets.add_button(bar, &"Image", hint, file_requested.emit)
 	Widgets.add_button(bar, &"Duplicate", "Duplicate the selected block.", _duplicate)
 	var tooltip := "Remove the selected block. Its voxels stay, as plain cubes."
 	_remove = Widgets.add_button(bar, &"Remove", tooltip, _remove_selected)
@@ -75,6 +75,7 @@ func refresh() -> void:
 		var kind := "has no block yet: edit it to make one"
 		if block:
 			kind = "custom mesh" if block.custom_mesh else String(block.shape)
+			kind = "scene" if block.scene and block.scene_only else kind
 		items.set_item_text(index, _wrap(label))
 		items.set_item_icon(index, thumbnails.texture(id))
 		items.set_item_tooltip(index, "%s\nId %d, %s" % [label, id, kind])

@@ -5,8 +5,8 @@ extends VBoxContainer
 const BlockEdits := preload("block_edits.gd")
 const BlockInspector := preload("block_inspector.gd")
 const BlockList := preload("block_list.gd")
+const FileDrop := preload("file_drop.gd")
 const HeightSlider := preload("height_slider.gd")
-const ImageDialog := preload("image_dialog.gd")
 const LayerList := preload("layer_list.gd")
 const PaintState := preload("../paint_state.gd")
 const SceneAction := preload("scene_action.gd")
@@ -21,7 +21,7 @@ var properties: BlockInspector
 var tiles: TilePicker
 var layers: LayerList
 var height: HeightSlider
-var image_dialog: ImageDialog
+var file_drop: FileDrop
 
 var _state: PaintState
 var _hint: Label
@@ -38,12 +38,12 @@ func _init() -> void:
 
 
 func _can_drop_data(_at: Vector2, data: Variant) -> bool:
-	return SceneAction.can_edit(_state.world) and not ImageDialog.paths_in(data).is_empty()
+	return file_drop.can_drop(data)
 
 
 func _drop_data(_at: Vector2, data: Variant) -> void:
 	blocks.search.clear()
-	image_dialog.open(ImageDialog.paths_in(data))
+	file_drop.drop(data)
 
 
 func setup(state: PaintState, undo_redo: EditorUndoRedoManager) -> void:
@@ -87,9 +87,9 @@ func _build(undo_redo: EditorUndoRedoManager) -> void:
 
 	height = HeightSlider.new()
 	add_child(height)
-	image_dialog = ImageDialog.new(_state, edits)
-	add_child(image_dialog)
-	blocks.image_requested.connect(_choose_image)
+	file_drop = FileDrop.new(_state, edits)
+	add_child(file_drop)
+	blocks.file_requested.connect(_choose_file)
 	for part: Control in [blocks.items, tiles, tiles.view, layers.tree]:
 		part.set_drag_forwarding(Callable(), _can_drop_data, _drop_data)
 
@@ -101,11 +101,11 @@ func _build(undo_redo: EditorUndoRedoManager) -> void:
 
 
 # The FileSystem dock may be a tab behind this one, with no way to drag from it.
-func _choose_image() -> void:
-	EditorInterface.popup_quick_open(_on_image_chosen, [&"Texture2D"])
+func _choose_file() -> void:
+	EditorInterface.popup_quick_open(_on_file_chosen, [&"Texture2D", &"PackedScene", &"Mesh"])
 
 
-func _on_image_chosen(path: String) -> void:
+func _on_file_chosen(path: String) -> void:
 	if path and SceneAction.can_edit(_state.world):
 		_drop_data(Vector2.ZERO, {type = "files", files = [path]})
 
@@ -132,9 +132,9 @@ func _refresh() -> void:
 		_are_blocks_stale = false
 		blocks.thumbnails.refresh(_state.block_id)
 	elif _block_set:
-		# A material does not say when it changes.
+		# Neither a material nor a scene says when it changes.
 		for block: VoxelBlock in _block_set.blocks:
-			if block and block.material:
+			if block and (block.material or block.scene and block.id == _state.block_id):
 				blocks.thumbnails.refresh_one(block.id)
 	blocks.refresh()
 	properties.refresh()

@@ -3,15 +3,13 @@ extends RefCounted
 ## One step in the undo history of a world's scene, built so that saving keeps what it changes.
 
 var _undo_redo: EditorUndoRedoManager
-var _world: VoxelWorld
+## The world that is changed, or what one is made from.
+var _world: Node3D
 var _root: Node
 
 
 func _init(
-	undo_redo: EditorUndoRedoManager,
-	world: VoxelWorld,
-	title: String,
-	merge := UndoRedo.MERGE_DISABLE
+	undo_redo: EditorUndoRedoManager, world: Node3D, title: String, merge := UndoRedo.MERGE_DISABLE
 ) -> void:
 	_undo_redo = undo_redo
 	_world = world
@@ -122,9 +120,24 @@ func remove_node(node: Node) -> void:
 	_undo_redo.add_undo_reference(node)
 
 
+## For a node with no children. The new one takes its name, its place and its groups.
+func replace_node(old: Node, new: Node) -> void:
+	var parent := old.get_parent()
+	new.name = old.name
+	remove_node(old)
+	add_node(parent, new)
+	# It was given a number, since the old one is still there.
+	new.name = old.name
+	new.unique_name_in_owner = old.unique_name_in_owner
+	for group in old.get_groups():
+		if not group.begins_with("_"):
+			new.add_to_group(group, true)
+	_undo_redo.add_do_method(parent, &"move_child", new, old.get_index())
+
+
 ## The block set to change in this step: the world's, or a copy if that could not be saved.
 func edit_block_set() -> VoxelBlockSet:
-	var block_set := _world.block_set
+	var block_set := (_world as VoxelWorld).block_set
 	if block_set == null:
 		block_set = VoxelBlockSet.new()
 	elif _is_read_only(block_set) or block_set.blocks.any(_is_read_only):

@@ -6,6 +6,7 @@ extends Node
 signal rendered
 
 const BlockIds := preload("block_ids.gd")
+const ModelPicture := preload("model_picture.gd")
 
 const _PER_ROW := 16
 ## From one block to the next, which is to the right as the camera sees it.
@@ -23,6 +24,7 @@ var _stale: Dictionary[int, bool] = {}
 var _drawing: Array[int] = []
 var _viewport: SubViewport
 var _world: VoxelWorld
+var _models: Array[ModelPicture] = []
 
 
 func _init(side: int) -> void:
@@ -101,9 +103,18 @@ func _draw_row() -> void:
 	_world.block_set = _block_set
 	var layer := _world.get_layers()[0]
 	layer.clear()
+	while _models:
+		_models.pop_back().free()
 	for index in _drawing.size():
 		_stale.erase(_drawing[index])
-		layer.set_voxel(_STEP * index, _drawing[index])
+		var block := _block_set.get_block(_drawing[index]) if _block_set else null
+		if block and (block.custom_mesh or block.scene):
+			_models.append(ModelPicture.new())
+			_models[-1].position = Vector3(_STEP * index) + Vector3.ONE / 2.0
+			_viewport.add_child(_models[-1])
+			_models[-1].show_block(block, _new_world())
+		else:
+			layer.set_voxel(_STEP * index, _drawing[index])
 	_world.flush()
 	_viewport.render_target_update_mode = SubViewport.UPDATE_ONCE
 
@@ -148,9 +159,15 @@ func _build_stage() -> void:
 	light.light_energy = 0.75
 	_viewport.add_child(light)
 
-	_world = VoxelWorld.new()
-	_world.collision_enabled = false
-	ClassDB.class_call_static(&"VoxelArenaPreview", &"show_shapes_only", _world)
-	_world.add_layer()
+	_world = _new_world()
 	_viewport.add_child(_world)
 	add_child(_viewport)
+
+
+func _new_world() -> VoxelWorld:
+	var world := VoxelWorld.new()
+	world.collision_enabled = false
+	world.block_set = _block_set
+	ClassDB.class_call_static(&"VoxelArenaPreview", &"show_shapes_only", world)
+	world.add_layer()
+	return world

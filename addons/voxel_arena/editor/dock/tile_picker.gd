@@ -51,7 +51,7 @@ func _init(state: PaintState, edits: BlockEdits) -> void:
 	add_child(_scroll)
 	view.slot_clicked.connect(_choose)
 	_scroll.add_child(view)
-	_hint = Widgets.add_hint(self, "There is no atlas yet. Drop an image here to make one.")
+	_hint = Widgets.add_hint(self, "There is no atlas yet. Drop a sheet of tiles here to make one.")
 
 
 func refresh() -> void:
@@ -65,11 +65,15 @@ func refresh() -> void:
 	if not has_atlas:
 		return
 	var width := _scroll.size.x - _scroll.get_v_scroll_bar().get_combined_minimum_size().x
-	view.show_atlas(block_set.atlas, block_set.tile_size, width)
-	var slots := BlockEdits.face_slots(BlockIds.block(_state.world, _state.block_id))
-	var marked := _faces().map(func(face: int) -> int: return slots[face])
+	view.show_atlas(block_set, width)
+	var block := BlockIds.block(_state.world, _state.block_id)
+	var slots := BlockEdits.face_slots(block)
+	var images := BlockEdits.face_textures(block)
+	var marked := _faces().map(func(face: int) -> int: return -1 if images[face] else slots[face])
 	view.marked = PackedInt32Array(marked if marked else [_state.tile])
-	_clear.disabled = marked.count(-1) == marked.size()
+	_clear.disabled = _faces().all(
+		func(face: int) -> bool: return slots[face] < 0 and images[face] == null
+	)
 
 
 func _faces() -> Array:

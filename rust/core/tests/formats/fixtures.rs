@@ -80,6 +80,18 @@ fn a_save_holds_its_ticks() {
 }
 
 #[test]
+fn a_save_holds_the_images_of_its_blocks() {
+    let bytes = include_bytes!("../../../../tests/fixtures/formats/save_v1_images.vxa");
+    let mut save = Save::decode(bytes).unwrap();
+    assert_eq!(Save::decode(&save.encode().unwrap()).as_ref(), Ok(&save));
+    let images = save.blocks[0].images.as_mut().unwrap();
+    assert_eq!((images.frame_rate, images.faces), (2.5, [1, 1, 0, 2, 3, 0, 0]));
+    assert_eq!(Vec::from_iter(images.images.iter().map(|i| i.decoded_pixels())), [8 * 16, 0, 0]);
+    images.faces[6] = 4;
+    assert!(save.encode().is_err(), "there is no fourth image");
+}
+
+#[test]
 fn a_save_holds_the_path_fields_of_its_blocks() {
     let bytes = include_bytes!("../../../../tests/fixtures/formats/save_v1_paths.vxa");
     let save = Save::decode(bytes).unwrap();

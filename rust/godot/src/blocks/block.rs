@@ -63,8 +63,8 @@ pub struct VoxelBlock {
     #[export]
     #[var(set)]
     face_tiles: PackedInt32Array,
-    /// The image of every face, in place of [member tile] and [member face_tiles]. It may have any
-    /// size, and is never scaled. A strip of squares, one below the other, is an animation.
+    /// The image of every face, in place of [member tile], [member face_tiles] and [member tile_rules].
+    /// It may have any size, and is never scaled. A strip of squares, one below the other, is an animation.
     #[export]
     #[var(set)]
     tile_texture: Option<Gd<Texture2D>>,

@@ -75,9 +75,10 @@ impl CompiledBlocks {
                     ),
                 );
             }
-            images.apply(&mut compiled);
             let layout = materials.colors.as_ref().map(|atlas| atlas.layout);
-            let rules = face_rules(&block.tile_rules, id, layout, |text| complain(&block, text));
+            let mut rules =
+                face_rules(&block.tile_rules, id, layout, |text| complain(&block, text));
+            images.apply(&mut compiled, &mut rules);
             let compiled = table.with_tile_rules(compiled, rules);
             table.define(id, compiled);
             custom

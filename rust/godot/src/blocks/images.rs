@@ -9,7 +9,7 @@ use godot::classes::image::Format;
 use godot::classes::{Engine, Image, Material, RenderingServer, Texture2D, Texture2DArray};
 use godot::prelude::*;
 use rustc_hash::FxHashMap;
-use voxel_arena_core::blocks::Block;
+use voxel_arena_core::blocks::{Block, FaceRules};
 use voxel_arena_core::lock;
 use voxel_arena_core::voxel::Tile;
 
@@ -38,13 +38,16 @@ pub struct BlockTextures {
 pub struct ImageSlots([Option<Tile>; 7]);
 
 impl ImageSlots {
-    /// Puts them in place of the block's atlas slots.
-    pub fn apply(self, block: &mut Block) {
+    /// Puts them in place of the block's atlas slots, and of the rules that choose among those.
+    pub fn apply(self, block: &mut Block, rules: &mut FaceRules) {
         let [all, faces @ ..] = self.0;
         if all.is_some() {
             (block.tile, block.face_tiles) = (all, [None; 6]);
         }
         block.face_tiles = std::array::from_fn(|face| faces[face].or(block.face_tiles[face]));
+        for (rule, face) in rules.iter_mut().zip(faces) {
+            rule.take_if(|_| face.or(all).is_some());
+        }
     }
 }
 

@@ -5,7 +5,7 @@ use std::sync::atomic::AtomicBool;
 use std::sync::atomic::Ordering::Relaxed;
 
 use godot::classes::image::Format;
-use godot::classes::{AtlasTexture, Image, Texture2D};
+use godot::classes::{AtlasTexture, Engine, Image, RenderingServer, Texture2D};
 use godot::prelude::*;
 use rustc_hash::FxHashMap;
 
@@ -34,7 +34,9 @@ impl Pixels {
     pub fn image(&self) -> Option<&Gd<Image>> {
         let read = || {
             let mut image = Image::new_gd();
-            image.copy_from(&self.texture.get_image().filter(|image| !image.is_empty())?);
+            image.copy_from(
+                &as_imported(&self.texture).get_image().filter(|image| !image.is_empty())?,
+            );
             if image.is_compressed() {
                 image.decompress();
             }
@@ -44,6 +46,14 @@ impl Pixels {
         };
         self.image.get_or_make(read).as_ref()
     }
+}
+
+/// Without a window, Godot goes on giving a texture's old pixels after its file is imported again.
+fn as_imported(texture: &Gd<Texture2D>) -> Gd<Texture2D> {
+    let is_affected = Engine::singleton().is_editor_hint()
+        && texture.is_class("CompressedTexture2D")
+        && RenderingServer::singleton().get_video_adapter_name().is_empty();
+    if is_affected { texture.duplicate_resource() } else { texture.clone() }
 }
 
 struct Entry {
