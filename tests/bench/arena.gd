@@ -1,6 +1,6 @@
 extends "harness.gd"
 ## Voxel Arena. Its own options: chunk=SIDE, copies=N (of the scene, side by side), layers=N (off
-## the chunk grid), look=shapes|smooth, vox=PATH, lighting=1, lamps=N.
+## the chunk grid), look=shapes|smooth|tiled, vox=PATH, lighting=1, lamps=N.
 
 const LAMP := 9
 
@@ -48,6 +48,8 @@ func test_meshing() -> void:
 		layer.smooth_box(Vector3i.ZERO, size, VoxelWord.POINT_SMOOTH_XYZ)
 	elif options.get("look") == "shapes":
 		_scatter_shapes()
+	elif options.get("look") == "tiled":
+		_tile_the_surface()
 	figures.mesh_ms = (await measure(root.add_child.bind(world), [])).total_ms
 	describe_world()
 
@@ -194,6 +196,18 @@ func _scatter_shapes() -> void:
 			if h & 3 == 0:
 				var cell := Vector3i(x, Scenes.hills_height(x, z) - 1, z)
 				layer.set_voxel(cell, 10 + (h >> 2) % shapes.size(), (h >> 12) % 96)
+
+
+## Auto-tiles the top of the highest voxels.
+func _tile_the_surface() -> void:
+	var rule := VoxelTileRule.new()
+	rule.match_mode = VoxelTileRule.MATCH_CORNERS_AND_SIDES
+	rule.faces = 1 << 2
+	rule.textures = [load("res://addons/voxel_arena/examples/road_sheet.png")]
+	var block := VoxelBlock.new()
+	block.tile_rules = [rule]
+	world.block_set = VoxelBlockSet.new()
+	world.block_set.add_block(block)
 
 
 func _note_work() -> void:

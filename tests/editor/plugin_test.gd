@@ -24,6 +24,12 @@ func test_an_added_world_is_ready_and_undoes_cleanly():
 	var starter: VoxelBlockSet = load(STARTER)
 	check_eq(world.block_set.blocks.size(), starter.blocks.size())
 	check(world.block_set != starter and world.block_set.get_block(1) != starter.get_block(1))
+	check(
+		(
+			world.block_set.find_block("door").tile_rules[0]
+			not in starter.find_block("door").tile_rules
+		)
+	)
 	await click(top(0, 0))
 	await undo()
 	await undo()

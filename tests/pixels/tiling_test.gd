@@ -9,14 +9,14 @@ const TEMPLATE := [
 	"#.# #.. ... ..# ... ... ... ... #.. ... ... ..#",
 	"#.# #.# #.# #.# #.# #.. ..# #.# #.. ... ... ..#",
 	"#.# #.# #.# #.# #.# #.. ..# #.# #.. #.. ### ..#",
-	"#.# #.. ... ..# #.. ... ... ..# #.. ... ### ..#",
+	"#.# #.. ... ..# #.. ... ... ..# #.. ... ### ...",
 	"#.# #.# #.# #.# #.. ... ... ..# #.. ..# ### ..#",
 	"#.# #.# #.# #.# #.. ... ... ..# #.. ... ..# ..#",
 	"#.# #.. ... ..# #.. ... ... ..# ... ... ... ..#",
 	"### ### ### ### #.# #.. ..# #.# #.. ... #.. ..#",
 	"### ### ### ### #.# #.. ..# #.# #.. ... ... ..#",
 	"#.# #.. ... ..# ... ... ... ... #.. ... ... ..#",
-	"### ### ### ### ..# ### ### #.# ### ### #.# ###",
+	"### ### ### ### ..# ### ### #.. ### ### #.# ###",
 ]
 
 var rule := VoxelTileRule.new()
@@ -34,15 +34,35 @@ func sheet() -> Image:
 
 
 func test_a_border_runs_around_each_area():
-	use_atlas(sheet())
+	var atlas := Image.create_empty(3 + 12 * 14, 3 + 4 * 14, false, Image.FORMAT_RGBA8)
+	for x in 12:
+		for y in 4:
+			var place := Vector2i(x, y)
+			atlas.blit_rect(
+				sheet(), Rect2i(place * 12, Vector2i(12, 12)), place * 14 + Vector2i(3, 3)
+			)
+	use_atlas(atlas)
+	blocks.atlas_margin = Vector2i(3, 3)
+	blocks.atlas_separation = Vector2i(2, 2)
 	blocks.tile_size = Vector2i(12, 12)
 	rule.tiles = [0]
-	await check_borders()
+	await check_borders(define({tile_rules = [rule]}))
 
 
-func check_borders():
+func test_a_sheet_may_be_an_image_of_its_own_and_be_repainted():
+	var texture := ImageTexture.create_from_image(tiles_of([Color.BLUE], 1, 48))
+	rule.textures = [texture]
+	var red := ImageTexture.create_from_image(tiles_of([Color.RED], 1))
+	var id := define({tile_rules = [rule], tile_texture = red})
+	ground.set_voxel(Vector3i.ZERO, id)
+	view(Vector3.ZERO)
+	check_color(await shoot(), front(0), Color.BLUE)
+	texture.set_image(sheet())
+	await check_borders(id)
+
+
+func check_borders(id: int):
 	rule.match_mode = VoxelTileRule.MATCH_CORNERS_AND_SIDES
-	var id := define({tile_rules = [rule]})
 	world.ambient_occlusion = 0.0
 	random.seed = 1
 	view(Vector3.ZERO, 12.0)

@@ -98,6 +98,13 @@ func test_a_sheet_that_does_not_fit_is_reported_and_left_out():
 	check_eq(top_slots(1), [39])
 
 
+func test_a_texture_that_is_no_sheet_is_reported_and_left_out():
+	expect_error("50x64 texture is no sheet of 4 by 4 tiles")
+	var road := define_tiled({match_mode = 1, textures = [null, blank_texture(50, 64)]})
+	ground.set_voxel(Vector3i.ZERO, road.id)
+	check_eq(top_slots(1), [39])
+
+
 func test_bad_values_are_refused():
 	var rule := VoxelTileRule.new()
 	var bad := {

@@ -4,6 +4,7 @@ extends Node
 
 signal world_added
 
+const BlockIds := preload("dock/block_ids.gd")
 const SceneAction := preload("dock/scene_action.gd")
 
 const _STARTER := "../starter/starter_blocks.tres"
@@ -73,10 +74,6 @@ func _copy_starter_blocks() -> VoxelBlockSet:
 	# Before 4.5, a deep duplicate leaves out the resources in arrays.
 	var blocks := block_set.blocks.duplicate()
 	for index in blocks.size():
-		blocks[index] = blocks[index].duplicate()
-		var rules: Array[VoxelTileRule] = []
-		for rule: VoxelTileRule in blocks[index].tile_rules:
-			rules.append(rule.duplicate())
-		blocks[index].tile_rules = rules
+		blocks[index] = BlockIds.copy(blocks[index])
 	block_set.blocks = blocks
 	return block_set

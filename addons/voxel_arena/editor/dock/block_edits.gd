@@ -43,7 +43,7 @@ func add_plain() -> void:
 
 
 func duplicate_block(id: int) -> void:
-	var copy: VoxelBlock = BlockIds.block_or_default(_state.world, id).duplicate()
+	var copy := BlockIds.copy(BlockIds.block_or_default(_state.world, id))
 	var stem := RegEx.create_from_string(" \\d+$").sub(copy.resource_name, "")
 	var number := 1
 	while copy.resource_name and _state.world.block_set.find_block(copy.resource_name):

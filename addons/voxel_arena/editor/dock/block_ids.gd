@@ -45,6 +45,16 @@ static func block_or_default(world: VoxelWorld, id: int) -> VoxelBlock:
 	return found
 
 
+## A block whose tile rules are its own too.
+static func copy(original: VoxelBlock) -> VoxelBlock:
+	var copied: VoxelBlock = original.duplicate()
+	var rules: Array[VoxelTileRule] = []
+	for rule in original.tile_rules:
+		rules.append(rule.duplicate() if rule else null)
+	copied.tile_rules = rules
+	return copied
+
+
 static func label(world: VoxelWorld, id: int) -> String:
 	var found := block(world, id)
 	return found.resource_name if found and found.resource_name else "Block %d" % id

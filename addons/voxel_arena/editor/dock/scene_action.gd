@@ -2,6 +2,8 @@
 extends RefCounted
 ## One step in the undo history of a world's scene, built so that saving keeps what it changes.
 
+const BlockIds := preload("block_ids.gd")
+
 var _undo_redo: EditorUndoRedoManager
 ## The world that is changed, or what one is made from.
 var _world: Node3D
@@ -144,7 +146,7 @@ func edit_block_set() -> VoxelBlockSet:
 		var blocks := block_set.blocks.duplicate()
 		for index in blocks.size():
 			if _is_read_only(blocks[index]):
-				blocks[index] = blocks[index].duplicate()
+				blocks[index] = BlockIds.copy(blocks[index])
 		if _is_read_only(block_set):
 			block_set = block_set.duplicate()
 		# At once, so that the caller finds the copies.

@@ -80,7 +80,8 @@ pub struct VoxelBlock {
     #[init(val = 5.0)]
     tile_frame_rate: f64,
     /// Choose a face's tile by its neighbours, or among variants. A face takes the first rule that is
-    /// for it, in place of its own tile.
+    /// for it, though an image of its own wins over a rule of atlas slots. After changing the array in
+    /// place, call [method Resource.emit_changed].
     #[export]
     #[var(set)]
     pub(super) tile_rules: Array<Option<Gd<VoxelTileRule>>>,
@@ -254,20 +255,11 @@ pub struct VoxelBlock {
 #[godot_api]
 impl IResource for VoxelBlock {
     fn on_set(&mut self, property: StringName, value: Variant) -> bool {
-        // The setter would refuse an untyped array, which Godot's own classes take.
-        if property == "tile_rules"
-            && let Ok(rules) = value.try_to::<VarArray>()
-            && let Ok(rules) = rules.iter_shared().map(|rule| rule.try_to()).collect()
-        {
-            self.set_tile_rules(rules);
-            return true;
+        if property == "tile_rules" {
+            return typed_array(&value).map(|rules| self.set_tile_rules(rules)).is_some();
         }
-        if property == "face_textures"
-            && let Ok(faces) = value.try_to::<VarArray>()
-            && let Ok(faces) = faces.iter_shared().map(|face| face.try_to()).collect()
-        {
-            self.set_face_textures(faces);
-            return true;
+        if property == "face_textures" {
+            return typed_array(&value).map(|faces| self.set_face_textures(faces)).is_some();
         }
         // A block that is being loaded or duplicated gets its name before its id.
         if self.id != 0 && property == "resource_name" && Engine::singleton().is_editor_hint() {
@@ -290,6 +282,11 @@ impl IResource for VoxelBlock {
             property.hint_info.hint_string = GString::from(&shape_names(","));
         }
     }
+}
+
+/// The resources of an untyped array. A setter would refuse that, though Godot's own classes take it.
+pub(super) fn typed_array<T: Inherits<Resource>>(value: &Variant) -> Option<Array<Option<Gd<T>>>> {
+    value.try_to::<VarArray>().ok()?.iter_shared().map(|item| item.try_to().ok()).collect()
 }
 
 fn shape_names(separator: &str) -> String {
@@ -394,6 +391,12 @@ impl VoxelBlock {
             collision: self.custom_mesh_collision.clone(),
             hides_faces: self.custom_mesh_hides_faces,
         }
+    }
+
+    /// Its own, and those of its rules.
+    pub(super) fn all_textures(&self) -> Vec<Gd<Texture2D>> {
+        let of_rules = self.tile_rules.iter_shared().flatten().flat_map(|r| r.bind().textures());
+        self.textures().faces.into_iter().flatten().chain(of_rules).collect()
     }
 
     /// Whether its `custom_mesh` has not been read as it is now.

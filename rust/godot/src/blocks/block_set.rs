@@ -15,6 +15,7 @@ use super::atlas::{Atlas, Layout};
 use super::images::ImageList;
 use super::materials::Materials;
 use super::textures::Textures;
+use super::tile_rule::{BlockRules, TileSources};
 use super::{CompiledBlocks, VoxelBlock, average_color, saved_images};
 use crate::report::{self, Report};
 use crate::watch::{self, Watch};
@@ -169,9 +170,12 @@ impl VoxelBlockSet {
 
     fn compile(&mut self) -> CompiledBlocks {
         let mut images = ImageList::default();
+        let atlas = self.atlas.as_ref().map(|atlas| self.layout(atlas));
         let blocks = Vec::from_iter(self.all_blocks().into_iter().map(|block| {
             let slots = images.add(&block.bind().textures(), self.textures());
-            (block, slots)
+            let mut sources = TileSources { atlas, images: &mut images, textures: self.textures() };
+            let rules = BlockRules::new(&block.bind(), &mut sources);
+            (block, slots, rules)
         }));
         let normals = self.normal_atlas.clone().filter(|_| self.normal_atlas_fits());
         let atlases = [(self.atlas.clone(), false), (normals, true)].map(|(texture, is_normal)| {
@@ -225,7 +229,7 @@ impl VoxelBlockSet {
 
     /// `blocks` are new in the set.
     fn blocks_changed(&mut self, blocks: &[Gd<VoxelBlock>]) {
-        let textures = blocks.iter().flat_map(|block| block.bind().textures().faces).flatten();
+        let textures = blocks.iter().flat_map(|block| block.bind().all_textures());
         for texture in textures.filter(Textures::reads_early) {
             self.textures().region(&texture).0.image();
         }

@@ -11,7 +11,7 @@ use voxel_arena_core::voxel::{BlockId, Face};
 
 use super::images::ImageSlots;
 use super::materials::{Materials, material_by_id};
-use super::tile_rule::face_rules;
+use super::tile_rule::BlockRules;
 use super::{VoxelBlock, fades_by_vertex_alpha};
 use crate::light_uniforms::LightUniforms;
 
@@ -33,14 +33,14 @@ pub struct CompiledBlocks {
 
 impl CompiledBlocks {
     pub(super) fn new(
-        blocks: Vec<(Gd<VoxelBlock>, ImageSlots)>,
+        blocks: Vec<(Gd<VoxelBlock>, ImageSlots, BlockRules)>,
         materials: Arc<Materials>,
         mut problems: Vec<String>,
     ) -> Self {
         let (mut table, mut custom, mut ids) = (BlockTable::default(), Vec::new(), HashSet::new());
         let (mut scenes, mut scene_only) = (HashMap::new(), Vec::new());
         let mut has_unread_meshes = false;
-        for (mut resource, images) in blocks {
+        for (mut resource, images, mut rules) in blocks {
             let mut block = resource.bind_mut();
             let mut complain = |block: &VoxelBlock, problem: &str| {
                 problems.push(format!("Block {} {problem}", block.label()))
@@ -75,11 +75,9 @@ impl CompiledBlocks {
                     ),
                 );
             }
-            let layout = materials.colors.as_ref().map(|atlas| atlas.layout);
-            let mut rules =
-                face_rules(&block.tile_rules, id, layout, |text| complain(&block, text));
-            images.apply(&mut compiled, &mut rules);
-            let compiled = table.with_tile_rules(compiled, rules);
+            rules.problems.iter().for_each(|problem| complain(&block, problem));
+            images.apply(&mut compiled, &mut rules.faces);
+            let compiled = table.with_tile_rules(compiled, rules.faces);
             table.define(id, compiled);
             custom
                 .extend(block.materials().map(|material| (material.clone(), compiled.alpha_mode)));

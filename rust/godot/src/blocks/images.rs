@@ -16,7 +16,7 @@ use voxel_arena_core::voxel::Tile;
 use super::atlas::{Atlas, Layout};
 use super::main_thread;
 use super::once::Once;
-use super::textures::Textures;
+use super::textures::{Pixels, Textures};
 
 /// The side of a layer. `voxel.gdshaderinc` has the same number.
 const SIDE: usize = 1024;
@@ -46,7 +46,7 @@ impl ImageSlots {
         }
         block.face_tiles = std::array::from_fn(|face| faces[face].or(block.face_tiles[face]));
         for (rule, face) in rules.iter_mut().zip(faces) {
-            rule.take_if(|_| face.or(all).is_some());
+            rule.take_if(|rule| face.or(all).is_some() && rule.inner_tile().image().is_none());
         }
     }
 }
@@ -80,6 +80,16 @@ impl ImageList {
         textures: &mut Textures,
     ) -> Option<Tile> {
         let (pixels, region) = textures.region(texture);
+        self.part(pixels, region, block)
+    }
+
+    /// The slot of a part of a texture, as an image of `block`.
+    pub fn part(
+        &mut self,
+        pixels: Arc<Pixels>,
+        region: Rect2i,
+        block: &BlockTextures,
+    ) -> Option<Tile> {
         let rate = (block.frame_rate * 100.0).round() as u16;
         let layout = if rate > 0 { Layout::strip(region) } else { Layout::whole(region) };
         let (rate, is_cutout) = (if layout.slots > 1 { rate } else { 0 }, block.is_cutout);

@@ -1,11 +1,16 @@
 use std::sync::Arc;
 
+use godot::classes::{IResource, Texture2D};
 use godot::prelude::*;
 use voxel_arena_core::blocks::{FaceRules, MatchMode, RuleTile, TileRule};
 use voxel_arena_core::voxel::limits::{check_number, check_range};
 use voxel_arena_core::voxel::{BlockId, InputError, Tile};
 
+use super::VoxelBlock;
 use super::atlas::Layout;
+use super::block::typed_array;
+use super::images::ImageList;
+use super::textures::Textures;
 use crate::report::Report;
 
 /// Chooses the tile of a block's faces by their neighbours, or among variants.
@@ -28,7 +33,13 @@ pub struct VoxelTileRule {
     #[export]
     #[var(set)]
     tiles: PackedInt32Array,
-    /// How often each sheet is chosen, from 0 to 1,000,000. One that is not listed has 1.
+    /// Sheets as images of their own, with no space between their tiles. One that is a single tile may
+    /// be an animation, like [member VoxelBlock.tile_texture].
+    #[export]
+    #[var(set)]
+    textures: Array<Option<Gd<Texture2D>>>,
+    /// How often each sheet is chosen, from 0 to 1,000,000, first those of [member tiles]. One
+    /// that is not listed has 1.
     #[export]
     #[var(set)]
     weights: PackedFloat32Array,
@@ -57,27 +68,36 @@ pub struct VoxelTileRule {
     base: Base<Resource>,
 }
 
-/// The rules of the block `id`, of which a face takes the first that is for it.
-pub(super) fn face_rules(
-    rules: &Array<Option<Gd<VoxelTileRule>>>,
-    id: BlockId,
-    atlas: Option<Layout>,
-    mut complain: impl FnMut(&str),
-) -> FaceRules {
-    let mut faces = FaceRules::default();
-    for rule in rules.iter_shared().flatten() {
-        let rule = rule.bind();
-        let compiled = rule.compile(id, atlas).unwrap_or_else(|problem| {
-            complain(&problem);
-            None
-        });
-        for (index, face) in faces.iter_mut().enumerate() {
-            if face.is_none() && rule.faces >> index & 1 == 1 {
-                face.clone_from(&compiled);
+/// Where the tiles of sheets come from.
+pub(super) struct TileSources<'a> {
+    pub atlas: Option<Layout>,
+    pub images: &'a mut ImageList,
+    pub textures: &'a mut Textures,
+}
+
+/// The rules of one block, and what is wrong with them.
+#[derive(Default)]
+pub(super) struct BlockRules {
+    pub faces: FaceRules,
+    pub problems: Vec<String>,
+}
+
+impl BlockRules {
+    /// A face takes the first rule that is for it.
+    pub fn new(block: &VoxelBlock, sources: &mut TileSources<'_>) -> Self {
+        let mut rules = Self::default();
+        for rule in block.tile_rules.iter_shared().flatten() {
+            let rule = rule.bind();
+            let compiled = rule.compile(block, sources);
+            let compiled = compiled.map_err(|problem| rules.problems.push(problem)).ok().flatten();
+            for (index, face) in rules.faces.iter_mut().enumerate() {
+                if face.is_none() && rule.faces >> index & 1 == 1 {
+                    face.clone_from(&compiled);
+                }
             }
         }
+        rules
     }
-    faces
 }
 
 impl VoxelTileRule {
@@ -93,37 +113,75 @@ impl VoxelTileRule {
         }
     }
 
-    /// A sheet's number of columns, and the peering bits of its tiles.
-    fn sheet(&self) -> (usize, Vec<Option<u8>>) {
-        if self.peering_bits.is_empty() {
-            return MatchMode::ALL[self.match_mode as usize].template();
-        }
-        let bits = self.peering_bits.as_slice().iter().map(|&bits| bits.try_into().ok());
-        ((self.columns as usize).min(self.peering_bits.len()), bits.collect())
+    pub(super) fn textures(&self) -> Vec<Gd<Texture2D>> {
+        self.textures.iter_shared().flatten().collect()
+    }
+
+    /// A sheet's size in tiles, and the place and the peering bits of each.
+    fn layout(&self) -> (Vector2i, Vec<(Vector2i, u8)>) {
+        let own = self.peering_bits.as_slice().iter().map(|&bits| bits.try_into().ok());
+        let (columns, bits) = match own.len() {
+            0 => MatchMode::ALL[self.match_mode as usize].template(),
+            count => (count.min(self.columns as usize), own.collect()),
+        };
+        let place =
+            |index: usize| Vector2i::new((index % columns) as i32, (index / columns) as i32);
+        let size = Vector2i::new(columns as i32, bits.len().div_ceil(columns) as i32);
+        (size, (0..).zip(bits).filter_map(|(index, bits)| Some((place(index), bits?))).collect())
     }
 
     /// None while it has no tiles.
-    fn compile(&self, id: BlockId, atlas: Option<Layout>) -> Result<Option<Arc<TileRule>>, String> {
-        let Some(atlas) = atlas else { return Ok(None) };
-        let ((columns, bits), mut tiles) = (self.sheet(), Vec::new());
+    fn compile(
+        &self,
+        block: &VoxelBlock,
+        sources: &mut TileSources<'_>,
+    ) -> Result<Option<Arc<TileRule>>, String> {
+        let ((size, places), mut tiles) = (self.layout(), Vec::new());
+        let (columns, rows) = size.to_tuple();
+        let mut add = |sheet: usize, tile, bits| {
+            tiles.push(RuleTile { tile, bits, weight: self.weights.get(sheet).unwrap_or(1.0) });
+        };
         for (sheet, &first) in self.tiles.as_slice().iter().enumerate() {
-            let weight = self.weights.get(sheet).unwrap_or(1.0);
-            for (index, bits) in bits.iter().enumerate() {
-                let Some(bits) = *bits else { continue };
-                let slot = atlas.slot_beside(first as usize, index % columns, index / columns);
-                let slot = slot.ok_or_else(|| {
-                    format!(
-                        "has a tile rule whose sheet of {columns} by {} tiles at slot {first} does not fit in the atlas, so the rule is left out. Give the slot at the sheet's top left.",
-                        self.sheet().1.len().div_ceil(columns)
-                    )
-                })?;
-                tiles.push(RuleTile { tile: Tile::from_bits(slot as u32), bits, weight });
+            let Some(atlas) = sources.atlas else { break };
+            for &(place, bits) in &places {
+                let slot = atlas.slot_beside(first as usize, place.x as usize, place.y as usize);
+                let slot = slot.ok_or_else(|| format!("has a tile rule whose sheet of {columns} by {rows} tiles at slot {first} does not fit in the atlas, so the rule is left out. Give the slot at the sheet's top left."))?;
+                add(sheet, Tile::from_bits(slot as u32), bits);
+            }
+        }
+        let mut look = block.textures();
+        if places.len() > 1 {
+            look.frame_rate = 0.0;
+        }
+        for (sheet, texture) in (self.tiles.len()..).zip(self.textures.iter_shared()) {
+            let Some(texture) = texture else { continue };
+            let (pixels, area) = sources.textures.region(&texture);
+            let (tile_size, (width, height)) = (area.size / size, area.size.to_tuple());
+            if tile_size * size != area.size {
+                return Err(format!(
+                    "has a tile rule whose {width}x{height} texture is no sheet of {columns} by {rows} tiles, so the rule is left out. Check its match_mode, and leave no space between the tiles."
+                ));
+            }
+            for &(place, bits) in &places {
+                let region = Rect2i::new(area.position + place * tile_size, tile_size);
+                if let Some(tile) = sources.images.part(pixels.clone(), region, &look) {
+                    add(sheet, tile, bits);
+                }
             }
         }
         let others = self.joined_blocks.as_slice().iter();
-        let joined = others.filter_map(|&id| BlockId::new("", id.into()).ok()).chain([id]);
-        let mode = MatchMode::ALL[self.match_mode as usize];
-        Ok(TileRule::new(mode, &tiles, joined.collect(), self.join_steps).map(Arc::new))
+        let others = others.filter_map(|&id| BlockId::new("", id.into()).ok());
+        let (mode, joined) =
+            (MatchMode::ALL[self.match_mode as usize], others.chain(block.block_id()).collect());
+        Ok(TileRule::new(mode, &tiles, joined, self.join_steps).map(Arc::new))
+    }
+}
+
+#[godot_api]
+impl IResource for VoxelTileRule {
+    fn on_set(&mut self, property: StringName, value: Variant) -> bool {
+        let textures = (property == "textures").then(|| typed_array(&value)).flatten();
+        textures.map(|textures| self.set_textures(textures)).is_some()
     }
 }
 
@@ -172,6 +230,12 @@ impl VoxelTileRule {
     fn set_tiles(&mut self, tiles: PackedInt32Array) {
         let checked = check_list("a slot", tiles, 256, 0..=(Tile::COUNT - 1).into());
         self.set("VoxelTileRule.tiles", |rule| &mut rule.tiles, checked);
+    }
+
+    #[func]
+    fn set_textures(&mut self, textures: Array<Option<Gd<Texture2D>>>) {
+        let checked = check_range::<i64>("the size", textures.len() as i64, 0..=256);
+        self.set("VoxelTileRule.textures", |rule| &mut rule.textures, checked.map(|_| textures));
     }
 
     #[func]

@@ -205,6 +205,7 @@ fn scenes(models: &[PathBuf]) -> Vec<Row> {
         loading("chunk side 64, ms", "chunk=64"),
         meshing("meshing mixed shapes, ms", "test=meshing look=shapes"),
         meshing("meshing smoothed hills, ms", "test=meshing look=smooth"),
+        meshing("meshing auto-tiled hills, ms", "test=meshing look=tiled"),
     ];
     for model in models {
         let name = model.file_name().unwrap_or_default().display();
