@@ -14,15 +14,16 @@ use voxel_arena_core::formats::save::SavedBlock;
 use voxel_arena_core::formats::vox::VoxMaterial;
 use voxel_arena_core::ticks::{Callbacks, ScriptId, TickRule};
 use voxel_arena_core::voxel::limits::{check_number, check_range};
-use voxel_arena_core::voxel::{BlockId, InputError, Tile};
+use voxel_arena_core::voxel::{BlockId, Tile};
 
 use super::images::BlockTextures;
 use super::main_thread;
 use super::materials::material_id;
 use super::mesh_shape::{MeshPlacement, MeshShape};
+use super::property::{SetChecked, typed_array};
 use super::rename::{FirstName, leaves_alias};
 use super::tile_rule::VoxelTileRule;
-use crate::report::{self, Report};
+use crate::report;
 
 static ID_CHANGES: AtomicU64 = AtomicU64::new(0);
 
@@ -284,11 +285,6 @@ impl IResource for VoxelBlock {
     }
 }
 
-/// The resources of an untyped array. A setter would refuse that, though Godot's own classes take it.
-pub(super) fn typed_array<T: Inherits<Resource>>(value: &Variant) -> Option<Array<Option<Gd<T>>>> {
-    value.try_to::<VarArray>().ok()?.iter_shared().map(|item| item.try_to().ok()).collect()
-}
-
 fn shape_names(separator: &str) -> String {
     BuiltInShape::all().map(BuiltInShape::name).collect::<Vec<_>>().join(separator)
 }
@@ -297,19 +293,9 @@ fn tile_of(slot: i64) -> Option<Tile> {
     Tile::or_none("", slot).unwrap_or_default()
 }
 
-impl VoxelBlock {
-    fn set<T>(
-        &mut self,
-        member: &str,
-        field: fn(&mut Self) -> &mut T,
-        value: Result<T, InputError>,
-    ) {
-        if let Some(value) = value.or_report(member) {
-            *field(self) = value;
-            self.base_mut().emit_changed();
-        }
-    }
+impl SetChecked for VoxelBlock {}
 
+impl VoxelBlock {
     /// Rises whenever any block's id is set.
     pub(super) fn id_changes() -> u64 {
         ID_CHANGES.load(Relaxed)

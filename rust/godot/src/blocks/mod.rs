@@ -17,6 +17,7 @@ mod materials;
 mod mesh_library;
 mod mesh_shape;
 mod once;
+mod property;
 mod rename;
 mod saved_images;
 mod shader;

@@ -8,10 +8,9 @@ use voxel_arena_core::voxel::{BlockId, InputError, Tile};
 
 use super::VoxelBlock;
 use super::atlas::Layout;
-use super::block::typed_array;
 use super::images::ImageList;
+use super::property::{SetChecked, typed_array};
 use super::textures::Textures;
-use crate::report::Report;
 
 /// Chooses the tile of a block's faces by their neighbours, or among variants.
 ///
@@ -100,19 +99,9 @@ impl BlockRules {
     }
 }
 
-impl VoxelTileRule {
-    fn set<T>(
-        &mut self,
-        member: &str,
-        field: fn(&mut Self) -> &mut T,
-        value: Result<T, InputError>,
-    ) {
-        if let Some(value) = value.or_report(member) {
-            *field(self) = value;
-            self.base_mut().emit_changed();
-        }
-    }
+impl SetChecked for VoxelTileRule {}
 
+impl VoxelTileRule {
     pub(super) fn textures(&self) -> Vec<Gd<Texture2D>> {
         self.textures.iter_shared().flatten().collect()
     }
