@@ -26,7 +26,7 @@ func _ready() -> void:
 func _lay_grounds(layer: VoxelLayer) -> void:
 	layer.fill_box(Vector3i(-48, -6, -32), Vector3i(48, -2, 56), Starter.DIRT)
 	layer.fill_box(Vector3i(-48, -1, -32), Vector3i(48, -1, 56), Starter.GRASS)
-	layer.fill_box(Vector3i(-14, -1, -4), Vector3i(14, -1, 5), Starter.PLANKS)
+	layer.fill_box(Vector3i(-15, -1, -4), Vector3i(15, -1, 5), Starter.PLANKS)
 	layer.fill_box(Vector3i(-18, 0, 6), Vector3i(18, 2, 30), Starter.DIRT)
 	layer.fill_box(Vector3i(-18, 3, 6), Vector3i(18, 3, 30), Starter.GRASS)
 	layer.fill_box(
@@ -34,8 +34,8 @@ func _lay_grounds(layer: VoxelLayer) -> void:
 	)
 	for side: int in [-1, 1]:
 		_stairs(layer, BALCONY + Vector3i(3 * side, 0, -1), Vector3i.LEFT * side)
-		_stairs(layer, Vector3i(13 * side, 3, 5), Vector3i.BACK)
 		_stairs(layer, Vector3i(14 * side, 3, 5), Vector3i.BACK)
+		_stairs(layer, Vector3i(15 * side, 3, 5), Vector3i.BACK)
 
 
 ## A flight from the cell [param top] down to the ground.

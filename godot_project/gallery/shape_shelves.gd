@@ -3,7 +3,7 @@ extends RefCounted
 
 const Signs := preload("signs.gd")
 
-const PER_SHELF := 12
+const PER_SHELF := 13
 const SPACING := 2
 const SHELF_DEPTH := 2
 

@@ -1,6 +1,8 @@
 @tool
 extends "res://support/dock_suite.gd"
 
+const SchemFile := preload("res://support/schem_file.gd")
+
 
 func test_import_and_bake_in_every_kind_of_scene() -> void:
 	var path := temp_path("tower.vox")
@@ -9,7 +11,7 @@ func test_import_and_bake_in_every_kind_of_scene() -> void:
 	check(not history().has_undo(), "an export changes nothing")
 	for kind: Kind in Kind.values():
 		await open(kind)
-		await step("importing", _choose.bind(WorldMenu.Item.IMPORT_VOX, path))
+		await step("importing", _choose.bind(WorldMenu.Item.IMPORT_MODEL, path))
 		check_eq(world.get_layer("tower").count_blocks(), {4: 20})
 		await step("baking", _choose.bind(WorldMenu.Item.BAKE))
 		await check_survives_saving()
@@ -20,8 +22,19 @@ func test_an_import_leaves_ids_without_blocks_alone() -> void:
 	await open()
 	world.export_vox(path)
 	world.block_set = null
-	await step("importing", _choose.bind(WorldMenu.Item.IMPORT_VOX, path))
+	await step("importing", _choose.bind(WorldMenu.Item.IMPORT_MODEL, path))
 	check_eq(world.get_layer("top").count_blocks(), {2: 20})
+	await check_survives_saving()
+
+
+func test_a_schematic_takes_the_worlds_blocks_by_alias() -> void:
+	var path := SchemFile.save(temp_path("hut.schem"), ["stone", "oak_stairs"])
+	await open()
+	var own := world.block_set.blocks[0]
+	own.name_aliases = ["minecraft:stone"]
+	await step("importing", _choose.bind(WorldMenu.Item.IMPORT_MODEL, path))
+	var added := world.block_set.find_block("minecraft:oak_stairs")
+	check_eq(world.get_layer("hut").count_blocks(), {own.id: 1, added.id: 1})
 	await check_survives_saving()
 
 
@@ -50,7 +63,7 @@ func test_failures_are_shown_and_change_nothing() -> void:
 	var path := temp_path("bad.vox")
 	FileAccess.open(path, FileAccess.WRITE).store_string("no voxels here")
 	expect_error("bad.vox")
-	await _choose(WorldMenu.Item.IMPORT_VOX, path)
+	await _choose(WorldMenu.Item.IMPORT_MODEL, path)
 	check("damaged" in await accept_message(menu))
 	expect_error("inner.vox")
 	await _choose(WorldMenu.Item.EXPORT_VOX, path.path_join("inner.vox"))
@@ -65,7 +78,7 @@ func test_an_empty_world_can_only_import() -> void:
 	menu.about_to_popup.emit()
 	for item: int in WorldMenu.Item.values():
 		var is_disabled := menu.get_popup().is_item_disabled(menu.get_popup().get_item_index(item))
-		check_eq(is_disabled, item != WorldMenu.Item.IMPORT_VOX)
+		check_eq(is_disabled, item != WorldMenu.Item.IMPORT_MODEL)
 
 
 func _choose(item: WorldMenu.Item, path := "") -> void:

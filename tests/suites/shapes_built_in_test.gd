@@ -33,6 +33,8 @@ func is_inside(shape: String, point: Vector3) -> bool:
 		panel = z > 0.875,
 		pane = absf(z - 0.5) < 0.0625,
 		fence = is_post,
+		peg = is_post and y < 0.5,
+		button = is_post and y < 0.125,
 	}
 	return regions[shape]
 
@@ -49,7 +51,7 @@ func expected_height(shape: String, transform: int, x: float, z: float) -> float
 func test_each_solid_shape_collides_and_is_raycast_truly():
 	var shapes := Array(VoxelBlock.get_shape_names())
 	shapes.erase("cross")
-	check_eq(shapes.size(), 21)
+	check_eq(shapes.size(), 23)
 	var transforms := [0, VoxelTransform.TURN_90 | VoxelTransform.FLIP_Y]
 	transforms.append(VoxelTransform.TIP_X | VoxelTransform.FLIP_X)
 	for column in shapes.size():

@@ -33,15 +33,15 @@ pub fn check(code: Error) -> Result<(), Failure> {
     if code == Error::OK { Ok(()) } else { Err(failure_of(code)) }
 }
 
-/// Reads a file, also from an exported pack, if `check_start` accepts its first bytes.
+/// Reads a file, also from an exported pack, if `check_start` accepts its first bytes and its length.
 pub fn read(
     path: &GString,
-    check_start: impl FnOnce(&[u8]) -> Result<(), Failure>,
+    check_start: impl FnOnce(&[u8], u64) -> Result<(), Failure>,
 ) -> Result<PackedByteArray, Failure> {
     let mut file = FileAccess::open(path, ModeFlags::READ)
         .ok_or_else(|| failure_of(FileAccess::get_open_error()))?;
     let length = file.get_length();
-    check_start(file.get_buffer(length.min(8).cast_signed()).as_slice())?;
+    check_start(file.get_buffer(length.min(8).cast_signed()).as_slice(), length)?;
     if length > MAX_FILE_BYTES {
         return Err(Failure::new(Error::ERR_OUT_OF_MEMORY, "it is larger than 1 GiB"));
     }

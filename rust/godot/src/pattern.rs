@@ -4,6 +4,7 @@ use voxel_arena_core::grid::Pattern;
 use voxel_arena_core::voxel::limits::check_cell;
 use voxel_arena_core::voxel::{Cell, PackedVoxel};
 
+use crate::blocks::VoxelBlock;
 use crate::convert::{self, ToCore, ToEngine};
 use crate::report::{self, Report};
 
@@ -23,6 +24,12 @@ pub struct VoxelPattern {
     /// The voxels, as they are saved.
     #[var(get, set, usage_flags = [STORAGE])]
     data: PhantomVar<PackedByteArray>,
+    /// The blocks that a pattern imported from a model file brings along. [method VoxelLayer.paste]
+    /// finds each in the world's block set by name or alias, and adds those that it lacks. All other
+    /// voxels keep their ids.
+    #[export]
+    #[var(pub)]
+    blocks: Array<Option<Gd<VoxelBlock>>>,
 
     pattern: Pattern,
     /// Kept so that saving the resource again does not destroy them.

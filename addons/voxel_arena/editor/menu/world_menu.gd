@@ -5,21 +5,32 @@ extends MenuButton
 ## The work of an item is over, whether or not it succeeded.
 signal finished
 
-enum Item { IMPORT_VOX, EXPORT_VOX, EXPORT_GLTF, BAKE }
+enum Item { IMPORT_MODEL, EXPORT_VOX, EXPORT_GLTF, BAKE }
 
 const LayerEdits := preload("../dock/layer_edits.gd")
+const ModelImport := preload("model_import.gd")
 const PaintState := preload("../paint_state.gd")
 const ProgressWindow := preload("progress_window.gd")
 const SceneAction := preload("../dock/scene_action.gd")
-const VoxImport := preload("vox_import.gd")
 const Widgets := preload("../dock/widgets.gd")
 
 const _TITLES: Array[String] = [
-	"Import MagicaVoxel File", "Export MagicaVoxel File", "Export glTF", "Bake Mesh Instance"
+	"Import Model", "Export MagicaVoxel File", "Export glTF", "Bake Mesh Instance"
 ]
+const _FILTERS := {
+	Item.IMPORT_MODEL:
+	[
+		"*.vox;MagicaVoxel",
+		"*.schem, *.litematic, *.nbt, *.schematic;Minecraft",
+		"*.mts;Luanti",
+		"*.qb;Qubicle",
+	],
+	Item.EXPORT_VOX: ["*.vox;MagicaVoxel"],
+	Item.EXPORT_GLTF: ["*.glb;glTF Binary", "*.gltf;glTF Text"],
+}
 const _REASONS := {
 	ERR_FILE_NOT_FOUND: "The file or its folder does not exist.",
-	ERR_FILE_CORRUPT: "It is damaged, or is not a MagicaVoxel file.",
+	ERR_FILE_CORRUPT: "It is damaged, too large, or of a format that is not supported.",
 	ERR_INVALID_DATA: "It holds no model.",
 	ERR_FILE_NO_PERMISSION: "Access to it is denied.",
 	ERR_FILE_UNRECOGNIZED: "Its name must end in .glb or .gltf.",
@@ -39,7 +50,7 @@ var progress := ProgressWindow.new()
 
 var _state: PaintState
 var _undo_redo: EditorUndoRedoManager
-var _item := Item.IMPORT_VOX
+var _item := Item.IMPORT_MODEL
 
 
 func _init() -> void:
@@ -72,14 +83,14 @@ func _update_items() -> void:
 	var has_voxels := has_world and _state.world.get_aabb().has_volume()
 	for item: Item in Item.values():
 		var index := get_popup().get_item_index(item)
-		var is_usable := has_world if item == Item.IMPORT_VOX else has_voxels
+		var is_usable := has_world if item == Item.IMPORT_MODEL else has_voxels
 		get_popup().set_item_disabled(index, not is_usable)
 		get_popup().set_item_tooltip(index, "" if is_usable else "There is no visible voxel.")
 
 
 func _on_item_pressed(item: Item) -> void:
 	var is_endless := func(layer: VoxelLayer) -> bool: return layer.visible and layer.source != null
-	if item != Item.IMPORT_VOX and _state.world.get_layers().any(is_endless):
+	if item != Item.IMPORT_MODEL and _state.world.get_layers().any(is_endless):
 		# Deferred, so that the question has closed before the next window opens.
 		var go_on := func() -> void: _begin.call_deferred(item)
 		Widgets.confirm(self, _TITLES[item], _ONLY_THE_PREVIEW, go_on)
@@ -92,16 +103,14 @@ func _begin(item: Item) -> void:
 	if item == Item.BAKE:
 		_run("")
 		return
-	var is_gltf := item == Item.EXPORT_GLTF
-	var gltf_filters := ["*.glb;glTF Binary", "*.gltf;glTF Text"]
-	file_dialog.filters = PackedStringArray(gltf_filters if is_gltf else ["*.vox;MagicaVoxel"])
-	if item == Item.IMPORT_VOX:
+	file_dialog.filters = PackedStringArray(_FILTERS[item])
+	if item == Item.IMPORT_MODEL:
 		file_dialog.file_mode = EditorFileDialog.FILE_MODE_OPEN_FILE
 		file_dialog.current_file = ""
 	else:
 		file_dialog.file_mode = EditorFileDialog.FILE_MODE_SAVE_FILE
 		var stem := _state.world.name.to_snake_case()
-		file_dialog.current_file = stem + (".glb" if is_gltf else ".vox")
+		file_dialog.current_file = stem + (".glb" if item == Item.EXPORT_GLTF else ".vox")
 	file_dialog.title = _TITLES[item]
 	file_dialog.popup_file_dialog()
 
@@ -109,7 +118,7 @@ func _begin(item: Item) -> void:
 func _run(path: String) -> void:
 	if SceneAction.can_edit(_state.world):
 		match _item:
-			Item.IMPORT_VOX:
+			Item.IMPORT_MODEL:
 				await _import(_state.world, path)
 			Item.EXPORT_VOX:
 				await _export(_state.world.export_vox, path)
@@ -121,7 +130,7 @@ func _run(path: String) -> void:
 
 
 func _import(world: VoxelWorld, path: String) -> void:
-	var job := VoxImport.new(world)
+	var job := ModelImport.new(world)
 	var label := "Importing %s..." % path.get_file()
 	var error: Error = await progress.run_in_thread(label, job.read.bind(path))
 	if error != OK:

@@ -34,7 +34,7 @@ const RAILS: [Sixteenths; 2] = [[[7, 6, 7], [9, 8, 9]], [[7, 12, 7], [9, 14, 9]]
 const AROUND: [Face; 4] = [Face::PosX, Face::NegX, Face::PosZ, Face::NegZ];
 
 #[rustfmt::skip]
-const RECIPES: [(&str, Recipe); 22] = {
+const RECIPES: [(&str, Recipe); 24] = {
     use Face::{NegX, NegY, NegZ, PosX, PosY, PosZ};
     use Recipe::{Boxes, Fence, Joining, Sheets, Sloped};
     [
@@ -70,6 +70,8 @@ const RECIPES: [(&str, Recipe); 22] = {
         ("panel", Boxes(&[[[0, 0, 14], [16, 16, 16]]])),
         ("pane", Joining([[7, 0, 7], [9, 16, 9]], &AROUND)),
         ("fence", Fence),
+        ("peg", Boxes(&[[[6, 0, 6], [10, 8, 10]]])),
+        ("button", Boxes(&[[[6, 0, 6], [10, 2, 10]]])),
     ]
 };
 

@@ -1,12 +1,14 @@
 //! Stored data. `docs/formats.md` specifies each format byte by byte.
 
 pub mod block_images;
+pub mod block_rules;
 mod blocks;
 mod container;
 pub mod detach;
 mod error;
 pub mod file;
 mod grid;
+pub mod import;
 pub mod layer;
 pub mod manifest;
 pub mod message;
@@ -18,6 +20,7 @@ pub mod piece;
 pub mod record;
 pub mod row;
 pub mod save;
+pub mod schematic;
 pub mod variant;
 pub mod vox;
 pub mod vox_world;

@@ -3,6 +3,7 @@
 use glam::IVec3;
 
 use super::{ChunkSize, Grid};
+use crate::blocks::IdMap;
 use crate::voxel::{CellBox, InputError, Transform};
 
 /// A box of cells with all that they hold, whose lowest corner is (0, 0, 0).
@@ -42,6 +43,15 @@ impl Pattern {
     /// Its voxels.
     pub fn grid(&self) -> &Grid {
         &self.grid
+    }
+
+    /// The same cells with other block ids.
+    pub fn with_ids(&self, ids: &IdMap) -> Self {
+        let mut grid = Grid::new(self.grid.size());
+        for (coords, chunk) in self.grid.chunks() {
+            grid.put(coords, Some(chunk.clone().with_ids(ids)));
+        }
+        Self { size: self.size, grid }
     }
 
     /// The pattern under `transform`: its box, and each shape in it.

@@ -8,6 +8,7 @@ mod fixtures;
 mod limits;
 mod round_trip;
 mod samples;
+mod schematics;
 mod sizes;
 mod vox_world;
 mod voxels;

@@ -3,15 +3,18 @@
 use std::collections::BTreeMap;
 
 use voxel_arena_core::blocks::{AlphaMode, Block, BlockTable};
-use voxel_arena_core::formats::vox::{VoxError, VoxMaterial, VoxScene};
-use voxel_arena_core::formats::vox_world::{self, Imported};
+use voxel_arena_core::formats::import::{ImportError, Imported, ModelFile};
+use voxel_arena_core::formats::save::SavedBlock;
+use voxel_arena_core::formats::vox::{VoxError, VoxScene};
+use voxel_arena_core::formats::vox_world;
 use voxel_arena_core::glam::{IVec3, ivec3};
 use voxel_arena_core::grid::{ChunkSize, Grid};
 use voxel_arena_core::layer::{Editable, Layer, Placement};
-use voxel_arena_core::voxel::{BlockId, CellBox, InputError};
+use voxel_arena_core::voxel::{CellBox, InputError};
 
 use crate::bytes::Bytes;
 use crate::samples::{LIMIT, block, grid_of, id};
+use crate::schematics::Existing;
 
 fn words(values: &[u32]) -> Bytes {
     values.iter().flat_map(|value| value.to_le_bytes()).collect()
@@ -23,7 +26,7 @@ fn chunk(id: &[u8], content: &[u8]) -> Bytes {
 
 /// A scene of models of side 256, each given as its voxels, and of instances, each given as a
 /// model, a layer and a translation.
-fn scene(models: &[&[[u8; 4]]], instances: &[(u32, u32, [i32; 3])]) -> VoxScene {
+fn scene(models: &[&[[u8; 4]]], instances: &[(u32, u32, [i32; 3])]) -> ModelFile<'static> {
     let mut chunks = Vec::new();
     for voxels in models {
         chunks.extend(chunk(b"SIZE", &words(&[256; 3])));
@@ -41,11 +44,12 @@ fn scene(models: &[&[[u8; 4]]], instances: &[(u32, u32, [i32; 3])]) -> VoxScene 
         chunks.extend(chunk(b"nSHP", &words(&[node + 1, 0, 1, model, 0])));
     }
     let sizes = words(&[0, chunks.len() as u32]);
-    VoxScene::read(&[&b"VOX \x96\0\0\0MAIN"[..], &sizes, &chunks].concat()).unwrap()
+    let bytes = [&b"VOX \x96\0\0\0MAIN"[..], &sizes, &chunks].concat();
+    ModelFile::Vox(VoxScene::read(&bytes).unwrap())
 }
 
-fn import(scene: &VoxScene, separate: bool) -> Result<Imported, InputError> {
-    vox_world::import(scene, ChunkSize::DEFAULT, separate, |_| true, |_, _, _| None)
+fn import(scene: &ModelFile, separate: bool) -> Result<Imported, ImportError> {
+    scene.import("toy", ChunkSize::DEFAULT, separate, &Existing::default())
 }
 
 /// Blocks by their place along MagicaVoxel's X axis.
@@ -62,16 +66,17 @@ fn colours_take_the_first_free_id_from_their_index_on() {
         row(&[(0, 6), (1, 5), (2, 255), (3, 9)])
     );
     for size in ChunkSize::all() {
-        let is_free = |id: BlockId| ![5, 7, 255].contains(&id.get());
-        let Imported { layers, blocks } =
-            vox_world::import(&scene, size, false, is_free, |_, _, _| None).unwrap();
-        let expected = [(6, 5), (8, 6), (9, 9), (256, 255)];
-        assert_eq!(blocks, expected.map(|(block, i)| (id(block), i, scene.material(i))));
+        let existing = Existing { is_taken: |id| [5, 7, 255].contains(&id), ..Existing::default() };
+        let Imported { layers, blocks } = scene.import("toy", size, false, &existing).unwrap();
+        let expected = [(6, "toy 5"), (8, "toy 6"), (9, "toy 9"), (256, "toy 255")];
+        let blocks = Vec::from_iter(blocks.iter().map(|block| (block.id.get(), &block.name[..])));
+        assert_eq!(blocks, expected);
         assert_eq!(layers[0].1, row(&[(0, 8), (1, 6), (2, 256), (3, 9)]));
         assert_eq!(layers[0].1.size(), size);
     }
-    let none_free = vox_world::import(&scene, ChunkSize::DEFAULT, false, |_| false, |_, _, _| None);
-    assert!(matches!(none_free, Err(InputError::OutOfRange { .. })));
+    let full = Existing { is_taken: |_| true, ..Existing::default() };
+    let none_free = scene.import("toy", ChunkSize::DEFAULT, false, &full);
+    assert!(matches!(none_free, Err(ImportError::Input(InputError::OutOfRange { .. }))));
 }
 
 #[test]
@@ -108,7 +113,7 @@ fn an_import_is_limited_by_the_chunks_that_it_makes() {
     let apart: Vec<_> = (0..65).map(|n| (0, 0, [256 * n, 0, 0])).collect();
     assert_eq!(
         import(&scene(&[&one_per_chunk], &apart), false).err(),
-        Some(InputError::EditTooLarge)
+        Some(InputError::EditTooLarge.into())
     );
 
     let corners = import(&scene(&[&[[0, 0, 0, 1], [255; 4]]], &apart), false).unwrap();
@@ -117,14 +122,16 @@ fn an_import_is_limited_by_the_chunks_that_it_makes() {
     let stacked: Vec<_> = (0..65).map(|n| (0, n as u32, [n % 16, n / 16, 0])).collect();
     let stacked = scene(&[&one_per_chunk], &stacked);
     assert_eq!(import(&stacked, false).unwrap().layers[0].1.chunks().len(), 4096);
-    assert_eq!(import(&stacked, true).err(), Some(InputError::EditTooLarge));
+    assert_eq!(import(&stacked, true).err(), Some(InputError::EditTooLarge.into()));
 }
 
-fn export_then_import(layers: &[&Layer], blocks: &BlockTable) -> BTreeMap<[i32; 3], VoxMaterial> {
+fn export_then_import(layers: &[&Layer], blocks: &BlockTable) -> BTreeMap<[i32; 3], [u8; 4]> {
     let tint = |block: &Block| [block.color[0], block.color[1], block.color[2]];
     let file = vox_world::export(layers, blocks, tint).unwrap();
-    let Imported { layers, blocks } = import(&VoxScene::read(&file.bytes).unwrap(), false).unwrap();
-    let material = |id| blocks.iter().find(|block| Some(block.0) == id).unwrap().2;
+    let Imported { layers, blocks } =
+        import(&ModelFile::read(&file.bytes).unwrap(), false).unwrap();
+    let color = |block: &SavedBlock| block.color.map(|channel| (channel * 255.0).round() as u8);
+    let material = |id| color(blocks.iter().find(|block| Some(block.id) == id).unwrap());
     layers[0].1.voxels().map(|(at, cell, _)| (at.into(), material(cell.block()))).collect()
 }
 
@@ -134,8 +141,7 @@ fn export_then_import_gives_what_was_visible() {
     let wall = Block { color: [10, 20, 30, 0], ..Block::default() };
     blocks.define(id(1), wall);
     blocks.define(id(2), Block { color: [40, 50, 60, 51], alpha_mode: AlphaMode::Blend, ..wall });
-    let wall = VoxMaterial::plain([10, 20, 30]);
-    let glass = VoxMaterial { opacity: 0.2, ..VoxMaterial::plain([40, 50, 60]) };
+    let (wall, glass) = ([10, 20, 30, 255], [40, 50, 60, 51]);
 
     let ground = Layer::new(row(&[(-LIMIT, 1), (0, 1), (1, 1), (2, 1), (LIMIT, 1)]));
     let (mut moved, mut hidden) = (Layer::new(row(&[(0, 2)])), Layer::new(row(&[(2, 2), (3, 2)])));

@@ -11,7 +11,6 @@ use voxel_arena_core::blocks::{
 };
 use voxel_arena_core::formats::block_images::SavedImages;
 use voxel_arena_core::formats::save::SavedBlock;
-use voxel_arena_core::formats::vox::VoxMaterial;
 use voxel_arena_core::ticks::{Callbacks, ScriptId, TickRule};
 use voxel_arena_core::voxel::limits::{check_number, check_range};
 use voxel_arena_core::voxel::{BlockId, Tile};
@@ -472,7 +471,7 @@ impl VoxelBlock {
         Some(NamedBlock { id, aliases: all.filter(|alias| *alias != name).collect(), name })
     }
 
-    /// Whether it is a block as [`Self::from_vox`] makes them, and differs from `other` only in its id.
+    /// Whether it is a block as an import makes them, and differs from `other` only in its id.
     pub fn is_same_import(&self, other: &Self) -> bool {
         let fields = |block: &Self| {
             let (id, saved) = (BlockId::new("", 1).ok()?, block.to_saved()?);
@@ -555,16 +554,6 @@ impl VoxelBlock {
                 (saved.path.cost.into(), saved.path.is_climbable);
         })
     }
-
-    pub fn from_vox(id: BlockId, name: &str, material: VoxMaterial) -> Gd<Self> {
-        Self::make(id, name, |block| {
-            let [red, green, blue] = material.color;
-            block.color = Color::from_rgba8(red, green, blue, 255).with_alpha(material.opacity);
-            block.alpha_mode =
-                if material.opacity < 1.0 { AlphaMode::Blend } else { AlphaMode::Opaque } as i64;
-            block.set_finish(material.roughness, material.metallic, material.emission);
-        })
-    }
 }
 
 #[godot_api]
@@ -580,7 +569,7 @@ impl VoxelBlock {
     const ALPHA_BLEND: i32 = AlphaMode::Blend as i32;
 
     #[func]
-    fn get_name_aliases(&self) -> PackedStringArray {
+    pub fn get_name_aliases(&self) -> PackedStringArray {
         self.first_name.add_to(self.name_aliases.clone(), self.base().get_name())
     }
 
@@ -596,7 +585,7 @@ impl VoxelBlock {
     }
 
     #[func]
-    pub(super) fn set_id(&mut self, id: i64) {
+    pub fn set_id(&mut self, id: i64) {
         ID_CHANGES.fetch_add(1, Relaxed);
         self.set("VoxelBlock.id", |block| &mut block.id, BlockId::or_air("id", id).map(|_| id));
     }

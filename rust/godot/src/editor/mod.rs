@@ -2,16 +2,16 @@
 
 mod brush;
 mod first_import;
+mod model_import;
 mod queries;
 mod server_export;
-mod vox_import;
 
 use godot::classes::{EditorExportPlugin, EditorImportPlugin, EditorPlugin, IEditorPlugin};
 use godot::prelude::*;
+use model_import::{Product, VoxelArenaModelImporter};
 use server_export::VoxelArenaServerExport;
-use vox_import::{Product, VoxelArenaVoxImporter};
 
-/// Registers the `.vox` importers, and our part in exports.
+/// Registers the importers of models, and our part in exports.
 #[derive(GodotClass)]
 #[class(tool, init, internal, base = EditorPlugin)]
 struct VoxelArenaEditorPlugin {
@@ -26,8 +26,8 @@ impl IEditorPlugin for VoxelArenaEditorPlugin {
         let exporter = VoxelArenaServerExport::new_gd().upcast();
         self.base_mut().add_export_plugin(&exporter);
         self.exporter = Some(exporter);
-        for product in [Product::Scene, Product::Mesh] {
-            let importer = VoxelArenaVoxImporter::making(product).upcast();
+        for product in [Product::Scene, Product::Mesh, Product::Pattern] {
+            let importer = VoxelArenaModelImporter::making(product).upcast();
             self.base_mut().add_import_plugin(&importer);
             self.importers.push(importer);
         }

@@ -1,3 +1,4 @@
+use std::collections::HashSet;
 use std::path::Path;
 use std::sync::atomic::AtomicBool;
 use std::sync::atomic::Ordering::Relaxed;
@@ -7,12 +8,13 @@ use godot::prelude::*;
 use voxel_arena_core::blocks::BlockTable;
 use voxel_arena_core::layer::Layer;
 use voxel_arena_core::lock;
+use voxel_arena_core::voxel::BlockId;
 use voxel_arena_core::world::{LayerId, Pieces, World};
 
 use super::debris::{DEBRIS_WORK, DebrisLinks, DebrisTask};
 use super::problems;
 use super::registry::Registry;
-use crate::blocks::VoxelBlockSet;
+use crate::blocks::{VoxelBlock, VoxelBlockSet};
 use crate::executor::EXECUTOR;
 use crate::{report, scheduler, source, tree};
 
@@ -213,13 +215,34 @@ impl WorldHandle {
         self.wake();
     }
 
+    /// The ids that a new block must not have: those of blocks, voxels and placeholders.
+    pub fn taken_ids(&self) -> HashSet<BlockId> {
+        let mut taken = self.block_set().map(|set| set.bind().ids()).unwrap_or_default();
+        self.read(|layers| {
+            taken.extend(layers.iter().flat_map(|layer| layer.grid().count_blocks().into_keys()))
+        });
+        taken.extend(self.lock().block_names().placeholder_ids());
+        taken
+    }
+
+    /// Adds blocks whose ids are free. A set that other worlds have, or may load, is copied first.
+    pub fn add_blocks(&self, blocks: Vec<Gd<VoxelBlock>>) {
+        let Some(mut node) = self.node::<Object>().filter(|_| !blocks.is_empty()) else { return };
+        let mut set = self.block_set().unwrap_or_else(VoxelBlockSet::new_gd);
+        if !set.get_path().is_empty() || self.shares_block_set() {
+            set = set.duplicate_resource();
+        }
+        set.bind_mut().extend(blocks);
+        node.set("block_set", &set.to_variant());
+    }
+
     /// Whether another world has its block set too.
-    pub fn shares_block_set(&self) -> bool {
+    fn shares_block_set(&self) -> bool {
         let own = *lock(&self.block_set);
         Self::all().iter().any(|other| other.node != self.node && *lock(&other.block_set) == own)
     }
 
-    fn block_set(&self) -> Option<Gd<VoxelBlockSet>> {
+    pub(super) fn block_set(&self) -> Option<Gd<VoxelBlockSet>> {
         lock(&self.block_set).and_then(|id| Gd::try_from_instance_id(id).ok())
     }
 

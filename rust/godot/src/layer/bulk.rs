@@ -2,7 +2,7 @@
 
 use godot::prelude::*;
 use voxel_arena_core::glam::IVec3;
-use voxel_arena_core::grid::{Line, Sphere};
+use voxel_arena_core::grid::{Line, Pattern, Sphere};
 use voxel_arena_core::layer::Editable;
 use voxel_arena_core::voxel::limits::MAX_COORDINATE;
 use voxel_arena_core::voxel::{BlockId, Cell, InputError, PointType, Transform};
@@ -10,6 +10,7 @@ use voxel_arena_core::voxel::{BlockId, Cell, InputError, PointType, Transform};
 use super::{VoxelChunk, VoxelLayer};
 use crate::convert::{self, ToCore, cell_box};
 use crate::executor::EXECUTOR;
+use crate::handle::WorldBlocks;
 use crate::pattern::VoxelPattern;
 use crate::report::Report;
 
@@ -142,7 +143,8 @@ impl VoxelLayer {
     }
 
     /// Writes the voxels of a pattern, but not its air. [param transform] turns the box and each
-    /// shape in it, and [param origin] is the lowest corner of the turned box.
+    /// shape in it, and [param origin] is the lowest corner of the turned box. Those of its
+    /// [member VoxelPattern.blocks] that the world lacks are added, as by [method VoxelWorld.import_model].
     #[func(gd_self)]
     fn paste(
         this: Gd<Self>,
@@ -152,10 +154,24 @@ impl VoxelLayer {
     ) {
         const MEMBER: &str = "VoxelLayer.paste";
         let Some(pattern) = pattern.ok_or("pattern is null").or_report(MEMBER) else { return };
-        let pattern = pattern.bind();
-        VoxelLayer::handle(&this).edit(MEMBER, |layer| {
-            layer.paste(pattern.pattern(), origin.core(), Transform::new("transform", transform)?)
-        });
+        let (pattern, blocks) = (pattern.bind(), pattern.bind().get_blocks());
+        let handle = VoxelLayer::handle(&this);
+        let paste = |pattern: &Pattern| {
+            handle.edit(MEMBER, |layer| {
+                layer.paste(pattern, origin.core(), Transform::new("transform", transform)?)
+            })
+        };
+        if blocks.is_empty() {
+            paste(pattern.pattern());
+        } else if handle.read(MEMBER, |_| Ok(())).is_some() {
+            let matched =
+                WorldBlocks::of(handle.world()).match_blocks(blocks.iter_shared().flatten());
+            if let Some((ids, missing)) = matched.or_report(MEMBER)
+                && paste(&pattern.pattern().with_ids(&ids)).is_some()
+            {
+                handle.world().add_blocks(missing);
+            }
+        }
     }
 
     /// Erases every voxel. An endless layer forgets its edits instead. With a database, what was

@@ -14,7 +14,6 @@ use voxel_arena_core::voxel::{Attributes, BlockId, Cell, PackedVoxel, Transform}
 use super::VoxelWorld;
 use super::layers::add_layer;
 use super::node::check_cell_size;
-use super::saving::{add_blocks, taken_ids};
 use crate::blocks::{ItemFit, LibraryItem, VoxelBlock};
 use crate::convert::{self, ToCore};
 use crate::layer::VoxelLayer;
@@ -76,7 +75,13 @@ impl ItemBlocks {
     fn new(world: &Gd<VoxelWorld>) -> Self {
         let known = world.bind().block_set().map(|set| set.bind().all_blocks()).unwrap_or_default();
         let names = known.iter().map(|block| block.get_name().to_string()).collect();
-        Self { known, new: Vec::new(), names, taken: taken_ids(world), last_id: 0 }
+        Self {
+            known,
+            new: Vec::new(),
+            names,
+            taken: VoxelWorld::handle(world).taken_ids(),
+            last_id: 0,
+        }
     }
 
     fn id_of(&mut self, item: &LibraryItem, fit: ItemFit) -> Result<BlockId, Failure> {
@@ -150,7 +155,7 @@ fn import(this: &mut Gd<VoxelWorld>, grid_map: Option<Gd<Object>>) -> Result<(),
     let layer = VoxelLayer::new_alloc();
     VoxelLayer::handle(&layer).with(|layer| layer.replace_contents(&Edits::from(grid).into()));
     add_layer(this, layer, &grid_map.get("name").stringify())?;
-    add_blocks(this, blocks.new);
+    VoxelWorld::handle(this).add_blocks(blocks.new);
     if is_empty {
         this.bind_mut().set_cell_size(cell_size);
     }

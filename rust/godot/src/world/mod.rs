@@ -4,6 +4,7 @@ mod baking;
 mod frame_state;
 mod gltf;
 mod grid_map;
+mod import;
 mod layers;
 mod light;
 mod light_state;
@@ -16,6 +17,6 @@ mod saving;
 mod view;
 mod vox;
 
+pub use import::import_model;
 pub use layers::{arrange_layers, find_or_add_layer};
 pub use node::VoxelWorld;
-pub use vox::import_vox;

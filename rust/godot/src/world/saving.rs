@@ -1,17 +1,14 @@
 //! Save files, and saving the database.
 
-use std::collections::HashSet;
-
 use godot::classes::Engine;
 use godot::global::Error;
 use godot::prelude::*;
 use voxel_arena_core::formats::save::Save;
-use voxel_arena_core::voxel::BlockId;
 use voxel_arena_core::world::{SaveDatabaseError, SaveError, World};
 
 use super::VoxelWorld;
 use super::layers::{arrange_layers, check_name};
-use crate::blocks::{ImageLoader, VoxelBlock, VoxelBlockSet};
+use crate::blocks::{ImageLoader, VoxelBlock};
 use crate::files;
 use crate::handle::{DebrisTask, database_failure};
 use crate::report::{self, Failure};
@@ -27,30 +24,6 @@ pub(super) fn with_file(
         return Error::ERR_UNAVAILABLE;
     }
     report::code(member, work(&mut this, path).map_err(|failure| failure.about(verb, path)))
-}
-
-/// The ids that a new block must not have: those of blocks, voxels and placeholders.
-pub(super) fn taken_ids(this: &Gd<VoxelWorld>) -> HashSet<BlockId> {
-    let mut taken = this.bind().block_set().map(|set| set.bind().ids()).unwrap_or_default();
-    let handle = VoxelWorld::handle(this);
-    handle.read(|layers| {
-        taken.extend(layers.iter().flat_map(|layer| layer.grid().count_blocks().into_keys()))
-    });
-    taken.extend(handle.lock().block_names().placeholder_ids());
-    taken
-}
-
-/// Adds blocks whose ids are free. A set that other worlds have, or may load, is copied first.
-pub(super) fn add_blocks(this: &mut Gd<VoxelWorld>, blocks: Vec<Gd<VoxelBlock>>) {
-    if blocks.is_empty() {
-        return;
-    }
-    let mut set = this.bind().block_set().unwrap_or_else(VoxelBlockSet::new_gd);
-    if !set.get_path().is_empty() || VoxelWorld::handle(this).shares_block_set() {
-        set = set.duplicate_resource();
-    }
-    set.bind_mut().extend(blocks);
-    this.bind_mut().set_block_set(Some(set));
 }
 
 fn save(this: &mut Gd<VoxelWorld>, path: &GString) -> Result<(), Failure> {
@@ -70,7 +43,7 @@ fn save(this: &mut Gd<VoxelWorld>, path: &GString) -> Result<(), Failure> {
 }
 
 fn load(this: &mut Gd<VoxelWorld>, path: &GString) -> Result<(), Failure> {
-    let bytes = files::read(path, |start| Ok(Save::check_start(start)?))?;
+    let bytes = files::read(path, |start, _| Ok(Save::check_start(start)?))?;
     let mut save = Save::decode(bytes.as_slice())?;
     VoxelWorld::handle(this).lock().match_layers(&mut save)?;
     let names = Vec::from_iter(save.layers.iter().map(|layer| &layer.name[..]));
@@ -83,7 +56,7 @@ fn load(this: &mut Gd<VoxelWorld>, path: &GString) -> Result<(), Failure> {
         saved.images.iter().for_each(|saved| images.restore(&mut block, saved));
         block
     });
-    add_blocks(this, blocks.collect());
+    VoxelWorld::handle(this).add_blocks(blocks.collect());
     VoxelWorld::handle(this).run_debris_task(DebrisTask::Show);
     Ok(())
 }

@@ -87,6 +87,8 @@ impl Region {
             "pipe" => in_pipe,
             "wall" => |p, arms| in_pipe(p.with_y(0.5), arms),
             "panel" => |p, _| p.z >= 0.875,
+            "peg" => |p, _| is_middle(p.x) && is_middle(p.z) && p.y <= 0.5,
+            "button" => |p, _| is_middle(p.x) && is_middle(p.z) && p.y <= 0.125,
             "pane" => in_pane,
             "fence" => |p, arms| {
                 let is_rail = (0.375..=0.5).contains(&p.y) || (0.75..=0.875).contains(&p.y);

@@ -30,7 +30,7 @@ pub fn shaped(stuff: u32, name: &str) -> u32 {
 }
 
 pub fn shape_names() -> impl Iterator<Item = &'static str> {
-    SOLIDS.iter().map(|solid| solid.0).chain(["cross", "panel", "pane", "fence"])
+    SOLIDS.iter().map(|solid| solid.0).chain(["cross", "panel", "pane", "fence", "peg", "button"])
 }
 
 pub fn blocks() -> Arc<BlockTable> {

@@ -2,6 +2,7 @@
 extends "res://harness/suite.gd"
 ## The importers behind the FileSystem dock.
 
+const SchemFile := preload("res://support/schem_file.gd")
 const VoxFile := preload("res://support/vox_file.gd")
 const Voxels := preload("res://support/voxels.gd")
 
@@ -19,7 +20,10 @@ func _ready():
 
 
 func drop(path: String) -> Resource:
-	file.save(path)
+	if path.get_extension() == "schem":
+		SchemFile.save(path, ["oak_stairs[facing=east]", "stone"])
+	else:
+		file.save(path)
 	files.scan()
 	await files.resources_reimported
 	while files.is_scanning():
@@ -85,3 +89,31 @@ func test_a_layer_added_in_the_editor_is_saved_with_the_scene():
 	var scene := PackedScene.new()
 	scene.pack(world)
 	check_eq(Voxels.of_world(instantiate(scene)), Voxels.of_world(world))
+
+
+func test_a_schematic_becomes_a_scene_a_mesh_or_a_pattern_of_the_users_blocks():
+	var path := "res://hut.schem"
+	var names := ["minecraft:oak_stairs", "minecraft:stone"]
+	check_eq(SchemFile.names_in(instantiate(await drop(path)), 2), names)
+
+	var own := VoxelBlockSet.new()
+	var rock := VoxelBlock.new()
+	rock.resource_name = "rock"
+	rock.name_aliases = ["minecraft:stone"]
+	own.add_block(rock)
+	ResourceSaver.save(own, "res://own.tres")
+	var options := {block_set = "res://own.tres"}
+	names[1] = "rock"
+	check_eq(SchemFile.names_in(instantiate(reimport(path, options)), 2), names)
+	check_eq(load("res://own.tres").blocks.size(), 1)
+
+	var mesh: ArrayMesh = reimport(path, options, "voxel_arena.vox_mesh")
+	check_eq(mesh.get_aabb(), AABB(Vector3.ZERO, Vector3(2, 1, 1)))
+
+	var pattern: VoxelPattern = reimport(path, options, "voxel_arena.vox_pattern")
+	check_eq([pattern.size, pattern.blocks.size()], [Vector3i(2, 1, 1), 1])
+	var world := VoxelWorld.new()
+	add_child(world)
+	world.block_set = own
+	world.add_layer().paste(pattern, Vector3i.ZERO)
+	check_eq(SchemFile.names_in(world, 2), names)

@@ -1,4 +1,4 @@
-//! Importing `.vox` files through the FileSystem dock.
+//! Importing model files through the FileSystem dock.
 
 use godot::builtin::AnyDictionary;
 use godot::classes::resource_saver::SaverFlags;
@@ -7,12 +7,15 @@ use godot::global::Error;
 use godot::prelude::*;
 use godot::register::info::PropertyHint;
 use voxel_arena_core::glam::IVec3;
+use voxel_arena_core::grid::Pattern;
 use voxel_arena_core::layer::{Editable, Placement};
 use voxel_arena_core::voxel::CellBox;
 
+use crate::blocks::{VoxelBlock, VoxelBlockSet};
 use crate::files;
+use crate::pattern::VoxelPattern;
 use crate::report::{self, Failure};
-use crate::world::{VoxelWorld, import_vox};
+use crate::world::{VoxelWorld, import_model};
 
 /// What a file becomes. Godot fixes an importer's resource type, so "Import As" chooses.
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
@@ -20,9 +23,11 @@ pub enum Product {
     #[default]
     Scene,
     Mesh,
+    Pattern,
 }
 
-const PIVOTS: &str = "As in MagicaVoxel,Bottom Center,Center,Lowest Corner";
+const EXTENSIONS: [&str; 7] = ["vox", "schem", "schematic", "litematic", "nbt", "mts", "qb"];
+const PIVOTS: &str = "As in the File,Bottom Center,Center,Lowest Corner";
 
 /// The cell corner that becomes the origin, by its place in [`PIVOTS`].
 fn pivot(choice: i64, bounds: CellBox) -> IVec3 {
@@ -35,20 +40,43 @@ fn pivot(choice: i64, bounds: CellBox) -> IVec3 {
     }
 }
 
-/// Makes a scene or a mesh of a `.vox` file.
+fn load_block_set(path: &GString) -> Result<Option<Gd<VoxelBlockSet>>, Failure> {
+    let failure = |_| {
+        let cause = format_args!("its Block Set, '{path}', is missing or is no VoxelBlockSet");
+        Failure::new(Error::ERR_FILE_MISSING_DEPENDENCIES, cause)
+    };
+    (!path.is_empty()).then(|| try_load(path).map_err(failure)).transpose()
+}
+
+/// All voxels of the world's one layer.
+fn pattern_of(
+    world: &Gd<VoxelWorld>,
+    new_blocks: Vec<Gd<VoxelBlock>>,
+) -> Result<Gd<VoxelPattern>, Failure> {
+    let copy = VoxelWorld::handle(world).read(|layers| {
+        let grid = layers.first()?.grid();
+        Some(Pattern::copy(grid, grid.bounds()?))
+    });
+    let mut pattern = VoxelPattern::of(copy.transpose()?.unwrap_or_default());
+    pattern.bind_mut().set_blocks(new_blocks.into_iter().map(Some).collect());
+    Ok(pattern)
+}
+
+/// Makes a scene, a mesh or a pattern of a model file.
 #[derive(GodotClass)]
 #[class(tool, init, internal, base = EditorImportPlugin)]
-pub struct VoxelArenaVoxImporter {
+pub struct VoxelArenaModelImporter {
     product: Product,
 }
 
-impl VoxelArenaVoxImporter {
+impl VoxelArenaModelImporter {
     pub fn making(product: Product) -> Gd<Self> {
         Gd::from_object(Self { product })
     }
 
-    fn either(&self, scene: &str, mesh: &str) -> GString {
-        (if self.product == Product::Scene { scene } else { mesh }).into()
+    /// The text for a scene, a mesh or a pattern.
+    fn choose(&self, texts: [&str; 3]) -> GString {
+        texts[self.product as usize].into()
     }
 
     fn convert(
@@ -64,7 +92,28 @@ impl VoxelArenaVoxImporter {
         world.set_name(&if name.is_empty() { "VoxelWorld".into() } else { name });
         world.bind_mut().set_cell_size(Vector3::splat(option(options, "cell_size", 1.0)));
         world.bind_mut().set_collision_enabled(option(options, "collision", true));
-        import_vox(world, source, option(options, "separate_layers", false))?;
+        world.bind_mut().set_block_set(load_block_set(&option(
+            options,
+            "block_set",
+            GString::new(),
+        ))?);
+        // The options of the importer that was chosen before are still there.
+        let separate = self.product == Product::Scene && option(options, "separate_layers", false);
+        let new_blocks = import_model(world, source, separate)?;
+        if self.product == Product::Pattern {
+            if source.get_extension().to_lower() == "vox" {
+                // A paste finds blocks by name, and these names would outlast a change of colour.
+                for mut block in new_blocks.iter().cloned() {
+                    let name = format!(
+                        "{} {}",
+                        block.get_name(),
+                        block.get("color").to::<Color>().to_html()
+                    );
+                    block.set_name(&name);
+                }
+            }
+            return Ok(pattern_of(world, new_blocks)?.upcast());
+        }
 
         VoxelWorld::handle(world).edit(|world| {
             let origin = world.layers().bounds().map(|all| pivot(option(options, "pivot", 0), all));
@@ -84,25 +133,25 @@ impl VoxelArenaVoxImporter {
 }
 
 #[godot_api]
-impl IEditorImportPlugin for VoxelArenaVoxImporter {
+impl IEditorImportPlugin for VoxelArenaModelImporter {
     fn get_importer_name(&self) -> GString {
-        self.either("voxel_arena.vox_scene", "voxel_arena.vox_mesh")
+        self.choose(["voxel_arena.vox_scene", "voxel_arena.vox_mesh", "voxel_arena.vox_pattern"])
     }
 
     fn get_visible_name(&self) -> GString {
-        self.either("Voxel World", "Voxel Mesh")
+        self.choose(["Voxel World", "Voxel Mesh", "Voxel Pattern"])
     }
 
     fn get_resource_type(&self) -> GString {
-        self.either("PackedScene", "ArrayMesh")
+        self.choose(["PackedScene", "ArrayMesh", "VoxelPattern"])
     }
 
     fn get_save_extension(&self) -> GString {
-        self.either("scn", "mesh")
+        self.choose(["scn", "mesh", "res"])
     }
 
     fn get_recognized_extensions(&self) -> PackedStringArray {
-        [GString::from("vox")].into()
+        EXTENSIONS.map(GString::from).into()
     }
 
     fn get_priority(&self) -> f32 {
@@ -110,7 +159,8 @@ impl IEditorImportPlugin for VoxelArenaVoxImporter {
     }
 
     fn get_import_order(&self) -> i32 {
-        0
+        // After the textures and scenes that the Block Set may use.
+        200
     }
 
     fn get_preset_count(&self) -> i32 {
@@ -134,15 +184,15 @@ impl IEditorImportPlugin for VoxelArenaVoxImporter {
             option.set("hint_string", text);
             option
         };
-        let mut options = vec![
-            hinted(
-                "cell_size",
-                1.0.to_variant(),
-                PropertyHint::RANGE,
-                "0.001,10,0.001,or_greater,suffix:m",
-            ),
-            hinted("pivot", 0.to_variant(), PropertyHint::ENUM, PIVOTS),
-        ];
+        let mut options =
+            vec![hinted("block_set", "".to_variant(), PropertyHint::FILE, "*.tres,*.res")];
+        if self.product != Product::Pattern {
+            let sizes = "0.001,10,0.001,or_greater,suffix:m";
+            options.extend([
+                hinted("cell_size", 1.0.to_variant(), PropertyHint::RANGE, sizes),
+                hinted("pivot", 0.to_variant(), PropertyHint::ENUM, PIVOTS),
+            ]);
+        }
         if self.product == Product::Scene {
             options.extend([
                 plain("collision", true.to_variant()),
