@@ -86,6 +86,23 @@ func test_a_stamp_is_turned_and_mirrored():
 	await check_saved()
 
 
+func test_choosing_an_imported_pattern_adds_its_blocks_in_one_step():
+	await begin()
+	layer.set_voxel(Vector3i.ZERO, STONE)
+	var pattern := layer.copy(Vector3i.ZERO, Vector3i.ZERO)
+	layer.clear()
+	pattern.blocks = [VoxelBlock.new()]
+	pattern.blocks[0].id = STONE
+	pattern.blocks[0].resource_name = "minecraft:tuff"
+	plugin.commands.settings.change(&"pattern", pattern)
+	await key(KEY_P)
+	await check_step(click.bind(top(2, 0)))
+	check_eq(layer.count_blocks(), {world.block_set.find_block("minecraft:tuff").id: 1})
+	await undo()
+	await undo()
+	check_eq(world.block_set.find_block("minecraft:tuff"), null)
+
+
 func test_mirrors_flip_stairs_and_can_be_moved():
 	await begin()
 	plugin.state.block_id = STAIR

@@ -51,7 +51,9 @@ func test_the_users_blocks_win_by_name_or_alias_and_a_shared_set_is_left_alone()
 
 
 func test_an_import_survives_a_save():
-	import(["oak_stairs[facing=north,shape=inner_left]", "wall_torch[facing=east]", "water[level=2]"])
+	import(
+		["oak_stairs[facing=north,shape=inner_left]", "wall_torch[facing=east]", "water[level=2]"]
+	)
 	var other := new_world()
 	check_eq(world.save_to_file(temp_path("house.sav")), OK)
 	check_eq(other.load_from_file(temp_path("house.sav")), OK)
