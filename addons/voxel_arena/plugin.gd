@@ -3,6 +3,8 @@ extends EditorPlugin
 ## Puts the painting tools into the editor, and points them at the selected world or layer.
 
 const Commands := preload("editor/commands.gd")
+const GridMapButton := preload("editor/menu/grid_map_button.gd")
+const ModelImport := preload("editor/menu/model_import.gd")
 const OptionBar := preload("editor/toolbar/option_bar.gd")
 const Painter := preload("editor/viewport/painter.gd")
 const PaintState := preload("editor/paint_state.gd")
@@ -21,6 +23,7 @@ var commands: Commands
 var strip: ToolStrip
 var options: OptionBar
 var dock: PaletteDock
+var grid_map_button: GridMapButton
 
 var _setup: WorldSetup
 var _gizmo: WorldGizmo
@@ -35,6 +38,7 @@ func _enter_tree() -> void:
 	painter = Painter.new(state, get_undo_redo())
 	painter.session.hint_changed.connect(update_overlays)
 	painter.session.settings.changed.connect(update_overlays)
+	painter.session.settings.changed.connect(_convert_imported_pattern)
 	add_child(painter)
 	commands = Commands.new(painter)
 	_setup = WorldSetup.new(get_undo_redo())
@@ -64,8 +68,9 @@ func _exit_tree() -> void:
 	remove_inspector_plugin(_terrain_inspector)
 	remove_control_from_container(CONTAINER_SPATIAL_EDITOR_SIDE_LEFT, strip)
 	remove_control_from_container(CONTAINER_SPATIAL_EDITOR_BOTTOM, options)
+	remove_control_from_container(CONTAINER_SPATIAL_EDITOR_MENU, grid_map_button)
 	remove_control_from_docks(dock)
-	for node: Node in [strip, options, dock, painter, _setup]:
+	for node: Node in [strip, options, dock, grid_map_button, painter, _setup]:
 		node.free()
 	_gizmo = null
 	_terrain_inspector = null
@@ -101,6 +106,16 @@ func _forward_3d_force_draw_over_viewport(overlay: Control) -> void:
 		painter.draw_over(overlay)
 
 
+## The tools write a pattern's ids as they are, and cannot undo the adding of its blocks.
+func _convert_imported_pattern() -> void:
+	var pattern := painter.session.settings.pattern
+	if pattern and pattern.blocks and is_instance_valid(state.world):
+		pattern = ModelImport.new(state.world).convert_pattern(
+			pattern, state.world, get_undo_redo()
+		)
+		painter.session.settings.change(&"pattern", pattern)
+
+
 func _add_controls() -> void:
 	strip = ToolStrip.new(commands)
 	add_control_to_container(CONTAINER_SPATIAL_EDITOR_SIDE_LEFT, strip)
@@ -112,6 +127,8 @@ func _add_controls() -> void:
 	dock.setup(state, get_undo_redo())
 	# At full height, and apart from the FileSystem, from which images are dropped on it.
 	add_control_to_dock(DOCK_SLOT_RIGHT_UL, dock)
+	grid_map_button = GridMapButton.new(get_undo_redo())
+	add_control_to_container(CONTAINER_SPATIAL_EDITOR_MENU, grid_map_button)
 	strip.hide()
 	options.hide()
 

@@ -3,6 +3,7 @@
 use glam::IVec3;
 
 use super::{ChunkSize, Grid};
+use crate::blocks::IdMap;
 use crate::voxel::{CellBox, InputError, Transform};
 
 /// A box of cells with all that they hold, whose lowest corner is (0, 0, 0).
@@ -47,6 +48,15 @@ impl Pattern {
     /// The cell that [`Self::turned`] moves to `at`.
     pub fn cell_before_turn(&self, transform: Transform, at: IVec3) -> IVec3 {
         transform.inverse().offset(at + transform.offset(self.size - 1).min(IVec3::ZERO))
+    }
+
+    /// The same cells with other block ids.
+    pub fn with_ids(&self, ids: &IdMap) -> Self {
+        let mut grid = Grid::new(self.grid.size());
+        for (coords, chunk) in self.grid.chunks() {
+            grid.put(coords, Some(chunk.clone().with_ids(ids)));
+        }
+        Self { size: self.size, grid }
     }
 
     /// The pattern under `transform`: its box, and each shape in it.

@@ -11,18 +11,18 @@ use voxel_arena_core::blocks::{
 };
 use voxel_arena_core::formats::block_images::SavedImages;
 use voxel_arena_core::formats::save::SavedBlock;
-use voxel_arena_core::formats::vox::VoxMaterial;
 use voxel_arena_core::ticks::{Callbacks, ScriptId, TickRule};
 use voxel_arena_core::voxel::limits::{check_number, check_range};
-use voxel_arena_core::voxel::{BlockId, InputError, Tile};
+use voxel_arena_core::voxel::{BlockId, Tile};
 
 use super::images::BlockTextures;
 use super::main_thread;
 use super::materials::material_id;
 use super::mesh_shape::{MeshPlacement, MeshShape};
+use super::property::{SetChecked, typed_array};
 use super::rename::{FirstName, leaves_alias};
 use super::tile_rule::VoxelTileRule;
-use crate::report::{self, Report};
+use crate::report;
 
 static ID_CHANGES: AtomicU64 = AtomicU64::new(0);
 
@@ -63,8 +63,8 @@ pub struct VoxelBlock {
     #[export]
     #[var(set)]
     face_tiles: PackedInt32Array,
-    /// The image of every face, in place of [member tile] and [member face_tiles]. It may have any
-    /// size, and is never scaled. A strip of squares, one below the other, is an animation.
+    /// The image of every face, in place of [member tile], [member face_tiles] and [member tile_rules].
+    /// It may have any size, and is never scaled. A strip of squares, one below the other, is an animation.
     #[export]
     #[var(set)]
     tile_texture: Option<Gd<Texture2D>>,
@@ -80,7 +80,8 @@ pub struct VoxelBlock {
     #[init(val = 5.0)]
     tile_frame_rate: f64,
     /// Choose a face's tile by its neighbours, or among variants. A face takes the first rule that is
-    /// for it, in place of its own tile.
+    /// for it, though an image of its own wins over a rule of atlas slots. After changing the array in
+    /// place, call [method Resource.emit_changed].
     #[export]
     #[var(set)]
     pub(super) tile_rules: Array<Option<Gd<VoxelTileRule>>>,
@@ -254,20 +255,11 @@ pub struct VoxelBlock {
 #[godot_api]
 impl IResource for VoxelBlock {
     fn on_set(&mut self, property: StringName, value: Variant) -> bool {
-        // The setter would refuse an untyped array, which Godot's own classes take.
-        if property == "tile_rules"
-            && let Ok(rules) = value.try_to::<VarArray>()
-            && let Ok(rules) = rules.iter_shared().map(|rule| rule.try_to()).collect()
-        {
-            self.set_tile_rules(rules);
-            return true;
+        if property == "tile_rules" {
+            return typed_array(&value).map(|rules| self.set_tile_rules(rules)).is_some();
         }
-        if property == "face_textures"
-            && let Ok(faces) = value.try_to::<VarArray>()
-            && let Ok(faces) = faces.iter_shared().map(|face| face.try_to()).collect()
-        {
-            self.set_face_textures(faces);
-            return true;
+        if property == "face_textures" {
+            return typed_array(&value).map(|faces| self.set_face_textures(faces)).is_some();
         }
         // A block that is being loaded or duplicated gets its name before its id.
         if self.id != 0 && property == "resource_name" && Engine::singleton().is_editor_hint() {
@@ -300,19 +292,9 @@ fn tile_of(slot: i64) -> Option<Tile> {
     Tile::or_none("", slot).unwrap_or_default()
 }
 
-impl VoxelBlock {
-    fn set<T>(
-        &mut self,
-        member: &str,
-        field: fn(&mut Self) -> &mut T,
-        value: Result<T, InputError>,
-    ) {
-        if let Some(value) = value.or_report(member) {
-            *field(self) = value;
-            self.base_mut().emit_changed();
-        }
-    }
+impl SetChecked for VoxelBlock {}
 
+impl VoxelBlock {
     /// Rises whenever any block's id is set.
     pub(super) fn id_changes() -> u64 {
         ID_CHANGES.load(Relaxed)
@@ -394,6 +376,12 @@ impl VoxelBlock {
             collision: self.custom_mesh_collision.clone(),
             hides_faces: self.custom_mesh_hides_faces,
         }
+    }
+
+    /// Its own, and those of its rules.
+    pub(super) fn all_textures(&self) -> Vec<Gd<Texture2D>> {
+        let of_rules = self.tile_rules.iter_shared().flatten().flat_map(|r| r.bind().textures());
+        self.textures().faces.into_iter().flatten().chain(of_rules).collect()
     }
 
     /// Whether its `custom_mesh` has not been read as it is now.
@@ -483,7 +471,7 @@ impl VoxelBlock {
         Some(NamedBlock { id, aliases: all.filter(|alias| *alias != name).collect(), name })
     }
 
-    /// Whether it is a block as [`Self::from_vox`] makes them, and differs from `other` only in its id.
+    /// Whether it is a block as an import makes them, and differs from `other` only in its id.
     pub fn is_same_import(&self, other: &Self) -> bool {
         let fields = |block: &Self| {
             let (id, saved) = (BlockId::new("", 1).ok()?, block.to_saved()?);
@@ -566,16 +554,6 @@ impl VoxelBlock {
                 (saved.path.cost.into(), saved.path.is_climbable);
         })
     }
-
-    pub fn from_vox(id: BlockId, name: &str, material: VoxMaterial) -> Gd<Self> {
-        Self::make(id, name, |block| {
-            let [red, green, blue] = material.color;
-            block.color = Color::from_rgba8(red, green, blue, 255).with_alpha(material.opacity);
-            block.alpha_mode =
-                if material.opacity < 1.0 { AlphaMode::Blend } else { AlphaMode::Opaque } as i64;
-            block.set_finish(material.roughness, material.metallic, material.emission);
-        })
-    }
 }
 
 #[godot_api]
@@ -591,7 +569,7 @@ impl VoxelBlock {
     const ALPHA_BLEND: i32 = AlphaMode::Blend as i32;
 
     #[func]
-    fn get_name_aliases(&self) -> PackedStringArray {
+    pub fn get_name_aliases(&self) -> PackedStringArray {
         self.first_name.add_to(self.name_aliases.clone(), self.base().get_name())
     }
 
@@ -607,7 +585,7 @@ impl VoxelBlock {
     }
 
     #[func]
-    pub(super) fn set_id(&mut self, id: i64) {
+    pub fn set_id(&mut self, id: i64) {
         ID_CHANGES.fetch_add(1, Relaxed);
         self.set("VoxelBlock.id", |block| &mut block.id, BlockId::or_air("id", id).map(|_| id));
     }

@@ -9,14 +9,14 @@ use godot::classes::image::Format;
 use godot::classes::{Engine, Image, Material, RenderingServer, Texture2D, Texture2DArray};
 use godot::prelude::*;
 use rustc_hash::FxHashMap;
-use voxel_arena_core::blocks::Block;
+use voxel_arena_core::blocks::{Block, FaceRules};
 use voxel_arena_core::lock;
 use voxel_arena_core::voxel::Tile;
 
 use super::atlas::{Atlas, Layout};
 use super::main_thread;
 use super::once::Once;
-use super::textures::Textures;
+use super::textures::{Pixels, Textures};
 
 /// The side of a layer. `voxel.gdshaderinc` has the same number.
 const SIDE: usize = 1024;
@@ -38,13 +38,16 @@ pub struct BlockTextures {
 pub struct ImageSlots([Option<Tile>; 7]);
 
 impl ImageSlots {
-    /// Puts them in place of the block's atlas slots.
-    pub fn apply(self, block: &mut Block) {
+    /// Puts them in place of the block's atlas slots, and of the rules that choose among those.
+    pub fn apply(self, block: &mut Block, rules: &mut FaceRules) {
         let [all, faces @ ..] = self.0;
         if all.is_some() {
             (block.tile, block.face_tiles) = (all, [None; 6]);
         }
         block.face_tiles = std::array::from_fn(|face| faces[face].or(block.face_tiles[face]));
+        for (rule, face) in rules.iter_mut().zip(faces) {
+            rule.take_if(|rule| face.or(all).is_some() && rule.inner_tile().image().is_none());
+        }
     }
 }
 
@@ -77,6 +80,16 @@ impl ImageList {
         textures: &mut Textures,
     ) -> Option<Tile> {
         let (pixels, region) = textures.region(texture);
+        self.part(pixels, region, block)
+    }
+
+    /// The slot of a part of a texture, as an image of `block`.
+    pub fn part(
+        &mut self,
+        pixels: Arc<Pixels>,
+        region: Rect2i,
+        block: &BlockTextures,
+    ) -> Option<Tile> {
         let rate = (block.frame_rate * 100.0).round() as u16;
         let layout = if rate > 0 { Layout::strip(region) } else { Layout::whole(region) };
         let (rate, is_cutout) = (if layout.slots > 1 { rate } else { 0 }, block.is_cutout);

@@ -3,17 +3,17 @@
 mod brush;
 mod first_import;
 mod height_map_import;
+mod model_import;
 mod queries;
 mod server_export;
-mod vox_import;
 
 use godot::classes::{EditorExportPlugin, EditorImportPlugin, EditorPlugin, IEditorPlugin};
 use godot::prelude::*;
 use height_map_import::VoxelArenaHeightMapImporter;
+use model_import::{Product, VoxelArenaModelImporter};
 use server_export::VoxelArenaServerExport;
-use vox_import::{Product, VoxelArenaVoxImporter};
 
-/// Registers the `.vox` importers, and our part in exports.
+/// Registers the importers of models and height maps, and our part in exports.
 #[derive(GodotClass)]
 #[class(tool, init, internal, base = EditorPlugin)]
 struct VoxelArenaEditorPlugin {
@@ -31,8 +31,8 @@ impl IEditorPlugin for VoxelArenaEditorPlugin {
         let height_maps = VoxelArenaHeightMapImporter::new_gd().upcast();
         self.base_mut().add_import_plugin(&height_maps);
         self.importers.push(height_maps);
-        for product in [Product::Scene, Product::Mesh] {
-            let importer = VoxelArenaVoxImporter::making(product).upcast();
+        for product in [Product::Scene, Product::Mesh, Product::Pattern] {
+            let importer = VoxelArenaModelImporter::making(product).upcast();
             self.base_mut().add_import_plugin(&importer);
             self.importers.push(importer);
         }
