@@ -7,7 +7,7 @@ const GridMaps := preload("res://support/grid_maps.gd")
 func test_all_orientations_in_cells_of_any_size_and_centring():
 	for properties: Dictionary in GridMaps.SETTINGS:
 		var grid_map := GridMaps.filled(GridMaps.library(), properties)
-		await _compare(grid_map, 7.5 * grid_map.cell_size.y, str(properties))
+		await _compare(grid_map, 7.5 * grid_map.cell_size.x, str(properties))
 
 
 func test_neighbours_that_are_open_or_see_through_hide_nothing():
