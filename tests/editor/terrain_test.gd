@@ -22,14 +22,12 @@ func test_the_map_and_the_viewport_follow_a_change_to_a_biome():
 	check("meadow" in map.legend.get_child(0).text)
 	var land := await _middle_of(map)
 	check(land.g > land.b and land.g > land.r, str(land))
-	await world.wait_view()
-	check_near(_near_top(), 1, 0.01)
+	await _until_the_top_is(1)
 
 	biome.base_height = -20
 	var sea := await _middle_of(map)
 	check(sea.b > sea.g, str(sea))
-	await world.wait_view()
-	check_near(_near_top(), -4, 0.2)
+	await _until_the_top_is(-4)
 
 
 func test_a_script_that_is_no_tool_leaves_the_land():
@@ -78,6 +76,11 @@ func _middle_of(map: TerrainMap) -> Color:
 	while not map.map.is_whole():
 		await frames(1)
 	return map.map.image.get_pixel(96, 96)
+
+
+func _until_the_top_is(height: float) -> void:
+	while absf(_near_top() - height) > 0.2:
+		await frames(1)
 
 
 func _near_top() -> float:

@@ -56,7 +56,7 @@ pub fn load_map(path: &GString) -> Result<Gd<Image>, Failure> {
         return Err(files::failure_of(Error::ERR_FILE_NOT_FOUND));
     }
     let map = if path.get_extension().to_lower() == "png" {
-        HeightMap::from_png(files::read(path, |_| Ok(()))?.as_slice())
+        HeightMap::from_png(files::read(path, |_, _| Ok(()))?.as_slice())
     } else {
         let mut image = Image::new_gd();
         // By its path in the system, or Godot warns that an export will not have the file.
