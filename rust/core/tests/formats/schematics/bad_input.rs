@@ -8,13 +8,16 @@ use super::build::*;
 use super::{import, random};
 use crate::bytes::Bytes;
 
-/// Imports within `limit` bytes of memory.
+/// Imports within `limit` bytes of memory, besides that of the voxels: a mutation can make a sound
+/// Qubicle file that is large.
 #[track_caller]
 fn import_within(limit: u64, file: &[u8]) -> Option<ImportError> {
-    let mut error = None;
-    let peak = allocation_counter::measure(|| error = import(file).err()).bytes_max;
-    assert!(peak < limit, "{peak} bytes for {error:?}");
-    error
+    let mut outcome = Ok(0);
+    let run = || outcome = import(file).map(|imported| imported.layers[0].1.bytes() as u64);
+    let peak = allocation_counter::measure(run).bytes_max;
+    let voxels = *outcome.as_ref().unwrap_or(&0);
+    assert!(peak < limit + 2 * voxels, "{peak} bytes for {outcome:?}");
+    outcome.err()
 }
 
 #[track_caller]
