@@ -16,6 +16,7 @@ class Land:
 class Alone:
 	extends VoxelSource
 
+	@export var pattern: VoxelPattern
 	var add: Callable
 
 	func _decorate(chunk: VoxelSourceChunk) -> void:
@@ -75,6 +76,26 @@ func test_it_follows_generate_and_the_terrain():
 	land.caves_enabled = false
 	use(land, pave)
 	check_eq([ground.get_voxel(DOWN), ground.get_voxel(ORIGIN), ground.get_voxel(UP)], [2, 11, 0])
+
+
+func test_a_pattern_that_names_its_blocks_must_be_exported():
+	var plain := world.add_layer("Plain")
+	plain.set_voxel(ORIGIN, 7)
+	var pattern := plain.copy(ORIGIN, ORIGIN)
+	plain.free()
+	var block := VoxelBlock.new()
+	block.id = 7
+	block.resource_name = "marble"
+	pattern.blocks = [block]
+	var alone := Alone.new()
+	alone.pattern = pattern
+	use(alone, func(chunk): chunk.paste(pattern, ORIGIN))
+	await frames(2)
+	check_eq(ground.get_voxel(ORIGIN), world.block_set.find_block("marble").id)
+	use(Alone.new(), func(chunk): chunk.paste(pattern, ORIGIN))
+	expect_error("must be in an @export variable")
+	expect_warning("gives no cells elsewhere")
+	check_eq(ground.get_voxel(ORIGIN), 0)
 
 
 func test_it_is_no_edit_and_survives_one():

@@ -46,6 +46,31 @@ func test_a_structure_is_found_and_is_its_pasted_pattern():
 	check_eq(terrain.find_structure(structure, ORIGIN), null)
 
 
+func test_patterns_that_name_their_blocks_get_the_worlds_ids():
+	var huts := [_hut(), _hut()]
+	for index in 2:
+		var blocks: Array[VoxelBlock] = [VoxelBlock.new(), VoxelBlock.new()]
+		for at in 2:
+			blocks[at].id = [10, 24][at]
+			blocks[at].resource_name = ["floor %d" % index, "stone_stairs"][at]
+		huts[index].pattern.blocks = blocks
+	terrain.structures.assign(huts)
+	var layer := VoxelLayer.new()
+	layer.source = terrain
+	world.add_child(layer)
+	ground.free()
+	var starter: VoxelBlockSet = load(STARTER + "starter_blocks.tres")
+	for block_set in [starter, VoxelBlockSet.new()]:
+		world.block_set = block_set
+		await frames(3)
+		for index in 2:
+			var id := layer.get_voxel(terrain.find_structure(huts[index], ORIGIN))
+			check_eq(world.block_set.get_block(id).resource_name, "floor %d" % index)
+		var stairs := world.block_set.find_block("stone_stairs").id
+		check_eq(stairs == 24, block_set == starter)
+	check_eq(starter.find_block("floor 0"), null)
+
+
 func test_bad_questions_get_one_error():
 	expect_error("structure is null")
 	check_eq(terrain.find_structure(null, ORIGIN), null)

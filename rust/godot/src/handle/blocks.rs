@@ -63,6 +63,29 @@ impl<'a> WorldBlocks<'a> {
         }
         Ok((ids, missing))
     }
+
+    /// The id of the block with that name or alias.
+    pub(super) fn id_of(&self, name: &str) -> Option<BlockId> {
+        self.named.get(name)?.bind().block_id()
+    }
+
+    /// Counts blocks that are yet to be added as the world's.
+    pub(super) fn reserve(&mut self, blocks: &[Gd<VoxelBlock>]) {
+        for block in blocks {
+            self.taken
+                .get_mut()
+                .into_iter()
+                .for_each(|taken| taken.extend(block.bind().block_id()));
+            self.named.insert(block.get_name().to_string(), block.clone());
+        }
+    }
+
+    /// Whether no block of the set has its name or its id.
+    pub(super) fn has_room_for(&self, block: &Gd<VoxelBlock>) -> bool {
+        let id = block.bind().block_id();
+        self.id_of(&block.get_name().to_string()).is_none()
+            && self.all.iter().all(|old| old.bind().block_id() != id)
+    }
 }
 
 impl ExistingBlocks for WorldBlocks<'_> {

@@ -10,7 +10,7 @@ use voxel_arena_core::world::{LayerId, WorldLayer};
 use super::registry::Registry;
 use super::{WorldHandle, layer_id};
 use crate::report::Report;
-use crate::source::{self, VoxelSource};
+use crate::source::VoxelSource;
 
 static LAYERS: Registry<LayerHandle> = Registry::new();
 
@@ -78,9 +78,7 @@ impl LayerHandle {
     }
 
     pub fn set_source(&self, source: Option<&Gd<VoxelSource>>) {
-        self.world.take_stale_source(self.id);
-        let compiled = source.map(source::compile);
-        self.world.edit(|world| world.set_source(self.id, compiled));
+        self.world.set_source(self.id, source);
     }
 
     pub fn mark_source_stale(node: InstanceId, source: InstanceId) {

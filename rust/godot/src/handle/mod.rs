@@ -5,6 +5,7 @@ mod debris;
 mod layer;
 mod problems;
 mod registry;
+mod sources;
 mod world;
 
 pub use blocks::WorldBlocks;

@@ -1,3 +1,4 @@
+use std::cell::LazyCell;
 use std::collections::HashSet;
 use std::path::Path;
 use std::sync::atomic::AtomicBool;
@@ -11,12 +12,15 @@ use voxel_arena_core::lock;
 use voxel_arena_core::voxel::BlockId;
 use voxel_arena_core::world::{LayerId, Pieces, World};
 
+use super::WorldBlocks;
 use super::debris::{DEBRIS_WORK, DebrisLinks, DebrisTask};
 use super::problems;
 use super::registry::Registry;
+use super::sources::{self, NamedIds};
 use crate::blocks::{VoxelBlock, VoxelBlockSet};
 use crate::executor::EXECUTOR;
-use crate::{report, scheduler, source, tree};
+use crate::source::VoxelSource;
+use crate::{report, scheduler, tree};
 
 static WORLDS: Registry<WorldHandle> = Registry::new();
 
@@ -46,6 +50,8 @@ pub struct WorldHandle {
     has_stale_resources: AtomicBool,
     /// The layers whose source has changed, and each one's source.
     stale_sources: Mutex<Vec<(LayerId, InstanceId)>>,
+    /// The layers whose sources depend on the names of blocks.
+    named_sources: Mutex<Vec<(LayerId, InstanceId, NamedIds)>>,
     block_set: Mutex<Option<InstanceId>>,
     debris: DebrisLinks,
     world: Mutex<World>,
@@ -63,6 +69,7 @@ impl WorldHandle {
             has_stale_resources: false.into(),
             has_stale_names: false.into(),
             stale_sources: Mutex::default(),
+            named_sources: Mutex::default(),
             block_set: Mutex::default(),
             debris: DebrisLinks::default(),
             world: Mutex::new(node.map_or(World::for_lone_layer as fn(_) -> _, |_| World::new)(
@@ -262,9 +269,26 @@ impl WorldHandle {
         self.has_stale_resources.store(true, Relaxed);
     }
 
-    /// Takes back [`Self::mark_source_stale`], and gives the source.
+    /// Forgets a layer's source. Gives it if another world would have to compile it again.
     pub(super) fn take_stale_source(&self, layer: LayerId) -> Option<InstanceId> {
-        lock(&self.stale_sources).extract_if(.., |other| other.0 == layer).next().map(|s| s.1)
+        let named =
+            lock(&self.named_sources).extract_if(.., |other| other.0 == layer).next().map(|s| s.1);
+        lock(&self.stale_sources)
+            .extract_if(.., |other| other.0 == layer)
+            .next()
+            .map(|s| s.1)
+            .or(named)
+    }
+
+    pub(super) fn set_source(&self, layer: LayerId, source: Option<&Gd<VoxelSource>>) {
+        self.take_stale_source(layer);
+        let compiled = source.map(|source| {
+            let (compiled, named) = sources::compile(self, source);
+            lock(&self.named_sources)
+                .extend(named.map(|named| (layer, source.instance_id(), named)));
+            compiled
+        });
+        self.edit(|world| world.set_source(layer, compiled));
     }
 
     /// Takes up the changes to its layers' sources and to its blocks' names and rules.
@@ -289,12 +313,17 @@ impl WorldHandle {
                 world.layers_mut().watch_removals(table);
                 world.ticks().set_rules(rules);
             });
+            let blocks = LazyCell::new(|| WorldBlocks::of(self));
+            for (layer, source, _) in
+                lock(&self.named_sources).iter().filter(|named| !named.2.hold_in(&blocks))
+            {
+                self.mark_source_stale(*layer, *source);
+            }
         }
         let stale = std::mem::take(&mut *lock(&self.stale_sources));
         for (layer, source) in stale {
             if let Ok(source) = Gd::try_from_instance_id(source) {
-                let compiled = source::compile(&source);
-                self.edit(|world| world.set_source(layer, Some(compiled)));
+                self.set_source(layer, Some(&source));
             }
         }
     }

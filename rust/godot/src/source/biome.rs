@@ -1,7 +1,7 @@
 use godot::prelude::*;
 use voxel_arena_core::terrain::{Biome, BiomeSettings};
 
-use super::parts::{self, PartWatch};
+use super::parts::{self, PartWatch, ReadPattern};
 use super::properties::settings_api;
 use super::scatter::VoxelTerrainScatter;
 use super::structure::VoxelTerrainStructure;
@@ -74,13 +74,15 @@ pub struct VoxelTerrainBiome {
 }
 
 impl VoxelTerrainBiome {
-    pub(super) fn compile(&self) -> Biome {
+    pub(super) fn compile(&self, read: ReadPattern) -> Biome {
         // Scripts can change the arrays without a signal.
         self.follow_parts();
         Biome {
             settings: self.settings,
-            scatters: parts::compile(&self.scatters, VoxelTerrainScatter::compile),
-            structures: parts::compile(&self.structures, VoxelTerrainStructure::compile),
+            scatters: parts::compile(&self.scatters, |one| VoxelTerrainScatter::compile(one, read)),
+            structures: parts::compile(&self.structures, |one| {
+                VoxelTerrainStructure::compile(one, read)
+            }),
         }
     }
 

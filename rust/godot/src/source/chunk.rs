@@ -1,7 +1,9 @@
 use std::cell::RefCell;
+use std::collections::HashMap;
+use std::sync::Arc;
 
 use godot::prelude::*;
-use voxel_arena_core::grid::{ChunkSize, Sphere};
+use voxel_arena_core::grid::{ChunkSize, Pattern, Sphere};
 use voxel_arena_core::terrain::SourceChunk;
 use voxel_arena_core::voxel::limits::check_range;
 use voxel_arena_core::voxel::{
@@ -13,6 +15,9 @@ use crate::layer::arguments::{attribute, block_or_air, merged, unmerged, voxel_o
 use crate::layer::metadata;
 use crate::pattern::VoxelPattern;
 use crate::report::Report;
+
+/// The patterns that a script exports, with the ids that their blocks have in the world.
+pub(super) type Patterns = HashMap<InstanceId, Pattern>;
 
 thread_local! {
     /// The cells of the object that this thread's script is decorating. They are not in the object,
@@ -40,6 +45,7 @@ pub struct VoxelSourceChunk {
     #[var(get, no_set)]
     voxel_count: PhantomVar<i64>,
 
+    patterns: Arc<Patterns>,
     base: Base<RefCounted>,
 }
 
@@ -47,12 +53,14 @@ impl VoxelSourceChunk {
     /// Lets `decorate` edit `chunk` through a new object.
     pub(super) fn lend<T>(
         chunk: SourceChunk,
+        patterns: Arc<Patterns>,
         decorate: impl FnOnce(Gd<Self>) -> T,
     ) -> (SourceChunk, T) {
         let object = Gd::from_init_fn(|base| Self {
             origin: chunk.cells().min.engine(),
             size: ChunkSize::DEFAULT.side(),
             voxel_count: PhantomVar::default(),
+            patterns,
             base,
         });
         let outer = CURRENT.replace(Some((object.instance_id_unchecked(), chunk)));
@@ -319,7 +327,8 @@ impl VoxelSourceChunk {
         convert::cell_array(cells.unwrap_or_default())
     }
 
-    /// As [method VoxelLayer.paste].
+    /// As [method VoxelLayer.paste]. A pattern with [member VoxelPattern.blocks] must be in an exported
+    /// variable of the script, so that the world can add those beforehand.
     #[func(gd_self)]
     fn paste(
         this: Gd<Self>,
@@ -329,9 +338,19 @@ impl VoxelSourceChunk {
     ) {
         let member = "VoxelSourceChunk.paste";
         let Some(pattern) = pattern.ok_or("pattern is null").or_report(member) else { return };
+        let (patterns, id, pattern) =
+            (this.bind().patterns.clone(), pattern.instance_id(), pattern.bind());
+        let own = if pattern.get_blocks().is_empty() {
+            Some(pattern.pattern())
+        } else {
+            patterns.get(&id)
+        };
+        let cause =
+            "a pattern that brings its own blocks must be in an @export variable of the script";
+        let Some(pattern) = own.ok_or(cause).or_report(member) else { return };
         with(&this, member, |chunk| {
             let transform = Transform::new("transform", transform)?;
-            chunk.paste(pattern.bind().pattern(), origin.core(), transform);
+            chunk.paste(pattern, origin.core(), transform);
             Ok(())
         });
     }

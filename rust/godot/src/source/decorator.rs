@@ -8,7 +8,7 @@ use voxel_arena_core::grid::{Chunk, CoarseArea, CoarseLand, Source};
 use voxel_arena_core::terrain::{SourceChunk, add_decorations};
 use voxel_arena_core::voxel::Cell;
 
-use super::chunk::VoxelSourceChunk;
+use super::chunk::{Patterns, VoxelSourceChunk};
 use super::failures::Failures;
 use super::script::ScriptSource;
 use super::script_runner::ScriptRunner;
@@ -20,6 +20,7 @@ pub(super) struct DecoratedSource {
     /// The script's `_generate_coarse`, if it has one that does not belong to `base`.
     coarse: Option<ScriptSource>,
     runner: Arc<ScriptRunner>,
+    patterns: Arc<Patterns>,
     failures: Failures,
 }
 
@@ -28,8 +29,9 @@ impl DecoratedSource {
         base: Arc<dyn Source>,
         coarse: Option<ScriptSource>,
         runner: Arc<ScriptRunner>,
+        patterns: Arc<Patterns>,
     ) -> Self {
-        Self { base, coarse, runner, failures: Failures::default() }
+        Self { base, coarse, runner, patterns, failures: Failures::default() }
     }
 
     /// The decorated chunk and whether the script ran into an error, or why it must not be called again.
@@ -41,7 +43,7 @@ impl DecoratedSource {
         let _turn = self.runner.take_turn().ok_or("has a call that never returns")?;
         let run = |object| self.runner.run(METHOD, vslice![object]);
         let (chunk, (result, has_failed)) =
-            VoxelSourceChunk::lend(SourceChunk::new(coords, plain), run);
+            VoxelSourceChunk::lend(SourceChunk::new(coords, plain), self.patterns.clone(), run);
         result.ok_or("must take a chunk (VoxelSourceChunk)")?;
         Ok((chunk.chunk().cloned(), has_failed))
     }

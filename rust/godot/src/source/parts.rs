@@ -6,14 +6,19 @@ use std::sync::{Arc, Mutex, OnceLock};
 
 use godot::classes::object::ConnectFlags;
 use godot::prelude::*;
+use voxel_arena_core::grid::Pattern;
 use voxel_arena_core::lock;
 use voxel_arena_core::terrain::check_count;
 
+use crate::pattern::VoxelPattern;
 use crate::report::Report;
 use crate::watch::{self, Watch};
 
 /// An exported list, in which the inspector leaves empty places.
 pub(super) type List<T> = Array<Option<Gd<T>>>;
+
+/// Gives a pattern's cells with the ids that its blocks have in the world.
+pub type ReadPattern<'a> = &'a dyn Fn(&Gd<VoxelPattern>) -> Pattern;
 
 pub(super) fn resources<T: Inherits<Resource>>(list: &List<T>) -> Vec<Gd<Resource>> {
     list.iter_shared().flatten().map(Gd::upcast).collect()

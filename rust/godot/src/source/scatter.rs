@@ -1,6 +1,7 @@
 use godot::prelude::*;
 use voxel_arena_core::terrain::{Scatter, ScatterSettings, check_pattern};
 
+use super::parts::ReadPattern;
 use super::properties::settings_api;
 use crate::pattern::VoxelPattern;
 use crate::report::Report;
@@ -61,9 +62,9 @@ pub struct VoxelTerrainScatter {
 }
 
 impl VoxelTerrainScatter {
-    pub(super) fn compile(this: Gd<Self>) -> Scatter {
+    pub(super) fn compile(this: Gd<Self>, read: ReadPattern) -> Scatter {
         let this = this.bind();
-        let pattern = this.pattern.as_ref().map(|pattern| pattern.bind().pattern().clone());
+        let pattern = this.pattern.as_ref().map(read);
         Scatter { pattern: pattern.unwrap_or_default(), settings: this.settings }
     }
 }

@@ -1,6 +1,7 @@
 use godot::prelude::*;
 use voxel_arena_core::terrain::{Structure, StructureSettings};
 
+use super::parts::ReadPattern;
 use super::properties::settings_api;
 use crate::pattern::VoxelPattern;
 use crate::report::Report;
@@ -75,9 +76,9 @@ pub struct VoxelTerrainStructure {
 }
 
 impl VoxelTerrainStructure {
-    pub(super) fn compile(this: Gd<Self>) -> Structure {
+    pub(super) fn compile(this: Gd<Self>, read: ReadPattern) -> Structure {
         let this = this.bind();
-        let pattern = this.pattern.as_ref().map(|pattern| pattern.bind().pattern().clone());
+        let pattern = this.pattern.as_ref().map(read);
         Structure { pattern: pattern.unwrap_or_default(), settings: this.settings }
     }
 }

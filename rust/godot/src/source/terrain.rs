@@ -7,7 +7,7 @@ use voxel_arena_core::terrain::{Definition, Ore, Settings};
 use super::biome::VoxelTerrainBiome;
 use super::height_sources::{self, MapReader};
 use super::ore::VoxelTerrainOre;
-use super::parts::{self, PartWatch};
+use super::parts::{self, PartWatch, ReadPattern};
 use super::properties::settings_api;
 use super::queries::{Queries, QueryCache};
 use super::scatter::VoxelTerrainScatter;
@@ -220,7 +220,7 @@ pub struct VoxelTerrainSource {
 }
 
 impl VoxelTerrainSource {
-    pub(super) fn definition(&self) -> Result<Definition, String> {
+    pub(super) fn definition(&self, read: ReadPattern) -> Result<Definition, String> {
         // Scripts can change the arrays without a signal.
         self.follow_parts();
         let noise = self.height_noise.as_ref().map(height_sources::read_noise);
@@ -229,14 +229,21 @@ impl VoxelTerrainSource {
         Ok(Definition {
             settings: self.settings,
             strata: self.strata.iter_shared().flatten().map(|one| one.bind().settings).collect(),
-            biomes: self.biomes.iter_shared().flatten().map(|one| one.bind().compile()).collect(),
+            biomes: self
+                .biomes
+                .iter_shared()
+                .flatten()
+                .map(|one| one.bind().compile(read))
+                .collect(),
             ores: self
                 .ores
                 .iter_shared()
                 .map(|ore| ore.map_or(no_ore, |ore| ore.bind().settings))
                 .collect(),
-            scatters: parts::compile(&self.scatters, VoxelTerrainScatter::compile),
-            structures: parts::compile(&self.structures, VoxelTerrainStructure::compile),
+            scatters: parts::compile(&self.scatters, |one| VoxelTerrainScatter::compile(one, read)),
+            structures: parts::compile(&self.structures, |one| {
+                VoxelTerrainStructure::compile(one, read)
+            }),
             height_map: map.transpose().map_err(|cause| format!("in height_map, {cause}"))?,
             height_noise: noise.transpose().map_err(|cause| format!("in height_noise, {cause}"))?,
         })
@@ -273,7 +280,13 @@ impl VoxelTerrainSource {
     ) -> Option<T> {
         let state =
             (self.watch.changes(), self.settings, [self.biomes.len(), self.structures.len()]);
-        let make = || Queries::new(&self.definition()?, &self.biomes, &self.structures);
+        let make = || {
+            Queries::new(
+                &self.definition(&|pattern| pattern.bind().pattern().clone())?,
+                &self.biomes,
+                &self.structures,
+            )
+        };
         ask(&*self.queries.get(state, make).or_report(member)?).or_report(member)
     }
 }

@@ -12,20 +12,24 @@ use crate::{report, watch};
 /// An array may hold itself.
 const MAX_VALUES: usize = 1 << 16;
 
-/// Has the source emit `changed` whenever a resource in it does, at any depth.
+/// Has the source emit `changed` whenever a resource in it does.
 pub(super) fn forward_changes(source: &Gd<VoxelSource>) -> Vec<watch::Watch> {
-    let (owner, mut watches) = (source.instance_id(), Vec::new());
-    let mut seen = HashSet::from([owner]);
+    let owner = source.instance_id();
+    // What `_generate` itself does to a resource is no new setting.
+    let forward = move || _ = report::is_main_thread().then(|| watch::emit_changed(owner));
+    exported_resources(source).iter().map(|resource| watch::Watch::new(resource, forward)).collect()
+}
+
+/// At any depth.
+pub(super) fn exported_resources(source: &Gd<VoxelSource>) -> Vec<Gd<Resource>> {
+    let (mut seen, mut found) = (HashSet::from([source.instance_id()]), Vec::new());
     let mut values =
         Vec::from_iter(exported_properties(source.upcast_ref()).map(|(_, value)| value));
     for _ in 0..MAX_VALUES {
         let Some(value) = values.pop() else { break };
         if let Ok(resource) = value.try_to::<Gd<Resource>>() {
             if seen.insert(resource.instance_id()) {
-                // What `_generate` itself does to a resource is no new setting.
-                let forward =
-                    move || _ = report::is_main_thread().then(|| watch::emit_changed(owner));
-                watches.push(watch::Watch::new(&resource, forward));
+                found.push(resource.clone());
                 values.extend(exported_properties(&resource).map(|(_, value)| value));
             }
         } else if value.get_type() == VariantType::ARRAY {
@@ -34,5 +38,5 @@ pub(super) fn forward_changes(source: &Gd<VoxelSource>) -> Vec<watch::Watch> {
             values.extend(value.to::<AnyDictionary>().iter_shared().map(|(_, value)| value));
         }
     }
-    watches
+    found
 }
