@@ -19,7 +19,7 @@ func test_the_map_and_the_viewport_follow_a_change_to_a_biome():
 	await frames(2)
 	var maps := EditorInterface.get_inspector().find_children("*", "VBoxContainer", true, false)
 	var map: TerrainMap = maps.filter(func(node): return node is TerrainMap)[0]
-	check("meadow" in map.legend.get_child(0).text)
+	check("meadow" in map.legend.get_child(0).get_child(1).text)
 	var land := await _middle_of(map)
 	check(land.g > land.b and land.g > land.r, str(land))
 	await _until_the_top_is(1)

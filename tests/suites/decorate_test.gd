@@ -30,6 +30,13 @@ class AfterGenerate:
 		return [int(origin.y < 0)]
 
 
+class Waiting:
+	extends VoxelSource
+
+	func _decorate(_chunk: VoxelSourceChunk) -> void:
+		await Resource.new().changed
+
+
 func use(decorated: VoxelSource, add: Callable) -> void:
 	decorated.add = add
 	ground.source = decorated
@@ -121,6 +128,20 @@ func test_it_shows_from_afar():
 	for index in range(0, meshes.size(), 2):
 		top = maxf(top, (meshes[index] * meshes[index + 1].get_aabb()).end.y)
 	check_near(top, 151, 1.0)
+
+
+func test_a_script_can_be_attached_to_a_terrain_in_use():
+	ground.source = VoxelTerrainSource.new()
+	check_eq(ground.get_voxel(CHEST), 0)
+	ground.source.set_script(Land)
+	ground.source.add = _place_chest
+	check_eq(ground.get_voxel(CHEST), 21)
+
+
+func test_a_script_that_awaits_is_stopped():
+	ground.source = Waiting.new()
+	expect_error("must not await")
+	check_eq(ground.get_voxel(ORIGIN), 0)
 
 
 func test_an_error_leaves_that_chunk_as_it_was():

@@ -71,6 +71,37 @@ func test_patterns_that_name_their_blocks_get_the_worlds_ids():
 	check_eq(starter.find_block("floor 0"), null)
 
 
+func test_another_thread_may_read_while_it_changes():
+	var biome := VoxelTerrainBiome.new()
+	terrain.biomes = [biome]
+	var is_done := [false]
+	var thread := Thread.new()
+	thread.start(
+		func():
+			while not is_done[0]:
+				terrain.get_height(terrain.seed, biome.base_height)
+	)
+	var follow := func(): terrain.snow_level = biome.base_height
+	terrain.changed.connect(follow)
+	for change in 2000:
+		terrain.seed += 1
+		biome.base_height += 1
+	is_done[0] = true
+	thread.wait_to_finish()
+	terrain.changed.disconnect(follow)
+	check_eq([terrain.seed, terrain.snow_level], [2000, 2000])
+
+
+func test_lists_take_plain_arrays():
+	var ore := VoxelTerrainOre.new()
+	ground.source.ores = [ore, null]
+	terrain.ores = terrain.ores + [ore]
+	check_eq(terrain.ores, [ore, null, ore])
+	var block = VoxelBlock.new()
+	block.face_textures = [GradientTexture2D.new(), null, null, null, null, null]
+	check(block.face_textures[0] is Texture2D)
+
+
 func test_bad_questions_get_one_error():
 	expect_error("structure is null")
 	check_eq(terrain.find_structure(null, ORIGIN), null)
@@ -162,7 +193,9 @@ func test_the_starter_world_has_everything_near_its_origin():
 	var chests := ground.find_cells(corners[0], corners[1], blocks.find_block("chest").id)
 	check(chests.size() >= 6 and ground.get_cell_metadata(chests[0]).has("items"))
 	check(ground.count_blocks().keys().all(func(id): return blocks.get_block(id) != null))
-	# Saved games hold only their edits to these cells. Never change the expected value.
+	# Saved games hold only their edits to these cells. Never change the expected values.
+	var text := FileAccess.get_file_as_string(terrain.resource_path).replace("\r", "")
+	check_eq(text.md5_text(), "8d94127bda44bab3b4f3a5d762f54bba")
 	var cells := ground.get_box(corners[0], corners[1]).to_byte_array()
 	check_eq(cells.hex_encode().md5_text(), "4ebb14dd0fad718dbab8da096615c682")
 

@@ -29,6 +29,7 @@ func _init(terrain: VoxelTerrainSource) -> void:
 	view.size_flags_horizontal = SIZE_SHRINK_CENTER
 	view.clip_contents = true
 	view.mouse_default_cursor_shape = CURSOR_DRAG
+	view.tooltip_text = "The cross is the origin. Red marks are structures, hollow if underground."
 	view.draw.connect(_draw_view)
 	view.gui_input.connect(_on_view_input)
 	for zoom in ZOOMS:
@@ -68,10 +69,19 @@ func _restart() -> void:
 		entry.free()
 	for biome in _terrain.biomes:
 		if biome:
-			var entry := Label.new()
-			entry.text = "■ " + _name_of(biome)
-			entry.add_theme_color_override("font_color", MapImage.color_of(biome))
-			legend.add_child(entry)
+			var height := _terrain.base_height + biome.base_height + biome.hill_height / 2.0
+			var is_sea := _terrain.water_enabled and height < _terrain.water_level
+			_add_to_legend(_name_of(biome), MapImage.WATER if is_sea else MapImage.color_of(biome))
+
+
+func _add_to_legend(title: String, color: Color) -> void:
+	var entry := HBoxContainer.new()
+	for text: String in ["■", title]:
+		var label := Label.new()
+		label.text = text
+		entry.add_child(label)
+	entry.get_child(0).add_theme_color_override("font_color", color)
+	legend.add_child(entry)
 
 
 func _name_of(biome: VoxelTerrainBiome) -> String:

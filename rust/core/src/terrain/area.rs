@@ -41,12 +41,19 @@ pub struct Ground {
 /// A place's height and its biome.
 type Point = (i32, u8);
 
+/// The points of a square that have been worked out ahead.
+#[derive(Default)]
+struct KnownSquare {
+    points: Vec<Point>,
+    first: IVec2,
+    side: i32,
+}
+
 pub(super) struct Area<'a> {
     land: &'a Land,
     rivers: Option<RiverArea<'a>>,
     sites: Vec<StructureSite>,
-    /// The points of a square, with its lowest corner and its side.
-    known: (Vec<Point>, IVec2, i32),
+    known: KnownSquare,
 }
 
 impl<'a> Area<'a> {
@@ -67,7 +74,7 @@ impl<'a> Area<'a> {
     /// Works out a square ahead, for a caller that asks for all of its ground.
     pub(super) fn with_square(mut self, min: IVec2, side: i32) -> Self {
         let points = squares([min - 1, min + side], 1).map(|place| self.new_point(place));
-        self.known = (points.collect(), min - 1, side + 2);
+        self.known = KnownSquare { points: points.collect(), first: min - 1, side: side + 2 };
         self
     }
 
@@ -96,7 +103,7 @@ impl<'a> Area<'a> {
 
     #[inline]
     fn known_point(&self, place: IVec2) -> Option<Point> {
-        let (points, first, side) = &self.known;
+        let KnownSquare { points, first, side } = &self.known;
         let at = place - first;
         (at.as_uvec2().max_element() < *side as u32).then(|| points[(at.x + at.y * side) as usize])
     }

@@ -5,7 +5,7 @@ use std::array::from_fn;
 use glam::IVec2;
 
 use super::scatter::Scatterers;
-use super::{Ground, Land, SIDE, Site, StructureSite};
+use super::{Ground, Land, SIDE, ScatterSite, StructureSite};
 
 pub(super) struct Column {
     /// By Z, then X.
@@ -14,7 +14,7 @@ pub(super) struct Column {
     pub(super) lowest: i32,
     pub(super) highest: i32,
     /// In the order in which they are drawn.
-    pub(super) sites: Vec<Site>,
+    pub(super) sites: Vec<ScatterSite>,
     pub(super) structures: Vec<StructureSite>,
 }
 

@@ -37,6 +37,8 @@ impl From<Settings> for Definition {
 #[allow(missing_docs, reason = "the editor's help explains each field")]
 pub struct Biome {
     pub settings: BiomeSettings,
+    /// How many empty places the user's list has before it. Emptying one then moves no other's trees.
+    pub empty_before: usize,
     pub scatters: Vec<Scatter>,
     pub structures: Vec<Structure>,
 }
@@ -66,13 +68,15 @@ pub struct ListPlace {
     pub biome: Option<usize>,
     /// Its place in that list.
     pub index: usize,
+    /// The biome's place in the user's list.
+    biome_place: Option<usize>,
 }
 
 impl ListPlace {
     /// It does not depend on the other lists.
     pub(super) fn seed(self, stream: Seed) -> Seed {
         let own = stream.with(self.index as i64);
-        self.biome.map_or(own, |biome| own.with(biome as i64))
+        self.biome_place.map_or(own, |biome| own.with(biome as i64))
     }
 }
 
@@ -94,7 +98,10 @@ impl Definition {
     ) -> impl Iterator<Item = (ListPlace, &'a T)> {
         let biomes = self.biomes.iter().enumerate().map(move |(at, one)| (Some(at), of_biome(one)));
         [(None, own)].into_iter().chain(biomes).flat_map(|(biome, list)| {
-            list.iter().enumerate().map(move |(index, part)| (ListPlace { biome, index }, part))
+            let biome_place = biome.map(|at: usize| at + self.biomes[at].empty_before);
+            list.iter()
+                .enumerate()
+                .map(move |(index, part)| (ListPlace { biome, index, biome_place }, part))
         })
     }
 

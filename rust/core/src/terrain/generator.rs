@@ -15,7 +15,7 @@ use super::ores::Ores;
 use super::scatter::Scatterers;
 use super::slots::{AIR, Slot, Slots};
 use super::structure::StructureDrawer;
-use super::{Cover, Definition, Land, SIDE, SIZE, Site, coarse};
+use super::{Cover, Definition, Land, SIDE, SIZE, ScatterSite, coarse};
 use crate::grid::{Chunk, CoarseArea, CoarseLand, Source};
 use crate::voxel::{Cell, InputError};
 
@@ -90,7 +90,7 @@ impl Terrain {
 
     /// The copies of scatters that may reach into the map from `min` to `max`. Where they overlap,
     /// the first is kept.
-    pub fn sites(&self, min: IVec2, max: IVec2) -> Vec<Site> {
+    pub fn sites(&self, min: IVec2, max: IVec2) -> Vec<ScatterSite> {
         self.scatterers.sites(&self.scatterers.area(&self.land, [min, max], 1), [min, max])
     }
 

@@ -45,7 +45,9 @@ pub(super) fn identity(definition: &Definition) -> String {
         );
         hash.add_pattern(&structure.pattern);
     }
-    hash.add(biomes.iter().flat_map(|biome| biome.settings.numbers()));
+    hash.add(
+        biomes.iter().flat_map(|biome| biome.settings.numbers().chain([biome.empty_before as i64])),
+    );
     hash.add(ores.iter().flat_map(|ore| ore.numbers()));
     hash.add(height_noise.iter().flat_map(|noise| noise.numbers()));
     hash.add(height_map.iter().flat_map(|map| {

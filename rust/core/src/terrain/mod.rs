@@ -2,7 +2,7 @@
 //!
 //! Saves hold only edits, so the cells of a given [`Definition`] may never change. That is why all
 //! arithmetic here is on integers, or is the `+ - * /` and the square root that IEEE 754 defines
-//! to the last bit.
+//! to the last bit, or comes from a crate that is pinned and uses only those.
 
 mod area;
 mod cache;
@@ -45,7 +45,7 @@ pub use ids::{IdsError, chunk_from_ids};
 pub use land::Land;
 pub use part_settings::{BiomeSettings, Ore, ScatterSettings, Stratum, StructureSettings};
 pub use sampled::{Sampler, sample_coarse};
-pub use scatter::Site;
+pub use scatter::ScatterSite;
 pub use settings::Settings;
 pub use sites::StructureSite;
 pub use source_chunk::SourceChunk;

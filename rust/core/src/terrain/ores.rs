@@ -63,7 +63,8 @@ impl Ores {
             let shape = |number: i32| Vein::new(seed.with(number.into()), ore.vein_size as usize);
             Veins {
                 slot: slots.of_block(ore.block),
-                heights: ore.min_height as i32..=ore.max_height as i32,
+                heights: ore.min_height.min(ore.max_height) as i32
+                    ..=ore.max_height.max(ore.min_height) as i32,
                 share: f64::from(ore.share as f32),
                 shapes: (0..SHAPES).map(shape).collect(),
                 seed,

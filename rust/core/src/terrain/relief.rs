@@ -46,9 +46,13 @@ impl Relief {
         let parts = Vec::from_iter(definition.biomes.iter().map(|biome| biome.settings));
         let of_biome =
             |biome: &BiomeSettings| (biome.base_height as f32, Hills::of_biome(settings, biome));
+        let pixel_size = f64::from(settings.height_map_pixel_size as f32);
+        // A whole number of cells from the first pixel, so that pixels of one cell are not blended.
+        let middle =
+            |map: &HeightMap| ((map.size() - 1).as_dvec2() / 2.0 * pixel_size).ceil() / pixel_size;
         let place = |map: HeightMap| PlacedMap {
-            pixels_per_cell: 1.0 / f64::from(settings.height_map_pixel_size as f32),
-            origin: (map.size() / 2 * i32::from(settings.height_map_centered)).as_dvec2(),
+            pixels_per_cell: 1.0 / pixel_size,
+            origin: if settings.height_map_centered { middle(&map) } else { DVec2::ZERO },
             height: settings.height_map_height as f32,
             map,
         };

@@ -22,7 +22,7 @@ const CANOPY_COVER: f64 = 0.35;
 
 /// One copy of a scatter's pattern.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Site {
+pub struct ScatterSite {
     /// The scatter's place among the terrain's own, and then each biome's.
     pub scatter: usize,
     /// Quarter turns about Y.
@@ -95,7 +95,7 @@ impl Scatterers {
     }
 
     /// Those copies, in the order in which they are drawn.
-    pub(super) fn sites(&self, area: &Area, bounds: [IVec2; 2]) -> Vec<Site> {
+    pub(super) fn sites(&self, area: &Area, bounds: [IVec2; 2]) -> Vec<ScatterSite> {
         self.0.iter().flat_map(|one| one.sites(area, bounds)).collect()
     }
 }
@@ -146,7 +146,11 @@ impl Scatterer {
     }
 
     /// The copies that may reach into the map from `min` to `max`, by Z and then X.
-    pub(super) fn sites(&self, area: &Area, [min, max]: [IVec2; 2]) -> impl Iterator<Item = Site> {
+    pub(super) fn sites(
+        &self,
+        area: &Area,
+        [min, max]: [IVec2; 2],
+    ) -> impl Iterator<Item = ScatterSite> {
         let (min, max) = (min - self.reach, max + self.reach);
         let squares = squares([min, max], self.spacing).take_while(|_| !self.patterns.is_empty());
         let chosen = squares.filter_map(|square| self.choose(square));
@@ -180,7 +184,7 @@ impl Scatterer {
             && ground.height >= land.water_level()
     }
 
-    fn site(&self, area: &Area, place: IVec2, turns: u8) -> Option<Site> {
+    fn site(&self, area: &Area, place: IVec2, turns: u8) -> Option<ScatterSite> {
         // The biome alone costs much less than the ground.
         if self.biome.is_some_and(|biome| biome != area.biome(place)) {
             return None;
@@ -191,11 +195,15 @@ impl Scatterer {
         let pattern = &self.patterns[usize::from(turns)];
         let min = (place - pattern.root).extend(ground.height + self.levels().start()).xzy();
         let cells = CellBox { min, max: min + pattern.size - 1 };
-        (is_fit && !area.is_built_on(cells)).then_some(Site { scatter: self.index, turns, cells })
+        (is_fit && !area.is_built_on(cells)).then_some(ScatterSite {
+            scatter: self.index,
+            turns,
+            cells,
+        })
     }
 
     /// Draws a copy over the air of the chunk at `origin`.
-    pub(super) fn draw(&self, site: Site, origin: IVec3, canvas: &mut Canvas) {
+    pub(super) fn draw(&self, site: ScatterSite, origin: IVec3, canvas: &mut Canvas) {
         let side = SIDE as i32;
         for run in &self.patterns[usize::from(site.turns)].runs {
             let start = site.cells.min - origin + run.start;
@@ -248,7 +256,7 @@ impl Scatterer {
     /// in the middles of columns, or else those over its root, so that no copy vanishes.
     pub(super) fn for_each_coarse_cell(
         &self,
-        site: Site,
+        site: ScatterSite,
         area: CoarseArea,
         mut visit: impl FnMut(usize, i32, Slot),
     ) {

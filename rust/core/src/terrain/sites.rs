@@ -14,6 +14,8 @@ use crate::voxel::CellBox;
 const SAMPLE_STEP: i32 = 8;
 /// And at most this often along a side.
 const MAX_SAMPLES: i32 = 128;
+/// How many cells lie between two copies above each other.
+const ROOF: i32 = 3;
 /// How many squares out the nearest copy is looked for.
 const SEARCH_SQUARES: i32 = 128;
 
@@ -44,6 +46,11 @@ impl StructureSite {
         (self.cells.min.xz() - 1 - place).max(place - self.cells.max.xz() - 1).max(IVec2::ZERO)
     }
 
+    /// Whether it is underground, with a roof of rock between it and the other's floor.
+    fn is_under(&self, other: &Self) -> bool {
+        self.ground.is_none() && self.cells.max.y + ROOF < other.cells.min.y
+    }
+
     /// What becomes of the land's height at a place.
     pub(super) fn levelled(&self, place: IVec2, height: i32) -> i32 {
         let outside = self.outside(place);
@@ -62,7 +69,7 @@ struct Candidate {
     turns: u8,
     /// The corners of its floor plan.
     plan: [IVec2; 2],
-    /// The same with its slopes, in which no other copy may be.
+    /// The same with its slopes, in which no other copy may be at its height.
     claim: [IVec2; 2],
     /// Of two that overlap, the higher one is kept: the much wider one, or else either.
     rank: (u32, u64),
@@ -122,16 +129,35 @@ impl Placer {
     }
 
     fn fit(&self, land: &BareLand, candidate: Candidate) -> Option<StructureSite> {
-        let (Candidate { turns, plan, claim, .. }, settings) = (candidate, &self.settings);
+        let Candidate { plan, claim, .. } = candidate;
         if self.biome.is_some_and(|biome| biome != land.relief.biome((plan[0] + plan[1]) / 2)) {
             return None;
         }
-        let rivers = land.rivers.map(|rivers| rivers.within(land.relief, claim));
-        let height_at = |place| {
-            let rise = land.relief.at(place).1;
-            land.relief.height(rivers.as_ref().map_or(rise, |rivers| rivers.cut(place, rise)))
+        // The land must suit it without the rivers too, since those take much longer to find.
+        let rises = Vec::from_iter(samples(plan).map(|place| (place, land.relief.at(place).1)));
+        let uncut = self.place_on(land, candidate, rises.iter().map(|rise| rise.1))?;
+        let Some(rivers) = land.rivers.map(|rivers| rivers.within(land.relief, claim)) else {
+            return Some(uncut);
         };
-        let mut heights = Vec::from_iter(samples(plan).map(height_at));
+        let is_by_river =
+            |place| rivers.distance(place).is_some_and(|away| away < SAMPLE_STEP as f32);
+        let site = self.place_on(
+            land,
+            candidate,
+            rises.iter().map(|&(place, rise)| rivers.cut(place, rise)),
+        );
+        site.filter(|site| site.ground.is_none() || !samples(claim).any(is_by_river))
+    }
+
+    /// The copy on ground with those rises, if they suit it.
+    fn place_on(
+        &self,
+        land: &BareLand,
+        candidate: Candidate,
+        rises: impl Iterator<Item = f32>,
+    ) -> Option<StructureSite> {
+        let (Candidate { turns, plan, .. }, settings) = (candidate, &self.settings);
+        let mut heights = Vec::from_iter(rises.map(|rise| land.relief.height(rise)));
         heights.sort_unstable();
         let (lowest, highest) = (heights[0], heights[heights.len() - 1]);
         let (ground, floor) = if settings.depth > 0 {
@@ -139,13 +165,8 @@ impl Placer {
         } else {
             // Unless the ground is levelled, only the lowest leaves no gap under the floor.
             let ground = if settings.level_ground { heights[heights.len() / 2] } else { lowest };
-            let is_steep = (highest - lowest) as f32
-                > settings.max_slope as f32 * self.width().max(SAMPLE_STEP) as f32;
-            let is_by_river = |place| {
-                let distance = rivers.as_ref().and_then(|rivers| rivers.distance(place));
-                distance.is_some_and(|distance| distance < SAMPLE_STEP as f32)
-            };
-            if is_steep || ground <= land.water_level || samples(claim).any(is_by_river) {
+            let most = settings.max_slope as f32 * self.width().max(SAMPLE_STEP) as f32;
+            if (highest - lowest) as f32 > most || ground <= land.water_level {
                 return None;
             }
             (Some(ground), ground + 1 - settings.sink as i32)
@@ -154,7 +175,8 @@ impl Placer {
             .map(|(place, y)| place.extend(y).xzy());
         let (cells, slope_width) = (CellBox { min, max }, self.slope_width);
         let site = StructureSite { structure: self.index, turns, cells, ground, slope_width };
-        let heights = settings.min_height..=settings.max_height;
+        let heights = settings.min_height.min(settings.max_height)
+            ..=settings.max_height.max(settings.min_height);
         heights.contains(&ground.unwrap_or(floor).into()).then_some(site)
     }
 }
@@ -197,7 +219,11 @@ impl Sites {
         let is_displaced =
             others.filter(|other| other.width().ilog2() >= own.rank.0).any(|other| {
                 let mut higher = other.candidates(own.claim).filter(|one| one.rank >= own.rank);
-                higher.any(|candidate| other.fitted(land, candidate).is_some())
+                higher.any(|candidate| {
+                    other
+                        .fitted(land, candidate)
+                        .is_some_and(|one| !one.is_under(&site) && !site.is_under(&one))
+                })
             });
         (!is_displaced).then_some(site)
     }

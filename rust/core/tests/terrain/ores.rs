@@ -33,9 +33,9 @@ fn each_takes_its_share_whatever_its_veins_and_the_others() {
 }
 
 #[test]
-fn they_replace_only_rock_between_their_heights() {
+fn they_replace_only_rock_between_their_heights_in_either_order() {
     let cells = CellBox::new(ivec3(-32, -96, -32), ivec3(31, 40, 31));
-    let veins = Ore { min_height: -70, max_height: 5, ..ore(40, 0.5, 20) };
+    let veins = Ore { min_height: 5, max_height: -70, ..ore(40, 0.5, 20) };
     let [bare, grid] = [&[][..], &[veins]].map(|ores| generate_box(&with_ores(ores), cells));
     let changed = Vec::from_iter(cells.cells().filter(|&at| bare.get(at) != grid.get(at)));
     assert!(changed.iter().all(|&at| (bare.get(at), grid.get(at)) == (block(3), block(40))));

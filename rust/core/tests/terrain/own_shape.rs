@@ -45,7 +45,7 @@ fn pixels_are_heights_and_the_edges_go_on() {
     }
     let centered =
         Definition { settings: Settings { height_map_centered: true, ..settings }, ..definition };
-    assert_eq!(Land::new(&centered).unwrap().top(IVec2::ZERO), 310);
+    assert_eq!(Land::new(&centered).unwrap().top(IVec2::ZERO), 210);
 }
 
 #[test]

@@ -71,6 +71,7 @@ fn a_copy_is_its_turned_pattern_on_whole_ground() {
 
 #[test]
 fn no_two_overlap_and_no_scatter_reaches_into_one() {
+    let mut stacked = 0;
     for seed in 0..3 {
         let (land, terrain) =
             (Land::new(&world(seed)).unwrap(), Terrain::new(world(seed)).unwrap());
@@ -80,13 +81,18 @@ fn no_two_overlap_and_no_scatter_reaches_into_one() {
         assert!(sites.len() > 100 && trees.len() > 100);
         for (index, site) in sites.iter().enumerate() {
             let is_apart = |cells| plan(cells).intersection(plan(site.cells)).is_none();
-            assert!(sites[..index].iter().all(|other| is_apart(other.cells)), "{site:?}");
+            for other in sites[..index].iter().filter(|other| !is_apart(other.cells)) {
+                assert!(site.ground.is_none() || other.ground.is_none(), "{site:?}");
+                assert_eq!(site.cells.grown(3).intersection(other.cells), None);
+                stacked += 1;
+            }
             assert!(
                 site.ground.is_none() || trees.iter().all(|tree| is_apart(tree.cells)),
                 "{site:?}"
             );
         }
     }
+    assert!(stacked > 0, "a dungeon leaves room for houses over it");
 }
 
 #[test]

@@ -12,8 +12,12 @@ use super::*;
 fn world() -> Definition {
     let house = |settings| Structure { pattern: yard(ivec3(20, 9, 13)), settings };
     let near = StructureSettings { spacing: 70, sink: 1, ..Default::default() };
-    let biome =
-        |settings| Biome { settings, scatters: scatters().into(), structures: vec![house(near)] };
+    let biome = |settings| Biome {
+        settings,
+        scatters: scatters().into(),
+        structures: vec![house(near)],
+        empty_before: 0,
+    };
     let dry = BiomeSettings {
         moisture: 0.1,
         mountain_height: 90,
@@ -96,7 +100,7 @@ fn its_cells_never_change() {
         assert!([10, 12, 13, 15, 16, 1_000_009].iter().all(|id| blocks.contains(id)), "{blocks:?}");
         checksum.finalize()
     });
-    assert_eq!(checksums, [2_727_724_139, 940_447_391]);
+    assert_eq!(checksums, [80_859_953, 3_655_267_483]);
 }
 
 #[test]

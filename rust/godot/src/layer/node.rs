@@ -72,7 +72,7 @@ pub struct VoxelLayer {
 
     #[init(val = Registration::new(base.to_init_gd().instance_id()))]
     registration: Registration,
-    source_watch: Option<Watch>,
+    source_watch: Option<[Watch; 2]>,
     /// Set while it is the new root of an instanced scene. Each instance needs a key of its own, so
     /// a name that it is given meanwhile becomes its key.
     has_shared_key: bool,
@@ -254,7 +254,9 @@ impl VoxelLayer {
         if handle.world().may_call("VoxelLayer.source") && source != self.source {
             self.source_watch = source.as_ref().map(|source| {
                 let changed = source.instance_id();
-                Watch::new(source, move || LayerHandle::mark_source_stale(id, changed))
+                let mark = move || LayerHandle::mark_source_stale(id, changed);
+                ["changed", "script_changed"]
+                    .map(|signal| Watch::of_signal(source.clone().upcast(), signal, mark))
             });
             handle.set_source(source.as_ref());
             self.source = source;

@@ -5,7 +5,7 @@ use super::parts::{self, PartWatch, ReadPattern};
 use super::properties::settings_api;
 use super::scatter::VoxelTerrainScatter;
 use super::structure::VoxelTerrainStructure;
-use crate::report::Report;
+use crate::report::{self, Report};
 
 /// A kind of land in a [VoxelTerrainSource], such as a desert, with its own heights, ground and plants.
 ///
@@ -75,10 +75,11 @@ pub struct VoxelTerrainBiome {
 
 impl VoxelTerrainBiome {
     pub(super) fn compile(&self, read: ReadPattern) -> Biome {
-        // Scripts can change the arrays without a signal.
-        self.follow_parts();
+        // Scripts can change the arrays without a signal. Godot 4.4 has no lock on connections.
+        report::is_main_thread().then(|| self.follow_parts());
         Biome {
             settings: self.settings,
+            empty_before: 0,
             scatters: parts::compile(&self.scatters, |one| VoxelTerrainScatter::compile(one, read)),
             structures: parts::compile(&self.structures, |one| {
                 VoxelTerrainStructure::compile(one, read)
@@ -97,7 +98,7 @@ impl VoxelTerrainBiome {
 
     fn parts_changed(&mut self) {
         self.follow_parts();
-        self.base_mut().emit_changed();
+        super::settings_lock::emit_changed_afterwards(self.base().instance_id());
     }
 }
 

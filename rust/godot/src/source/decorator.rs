@@ -44,7 +44,10 @@ impl DecoratedSource {
         let run = |object| self.runner.run(METHOD, vslice![object]);
         let (chunk, (result, has_failed)) =
             VoxelSourceChunk::lend(SourceChunk::new(coords, plain), self.patterns.clone(), run);
-        result.ok_or("must take a chunk (VoxelSourceChunk)")?;
+        let result = result.ok_or("must take a chunk (VoxelSourceChunk)")?;
+        if result.get_type() == VariantType::OBJECT {
+            return Err("must not await");
+        }
         Ok((chunk.chunk().cloned(), has_failed))
     }
 

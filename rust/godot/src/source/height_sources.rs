@@ -35,18 +35,23 @@ fn map_of(image: &Gd<Image>) -> Result<HeightMap, HeightMapError> {
 
 /// Keeps the last image's values, since a large one takes long to convert.
 #[derive(Default)]
-pub(super) struct MapReader(Mutex<Option<(PackedByteArray, HeightMap)>>);
+pub(super) struct MapReader(Mutex<Option<(PackedByteArray, Layout, HeightMap)>>);
+
+type Layout = (Vector2i, Format);
 
 impl MapReader {
     pub(super) fn read(&self, image: &Gd<Image>) -> Result<HeightMap, HeightMapError> {
         // The image shares its bytes with the array here until it writes to them.
-        let (bytes, mut last) = (image.get_data(), lock(&self.0));
-        if let Some((_, map)) =
-            last.as_ref().filter(|last| std::ptr::eq(last.0.as_slice(), bytes.as_slice()))
-        {
-            return Ok(map.clone());
+        let (bytes, layout) = (image.get_data(), (image.get_size(), image.get_format()));
+        let mut last = lock(&self.0);
+        match &*last {
+            Some((held, same, map))
+                if *same == layout && std::ptr::eq(held.as_slice(), bytes.as_slice()) =>
+            {
+                Ok(map.clone())
+            }
+            _ => Ok(last.insert((bytes, layout, map_of(image)?)).2.clone()),
         }
-        Ok(last.insert((bytes, map_of(image)?)).1.clone())
     }
 }
 

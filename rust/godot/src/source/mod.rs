@@ -17,6 +17,7 @@ mod queries;
 mod scatter;
 mod script;
 mod script_runner;
+mod settings_lock;
 mod stratum;
 mod structure;
 pub mod subclass;

@@ -22,7 +22,7 @@ macro_rules! settings_api {
                     settings.$field = value;
                     if settings != self.settings && settings.check().or_report(member).is_some() {
                         self.settings = settings;
-                        self.base_mut().emit_changed();
+                        super::settings_lock::emit_changed_afterwards(self.base().instance_id());
                     }
                 }
             )*

@@ -93,25 +93,18 @@ impl Queries {
 /// A count of changes, the settings, and the lengths of the lists that a script may append to.
 type State = (u64, Settings, [usize; 2]);
 
+/// It also keeps that there are none, so that bad settings are reported once.
 #[derive(Default)]
-pub(super) struct QueryCache(Mutex<Option<(State, Arc<Queries>)>>);
+pub(super) struct QueryCache(Mutex<Option<(State, Option<Arc<Queries>>)>>);
 
 impl QueryCache {
-    /// `make` runs without the lock, since it waits for any part that another thread is setting.
     pub(super) fn get(
         &self,
         state: State,
-        make: impl FnOnce() -> Result<Queries, String>,
-    ) -> Result<Arc<Queries>, String> {
-        let known =
-            lock(&self.0).as_ref().filter(|known| known.0 == state).map(|known| known.1.clone());
-        known.map_or_else(
-            || {
-                let made = Arc::new(make()?);
-                *lock(&self.0) = Some((state, made.clone()));
-                Ok(made)
-            },
-            Ok,
-        )
+        make: impl FnOnce() -> Option<Queries>,
+    ) -> Option<Arc<Queries>> {
+        let mut known = lock(&self.0);
+        known.take_if(|known| known.0 != state);
+        known.get_or_insert_with(|| (state, make().map(Arc::new))).1.clone()
     }
 }

@@ -102,6 +102,6 @@ settings_api! {
         let owner = self.base().instance_id();
         self.watch = pattern.as_ref().map(|pattern| Watch::forward(pattern, owner));
         self.pattern = pattern;
-        self.base_mut().emit_changed();
+        super::settings_lock::emit_changed_afterwards(self.base().instance_id());
     }
 }

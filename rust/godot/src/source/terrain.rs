@@ -2,7 +2,7 @@ use std::fmt::Display;
 
 use godot::classes::Image;
 use godot::prelude::*;
-use voxel_arena_core::terrain::{Definition, Ore, Settings};
+use voxel_arena_core::terrain::{Biome, Definition, Ore, Settings};
 
 use super::biome::VoxelTerrainBiome;
 use super::height_sources::{self, MapReader};
@@ -13,7 +13,7 @@ use super::queries::{Queries, QueryCache};
 use super::scatter::VoxelTerrainScatter;
 use super::stratum::VoxelTerrainStratum;
 use super::structure::VoxelTerrainStructure;
-use crate::report::Report;
+use crate::report::{self, Report};
 
 /// Endless land: hills, mountains, biomes, rivers, caves and ores, with trees and buildings on it.
 ///
@@ -118,11 +118,6 @@ pub struct VoxelTerrainSource {
     #[export(range = (1.0, 8_388_607.0, hide_slider))]
     #[var(get, set)]
     rock_block: PhantomVar<i64>,
-    /// Up to 64 kinds of veins in the rock. After changing the array in place, call [method
-    /// Resource.emit_changed].
-    #[export]
-    #[var(set)]
-    ores: Array<Option<Gd<VoxelTerrainOre>>>,
     /// Ground that is this many cells above the ground beside it is bare rock. 0 means never.
     #[export(range = (0.0, 4096.0))]
     #[var(get, set)]
@@ -199,6 +194,13 @@ pub struct VoxelTerrainSource {
     #[var(get, set)]
     cave_chambers: PhantomVar<f64>,
 
+    /// Up to 64 kinds of veins in the rock. After changing the array in place, call [method
+    /// Resource.emit_changed].
+    #[export_group(name = "Ores")]
+    #[export]
+    #[var(set)]
+    ores: Array<Option<Gd<VoxelTerrainOre>>>,
+
     /// Up to 64 kinds of things that stand on the ground, such as trees, in every biome. Where they
     /// overlap, the earlier one is kept. After changing the array in place, call
     /// [method Resource.emit_changed].
@@ -221,19 +223,25 @@ pub struct VoxelTerrainSource {
 
 impl VoxelTerrainSource {
     pub(super) fn definition(&self, read: ReadPattern) -> Result<Definition, String> {
-        // Scripts can change the arrays without a signal.
-        self.follow_parts();
+        // Scripts can change the arrays without a signal. Godot 4.4 has no lock on connections.
+        report::is_main_thread().then(|| self.follow_parts());
         let noise = self.height_noise.as_ref().map(height_sources::read_noise);
         let map = self.height_map.as_ref().map(|image| self.map_reader.read(image));
+        let biomes = self
+            .biomes
+            .iter_shared()
+            .enumerate()
+            .filter_map(|(place, one)| Some((place, one?)))
+            .enumerate();
         let no_ore = Ore { share: 0.0, ..Ore::default() };
         Ok(Definition {
             settings: self.settings,
             strata: self.strata.iter_shared().flatten().map(|one| one.bind().settings).collect(),
-            biomes: self
-                .biomes
-                .iter_shared()
-                .flatten()
-                .map(|one| one.bind().compile(read))
+            biomes: biomes
+                .map(|(at, (place, one))| Biome {
+                    empty_before: place - at,
+                    ..one.bind().compile(read)
+                })
                 .collect(),
             ores: self
                 .ores
@@ -269,7 +277,7 @@ impl VoxelTerrainSource {
     fn parts_changed(&mut self) {
         self.queries = QueryCache::default();
         self.follow_parts();
-        self.base_mut().emit_changed();
+        super::settings_lock::emit_changed_afterwards(self.base().instance_id());
     }
 
     /// None means that an error was logged.
@@ -287,7 +295,7 @@ impl VoxelTerrainSource {
                 &self.structures,
             )
         };
-        ask(&*self.queries.get(state, make).or_report(member)?).or_report(member)
+        ask(&*self.queries.get(state, || make().or_report(member))?).or_report(member)
     }
 }
 
