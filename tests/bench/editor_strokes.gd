@@ -31,12 +31,44 @@ func test_strokes() -> void:
 	look(Vector3(128, 150, 250), Vector3(128, 20, 128))
 	var results := {world_bytes = world.get_stats().voxel_bytes}
 	await _measure("cell", results)
+	var land := layer.data
 	_plugin.commands.run(&"sphere")
 	_plugin.commands.settings.set_size(33)
 	await _measure("radius_16", results)
+	await _measure_landscape(land, results)
 	print(JSON.stringify(results))
 	check(history().has_undo())
 	DirAccess.remove_absolute(path)
+
+
+## Each at radius 16 and at its default strength, and each on the untouched land.
+func _measure_landscape(land: PackedByteArray, results: Dictionary) -> void:
+	var commands := _plugin.commands
+	commands.settings.landscape_size = 33
+	var measure := func(prefix: String) -> void:
+		layer.data = land
+		await world.wait_idle()
+		await _measure(prefix, results)
+	commands.run(&"follow_ground")
+	await measure.call("follow")
+	commands.run(&"follow_ground")
+	commands.settings.mix = {1: 3, 2: 2, 3: 1}
+	commands.run(&"mix")
+	await measure.call("mix")
+	commands.run(&"mix")
+	for command: StringName in [&"raise", &"lower", &"flatten", &"erode"]:
+		commands.run(command)
+		await measure.call(command)
+	commands.run(&"scatter")
+	_plugin.state.block_id = world.block_set.find_block("tall_grass").id
+	await measure.call("plants")
+	var tree := VoxelLayer.new()
+	tree.fill_sphere(Vector3i(2, 5, 2), 2.5, world.block_set.find_block("leaves").id)
+	tree.fill_box(Vector3i(2, 0, 2), Vector3i(2, 4, 2), world.block_set.find_block("log").id)
+	commands.settings.pattern = tree.copy(Vector3i.ZERO, Vector3i(4, 7, 4))
+	tree.free()
+	commands.run(&"use_pattern")
+	await measure.call("trees")
 
 
 func _measure(prefix: String, results: Dictionary) -> void:

@@ -9,9 +9,17 @@ const Shortcuts := preload("shortcuts.gd")
 const ON_SELECTION: Array[StringName] = [
 	&"move", &"duplicate", &"fill", &"delete", &"cut", &"copy", &"save_pattern"
 ]
-const _REPEATING: Array[StringName] = [&"smaller", &"larger", &"grid_down", &"grid_up"]
+const _REPEATING: Array[StringName] = [
+	&"smaller", &"larger", &"weaker", &"stronger", &"grid_down", &"grid_up"
+]
 const _TOGGLES: Dictionary[StringName, StringName] = {
-	&"hollow": &"is_hollow", &"auto_orient": &"orients_itself", &"grid_lock": &"is_grid_locked"
+	&"hollow": &"is_hollow",
+	&"auto_orient": &"orients_itself",
+	&"grid_lock": &"is_grid_locked",
+	&"use_pattern": &"scatters_pattern",
+	&"follow_ground": &"follows_ground",
+	&"mix": &"is_mixing",
+	&"one_block": &"keeps_to_block",
 }
 const _AXES := "xyz"
 
@@ -83,7 +91,7 @@ func run(command: StringName) -> void:
 		if not settings.is_painting():
 			settings.action = Settings.Action.PLACE
 	elif command in _TOGGLES:
-		settings.set(_TOGGLES[command], not is_on(command))
+		_toggle(command)
 	elif command in ON_SELECTION or command == &"paste":
 		painter.interrupt()
 		settings.action = Settings.Action.SELECT
@@ -119,11 +127,29 @@ func _choose_action(action: Settings.Action) -> void:
 		settings.action = action
 
 
+func _toggle(command: StringName) -> void:
+	if command == &"follow_ground":
+		painter.interrupt()
+	elif command == &"mix" and settings.mix.is_empty() and not settings.is_mixing:
+		_add_to_mix()
+		return
+	settings.set(_TOGGLES[command], not is_on(command))
+
+
+func _add_to_mix() -> void:
+	settings.mix.get_or_add(painter.session.get_item(), 1)
+	settings.is_mixing = true
+
+
 func _adjust(command: StringName) -> void:
 	var axis := _axis_of(command)
 	match command:
 		&"smaller", &"larger":
 			painter.get_tool().resize(1 if command == &"larger" else -1)
+		&"weaker", &"stronger":
+			settings.set_strength(settings.get_strength() + (1 if command == &"stronger" else -1))
+		&"add_to_mix":
+			_add_to_mix()
 		&"grid_down", &"grid_up":
 			painter.get_tool().lift(1 if command == &"grid_up" else -1)
 		&"turn_x", &"turn_y", &"turn_z":

@@ -9,6 +9,7 @@ const _GROUPS: Array[Array] = [
 	[&"node", &"select", &"pick"],
 	[&"place", &"erase", &"replace", &"merge", &"tile", &"smooth"],
 	[&"cell", &"cube", &"sphere", &"line", &"box", &"face", &"flood", &"stamp"],
+	[&"raise", &"lower", &"flatten", &"erode", &"scatter"],
 ]
 
 

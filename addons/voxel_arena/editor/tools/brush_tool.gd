@@ -3,6 +3,7 @@ extends "tool.gd"
 ## A brush that shows its cells during the drag, and paints them on release.
 
 const Dab := preload("../viewport/dab.gd")
+const Ground := preload("../viewport/ground.gd")
 
 ## The most cells that a search takes for a click, and for a mere hover.
 const SEARCH_LIMIT := 1 << 22
@@ -12,6 +13,10 @@ const HOVER_LIMIT := 1 << 11
 var dab: Dab
 ## Where the drag has got to, in the plane where it began.
 var reached: Vector3i
+## The cell of the ground there, for a stroke on the ground.
+var ground_cell: Vector3i
+## Set during a drag on the ground.
+var ground: RefCounted
 
 var _shown_key := []
 var _shown: RefCounted
@@ -22,14 +27,14 @@ func hover(aim: Aim) -> void:
 	if aim.is_valid:
 		var at := Dab.new(aim, session.state, settings)
 		reached = at.cell
+		ground_cell = aim.cell
 		_preview(at)
 		_warn(at)
 
 
 func press(aim: Aim) -> bool:
 	if aim.is_valid:
-		dab = Dab.new(aim, session.state, settings)
-		reached = dab.cell
+		_begin(Dab.new(aim, session.state, settings))
 		drag(aim)
 	return dab != null
 
@@ -75,12 +80,32 @@ func _explain_refusal(_at: Dab) -> String:
 	return TOO_LARGE
 
 
+func _begin(first: Dab) -> void:
+	dab = first
+	reached = dab.cell
+	ground_cell = dab.aim.cell
+	ground = Ground.begin(settings, false) if dab.aim.is_on_ground else null
+
+
 func _follow(aim: Aim) -> void:
-	reached = dab.follow(aim, reached)
+	if ground == null:
+		reached = dab.follow(aim, reached)
+	elif aim.is_valid:
+		ground_cell = aim.cell
+		if not settings.is_grid_locked:
+			ground_cell = ground.aim(session.state.world, aim.origin, aim.point, aim.cell)
+		reached = Vector3i(ground_cell.x, reached.y, ground_cell.z)
 
 
 func _paint(layer: VoxelLayer, cells: RefCounted, at: Dab) -> void:
-	cells.paint(layer, at.action, at.value, settings.mirror_axes, settings.mirror_sum)
+	if ground == null:
+		cells.paint(layer, at.action, at.values, settings.mirror_axes, settings.mirror_sum)
+	elif not _drape(ground, layer, cells, at):
+		session.warning = TOO_LARGE
+
+
+func _drape(stroke: RefCounted, layer: VoxelLayer, cells: RefCounted, at: Dab) -> bool:
+	return stroke.drape(layer, cells, at.aim.cell.y, ground_cell, at.action, at.values)
 
 
 func _preview(at: Dab) -> void:
@@ -92,24 +117,32 @@ func _preview(at: Dab) -> void:
 
 
 func _show(cells: RefCounted, at: Dab, offset: Vector3i) -> void:
-	var is_error := at.action == Settings.Action.ERASE
-	var tint := theme_color(&"error_color" if is_error else &"accent_color", 0.4)
+	var tint := _get_tint(at.action == Settings.Action.ERASE)
 	var count: int = cells.get_count() if cells else 0
-	if count == 0:
+	if count > 0 and at.aim.is_on_ground and session.get_layer():
+		var preview := Ground.begin(settings, true)
+		_drape(preview, session.get_layer(), cells, at)
+		session.ghost.show_ground(preview, tint)
+		session.ghost.box = cells.get_bounds()
+	elif count == 0:
 		session.ghost.show_outline(Cells.box_between(at.cell, reached), tint)
 	else:
 		# An id with no block is a plain cube.
-		var packed := PackedVoxel.pack(PackedVoxel.MAX_BLOCK_ID, 0)
+		var values := PackedInt64Array([PackedVoxel.pack(PackedVoxel.MAX_BLOCK_ID, 0), 1])
 		if at.is_adding() or (at.action == Settings.Action.REPLACE and count == 1):
-			packed = at.value
+			values = at.values
 			tint = Ghost.AS_BLOCKS
 		var fill := func(layer: VoxelLayer) -> void:
 			if count <= MAX_GHOST_CELLS:
-				cells.paint(layer, Settings.Action.PLACE, packed, 0, Vector3i.ZERO)
+				cells.paint(layer, Settings.Action.PLACE, values, 0, Vector3i.ZERO)
 		var box: AABB = cells.get_bounds()
 		box.position += Vector3(offset)
-		session.ghost.show_voxels([cells, packed], fill, offset, box, tint)
+		session.ghost.show_voxels([cells, values], fill, offset, box, tint)
 	session.hint = "%s   %s   %s" % [at.get_title(), describe(session.ghost.box), _get_help()]
+
+
+func _get_tint(is_removing: bool) -> Color:
+	return theme_color(&"error_color" if is_removing else &"accent_color", 0.4)
 
 
 func _warn(at: Dab) -> void:

@@ -13,15 +13,17 @@ func press(aim: Aim) -> bool:
 	var first := Dab.new(aim, session.state, settings)
 	_stroke = session.begin_stroke(first.get_title())
 	if _stroke:
-		dab = first
-		reached = dab.cell
+		_begin(first)
 		_sweep(reached)
 	return _stroke != null
 
 
 func drag(aim: Aim) -> void:
 	_paint_towards(aim)
-	session.ghost.show_outline(_get_box(dab), theme_color(&"accent_color"))
+	if ground:
+		_preview(dab)
+	else:
+		session.ghost.show_outline(_get_box(dab), theme_color(&"accent_color"))
 
 
 func release(aim: Aim) -> void:
@@ -59,6 +61,10 @@ func _get_help() -> String:
 
 
 func _preview(at: Dab) -> void:
+	if at.aim.is_on_ground:
+		var middle := reached + _get_shift(at)
+		_show(Cells.sweep(middle, middle, settings.get_size(), _is_round()), at, Vector3i.ZERO)
+		return
 	var key := [settings.get_size(), _is_round()]
 	if key != _tip_key:
 		_tip_key = key
@@ -107,4 +113,5 @@ func _take_stroke() -> Stroke:
 	var stroke := _stroke
 	_stroke = null
 	dab = null
+	ground = null
 	return stroke

@@ -208,5 +208,5 @@ func _fill(title: String, packed: int) -> void:
 	var cells := Cells.cuboid(first, last) if packed > 0 and settings.turn else null
 	stroke.layer.fill_box(first, last, 0 if cells or packed < 0 else PackedVoxel.block_id(packed))
 	if cells:
-		cells.paint(stroke.layer, Settings.Action.PLACE, packed, 0, Vector3i.ZERO)
+		cells.paint(stroke.layer, Settings.Action.PLACE, [packed, 1], 0, Vector3i.ZERO)
 	stroke.commit()

@@ -54,7 +54,7 @@ func resize(step: int) -> void:
 
 
 func lift(step: int) -> void:
-	settings.set_level(settings.grid_levels[settings.grid_axis] + step)
+	settings.set_level(settings.grid_levels[settings.get_grid_axis()] + step)
 
 
 func turn(transform: int) -> void:

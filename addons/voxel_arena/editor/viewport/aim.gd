@@ -2,6 +2,7 @@
 extends RefCounted
 ## What the mouse points at: a voxel's face or the grid. All is in the world's cells.
 
+const Ground := preload("ground.gd")
 const Settings := preload("../tool_settings.gd")
 
 ## A ray that grazes a plane meets it further away than anyone means to paint.
@@ -22,6 +23,9 @@ var layer: VoxelLayer
 var packed := -1
 ## Whether the key is held that turns an action into its opposite.
 var is_inverted := false
+## Whether it is for a stroke on the ground. It then sees through plants, leaves and water, and
+## always points at the top of a cell: on the grid, of the one beneath it.
+var is_on_ground := false
 
 var origin: Vector3
 var direction: Vector3
@@ -41,16 +45,22 @@ func _init(
 	origin = to_cells * ray[0]
 	direction = (to_cells.basis * (ray[1] - ray[0])).normalized()
 	heading = Vector3.UP.cross(to_cells.basis * camera.global_basis.x)
+	is_on_ground = settings.is_on_ground() and action != Settings.Action.PICK
 	var hit := {} if settings.is_grid_locked else _cast(world, ray, action == Settings.Action.PLACE)
 	if hit:
 		cell = hit.cell
-		outside = hit.adjacent_cell
+		outside = cell + Vector3i.UP if is_on_ground else hit.adjacent_cell
 		normal = outside - cell
 		axis = normal.abs().max_axis_index()
 		point = to_cells * (hit.position as Vector3)
 		layer = hit.layer
 		packed = hit.packed
 		is_valid = true
+	elif is_on_ground:
+		_aim_at_grid(Vector3.AXIS_Y, settings.grid_levels.y)
+		normal = Vector3i.UP
+		outside.y = settings.grid_levels.y
+		cell = outside - normal
 	else:
 		_aim_at_grid(settings.grid_axis, settings.grid_levels[settings.grid_axis])
 		# The voxels on the grid are still there to be picked, or flooded.
@@ -102,13 +112,15 @@ func along_line(from: Vector3, towards: Vector3) -> float:
 ## Nobody means to build on the side of a tuft of grass, so placing sees through plants.
 func _cast(world: VoxelWorld, ray: PackedVector3Array, is_placing: bool) -> Dictionary:
 	var hit := world.raycast(ray[0], ray[1])
-	var plants := PackedInt32Array()
-	while hit and is_placing and world.block_set:
+	var passed := PackedInt32Array()
+	while hit and (is_placing or is_on_ground) and world.block_set:
 		var block := world.block_set.get_block(hit.block_id)
-		if block == null or block.shape != &"cross" or block.id in plants:
+		if block == null or block.id in passed:
 			break
-		plants.append(block.id)
-		hit = world.raycast(ray[0], ray[1], plants)
+		if Ground.can_have_block(world, block.id) if is_on_ground else block.shape != &"cross":
+			break
+		passed.append(block.id)
+		hit = world.raycast(ray[0], ray[1], passed)
 	return hit
 
 

@@ -7,19 +7,26 @@ const Orientation := preload("orientation.gd")
 const PaintState := preload("../paint_state.gd")
 const Settings := preload("../tool_settings.gd")
 
-const _TITLES: Array[String] = [
-	"Place Voxels",
-	"Erase Voxels",
-	"Replace Voxels",
-	"Merge Voxels",
-	"Paint Voxel Tiles",
-	"Smooth Voxels",
-]
+const _TITLES: Dictionary[Settings.Action, String] = {
+	Settings.Action.PLACE: "Place Voxels",
+	Settings.Action.ERASE: "Erase Voxels",
+	Settings.Action.REPLACE: "Replace Voxels",
+	Settings.Action.MERGE: "Merge Voxels",
+	Settings.Action.TILE: "Paint Voxel Tiles",
+	Settings.Action.SMOOTH: "Smooth Voxels",
+	Settings.Action.RAISE: "Raise Ground",
+	Settings.Action.LOWER: "Lower Ground",
+	Settings.Action.FLATTEN: "Flatten Ground",
+	Settings.Action.ERODE: "Erode Ground",
+	Settings.Action.SCATTER: "Scatter Voxels",
+}
 
 var aim: Aim
 var action: Settings.Action
 ## The packed voxel, the tile or the point type.
 var value := 0
+## That or the packed voxels of the mix, each followed by its weight.
+var values: PackedInt64Array
 var cell: Vector3i
 ## Where the brush's depth goes: out of the face for adding, and into it for the rest.
 var side: Vector3i
@@ -37,13 +44,18 @@ func _init(at: Aim, state: PaintState, settings: Settings) -> void:
 		Settings.Action.SMOOTH:
 			value = VoxelWord.POINT_NORMAL if aim.is_inverted else settings.point_type
 		_:
-			value = _orient(state, settings)
-	if action == Settings.Action.MERGE and is_instance_valid(state.layer):
+			value = _orient(state.block_id, state, settings)
+	if action == Settings.Action.MERGE and is_instance_valid(state.layer) and not aim.is_on_ground:
 		_fit(state.layer, settings)
+	if settings.is_mixing and action in [Settings.Action.PLACE, Settings.Action.REPLACE]:
+		for id: int in settings.mix:
+			values.append_array([_orient(id, state, settings), settings.mix[id]])
+	if values.is_empty():
+		values = [value, 1]
 
 
 func is_adding() -> bool:
-	return action == Settings.Action.PLACE or action == Settings.Action.MERGE
+	return action in [Settings.Action.PLACE, Settings.Action.MERGE, Settings.Action.SCATTER]
 
 
 func get_title() -> String:
@@ -61,15 +73,15 @@ func follow(now: Aim, otherwise: Vector3i) -> Vector3i:
 	return reached
 
 
-func _orient(state: PaintState, settings: Settings) -> int:
+func _orient(block_id: int, state: PaintState, settings: Settings) -> int:
 	var block_set := state.world.block_set
-	var block := block_set.get_block(state.block_id) if block_set else null
+	var block := block_set.get_block(block_id) if block_set else null
 	var transform := settings.turn
 	if settings.orients_itself:
 		transform = Orientation.of_row(block, aim) if settings.turn == 0 else -1
 		if transform < 0:
 			transform = VoxelTransform.compose(Orientation.automatic(block, aim), settings.turn)
-	return PackedVoxel.pack(state.block_id, transform)
+	return PackedVoxel.pack(block_id, transform)
 
 
 ## Moves into the voxel that was hit if the shape fits there, upside down or turned if need be.

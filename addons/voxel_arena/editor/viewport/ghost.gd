@@ -3,6 +3,7 @@ extends Node3D
 ## Shows what a click would do. It is made of small worlds, so its shapes are the true ones.
 
 const Aim := preload("aim.gd")
+const GroundMarks := preload("ground_marks.gd")
 const Outline := preload("outline.gd")
 const PaintState := preload("../paint_state.gd")
 const Settings := preload("../tool_settings.gd")
@@ -14,6 +15,7 @@ const AS_BLOCKS := Color(0, 0, 0, 0)
 var box: AABB
 ## One for the stroke, and one for each of its images.
 var worlds: Array[VoxelWorld] = []
+var marks := GroundMarks.new()
 
 var _state: PaintState
 var _settings: Settings
@@ -27,6 +29,7 @@ func _init(state: PaintState, settings: Settings) -> void:
 	_state = state
 	_settings = settings
 	_material.shader = preload("ghost.gdshader")
+	add_child(marks)
 	visible = false
 
 
@@ -34,6 +37,7 @@ func _init(state: PaintState, settings: Settings) -> void:
 ## They are then moved by [param offset], which is all that following the mouse has to cost.
 func show_voxels(key: Array, fill: Callable, offset: Vector3i, bounds: AABB, tint: Color) -> void:
 	box = bounds
+	marks.hide()
 	_material.set_shader_parameter(&"tint", tint)
 	var is_mirrored := _settings.is_painting()
 	var images := _settings.mirror_images() if is_mirrored else ([0] as Array[int])
@@ -63,6 +67,14 @@ func show_voxels(key: Array, fill: Callable, offset: Vector3i, bounds: AABB, tin
 
 func show_outline(bounds: AABB, tint: Color) -> void:
 	show_voxels([], Callable(), Vector3i.ZERO, bounds, tint)
+
+
+## Tints the ground that the preview of a stroke has met.
+func show_ground(preview: RefCounted, tint: Color) -> void:
+	for node: Node3D in worlds + _outlines:
+		node.hide()
+	marks.show_cells(preview.get_marks(), Aim.cells_to_global(_state.world), tint)
+	visible = true
 
 
 ## Lets go of the world's blocks, and of the memory of a large brush.

@@ -34,7 +34,7 @@ func _init() -> void:
 
 func show_around(cell: Vector3i, cells_to_global: Transform3D, settings: Settings) -> void:
 	var theme := EditorInterface.get_editor_theme()
-	var axis := settings.grid_axis
+	var axis := settings.get_grid_axis()
 	var center := Vector3(cell)
 	# Just clear of a floor at the same height.
 	center[axis] = settings.grid_levels[axis] + 0.005
@@ -44,7 +44,7 @@ func show_around(cell: Vector3i, cells_to_global: Transform3D, settings: Setting
 	_material.albedo_color = theme.get_color(&"accent_color", &"Editor")
 	for across in 3:
 		_mirrors[across].hide()
-		if settings.mirror_axes & (1 << across) and settings.is_painting():
+		if settings.mirror_axes & (1 << across) and _shows_mirror(settings, across):
 			var plane := AABB(center, Vector3.ZERO).grow(_RADIUS / 2.0)
 			plane.position[axis] = center[axis]
 			plane.size[axis] = _MIRROR_HEIGHT
@@ -66,3 +66,7 @@ static func _make_lines() -> ArrayMesh:
 				surface.set_color(Color(1, 1, 1, _ALPHA * (1.0 - point.length() / _RADIUS)))
 				surface.add_vertex(point)
 	return surface.commit()
+
+
+func _shows_mirror(settings: Settings, across: int) -> bool:
+	return across != Vector3.AXIS_Y if settings.is_on_ground() else settings.is_painting()

@@ -7,6 +7,7 @@ const FreehandTool := preload("../tools/freehand_tool.gd")
 const Ghost := preload("ghost.gd")
 const GridPlane := preload("grid_plane.gd")
 const HintOverlay := preload("hint_overlay.gd")
+const LandscapeTool := preload("../tools/landscape_tool.gd")
 const PaintState := preload("../paint_state.gd")
 const PickTool := preload("../tools/pick_tool.gd")
 const SelectTool := preload("../tools/select_tool.gd")
@@ -37,6 +38,7 @@ var selector: SelectTool
 var grid := GridPlane.new()
 
 var _picker: PickTool
+var _landscaper: LandscapeTool
 var _brushes: Array[Tool] = []
 ## The tool that has the mouse button.
 var _dragging: Tool
@@ -57,6 +59,7 @@ func _init(state: PaintState, undo_redo: EditorUndoRedoManager) -> void:
 	session.undo_redo = undo_redo
 	session.ghost = Ghost.new(state, session.settings)
 	_picker = PickTool.new(session)
+	_landscaper = LandscapeTool.new(session)
 	selector = SelectTool.new(session)
 	for brush in _BRUSHES:
 		_brushes.append(brush.new(session))
@@ -83,6 +86,8 @@ func has_target() -> bool:
 func get_tool() -> Tool:
 	if session.settings.is_painting():
 		return _brushes[session.settings.brush]
+	if session.settings.is_landscaping():
+		return _landscaper
 	return selector if session.settings.action == Settings.Action.SELECT else _picker
 
 

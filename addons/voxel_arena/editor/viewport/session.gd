@@ -37,6 +37,14 @@ func get_layer() -> VoxelLayer:
 	return state.layer if is_there else null
 
 
+## What a brush puts down while it does not mix: a block's id, or the pattern that is scattered.
+func get_item() -> Variant:
+	var is_pattern := settings.action == Settings.Action.SCATTER and settings.scatters_pattern
+	if is_pattern and settings.pattern:
+		return settings.pattern
+	return state.block_id
+
+
 ## What keeps the layer from being painted, or an empty string.
 func find_obstacle() -> String:
 	var layer := get_layer()

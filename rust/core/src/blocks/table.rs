@@ -265,6 +265,11 @@ impl BlockTable {
         self.blocks.insert(id, block);
     }
 
+    /// The ids that are defined, in no useful order.
+    pub fn ids(&self) -> impl Iterator<Item = BlockId> {
+        self.blocks.keys().copied()
+    }
+
     /// The definition of `id`, or [`Block::undefined`].
     pub fn block(&self, id: BlockId) -> Block {
         self.blocks.get(&id).copied().unwrap_or_else(|| Block::undefined(id))

@@ -1,4 +1,4 @@
-use super::{Mask, Mirror};
+use super::{Mask, Mirror, Mix};
 use crate::blocks::BlockTable;
 use crate::grid::Chunk;
 use crate::layer::{Editable, Layer};
@@ -49,13 +49,13 @@ impl Action {
     }
 
     /// The same action in a mirror.
-    fn flipped(self, flips: Transform, blocks: &BlockTable) -> Self {
+    pub(super) fn flipped(self, flips: Transform, blocks: &BlockTable) -> Self {
         let flip = |voxel: PackedVoxel| {
             // Flipping such a cube would only break the run of its texture, or put grass beneath.
             let block = blocks.block(voxel.block());
             let sides = [Face::NegX, Face::PosZ, Face::NegZ].map(|side| block.tile_of(side));
             let is_plain = block.is_cube() && sides == [block.tile_of(Face::PosX); 3];
-            if is_plain { voxel } else { voxel.turned(flips) }
+            if is_plain || flips == Transform::IDENTITY { voxel } else { voxel.turned(flips) }
         };
         match self {
             Self::Place(voxel) => Self::Place(flip(voxel)),
@@ -66,11 +66,12 @@ impl Action {
     }
 }
 
-/// Does `action` to the world cells of `mask` and of its images: all of it, or on an error none.
+/// Does an action, or a mix of them, to the world cells of `mask` and of its images: all of it, or
+/// on an error none.
 pub fn paint(
     layer: &mut impl Editable,
     mask: &Mask,
-    action: Action,
+    actions: impl Into<Mix<Action>>,
     mirror: Mirror,
     blocks: &BlockTable,
 ) -> Result<(), InputError> {
@@ -81,26 +82,28 @@ pub fn paint(
     for part in images.iter().map(|image| &image.1).chain([mask]).flat_map(Mask::parts) {
         layer.load_area(part)?;
     }
-    let layer = layer.layer_mut();
-    paint_mask(layer, mask, action, blocks);
+    let (layer, mix) = (layer.layer_mut(), actions.into());
+    paint_mask(layer, mask, &mix, blocks);
     for (flips, image) in &images {
-        paint_mask(layer, image, action.flipped(*flips, blocks), blocks);
+        paint_mask(layer, image, &mix.map(|action| action.flipped(*flips, blocks)), blocks);
     }
     Ok(())
 }
 
-fn paint_mask(layer: &mut Layer, mask: &Mask, action: Action, blocks: &BlockTable) {
+fn paint_mask(layer: &mut Layer, mask: &Mask, mix: &Mix<Action>, blocks: &BlockTable) {
     let (size, position) = (layer.grid().size(), layer.placement().position);
-    let keeps_metadata = !matches!(action, Action::Replace(_));
+    let actions = mix.choices();
+    let keeps_metadata = !matches!(actions[0], Action::Replace(_));
     let air = Chunk::uniform(size, Cell::AIR);
     for (coords, part) in mask.parts().flat_map(|part| size.split(part.translated(-position))) {
         let old = layer.grid().chunk(coords).cloned();
         let old = old.as_deref().unwrap_or(&air);
         // Worked out once for each distinct cell, since merging compares shapes.
         let changed = |&(cell, count): &(Cell, u32)| {
-            (count > 0).then(|| action.result(cell, blocks)).filter(|&new| new != cell)
+            let result = move |action: &Action| (count > 0).then(|| action.result(cell, blocks));
+            actions.iter().map(move |action| result(action).filter(|&new| new != cell))
         };
-        let results: Vec<_> = old.table().iter().map(changed).collect();
+        let results: Vec<_> = old.table().iter().flat_map(changed).collect();
         if results.iter().all(Option::is_none) {
             continue;
         }
@@ -118,7 +121,19 @@ fn paint_mask(layer: &mut Layer, mask: &Mask, action: Action, blocks: &BlockTabl
                     let slot = old.indices().get(index);
                     let next = (index + 1..end).find(|&i| old.indices().get(i) != slot);
                     let next = next.unwrap_or(end);
-                    is_changed |= results[slot].is_some_and(|new| chunk.fill(index..next, new));
+                    match &results[slot * actions.len()..][..actions.len()] {
+                        [only] => {
+                            is_changed |= only.is_some_and(|new| chunk.fill(index..next, new))
+                        }
+                        results if results.iter().all(Option::is_none) => {}
+                        results => {
+                            let origin = size.cells_of(coords).min + position;
+                            for i in index..next {
+                                let new = results[mix.index_at(origin + size.local_at(i))];
+                                is_changed |= new.is_some_and(|new| chunk.fill(i..i + 1, new));
+                            }
+                        }
+                    }
                     index = next;
                 }
             }

@@ -5,6 +5,7 @@ mod brush;
 mod executor;
 mod far;
 mod ground;
+mod landscape;
 mod layer;
 mod light;
 mod lightmap;

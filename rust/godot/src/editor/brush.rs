@@ -2,7 +2,7 @@
 
 use godot::prelude::*;
 use voxel_arena_core::brush::shapes::{self, Tip};
-use voxel_arena_core::brush::{self, Action, Mask, Mirror};
+use voxel_arena_core::brush::{self, Action, Mask, Mirror, Mix};
 use voxel_arena_core::glam::{BVec3, IVec3};
 use voxel_arena_core::voxel::limits::{check_cell, check_range};
 use voxel_arena_core::voxel::{
@@ -18,8 +18,14 @@ use crate::world::VoxelWorld;
 /// The cells of one dab of a brush. The static functions give `null` where there would be too many.
 #[derive(GodotClass)]
 #[class(internal, tool, no_init, base = RefCounted)]
-struct VoxelArenaBrush {
+pub(super) struct VoxelArenaBrush {
     mask: Mask,
+}
+
+impl VoxelArenaBrush {
+    pub(super) fn mask(&self) -> &Mask {
+        &self.mask
+    }
 }
 
 fn brush_of(mask: Option<Mask>) -> Option<Gd<VoxelArenaBrush>> {
@@ -44,6 +50,27 @@ fn action_of(kind: i64, value: i64) -> Result<Action, InputError> {
         4 => Tile::or_none("the tile", value).map(Action::Tile),
         _ => PointType::new(value).map(Action::Smooth),
     }
+}
+
+/// `values` has each value of [`action_of`] followed by its weight.
+pub(super) fn mix_of(kind: i64, values: &PackedInt64Array) -> Result<Mix<Action>, InputError> {
+    let mut actions = Vec::new();
+    for &[value, weight] in values.as_slice().as_chunks().0 {
+        actions
+            .push((action_of(kind, value)?, check_range("a weight", weight, 0..=u16::MAX.into())?));
+    }
+    Mix::new(actions).ok_or(InputError::OutOfRange {
+        name: "a weight",
+        value: 0,
+        range: 1..=u16::MAX.into(),
+    })
+}
+
+/// `axes` has bit 0 for X.
+pub(super) fn mirror_of(axes: u8, sum: Vector3i) -> Result<Mirror, InputError> {
+    let axes = BVec3::from([1, 2, 4].map(|bit| axes & bit != 0));
+    let sum = IVec3::select(axes, sum.core(), IVec3::ZERO);
+    check_cell("the mirror", sum / 2).map(|_| Mirror { axes, sum })
 }
 
 #[godot_api]
@@ -118,29 +145,21 @@ impl VoxelArenaBrush {
         convert::aabb(self.mask.bounds(), Vector3::ONE)
     }
 
-    /// `value` is the packed voxel, the tile or the point type; `mirror_axes` has bit 0 for X.
+    /// `values` has each packed voxel, tile or point type followed by its weight.
     #[func]
     fn paint(
         &self,
         layer: Gd<VoxelLayer>,
         action: i64,
-        value: i64,
+        values: PackedInt64Array,
         mirror_axes: u8,
         mirror_sum: Vector3i,
     ) {
         let handle = VoxelLayer::handle(&layer);
         let blocks = handle.world().block_table();
         handle.edit("The voxel brush", |layer| {
-            let axes = BVec3::from([1, 2, 4].map(|bit| mirror_axes & bit != 0));
-            let sum = IVec3::select(axes, mirror_sum.core(), IVec3::ZERO);
-            check_cell("the mirror", sum / 2)?;
-            brush::paint(
-                layer,
-                &self.mask,
-                action_of(action, value)?,
-                Mirror { axes, sum },
-                &blocks,
-            )
+            let (mix, mirror) = (mix_of(action, &values)?, mirror_of(mirror_axes, mirror_sum)?);
+            brush::paint(layer, &self.mask, mix, mirror, &blocks)
         });
     }
 }

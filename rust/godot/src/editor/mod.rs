@@ -4,6 +4,7 @@ mod brush;
 mod first_import;
 mod height_map_import;
 mod model_import;
+mod landscape;
 mod queries;
 mod server_export;
 

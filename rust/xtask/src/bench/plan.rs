@@ -264,7 +264,7 @@ fn debris() -> Vec<Row> {
 
 fn editor() -> Vec<Row> {
     let row = |label, name| Row::of(EDITOR_SCRIPT, label, "", name);
-    vec![
+    let mut rows = vec![
         row("a hover, µs", "cell_hover_usec").at_most(1000.0),
         row("a one-cell stroke, µs", "cell_stroke_usec").at_most(1000.0),
         row("its undo step, bytes", "cell_undo_bytes"),
@@ -272,7 +272,22 @@ fn editor() -> Vec<Row> {
         row("a radius-16 stroke, µs", "radius_16_stroke_usec").at_most(8000.0),
         row("its busiest frame afterwards, µs", "radius_16_frame_usec").at_most(8000.0),
         row("its undo step, bytes", "radius_16_undo_bytes"),
-    ]
+    ];
+    let sphere = row("", "radius_16_stroke_usec").figure;
+    let landscape = [
+        ("a radius-16 stroke that follows the ground, µs", "follow_stroke_usec"),
+        ("one that mixes three blocks, µs", "mix_stroke_usec"),
+        ("one that raises, µs", "raise_stroke_usec"),
+        ("one that lowers, µs", "lower_stroke_usec"),
+        ("one that flattens, µs", "flatten_stroke_usec"),
+        ("one that erodes, µs", "erode_stroke_usec"),
+        ("one that scatters plants, µs", "plants_stroke_usec"),
+        ("one that scatters trees, µs", "trees_stroke_usec"),
+    ];
+    for (label, name) in landscape {
+        rows.push(row(label, name).against("the sphere", sphere.clone(), Some(2.0)));
+    }
+    rows
 }
 
 fn drawing() -> Vec<Row> {
