@@ -14,6 +14,8 @@ func _init() -> void:
 	multimesh.use_colors = true
 	multimesh.mesh = BoxMesh.new()
 	_material.shader = preload("ground_marks.gdshader")
+	# After water, so that it shows on the bed of a lake.
+	_material.render_priority = 1
 	material_override = _material
 	cast_shadow = SHADOW_CASTING_SETTING_OFF
 	visible = false

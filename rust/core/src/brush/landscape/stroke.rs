@@ -14,8 +14,10 @@ use crate::voxel::{Cell, CellBox, InputError};
 
 /// The most columns in the rectangle around one dab. More would hold the editor up.
 const MAX_COLUMNS: u64 = 1 << 18;
-/// How far around a dab the ground is read: as far as a crown or erosion reaches.
-const MARGIN: i32 = Sculpt::MAX_EROSION as i32;
+/// How far around a dab the ground must be read, to tell it from what stands on it.
+const LEAST_MARGIN: i32 = WIDE + 1;
+/// As far as erosion reaches, or the crown of a tree that is moved.
+const SCULPT_MARGIN: i32 = Sculpt::MAX_EROSION as i32;
 /// How far up and down a dab reads at least, and at most.
 const HEIGHTS: RangeInclusive<i32> = 80..=128;
 /// How far along a ray the ground that a stroke has moved is looked for.
@@ -108,8 +110,9 @@ impl Stroke {
         sculpt: Sculpt,
         blocks: &BlockTable,
     ) -> Result<(), InputError> {
+        let margin = if self.options.is_preview { LEAST_MARGIN } else { SCULPT_MARGIN };
         for (flipped, _) in self.options.mirror.flips() {
-            let window = self.window(path.area()?, path.to, flipped, 0)?;
+            let window = self.window(path.area()?, path.to, flipped, margin)?;
             let layers = std::slice::from_mut(layer);
             let (mut draft, ground) = self.survey(layers, 0, window, path.to, flipped, blocks)?;
             let columns = self.columns_under(path, sculpt.softness, flipped, &ground)?;
@@ -132,9 +135,10 @@ impl Stroke {
         removes: bool,
         blocks: &BlockTable,
     ) -> Result<(), InputError> {
-        let mirror = self.options.mirror;
+        // The trunk of each crown that touches one in the brush is read too.
+        let (mirror, margin) = (self.options.mirror, 2 * scatter.reach() + LEAST_MARGIN);
         for (flipped, flips) in mirror.flips() {
-            let window = self.window(path.area()?, path.to, flipped, scatter.reach())?;
+            let window = self.window(path.area()?, path.to, flipped, margin)?;
             let (mut draft, ground) =
                 self.survey(layers, target, window, path.to, flipped, blocks)?;
             for (top, _) in self.columns_under(path, 0.0, flipped, &ground)? {
@@ -170,7 +174,7 @@ impl Stroke {
         let is_adding = matches!(action, Action::Place(_) | Action::Merge(_));
         let mirror = self.options.mirror;
         for (flipped, flips) in mirror.flips() {
-            let window = self.window(bounds, start, flipped, 0)?;
+            let window = self.window(bounds, start, flipped, LEAST_MARGIN)?;
             let (mut draft, ground) =
                 self.survey(layers, target, window, start, flipped, blocks)?;
             // For each column: none until it is met, and then its height if it is painted.
@@ -179,13 +183,12 @@ impl Stroke {
             for (first, length) in mask.runs().filter(|run| (run.0.y > level) == is_adding) {
                 let first = mirror.image_of_run(flipped, first, length);
                 let Some(index) = ground.index(first) else { continue };
-                let row = heights[index..].iter_mut().zip(0..length).map(|(height, x)| {
-                    let at = first + IVec3::X * x;
-                    *height.get_or_insert_with(|| self.prepare(&mut draft, &ground, at, action))
-                });
-                let (row, mut x) = (Vec::from_iter(row), first.x);
+                let (row, mut x) = (&mut heights[index..][..length as usize], first.x);
+                for (height, x) in row.iter_mut().zip(first.x..).filter(|entry| entry.0.is_none()) {
+                    *height = Some(self.prepare(&mut draft, &ground, first.with_x(x), action));
+                }
                 for run in row.chunk_by(|a, b| a == b).filter(|_| !self.options.is_preview) {
-                    if let Some(y) = run[0] {
+                    if let Some(Some(y)) = run[0] {
                         draped.insert_run(
                             IVec3::new(x, first.y + y - level, first.z),
                             run.len() as i32,
@@ -245,7 +248,6 @@ impl Stroke {
             return Err(InputError::EditTooLarge);
         }
         let height = area.size().max_element().clamp(*HEIGHTS.start(), *HEIGHTS.end());
-        let margin = margin + if self.options.is_preview { 2 * WIDE } else { MARGIN };
         let reach = IVec3::new(margin, height, margin);
         let window = CellBox::new(area.min - reach, area.max + reach);
         Ok(window.intersection(CellBox::WORLD).unwrap_or(area))
