@@ -2,7 +2,6 @@
 extends "res://support/paint_suite.gd"
 ## A whole level, made with the mouse and the keys, and then undone.
 
-const VoxFile := preload("res://support/vox_file.gd")
 const WorldMenu := preload("res://addons/voxel_arena/editor/menu/world_menu.gd")
 
 ## The top cell of the plain. The house's floor lies on it.
@@ -13,6 +12,7 @@ const RIVER: Array[Vector2i] = [
 ]
 const ROAD: Array[Vector2i] = [Vector2i(-42, -12), HILL, Vector2i(-8, 8), Vector2i(12, 10)]
 const WOOD_MIDDLE := Vector2i(-18, 22)
+const HOUSE_NODES: Array[String] = ["air", "plaster", "glass", "default:brick"]
 
 
 func test_a_hill_with_a_road_a_river_a_wood_and_a_house():
@@ -114,18 +114,56 @@ func _make_wood() -> void:
 
 
 func _import_house() -> void:
-	var file := VoxFile.new()
-	var voxels: Array[Vector4i] = []
-	for index in 5 * 5 * 4:
-		@warning_ignore("integer_division")
-		voxels.append(Vector4i(index % 5, index / 5 % 5, index / 25, 9))
-	file.add_model(Vector3i(5, 5, 4), voxels)
 	var menu: WorldMenu = plugin.options.get_child(0)
-	menu.get_popup().id_pressed.emit(0)
+	menu.get_popup().id_pressed.emit(WorldMenu.Item.IMPORT_MODEL)
 	menu.file_dialog.hide()
-	menu.file_dialog.file_selected.emit(file.save(temp_path("house.vox")))
+	menu.file_dialog.file_selected.emit(_write_house())
 	await menu.finished
-	check_eq(world.get_layer("house").voxel_count, 100)
+	var house := world.get_layer("house")
+	check_eq(house.count_blocks()[_id("glass")], 7, "the set's own block")
+	var corner: Vector3i = house.get_used_cells().min()
+	check_eq(_surface(Vector2i(corner.x, corner.z)), corner + Vector3i.DOWN, "on the ground")
+	check(world.block_set.find_block("default:brick") != null, "a new block")
+
+
+## A Luanti schematic: walls with a door and windows, under a stepped roof.
+func _write_house() -> String:
+	var size := Vector3i(7, 8, 7)
+	var nodes := StreamPeerBuffer.new()
+	nodes.big_endian = true
+	for z in size.z:
+		for y in size.y:
+			for x in size.x:
+				nodes.put_u16(_house_node(absi(x - 3), y, z - 3))
+	var count := size.x * size.y * size.z
+	for param: int in [127, 0]:
+		for index in count:
+			nodes.put_u8(param)
+	var file := StreamPeerBuffer.new()
+	file.big_endian = true
+	file.put_data("MTSM".to_ascii_buffer())
+	for number: int in [4, size.x, size.y, size.z]:
+		file.put_u16(number)
+	for y in size.y:
+		file.put_u8(127)
+	file.put_u16(HOUSE_NODES.size())
+	for node_name in HOUSE_NODES:
+		file.put_u16(node_name.length())
+		file.put_data(node_name.to_ascii_buffer())
+	file.put_data(nodes.data_array.compress(FileAccess.COMPRESSION_DEFLATE))
+	var house := temp_path("house.mts")
+	FileAccess.open(house, FileAccess.WRITE).store_buffer(file.data_array)
+	return house
+
+
+## [param x] and [param z] count from the house's middle.
+func _house_node(x: int, y: int, z: int) -> int:
+	var ring := maxi(x, absi(z))
+	if y >= 4:
+		return 3 if ring == 7 - y else 0
+	if ring < 3 or (z == -3 and x == 0 and y < 2):
+		return 0
+	return 2 if y == 2 and (mini(x, absi(z)) == 1 and x == 3 or z == 3 and x < 2) else 1
 
 
 ## Drags over the tops of some columns.

@@ -199,7 +199,7 @@ fn a_building_stays_with_the_ground_under_it() {
     fill(&mut layer, [4, 11, -2], [8, 14, 2], 0);
     let site = span([3, -10, -3], [9, 30, 3]);
     let before = layer.copy(site).unwrap();
-    for amount in [3, -9] {
+    for amount in [2, -9] {
         let start = ivec3(0, turf_height(&layer, IVec3::ZERO), 0);
         sculpt(&mut layer, dab(start, 31), Raise(amount), 0.5);
         assert_eq!(turf_height(&layer, IVec3::ZERO), start.y + i32::from(amount));

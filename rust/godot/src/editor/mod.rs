@@ -3,8 +3,8 @@
 mod brush;
 mod first_import;
 mod height_map_import;
-mod model_import;
 mod landscape;
+mod model_import;
 mod queries;
 mod server_export;
 

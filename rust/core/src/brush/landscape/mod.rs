@@ -3,6 +3,7 @@
 //! A column is a cell whose Y is 0, and an area is a box of columns.
 
 mod draft;
+mod fluid;
 mod ground;
 mod scatter;
 mod sculpt;

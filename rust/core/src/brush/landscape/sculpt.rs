@@ -4,6 +4,7 @@ use glam::IVec3;
 use rustc_hash::FxHashSet;
 
 use super::draft::{Draft, Kind};
+use super::fluid;
 use super::ground::{Ground, SIDES};
 use super::standing::{Object, find_objects};
 use crate::blocks::BlockTable;
@@ -11,8 +12,6 @@ use crate::voxel::{BlockId, Cell, Face, Metadata};
 
 /// Soil deeper than this is taken for rock, which does not move.
 const MAX_SOIL: usize = 8;
-/// The sides from which fluid runs into a cell.
-const SOURCES: [IVec3; 5] = [IVec3::Y, IVec3::X, IVec3::NEG_X, IVec3::Z, IVec3::NEG_Z];
 
 /// Where the ground goes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -56,16 +55,16 @@ pub(super) struct Move<'a> {
 }
 
 impl Move<'_> {
-    /// Makes the move, and changes `rises` to what was possible. Fluid runs into the cells that it
-    /// empties, and on through those that the stroke has dug before.
-    pub(super) fn apply(mut self, was_dug: &dyn Fn(IVec3) -> bool) {
+    /// Makes the move, and changes `rises` to what was possible. Gives what [`fluid::flood`] does.
+    pub(super) fn apply(mut self, was_dug: &dyn Fn(IVec3) -> bool) -> Vec<IVec3> {
         let (objects, taken) = find_objects(self.draft, self.ground);
         self.limit_rises(&objects, &taken);
         let mut lifted = Vec::new();
         for object in &objects {
             let rise = self.rise(object.feet()[0]);
             for &at in object.cells.iter().filter(|_| rise != 0) {
-                let is_dry_plant = self.draft.kind(at) == Kind::Plant && self.source(at).is_none();
+                let is_dry_plant =
+                    self.draft.kind(at) == Kind::Plant && fluid::source(self.draft, at).is_none();
                 lifted.push((at, rise, is_dry_plant, self.draft.copy(at)));
             }
         }
@@ -75,10 +74,12 @@ impl Move<'_> {
         let (mut skin, mut soils) = (Vec::new(), Vec::new());
         tops.iter().for_each(|&top| self.move_column(top, &mut skin, &mut soils));
         tops.iter().for_each(|&top| self.close_holes(top, &mut soils));
+        let mut outside = Vec::new();
         if self.draft.has_fluid() {
             let dug = |&top: &IVec3| (self.rise(top) + 1..=0).map(move |up| top + IVec3::Y * up);
             let emptied = tops.iter().flat_map(dug).chain(lifted.iter().map(|entry| entry.0));
-            self.flood(emptied.collect(), was_dug);
+            let emptied = emptied.collect();
+            outside = fluid::flood(self.draft, emptied, was_dug);
         }
         for (from, rise, is_dry_plant, (cell, metadata)) in lifted {
             let to = from + IVec3::Y * rise;
@@ -93,6 +94,7 @@ impl Move<'_> {
                 self.draft.set(to, cell, metadata);
             }
         }
+        outside
     }
 
     fn rise(&self, cell: IVec3) -> i32 {
@@ -228,32 +230,6 @@ impl Move<'_> {
                     self.draft.set(at, soil, None);
                 }
             }
-        }
-    }
-
-    /// Still fluid over or beside a cell.
-    fn source(&self, at: IVec3) -> Option<Cell> {
-        let around = SOURCES.iter().map(|side| self.draft.get(at + side));
-        around
-            .filter(|cell| cell.attributes().flow_distance() == 0)
-            .find(|&cell| self.draft.kind_of(cell) == Kind::Fluid)
-    }
-
-    fn flood(&mut self, mut queue: Vec<IVec3>, was_dug: &dyn Fn(IVec3) -> bool) {
-        let emptied: FxHashSet<_> = queue.iter().copied().collect();
-        let mut flooded = FxHashSet::default();
-        while let Some(at) = queue.pop() {
-            let was_fluid = |cell| self.draft.kind(cell) == Kind::Fluid && !flooded.contains(&cell);
-            let gives_way = match self.draft.kind(at) {
-                Kind::Air => self.draft.window().contains(at),
-                Kind::Plant => !SOURCES.iter().any(|side| was_fluid(at + side)),
-                _ => false,
-            };
-            let Some(fluid) = gives_way.then(|| self.source(at)).flatten() else { continue };
-            self.draft.set(at, fluid, None);
-            flooded.insert(at);
-            let next = SOURCES.iter().map(|side| at - side);
-            queue.extend(next.filter(|cell| emptied.contains(cell) || was_dug(*cell)));
         }
     }
 }

@@ -4,6 +4,7 @@ use glam::{BVec3, DVec3, IVec3, Vec2, Vec3Swizzles};
 use rustc_hash::FxHashMap;
 
 use super::draft::{Draft, Kind};
+use super::fluid;
 use super::ground::{Ground, WIDE, fold_squares};
 use super::sculpt::Move;
 use super::{Scatter, Sculpt, SculptMode, is_ground_block};
@@ -118,8 +119,17 @@ impl Stroke {
             let columns = self.columns_under(path, sculpt.softness, flipped, &ground)?;
             if self.options.is_preview {
                 self.marks.extend(columns);
-            } else {
-                self.move_ground(&mut draft, &ground, &columns, sculpt, blocks);
+                continue;
+            }
+            let mut wet = self.move_ground(&mut draft, &ground, &columns, sculpt, blocks);
+            draft.commit(layer.layer_mut());
+            // A channel that reaches a lake fills all the way back.
+            while let Some(around) = CellBox::around(wet.iter().copied().map(CellBox::single)) {
+                let window =
+                    around.grown(SCULPT_MARGIN).intersection(CellBox::WORLD).unwrap_or(around);
+                layer.load_area(window)?;
+                let mut draft = Draft::new(&[layer.layer()], 0, window, blocks);
+                wet = fluid::flood(&mut draft, wet, &|at| self.has_dug(at));
                 draft.commit(layer.layer_mut());
             }
         }
@@ -333,6 +343,12 @@ impl Stroke {
         Some(top.y)
     }
 
+    fn has_dug(&self, at: IVec3) -> bool {
+        let visit = self.visits.get(&at.with_y(0));
+        visit.is_some_and(|visit| visit.now < at.y && at.y <= visit.before)
+    }
+
+    /// Gives the cells outside the draft into which fluid runs.
     fn move_ground(
         &mut self,
         draft: &mut Draft,
@@ -340,7 +356,7 @@ impl Stroke {
         columns: &[(IVec3, f32)],
         sculpt: Sculpt,
         blocks: &BlockTable,
-    ) {
+    ) -> Vec<IVec3> {
         let base = draft.window().min.y;
         let means = match sculpt.mode {
             SculptMode::Erode(reach) => self.mean_heights(ground, base, reach),
@@ -363,21 +379,18 @@ impl Stroke {
             rises[index] = ((whole * weight).round() as i32).saturating_add(visit.before - top.y);
         }
         if rises.iter().all(|&rise| rise == 0) {
-            return;
+            return Vec::new();
         }
         let first = self.first.filter(|cell| !cell.is_air());
         let surface = first.unwrap_or(Cell::of_block(Some(sculpt.surface)));
-        let was_dug = |at: IVec3| {
-            let visit = self.visits.get(&at.with_y(0));
-            visit.is_some_and(|visit| visit.now < at.y && at.y <= visit.before)
-        };
-        Move { draft, ground, blocks, surface, soil: sculpt.soil, rises: &mut rises }
-            .apply(&was_dug);
+        let wet = Move { draft, ground, blocks, surface, soil: sculpt.soil, rises: &mut rises }
+            .apply(&|at| self.has_dug(at));
         for (column, rise) in ground.area().cells().zip(rises).filter(|entry| entry.1 != 0) {
             let Some(top) = ground.top(column) else { continue };
             self.visit(top);
             self.visits.entry(column).and_modify(|visit| visit.now += rise);
         }
+        wet
     }
 
     /// For each column, how far over `base` the ground around it lay before the stroke.
