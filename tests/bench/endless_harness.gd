@@ -36,4 +36,4 @@ func _describe_ground() -> void:
 				samples += 1
 				steps += absi(heights[1] - heights[0]) + absi(heights[2] - heights[0])
 	figures.columns = samples * 256
-	figures.roughness = float(steps) / samples
+	figures.roughness = float(steps) / maxi(samples, 1)

@@ -159,3 +159,16 @@ func test_eight_sections_are_one_mesh_with_only_the_arrays_that_are_used():
 		check_eq([world.get_meshes().size(), Voxels.area(world)], [2, 6 * 30 * 30])
 		formats.append(world.get_meshes()[1].surface_get_format(0) & arrays)
 	check_eq(formats, [0, Mesh.ARRAY_FORMAT_CUSTOM0, arrays])
+
+
+func test_a_block_with_a_material_has_its_colour():
+	var block := VoxelBlock.new()
+	block.material = StandardMaterial3D.new()
+	block.material.albedo_color = Color.RED
+	world.block_set = VoxelBlockSet.new()
+	ground.source = null
+	ground.fill_box(TOWER, TOWER + Vector3i(200, 9, 9), world.block_set.add_block(block))
+	see(2000)
+	await world.wait_view()
+	var colors: PackedColorArray = world.get_far_meshes()[1].surface_get_arrays(0)[Mesh.ARRAY_COLOR]
+	check(colors[0].r > 0.9 and colors[0].g < 0.1, str(colors[0]))

@@ -7,7 +7,7 @@ use rustc_hash::FxHashMap;
 
 use crate::blocks::{AlphaMode, Block, BlockTable};
 use crate::meshing::Finish;
-use crate::voxel::{Cell, Face};
+use crate::voxel::{BlockId, Cell, Face};
 
 /// What a cell is drawn with.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -27,6 +27,8 @@ pub(super) struct Look {
 pub struct Colors {
     /// The mean colour and alpha of each slot of the atlas.
     pub tiles: Vec<[u8; 4]>,
+    /// Those of the blocks that have a material or a mesh, in place of their tiles and colours.
+    pub blocks: FxHashMap<BlockId, [u8; 4]>,
     /// Whether it blends sRGB values, rather than light.
     pub blends_srgb: bool,
 }
@@ -57,15 +59,20 @@ impl Looks {
     /// None for air, and for plants and other shapes that one can walk through.
     pub fn of(&self, cell: Cell) -> Option<Look> {
         *self.known.borrow_mut().entry(cell).or_insert_with(|| {
-            let mut blocks = cell.shapes().map(|shape| self.blocks.block(shape.block()));
+            let mut blocks =
+                cell.shapes().map(|shape| (shape.block(), self.blocks.block(shape.block())));
             blocks
-                .find(|block| block.is_cube() || block.collidable)
-                .map(|block| self.look(cell, &block))
+                .find(|(_, block)| block.is_cube() || block.collidable)
+                .map(|(id, block)| self.look(cell, id, &block))
         })
     }
 
-    fn look(&self, cell: Cell, block: &Block) -> Look {
+    fn look(&self, cell: Cell, id: BlockId, block: &Block) -> Look {
+        let own = self.colors.blocks.get(&id).filter(|_| cell.attributes().tile().is_none());
         let [top, side] = [Face::PosY, Face::PosX].map(|face| {
+            if let Some(&own) = own {
+                return own;
+            }
             let tile = cell.attributes().tile().or(block.tile_of(face));
             let mean = tile.and_then(|tile| self.colors.tiles.get(usize::from(tile.get())));
             let mean = mean.copied().unwrap_or([255; 4]);

@@ -9,6 +9,7 @@ use super::cell_profile::{CellProfile, FULL, Support, joint_cost};
 use super::reader::Reader;
 use super::{ChunkSource, Walker};
 use crate::blocks::BlockTable;
+use crate::grid::ones;
 
 const LEVELS: i32 = FULL as i32;
 /// Any walker takes half a cell up or down, so that slabs and stairs need no `max_climb`.
@@ -97,6 +98,12 @@ impl Place {
             0 if is_held => Some(held(1.0)),
             0 => (below.support == Support::Ladder).then(|| held(below.inner_cost)),
         }
+    }
+
+    /// In air, at the default cost.
+    #[inline(always)]
+    fn on_cube(cell: IVec3) -> Self {
+        Self::new(cell, CellProfile::AIR, CellProfile::CUBE).expect("a cube is a floor")
     }
 
     /// The cell next to it in one of [`DIRECTIONS`].
@@ -236,15 +243,11 @@ impl<L: ChunkSource> Moves<L> {
         {
             let is_only_way_back = from.is_plain && rise.abs() * LEVELS <= self.climb;
             visit(Place {
-                cell,
                 cost: if is_diagonal { SQRT_2 } else { 1.0 },
-                level,
-                depths: [0; 4],
-                has_floor: true,
-                is_held: false,
                 is_plain: true,
                 is_clear: rise <= 0 && self.height > LEVELS,
                 ways_back: u8::from(is_only_way_back) << direction.opposite,
+                ..Place::on_cube(cell)
             });
         }
     }
@@ -364,6 +367,17 @@ impl<L: ChunkSource> Moves<L> {
         for (index, &direction) in self.directions.iter().enumerate() {
             let column = to.cell - direction.offset;
             let lowest = cell_of(to.entry(direction) - self.climb);
+            let mut try_from = |moves: &mut Self, from: Place| {
+                moves.steps_towards(&from, index, &mut |end: Place| {
+                    _ = (end.cell == to.cell).then(|| visit(from));
+                });
+            };
+            if let Some(floors) = self.plain_floors(column.with_y(lowest), highest + 1 - lowest) {
+                for cell in ones(floors).map(|rise| column.with_y(lowest + rise as i32)) {
+                    wanted(cell).then(|| try_from(self, Place::on_cube(cell)));
+                }
+                continue;
+            }
             let mut below = self.reader.get(column.with_y(lowest - 1));
             for cell in (lowest..highest + 1).map(|y| column.with_y(y)) {
                 let here = self.reader.get(cell);
@@ -371,13 +385,21 @@ impl<L: ChunkSource> Moves<L> {
                     && wanted(cell)
                     && let Some(from) = self.with_room(from)
                 {
-                    self.steps_towards(&from, index, &mut |end: Place| {
-                        _ = (end.cell == to.cell).then(|| visit(from));
-                    });
+                    try_from(self, from);
                 }
                 below = here;
             }
         }
+    }
+
+    /// A bit for each of `count` cells from `lowest` upwards, which is set where the walker can stand.
+    /// None unless all there are cubes and air.
+    #[inline(always)]
+    fn plain_floors(&mut self, lowest: IVec3, count: i32) -> Option<u32> {
+        let height = cell_of(self.height);
+        (count > 0 && count + height <= 31).then_some(())?;
+        let cubes = self.reader.cubes(lowest - IVec3::Y, count + height)?;
+        Some((1..=height).fold(cubes, |floors, up| floors & !(cubes >> up)) & ((1 << count) - 1))
     }
 }
 

@@ -5,6 +5,7 @@
 
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
+use std::convert::identity;
 use std::f32::consts::SQRT_2;
 use std::sync::Arc;
 
@@ -20,7 +21,7 @@ use crate::grid::ones;
 /// After this many steps that come no nearer to the goal, the search looks whether that is shut in.
 const STEPS_BEFORE_FLOOD: u32 = 128;
 /// How many places it looks at the first time, which is a room's floor, and each later time.
-const FLOOD_STEPS: [usize; 2] = [128, 48];
+const FLOOD_STEPS: [usize; 2] = [128, 24];
 /// About a tenth of a millisecond's worth.
 const READS_PER_JOB: u64 = 4096;
 /// For each of `max_cells`. It bounds the time of a huge walker, which reads millions at one step.
@@ -153,28 +154,31 @@ impl<L: ChunkSource> Search<L> {
         let Node { place: from, cost: cost_so_far, .. } = *self.nodes.get(parent);
         let Self { moves, nodes, open, ready, bound, goal, least_cost, walker, .. } = self;
         let directions = moves.directions(&from, *goal, are_direct);
-        let mut reach = |nodes: &mut Nodes, place: Place| {
-            let cost = cost_so_far + f64::from(place.cost);
-            let index = match nodes.find(place.cell) {
-                _ if cost.is_infinite() => return,
-                None => nodes.add(place, cost, parent),
-                Some(index) => {
-                    let known = nodes.get(index);
-                    known.place.ways_back |= place.ways_back;
-                    if known.cost <= cost || known.is_closed {
-                        return;
+        let mut reach = identity(
+            #[inline(always)]
+            |nodes: &mut Nodes, place: Place| {
+                let cost = cost_so_far + f64::from(place.cost);
+                let index = match nodes.find(place.cell) {
+                    _ if cost.is_infinite() => return,
+                    None => nodes.add(place, cost, parent),
+                    Some(index) => {
+                        let known = nodes.get(index);
+                        known.place.ways_back |= place.ways_back;
+                        if known.cost <= cost || known.is_closed {
+                            return;
+                        }
+                        (known.cost, known.parent) = (cost, parent);
+                        index
                     }
-                    (known.cost, known.parent) = (cost, parent);
-                    index
+                };
+                let rest = (*goal - place.cell).abs();
+                let total = cost + *least_cost * fewest_steps(rest, walker.diagonal);
+                match total <= *bound {
+                    true => ready.push(index),
+                    false => open.push(Reverse(Self::rank(total, rest, index))),
                 }
-            };
-            let rest = (*goal - place.cell).abs();
-            let total = cost + *least_cost * fewest_steps(rest, walker.diagonal);
-            match total <= *bound {
-                true => ready.push(index),
-                false => open.push(Reverse(Self::rank(total, rest, index))),
-            }
-        };
+            },
+        );
         if !are_direct {
             moves.climbs_from(&from, |place| reach(nodes, place));
         }
@@ -185,7 +189,14 @@ impl<L: ChunkSource> Search<L> {
                     node.cost <= cost_so_far + 1.0 && from.can_only_reach(&node.place)
                 };
                 if nodes.find_in_column(from.beside(direction), is_no_better).is_none() {
-                    moves.steps_towards(&from, direction, &mut |place| reach(nodes, place));
+                    moves.steps_towards(
+                        &from,
+                        direction,
+                        &mut identity(
+                            #[inline(always)]
+                            |place| reach(nodes, place),
+                        ),
+                    );
                 }
             }
         }

@@ -89,7 +89,7 @@ pub struct Map {
 
 impl Map {
     /// Its sRGB pixels with alpha. A column with no voxel is transparent.
-    pub fn pixels(&self, color_of: impl Fn(Cell) -> [u8; 4]) -> Vec<[u8; 4]> {
+    pub fn pixels(&self, color_of: &dyn Fn(Cell) -> [u8; 4]) -> Vec<[u8; 4]> {
         let color = |cell: &Cell| if cell.is_air() { [0; 4] } else { color_of(*cell) };
         let colors = Vec::from_iter(self.cells.iter().map(color));
         let mut pixels = Vec::from_iter(self.tops.iter().map(|&top| colors[top as usize]));

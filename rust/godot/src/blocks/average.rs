@@ -3,13 +3,12 @@
 use godot::classes::BaseMaterial3D;
 use godot::classes::base_material_3d::{Flags, TextureParam};
 use godot::prelude::*;
-use voxel_arena_core::blocks::AlphaMode;
-use voxel_arena_core::voxel::{Cell, Face};
+use voxel_arena_core::blocks::{AlphaMode, Polygon};
+use voxel_arena_core::voxel::{BlockId, Cell, Face, PackedVoxel, Transform};
 
 use super::atlas::{Atlas, Layout};
 use super::textures::Pixels;
 use super::{CompiledBlocks, material_by_id};
-use crate::report;
 
 const WHITE: [u8; 4] = [255; 4];
 
@@ -43,10 +42,25 @@ pub fn average_color(blocks: &CompiledBlocks, cell: Cell) -> [u8; 4] {
     [red, green, blue, if block.alpha_mode == AlphaMode::Blend { alpha } else { 255 }]
 }
 
+/// The colours of the blocks that do not get them from the atlas: those with a material or a mesh.
+pub fn own_colors(blocks: &CompiledBlocks) -> impl Iterator<Item = (BlockId, [u8; 4])> {
+    let has_own = |&id: &BlockId| {
+        let (block, voxel) = (blocks.shapes.block(id), PackedVoxel::new(id, Transform::IDENTITY));
+        let facets = &blocks.shapes.shape(&block, voxel, |_| false).facets;
+        let is_tinted =
+            |polygon: &Polygon| polygon.vertices.iter().any(|vertex| vertex.color != WHITE);
+        block.material.is_some()
+            || facets.iter().any(|f| f.polygon.material.is_some() || is_tinted(&f.polygon))
+    };
+    blocks
+        .shapes
+        .ids()
+        .filter(has_own)
+        .map(|id| (id, average_color(blocks, Cell::of_block(Some(id)))))
+}
+
 fn material_color(material: &Gd<BaseMaterial3D>, tint: [u8; 4]) -> [u8; 4] {
-    // Another thread could wait for the main thread for ever.
-    let texture = material.get_texture(TextureParam::ALBEDO).filter(|_| report::is_main_thread());
-    let mean = texture.and_then(|texture| {
+    let mean = material.get_texture(TextureParam::ALBEDO).and_then(|texture| {
         let area = Rect2i::from_components(0, 0, texture.get_width(), texture.get_height());
         Atlas::new(Pixels::new(&texture), Layout::whole(area), false).mean_color(0)
     });

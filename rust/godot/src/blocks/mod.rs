@@ -27,7 +27,7 @@ mod tile_rule;
 mod user_material;
 mod viewport_atlas;
 
-pub use average::average_color;
+pub use average::{average_color, own_colors};
 pub use baked::{ordinary_material, tile_images, untextured_material};
 pub use block::VoxelBlock;
 pub use block_set::VoxelBlockSet;

@@ -35,7 +35,7 @@ impl VoxelWorld {
         let (region, blocks) = (cell_box(from, to).or_report(MEMBER)?, this.bind_mut().blocks());
         handle.refresh_resources();
         let map = handle.with(|world| world.layers_mut().map(region, &blocks.shapes));
-        let pixels = map.or_report(MEMBER)?.pixels(|cell| average_color(&blocks, cell));
+        let pixels = map.or_report(MEMBER)?.pixels(&|cell| average_color(&blocks, cell));
         let (size, data) = (region.size(), PackedByteArray::from(pixels.as_flattened()));
         Image::create_from_data(size.x, size.z, false, Format::RGBA8, &data)
     }

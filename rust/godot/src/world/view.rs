@@ -7,6 +7,7 @@ use voxel_arena_core::streaming::Interest;
 use voxel_arena_core::world::{WaitId, World};
 
 use super::VoxelWorld;
+use crate::blocks::own_colors;
 use crate::report;
 use crate::scene::Drawing;
 
@@ -40,7 +41,11 @@ impl VoxelWorld {
         if needs_settings {
             let (settings, tiles) = (self.mesh_settings(), self.blocks().materials.tile_colors());
             let renderer = RenderingServer::singleton().get_current_rendering_method();
-            let colors = Colors { tiles, blends_srgb: renderer == "gl_compatibility" };
+            let colors = Colors {
+                tiles,
+                blocks: own_colors(&self.blocks()).collect(),
+                blends_srgb: renderer == "gl_compatibility",
+            };
             if let Some(far) = self.own_handle().lock().far_mut() {
                 far.set_settings(settings, colors);
             }

@@ -15,8 +15,8 @@ use crate::{files, process, workspace};
 const NEWEST_GLIBC: [u32; 2] = [2, 31];
 const MOST_BYTES: usize = 10_000_000;
 
-/// A library needs the glibc that it was linked against, and Zig carries the old ones. Only the
-/// link differs from an everyday build, so the dependencies are not compiled again.
+/// A library needs the glibc that it was linked against, and Zig carries the old ones. Link-time
+/// optimisation takes minutes, which everyday builds are spared, and makes it smaller.
 pub fn build() -> Result<()> {
     which::which("cargo-zigbuild").context(
         "linking for older Linux systems takes cargo-zigbuild and Zig; \
@@ -31,6 +31,7 @@ pub fn build() -> Result<()> {
     process::run(Command::new("chmod").arg("+x").arg(&linker))?;
     process::run(
         bindings::cargo("rustc")?
+            .env("CARGO_PROFILE_RELEASE_LTO", "fat")
             .args(["--release", "--package", PACKAGE, "--", "-Cstrip=symbols"])
             .arg(format!("-Clinker={}", linker.display())),
     )
