@@ -1,6 +1,6 @@
 extends "endless_harness.gd"
-## Voxel Arena with its native source: plain hills, or with `terrain=` one of the addon's own: default,
-## starter, world, or decorated (the default with a script). `at=X,Z` moves the observer.
+## Voxel Arena with its native source: plain hills, or with `terrain=` one of the addon's own:
+## default, starter, world, or decorated (the default with a script). `at=X,Z` moves the observer.
 ## Its other options: far=CELLS, speed=CELLS (a second, of a flight), edited=CHUNKS, lighting=1.
 
 const STARTER := "res://addons/voxel_arena/starter/"

@@ -49,6 +49,12 @@ func test_a_block_gains_faces_and_follows_its_repainted_file() -> void:
 	EditorInterface.get_resource_filesystem().reimport_files([folder + "log_top.png"])
 	await frames(5)
 	check_eq(world.block_set.get_average_color(id), Color.CYAN)
+	var holed := sheet([Color.RED], 1)
+	holed.set_pixel(0, 0, Color.TRANSPARENT)
+	holed.save_png(folder + "log_side.png")
+	EditorInterface.get_resource_filesystem().reimport_files([folder + "log_side.png"])
+	await frames(5)
+	check_eq(world.block_set.get_block(id).alpha_mode, VoxelBlock.ALPHA_CUTOUT)
 
 	state.block_id = id
 	dock.tiles.target.select(2)

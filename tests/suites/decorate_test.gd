@@ -33,8 +33,10 @@ class AfterGenerate:
 class Waiting:
 	extends VoxelSource
 
+	var waiting := Resource.new()
+
 	func _decorate(_chunk: VoxelSourceChunk) -> void:
-		await Resource.new().changed
+		await waiting.changed
 
 
 func use(decorated: VoxelSource, add: Callable) -> void:
@@ -142,6 +144,7 @@ func test_a_script_that_awaits_is_stopped():
 	ground.source = Waiting.new()
 	expect_error("must not await")
 	check_eq(ground.get_voxel(ORIGIN), 0)
+	ground.source.waiting.emit_changed()
 
 
 func test_an_error_leaves_that_chunk_as_it_was():

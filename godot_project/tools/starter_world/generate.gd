@@ -19,6 +19,7 @@ func _init() -> void:
 	world.seed = 125
 	world.snow_level = 84
 	world.rivers_enabled = true
+	world.cave_depth = 32
 	world.cave_spacing = 112
 	world.cave_chambers = 0.3
 	world.biomes = [_plains(), _forest(), _desert(), _tundra(), _mountains(), _ocean()]

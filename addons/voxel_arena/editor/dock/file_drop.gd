@@ -28,6 +28,8 @@ func _init(state: PaintState, edits: BlockEdits) -> void:
 	_edits = edits
 	sheet_dialog.layout_chosen.connect(_cut)
 	add_child(sheet_dialog)
+	var files := EditorInterface.get_resource_filesystem()
+	files.resources_reimported.connect(_on_reimported, CONNECT_DEFERRED)
 
 
 func can_drop(drag_data: Variant) -> bool:
@@ -59,6 +61,14 @@ func _cut(sheet: Texture2D, layout: SheetLayout) -> void:
 	else:
 		SheetBlocks.add(batch, _state.world.block_set, sheet, layout)
 	_commit(batch)
+
+
+func _on_reimported(paths: PackedStringArray) -> void:
+	if is_instance_valid(_state.world) and SceneAction.can_edit(_state.world):
+		var batch := BlockBatch.new(_state.world.block_set)
+		ImageBlocks.follow_alpha(batch, paths)
+		if batch.changes:
+			_edits.add("Follow a Repainted Image", [], {}, batch.changes)
 
 
 func _commit(batch: BlockBatch) -> void:

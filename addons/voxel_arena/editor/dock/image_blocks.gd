@@ -47,6 +47,18 @@ static func add(batch: BlockBatch, paths: PackedStringArray) -> void:
 		_add_group(batch, group, groups[group], known.get(group))
 
 
+## Makes the opaque blocks see-through whose images at those paths have been given holes.
+static func follow_alpha(batch: BlockBatch, paths: PackedStringArray) -> void:
+	for block in batch.old_blocks:
+		for texture: Texture2D in [block.tile_texture] + Array(block.face_textures):
+			var path := texture.resource_path if texture else ""
+			# A headless editor keeps the old pixels of a loaded texture.
+			var ignore := ResourceLoader.CACHE_MODE_IGNORE
+			var image := read(ResourceLoader.load(path, "", ignore)) if path in paths else null
+			if image and block.alpha_mode == VoxelBlock.ALPHA_OPAQUE and image.detect_alpha():
+				batch.update(block, {alpha_mode = alpha_mode(image)})
+
+
 ## Whether an image is plainly a block's, and no sheet.
 static func is_one_block(texture: Texture2D, block_set: VoxelBlockSet) -> bool:
 	var side := block_set.tile_size.x if block_set else 16
@@ -95,7 +107,7 @@ static func _add_group(
 				properties.face_textures.resize(6)
 				properties.face_textures[face] = block.face_textures[face]
 		properties.alpha_mode = maxi(properties.alpha_mode, block.alpha_mode)
-		batch.update(block, properties if added else {})
+		batch.update(block, properties if added else {alpha_mode = properties.alpha_mode})
 	else:
 		batch.add(group.get_file(), _properties(textures))
 

@@ -2,6 +2,7 @@
 
 use glam::{IVec2, Vec3Swizzles};
 
+use super::blended::Blended;
 use super::cache::squares;
 use super::rivers::RiverArea;
 use super::{Land, Settings, StructureSite};
@@ -54,6 +55,7 @@ pub(super) struct Area<'a> {
     rivers: Option<RiverArea<'a>>,
     sites: Vec<StructureSite>,
     known: KnownSquare,
+    climate: Blended,
 }
 
 impl<'a> Area<'a> {
@@ -68,6 +70,7 @@ impl<'a> Area<'a> {
             rivers: rivers.map(|rivers| rivers.within(bare.relief, bounds)),
             sites: land.sites().within(&bare, bounds, step),
             known: Default::default(),
+            climate: Blended::new(),
         }
     }
 
@@ -96,7 +99,7 @@ impl<'a> Area<'a> {
 
     fn new_point(&self, place: IVec2) -> Point {
         let relief = self.land.relief();
-        let (biome, rise) = relief.at(place);
+        let (biome, rise) = relief.at(&self.climate, place);
         let height = relief.height(self.rivers.as_ref().map_or(rise, |all| all.cut(place, rise)));
         (self.sites.iter().fold(height, |height, site| site.levelled(place, height)), biome as u8)
     }
@@ -118,7 +121,8 @@ impl<'a> Area<'a> {
     }
 
     pub(super) fn biome(&self, place: IVec2) -> usize {
-        self.known_point(place).map_or_else(|| self.land.biome(place), |point| point.1.into())
+        self.known_point(place)
+            .map_or_else(|| self.land.relief().biome(&self.climate, place), |point| point.1.into())
     }
 
     #[inline]

@@ -1,7 +1,9 @@
 //! Which biomes a place has. Temperature and moisture are two noises, and the nearest biome wins.
 
 use glam::{IVec2, Vec2};
+use smallvec::SmallVec;
 
+use super::blended::Blended;
 use super::noise::{Noise2, Seed, Stream};
 use super::{BiomeSettings, Settings, smoothstep};
 
@@ -22,7 +24,8 @@ pub(super) struct Climate {
     /// Each biome's temperature and moisture.
     points: Vec<Vec2>,
     /// For each pair, what turns a difference of squared distances into a share of the blend.
-    blend_scales: Vec<f32>,
+    /// None if they have one climate, and then the earlier one wins.
+    blend_scales: Vec<Option<f32>>,
 }
 
 impl Climate {
@@ -33,7 +36,8 @@ impl Climate {
             let [first, second] = [a, b].map(|one| one.base_height + one.mountain_height / 2);
             let step = (first - second).abs() + (a.hill_height - b.hill_height).abs() / 2;
             let blend = MIN_BLEND.max(BLEND_PER_SLOPE * step as f32 / size as f32);
-            1.0 / (4.0 * blend * point(a).distance(point(b)).max(f32::EPSILON))
+            let apart = point(a).distance(point(b));
+            (apart > 0.0).then(|| 1.0 / (4.0 * blend * apart))
         };
         Self {
             // The widths differ, or both would be a half at the same places.
@@ -54,41 +58,48 @@ impl Climate {
         }))
     }
 
-    fn nearest(&self, climate: Vec2) -> usize {
-        let distances = self.points.iter().map(|point| point.distance_squared(climate));
-        let nearer =
-            |best: (usize, f32), next: (usize, f32)| if next.1 < best.1 { next } else { best };
-        distances.enumerate().fold((0, f32::MAX), nearer).0
-    }
-
-    /// How much of `biome` is left on its side of the border with `other`.
-    fn share(&self, biome: usize, other: usize, climate: Vec2) -> f32 {
-        let [own, others] = [biome, other].map(|index| self.points[index]);
-        if own == others {
-            return f32::from(biome <= other);
-        }
-        let lead = others.distance_squared(climate) - own.distance_squared(climate);
-        smoothstep(0.5 + lead * self.blend_scales[biome * self.points.len() + other])
+    fn distances(&self, climate: Vec2) -> SmallVec<[f32; 16]> {
+        self.points.iter().map(|point| point.distance_squared(climate)).collect()
     }
 
     /// The biome of a place, and the blend there of each biome's `value`.
-    pub(super) fn blend(&self, place: IVec2, value: impl Fn(usize) -> f32) -> (usize, f32) {
-        let (climate, all) = (self.at(place), 0..self.points.len());
-        let nearest = self.nearest(climate);
-        let is_near = |&biome: &usize| self.share(biome, nearest, climate) > 0.0;
-        let mut near = all.clone().filter(is_near);
-        if near.nth(1).is_none() {
-            return (nearest, value(nearest));
+    pub(super) fn blend(
+        &self,
+        samples: &Blended,
+        place: IVec2,
+        value: impl Fn(usize) -> f32,
+    ) -> (usize, f32) {
+        let climate = samples.at(place, |corner| self.at(corner));
+        let (distances, count) = (&self.distances(climate)[..], self.points.len());
+        // From 0 to 1 across the border with `other`: how much of `biome` is left.
+        let side = |biome: usize, other: usize| match self.blend_scales[biome * count + other] {
+            None => f32::from(biome <= other),
+            Some(scale) => 0.5 + (distances[other] - distances[biome]) * scale,
+        };
+        let own = nearest(distances);
+        let near: SmallVec<[usize; 16]> =
+            (0..count).filter(|&biome| side(biome, own) > 0.0).collect();
+        if near.len() == 1 {
+            return (own, value(own));
         }
         let (mut sum, mut total) = (0.0, 0.0);
-        for biome in all.clone().filter(is_near) {
-            let shares = all.clone().map(|other| self.share(biome, other, climate));
-            let weight = shares.product::<f32>();
+        for biome in near {
+            let weight = (0..count).map(|other| smoothstep(side(biome, other))).product::<f32>();
             if weight > 0.0 {
                 (sum, total) = (sum + weight * value(biome), total + weight);
             }
         }
+        // The fringe is two more noises, and matters only close to a border.
+        let reach = distances[own].sqrt() + 3.0 * self.fringe_depth;
+        if distances.iter().filter(|&&distance| distance <= reach * reach).count() == 1 {
+            return (own, sum / total);
+        }
         let fringe = Vec2::from(self.fringe.map(|noise| noise.at(place))) * self.fringe_depth;
-        (self.nearest(climate + fringe), sum / total)
+        (nearest(&self.distances(climate + fringe)), sum / total)
     }
+}
+
+/// The first of the least.
+fn nearest(distances: &[f32]) -> usize {
+    (1..distances.len()).fold(0, |best, at| if distances[at] < distances[best] { at } else { best })
 }

@@ -5,6 +5,7 @@ use std::ops::RangeInclusive;
 use glam::{IVec2, IVec3, Vec3Swizzles};
 
 use super::area::Area;
+use super::blended::Blended;
 use super::caves::Caves;
 use super::noise::{Seed, Stream};
 use super::relief::Relief;
@@ -54,7 +55,7 @@ impl Land {
 
     /// See [`Ground::biome`].
     pub fn biome(&self, place: IVec2) -> usize {
-        self.relief.biome(place)
+        self.relief.biome(&Blended::new(), place)
     }
 
     /// Whether a cave takes `cell`, under the `ground` of its place.

@@ -5,6 +5,7 @@
 //! to the last bit, or comes from a crate that is pinned and uses only those.
 
 mod area;
+mod blended;
 mod cache;
 mod canvas;
 mod caves;

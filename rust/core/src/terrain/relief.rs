@@ -4,6 +4,7 @@ use std::ops::RangeInclusive;
 
 use glam::{DVec2, IVec2};
 
+use super::blended::Blended;
 use super::climate::Climate;
 use super::height_noise::NoiseSampler;
 use super::hills::Hills;
@@ -85,9 +86,9 @@ impl Relief {
         self.base + lowest..=self.base + (high + all().fold(f32::MIN, f32::max)).ceil() as i32
     }
 
-    /// A place's biome, and its rise over the base.
+    /// A place's biome, and its rise over the base. Nearby places should share `climate`.
     #[inline]
-    pub(super) fn at(&self, place: IVec2) -> (usize, f32) {
+    pub(super) fn at(&self, climate: &Blended, place: IVec2) -> (usize, f32) {
         let noise = self.noise.as_ref().map(|noise| noise.at(place));
         let rise_of = |biome: usize| {
             let (lift, hills) = &self.biomes[biome];
@@ -98,15 +99,15 @@ impl Relief {
             }
         };
         let (biome, rise) = match &self.climate {
-            Some(climate) => climate.blend(place, rise_of),
+            Some(biomes) => biomes.blend(climate, place, rise_of),
             None => (0, rise_of(0)),
         };
         (biome, rise + self.map.as_ref().map_or(0.0, |map| map.rise(place)))
     }
 
     /// The same biome, for less work.
-    pub(super) fn biome(&self, place: IVec2) -> usize {
-        self.climate.as_ref().map_or(0, |climate| climate.blend(place, |_| 0.0).0)
+    pub(super) fn biome(&self, climate: &Blended, place: IVec2) -> usize {
+        self.climate.as_ref().map_or(0, |biomes| biomes.blend(climate, place, |_| 0.0).0)
     }
 
     /// The Y of the top cell at that rise.

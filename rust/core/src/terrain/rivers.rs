@@ -6,6 +6,7 @@ use std::sync::Arc;
 
 use glam::{IVec2, Vec2};
 
+use super::blended::Blended;
 use super::cache::{Cache, squares};
 use super::drainage::{self, NODES, Node, SPRING_FLOW};
 use super::noise::{Noise2, Seed, Stream};
@@ -85,16 +86,17 @@ impl Rivers {
         let side = NODES * self.step;
         let basin = |at| self.basins.get(at, || self.basin(relief, at * side - side / 2));
         let basins = squares(bounds.map(|place| place + side / 2), side).map(basin).collect();
-        RiverArea { rivers: self, basins }
+        RiverArea { rivers: self, basins, winding: Blended::new() }
     }
 
     /// Where a place lies from a basin's corner, on a map on which the rivers are straight.
-    fn unwound(&self, place: IVec2, corner: IVec2) -> Vec2 {
-        let shift = Vec2::from(self.winding.map(|noise| noise.at(place)));
+    fn unwound(&self, samples: &Blended, place: IVec2, corner: IVec2) -> Vec2 {
+        let shift = samples.at(place, |corner| self.winding.map(|noise| noise.at(corner)).into());
         (place - corner).as_vec2() + shift * (WINDING * self.step as f32)
     }
 
     fn basin(&self, relief: &Relief, corner: IVec2) -> Basin {
+        let (climate, winding) = (Blended::new(), Blended::new());
         let place_of = |node: IVec2| {
             let square = corner + node * self.step;
             let offset = |axis| self.seed.at(square).with(axis).below(self.step * 3 / 5);
@@ -102,12 +104,13 @@ impl Rivers {
         };
         let stretches = drainage::rivers(|node| {
             let place = place_of(node);
-            let height = relief.height(relief.at(place).1) - relief.height(self.level);
+            let height = relief.height(relief.at(&climate, place).1) - relief.height(self.level);
             Node { height, roughness: self.seed.at(place).below(8) }
         });
         let (mut segments, step) = (vec![Vec::new(); (NODES * NODES) as usize], self.step as f32);
         for stretch in stretches {
-            let [start, end] = stretch.ends.map(|node| self.unwound(place_of(node), corner));
+            let [start, end] =
+                stretch.ends.map(|node| self.unwound(&winding, place_of(node), corner));
             let share = (stretch.flow as f32 / SPRING_FLOW as f32 / FULL_FLOW).min(1.0).sqrt();
             let half_width = (self.half_width * share).max(MIN_HALF_WIDTH);
             let segment = Segment { start, along: end - start, half_width };
@@ -127,6 +130,7 @@ impl Rivers {
 pub(super) struct RiverArea<'a> {
     rivers: &'a Rivers,
     basins: Vec<Arc<Basin>>,
+    winding: Blended,
 }
 
 impl RiverArea<'_> {
@@ -138,7 +142,8 @@ impl RiverArea<'_> {
         let basin = self.basins.iter().find(|basin| holds(basin.corner))?;
         let at = (place - basin.corner) / step;
         let segments = &basin.segments[(at.x + at.y * NODES) as usize];
-        let point = (!segments.is_empty()).then(|| self.rivers.unwound(place, basin.corner))?;
+        let point = (!segments.is_empty())
+            .then(|| self.rivers.unwound(&self.winding, place, basin.corner))?;
         let distance = segments.iter().map(|one| one.distance(point)).fold(f32::MAX, f32::min);
         (distance < step as f32).then_some(distance)
     }

@@ -3,6 +3,7 @@
 
 use glam::{IVec2, IVec3, Vec3Swizzles};
 
+use super::blended::Blended;
 use super::cache::{Cache, squares};
 use super::noise::{Seed, Stream};
 use super::relief::Relief;
@@ -129,12 +130,16 @@ impl Placer {
     }
 
     fn fit(&self, land: &BareLand, candidate: Candidate) -> Option<StructureSite> {
-        let Candidate { plan, claim, .. } = candidate;
-        if self.biome.is_some_and(|biome| biome != land.relief.biome((plan[0] + plan[1]) / 2)) {
+        let (Candidate { plan, claim, .. }, climate) = (candidate, Blended::new());
+        if self
+            .biome
+            .is_some_and(|biome| biome != land.relief.biome(&climate, (plan[0] + plan[1]) / 2))
+        {
             return None;
         }
         // The land must suit it without the rivers too, since those take much longer to find.
-        let rises = Vec::from_iter(samples(plan).map(|place| (place, land.relief.at(place).1)));
+        let rises =
+            Vec::from_iter(samples(plan).map(|place| (place, land.relief.at(&climate, place).1)));
         let uncut = self.place_on(land, candidate, rises.iter().map(|rise| rise.1))?;
         let Some(rivers) = land.rivers.map(|rivers| rivers.within(land.relief, claim)) else {
             return Some(uncut);

@@ -1,5 +1,7 @@
 //! A box seen from above: each column's height, and a map.
 
+use std::hint::select_unpredictable;
+
 use glam::IVec3;
 use rustc_hash::FxHashMap;
 
@@ -49,10 +51,12 @@ impl Tops {
     /// `part` of the chunk and all of the `region` are in the cells of a layer at height `base`.
     fn add(&mut self, chunk: &Chunk, table: &[u32], part: CellBox, region: CellBox, base: i32) {
         let (indices, width) = (chunk.indices(), part.size().x as usize);
+        let mut unwanted = [0; 64];
         for z in part.min.z..=part.max.z {
             let offset = (part.min.with_z(z) - region.min).as_usizevec3();
             let first = offset.x + offset.z * region.size().x as usize;
             let heights = &mut self.heights[first..][..width];
+            let numbers = self.numbers.get_mut(first..first + width).unwrap_or(&mut unwanted);
             let lowest = |heights: &[i32]| heights.iter().copied().fold(i32::MAX, i32::min);
             let mut found_above = lowest(heights);
             for y in (part.min.y..=part.max.y).rev() {
@@ -63,13 +67,12 @@ impl Tops {
                 if indices.uniform_run(row, width).is_some_and(|slot| table[slot] == 0) {
                     continue;
                 }
-                for (x, height) in heights.iter_mut().enumerate() {
-                    if *height < y + base
-                        && let number @ 1.. = table[indices.get(row + x)]
-                    {
-                        *height = y + base;
-                        self.numbers.get_mut(first + x).into_iter().for_each(|n| *n = number);
-                    }
+                // With no branches, since the surface winds through the row.
+                for (x, (height, top)) in heights.iter_mut().zip(&mut *numbers).enumerate() {
+                    let number = table[indices.get(row + x)];
+                    let is_top = (*height < y + base) & (number > 0);
+                    *height = select_unpredictable(is_top, y + base, *height);
+                    *top = select_unpredictable(is_top, number, *top);
                 }
                 found_above = lowest(heights);
             }
