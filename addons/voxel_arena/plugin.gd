@@ -4,7 +4,6 @@ extends EditorPlugin
 
 const Commands := preload("editor/commands.gd")
 const GridMapButton := preload("editor/menu/grid_map_button.gd")
-const ModelImport := preload("editor/menu/model_import.gd")
 const OptionBar := preload("editor/toolbar/option_bar.gd")
 const Painter := preload("editor/viewport/painter.gd")
 const PaintState := preload("editor/paint_state.gd")
@@ -38,7 +37,6 @@ func _enter_tree() -> void:
 	painter = Painter.new(state, get_undo_redo())
 	painter.session.hint_changed.connect(update_overlays)
 	painter.session.settings.changed.connect(update_overlays)
-	painter.session.settings.changed.connect(_convert_imported_pattern)
 	add_child(painter)
 	commands = Commands.new(painter)
 	_setup = WorldSetup.new(get_undo_redo())
@@ -104,16 +102,6 @@ func _forward_3d_gui_input(camera: Camera3D, event: InputEvent) -> int:
 func _forward_3d_force_draw_over_viewport(overlay: Control) -> void:
 	if state:
 		painter.draw_over(overlay)
-
-
-## The tools write a pattern's ids as they are, and cannot undo the adding of its blocks.
-func _convert_imported_pattern() -> void:
-	var pattern := painter.session.settings.pattern
-	if pattern and pattern.blocks and is_instance_valid(state.world):
-		pattern = ModelImport.new(state.world).convert_pattern(
-			pattern, state.world, get_undo_redo()
-		)
-		painter.session.settings.change(&"pattern", pattern)
 
 
 func _add_controls() -> void:

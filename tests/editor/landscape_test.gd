@@ -116,6 +116,77 @@ func test_an_endless_layer_stores_only_what_moved():
 	check_eq(Array(layer.get_box(Vector3i(0, -4, 0), Vector3i.DOWN)), [land, 0, 0, 0])
 
 
+func test_a_house_in_another_layer_keeps_its_ground():
+	await begin()
+	layer.fill_box(Vector3i(-20, -3, -20), Vector3i(20, 0, 20), STONE)
+	var house := world.add_layer("House")
+	house.owner = root
+	house.fill_box(Vector3i(-6, 1, -2), Vector3i(-2, 3, 2), WOOD)
+	await select(layer)
+	await key(KEY_4)
+	await check_step(click.bind(top(0, 0, 1)))
+	check_eq([_column(2, 0)[1], _column(-2, 0)], [STONE, [STONE, 0, 0, 0, 0, 0]])
+
+
+func test_an_imported_pattern_gets_its_blocks_in_each_stroke():
+	for tool: Key in [KEY_P, KEY_8]:
+		await begin(make_scene(str(tool)))
+		var pattern := _make_imported_pattern()
+		plugin.options.pattern_picker.resource_changed.emit(pattern)
+		plugin.commands.settings.scatters_pattern = true
+		layer.fill_box(Vector3i(-20, -1, -20), Vector3i(20, -1, 20), STONE)
+		await key(tool)
+		await press(top(0, 0))
+		await key(KEY_ESCAPE)
+		await button(false)
+		check_eq([world.block_set.blocks.size(), _names_on_ground()], [4, []], "cancelled")
+		await move(top(1, 0))
+		if tool == KEY_P:
+			var ghost: VoxelWorld = plugin.painter.session.ghost.worlds[0]
+			var shown := ghost.block_set.get_block(ghost.get_child(0).get_voxel(Vector3i.ZERO))
+			check_eq(shown.resource_name, "stem", "the preview")
+		await check_step(click.bind(top(0, 0)))
+		check_eq(_names_on_ground(), ["cap", "stem"])
+		await undo()
+		check_eq(world.block_set.blocks.size(), 4, "the blocks go with the stroke")
+
+		# In another world, one name has another id, and the ids from before are taken.
+		await open(make_scene("other%d" % tool))
+		world.block_set.get_block(STAIR).resource_name = "cap"
+		world.block_set.add_block(VoxelBlock.new())
+		layer.fill_box(Vector3i(-20, -1, -20), Vector3i(20, -1, 20), STONE)
+		await key(tool)
+		await click(top(0, 0))
+		await click(top(9, 0))
+		await save_and_reopen()
+		check_eq([world.block_set.blocks.size(), _names_on_ground()], [6, ["cap", "stem"]])
+		check_eq(plugin.commands.settings.pattern, pattern)
+
+
+## As the importer makes it: its ids are its own, and its blocks have names.
+func _make_imported_pattern() -> VoxelPattern:
+	var model := VoxelLayer.new()
+	var blocks: Array[VoxelBlock] = []
+	for title: String in ["stem", "cap"]:
+		blocks.append(VoxelBlock.new())
+		blocks[-1].id = blocks.size()
+		blocks[-1].resource_name = title
+		model.set_voxel(Vector3i(0, blocks.size() - 1, 0), blocks.size())
+	var pattern := model.copy(Vector3i.ZERO, Vector3i.UP)
+	model.free()
+	pattern.blocks = blocks
+	return pattern
+
+
+func _names_on_ground() -> Array:
+	var names := {}
+	for cell in layer.get_used_cells():
+		if cell.y >= 0:
+			names[world.block_set.get_block(layer.get_voxel(cell)).resource_name] = true
+	names.sort()
+	return names.keys()
+
+
 func _ridge(x: int) -> int:
 	return maxi(4 - absi(x), -1)
 

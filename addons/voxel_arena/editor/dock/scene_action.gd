@@ -161,6 +161,12 @@ func edit_block_set() -> VoxelBlockSet:
 	return block_set
 
 
+func add_blocks(blocks: Array[VoxelBlock]) -> void:
+	if blocks:
+		var block_set := edit_block_set()
+		change(block_set, &"blocks", block_set.blocks + blocks)
+
+
 func commit() -> void:
 	_undo_redo.commit_action()
 

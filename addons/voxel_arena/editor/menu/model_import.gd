@@ -38,29 +38,19 @@ func commit(world: VoxelWorld, undo_redo: EditorUndoRedoManager) -> VoxelLayer:
 	layer.owner = null
 	_scratch.remove_child(layer)
 	var action := SceneAction.new(undo_redo, world, "Import Model")
-	_add_new_blocks(action)
+	action.add_blocks(get_new_blocks())
 	action.add_node(world, layer)
 	action.commit()
 	return layer
 
 
-## Returns an imported pattern in the world's own ids, and adds the blocks that the world lacks.
-func convert_pattern(
-	pattern: VoxelPattern, world: VoxelWorld, undo_redo: EditorUndoRedoManager
-) -> VoxelPattern:
+## Returns an imported pattern in the ids that the world has, or will have with the new blocks.
+func convert_pattern(pattern: VoxelPattern) -> VoxelPattern:
 	var layer := _scratch.add_layer()
 	layer.paste(pattern, Vector3i.ZERO)
-	if _scratch.block_set.blocks.size() > _known_count:
-		var action := SceneAction.new(undo_redo, world, "Add the Pattern's Blocks")
-		_add_new_blocks(action)
-		action.commit()
-	var converted := layer.copy(Vector3i.ZERO, pattern.size - Vector3i.ONE)
-	converted.resource_name = pattern.resource_path.get_file()
-	return converted
+	return layer.copy(Vector3i.ZERO, pattern.size - Vector3i.ONE)
 
 
-func _add_new_blocks(action: SceneAction) -> void:
-	var added := _scratch.block_set.blocks.slice(_known_count)
-	if added:
-		var block_set := action.edit_block_set()
-		action.change(block_set, &"blocks", block_set.blocks + added)
+## The blocks that the world lacks for what has been read or converted.
+func get_new_blocks() -> Array[VoxelBlock]:
+	return _scratch.block_set.blocks.slice(_known_count)

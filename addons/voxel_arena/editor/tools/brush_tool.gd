@@ -54,6 +54,7 @@ func release(aim: Aim) -> void:
 		return
 	var stroke := session.begin_stroke(done.get_title())
 	if stroke:
+		_add_blocks(stroke, done)
 		_paint(stroke.layer, cells, done)
 		stroke.commit()
 
@@ -95,6 +96,11 @@ func _follow(aim: Aim) -> void:
 		if not settings.is_grid_locked:
 			ground_cell = ground.aim(session.state.world, aim.origin, aim.point, aim.cell)
 		reached = Vector3i(ground_cell.x, reached.y, ground_cell.z)
+
+
+## Gives the world the blocks that the stroke needs.
+func _add_blocks(_to: Stroke, _at: Dab) -> void:
+	pass
 
 
 func _paint(layer: VoxelLayer, cells: RefCounted, at: Dab) -> void:

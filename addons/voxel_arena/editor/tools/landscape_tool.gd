@@ -43,7 +43,13 @@ func _preview(at: Dab) -> void:
 
 func _sweep(from: Vector3i) -> void:
 	if is_instance_valid(_stroke.layer):
+		_add_blocks(_stroke, dab)
 		_dab(ground, _stroke.layer, from, dab)
+
+
+func _add_blocks(to: Stroke, at: Dab) -> void:
+	if at.action == Settings.Action.SCATTER and not _is_clearing(at):
+		to.add_blocks(session.match_patterns(_get_items()))
 
 
 func _get_help() -> String:
@@ -66,7 +72,7 @@ func _dab(stroke: RefCounted, layer: VoxelLayer, from: Vector3i, at: Dab) -> voi
 		if not stroke.sculpt(layer, from, ground_cell, size, _get_mode(at), blocks):
 			session.warning = TOO_LARGE
 		return
-	var items := _get_items()
+	var items := session.match_patterns(_get_items()).items
 	var density := -1.0 if _is_clearing(at) else settings.get_strength() / 100.0
 	if not stroke.scatter(layer, from, ground_cell, size, items, density):
 		var is_bad := func(item: Variant) -> bool:

@@ -34,6 +34,11 @@ func _preview(at: Dab) -> void:
 	_show(_shown, at, _get_corner(at))
 
 
+func _add_blocks(to: Stroke, at: Dab) -> void:
+	if at.action == Settings.Action.PLACE:
+		to.add_blocks(session.match_patterns([settings.pattern]))
+
+
 func _paint(layer: VoxelLayer, cells: RefCounted, at: Dab) -> void:
 	if at.action != Settings.Action.PLACE:
 		super(layer, cells, at)

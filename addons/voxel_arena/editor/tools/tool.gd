@@ -72,9 +72,13 @@ static func describe(box: AABB) -> String:
 	return "%d × %d × %d" % [box.size.x, box.size.y, box.size.z]
 
 
-func show_pattern(pattern: VoxelPattern, corner: Vector3i, transform: int) -> void:
+func show_pattern(original: VoxelPattern, corner: Vector3i, transform: int) -> void:
+	var matched := session.match_patterns([original])
+	var pattern: VoxelPattern = matched.items[0]
 	var fill := func(layer: VoxelLayer) -> void:
 		if pattern.voxel_count <= MAX_GHOST_CELLS:
 			layer.paste(pattern, Vector3i.ZERO, transform)
 	var box := AABB(corner, Cells.turned_size(pattern, transform))
-	session.ghost.show_voxels([pattern, transform], fill, corner, box, Ghost.AS_BLOCKS)
+	session.ghost.show_voxels(
+		[pattern, transform], fill, corner, box, Ghost.AS_BLOCKS, matched.block_set
+	)

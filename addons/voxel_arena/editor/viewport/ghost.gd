@@ -35,7 +35,17 @@ func _init(state: PaintState, settings: Settings) -> void:
 
 ## [param fill] writes the voxels to a layer, and is called only when [param key] is a new one.
 ## They are then moved by [param offset], which is all that following the mouse has to cost.
-func show_voxels(key: Array, fill: Callable, offset: Vector3i, bounds: AABB, tint: Color) -> void:
+## [param block_set] stands in for the world's.
+func show_voxels(
+	key: Array,
+	fill: Callable,
+	offset: Vector3i,
+	bounds: AABB,
+	tint: Color,
+	block_set: VoxelBlockSet = null
+) -> void:
+	if block_set == null:
+		block_set = _state.world.block_set
 	box = bounds
 	marks.hide()
 	_material.set_shader_parameter(&"tint", tint)
@@ -51,8 +61,8 @@ func show_voxels(key: Array, fill: Callable, offset: Vector3i, bounds: AABB, tin
 		_outlines[index].visible = world.visible
 		if not world.visible:
 			continue
-		if world.block_set != _state.world.block_set:
-			world.block_set = _state.world.block_set
+		if world.block_set != block_set:
+			world.block_set = block_set
 		if key != _keys[index]:
 			_keys[index] = key
 			var layer: VoxelLayer = world.get_child(0)

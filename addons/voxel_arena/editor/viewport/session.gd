@@ -6,6 +6,7 @@ signal hint_changed
 
 const Ghost := preload("ghost.gd")
 const PaintState := preload("../paint_state.gd")
+const PatternMatch := preload("pattern_match.gd")
 const Settings := preload("../tool_settings.gd")
 const Stroke := preload("stroke.gd")
 const WorldSetup := preload("../world_setup.gd")
@@ -31,6 +32,9 @@ var warning := "":
 			warning = value
 			hint_changed.emit()
 
+var _match_key := []
+var _match: PatternMatch
+
 
 func get_layer() -> VoxelLayer:
 	var is_there := is_instance_valid(state.layer) and state.layer.get_parent() == state.world
@@ -43,6 +47,15 @@ func get_item() -> Variant:
 	if is_pattern and settings.pattern:
 		return settings.pattern
 	return state.block_id
+
+
+## Kept until the world may have changed, since a hover asks at each move of the mouse.
+func match_patterns(items: Array) -> PatternMatch:
+	var key := [items, state.world.get_instance_id(), state.world.block_set, revision]
+	if key != _match_key:
+		_match_key = key
+		_match = PatternMatch.new(state.world, items)
+	return _match
 
 
 ## What keeps the layer from being painted, or an empty string.

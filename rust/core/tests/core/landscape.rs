@@ -28,6 +28,10 @@ const ROAD: u32 = 98;
 /// Leaves that are plain cubes, as in a `.vox` model.
 const SOLID_LEAF: u32 = 109;
 
+/// Built things that do not collide.
+const LADDER: u32 = 110;
+const TORCH: u32 = 111;
+
 const AREA: CellBox = CellBox { min: ivec3(-24, 0, -24), max: ivec3(24, 0, 24) };
 
 fn blocks() -> BlockTable {
@@ -43,6 +47,11 @@ fn blocks() -> BlockTable {
     table.define(id(LEAF), Block { alpha_mode: AlphaMode::Cutout, ..cube });
     table.define(id(FERN), Block { shape: cross, ..cube });
     table.define(id(WATER), water);
+    let panel = ShapeId::BuiltIn(BuiltInShape::named("panel").unwrap());
+    table.define(id(LADDER), Block { shape: panel, collidable: false, ..cube });
+    let mut torch = Block { shape: cross, collidable: false, ..cube };
+    torch.light.emission = 14;
+    table.define(id(TORCH), torch);
     table
 }
 
@@ -102,8 +111,12 @@ fn brush(mode: SculptMode, softness: f32) -> Sculpt {
     Sculpt { mode, softness, surface: id(TURF), soil: None }
 }
 
+fn only(layer: &mut Layer) -> (&mut [Layer], usize) {
+    (std::slice::from_mut(layer), 0)
+}
+
 fn sculpt(layer: &mut Layer, path: Path, mode: SculptMode, softness: f32) {
-    Stroke::new(options()).sculpt(layer, path, brush(mode, softness), &blocks()).unwrap();
+    Stroke::new(options()).sculpt(only(layer), path, brush(mode, softness), &blocks()).unwrap();
 }
 
 fn plant_tree(layer: &mut Layer, [x, y, z]: [i32; 3], leaf: u32) {
@@ -154,7 +167,7 @@ fn a_stroke_gives_the_same_land_at_any_speed() {
         let mut stroke = Stroke::new(options());
         for x in (-8..8).chain((-8..8).rev()) {
             let path = Path { from: at(x), to: at(x + 1), size: 13 };
-            stroke.sculpt(&mut slow, path, brush(mode, 0.8), &blocks()).unwrap();
+            stroke.sculpt(only(&mut slow), path, brush(mode, 0.8), &blocks()).unwrap();
         }
         assert!(fast.grid() != land(hills).grid() && fast.grid() == slow.grid(), "{mode:?}");
     }
@@ -215,7 +228,7 @@ fn water_fills_what_is_dug_beside_it_and_gives_way_to_land() {
     let mut stroke = Stroke::new(options());
     for x in (-3..12).rev() {
         let path = dab(ivec3(x, if x < 0 { 4 } else { 10 }, 0), 3);
-        stroke.sculpt(&mut layer, path, brush(Raise(-4), 0.0), &blocks()).unwrap();
+        stroke.sculpt(only(&mut layer), path, brush(Raise(-4), 0.0), &blocks()).unwrap();
     }
     let column = |layer: &Layer, x| Vec::from_iter((6..12).map(|y| block(layer, ivec3(x, y, 0))));
     for x in [0, 6, 12] {
@@ -224,6 +237,86 @@ fn water_fills_what_is_dug_beside_it_and_gives_way_to_land() {
     assert_eq!(block(&layer, ivec3(-2, 1, 0)), WATER);
     sculpt(&mut layer, dab(ivec3(-12, 4, 0), 3), Raise(6), 0.0);
     assert_eq!(column(&layer, -12), [ROCK, SOIL, SOIL, SOIL, TURF, 0]);
+}
+
+#[test]
+fn a_building_in_another_layer_keeps_the_ground_under_it() {
+    for (amount, visible, target) in [(6, true, 0), (-6, true, 1), (6, false, 0)] {
+        let mut house = Layer::default();
+        house
+            .set_placement(Placement { position: ivec3(3, 5, 1), visible, ..Placement::default() })
+            .unwrap();
+        // It has no floor, and the ground's own block.
+        fill(&mut house, [3, 11, -3], [9, 15, 3], ROCK);
+        fill(&mut house, [4, 11, -2], [8, 14, 2], 0);
+        plant_tree(&mut house, [-6, 11, 0], LEAF);
+        fill(&mut house, [-3, 60, 4], [3, 60, 9], ROCK);
+        let (before, mut layers) = (house.grid().clone(), [land(|_| 10), house]);
+        layers.swap(0, target);
+        let (path, brush) = (dab(ivec3(0, 10, 0), 31), brush(Raise(amount), 0.0));
+        Stroke::new(options()).sculpt((&mut layers, target), path, brush, &blocks()).unwrap();
+        for at in span([-10, 0, -10], [10, 0, 10]).cells() {
+            let is_under = span([3, 0, -3], [9, 0, 3]).contains(at) || at == ivec3(-6, 0, 0);
+            let rise = if is_under && visible { 0 } else { amount.into() };
+            assert_eq!(turf_height(&layers[target], at), 10 + rise, "{at} {amount}");
+        }
+        assert!(*layers[1 - target].grid() == before);
+    }
+}
+
+#[test]
+fn built_things_that_do_not_collide_are_no_plants() {
+    let dressed = || {
+        let mut layer = land(|_| 10);
+        fill(&mut layer, [2, 11, 0], [2, 13, 0], LADDER);
+        fill(&mut layer, [-2, 11, 0], [-2, 11, 0], TORCH);
+        fill(&mut layer, [0, 11, 0], [0, 11, 0], FERN);
+        layer
+    };
+    let built = |layer: &Layer| cells_of(layer, &[LADDER, TORCH]);
+    let (start, road) = (ivec3(0, 10, 0), voxel(ROAD, 0));
+    for (action, y) in [(Action::Replace(road), 10), (Action::Place(road), 11), (Action::Erase, 10)]
+    {
+        let (mut layer, mut stroke) = (dressed(), Stroke::new(options()));
+        let flat = shapes::cuboid(span([-5, y, -1], [5, y, 1]), false).unwrap();
+        stroke.drape(only(&mut layer), &flat, (10, start), &action.into(), &blocks()).unwrap();
+        assert_eq!(built(&layer), built(&dressed()), "{action:?}");
+        assert!(cells_of(&layer, &[FERN]).is_empty());
+    }
+
+    let mut layer = dressed();
+    fill(&mut layer, [5, 8, -3], [9, 10, 3], WATER);
+    sculpt(&mut layer, dab(start, 11), Raise(-2), 0.0);
+    assert_eq!(block(&layer, ivec3(0, 9, 0)), WATER);
+    assert_eq!(built(&layer), built(&dressed()).iter().map(|at| at - 2 * IVec3::Y).collect());
+
+    let mut layer = dressed();
+    let mats = [(pattern(|layer| fill(layer, [0; 3], [1, 0, 0], WOOD)), 1)];
+    scatter(&mut layer, &Scatter::new(&mats, 2.0).unwrap(), options(), false);
+    assert_eq!(built(&layer), built(&dressed()));
+}
+
+#[test]
+fn a_channel_fills_an_older_pit_as_high_as_it_holds() {
+    let (lake, pit) = (span([-20, 0, -5], [-10, 0, 5]), span([0, 0, -9], [20, 0, 9]));
+    // With a notch in its rim, the pit would overflow above that.
+    for notch in [10, 8] {
+        let mut layer = land(|at| match at {
+            _ if lake.contains(at) || pit.contains(at) => 4,
+            _ if at.x > 20 && at.z == 0 => notch,
+            _ => 10,
+        });
+        fill(&mut layer, [-20, 5, -5], [-10, 9, 5], WATER);
+        layer.write(ivec3(9, 5, 0), plain(FERN)).unwrap();
+        let mut stroke = Stroke::new(options());
+        for x in -9..-1 {
+            let path = dab(ivec3(x, 10, 0), 3);
+            stroke.sculpt(only(&mut layer), path, brush(Raise(-4), 0.0), &blocks()).unwrap();
+        }
+        let mut water = cells_of(&layer, &[WATER]);
+        water.retain(|at| at.x >= 0);
+        assert_eq!(water, span([0, 5, -9], [20, notch.min(9), 9]).cells().collect());
+    }
 }
 
 #[test]
@@ -255,7 +348,9 @@ fn new_ground_gets_the_soil_that_its_turf_shows() {
     }
     assert_eq!(empty.bounds().unwrap().min.y, 0);
     let sculpt = Sculpt { soil: Some(id(ROCK)), ..brush(Raise(2), 0.0) };
-    Stroke::new(options()).sculpt(&mut empty, dab(ivec3(40, -1, 0), 1), sculpt, &blocks()).unwrap();
+    Stroke::new(options())
+        .sculpt(only(&mut empty), dab(ivec3(40, -1, 0), 1), sculpt, &blocks())
+        .unwrap();
     assert_eq!([0, 1].map(|y| block(&empty, ivec3(40, y, 0))), [ROCK, TURF]);
 }
 
@@ -274,7 +369,9 @@ fn mirrors_that_overlap_do_nothing_twice() {
     let mut layer = land(|_| 10);
     let mirror = Mirror { axes: BVec3::TRUE, sum: IVec3::ZERO };
     let (path, options) = (dab(ivec3(3, 10, 2), 12), StrokeOptions { mirror, ..options() });
-    Stroke::new(options.clone()).sculpt(&mut layer, path, brush(Raise(5), 1.0), &blocks()).unwrap();
+    Stroke::new(options.clone())
+        .sculpt(only(&mut layer), path, brush(Raise(5), 1.0), &blocks())
+        .unwrap();
     let ferns = [(pattern(|layer| fill(layer, [0; 3], [0; 3], FERN)), 1)];
     let (ferns, layers) = (Scatter::new(&ferns, 0.3).unwrap(), std::slice::from_mut(&mut layer));
     let path = dab(ivec3(12, 10, 12), 15);
@@ -322,7 +419,12 @@ fn a_drag_aims_at_the_ground_as_it_was() {
     for amount in [8, -8] {
         let (mut layer, mut stroke) = (land(|_| 10), Stroke::new(options()));
         stroke
-            .sculpt(&mut layer, dab(ivec3(0, 10, 0), 25), brush(Raise(amount), 0.0), &blocks())
+            .sculpt(
+                only(&mut layer),
+                dab(ivec3(0, 10, 0), 25),
+                brush(Raise(amount), 0.0),
+                &blocks(),
+            )
             .unwrap();
         let ray = [DVec3::new(0.5, 41.0, 30.5), DVec3::new(0.0, -1.0, -1.0).normalize()];
         let distance = f64::from(30 - amount) * 2_f64.sqrt();
@@ -405,8 +507,9 @@ fn trees_keep_off_roads_cliffs_water_and_each_other() {
 #[test]
 fn a_dab_that_is_too_long_or_too_far_out_changes_nothing() {
     let mut layer = Layer::default();
-    let mut raise =
-        |path| Stroke::new(options()).sculpt(&mut layer, path, brush(Raise(3), 0.0), &blocks());
+    let mut raise = |path| {
+        Stroke::new(options()).sculpt(only(&mut layer), path, brush(Raise(3), 0.0), &blocks())
+    };
     let long = Path { from: ivec3(4000, 0, 4000), to: IVec3::ZERO, size: 9 };
     assert_eq!(raise(long), Err(InputError::EditTooLarge));
     assert!(raise(dab(ivec3(MAX_COORDINATE, -1, 0), 9)).is_err());

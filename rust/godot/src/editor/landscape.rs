@@ -97,7 +97,7 @@ impl VoxelArenaGroundStroke {
         mode: Vector3i,
         blocks: Vector2i,
     ) -> bool {
-        self.run(&layer, &|stroke, (layers, target), table| {
+        self.run(&layer, &|stroke, layers, table| {
             let sculpt = Sculpt {
                 mode: match mode.x {
                     0 => SculptMode::Raise(mode.y as i16),
@@ -109,7 +109,7 @@ impl VoxelArenaGroundStroke {
                 soil: BlockId::or_air("the soil", blocks.y.into())?,
             };
             let path = Path { from: from.core(), to: to.core(), size };
-            stroke.sculpt(&mut layers[target], path, sculpt, table)
+            stroke.sculpt(layers, path, sculpt, table)
         })
     }
 

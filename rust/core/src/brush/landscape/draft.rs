@@ -16,7 +16,7 @@ pub(super) enum Kind {
     Plant,
     /// A cube with holes.
     Leaves,
-    /// A slab, a fence or another part of a cell.
+    /// A slab, a fence, a torch or another built thing that is no cube.
     Part,
     /// It may be ground, but also a trunk or a wall.
     Solid,
@@ -26,13 +26,17 @@ impl Kind {
     fn of(block: &Block) -> Self {
         let is_water = block.is_cube() && !block.collidable && block.alpha_mode == AlphaMode::Blend;
         let is_cross = BuiltInShape::named("cross").map(ShapeId::BuiltIn) == Some(block.shape);
+        // A torch and a rope may have a plant's shape.
+        let is_fixture =
+            block.light.emission > 0 || block.emission > 0.0 || block.path.is_climbable;
+        let gives_way = block.motion.is_displaceable;
+        let is_solid_mesh =
+            !matches!(block.shape, ShapeId::BuiltIn(_)) && block.collidable && !gives_way;
         if block.motion.fluid_reach > 0 || is_water {
             Self::Fluid
-        } else if is_cross
-            || !block.is_cube() && (!block.collidable || block.motion.is_displaceable)
-        {
+        } else if !block.is_cube() && (is_cross || gives_way) && !is_fixture {
             Self::Plant
-        } else if !block.is_cube() && matches!(block.shape, ShapeId::BuiltIn(_)) {
+        } else if !block.is_cube() && !is_solid_mesh {
             Self::Part
         } else if block.alpha_mode == AlphaMode::Cutout {
             Self::Leaves
@@ -106,6 +110,10 @@ impl Draft {
         self.bottom
     }
 
+    pub(super) fn is_empty(&self) -> bool {
+        self.kinds.is_empty()
+    }
+
     pub(super) fn has_fluid(&self) -> bool {
         self.kinds.values().any(|&kind| kind == Kind::Fluid)
     }
@@ -129,6 +137,20 @@ impl Draft {
 
     pub(super) fn kind(&self, at: IVec3) -> Kind {
         self.kind_of(self.get(at))
+    }
+
+    /// Of the target's voxel, which another layer's may hide.
+    fn target_kind(&self, at: IVec3) -> Kind {
+        let (grid, position) = &self.grids[self.target];
+        self.kind_of(grid.get(at - position))
+    }
+
+    /// Whether a write there would replace or meet no more than a plant.
+    pub(super) fn is_free(&self, at: IVec3) -> bool {
+        match self.kind(at) {
+            Kind::Plant => matches!(self.target_kind(at), Kind::Air | Kind::Plant),
+            kind => kind == Kind::Air,
+        }
     }
 
     pub(super) fn is_solid(&self, at: IVec3) -> bool {

@@ -107,7 +107,7 @@ impl Scatter {
         let mut last = None;
         for (offset, cell, metadata) in &item.voxels {
             let at = top.with_y(lowest + 1) + transform.offset(*offset);
-            if matches!(draft.kind(at), Kind::Air | Kind::Plant) {
+            if draft.is_free(at) {
                 last = last.filter(|&(source, _)| source == *cell);
                 let turned = last.get_or_insert_with(|| (*cell, cell.turned(transform))).1;
                 draft.learn(turned, blocks);

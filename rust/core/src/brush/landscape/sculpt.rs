@@ -4,7 +4,7 @@ use glam::IVec3;
 use rustc_hash::FxHashSet;
 
 use super::draft::{Draft, Kind};
-use super::fluid;
+use super::fluid::{self, Spill};
 use super::ground::{Ground, SIDES};
 use super::standing::{Object, find_objects};
 use crate::blocks::BlockTable;
@@ -12,6 +12,9 @@ use crate::voxel::{BlockId, Cell, Face, Metadata};
 
 /// Soil deeper than this is taken for rock, which does not move.
 const MAX_SOIL: usize = 8;
+
+/// How far over the ground another layer's roof keeps it still.
+const MAX_ROOF_HEIGHT: i32 = 32;
 
 /// Where the ground goes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -45,6 +48,8 @@ impl Sculpt {
 /// One move of the ground in a draft.
 pub(super) struct Move<'a> {
     pub draft: &'a mut Draft,
+    /// The other visible layers, if they have voxels here.
+    pub others: Option<&'a Draft>,
     pub ground: &'a Ground,
     pub blocks: &'a BlockTable,
     /// The top of bare columns.
@@ -56,7 +61,7 @@ pub(super) struct Move<'a> {
 
 impl Move<'_> {
     /// Makes the move, and changes `rises` to what was possible. Gives what [`fluid::flood`] does.
-    pub(super) fn apply(mut self, was_dug: &dyn Fn(IVec3) -> bool) -> Vec<IVec3> {
+    pub(super) fn apply(mut self, was_dug: &dyn Fn(IVec3) -> bool) -> Spill {
         let (objects, taken) = find_objects(self.draft, self.ground);
         self.limit_rises(&objects, &taken);
         let mut lifted = Vec::new();
@@ -74,12 +79,12 @@ impl Move<'_> {
         let (mut skin, mut soils) = (Vec::new(), Vec::new());
         tops.iter().for_each(|&top| self.move_column(top, &mut skin, &mut soils));
         tops.iter().for_each(|&top| self.close_holes(top, &mut soils));
-        let mut outside = Vec::new();
+        let mut spill = Spill::default();
         if self.draft.has_fluid() {
             let dug = |&top: &IVec3| (self.rise(top) + 1..=0).map(move |up| top + IVec3::Y * up);
             let emptied = tops.iter().flat_map(dug).chain(lifted.iter().map(|entry| entry.0));
             let emptied = emptied.collect();
-            outside = fluid::flood(self.draft, emptied, was_dug);
+            spill = fluid::flood(self.draft, emptied, was_dug);
         }
         for (from, rise, is_dry_plant, (cell, metadata)) in lifted {
             let to = from + IVec3::Y * rise;
@@ -94,7 +99,7 @@ impl Move<'_> {
                 self.draft.set(to, cell, metadata);
             }
         }
-        outside
+        spill
     }
 
     fn rise(&self, cell: IVec3) -> i32 {
@@ -136,10 +141,29 @@ impl Move<'_> {
         for building in objects.iter().filter(|object| object.is_building) {
             self.set_rise(&building.cells, 0);
         }
+        if let Some(others) = self.others {
+            self.keep_still_under(others);
+        }
         // A roof may hold only a part of a trunk.
         for object in objects.iter().filter(|object| object.feet().len() > 1) {
             if object.feet().iter().any(|&foot| self.rise(foot) == 0) {
                 self.set_rise(object.feet(), 0);
+            }
+        }
+    }
+
+    /// What is built in other layers cannot move, so neither does the ground under it.
+    fn keep_still_under(&mut self, others: &Draft) {
+        for (column, rise) in self.ground.area().cells().zip(self.rises.iter_mut()) {
+            let Some(top) = self.ground.top(column).filter(|_| *rise != 0) else { continue };
+            // A floor may be sunk into the ground, but what lies beneath the grid is not on it.
+            let mut heights = i32::from(self.ground.is_bare(top))..=MAX_ROOF_HEIGHT.max(*rise);
+            let is_built = heights.any(|up| match others.kind(top + IVec3::Y * up) {
+                Kind::Leaves => up == 1,
+                kind => matches!(kind, Kind::Solid | Kind::Part),
+            });
+            if is_built {
+                *rise = 0;
             }
         }
     }

@@ -4,7 +4,7 @@ use glam::{BVec3, DVec3, IVec3, Vec2, Vec3Swizzles};
 use rustc_hash::FxHashMap;
 
 use super::draft::{Draft, Kind};
-use super::fluid;
+use super::fluid::{self, Spill};
 use super::ground::{Ground, WIDE, fold_squares};
 use super::sculpt::Move;
 use super::{Scatter, Sculpt, SculptMode, is_ground_block};
@@ -103,10 +103,10 @@ impl Stroke {
         &self.marks
     }
 
-    /// Moves the ground of `layer` along `path`.
+    /// Moves the ground of the target along `path`.
     pub fn sculpt(
         &mut self,
-        layer: &mut impl Editable,
+        (layers, target): (&mut [impl Editable], usize),
         path: Path,
         sculpt: Sculpt,
         blocks: &BlockTable,
@@ -114,24 +114,51 @@ impl Stroke {
         let margin = if self.options.is_preview { LEAST_MARGIN } else { SCULPT_MARGIN };
         for (flipped, _) in self.options.mirror.flips() {
             let window = self.window(path.area()?, path.to, flipped, margin)?;
-            let layers = std::slice::from_mut(layer);
-            let (mut draft, ground) = self.survey(layers, 0, window, path.to, flipped, blocks)?;
+            let (mut draft, ground) =
+                self.survey(&mut layers[target..=target], 0, window, path.to, flipped, blocks)?;
             let columns = self.columns_under(path, sculpt.softness, flipped, &ground)?;
             if self.options.is_preview {
                 self.marks.extend(columns);
                 continue;
             }
-            let mut wet = self.move_ground(&mut draft, &ground, &columns, sculpt, blocks);
+            let others = draft_of_others(layers, target, window, blocks)?;
+            let drafts = (&mut draft, others.as_ref());
+            let spill = self.move_ground(drafts, &ground, &columns, sculpt, blocks);
+            draft.commit(layers[target].layer_mut());
+            self.spread((layers, target), spill, blocks)?;
+        }
+        Ok(())
+    }
+
+    /// Lets fluid run all the way back along a channel, and into the pits that the channel meets.
+    fn spread(
+        &self,
+        (layers, target): (&mut [impl Editable], usize),
+        Spill { mut outside, mut openings }: Spill,
+        blocks: &BlockTable,
+    ) -> Result<(), InputError> {
+        let around = |cells: &[IVec3], margin| {
+            let cells = CellBox::around(cells.iter().copied().map(CellBox::single))?;
+            let window = cells.grown(margin);
+            CellBox::new(window.min, window.max.with_y(cells.max.y + 1))
+                .intersection(CellBox::WORLD)
+        };
+        while let Some(window) = around(&outside, SCULPT_MARGIN) {
+            let layer = &mut layers[target];
+            layer.load_area(window)?;
+            let mut draft = Draft::new(&[layer.layer()], 0, window, blocks);
+            let spill = fluid::flood(&mut draft, outside, &|at| self.has_dug(at));
             draft.commit(layer.layer_mut());
-            // A channel that reaches a lake fills all the way back.
-            while let Some(around) = CellBox::around(wet.iter().copied().map(CellBox::single)) {
-                let window =
-                    around.grown(SCULPT_MARGIN).intersection(CellBox::WORLD).unwrap_or(around);
-                layer.load_area(window)?;
-                let mut draft = Draft::new(&[layer.layer()], 0, window, blocks);
-                wet = fluid::flood(&mut draft, wet, &|at| self.has_dug(at));
-                draft.commit(layer.layer_mut());
-            }
+            outside = spill.outside;
+            outside.retain(|&at| CellBox::WORLD.contains(at));
+            openings.extend(spill.openings);
+        }
+        if let Some(window) = around(&openings, fluid::PIT_REACH) {
+            layers.iter_mut().try_for_each(|layer| layer.load_area(window))?;
+            let all: Vec<_> = layers.iter().map(Editable::layer).collect();
+            let mut draft = Draft::new(&all, target, window, blocks);
+            fluid::fill_pits(&mut draft, openings);
+            draft.commit(layers[target].layer_mut());
         }
         Ok(())
     }
@@ -190,6 +217,9 @@ impl Stroke {
             // For each column: none until it is met, and then its height if it is painted.
             let mut heights = vec![None; ground.area().volume() as usize];
             let mut draped = Mask::default();
+            if self.visits.is_empty() {
+                self.visits.reserve(heights.len().min(1 << 10));
+            }
             for (first, length) in mask.runs().filter(|run| (run.0.y > level) == is_adding) {
                 let first = mirror.image_of_run(flipped, first, length);
                 let Some(index) = ground.index(first) else { continue };
@@ -329,14 +359,18 @@ impl Stroke {
         let over = |up: i32| top + IVec3::Y * up;
         // A column that the stroke has painted no longer shows what the masks saw.
         if !self.visits.contains_key(&top.with_y(0)) {
-            let holds_something = matches!(draft.kind(over(1)), Kind::Solid | Kind::Part);
+            let above = draft.kind(over(1));
+            let holds_something = matches!(above, Kind::Solid | Kind::Part);
             if !self.accepts(draft, ground, top) || action == Action::Erase && holds_something {
                 return None;
             }
             self.visit(top);
             self.mark(top, 0.7);
-            if matches!(action, Action::Place(_) | Action::Erase | Action::Replace(_)) {
-                let height = (1..).take_while(|&up| draft.kind(over(up)) == Kind::Plant).count();
+            if above == Kind::Plant
+                && matches!(action, Action::Place(_) | Action::Erase | Action::Replace(_))
+            {
+                let is_plant = |at| draft.kind(at) == Kind::Plant && draft.is_free(at);
+                let height = (1..).take_while(|&up| is_plant(over(up))).count();
                 (1..=height as i32).for_each(|up| draft.set(over(up), Cell::AIR, None));
             }
         }
@@ -348,15 +382,14 @@ impl Stroke {
         visit.is_some_and(|visit| visit.now < at.y && at.y <= visit.before)
     }
 
-    /// Gives the cells outside the draft into which fluid runs.
     fn move_ground(
         &mut self,
-        draft: &mut Draft,
+        (draft, others): (&mut Draft, Option<&Draft>),
         ground: &Ground,
         columns: &[(IVec3, f32)],
         sculpt: Sculpt,
         blocks: &BlockTable,
-    ) -> Vec<IVec3> {
+    ) -> Spill {
         let base = draft.window().min.y;
         let means = match sculpt.mode {
             SculptMode::Erode(reach) => self.mean_heights(ground, base, reach),
@@ -379,18 +412,19 @@ impl Stroke {
             rises[index] = ((whole * weight).round() as i32).saturating_add(visit.before - top.y);
         }
         if rises.iter().all(|&rise| rise == 0) {
-            return Vec::new();
+            return Spill::default();
         }
         let first = self.first.filter(|cell| !cell.is_air());
         let surface = first.unwrap_or(Cell::of_block(Some(sculpt.surface)));
-        let wet = Move { draft, ground, blocks, surface, soil: sculpt.soil, rises: &mut rises }
-            .apply(&|at| self.has_dug(at));
+        let spill =
+            Move { draft, others, ground, blocks, surface, soil: sculpt.soil, rises: &mut rises }
+                .apply(&|at| self.has_dug(at));
         for (column, rise) in ground.area().cells().zip(rises).filter(|entry| entry.1 != 0) {
             let Some(top) = ground.top(column) else { continue };
             self.visit(top);
             self.visits.entry(column).and_modify(|visit| visit.now += rise);
         }
-        wet
+        spill
     }
 
     /// For each column, how far over `base` the ground around it lay before the stroke.
@@ -407,4 +441,21 @@ impl Stroke {
             [sums, counts].map(|values| fold_squares(values, ground.area(), reach, |a, b| a + b));
         sums.iter().zip(counts).map(|(&sum, count)| sum as f32 / count.max(1) as f32).collect()
     }
+}
+
+/// The visible layers but the target, if they have voxels in `window`.
+fn draft_of_others(
+    layers: &mut [impl Editable],
+    target: usize,
+    window: CellBox,
+    blocks: &BlockTable,
+) -> Result<Option<Draft>, InputError> {
+    let mut others = Vec::new();
+    for (index, layer) in layers.iter_mut().enumerate() {
+        if index != target && layer.layer().placement().visible {
+            layer.load_area(window)?;
+            others.push(Editable::layer(layer));
+        }
+    }
+    Ok(Some(Draft::new(&others, 0, window, blocks)).filter(|draft| !draft.is_empty()))
 }
