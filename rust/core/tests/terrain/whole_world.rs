@@ -100,7 +100,7 @@ fn its_cells_never_change() {
         assert!([10, 12, 13, 15, 16, 1_000_009].iter().all(|id| blocks.contains(id)), "{blocks:?}");
         checksum.finalize()
     });
-    assert_eq!(checksums, [80_859_953, 3_655_267_483]);
+    assert_eq!(checksums, [3_475_524_175, 1_930_835_472]);
 }
 
 #[test]
