@@ -21,7 +21,8 @@ func press(aim: Aim) -> bool:
 	if is_new and not Ground.can_have_block(session.state.world, session.state.block_id):
 		session.warning = "New ground is made of the dock's block. Choose a solid one."
 		return false
-	return super(aim)
+	var is_scattering := settings.action == Settings.Action.SCATTER and not aim.is_inverted
+	return not (is_scattering and _lacks_pattern()) and super(aim)
 
 
 func resize(step: int) -> void:
@@ -116,10 +117,15 @@ func _describe_work(at: Dab) -> String:
 		Settings.Action.RAISE, Settings.Action.LOWER:
 			return "by %d" % settings.get_strength()
 		Settings.Action.SCATTER:
-			if settings.scatters_pattern and settings.pattern == null:
+			if _lacks_pattern():
 				return "Copy a selection, or load a pattern in the bar below."
 			return "removing" if _is_clearing(at) else "%d%%" % settings.get_strength()
 	return str(ground_cell)
+
+
+func _lacks_pattern() -> bool:
+	var is_mixed := settings.is_mixing and not settings.mix.is_empty()
+	return settings.scatters_pattern and settings.pattern == null and not is_mixed
 
 
 func _is_clearing(at: Dab) -> bool:
