@@ -110,7 +110,7 @@ func test_a_schematic_becomes_a_scene_a_mesh_or_a_pattern_of_the_users_blocks():
 	var mesh: ArrayMesh = reimport(path, options, "voxel_arena.vox_mesh")
 	check_eq(mesh.get_aabb(), AABB(Vector3.ZERO, Vector3(2, 1, 1)))
 
-	var pattern: VoxelPattern = reimport(path, options, "voxel_arena.vox_pattern")
+	var pattern: VoxelPattern = reimport(path, options, "voxel_arena.pattern")
 	check_eq([pattern.size, pattern.blocks.size()], [Vector3i(2, 1, 1), 1])
 	var world := VoxelWorld.new()
 	add_child(world)

@@ -116,6 +116,18 @@ func test_a_save_brings_back_the_images_of_blocks_that_the_set_lacks():
 		check_eq(block.tile_frame_rate, 2.5)
 
 
+func test_a_save_holds_no_more_pixels_than_a_load_decodes():
+	var large := blank_texture(2048, 2049)
+	var textures := [large, large, _texture([Color.GREEN])]
+	var ids := textures.map(func(texture): return define({tile_texture = texture}))
+	check_eq(world.save_to_file(temp_path("large.vxa")), OK)
+	world.block_set = null
+	check_eq(world.load_from_file(temp_path("large.vxa")), OK)
+	var has_image := func(id): return world.block_set.get_block(id).tile_texture != null
+	check_eq(ids.map(has_image), [true, false, true])
+	world.block_set = null
+
+
 func test_a_thread_bakes_while_the_main_one_waits():
 	var own := VoxelWorld.new()
 	own.block_set = blocks

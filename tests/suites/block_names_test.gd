@@ -1,6 +1,8 @@
 extends "res://support/net_suite.gd"
 ## Blocks go by name in databases, saves and multiplayer.
 
+const SchemFile := preload("res://support/schem_file.gd")
+const HOUSE := ["oak_door", "torch", "oak_stairs[facing=east]", "water", "glass"]
 const CELL := Vector3i(1, 2, 3)
 
 
@@ -86,6 +88,44 @@ func test_peers_with_other_ids_agree_by_name():
 	client.ground.set_voxel(CELL * 2, client.world.get_voxel(-CELL))
 	await until_voxel(server, CELL, 1, "dirt arrives as dirt")
 	check_eq([server.world.get_voxel(CELL * 2), unknown], [3, ["gold"]])
+
+
+func test_imported_blocks_come_back_from_a_database():
+	var path := SchemFile.save(temp_path("house.schem"), HOUSE)
+	var first := _world_with(["stone"])
+	first.import_model(path)
+	var pattern := first.get_layer("house").copy(ORIGIN, Vector3i(HOUSE.size(), 0, 0))
+	pattern.blocks = first.block_set.blocks
+	var expected := _house_in(first)
+	first.free()
+	first = _world_with(["stone"])
+	first.database_path = temp_path("world.db")
+	first.get_layer("Ground").paste(pattern, ORIGIN)
+	first.free()
+	for names: Array in [["stone"], ["stone", "dirt", "sand"]]:
+		var game := _world_with(names)
+		game.database_path = temp_path("world.db")
+		await frames(3)
+		check_eq(_house_in(game), expected)
+		var id := game.block_set.add_block(_block("minecraft:torch"))
+		check_eq(game.get_voxel(Vector3i.RIGHT), id, "the game's own block takes over")
+		check_eq(game.block_set.blocks.size(), names.size() + HOUSE.size())
+		game.free()
+
+
+func test_imported_blocks_reach_a_client():
+	server.world.import_model(SchemFile.save(temp_path("house.schem"), HOUSE))
+	var client := new_peer()
+	await join(client)
+	await frames(3)
+	check_eq(_house_in(client.world), _house_in(server.world))
+
+
+func _house_in(game: VoxelWorld) -> Array:
+	var fields := ["resource_name", "shape", "color", "collidable", "light_emission", "fluid_reach"]
+	var describe := func(x: int) -> Array:
+		return fields.map(game.block_set.get_block(game.get_voxel(Vector3i(x, 0, 0))).get)
+	return range(HOUSE.size()).map(describe)
 
 
 func _block(block_name: String) -> VoxelBlock:

@@ -2,6 +2,7 @@ extends "res://support/net_suite.gd"
 ## The starter door, whose whole state is in its cells.
 
 const Doors := preload("res://addons/voxel_arena/player/doors.gd")
+const SchemFile := preload("res://support/schem_file.gd")
 const STARTER := preload("res://addons/voxel_arena/starter/starter_blocks.tres")
 
 var door := STARTER.find_block("door").id
@@ -93,3 +94,43 @@ func test_a_games_own_block_of_that_name_comes_first_and_is_no_door():
 	for expected: int in [open, door]:
 		Doors.toggle(server.ground, ORIGIN)
 		check_eq(halves(), [expected, expected])
+
+
+func test_a_games_own_pair_and_the_starters_keep_apart():
+	var blocks: VoxelBlockSet = STARTER.duplicate()
+	server.world.block_set = blocks
+	var own := [door, open].map(func(id): return blocks.get_block(id).duplicate())
+	for block: VoxelBlock in own:
+		block.id = 0
+		blocks.add_block(block)
+	var others := [own[0].id, own[1].id, door, open].map(
+		func(id): return Doors.other_state(blocks, id).id
+	)
+	check_eq(others, [own[1].id, own[0].id, open, door])
+	var pattern := server.ground.copy(ORIGIN, ORIGIN)
+	pattern.blocks = [STARTER.get_block(door)]
+	server.ground.paste(pattern, ORIGIN)
+	check_eq(server.ground.get_voxel(ORIGIN), own[0].id, "a name finds what find_block does")
+
+
+func test_an_imported_door_opens_into_the_files_open_state():
+	var blocks := VoxelBlockSet.new()
+	for id: int in [door, open]:
+		blocks.add_block(STARTER.get_block(id).duplicate())
+	blocks.get_block(door).name_aliases = ["minecraft:oak_door", "minecraft:oak_trapdoor"]
+	server.world.block_set = blocks
+	var states := []
+	for form: String in ["door[hinge=left", "door[hinge=right", "trapdoor[half=top"]:
+		for side: String in ["north", "east", "south", "west"]:
+			for is_open: bool in [false, true]:
+				states.append("oak_%s,facing=%s,open=%s]" % [form, side, is_open])
+			states.append("air")
+	check_eq(server.world.import_model(SchemFile.save(temp_path("doors.schem"), states)), OK)
+	var layer := server.world.get_layer("doors")
+	for x in range(0, states.size(), 3):
+		var cells := [Vector3i(x, 0, 0), Vector3i(x + 1, 0, 0)]
+		check_eq(cells.map(layer.get_voxel), [door, open], states[x])
+		var expected := layer.get_packed(cells[1])
+		Doors.toggle(layer, cells[0])
+		check_eq(layer.get_packed(cells[0]), expected, states[x])
+	check_eq(blocks.blocks.size(), 2)

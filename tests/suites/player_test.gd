@@ -104,6 +104,18 @@ func test_it_builds_opens_passes_and_digs_a_door():
 	check_eq(halves.map(world.get_voxel), [0, 0])
 
 
+func test_a_block_with_a_front_faces_whoever_places_it():
+	const Placement := preload("res://addons/voxel_arena/player/placement.gd")
+	var chest := STARTER.find_block("chest")
+	check_eq(chest.face_tiles.find(chest.tile), 4, "its lock is at +Z")
+	var oven := VoxelBlock.new()
+	oven.face_textures = [null, null, null, null, PlaceholderTexture2D.new()]
+	add_child(player)
+	for block: VoxelBlock in [chest, oven]:
+		var code := Placement._orient(block, Vector3.UP, Vector3.RIGHT, false)
+		check_eq(VoxelTransform.to_basis(code).z, Vector3.LEFT)
+
+
 func test_it_hangs_a_ladder_on_the_wall_that_it_aims_at():
 	ground.fill_box(Vector3i(2, 0, -4), Vector3i(2, 2, 0), STONE)
 	player.get_node("Builder").block_id = LADDER

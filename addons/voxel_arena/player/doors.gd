@@ -73,11 +73,15 @@ static func other_state(blocks: VoxelBlockSet, id: int) -> VoxelBlock:
 		return null
 	var title := block.resource_name
 	title = title.trim_suffix(OPEN_SUFFIX) if title.ends_with(OPEN_SUFFIX) else title + OPEN_SUFFIX
-	# A game may have another kind of block with that name.
+	# A game's own blocks may have these names too. Those that `find_block` gives belong together.
+	var first := blocks.find_block(title)
+	var is_first := blocks.find_block(block.resource_name) == block
+	var found: VoxelBlock
 	for other in blocks.blocks:
 		if other and other.resource_name == title and other.shape == &"panel":
-			return other
-	return null
+			if found == null or (other == first) == is_first:
+				found = other
+	return found
 
 
 ## The transform of a door's other state. Its hinge, at -X, stays where it is.

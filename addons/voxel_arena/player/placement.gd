@@ -48,9 +48,19 @@ static func _orient(block: VoxelBlock, normal: Vector3, view: Vector3, is_high: 
 		# A ladder lies against the wall that was hit, and a door at the near side of its cell.
 		var far := -normal if absf(normal.y) < 0.5 else view
 		return VoxelTransform.facing(far if block.path_climbable else -view)
-	# A chest has a front, at -Z.
-	if block.face_tiles.size() == 6 and block.face_tiles[4] != block.face_tiles[5]:
-		return VoxelTransform.facing(view)
+	# A chest has a front, at +Z.
+	if not is_same(_shown_on(block, 4), _shown_on(block, 5)):
+		return VoxelTransform.facing(-view)
 	if block.shape == &"pole" or ("_" + block.resource_name).ends_with("_log"):
 		return [VoxelTransform.TIP_Z, 0, VoxelTransform.TIP_X][normal.abs().max_axis_index()]
 	return 0
+
+
+## The texture or the atlas slot of a face.
+static func _shown_on(block: VoxelBlock, face: int) -> Variant:
+	if face < block.face_textures.size() and block.face_textures[face]:
+		return block.face_textures[face]
+	if block.tile_texture:
+		return block.tile_texture
+	var has_slot := face < block.face_tiles.size() and block.face_tiles[face] >= 0
+	return block.face_tiles[face] if has_slot else block.tile

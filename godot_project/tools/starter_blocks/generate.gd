@@ -215,8 +215,8 @@ func _add_blocks() -> void:
 	_add("mossy_cobblestone", Built.mossy_cobblestone, _rules([moss]))
 	_add("path", Ground.path_top, _faces(Ground.path_side, Ground.path_top, Natural.dirt))
 	var chest := _faces(Built.chest_side, Built.chest_top, Built.chest_top)
-	# The lock is at -Z, so that it faces whoever places the chest.
-	chest.face_tiles[5] = _tiles.find(Built.chest_front)
+	# A block's front is at +Z.
+	chest.face_tiles[4] = _tiles.find(Built.chest_front)
 	_add("chest", Built.chest_front, chest)
 	_add("fern", Plants.fern, CROSS.merged(PLANT))
 	_add("mushroom", Plants.mushroom, CROSS.merged(PLANT))

@@ -67,7 +67,7 @@ static func crypt(layer: VoxelLayer, root: Vector3i, random: RandomNumberGenerat
 
 ## Its metadata has what it holds, as counts by the names of blocks.
 static func chest(layer: VoxelLayer, cell: Vector3i, items: Dictionary) -> void:
-	layer.set_voxel(cell, Starter.CHEST)
+	layer.set_voxel(cell, Starter.CHEST, VoxelTransform.TURN_180)
 	layer.set_cell_metadata(cell, {"items": items})
 
 

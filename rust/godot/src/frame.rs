@@ -81,6 +81,7 @@ fn follow_changes(id: InstanceId, budget: &mut FrameBudget) -> bool {
     problems.into_iter().for_each(|(path, problem)| log_problem(&path, problem));
     if let Some(mut node) = handle.node::<Node>().filter(|_| !unknown.is_empty()) {
         let names = PackedStringArray::from_iter(unknown.iter().map(GString::from));
+        handle.mark_new_placeholders();
         node.emit_signal("unknown_blocks_found", vslice![names]);
     }
     for (layer, cells) in changed {
@@ -92,6 +93,8 @@ fn follow_changes(id: InstanceId, budget: &mut FrameBudget) -> bool {
     if !handle.is_active() {
         return is_saving;
     }
+    // After the signal, whose handler may add the real blocks.
+    handle.add_stand_ins();
     let is_ticking = ticks::run_due(&handle, budget.started);
     work(&handle, budget).is_some_and(|is_saving| {
         end_turn(&handle) || is_saving || is_ticking || has_moving_debris || debris::is_due(&handle)

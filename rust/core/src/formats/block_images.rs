@@ -29,7 +29,8 @@ impl SavedImage {
     pub fn decoded_pixels(&self) -> u64 {
         let Self::Png(png) = self else { return 0 };
         let side = |at: usize| Some(u64::from(u32::from_be_bytes(*png.get(at..)?.first_chunk()?)));
-        side(16).zip(side(20)).map_or(u64::MAX, |(width, height)| width * height)
+        let size = side(16).zip(side(20)).filter(|_| png[12..16] == *b"IHDR");
+        size.map_or(u64::MAX, |(width, height)| width * height)
     }
 
     fn read(reader: &mut Reader<'_>) -> Result<Self, FormatError> {

@@ -43,6 +43,10 @@ pub trait ExistingBlocks {
     fn find_equal(&self, block: &SavedBlock) -> Option<BlockId>;
     /// The block with this name or alias, and the name of its shape, which is empty for a mesh.
     fn find_named(&self, name: &str) -> Option<(BlockId, String)>;
+    /// The block that the door with this name or alias becomes when it is opened.
+    fn find_open(&self, _name: &str) -> Option<BlockId> {
+        None
+    }
 }
 
 /// The voxels of a file, and the new blocks that they need.
@@ -220,11 +224,11 @@ fn named_blocks(
                 (id, shape)
             }
         };
-        found.insert(name, block);
+        found.insert(name, (block, existing.find_open(name)));
     }
     let cell = |state: &BlockState| {
-        let (id, shape) = &found[state.name()];
-        block_rules::cell(state, *id, shape)
+        let ((id, shape), open) = &found[state.name()];
+        block_rules::cell(state, *id, shape, *open)
     };
     Ok((states.iter().map(|state| state.as_ref().map_or(Cell::AIR, cell)).collect(), blocks))
 }

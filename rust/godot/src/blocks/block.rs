@@ -63,7 +63,8 @@ pub struct VoxelBlock {
     #[export]
     #[var(set)]
     face_tiles: PackedInt32Array,
-    /// The image of every face, in place of [member tile], [member face_tiles] and [member tile_rules].
+    /// The image of every face, in place of [member tile] and [member face_tiles]. Of [member tile_rules],
+    /// only those with [member VoxelTileRule.textures] still apply, and they win.
     /// It may have any size, and is never scaled. A strip of squares, one below the other, is an animation.
     #[export]
     #[var(set)]
@@ -74,6 +75,7 @@ pub struct VoxelBlock {
     #[export]
     #[var(set)]
     face_textures: Array<Option<Gd<Texture2D>>>,
+    pub(super) is_stand_in: bool,
     /// How many squares of a strip are shown each second, up to 120. With 0 a tall image is shown whole.
     #[export(range = (0.0, 120.0, 0.01, suffix = "FPS"))]
     #[var(set)]

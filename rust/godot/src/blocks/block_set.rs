@@ -14,9 +14,10 @@ use voxel_arena_core::voxel::{BlockId, Cell, Tile};
 use super::atlas::{Atlas, Layout};
 use super::images::ImageList;
 use super::materials::Materials;
+use super::saved_images::ImageSaver;
 use super::textures::Textures;
 use super::tile_rule::{BlockRules, TileSources};
-use super::{CompiledBlocks, VoxelBlock, average_color, saved_images};
+use super::{CompiledBlocks, VoxelBlock, average_color};
 use crate::report::{self, Report};
 use crate::watch::{self, Watch};
 
@@ -103,12 +104,33 @@ impl VoxelBlockSet {
         self.blocks_changed(&blocks);
     }
 
+    /// A block that is in a set only until `add_block` is given one of its name.
+    pub fn stand_in(saved: &SavedBlock) -> Gd<VoxelBlock> {
+        let mut block = VoxelBlock::from_saved(saved);
+        block.bind_mut().is_stand_in = true;
+        block
+    }
+
+    /// In the order in which a name finds them: a game's own before those of the starter set.
+    pub fn blocks_by_priority(&self) -> Vec<Gd<VoxelBlock>> {
+        let (starter, mut own): (Vec<_>, Vec<_>) =
+            self.all_blocks().into_iter().partition(Self::is_starter);
+        own.extend(starter);
+        own
+    }
+
+    /// Whether its id is in the range that the starter set keeps for itself.
+    pub fn is_starter(block: &Gd<VoxelBlock>) -> bool {
+        block.bind().block_id().is_some_and(|id| id.get() > 1_000_000)
+    }
+
     /// Of blocks with one id, the first counts.
     pub fn saved_blocks(&mut self) -> Vec<SavedBlock> {
         let (blocks, mut ids) = (self.all_blocks(), HashSet::new());
+        let mut saver = ImageSaver::default();
         let save = |block: Gd<VoxelBlock>| {
             let saved = block.bind().to_saved().filter(|saved| ids.insert(saved.id))?;
-            let images = saved_images::save(&block.bind().textures(), self.textures());
+            let images = saver.save(&block.bind().textures(), self.textures());
             Some(SavedBlock { images, ..saved })
         };
         blocks.into_iter().filter_map(save).collect()
@@ -258,7 +280,13 @@ impl VoxelBlockSet {
     fn add_block(mut this: Gd<Self>, block: Option<Gd<VoxelBlock>>) -> i64 {
         const MEMBER: &str = "VoxelBlockSet.add_block";
         let Some(mut block) = block.ok_or("block is null").or_report(MEMBER) else { return 0 };
-        let (taken, wanted) = (this.bind().ids(), block.bind().block_id());
+        let (mut taken, wanted) = (this.bind().ids(), block.bind().block_id());
+        let name = block.get_name();
+        let is_replaced = |old: &Gd<VoxelBlock>| old.bind().is_stand_in && old.get_name() == name;
+        let replaced = this.bind().all_blocks().into_iter().find(is_replaced);
+        if let Some(id) = replaced.as_ref().and_then(|old| old.bind().block_id()) {
+            taken.remove(&id);
+        }
         let free =
             || (1..).map_while(|id| BlockId::new("id", id).ok()).find(|id| !taken.contains(id));
         let Some(id) = wanted.or_else(free).filter(|id| !taken.contains(id)) else {
@@ -271,6 +299,10 @@ impl VoxelBlockSet {
         };
         if wanted.is_none() {
             block.bind_mut().set_id(id.get().into());
+        }
+        if replaced.is_some() {
+            let kept = this.bind().blocks.iter_shared().filter(|old| *old != replaced).collect();
+            this.bind_mut().blocks = kept;
         }
         this.bind_mut().extend([block]);
         id.get().into()
@@ -305,8 +337,7 @@ impl VoxelBlockSet {
     /// from 1,000,001 come last, so that your own `door` is found before that of the starter set.
     #[func]
     fn find_block(&self, name: GString) -> Option<Gd<VoxelBlock>> {
-        let named = self.blocks.iter_shared().flatten().filter(|block| block.get_name() == name);
-        named.min_by_key(|block| block.bind().block_id().is_some_and(|id| id.get() > 1_000_000))
+        self.blocks_by_priority().into_iter().find(|block| block.get_name() == name)
     }
 
     #[func]

@@ -5,11 +5,13 @@ use godot::global::Error;
 use godot::prelude::*;
 use voxel_arena_core::formats::block_images::{SavedImage, SavedImages};
 
-use super::images::{BlockTextures, MAX_PIXELS};
+use super::images::BlockTextures;
 use super::textures::Textures;
 use super::{VoxelBlock, main_thread};
 
 const IMAGE_FILES: [&str; 9] = ["png", "jpg", "jpeg", "webp", "svg", "tga", "bmp", "exr", "hdr"];
+/// In all PNGs of a save. A blank one is tiny, and its pixels are not.
+const MAX_PIXELS: u64 = 1 << 23;
 
 /// A save comes from a player, and must not have the game load anything else.
 fn is_image_of_game(path: &GString) -> bool {
@@ -19,37 +21,52 @@ fn is_image_of_game(path: &GString) -> bool {
         && IMAGE_FILES.iter().any(|e| extension == *e)
 }
 
-/// None if the block has no image.
-pub fn save(block: &BlockTextures, textures: &mut Textures) -> Option<SavedImages> {
-    let mut seen = Vec::<(InstanceId, u8)>::new();
-    let mut images = Vec::new();
-    let mut place = |texture: &Gd<Texture2D>| {
-        let known = seen.iter().find(|(id, _)| *id == texture.instance_id()).map(|known| known.1);
-        known.or_else(|| {
-            images.push(save_one(texture, textures)?);
-            seen.push((texture.instance_id(), images.len() as u8));
-            Some(images.len() as u8)
-        })
-    };
-    let faces = block.faces.each_ref().map(|face| face.as_ref().and_then(&mut place).unwrap_or(0));
-    (!images.is_empty()).then_some(SavedImages { frame_rate: block.frame_rate, faces, images })
+/// Takes the images of one save's blocks, as far as [`ImageLoader`] would read them.
+#[derive(Default)]
+pub struct ImageSaver {
+    pixels: u64,
 }
 
-fn save_one(texture: &Gd<Texture2D>, textures: &mut Textures) -> Option<SavedImage> {
-    let (pixels, region @ Rect2i { position, size }) = textures.region(texture);
-    let path = pixels.texture.get_path();
-    if is_image_of_game(&path) {
-        // A file may grow, and all of it is then still shown.
-        let part = if pixels.texture == *texture { Vector2i::ZERO } else { size };
-        let region = [position.x, position.y, part.x, part.y].map(|value| value as u16);
-        return Some(SavedImage::File(path.to_string(), region));
+impl ImageSaver {
+    /// None if the block has no image.
+    pub fn save(&mut self, block: &BlockTextures, textures: &mut Textures) -> Option<SavedImages> {
+        let mut seen = Vec::<(InstanceId, u8)>::new();
+        let mut images = Vec::new();
+        let mut place = |texture: &Gd<Texture2D>| {
+            let known =
+                seen.iter().find(|(id, _)| *id == texture.instance_id()).map(|known| known.1);
+            known.or_else(|| {
+                images.push(self.save_one(texture, textures)?);
+                seen.push((texture.instance_id(), images.len() as u8));
+                Some(images.len() as u8)
+            })
+        };
+        let faces =
+            block.faces.each_ref().map(|face| face.as_ref().and_then(&mut place).unwrap_or(0));
+        (!images.is_empty()).then_some(SavedImages { frame_rate: block.frame_rate, faces, images })
     }
-    if !pixels.is_read() {
-        let pixels = pixels.clone();
-        main_thread::run(move || _ = pixels.image())?;
+
+    fn save_one(&mut self, texture: &Gd<Texture2D>, textures: &mut Textures) -> Option<SavedImage> {
+        let (pixels, region @ Rect2i { position, size }) = textures.region(texture);
+        let path = pixels.texture.get_path();
+        if is_image_of_game(&path) {
+            // A file may grow, and all of it is then still shown.
+            let part = if pixels.texture == *texture { Vector2i::ZERO } else { size };
+            let region = [position.x, position.y, part.x, part.y].map(|value| value as u16);
+            return Some(SavedImage::File(path.to_string(), region));
+        }
+        let total = self.pixels + size.x as u64 * size.y as u64;
+        if total > MAX_PIXELS {
+            return None;
+        }
+        if !pixels.is_read() {
+            let pixels = pixels.clone();
+            main_thread::run(move || _ = pixels.image())?;
+        }
+        let image = pixels.image().filter(|_| region.has_area())?.get_region(region)?;
+        self.pixels = total;
+        Some(SavedImage::Png(image.save_png_to_buffer().to_vec()))
     }
-    let image = pixels.image().filter(|_| region.has_area())?.get_region(region)?;
-    Some(SavedImage::Png(image.save_png_to_buffer().to_vec()))
 }
 
 /// Gives the blocks of one save their images. A block does without one that the game no longer has.

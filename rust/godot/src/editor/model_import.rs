@@ -135,7 +135,7 @@ impl VoxelArenaModelImporter {
 #[godot_api]
 impl IEditorImportPlugin for VoxelArenaModelImporter {
     fn get_importer_name(&self) -> GString {
-        self.choose(["voxel_arena.vox_scene", "voxel_arena.vox_mesh", "voxel_arena.vox_pattern"])
+        self.choose(["voxel_arena.vox_scene", "voxel_arena.vox_mesh", "voxel_arena.pattern"])
     }
 
     fn get_visible_name(&self) -> GString {

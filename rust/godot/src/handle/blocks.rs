@@ -10,12 +10,12 @@ use voxel_arena_core::formats::save::SavedBlock;
 use voxel_arena_core::voxel::{BlockId, InputError};
 
 use super::WorldHandle;
-use crate::blocks::VoxelBlock;
+use crate::blocks::{VoxelBlock, VoxelBlockSet};
 
 /// A world's blocks, as they are before an import.
 pub struct WorldBlocks<'a> {
     world: &'a WorldHandle,
-    /// A name wins over an alias, and an earlier block over a later one.
+    /// A name wins over an alias, and otherwise the block that `find_block` would give.
     named: HashMap<String, Gd<VoxelBlock>>,
     all: Vec<Gd<VoxelBlock>>,
     /// Found on demand, since that visits every chunk.
@@ -24,7 +24,7 @@ pub struct WorldBlocks<'a> {
 
 impl<'a> WorldBlocks<'a> {
     pub fn of(world: &'a WorldHandle) -> Self {
-        let mut all = world.block_set().map(|s| s.bind().all_blocks()).unwrap_or_default();
+        let mut all = world.block_set().map(|s| s.bind().blocks_by_priority()).unwrap_or_default();
         all.retain(|block| block.bind().block_id().is_some());
         let mut named = HashMap::new();
         for block in all.iter().rev() {
@@ -103,5 +103,14 @@ impl ExistingBlocks for WorldBlocks<'_> {
         let has_mesh = block.get("custom_mesh").booleanize();
         let shape = if has_mesh { String::new() } else { block.get("shape").to_string() };
         Some((block.bind().block_id()?, shape))
+    }
+
+    fn find_open(&self, name: &str) -> Option<BlockId> {
+        let is_panel = |block: &&Gd<VoxelBlock>| block.get("shape").to_string() == "panel";
+        let shut = self.named.get(name).filter(is_panel)?;
+        let name = GString::from(&format!("{}_open", shut.get_name()));
+        let open = self.all.iter().filter(|block| block.get_name() == name).filter(is_panel);
+        let is_starter = VoxelBlockSet::is_starter;
+        open.min_by_key(|block| is_starter(block) != is_starter(shut))?.bind().block_id()
     }
 }

@@ -6,6 +6,7 @@ use godot::global::Error;
 use godot::meta::ClassId;
 use godot::meta::shape::{ClassHeritage, GodotShape};
 use godot::prelude::*;
+use voxel_arena_core::formats::import::take_free_id;
 use voxel_arena_core::glam::Mat3;
 use voxel_arena_core::grid::{Edits, Grid};
 use voxel_arena_core::voxel::limits::check_number;
@@ -16,6 +17,7 @@ use super::layers::add_layer;
 use super::node::check_cell_size;
 use crate::blocks::{ItemFit, LibraryItem, VoxelBlock};
 use crate::convert::{self, ToCore};
+use crate::handle::WorldBlocks;
 use crate::layer::VoxelLayer;
 use crate::report::{self, Failure};
 
@@ -63,25 +65,19 @@ impl CellFit {
 }
 
 /// Finds or makes the block for an item in one fit.
-struct ItemBlocks {
+struct ItemBlocks<'a> {
     known: Vec<Gd<VoxelBlock>>,
     new: Vec<Gd<VoxelBlock>>,
     names: HashSet<String>,
-    taken: HashSet<BlockId>,
-    last_id: i64,
+    existing: WorldBlocks<'a>,
+    next_id: i64,
 }
 
-impl ItemBlocks {
-    fn new(world: &Gd<VoxelWorld>) -> Self {
+impl<'a> ItemBlocks<'a> {
+    fn new(world: &Gd<VoxelWorld>, existing: WorldBlocks<'a>) -> Self {
         let known = world.bind().block_set().map(|set| set.bind().all_blocks()).unwrap_or_default();
         let names = known.iter().map(|block| block.get_name().to_string()).collect();
-        Self {
-            known,
-            new: Vec::new(),
-            names,
-            taken: VoxelWorld::handle(world).taken_ids(),
-            last_id: 0,
-        }
+        Self { known, new: Vec::new(), names, existing, next_id: 1 }
     }
 
     fn id_of(&mut self, item: &LibraryItem, fit: ItemFit) -> Result<BlockId, Failure> {
@@ -89,13 +85,7 @@ impl ItemBlocks {
         if let Some(id) = same.and_then(|block| block.bind().block_id()) {
             return Ok(id);
         }
-        let id = loop {
-            self.last_id += 1;
-            let id = BlockId::new("a new block's id", self.last_id)?;
-            if !self.taken.contains(&id) {
-                break id;
-            }
-        };
+        let id = take_free_id(&mut self.next_id, &self.existing)?;
         let numbered = (2..).map(|number| format!("{} {number}", item.name));
         let mut names = [item.name.clone()].into_iter().chain(numbered);
         let mut block = item.to_block(fit);
@@ -115,8 +105,10 @@ fn import(this: &mut Gd<VoxelWorld>, grid_map: Option<Gd<Object>>) -> Result<(),
     let cell_size = check_cell_size(grid_map.get("cell_size").to())?;
     let fit = CellFit::of(&grid_map, cell_size)?;
 
+    let handle = VoxelWorld::handle(this);
     // Each item with the blocks that it has so far.
-    let (mut blocks, mut items) = (ItemBlocks::new(this), BTreeMap::new());
+    let (mut blocks, mut items) =
+        (ItemBlocks::new(this, WorldBlocks::of(&handle)), BTreeMap::new());
     let upright = fit.turned(Transform::IDENTITY);
     for &number in library.call("get_item_list", &[]).to::<PackedInt32Array>().as_slice() {
         let item = LibraryItem::read(&mut library, number).map_err(|cause| {
@@ -132,7 +124,6 @@ fn import(this: &mut Gd<VoxelWorld>, grid_map: Option<Gd<Object>>) -> Result<(),
         (transform, fit.turned(transform))
     });
 
-    let handle = VoxelWorld::handle(this);
     let mut grid = Grid::new(handle.lock().layers().chunk_size());
     let (get_item, get_turn) =
         (StringName::from("get_cell_item"), StringName::from("get_cell_item_orientation"));

@@ -301,7 +301,8 @@ world_api! {
 
     /// Emitted when a database, a save file or another peer has blocks that [member block_set] lacks.
     /// They show as placeholders under free ids and keep their names, so they come back when the set
-    /// has them again.
+    /// has them again. Names like those of [method import_model], such as `minecraft:torch`, then get
+    /// the block that an import would add.
     #[signal]
     pub fn unknown_blocks_found(names: PackedStringArray);
 

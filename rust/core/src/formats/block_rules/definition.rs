@@ -4,7 +4,7 @@ use super::BlockState;
 use super::color::{channels, color};
 use super::kind::Kind;
 use super::words::Words;
-use crate::blocks::{AlphaMode, BlockLight, StoredBlock};
+use crate::blocks::{AlphaMode, BlockLight, BlockNames, StoredBlock};
 use crate::formats::save::SavedBlock;
 use crate::voxel::BlockId;
 
@@ -71,6 +71,22 @@ pub fn definition(id: BlockId, name: &str, states: &[&BlockState]) -> SavedBlock
         _ => {}
     }
     block
+}
+
+/// A block for each placeholder whose name could be from a model file, under the placeholder's id.
+/// Databases and peers have only the names of the blocks that an import added.
+pub fn stand_ins(names: &BlockNames) -> Vec<SavedBlock> {
+    let mut blocks = names.stored(names.placeholder_ids());
+    blocks.retain(|StoredBlock { id, name, .. }| {
+        !names.has_id(*id) && (name.contains(':') || name.starts_with('#'))
+    });
+    // The other placeholders of a name then find its block.
+    blocks.sort_by(|a, b| a.name.cmp(&b.name));
+    blocks.dedup_by(|a, b| a.name == b.name);
+    let define = |StoredBlock { id, name, .. }: &StoredBlock| {
+        definition(*id, name, &[&BlockState::new(name, "")])
+    };
+    blocks.iter().map(define).collect()
 }
 
 /// One block serves all states, so it shines if any of them does.

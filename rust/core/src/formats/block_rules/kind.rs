@@ -89,7 +89,7 @@ impl Kind {
         }
     }
 
-    /// Nothing opens an imported door or gate, so they must not shut a house.
+    /// A new door or gate has no second block to open into, so it must not shut a house.
     pub fn collides(self) -> bool {
         use Kind::{Button, Carpet, Door, Fixture, Fluid, Gate, Hanging, Plant};
         ![Button, Carpet, Door, Fixture, Fluid, Gate, Hanging, Plant].contains(&self)

@@ -9,6 +9,6 @@ mod orientation;
 mod state;
 mod words;
 
-pub use definition::{definition, plain_block};
+pub use definition::{definition, plain_block, stand_ins};
 pub use orientation::cell;
 pub use state::BlockState;

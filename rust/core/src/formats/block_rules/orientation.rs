@@ -16,6 +16,8 @@ enum Pose {
     Turned(Transform, Option<Transform>),
     /// Against a side of the cell, and maybe a second one. A panel lies against +Z.
     Mounted(Face, Option<Face>),
+    /// Against the first side, with its hinge, at -X, along the second.
+    Hinged(Face, Face),
     /// A fluid, this far from its source.
     Flowing(u8),
 }
@@ -23,14 +25,15 @@ enum Pose {
 /// The cell that shows `state` with the block `id`, whose built-in shape has the name `shape`.
 ///
 /// A user's block may have another shape than its name suggests. It is then never merged with
-/// itself, or tipped over to lie against a side.
-pub fn cell(state: &BlockState, id: BlockId, shape: &str) -> Cell {
+/// itself, or tipped over to lie against a side. `open` is the block for its open state, if it is a door.
+pub fn cell(state: &BlockState, id: BlockId, shape: &str, open: Option<BlockId>) -> Cell {
     let words = Words::of(state.name());
     let kind = Kind::of(&words);
     let pose = match state.number("param2") {
         Some(param2) => luanti_pose(param2, kind, &words),
-        None => minecraft_pose(state, kind, &words),
+        None => minecraft_pose(state, kind, &words, open.is_some()),
     };
+    let id = open.filter(|_| state.is("open", "true")).unwrap_or(id);
     let is_top_slab = kind == Kind::Slab && shape == "slab_top";
     let has_shape = shape == kind.shape() || is_top_slab;
     let against = |side: Face| match shape {
@@ -41,6 +44,11 @@ pub fn cell(state: &BlockState, id: BlockId, shape: &str) -> Cell {
     let (first, second, distance) = match pose {
         Pose::Turned(first, second) => (first, second, 0),
         Pose::Mounted(first, second) => (against(first), second.map(against), 0),
+        Pose::Hinged(side, hinge) => {
+            let fits = |t: &Transform| t.face(PosZ) == side && t.face(NegX) == hinge;
+            let upright = Transform::all().find(|t| fits(t) && t.face(PosY) != NegY);
+            (upright.unwrap_or_default(), None, 0)
+        }
         Pose::Flowing(distance) => (Transform::IDENTITY, None, distance),
     };
     let upright = if is_top_slab { Transform::FLIP_Y } else { Transform::IDENTITY };
@@ -68,7 +76,7 @@ fn left_of(front: Face) -> Face {
     Transform::TURN_90.face(front)
 }
 
-fn minecraft_pose(state: &BlockState, kind: Kind, words: &Words) -> Pose {
+fn minecraft_pose(state: &BlockState, kind: Kind, words: &Words, opens: bool) -> Pose {
     let facing = Face::ALL.into_iter().find(|face| state.is("facing", DIRECTIONS[face.index()]));
     let front = facing.unwrap_or(PosZ);
     let towards =
@@ -76,6 +84,9 @@ fn minecraft_pose(state: &BlockState, kind: Kind, words: &Words) -> Pose {
     let (is_top, is_open) =
         (state.is("half", "top") || state.is("type", "top"), state.is("open", "true"));
     let flip = if is_top { Transform::FLIP_Y } else { Transform::IDENTITY };
+    let swung =
+        |shut, open| if is_open { Pose::Hinged(open, shut) } else { Pose::Hinged(shut, open) };
+    let level = if is_top { PosY } else { NegY };
     match kind {
         Kind::Stair | Kind::InnerStair | Kind::OuterStair => {
             // An inner corner is two stairs at right angles. An outer one cannot be made of stairs.
@@ -87,10 +98,11 @@ fn minecraft_pose(state: &BlockState, kind: Kind, words: &Words) -> Pose {
             let second = state.is("type", "double").then_some(Transform::FLIP_Y);
             Pose::Turned(looking(front).then(flip), second)
         }
-        Kind::Door if is_open => Pose::Mounted(towards(state.is("hinge", "right")), None),
-        Kind::Trapdoor if !is_open => Pose::Mounted(if is_top { PosY } else { NegY }, None),
+        Kind::Door => swung(front.opposite(), towards(state.is("hinge", "right"))),
+        Kind::Trapdoor if opens => swung(level, front.opposite()),
+        Kind::Trapdoor if !is_open => Pose::Mounted(level, None),
         Kind::Carpet => Pose::Mounted(NegY, None),
-        Kind::Door | Kind::Trapdoor | Kind::Hanging => {
+        Kind::Trapdoor | Kind::Hanging => {
             let is_covered = |side: &Face| state.is(DIRECTIONS[side.index()], "true");
             let mut sides = Face::ALL.into_iter().filter(is_covered);
             Pose::Mounted(sides.next().unwrap_or(front.opposite()), sides.next())
