@@ -93,10 +93,17 @@ func test_peers_with_other_ids_agree_by_name():
 func test_imported_blocks_come_back_from_a_database():
 	var path := SchemFile.save(temp_path("house.schem"), HOUSE)
 	var first := _world_with(["stone"])
+	first.database_path = temp_path("import.db")
 	first.import_model(path)
 	var pattern := first.get_layer("house").copy(ORIGIN, Vector3i(HOUSE.size(), 0, 0))
 	pattern.blocks = first.block_set.blocks
 	var expected := _house_in(first)
+	first.free()
+	first = _world_with(["stone"])
+	first.database_path = temp_path("import.db")
+	first.add_layer("house")
+	await frames(3)
+	check_eq(_house_in(first), expected)
 	first.free()
 	first = _world_with(["stone"])
 	first.database_path = temp_path("world.db")
@@ -119,6 +126,23 @@ func test_imported_blocks_reach_a_client():
 	await join(client)
 	await frames(3)
 	check_eq(_house_in(client.world), _house_in(server.world))
+
+
+func test_a_clients_blocks_join_the_authoritys_set_only_with_an_edit_that_is_made():
+	server.world.block_set = _set_of(["stone"])
+	server.synchronizer.edit_filter = func(_peer, _patch): return server.world.get_voxel(CELL) == 1
+	var client := new_peer()
+	client.world.block_set = _set_of(["stone", "minecraft:torch"])
+	await join(client)
+	client.ground.set_voxel(ORIGIN, 2)
+	await until_voxel(client, ORIGIN, 0, "it is taken back")
+	await frames(3)
+	check_eq(server.world.block_set.blocks.size(), 1)
+	server.ground.set_voxel(CELL, 1)
+	client.ground.set_voxel(ORIGIN, 2)
+	await until_voxel(server, ORIGIN, 2, "it is made")
+	await frames(3)
+	check_eq(server.world.block_set.get_block(2).light_emission, 14)
 
 
 func _house_in(game: VoxelWorld) -> Array:

@@ -81,7 +81,6 @@ fn follow_changes(id: InstanceId, budget: &mut FrameBudget) -> bool {
     problems.into_iter().for_each(|(path, problem)| log_problem(&path, problem));
     if let Some(mut node) = handle.node::<Node>().filter(|_| !unknown.is_empty()) {
         let names = PackedStringArray::from_iter(unknown.iter().map(GString::from));
-        handle.mark_new_placeholders();
         node.emit_signal("unknown_blocks_found", vslice![names]);
     }
     for (layer, cells) in changed {

@@ -2,7 +2,7 @@
 
 use std::sync::{Arc, Mutex};
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::lock;
 use crate::voxel::BlockId;
@@ -39,6 +39,8 @@ struct Placeholders {
     ids: FxHashMap<(BlockId, String), BlockId>,
     spare_ids_used: i64,
     unannounced: Vec<String>,
+    /// Those that cells have been given since [`BlockNames::take_used`].
+    used: FxHashSet<BlockId>,
 }
 
 impl Placeholders {
@@ -95,7 +97,7 @@ impl BlockNames {
     pub fn resolve(&self, block: &StoredBlock) -> BlockId {
         let mut placeholders = lock(&self.placeholders);
         let known = || placeholders.ids.get(&(block.original_id, block.name.clone())).copied();
-        self.find(block).or_else(known).unwrap_or_else(|| {
+        let id = self.find(block).or_else(known).unwrap_or_else(|| {
             let mut id = block.original_id;
             while self.set.blocks.contains_key(&id) || placeholders.blocks.contains_key(&id) {
                 placeholders.spare_ids_used += 1;
@@ -106,7 +108,21 @@ impl BlockNames {
             placeholders.insert(StoredBlock { id, ..block.clone() });
             placeholders.unannounced.push(block.name.clone());
             id
-        })
+        });
+        if !self.has_id(id) {
+            placeholders.used.insert(id);
+        }
+        id
+    }
+
+    /// The placeholders that [`Self::resolve`] has given out since the last call.
+    pub fn take_used(&self) -> FxHashSet<BlockId> {
+        std::mem::take(&mut lock(&self.placeholders).used)
+    }
+
+    /// Puts back what [`Self::take_used`] gave.
+    pub fn mark_used(&self, ids: FxHashSet<BlockId>) {
+        lock(&self.placeholders).used.extend(ids);
     }
 
     /// The ids that stored blocks have here, where those differ.
@@ -181,8 +197,9 @@ impl BlockNames {
         }
         drop(placeholders);
         let moved = self.id_map(&blocks);
-        let mut unannounced = older.take_unknown();
+        let (mut unannounced, used) = (older.take_unknown(), older.take_used());
         let mut placeholders = lock(&self.placeholders);
+        placeholders.used = used.iter().map(|id| *moved.get(id).unwrap_or(id)).collect();
         unannounced.retain(|name| {
             placeholders.blocks.values().any(|b| b.name == *name && !self.has_id(b.id))
         });

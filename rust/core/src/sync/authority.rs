@@ -168,7 +168,12 @@ impl Authority {
         edit: &Edit,
         now: Duration,
     ) -> Result<(), Fault> {
-        let entries = match message::decode(&edit.bytes, &self.published.names)? {
+        // The unknown blocks of an edit count as used only once it is made.
+        let names = self.published.names.clone();
+        let earlier = names.take_used();
+        let (message, unknown) = (message::decode(&edit.bytes, &names), names.take_used());
+        names.mark_used(earlier);
+        let entries = match message? {
             Message::Edit(entries) => entries,
             Message::AwaitAreas(areas) => {
                 let client = self.sessions.get_mut(&peer).filter(|_| edit.is_awaited);
@@ -207,6 +212,9 @@ impl Authority {
         self.publish(host);
         let merged = request.as_ref().map(|request| request.merged(&entries)).unwrap_or_default();
         let is_made = request.is_some_and(|request| request.make(host, &self.published.layers));
+        if is_made {
+            names.mark_used(unknown);
+        }
         if !edit.is_awaited {
             self.publish(host);
             return Ok(());

@@ -47,7 +47,6 @@ pub struct WorldHandle {
     has_synchronizer: AtomicBool,
     has_stale_blocks: AtomicBool,
     has_stale_names: AtomicBool,
-    has_new_placeholders: AtomicBool,
     /// Whether the core has yet to hear of a changed source or block set.
     has_stale_resources: AtomicBool,
     /// The layers whose source has changed, and each one's source.
@@ -70,7 +69,6 @@ impl WorldHandle {
             has_stale_blocks: false.into(),
             has_stale_resources: false.into(),
             has_stale_names: false.into(),
-            has_new_placeholders: false.into(),
             stale_sources: Mutex::default(),
             named_sources: Mutex::default(),
             block_set: Mutex::default(),
@@ -244,19 +242,15 @@ impl WorldHandle {
         }
         set.bind_mut().extend(blocks);
         node.set("block_set", &set.to_variant());
-    }
-
-    pub fn mark_new_placeholders(&self) {
-        self.has_new_placeholders.store(true, Relaxed);
+        // Their cells are written already, and must not be stored without their names.
+        self.refresh_resources();
     }
 
     /// Makes again the imported blocks that a database or a peer has named.
     pub fn add_stand_ins(&self) {
-        if self.has_new_placeholders.swap(false, Relaxed) {
-            self.refresh_resources();
-            let blocks = block_rules::stand_ins(self.lock().block_names());
-            self.add_blocks(blocks.iter().map(VoxelBlockSet::stand_in).collect());
-        }
+        self.refresh_resources();
+        let blocks = block_rules::stand_ins(self.lock().block_names());
+        self.add_blocks(blocks.iter().map(VoxelBlockSet::stand_in).collect());
     }
 
     /// Whether another world has its block set too.

@@ -73,10 +73,10 @@ pub fn definition(id: BlockId, name: &str, states: &[&BlockState]) -> SavedBlock
     block
 }
 
-/// A block for each placeholder whose name could be from a model file, under the placeholder's id.
+/// A block for each newly used placeholder whose name could be from a model file, under its id.
 /// Databases and peers have only the names of the blocks that an import added.
 pub fn stand_ins(names: &BlockNames) -> Vec<SavedBlock> {
-    let mut blocks = names.stored(names.placeholder_ids());
+    let mut blocks = names.stored(names.take_used());
     blocks.retain(|StoredBlock { id, name, .. }| {
         !names.has_id(*id) && (name.contains(':') || name.starts_with('#'))
     });
