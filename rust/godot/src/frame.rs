@@ -92,6 +92,8 @@ fn follow_changes(id: InstanceId, budget: &mut FrameBudget) -> bool {
     if !handle.is_active() {
         return is_saving;
     }
+    // After the signal, whose handler may add the real blocks.
+    handle.add_stand_ins();
     let is_ticking = ticks::run_due(&handle, budget.started);
     work(&handle, budget).is_some_and(|is_saving| {
         end_turn(&handle) || is_saving || is_ticking || has_moving_debris || debris::is_due(&handle)

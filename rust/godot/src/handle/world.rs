@@ -7,6 +7,7 @@ use std::sync::{Arc, Mutex, MutexGuard, TryLockError};
 
 use godot::prelude::*;
 use voxel_arena_core::blocks::BlockTable;
+use voxel_arena_core::formats::block_rules;
 use voxel_arena_core::layer::Layer;
 use voxel_arena_core::lock;
 use voxel_arena_core::voxel::BlockId;
@@ -241,6 +242,15 @@ impl WorldHandle {
         }
         set.bind_mut().extend(blocks);
         node.set("block_set", &set.to_variant());
+        // Their cells are written already, and must not be stored without their names.
+        self.refresh_resources();
+    }
+
+    /// Makes again the imported blocks that a database or a peer has named.
+    pub fn add_stand_ins(&self) {
+        self.refresh_resources();
+        let blocks = block_rules::stand_ins(self.lock().block_names());
+        self.add_blocks(blocks.iter().map(VoxelBlockSet::stand_in).collect());
     }
 
     /// Whether another world has its block set too.
