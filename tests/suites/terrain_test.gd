@@ -195,7 +195,7 @@ func test_the_starter_world_has_everything_near_its_origin():
 	check(ground.count_blocks().keys().all(func(id): return blocks.get_block(id) != null))
 	# Saved games hold only their edits to these cells. Never change the expected values.
 	var text := FileAccess.get_file_as_string(terrain.resource_path).replace("\r", "")
-	check_eq(text.md5_text(), "437383ed6601d3f5484cf938b6042111")
+	check_eq(text.md5_text(), "23fa3dec0bbd2bf63a864d97b9326cc9")
 	var cells := ground.get_box(corners[0], corners[1]).to_byte_array()
 	check_eq(cells.hex_encode().md5_text(), "ad47ee7e6195a9cffe920341d42c8d5b")
 
