@@ -5,7 +5,7 @@ use std::fmt::Write;
 use std::fs;
 use std::path::Path;
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Context, Result};
 use serde_json::Value;
 
 use crate::library::{PACKAGE, Platform};
@@ -18,7 +18,9 @@ const FILE_NAME_STARTS: [&str; 5] = ["COPYING", "COPYRIGHT", "LICEN", "NOTICE", 
 const INTRODUCTION: &str = "\
 Voxel Arena's libraries contain the Rust crates below, unmodified, and Rust's standard library
 (MIT OR Apache-2.0, https://github.com/rust-lang/rust). The source code of each crate is at the
-address beside it. Ship this file with a game that uses the addon.
+address beside it. They also contain SQLite, which is in the public domain, and parts of LLVM's
+runtime (Apache-2.0 WITH LLVM-exception). The one for Windows x86-64 has MinGW-w64's start-up code
+(ZPL-2.1, https://www.mingw-w64.org). Ship this file with a game that uses the addon.
 
 ";
 
@@ -66,7 +68,9 @@ impl Crate {
         let texts = match license_texts(&folder)? {
             texts if !texts.is_empty() => texts,
             _ if license == "MPL-2.0" => vec![MPL.to_owned()],
-            _ => bail!("{title} comes without the text of its licence, '{license}'"),
+            _ => vec![license_in_source(&folder).with_context(|| {
+                format!("{title} comes without the text of its licence, '{license}'")
+            })?],
         };
         let (name, version) = (text(package, "name"), text(package, "version"));
         let source = format!("https://crates.io/crates/{name}/{version}");
@@ -84,6 +88,13 @@ fn license_texts(folder: &Path) -> Result<Vec<String>> {
         }
     }
     Ok(texts.into_values().collect())
+}
+
+/// The MIT licence, where it is the first comment of a crate's code.
+fn license_in_source(folder: &Path) -> Option<String> {
+    let source = fs::read_to_string(folder.join("src/lib.rs")).ok()?;
+    let text = source.strip_prefix("// MIT License")?.split_inclusive("SOFTWARE.").next()?;
+    Some(format!("MIT License{}", text.replace('\r', "").replace("// ", "").replace("//", "")))
 }
 
 /// Lists the crates, then each different text once.
@@ -112,7 +123,7 @@ mod tests {
     #[test]
     fn linked_crates_come_with_their_texts() {
         let notices = write(&[Platform::host().unwrap()]).unwrap();
-        for wanted in ["godot-core v", "(MPL-2.0)", "rayon v", "Permission is hereby granted"] {
+        for wanted in ["godot-core v", "(MPL-2.0)", "rayon v", "\nCopyright(c) 2023 Contributors"] {
             assert!(notices.contains(wanted), "{wanted}");
         }
         for unwanted in ["godot-macros", "proptest", "xflags", "voxel_arena_core"] {
