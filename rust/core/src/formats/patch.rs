@@ -62,7 +62,7 @@ pub fn decode_with_debris(bytes: &[u8]) -> Result<(Patch, Vec<PieceEvent>), Form
     let (mut allowance, mut events) = (Allowance::default(), Vec::new());
     PATCH.open(bytes)?.parts(&[LAYER, DEBRIS], |tag, part| {
         if tag == DEBRIS {
-            let event = part.choice(&[PieceEvent::Cut, PieceEvent::Welded])?;
+            let event = part.choice::<fn(_) -> _>(&[PieceEvent::Cut, PieceEvent::Welded])?;
             events.push(event(
                 Piece::read(part.rest(), &BlockNames::default(), &mut allowance)?.into(),
             ));
