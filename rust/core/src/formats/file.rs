@@ -3,9 +3,47 @@
 use std::fs::{self, File};
 use std::io::{self, Write};
 use std::path::Path;
+use std::sync::OnceLock;
+use std::time::{Duration, Instant};
 
 const PREFIX: &str = ".voxel_arena-";
 const SUFFIX: &str = ".tmp";
+/// How long another program may keep a file from being renamed.
+const RENAME_TIMEOUT: Duration = Duration::from_secs(1);
+
+/// Called after each write to a save or a database. A browser keeps a file only if it is told to.
+pub static ON_WRITTEN: OnceLock<fn()> = OnceLock::new();
+
+pub(crate) fn note_written() {
+    ON_WRITTEN.get().inspect(|on_written| on_written());
+}
+
+/// Whether Windows has refused a file because another program has it open.
+pub(crate) fn is_sharing_violation(error: &io::Error) -> bool {
+    const ERROR_SHARING_VIOLATION: i32 = 32;
+    cfg!(windows) && error.raw_os_error() == Some(ERROR_SHARING_VIOLATION)
+}
+
+/// Windows renames no file that is open, and replaces none. Virus scanners and indexers open each
+/// new file for a moment, so it waits for them.
+pub(crate) fn rename(from: &Path, to: &Path) -> io::Result<()> {
+    let is_open = |error: &io::Error| {
+        is_sharing_violation(error)
+            || cfg!(windows) && error.kind() == io::ErrorKind::PermissionDenied
+    };
+    let started = Instant::now();
+    loop {
+        match fs::rename(from, to) {
+            Err(error) if is_open(&error) && started.elapsed() < RENAME_TIMEOUT => {
+                std::thread::sleep(Duration::from_millis(10));
+            }
+            Err(error) if is_open(&error) => {
+                return Err(io::Error::new(io::ErrorKind::ResourceBusy, "it is open elsewhere"));
+            }
+            outcome => return outcome,
+        }
+    }
+}
 
 /// Leaves at `path` either what was there or all of `bytes`, whenever the process or the disk fails.
 ///
@@ -36,7 +74,11 @@ pub fn write_atomically(path: &Path, bytes: &[u8]) -> io::Result<()> {
     }
     temporary.as_file_mut().write_all(bytes)?;
     temporary.as_file().sync_all()?;
-    temporary.persist(&path)?;
+    rename(temporary.path(), &path)?;
+    temporary.disable_cleanup(true);
+    // Its lock would keep readers out on Windows.
+    drop(temporary);
+    note_written();
     // The rename is in the folder. Not every system can sync one, and the file is whole either way.
     _ = File::open(folder).and_then(|folder| folder.sync_all());
     Ok(())

@@ -17,6 +17,7 @@ use super::status::{READ_RETRY_INTERVAL, Status};
 use super::tables::{Index, Tables};
 use super::unsaved::{self, Unsaved};
 use crate::blocks::BlockNames;
+use crate::formats::file;
 use crate::formats::row::{self, Row};
 use crate::lock;
 use crate::voxel::CellSet;
@@ -289,6 +290,7 @@ impl Database {
         tables.commit(&batch.manifest)?;
         self.catalog().end_write(&batch, kept);
         tables.checkpoint();
+        file::note_written();
         Ok(())
     }
 

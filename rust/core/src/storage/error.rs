@@ -3,6 +3,7 @@ use std::path::PathBuf;
 
 use rusqlite::ErrorCode;
 
+use crate::formats::file::is_sharing_violation;
 use crate::voxel::InputError;
 
 pub(super) type Result<T, E = DatabaseError> = std::result::Result<T, E>;
@@ -64,6 +65,9 @@ impl From<rusqlite::Error> for DatabaseError {
 impl From<io::Error> for DatabaseError {
     fn from(error: io::Error) -> Self {
         match error.kind() {
+            kind if kind == io::ErrorKind::ResourceBusy || is_sharing_violation(&error) => {
+                Self::Locked
+            }
             io::ErrorKind::StorageFull => Self::Full,
             io::ErrorKind::PermissionDenied | io::ErrorKind::ReadOnlyFilesystem => Self::ReadOnly,
             _ => Self::Other(error.to_string()),

@@ -9,6 +9,7 @@ use std::time::Duration;
 
 use super::database::Database;
 use super::error::{DatabaseError, Problem, Result};
+use super::lock_file::is_same_database;
 use super::status::Revision;
 use crate::executor::Executor;
 use crate::lock;
@@ -79,12 +80,12 @@ pub struct DatabaseHandle {
 }
 
 impl DatabaseHandle {
-    /// Touches no file yet. The first handle of a path is its writer.
+    /// Opens no file yet. The first handle of a file is its writer.
     pub fn new(path: PathBuf, executor: Executor) -> Arc<Self> {
         static NEXT_ID: AtomicU64 = AtomicU64::new(0);
         let mut files = lock(&FILES);
         files.retain(|file| Arc::strong_count(file) > 1 || file.database.catalog().has_edits());
-        let file = files.iter().find(|file| file.database.path() == path).cloned();
+        let file = files.iter().find(|file| is_same_database(file.database.path(), &path)).cloned();
         let file = file.unwrap_or_else(|| {
             let database = Database::new(path, !executor.is_inline());
             files.push(Arc::new(SharedFile { database, users: Mutex::default() }));

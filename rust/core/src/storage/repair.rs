@@ -14,7 +14,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::error::{DatabaseError, Problem, Result};
 use super::tables::{PAGE_BYTES, Tables, old_layer, with_suffix};
 use crate::formats::manifest::{Manifest, Totals};
-use crate::formats::row;
+use crate::formats::{file, row};
 
 const TABLE_LEAF: u8 = 13;
 const FIRST_FREELIST_PAGE_AT: usize = 32;
@@ -38,13 +38,14 @@ pub(super) fn repair(path: &Path, cause: &DatabaseError) -> Result<Problem> {
     let copy = names.find(|name| !name.exists()).expect("there is no end of names");
     // They would be played back into the new file.
     let move_logs = |from: &Path, to: &Path| {
-        ["-wal", "-journal"]
-            .map(|suffix| fs::rename(with_suffix(from, suffix), with_suffix(to, suffix)))
+        let logs = ["-wal", "-journal"].map(|log| (with_suffix(from, log), with_suffix(to, log)));
+        logs.iter().filter(|log| log.0.exists()).try_for_each(|(from, to)| file::rename(from, to))
     };
-    _ = move_logs(path, &copy);
-    fs::copy(path, &copy).and_then(|_| fs::rename(&new, path)).inspect_err(|_| {
+    let copied = move_logs(path, &copy).and_then(|()| fs::copy(path, &copy));
+    copied.and_then(|_| file::rename(&new, path)).inspect_err(|_| {
         _ = (move_logs(&copy, path), fs::remove_file(&copy), fs::remove_file(&new));
     })?;
+    file::note_written();
     Ok(Problem::Repaired { copy, lost })
 }
 

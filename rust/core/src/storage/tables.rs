@@ -10,6 +10,7 @@ use rusqlite::{Connection, OpenFlags, OptionalExtension, params};
 use rustc_hash::FxHashMap;
 
 use super::error::{DatabaseError, Result};
+use crate::formats::file::is_sharing_violation;
 use crate::formats::manifest::{LayerEntry, Manifest, Totals};
 use crate::formats::row::{self, StoredRow};
 use crate::voxel::CellSet;
@@ -33,6 +34,11 @@ const OLD_LAYERS: &str = "SELECT name, source FROM layers";
 const MANIFEST_TABLES: [&str; 2] = ["manifest", "manifest_copy"];
 /// Short, since the main thread may be the one that waits. Callers try again.
 const BUSY_TIMEOUT: Duration = Duration::from_millis(20);
+
+/// A browser has no readers on other threads, and stores each file of a database by itself.
+const JOURNAL_MODE: &str = if cfg!(target_family = "wasm") { "DELETE" } else { "WAL" };
+/// Windows' usual limit of 260, less room for the suffixes of SQLite's other files.
+const SHORT_PATH_BYTES: usize = 240;
 
 /// The coordinates of some rows, by their column `layer`.
 pub(super) type Keys = FxHashMap<String, CellSet>;
@@ -62,6 +68,23 @@ fn file_id(path: &Path) -> Option<u64> {
     return file.map(|file| std::os::unix::fs::MetadataExt::ino(&file));
     #[cfg(not(unix))]
     file.map(|_| 0)
+}
+
+fn open_connection(path: &Path, flags: OpenFlags) -> Result<Connection> {
+    let opened = match path.parent().zip(path.file_name()) {
+        // Windows takes a long path only in the form that this gives, and SQLite does not make it.
+        Some((folder, name)) if cfg!(windows) && path.as_os_str().len() > SHORT_PATH_BYTES => {
+            let path = fs::canonicalize(folder)?.join(name);
+            Connection::open_with_flags_and_vfs(path, flags, "win32-longpath")
+        }
+        _ => Connection::open_with_flags(path, flags),
+    };
+    // SQLite gives no cause, but a backup's hold on the file passes.
+    let is_held = || fs::File::open(path).is_err_and(|error| is_sharing_violation(&error));
+    opened.map_err(|error| match error.into() {
+        DatabaseError::CannotOpen if is_held() => DatabaseError::Locked,
+        error => error,
+    })
 }
 
 /// An open file. Dropping it rolls back what is not committed.
@@ -94,7 +117,7 @@ impl Tables {
         path.parent().map(fs::create_dir_all).transpose().map_err(|_| DatabaseError::NoFolder)?;
         let tables = Self::connect(path, OpenFlags::default() - OpenFlags::SQLITE_OPEN_URI)?;
         tables.version()?;
-        tables.set_journal_mode("WAL")?;
+        tables.set_journal_mode(JOURNAL_MODE)?;
         // The first two make a commit outlast a power cut. The third leaves no old row for a repair
         // to find.
         tables
@@ -103,7 +126,7 @@ impl Tables {
     }
 
     fn connect(path: &Path, flags: OpenFlags) -> Result<Self> {
-        let connection = Connection::open_with_flags(path, flags)?;
+        let connection = open_connection(path, flags)?;
         connection.busy_timeout(BUSY_TIMEOUT)?;
         connection.execute_batch("PRAGMA cell_size_check = ON")?;
         Ok(Self { connection, file_id: file_id(path) })

@@ -11,6 +11,7 @@ mod sources;
 #[allow(dead_code, reason = "it is shared with the other topics")]
 #[path = "../core/support/mod.rs"]
 mod support;
+mod systems;
 mod version_1;
 
 use std::path::{Path, PathBuf};
