@@ -4,7 +4,7 @@ use std::io::ErrorKind;
 use std::path::PathBuf;
 
 use godot::classes::file_access::ModeFlags;
-use godot::classes::{FileAccess, ProjectSettings};
+use godot::classes::{Engine, FileAccess, ProjectSettings};
 use godot::global::{Error, error_string};
 use godot::prelude::*;
 use voxel_arena_core::formats::{FormatError, file};
@@ -66,6 +66,13 @@ pub fn writable_path(path: &GString) -> Result<PathBuf, Failure> {
     Some(system_path(path)?)
         .filter(|path| path.parent().is_some_and(|folder| std::fs::create_dir_all(folder).is_ok()))
         .ok_or_else(|| Failure::new(Error::ERR_FILE_BAD_PATH, "its folder cannot be made"))
+}
+
+/// Has the browser keep `user://` as it is by the next frame. Godot does so only for its own writes.
+pub fn store_in_browser() {
+    if let Some(mut bridge) = Engine::singleton().get_singleton("JavaScriptBridge") {
+        bridge.call("force_fs_sync", &[]);
+    }
 }
 
 /// Writes a file all or nothing.

@@ -16,6 +16,7 @@ use crate::chunk_collision;
 use crate::collider::VoxelCollider;
 use crate::convert::{ToEngine, cell_box};
 use crate::debris::{self, VoxelDebris};
+use crate::executor::EXECUTOR;
 use crate::handle::{DebrisTask, WorldHandle, layer_node, log_problem};
 use crate::patch::VoxelPatch;
 use crate::paths;
@@ -118,7 +119,9 @@ fn work(handle: &Arc<WorldHandle>, budget: &mut FrameBudget) -> Option<bool> {
         })?;
         let now = Instant::now();
         let is_late = now + build_time.unwrap_or(step_cost) + join_time > budget.started + allowed;
-        if budget.has_progressed && is_late || !step(handle, Freeing::AtOnce) {
+        if budget.has_progressed && is_late
+            || !(step(handle, Freeing::AtOnce) || EXECUTOR.run_deferred())
+        {
             break;
         }
         budget.has_progressed = true;

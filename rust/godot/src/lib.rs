@@ -4,6 +4,7 @@
 //! developers and use Godot's `[method name]` links.
 
 mod blocks;
+mod callable;
 mod cameras;
 mod chunk_collision;
 mod collider;
@@ -40,6 +41,7 @@ mod world;
 mod entry {
     use godot::init::{ExtensionLibrary, InitStage, gdextension};
     use godot::sys;
+    use voxel_arena_core::formats::file::ON_WRITTEN;
     use voxel_arena_core::world::World;
 
     use crate::frame::{after_edits, take_turn};
@@ -72,6 +74,9 @@ mod entry {
                 crate::layer::DIRECT_CALLS.iter().for_each(|call| call.register());
                 FRAME_WORK.get_or_init(|| FrameWork { after_edits, take_turn, before_physics });
                 DEBRIS_WORK.get_or_init(|| crate::debris::run_task);
+                if cfg!(target_family = "wasm") {
+                    ON_WRITTEN.get_or_init(|| crate::files::store_in_browser);
+                }
             }
         }
 

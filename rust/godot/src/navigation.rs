@@ -12,6 +12,7 @@ use voxel_arena_core::meshing::{self, MeshSettings};
 use voxel_arena_core::voxel::CellBox;
 use voxel_arena_core::voxel::limits::MAX_COORDINATE;
 
+use crate::callable;
 use crate::convert::{self, ToCore, ToEngine};
 use crate::handle::WorldHandle;
 use voxel_arena_core::lock;
@@ -42,7 +43,7 @@ pub fn add_parser(describe: fn(&WorldHandle) -> Option<NavigationSource>) {
     if parser.is_none()
         && let Some(mut server) = server()
     {
-        let callback = Callable::from_sync_fn("VoxelArena.parse_navigation", move |arguments| {
+        let callback = callable::thread_safe("VoxelArena.parse_navigation", move |arguments| {
             if let [mesh, geometry, node] = arguments
                 && let Some(world) = node.object_id().and_then(WorldHandle::find)
                 && let Some(source) = describe(&world)

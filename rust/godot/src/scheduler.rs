@@ -13,7 +13,8 @@ use godot::classes::object::ConnectFlags;
 use godot::prelude::*;
 use voxel_arena_core::lock;
 
-use crate::{report, watch};
+use crate::executor::EXECUTOR;
+use crate::{callable, report, watch};
 
 /// The worlds whose turn comes in the next frame. The tree is connected unless it is empty.
 static BUSY: Mutex<Vec<InstanceId>> = Mutex::new(Vec::new());
@@ -43,7 +44,7 @@ pub struct FrameBudget {
 
 /// Calls a world once this frame's scripts have run, and gives it a turn in the next frame.
 pub fn wake(world: InstanceId) {
-    let deferred = Callable::from_sync_fn("VoxelArena.wake", move |_| {
+    let deferred = callable::thread_safe("VoxelArena.wake", move |_| {
         FRAME_WORK.get().inspect(|work| (work.after_edits)(world));
         add(world);
     });
@@ -66,7 +67,7 @@ fn add_for_physics(worlds: &[InstanceId]) -> bool {
     listed.extend(worlds);
     drop(listed);
     if is_first && !IS_PHYSICS_CONNECTED.swap(true, Relaxed) {
-        let run = Callable::from_sync_fn("VoxelArena.physics_frame", |_| {
+        let run = callable::thread_safe("VoxelArena.physics_frame", |_| {
             IS_PHYSICS_CONNECTED.store(false, Relaxed);
             // Scripts move characters after this call, and may move or add any body before the next.
             if run_physics() {
@@ -105,9 +106,15 @@ fn run_frame() {
     // Each in turn goes first, so that none is starved.
     worlds.rotate_left(1);
     let mut budget = FrameBudget { started: Instant::now(), has_progressed: false };
-    for world in worlds {
+    // Without threads, jobs get the time that the turns leave, but at least this.
+    let has_jobs = EXECUTOR.run_deferred();
+    for &world in &worlds {
         if FRAME_WORK.get().is_some_and(|work| (work.take_turn)(world, &mut budget)) {
             add(world);
         }
+    }
+    // A world that is freed or idle may have left some.
+    if has_jobs && lock(&BUSY).is_empty() {
+        worlds.first().copied().into_iter().for_each(add);
     }
 }

@@ -1,5 +1,6 @@
 //! Following a signal, mostly a resource's `changed`.
 
+use crate::callable;
 use godot::classes::object::ConnectFlags;
 use godot::prelude::*;
 
@@ -38,7 +39,7 @@ impl Watch {
         signal: &'static str,
         on_signal: impl Fn(&[&Variant]) + Send + Sync + 'static,
     ) -> Self {
-        let callable = Callable::from_sync_fn("VoxelArena.on_signal", on_signal);
+        let callable = callable::thread_safe("VoxelArena.on_signal", on_signal);
         connect(&mut source, signal, &callable, ConnectFlags::default());
         Self { source: source.instance_id(), signal, callable }
     }

@@ -3,6 +3,8 @@
 mod blocking;
 mod job;
 mod pool;
+mod steps;
 
 pub use job::JobHandle;
 pub use pool::{Executor, Priority};
+pub use steps::SteppedJob;

@@ -9,6 +9,7 @@ use rayon::{ThreadPool, ThreadPoolBuilder};
 
 use super::blocking::BlockingThreads;
 use super::job::{self, Job, JobHandle};
+use super::steps::SteppedJob;
 use crate::lock;
 
 /// Which jobs a free worker takes first, from the most urgent.
@@ -28,8 +29,9 @@ pub struct Executor(Arc<Shared>);
 
 #[derive(Default)]
 struct Shared {
-    /// 0 runs each job on the thread that spawns it.
+    /// 0 runs each job on the thread that spawns it, or calls [`Executor::run_deferred`].
     worker_count: usize,
+    deferred: Option<Deferred>,
     /// Our own, because rayon's global pool cannot be stopped when the library unloads.
     workers: Mutex<Option<(ThreadPool, Vec<JoinHandle<()>>)>>,
     /// By priority. Rayon's own queue would let a job that spawns its next step keep its thread.
@@ -39,6 +41,20 @@ struct Shared {
     blocking: Arc<BlockingThreads>,
     is_running_inline: AtomicBool,
     is_stopped: AtomicBool,
+}
+
+/// The jobs that would have threads of their own. They take turns with each other and the queues.
+#[derive(Default)]
+struct Deferred {
+    jobs: SegQueue<SteppedJob>,
+    goes_first: AtomicBool,
+}
+
+impl Deferred {
+    fn run_step(&self) -> bool {
+        let job = std::iter::from_fn(|| self.jobs.pop()).find(SteppedJob::run_step);
+        job.map(|job| self.jobs.push(job)).is_some()
+    }
 }
 
 impl Shared {
@@ -83,6 +99,26 @@ impl Executor {
         Self(Arc::default())
     }
 
+    /// Like [`Self::inline`], but the jobs of [`Self::spawn`] and [`Self::spawn_steps`] wait for
+    /// [`Self::run_deferred`], so that they can be kept within a frame's budget.
+    pub fn deferred() -> Self {
+        Self(Arc::new(Shared { deferred: Some(Deferred::default()), ..Shared::default() }))
+    }
+
+    /// Whether it is [`Self::deferred`].
+    pub fn is_deferred(&self) -> bool {
+        self.0.deferred.is_some()
+    }
+
+    /// Runs one short job or step that is deferred, and says whether there was any.
+    pub fn run_deferred(&self) -> bool {
+        self.0.deferred.as_ref().is_some_and(|deferred| {
+            deferred.goes_first.fetch_not(SeqCst) && deferred.run_step()
+                || self.0.run_next()
+                || deferred.run_step()
+        })
+    }
+
     /// Whether it has no threads.
     pub fn is_inline(&self) -> bool {
         self.0.worker_count == 0
@@ -107,7 +143,7 @@ impl Executor {
             return pool.spawn(move || _ = shared.run_next());
         }
         drop(workers);
-        if !shared.is_running_inline.swap(true, SeqCst) {
+        if !self.is_deferred() && !shared.is_running_inline.swap(true, SeqCst) {
             while shared.run_next() {}
             shared.is_running_inline.store(false, SeqCst);
         }
@@ -123,6 +159,17 @@ impl Executor {
             self.0.blocking.spawn(job)
         }
         handle
+    }
+
+    /// Like [`Self::spawn_blocking`], for a long job: it calls `step` until that returns false.
+    pub fn spawn_steps(&self, mut step: impl FnMut() -> bool + Send + 'static) -> SteppedJob {
+        let Some(deferred) = &self.0.deferred else {
+            self.spawn_blocking(move || while step() {});
+            return SteppedJob::default();
+        };
+        let job = SteppedJob::deferred(step);
+        deferred.jobs.push(job.clone());
+        job
     }
 
     /// Within a job of [`Self::spawn`]: shares `items` among the free workers.
@@ -159,7 +206,7 @@ impl Executor {
         self.0.is_stopped.load(SeqCst)
     }
 
-    /// Lets the queued jobs end, and joins the threads.
+    /// Lets the queued jobs end, and joins the threads. Deferred jobs are dropped.
     pub fn shut_down(&self) {
         self.0.is_stopped.store(true, SeqCst);
         let workers = lock(&self.0.workers).take();
@@ -168,5 +215,9 @@ impl Executor {
             threads.into_iter().for_each(|thread| _ = thread.join());
         }
         self.0.blocking.shut_down();
+        if let Some(deferred) = &self.0.deferred {
+            while deferred.jobs.pop().is_some() {}
+            self.0.queues.iter().for_each(|queue| while queue.pop().is_some() {});
+        }
     }
 }

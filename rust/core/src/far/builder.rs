@@ -14,7 +14,7 @@ use super::looks::Looks;
 use super::mesh::{FarMesh, mesh};
 use super::tile::Holes;
 use super::{FarLayer, Tile};
-use crate::executor::{Executor, Priority};
+use crate::executor::{Executor, Priority, SteppedJob};
 use crate::grid::{Chunk, Source};
 use crate::lock;
 use crate::meshing::{MeshSettings, Section};
@@ -81,6 +81,7 @@ struct Queue {
     finished: VecDeque<Finished>,
     is_running: bool,
     paused_until: Option<Instant>,
+    worker: SteppedJob,
 }
 
 #[derive(Default)]
@@ -161,7 +162,9 @@ impl Builder {
         if !std::mem::replace(&mut queue.is_running, true) {
             drop(queue);
             let (shared, executor) = (self.shared.clone(), self.executor.clone());
-            self.executor.spawn_blocking(move || shared.work(&executor));
+            let mut worker = Worker { shared, executor, begun: None };
+            let worker = self.executor.spawn_steps(move || worker.step());
+            lock(&self.shared.queue).worker = worker;
         }
     }
 }
@@ -172,56 +175,77 @@ impl Drop for Builder {
         self.shared.is_closed.store(true, Relaxed);
         let is_stuck =
             || self.sources.iter().filter_map(Weak::upgrade).any(|source| source.is_stuck());
+        let worker = std::mem::take(&mut lock(&self.shared.queue).worker);
+        worker.run_step();
         while lock(&self.shared.queue).is_running && !is_stuck() {
             std::thread::sleep(Duration::from_micros(200));
         }
     }
 }
 
-impl Shared {
-    fn work(&self, executor: &Executor) {
-        loop {
-            let mut queue = lock(&self.queue);
-            let (settings, changes, job) =
-                (queue.settings.take(), std::mem::take(&mut queue.changes), queue.jobs.pop_front());
-            if self.is_closed.load(Relaxed)
-                || settings.is_none() && changes.is_empty() && job.is_none()
-            {
-                queue.is_running = false;
-                return;
+struct Worker {
+    shared: Arc<Shared>,
+    executor: Executor,
+    /// A job, and how many of its tiles are made.
+    begun: Option<(Finished, usize)>,
+}
+
+impl Worker {
+    /// Makes a tile, or begins a job. False once there is nothing to do.
+    fn step(&mut self) -> bool {
+        let is_closed = self.shared.is_closed.load(Relaxed);
+        match self.begun.take().filter(|_| !is_closed) {
+            None => return self.begin_job(is_closed),
+            Some((finished, made)) if made == finished.job.builds.len() => {
+                lock(&self.shared.queue).finished.push_back(finished);
             }
-            drop(queue);
-            let mut inputs = lock(&self.inputs);
-            if let Some(settings) = settings {
-                (inputs.settings, inputs.looks) = settings;
-                inputs.layers.iter_mut().for_each(FarLayer::forget_looks);
-            }
-            _ = catch_unwind(AssertUnwindSafe(|| {
-                changes.into_iter().for_each(|c| inputs.apply(c))
-            }));
-            if let Some(job) = job {
-                let finished = self.run(job, &mut inputs, executor);
-                lock(&self.queue).finished.push_back(finished);
+            // The near view needs the only thread.
+            begun if self.executor.is_deferred() && self.is_meshing() => self.begun = begun,
+            Some((mut finished, made)) => {
+                let mesh = self.make_tile(&mut finished.job.builds[made], &mut finished.is_read);
+                finished.meshes.get_or_insert_default().extend(mesh);
+                self.begun = Some((finished, made + 1));
             }
         }
+        true
     }
 
-    fn run(&self, mut job: Job, inputs: &mut Inputs, executor: &Executor) -> Finished {
-        let (mut meshes, mut is_read, is_closed) =
-            (Vec::new(), true, || self.is_closed.load(Relaxed));
-        for build in job.builds.iter_mut().take_while(|_| !is_closed()) {
-            let paused_until = lock(&self.queue).paused_until.filter(|_| !executor.is_inline());
-            paused_until.inspect(|&end| std::thread::sleep(end - Instant::now()));
-            let started = Instant::now();
-            // The panic hook reports a failure, which leaves the tile empty.
-            let made =
-                catch_unwind(AssertUnwindSafe(|| inputs.build(build, &mut is_read, &is_closed)));
-            meshes.extend(made.unwrap_or_default());
-            if executor.unfinished(Priority::Meshing) > 0 && !executor.is_inline() {
-                std::thread::sleep(started.elapsed().min(MAX_PAUSE));
-            }
+    fn is_meshing(&self) -> bool {
+        self.executor.unfinished(Priority::Meshing) > 0
+    }
+
+    fn begin_job(&mut self, is_closed: bool) -> bool {
+        let mut queue = lock(&self.shared.queue);
+        let (settings, changes, job) =
+            (queue.settings.take(), std::mem::take(&mut queue.changes), queue.jobs.pop_front());
+        if is_closed || settings.is_none() && changes.is_empty() && job.is_none() {
+            queue.is_running = false;
+            return false;
         }
-        Finished { job, meshes: Some(meshes), is_read }
+        drop(queue);
+        let mut inputs = lock(&self.shared.inputs);
+        if let Some(settings) = settings {
+            (inputs.settings, inputs.looks) = settings;
+            inputs.layers.iter_mut().for_each(FarLayer::forget_looks);
+        }
+        _ = catch_unwind(AssertUnwindSafe(|| changes.into_iter().for_each(|c| inputs.apply(c))));
+        self.begun = job.map(|job| (Finished { job, meshes: Some(Vec::new()), is_read: true }, 0));
+        true
+    }
+
+    fn make_tile(&self, build: &mut Build, is_read: &mut bool) -> Option<FarMesh> {
+        let (Shared { queue, inputs, is_closed }, has_thread) =
+            (&*self.shared, !self.executor.is_inline());
+        let paused_until = lock(queue).paused_until.filter(|_| has_thread);
+        paused_until.inspect(|&end| std::thread::sleep(end - Instant::now()));
+        let started = Instant::now();
+        // The panic hook reports a failure, which leaves the tile empty.
+        let make = || lock(inputs).build(build, is_read, &|| is_closed.load(Relaxed));
+        let mesh = catch_unwind(AssertUnwindSafe(make)).unwrap_or_default();
+        if has_thread && self.is_meshing() {
+            std::thread::sleep(started.elapsed().min(MAX_PAUSE));
+        }
+        mesh
     }
 }
 

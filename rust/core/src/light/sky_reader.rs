@@ -5,7 +5,7 @@
 use std::collections::VecDeque;
 use std::collections::hash_map::Entry;
 use std::panic::{AssertUnwindSafe, catch_unwind};
-use std::sync::{Arc, Mutex, Weak};
+use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
 use glam::{IVec2, Vec3Swizzles};
@@ -144,39 +144,40 @@ impl SkyReader {
         if !std::mem::replace(&mut state.is_running, true) {
             drop(state);
             let (shared, executor) = (Arc::downgrade(&self.shared), self.executor.clone());
-            self.executor.spawn_blocking(move || work(&shared, &executor));
+            let mut failed = None;
+            self.executor.spawn_steps(move || {
+                let shared = shared.upgrade().filter(|_| !executor.is_stopped());
+                shared.is_some_and(|shared| read_next(&shared, &mut failed, &executor))
+            });
         }
     }
 }
 
-/// Where a database cannot be read it answers without the edits, so that nothing waits for ever, and
-/// then keeps trying.
-fn work(shared: &Weak<Shared>, executor: &Executor) {
-    let mut failed = None;
-    while let Some(shared) = shared.upgrade().filter(|_| !executor.is_stopped()) {
-        let mut state = lock(&shared.state);
-        let next = state.requests.iter().position(|request| request.is_urgent).unwrap_or(0);
-        let (request, is_retry) = match state.requests.remove(next) {
-            Some(request) => (request, false),
-            None => match failed.take().filter(|_| !executor.is_inline()) {
-                Some(request) => (request, true),
-                None => return state.is_running = false,
-            },
-        };
-        drop(state);
-        let answer = catch_unwind(AssertUnwindSafe(|| answer(&request, &shared.layers)));
-        let Some(Read { value, is_whole }) = answer.unwrap_or_else(|_| self::answer(&request, &[]))
-        else {
-            return;
-        };
-        failed = failed.or((!is_whole).then_some(request));
-        match (is_retry, is_whole) {
-            (false, _) => lock(&shared.state).answers.push_back(value),
-            (true, true) => lock(&shared.state).has_recovered = true,
-            (true, false) => std::thread::sleep(RETRY_INTERVAL),
-        }
-        (!is_retry || is_whole).then(&shared.notify);
+/// Says whether to go on. Where a database cannot be read it answers without the edits, so that
+/// nothing waits for ever, and then keeps trying the request that has `failed`.
+fn read_next(shared: &Shared, failed: &mut Option<Request>, executor: &Executor) -> bool {
+    let mut state = lock(&shared.state);
+    let next = state.requests.iter().position(|request| request.is_urgent).unwrap_or(0);
+    let request = state.requests.remove(next);
+    let is_retry = request.is_none();
+    let Some(request) = request.or_else(|| failed.take().filter(|_| !executor.is_inline())) else {
+        state.is_running = false;
+        return false;
+    };
+    drop(state);
+    let answer = catch_unwind(AssertUnwindSafe(|| answer(&request, &shared.layers)));
+    let Some(Read { value, is_whole }) = answer.unwrap_or_else(|_| self::answer(&request, &[]))
+    else {
+        return false;
+    };
+    *failed = failed.take().or((!is_whole).then_some(request));
+    match (is_retry, is_whole) {
+        (false, _) => lock(&shared.state).answers.push_back(value),
+        (true, true) => lock(&shared.state).has_recovered = true,
+        (true, false) => std::thread::sleep(RETRY_INTERVAL),
     }
+    (!is_retry || is_whole).then(&shared.notify);
+    true
 }
 
 fn answer(request: &Request, layers: &[EndlessSource]) -> Option<Read<Answer>> {

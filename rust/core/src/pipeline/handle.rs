@@ -19,6 +19,9 @@ use crate::light::{EndlessSource, LightMap};
 use crate::meshing::{MeshSettings, Section};
 use crate::voxel::CellBox;
 
+/// How often a waiting thread asks whether a source is stuck.
+const CHECK_INTERVAL: Duration = Duration::from_millis(100);
+
 /// The sizes of a pipeline's queues.
 #[derive(Clone, Copy, Debug)]
 pub struct PipelineOptions {
@@ -202,7 +205,9 @@ impl Pipeline {
             if self.writer.can_retry() || self.is_worker_done() {
                 return true;
             }
-            if let Ok(report) = self.reports.recv_timeout(Duration::from_millis(100)) {
+            let timeout =
+                if self.executor.run_deferred() { Duration::ZERO } else { CHECK_INTERVAL };
+            if let Ok(report) = self.reports.recv_timeout(timeout) {
                 self.accept(report);
                 return true;
             }

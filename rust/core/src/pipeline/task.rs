@@ -30,6 +30,11 @@ const LIT_PER_THREAD: usize = 8;
 /// which costs more than most sections do.
 const SLICE: Duration = Duration::from_micros(500);
 
+/// A deferred step is part of a frame, and so as short as it can be.
+fn step_size(executor: &Executor, per_thread: usize) -> usize {
+    if executor.is_deferred() { 1 } else { executor.worker_count() * per_thread }
+}
+
 /// One world's work. Whoever raises `wakes` from 0 schedules it, so only one step runs at a time.
 pub(super) struct Task {
     wakes: AtomicUsize,
@@ -114,6 +119,7 @@ impl Task {
             self.wakes.load(SeqCst) != wakes
                 || self.is_closed.load(SeqCst)
                 || executor.is_stopped()
+                || executor.is_deferred()
                 // A step that has begun counts too: rayon may have put this one on top of it.
                 || executor.unfinished(Priority::Meshing) > 1
         };
@@ -154,7 +160,7 @@ impl Worker {
 
         let capacity = task.capacity(&self.queue.report);
         let mut edits: Vec<Vec<MeshJob>> = Vec::new();
-        while edits.iter().map(Vec::len).sum::<usize>() < threads * EDITED_PER_THREAD
+        while edits.iter().map(Vec::len).sum::<usize>() < step_size(executor, EDITED_PER_THREAD)
             && let Some(edit) = self.queue.take_edit(capacity)
         {
             edits.extend(self.light_first(executor, &edit).then_some(edit));
@@ -188,7 +194,7 @@ impl Worker {
         let (task, own) = (Arc::downgrade(task), executor.clone());
         let wake: Waker = Arc::new(move || _ = task.upgrade().inspect(|task| task.wake(&own)));
         let released = light.update(input, executor, &wake);
-        let jobs = light.take_edited(executor.worker_count() * LIT_PER_THREAD, input);
+        let jobs = light.take_edited(step_size(executor, LIT_PER_THREAD), input);
         executor.map(jobs, LightJob::run).into_iter().for_each(|result| light.finish(result));
         released.into_iter().rev().for_each(|job| self.queue.put_back(job));
     }

@@ -7,7 +7,7 @@ use std::time::{Duration, Instant};
 
 use glam::IVec3;
 
-use crate::executor::Executor;
+use crate::executor::{Executor, SteppedJob};
 use crate::formats::record;
 use crate::grid::{ChunkSize, Grid, Source, SourceLease};
 use crate::lock;
@@ -55,6 +55,8 @@ struct State {
     jobs: usize,
     /// Rises when those jobs are abandoned.
     generation: u32,
+    /// The one that was started last.
+    job: SteppedJob,
 }
 
 #[derive(Default)]
@@ -111,9 +113,11 @@ impl LoadQueue {
         let generation = state.generation;
         drop(state);
         for _ in 0..new_jobs {
-            let (shared, source, store) =
-                (self.shared.clone(), self.source.clone(), self.store.clone());
-            self.executor.spawn_blocking(move || shared.work(source, &store, generation));
+            let (shared, mut source, store) =
+                (self.shared.clone(), Some(self.source.clone()), self.store.clone());
+            let step = move || shared.answer_next(&mut source, &store, generation);
+            let job = self.executor.spawn_steps(step);
+            lock(&self.shared.state).job = job;
         }
         result
     }
@@ -131,9 +135,9 @@ impl LoadQueue {
     /// Like [`Self::wait`], but none once `deadline` has passed with no answer.
     pub fn wait_until(&self, deadline: Instant) -> Option<Answer> {
         let Shared { state, changed } = &*self.shared;
-        let (time, must_wait) =
-            (deadline - Instant::now(), |s: &mut State| s.done.is_empty() && s.jobs > 0);
-        let waited = changed.wait_timeout_while(lock(state), time, must_wait);
+        let must_wait = |state: &mut State| state.done.is_empty() && state.jobs > 0;
+        self.run_deferred_while(|state| must_wait(state) && Instant::now() < deadline);
+        let waited = changed.wait_timeout_while(lock(state), deadline - Instant::now(), must_wait);
         waited.unwrap_or_else(PoisonError::into_inner).0.done.pop_front()
     }
 
@@ -143,7 +147,13 @@ impl LoadQueue {
         self.wait_while(|state| state.jobs > 0).done.clear();
     }
 
+    fn run_deferred_while(&self, must_wait: impl Fn(&mut State) -> bool) {
+        let job = lock(&self.shared.state).job.clone();
+        while must_wait(&mut lock(&self.shared.state)) && job.run_step() {}
+    }
+
     fn wait_while(&self, must_wait: impl Fn(&mut State) -> bool) -> MutexGuard<'_, State> {
+        self.run_deferred_while(&must_wait);
         let Shared { state, changed } = &*self.shared;
         loop {
             let waited = changed.wait_timeout_while(lock(state), STUCK_CHECK_INTERVAL, &must_wait);
@@ -173,25 +183,34 @@ impl Drop for LoadQueue {
 }
 
 impl Shared {
-    fn work(&self, source: Arc<dyn Source>, store: &Store, generation: u32) {
+    /// Says whether the job goes on.
+    fn answer_next(
+        &self,
+        source: &mut Option<Arc<dyn Source>>,
+        store: &Store,
+        generation: u32,
+    ) -> bool {
         let mut state = lock(&self.state);
-        while state.generation == generation {
-            let Some(request) = state.waiting.pop_front() else {
-                // Dropped before the queue's owner can see that this job has ended.
-                drop(source);
-                state.jobs -= 1;
-                return self.changed.notify_all();
-            };
-            state.running.push(request);
-            drop(state);
-            let area = make_area(request, &*source, store);
-            state = lock(&self.state);
-            if state.generation == generation {
-                state.running.retain(|&other| other != request);
-                state.done.push_back((request, area));
-                self.changed.notify_all();
-            }
+        if state.generation != generation {
+            return false;
         }
+        let Some((request, source)) = state.waiting.pop_front().zip(source.as_deref()) else {
+            // Dropped before the queue's owner can see that this job has ended.
+            *source = None;
+            state.jobs -= 1;
+            self.changed.notify_all();
+            return false;
+        };
+        state.running.push(request);
+        drop(state);
+        let area = make_area(request, source, store);
+        let mut state = lock(&self.state);
+        if state.generation == generation {
+            state.running.retain(|&other| other != request);
+            state.done.push_back((request, area));
+            self.changed.notify_all();
+        }
+        true
     }
 }
 

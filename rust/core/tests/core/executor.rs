@@ -54,3 +54,19 @@ fn the_inline_executor_uses_only_the_calling_thread() {
     executor.run_on_threads(8, note);
     assert_eq!(Vec::from_iter(threads.try_iter()), [thread::current().id(); 5]);
 }
+
+#[test]
+fn deferred_jobs_wait_to_be_run_and_a_long_one_takes_turns_with_the_others() {
+    let (executor, (sender, done)) = (Executor::deferred(), channel());
+    let (own, mut steps) = (sender.clone(), "abc".chars());
+    let long = executor.spawn_steps(move || steps.next().map(|step| own.send(step)).is_some());
+    for job in "12".chars() {
+        let sender = sender.clone();
+        executor.spawn(Priority::Meshing, move || sender.send(job).unwrap());
+    }
+    assert!(done.try_recv().is_err());
+    assert!(long.run_step());
+    while executor.run_deferred() {}
+    assert_eq!(String::from_iter(done.try_iter()), "a1b2c");
+    assert!(!long.run_step());
+}

@@ -18,6 +18,7 @@ use super::saved_images::ImageSaver;
 use super::textures::Textures;
 use super::tile_rule::{BlockRules, TileSources};
 use super::{CompiledBlocks, VoxelBlock, average_color};
+use crate::callable;
 use crate::report::{self, Report};
 use crate::watch::{self, Watch};
 
@@ -152,7 +153,7 @@ impl VoxelBlockSet {
             let flag = self.has_changed.insert(Arc::new(true.into())).clone();
             let own = flag.clone();
             let mark =
-                Callable::from_sync_fn("VoxelArena.on_changed", move |_| own.store(true, Relaxed));
+                callable::thread_safe("VoxelArena.on_changed", move |_| own.store(true, Relaxed));
             watch::connect(&mut self.base_mut(), "changed", &mark, Default::default());
             flag
         });

@@ -10,7 +10,8 @@ use godot::classes::object::ConnectFlags;
 use godot::prelude::*;
 use voxel_arena_core::lock;
 
-use crate::{report, watch};
+use crate::callable;
+use crate::watch;
 
 /// How long another thread waits for the main one, which may itself be waiting for that thread.
 const TIMEOUT: Duration = Duration::from_secs(2);
@@ -23,7 +24,7 @@ struct VoxelArenaTask {
 }
 
 fn callable(work: Box<dyn FnOnce()>) -> Callable {
-    let run = Callable::from_sync_fn("VoxelArena.task", |args| {
+    let run = callable::thread_safe("VoxelArena.task", |args| {
         let task = args.first().and_then(|task| task.try_to::<Gd<VoxelArenaTask>>().ok());
         if let Some(work) = task.and_then(|mut task| task.bind_mut().work.take()) {
             work();
@@ -41,7 +42,7 @@ pub fn defer(work: impl FnOnce() + 'static) {
 pub fn run<T: 'static>(work: impl FnOnce() -> T + 'static) -> Option<T> {
     /// Set from a timeout until the main thread goes on, so that many calls wait only once.
     static IS_BLOCKED: AtomicBool = AtomicBool::new(false);
-    if report::is_main_thread() {
+    if godot::sys::is_main_thread() {
         return Some(work());
     }
     let (waiting, (sender, result)) = (Arc::new(Mutex::new(Some(work))), mpsc::channel());

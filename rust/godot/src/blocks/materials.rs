@@ -118,7 +118,7 @@ impl Materials {
 
     /// Reading a texture waits for the main thread, which may itself be waiting for this one.
     fn has_pixels(&self) -> bool {
-        report::is_main_thread() || self.all_pixels().all(Pixels::is_read)
+        godot::sys::is_main_thread() || self.all_pixels().all(Pixels::is_read)
     }
 
     fn read_pixels(&self) {

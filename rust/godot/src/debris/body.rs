@@ -15,6 +15,7 @@ use voxel_arena_core::layer::{Layer, stack};
 
 use super::shapes::Shapes;
 use super::{collect, detach, piece_world};
+use crate::callable;
 use crate::convert::{self, ToCore, ToEngine};
 use crate::handle::Revision;
 use crate::report::{self, Report};
@@ -197,7 +198,7 @@ impl VoxelDebris {
 
     fn follow(&self, world: &mut Gd<VoxelWorld>) {
         let id = self.base().instance_id();
-        let on_change = Callable::from_sync_fn("VoxelArena.refit", move |_| {
+        let on_change = callable::thread_safe("VoxelArena.refit", move |_| {
             if let Ok(mut body) = Gd::<Self>::try_from_instance_id(id) {
                 body.bind_mut().refit_or_free();
             }

@@ -10,6 +10,7 @@ use voxel_arena_core::voxel::BlockId;
 
 use super::{WorldBlocks, WorldHandle};
 use crate::blocks::VoxelBlock;
+use crate::callable;
 use crate::pattern::VoxelPattern;
 use crate::report::Report;
 use crate::source::{self, VoxelSource};
@@ -77,7 +78,7 @@ fn add_later(world: &WorldHandle, missing: Vec<Gd<VoxelBlock>>) {
     else {
         return;
     };
-    let add = Callable::from_sync_fn("VoxelArena.add_blocks", move |arguments| {
+    let add = callable::thread_safe("VoxelArena.add_blocks", move |arguments| {
         if let Some(world) = WorldHandle::find(node) {
             let (held, blocks) =
                 (WorldBlocks::of(&world), arguments[0].to::<Array<Gd<VoxelBlock>>>());

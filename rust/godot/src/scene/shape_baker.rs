@@ -28,15 +28,16 @@ pub struct ShapeBaker {
 }
 
 impl ShapeBaker {
-    /// None with another physics engine, and where the server puts off a shape's `set_faces`: for
-    /// other threads' calls, and if it has a thread of its own.
+    /// None without workers, with another physics engine, and where the server puts off a shape's
+    /// `set_faces`: for other threads' calls, and if it has a thread of its own.
     pub fn get() -> Option<Self> {
         report::is_main_thread().then(|| *BAKER.get_or_init(Self::new)).flatten()
     }
 
     fn new() -> Option<Self> {
         let settings = ProjectSettings::singleton();
-        if settings.get_setting_with_override("physics/3d/run_on_separate_thread").booleanize() {
+        let has_thread = settings.get_setting_with_override("physics/3d/run_on_separate_thread");
+        if has_thread.booleanize() || EXECUTOR.is_inline() {
             return None;
         }
         let mut server = PhysicsServer3D::singleton();

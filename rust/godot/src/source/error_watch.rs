@@ -10,7 +10,7 @@ use godot::classes::{ClassDb, Engine, Os, Script};
 use godot::prelude::*;
 use voxel_arena_core::lock;
 
-use crate::{optional_class, report};
+use crate::{callable, optional_class, report};
 
 const LOGGER: &str = "@tool
 extends Logger
@@ -37,7 +37,7 @@ pub fn start() {
         let logger = script.try_call("new", &[]).ok();
         if let Some(mut logger) = logger.and_then(|logger| logger.try_to::<Gd<RefCounted>>().ok()) {
             let on_error =
-                Callable::from_sync_fn("VoxelArena.on_error", |_| report::fail_generating());
+                callable::thread_safe("VoxelArena.on_error", |_| report::fail_generating());
             logger.set("on_error", &on_error.to_variant());
             Os::singleton().call("add_logger", vslice![logger]);
         }

@@ -10,6 +10,7 @@ use voxel_arena_core::grid::Pattern;
 use voxel_arena_core::lock;
 use voxel_arena_core::terrain::check_count;
 
+use crate::callable;
 use crate::pattern::VoxelPattern;
 use crate::report::Report;
 use crate::watch::{self, Watch};
@@ -60,7 +61,7 @@ impl PartWatch {
         *lock(&self.watches) = parts.iter().map(forward).collect();
         // This connection ends with the owner, which a `Watch` could not reach while it is freed.
         self.owner_watched.get_or_init(|| {
-            let callable = Callable::from_sync_fn("VoxelArena.on_changed", move |_| count());
+            let callable = callable::thread_safe("VoxelArena.on_changed", move |_| count());
             let mut owner = Gd::<Object>::from_instance_id(owner);
             watch::connect(&mut owner, "changed", &callable, ConnectFlags::default());
         });

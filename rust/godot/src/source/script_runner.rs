@@ -1,9 +1,9 @@
 //! Calls the methods of a source's script, on the executor's threads and one at a time.
 
 use std::fmt::Display;
+use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 use std::sync::atomic::Ordering::Relaxed;
-use std::sync::{Arc, MutexGuard};
 use std::time::{Duration, Instant};
 
 use godot::classes::Engine;
@@ -12,7 +12,7 @@ use voxel_arena_core::glam::IVec3;
 use voxel_arena_core::lock;
 
 use super::exported::{describe, exported_values};
-use super::turns::Turns;
+use super::turns::{Turn, Turns};
 use super::watch::forward_changes;
 use super::{VoxelSource, error_watch};
 use crate::report;
@@ -90,7 +90,7 @@ impl ScriptRunner {
     }
 
     /// Waits for the right to [`Self::run`]. None if a call never returns.
-    pub(super) fn take_turn(&self) -> Option<MutexGuard<'_, ()>> {
+    pub(super) fn take_turn(&self) -> Option<Turn<'_>> {
         self.turns.take()
     }
 

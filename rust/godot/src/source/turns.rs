@@ -1,23 +1,29 @@
 //! Calling a script from one thread at a time, for which it is written.
 
-use std::sync::atomic::AtomicBool;
-use std::sync::atomic::Ordering::Relaxed;
-use std::sync::{Arc, Mutex, MutexGuard, TryLockError, Weak};
-use std::time::{Duration, Instant};
+use std::sync::{Arc, Condvar, Mutex, PoisonError, Weak};
+use std::time::Instant;
 
 use godot::obj::InstanceId;
 use voxel_arena_core::lock;
 
-/// A lock that a call which never returns can be made to give up.
+/// A fair lock that a call which never returns can be made to give up.
 #[derive(Default)]
 pub(super) struct Turns {
-    running: Mutex<()>,
-    /// Held while waiting for that, so that no thread gets two turns in a row while another waits.
-    waiting: Mutex<()>,
-    is_abandoned: AtomicBool,
+    state: Mutex<State>,
+    changed: Condvar,
     /// When the running call began.
     pub running_since: Mutex<Option<Instant>>,
 }
+
+#[derive(Default)]
+struct State {
+    asked: u64,
+    ended: u64,
+    is_abandoned: bool,
+}
+
+/// Dropping it gives the next thread its turn.
+pub(super) struct Turn<'a>(&'a Turns);
 
 impl Turns {
     /// All layers with the source share them, also across its changes.
@@ -25,7 +31,7 @@ impl Turns {
         static ALL: Mutex<Vec<(InstanceId, Weak<Turns>)>> = Mutex::new(Vec::new());
         let mut all = lock(&ALL);
         all.retain(|(_, turns)| {
-            turns.upgrade().is_some_and(|turns| !turns.is_abandoned.load(Relaxed))
+            turns.upgrade().is_some_and(|turns| !lock(&turns.state).is_abandoned)
         });
         all.iter()
             .find(|known| known.0 == source)
@@ -38,20 +44,26 @@ impl Turns {
     }
 
     /// Waits for the next. None once they are abandoned.
-    pub fn take(&self) -> Option<MutexGuard<'_, ()>> {
-        let _next = lock(&self.waiting);
-        while !self.is_abandoned.load(Relaxed) {
-            match self.running.try_lock() {
-                Ok(turn) => return Some(turn),
-                Err(TryLockError::Poisoned(turn)) => return Some(turn.into_inner()),
-                Err(TryLockError::WouldBlock) => std::thread::sleep(Duration::from_micros(20)),
-            }
-        }
-        None
+    pub fn take(&self) -> Option<Turn<'_>> {
+        let mut state = lock(&self.state);
+        let earlier = state.asked;
+        state.asked += 1;
+        let waited =
+            self.changed.wait_while(state, |state| state.ended < earlier && !state.is_abandoned);
+        let is_abandoned = waited.unwrap_or_else(PoisonError::into_inner).is_abandoned;
+        (!is_abandoned).then(|| Turn(self))
     }
 
     /// Ends all waiting.
     pub fn abandon(&self) {
-        self.is_abandoned.store(true, Relaxed);
+        lock(&self.state).is_abandoned = true;
+        self.changed.notify_all();
+    }
+}
+
+impl Drop for Turn<'_> {
+    fn drop(&mut self) {
+        lock(&self.0.state).ended += 1;
+        self.0.changed.notify_all();
     }
 }

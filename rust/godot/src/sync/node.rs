@@ -12,6 +12,7 @@ use voxel_arena_core::sync::{Connection, Host, Notice, Peer, PeerId};
 use super::host::WorldHost;
 use super::linger;
 use super::network::{self, Inbox};
+use crate::callable;
 use crate::handle::WorldHandle;
 use crate::report;
 use crate::watch::Watch;
@@ -105,7 +106,7 @@ impl VoxelSynchronizer {
         world.set_has_synchronizer(false);
         if world.lock().is_client() {
             // Deferred, so that a world that is being freed or moved does not open its database.
-            let resume = Callable::from_sync_fn("VoxelArena.resume", move |_| {
+            let resume = callable::thread_safe("VoxelArena.resume", move |_| {
                 if !world.has_synchronizer() {
                     world.save_other_users();
                     world.edit(|world| world.set_client(false));

@@ -70,7 +70,7 @@ fn sent(game: &Game, at: impl Into<IVec3>) -> [u8; 4] {
 
 #[test]
 fn a_roof_that_is_not_loaded_shades_and_follows_its_edits() {
-    for executor in [Executor::inline(), Executor::new(2)] {
+    for executor in [Executor::inline(), Executor::deferred(), Executor::new(2)] {
         let mut game = on_land(executor.clone());
         game.settle();
         assert_eq!(

@@ -26,7 +26,8 @@ fn what_is_near_is_shown_as_a_finite_layer_would_be_and_what_is_far_is_gone() {
         prop::collection::vec(any_point(-60..60).prop_map(|at| at.with_y(at.y / 8)), 0..3);
     let leg = (observers, 1..12, any_point(-3..3), prop::option::weighted(0.2, any_chunk_size()));
     for_all(25, (any_point(-9..9), prop::collection::vec(leg, 1..5)), |(position, legs)| {
-        let (source, executor) = (Floor::new(70, ""), Executor::new(2));
+        let executor = if position.x % 3 == 0 { Executor::deferred() } else { Executor::new(2) };
+        let source = Floor::new(70, "");
         let (mut game, mut finite) =
             (Game::new(executor.clone(), Some(source.clone())), source.as_layer());
         let placement = Placement { position, ..Placement::default() };

@@ -84,6 +84,7 @@ pub struct Game {
     pub shown: Meshes,
     pub far: HashMap<Tile, FarMesh>,
     pub deliveries: usize,
+    executor: Executor,
     /// The areas that events have told of as loaded.
     pub announced: HashSet<[IVec3; 2]>,
     announced_by_layer: HashMap<LayerId, HashSet<[IVec3; 2]>>,
@@ -91,13 +92,23 @@ pub struct Game {
 
 impl Game {
     pub fn new(executor: Executor, source: Option<Arc<dyn Source>>) -> Self {
-        let mut world = World::new(executor);
+        let mut world = World::new(executor.clone());
         world.meshes_mut().set_settings(settings());
         world.add_layer(WorldLayer::new(GROUND, NAME.into()));
         world.set_source(GROUND, source);
         let (now, observers, shown, far, deliveries, announced, announced_by_layer) =
             Default::default();
-        Self { world, now, observers, shown, far, deliveries, announced, announced_by_layer }
+        Self {
+            world,
+            now,
+            observers,
+            shown,
+            far,
+            deliveries,
+            executor,
+            announced,
+            announced_by_layer,
+        }
     }
 
     /// Without threads or a database.
@@ -149,11 +160,12 @@ impl Game {
         Vec::from_iter(layer.loaded().iter()).into_iter().for_each(|area| layer.unload(area));
     }
 
-    /// One frame, with time for one step of streaming.
+    /// One frame, with time for one step of streaming and one deferred job.
     pub fn frame(&mut self) {
         self.now += FRAME;
         let (now, observers) = (self.now, &self.observers[..]);
         self.world.tick(&Tick { now, observers, has_time: &|| false, wants_area_events: true });
+        self.executor.run_deferred();
         let meshes = self.world.meshes_mut();
         while let Some(delivery) = meshes.next_delivery() {
             self.deliveries += delivery.results.len();
