@@ -46,15 +46,13 @@ jobs:
       # These machines have a desktop, but no graphics card.
       - run: cargo xtask test --no-pixels
 
+  # The libraries that need an SDK. The next job builds all others.
   build:
     strategy:
       fail-fast: false
       matrix:
         include:
-          - { platform: linux-x86_64, os: ubuntu-latest }
-          - { platform: linux-arm64, os: ubuntu-24.04-arm }
-          - { platform: windows, os: windows-latest }
-          - { platform: macos, os: macos-latest }
+          - { platform: windows-arm64, os: windows-latest }
           - { platform: android, os: ubuntu-latest }
     name: build (${{ matrix.platform }})
     runs-on: ${{ matrix.os }}
@@ -68,33 +66,13 @@ jobs:
         with:
           key: ${{ matrix.platform }}
 
-      - if: startsWith(matrix.platform, 'linux')
-        run: |
-          python3 -m venv "$RUNNER_TEMP/zig"
-          source "$RUNNER_TEMP/zig/bin/activate"
-          pip install cargo-zigbuild==0.24.1 ziglang==0.17.1
-          cargo xtask build --portable
-
-      - if: matrix.platform == 'windows'
+      - if: matrix.platform == 'windows-arm64'
         env:
           # So that players need no Visual C++ runtime.
           RUSTFLAGS: -Ctarget-feature=+crt-static
         run: |
-          for target in x86_64-pc-windows-msvc aarch64-pc-windows-msvc; do
-            rustup target add "$target"
-            cargo xtask build --target "$target"
-          done
-
-      - if: matrix.platform == 'macos'
-        run: |
-          for target in x86_64-apple-darwin aarch64-apple-darwin; do
-            rustup target add "$target"
-            cargo xtask build --target "$target"
-          done
-          library=addons/voxel_arena/bin/libvoxel_arena.macos
-          lipo -create "$library".{x86_64,arm64}.dylib -output "$library.universal.dylib"
-          rm "$library".{x86_64,arm64}.dylib
-          codesign --force --sign - "$library.universal.dylib"
+          rustup target add aarch64-pc-windows-msvc
+          cargo xtask build --target aarch64-pc-windows-msvc
 
       - if: matrix.platform == 'android'
         env:
@@ -121,7 +99,7 @@ jobs:
   package:
     needs: build
     runs-on: ubuntu-latest
-    timeout-minutes: 20
+    timeout-minutes: 90
     steps:
       - uses: actions/checkout@v4
       - run: rustup update stable --no-self-update
@@ -130,7 +108,8 @@ jobs:
           pattern: library-*
           merge-multiple: true
           path: addons/voxel_arena/bin
-      - run: cargo xtask package --no-build
+      - uses: mamba-org/setup-micromamba@v2
+      - run: cargo xtask package --all
       - uses: actions/upload-artifact@v4
         with:
           name: package

@@ -8,6 +8,7 @@ use std::time::Duration;
 use anyhow::{Context, Result, ensure};
 
 use crate::godot::{Godot, Sandbox, log};
+use crate::library::toolchain::{Toolchain, build_std};
 use crate::project::Project;
 use crate::{files, flags, library, process, workspace};
 
@@ -41,8 +42,9 @@ pub fn run(flags: &flags::Lint) -> Result<()> {
 }
 
 pub fn check_targets(triples: &[String]) -> Result<()> {
-    let mut cargo = library::bindings::cargo("check")?;
-    cargo.arg("--workspace").args(triples.iter().flat_map(|triple| ["--target", triple]));
+    let mut cargo = Toolchain::fetch()?.command("cargo")?;
+    library::bindings::restrict(cargo.args(["check", "--package", library::PACKAGE]))?;
+    build_std(&mut cargo, "std").args(triples.iter().flat_map(|triple| ["--target", triple]));
     // SQLite's C code needs each system's own headers, so it is taken as already built.
     process::run(cargo.env("LIBSQLITE3_SYS_USE_PKG_CONFIG", "1"))
 }

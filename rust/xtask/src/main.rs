@@ -31,7 +31,7 @@ mod flags {
             cmd build {
                 /// Build for another platform, such as aarch64-linux-android.
                 optional --target triple: String
-                /// Build the library that `package` ships, which loads on older Linux systems too.
+                /// Build the library that `package` ships, which loads on older systems too.
                 optional --portable
             }
 
@@ -45,6 +45,8 @@ mod flags {
 
             /// Build the addon and write it to target/package as a zip.
             cmd package {
+                /// On Linux: build for Windows, macOS, Linux and the web, with compilers that it fetches.
+                optional --all
                 /// Use the libraries that are already in the addon.
                 optional --no-build
             }
@@ -73,6 +75,8 @@ mod flags {
                 optional --no-pixels
                 /// Leave out the Rust tests.
                 optional --godot-only
+                /// On Linux: run only the core's tests, as Windows programs under Wine.
+                optional --wine
                 /// Use the library that is already in the addon.
                 optional --no-build
                 /// Show all that Godot prints, also for tests that pass.
@@ -95,9 +99,9 @@ mod flags {
                 optional --no-build
             }
 
-            /// Check that the code compiles for other platforms, without linking it.
+            /// On Linux: check that the code compiles for other platforms, without linking it.
             cmd check {
-                /// Such as x86_64-pc-windows-msvc.
+                /// Such as aarch64-linux-android.
                 repeated triples: String
             }
 

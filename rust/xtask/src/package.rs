@@ -3,28 +3,30 @@
 use std::io::{Cursor, Write};
 use std::path::Path;
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 use zip::ZipWriter;
 use zip::write::SimpleFileOptions;
 
 use crate::addon::Addon;
-use crate::library::portable::Facts;
+use crate::library::{PLATFORMS, facts};
 use crate::{files, flags, library, workspace};
 
 pub fn run(flags: &flags::Package) -> Result<()> {
-    if !flags.no_build {
-        library::build_portable()?;
+    match (flags.all, flags.no_build) {
+        (true, false) => library::build_shipped(|_| true)?,
+        (false, false) => library::build_portable()?,
+        (_, true) => {}
     }
     let addon = Addon::gather()?;
+    for platform in PLATFORMS.iter().filter(|platform| flags.all && platform.is_shipped()) {
+        let name = platform.library();
+        ensure!(addon.files.contains_key(&name), "{name} is missing; leave out --no-build");
+    }
     for platform in &addon.platforms {
         let name = platform.library();
-        let content = &addon.files[&name];
-        let summary = match platform.os {
-            "linux" => Facts::read(content).and_then(|facts| facts.verify()).with_context(|| {
-                format!("{name} cannot be shipped; `cargo xtask build --portable` makes one that can")
-            })?,
-            _ => format!("{:.1} MB", content.len() as f64 / 1e6),
-        };
+        let summary = facts::verify(platform, &addon.files[&name]).with_context(|| {
+            format!("{name} cannot be shipped; `cargo xtask build --portable` makes one that can")
+        })?;
         println!("{name}: {summary}");
     }
     let name = format!("voxel_arena-{}.zip", workspace::VERSION);

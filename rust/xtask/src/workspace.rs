@@ -1,8 +1,11 @@
 //! Where things are in the checkout.
 
 use std::env;
+use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
 use std::process::Command;
+
+use anyhow::{Context, Result};
 
 /// The addon's folder, both in the checkout and in a project that uses it.
 pub const ADDON: &str = "addons/voxel_arena";
@@ -34,8 +37,18 @@ pub fn cargo_target_dir() -> PathBuf {
         .unwrap_or_else(output_dir)
 }
 
+/// For what is fetched once for all checkouts.
+pub fn cache_dir() -> Result<PathBuf> {
+    Ok(dirs::cache_dir().context("this user has no cache folder")?.join("voxel_arena"))
+}
+
+/// Runs a program in the checkout.
+pub fn command(program: impl AsRef<OsStr>) -> Command {
+    let mut command = Command::new(program);
+    command.current_dir(root()).env("CARGO_TARGET_DIR", cargo_target_dir());
+    command
+}
+
 pub fn cargo() -> Command {
-    let mut cargo = Command::new(env::var_os("CARGO").unwrap_or("cargo".into()));
-    cargo.current_dir(root()).env("CARGO_TARGET_DIR", cargo_target_dir());
-    cargo
+    command(env::var_os("CARGO").unwrap_or("cargo".into()))
 }

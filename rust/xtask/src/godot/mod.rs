@@ -14,7 +14,7 @@ use anyhow::{Context, Result, ensure};
 
 pub use self::sandbox::Sandbox;
 use crate::library::Platform;
-use crate::{files, process};
+use crate::{files, process, workspace};
 
 const OLDEST_SUPPORTED: (u32, u32) = (4, 4);
 const NAMES_ON_PATH: [&str; 3] = ["godot", "godot4", "Godot"];
@@ -110,7 +110,7 @@ fn release_name(version: &str) -> String {
 }
 
 fn fetch() -> Result<PathBuf> {
-    let cache = dirs::cache_dir().context("this user has no cache folder")?.join("voxel_arena");
+    let cache = workspace::cache_dir()?;
     let _lock = files::lock(&cache.join("fetch.lock"))?;
     if debian::is_host() {
         debian::fetch(&cache.join("godot-debian"))

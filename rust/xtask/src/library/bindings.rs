@@ -25,9 +25,14 @@ const NATIVE_STRUCTURE: &str = "ObjectID";
 /// A Cargo command such as `build`, which compiles the library against that part.
 pub fn cargo(subcommand: &str) -> Result<Command> {
     let mut cargo = workspace::cargo();
-    cargo.args([subcommand, "--no-default-features", "--features", "voxel_arena/used-api"]);
-    cargo.env("GDRUST_GODOT_API_JSON", write()?);
+    restrict(cargo.arg(subcommand))?;
     Ok(cargo)
+}
+
+/// The same for a command that has its subcommand.
+pub fn restrict(cargo: &mut Command) -> Result<&mut Command> {
+    cargo.args(["--no-default-features", "--features", "voxel_arena/used-api"]);
+    Ok(cargo.env("GDRUST_GODOT_API_JSON", write()?))
 }
 
 /// The file is named after its contents, since gdext notices only a new name.

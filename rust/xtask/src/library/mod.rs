@@ -1,23 +1,26 @@
 //! `cargo xtask build`: compiles the extension and puts it into the addon.
 
 pub mod bindings;
+pub mod facts;
 mod platform;
 pub mod portable;
+pub mod toolchain;
 
 use std::env::consts::{DLL_PREFIX, DLL_SUFFIX};
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Context, Result, ensure};
 
 pub use self::platform::{PLATFORMS, Platform};
+use self::toolchain::Toolchain;
 use crate::{files, flags, process, workspace};
 
 pub const PACKAGE: &str = "voxel_arena";
 
 pub fn run(flags: &flags::Build) -> Result<()> {
     match &flags.target {
-        Some(_) if flags.portable => bail!("--portable builds only for this machine"),
+        Some(triple) if flags.portable => build_shipped(|it| it.triples.contains(&&**triple)),
         Some(triple) => build_for(triple),
         None if flags.portable => build_portable(),
         None => build(),
@@ -34,8 +37,22 @@ pub fn build_portable() -> Result<()> {
     if !cfg!(target_os = "linux") {
         return build();
     }
-    portable::build()?;
-    put_into_addon(&built_for_host(), Platform::host()?)
+    let host = Platform::host()?;
+    put_into_addon(&portable::build(host, &Toolchain::installed()?)?, host)
+}
+
+/// Builds the wanted ones among the libraries that are shipped, with compilers that it fetches.
+pub fn build_shipped(is_wanted: impl Fn(&Platform) -> bool) -> Result<()> {
+    ensure!(cfg!(target_os = "linux"), "libraries for other platforms are built only on Linux");
+    let shipped = PLATFORMS.iter().filter(|platform| platform.is_shipped());
+    let wanted = Vec::from_iter(shipped.clone().filter(|platform| is_wanted(platform)));
+    let known = Vec::from_iter(shipped.flat_map(|platform| platform.triples).copied());
+    ensure!(!wanted.is_empty(), "with --portable, the target must be one of {}", known.join(", "));
+    let mut toolchain = Toolchain::fetch()?;
+    if wanted.iter().any(|platform| platform.os == "web") {
+        toolchain = toolchain.with_emscripten()?;
+    }
+    wanted.into_iter().try_for_each(|it| put_into_addon(&portable::build(it, &toolchain)?, it))
 }
 
 fn build_for(triple: &str) -> Result<()> {

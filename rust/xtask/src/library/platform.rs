@@ -28,6 +28,7 @@ pub const PLATFORMS: &[Platform] = &[
     Platform { os: "macos", arch: "universal", triples: &[MACOS_ARM64, MACOS_X86_64] },
     Platform { os: "android", arch: "arm64", triples: &["aarch64-linux-android"] },
     Platform { os: "android", arch: "x86_64", triples: &["x86_64-linux-android"] },
+    Platform { os: "web", arch: "wasm32", triples: &["wasm32-unknown-emscripten"] },
 ];
 
 impl Platform {
@@ -48,6 +49,14 @@ impl Platform {
         })
     }
 
+    /// Whether `package --all` builds it. The others need an SDK, or are part of the universal one.
+    pub fn is_shipped(&self) -> bool {
+        matches!(
+            (self.os, self.arch),
+            ("linux" | "web", _) | ("windows", "x86_64") | ("macos", "universal")
+        )
+    }
+
     /// The library's path in the addon.
     pub fn library(&self) -> String {
         let (prefix, extension) = self.affixes();
@@ -64,6 +73,7 @@ impl Platform {
         match self.os {
             "windows" => ("", "dll"),
             "macos" => ("lib", "dylib"),
+            "web" => ("", "wasm"),
             _ => ("lib", "so"),
         }
     }
@@ -81,6 +91,7 @@ mod tests {
         let manifest = fs::read_to_string(workspace::addon().join(workspace::MANIFEST)).unwrap();
         for platform in PLATFORMS {
             let tags = format!("{}.{}", platform.os, platform.arch).replace(".universal", "");
+            let tags = tags.replace("web.", "web.nothreads.");
             let entry = format!("{tags} = \"{}\"", platform.library());
             assert!(manifest.lines().any(|line| line == entry), "{entry}");
         }
@@ -90,7 +101,7 @@ mod tests {
     #[test]
     fn a_triple_names_one_architecture() {
         assert_eq!(Platform::of_triple(MACOS_ARM64).unwrap().arch, "arm64");
-        let error = Platform::of_triple("wasm32-unknown-emscripten").unwrap_err();
+        let error = Platform::of_triple("aarch64-apple-ios").unwrap_err();
         assert!(error.to_string().contains("aarch64-linux-android"));
     }
 }

@@ -1,123 +1,56 @@
-//! The Linux library that is shipped: stripped, small, and content with an old glibc.
+//! Building the libraries that are shipped, on Linux: stripped, small, and content with old systems.
+//!
+//! Link-time optimisation makes them smaller. It takes minutes, which everyday builds are spared.
 
-use std::env::consts::ARCH;
+use std::path::PathBuf;
 use std::process::Command;
 
-use anyhow::{Context, Result, ensure};
-use object::Endianness;
-use object::elf::SHT_SYMTAB;
-use object::read::elf::{ElfFile64, SectionHeader};
+use anyhow::Result;
 
-use super::{PACKAGE, bindings};
-use crate::{files, process, workspace};
+use super::facts::{OLDEST_GLIBC, OLDEST_MACOS, dotted};
+use super::toolchain::{Toolchain, build_std};
+use super::{PACKAGE, Platform, bindings};
+use crate::{process, workspace};
 
-/// That of Debian 11 and Ubuntu 20.04.
-const NEWEST_GLIBC: [u32; 2] = [2, 31];
-const MOST_BYTES: usize = 10_000_000;
+/// It needs nothing of Microsoft's to link, and has fast thread-locals, which MinGW's lacks.
+pub const WINDOWS_TARGET: &str = "x86_64-pc-windows-gnullvm";
 
-/// A library needs the glibc that it was linked against, and Zig carries the old ones. Link-time
-/// optimisation takes minutes, which everyday builds are spared, and makes it smaller.
-pub fn build() -> Result<()> {
-    which::which("cargo-zigbuild").context(
-        "linking for older Linux systems takes cargo-zigbuild and Zig; \
-         `pip install cargo-zigbuild` provides both",
-    )?;
-    let linker = workspace::output_dir().join("zig-linker");
-    let target = format!("{ARCH}-linux-gnu.{}", dotted(&NEWEST_GLIBC));
-    files::write(
-        &linker,
-        format!("#!/bin/sh\nexec cargo-zigbuild zig cc -- -target {target} \"$@\"\n"),
-    )?;
-    process::run(Command::new("chmod").arg("+x").arg(&linker))?;
-    process::run(
-        bindings::cargo("rustc")?
-            .env("CARGO_PROFILE_RELEASE_LTO", "fat")
-            .args(["--release", "--package", PACKAGE, "--", "-Cstrip=symbols"])
-            .arg(format!("-Clinker={}", linker.display())),
-    )
+/// Godot's web templates load side modules, and have no exceptions for a panic to unwind with.
+const WEB_FLAGS: &str = "-Clink-arg=-sSIDE_MODULE=2 -Zdefault-visibility=hidden \
+    -Zlink-native-libraries=no -Cpanic=abort -Zemscripten-wasm-eh=false";
+
+/// Returns the library's path.
+pub fn build(platform: &Platform, toolchain: &Toolchain) -> Result<PathBuf> {
+    eprintln!("Building {}", platform.library());
+    let target = match platform.os {
+        "windows" => WINDOWS_TARGET,
+        "macos" => "universal2-apple-darwin",
+        _ => platform.triples[0],
+    };
+    let mut cargo = cargo_for(platform.os, target, toolchain)?;
+    bindings::restrict(&mut cargo)?
+        .args(["--release", "--package", PACKAGE])
+        .env("CARGO_PROFILE_RELEASE_LTO", "fat")
+        .env("CARGO_PROFILE_RELEASE_STRIP", "symbols");
+    if platform.os == "web" {
+        // At a higher level it runs Binaryen, of which conda-forge's is too old for it.
+        cargo.args(["--", "-Clink-arg=-O1"]);
+    }
+    process::run(&mut cargo)?;
+    Ok(workspace::cargo_target_dir().join(target).join("release").join(platform.cargo_name()))
 }
 
-/// What decides whether a Linux library is fit to ship.
-#[derive(Debug)]
-pub struct Facts {
-    bytes: usize,
-    is_stripped: bool,
-    /// The newest version of glibc that any of its symbols needs.
-    glibc: Vec<u32>,
-}
-
-impl Facts {
-    pub fn read(library: &[u8]) -> Result<Self> {
-        let elf = ElfFile64::<Endianness>::parse(library).context("it is no 64-bit ELF file")?;
-        let (sections, endian) = (elf.elf_section_table(), elf.endian());
-        let mut glibc = Vec::new();
-        if let Some((mut needs, link)) = sections.gnu_verneed(endian, library)? {
-            let strings = sections.strings(endian, library, link)?;
-            while let Some((_, mut versions)) = needs.next()? {
-                while let Some(version) = versions.next()? {
-                    let name = String::from_utf8_lossy(version.name(endian, strings)?);
-                    glibc = glibc.max(glibc_version(&name));
-                }
-            }
-        }
-        let is_stripped = sections.iter().all(|section| section.sh_type(endian) != SHT_SYMTAB);
-        Ok(Self { bytes: library.len(), is_stripped, glibc })
-    }
-
-    /// Returns a summary, or fails if the library should not be shipped.
-    pub fn verify(&self) -> Result<String> {
-        let (glibc, megabytes) = (dotted(&self.glibc), self.bytes as f64 / 1e6);
-        ensure!(
-            self.glibc[..] <= NEWEST_GLIBC[..],
-            "it needs glibc {glibc}, which is newer than {}",
-            dotted(&NEWEST_GLIBC)
-        );
-        ensure!(self.is_stripped, "it is not stripped");
-        ensure!(self.bytes < MOST_BYTES, "at {megabytes:.1} MB it is not under 10 MB");
-        Ok(format!("{megabytes:.1} MB, stripped, needs glibc {glibc}"))
-    }
-}
-
-/// Empty for another library's version.
-fn glibc_version(name: &str) -> Vec<u32> {
-    match name.strip_prefix("GLIBC_") {
-        Some("ABI_DT_RELR") => vec![2, 36],
-        // Any other name without a number is newer still.
-        Some(version) => version.split('.').map(|part| part.parse().unwrap_or(u32::MAX)).collect(),
-        None => Vec::new(),
-    }
-}
-
-fn dotted(version: &[u32]) -> String {
-    Vec::from_iter(version.iter().map(u32::to_string)).join(".")
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    fn verify(bytes: usize, is_stripped: bool, version: &str) -> Result<String> {
-        Facts { bytes, is_stripped, glibc: glibc_version(version) }.verify()
-    }
-
-    #[test]
-    fn each_limit_is_enforced() {
-        for version in ["GLIBC_2.31", "GLIBC_2.4", "GLIBC_2.2.5", "GCC_4.2.0"] {
-            assert!(verify(MOST_BYTES - 1, true, version).is_ok(), "{version}");
-        }
-        for version in ["GLIBC_2.32", "GLIBC_2.100", "GLIBC_ABI_DT_RELR", "GLIBC_PRIVATE"] {
-            assert!(verify(1, true, version).is_err(), "{version}");
-        }
-        assert!(verify(MOST_BYTES, true, "GLIBC_2.31").is_err());
-        assert!(verify(1, false, "GLIBC_2.31").is_err());
-    }
-
-    #[test]
-    #[cfg(all(target_os = "linux", target_env = "gnu"))]
-    fn the_facts_of_a_real_program_are_read() {
-        let facts = Facts::read(&std::fs::read(std::env::current_exe().unwrap()).unwrap()).unwrap();
-        assert!(!facts.is_stripped);
-        assert!(facts.glibc > vec![2, 16], "{facts:?}");
-        assert!(Facts::read(b"MZ").is_err());
-    }
+fn cargo_for(os: &str, target: &str, toolchain: &Toolchain) -> Result<Command> {
+    let mut cargo = toolchain.command("cargo")?;
+    cargo.args([if os == "web" { "rustc" } else { "zigbuild" }, "--target"]);
+    match os {
+        // A library needs the glibc that it was linked against.
+        "linux" => cargo.arg(format!("{target}.{}", dotted(&OLDEST_GLIBC))),
+        "macos" => cargo.arg(target).env("MACOSX_DEPLOYMENT_TARGET", dotted(&OLDEST_MACOS)),
+        "web" => build_std(cargo.arg(target), "std,panic_abort")
+            .env("CARGO_TARGET_WASM32_UNKNOWN_EMSCRIPTEN_RUSTFLAGS", WEB_FLAGS)
+            .env("CFLAGS_wasm32_unknown_emscripten", "-fPIC -fvisibility=hidden"),
+        _ => build_std(cargo.arg(target), "std"),
+    };
+    Ok(cargo)
 }

@@ -9,6 +9,7 @@ mod runner;
 mod rust;
 mod shipping;
 mod suite;
+mod wine;
 
 use std::path::PathBuf;
 use std::process::ExitCode;
@@ -28,6 +29,10 @@ use crate::{api, demo, flags, library};
 
 pub fn run(flags: &flags::Test) -> Result<ExitCode> {
     let mut report = Report::default();
+    if flags.wine {
+        wine::run(flags.filter.as_deref(), &mut report)?;
+        return Ok(report.close());
+    }
     if !flags.godot_only {
         rust::run(flags.filter.as_deref(), &mut report)?;
     }

@@ -9,7 +9,7 @@ use anyhow::Result;
 use super::judge::{Judge, Verdict};
 use super::marker::Marker;
 use super::report::Report;
-use super::suite::{Kind, Setup, Suite};
+use super::suite::{Kind, Setup, Suite, Threads};
 use crate::godot::display::Display;
 use crate::godot::{Godot, Sandbox};
 use crate::process::{Event, Watched};
@@ -123,7 +123,11 @@ impl Runner<'_> {
         // Godot has no options for the physics engine or its threads, so `project.godot` ties those to
         // feature tags. Child processes inherit them.
         let part = if suite.kind == Kind::Pixels { "renderer" } else { "physics" };
-        let threaded = if setup.is_threaded { ",threaded_physics,interpolation" } else { "" };
+        let threaded = match setup.threads {
+            Threads::Default => "",
+            Threads::More => ",threaded_physics,interpolation",
+            Threads::None => ",nothreads",
+        };
         command.env("GODOT_EDITOR_CUSTOM_FEATURES", format!("{}_{part}{threaded}", setup.base));
         match (suite.kind, setup.base) {
             (Kind::Headless, physics) => {
@@ -132,7 +136,7 @@ impl Runner<'_> {
                     .arg(format!("--physics={physics}"));
             }
             (Kind::Pixels, renderer) => {
-                if setup.is_threaded {
+                if setup.threads == Threads::More {
                     command.args(["--render-thread", "separate"]);
                 }
                 if let Some(display) = &self.display {

@@ -1,5 +1,7 @@
 //! Runs the Rust tests that need no engine.
 
+use std::process::Command;
+
 use anyhow::Result;
 
 use super::report::Report;
@@ -8,10 +10,18 @@ use crate::workspace;
 
 pub fn run(filter: Option<&str>, report: &mut Report) -> Result<()> {
     let mut cargo = workspace::cargo();
-    cargo
-        .args(["test", "--no-fail-fast", "-p", "voxel_arena_core", "-p", "xtask"])
-        .args(["--", "--quiet"])
-        .args(filter);
+    cargo.args(["test", "--no-fail-fast", "-p", "voxel_arena_core", "-p", "xtask"]);
+    follow(cargo, "cargo test", filter, report)
+}
+
+/// Runs a `cargo test`, and adds its counts to the report.
+pub fn follow(
+    mut cargo: Command,
+    name: &str,
+    filter: Option<&str>,
+    report: &mut Report,
+) -> Result<()> {
+    cargo.args(["--", "--quiet"]).args(filter);
     let (mut passed, mut failed) = (0, 0);
     let ending = Watched::spawn(cargo)?.follow(|line| {
         println!("{line}");
@@ -22,7 +32,7 @@ pub fn run(filter: Option<&str>, report: &mut Report) -> Result<()> {
     })?;
     // A compile error or an abort leaves no summary.
     let failed = failed.max(usize::from(!ending.is_success()));
-    report.add("cargo test", passed, failed);
+    report.add(name, passed, failed);
     Ok(())
 }
 

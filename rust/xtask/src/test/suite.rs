@@ -20,8 +20,16 @@ pub enum Kind {
 pub struct Setup {
     /// The physics engine, the renderer or `editor`.
     pub base: &'static str,
-    /// Whether physics and rendering have threads of their own, and physics is interpolated.
-    pub is_threaded: bool,
+    pub threads: Threads,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Threads {
+    Default,
+    /// Physics and rendering have their own, and physics is interpolated.
+    More,
+    /// The addon has none, as on the web.
+    None,
 }
 
 impl Kind {
@@ -38,7 +46,11 @@ impl Kind {
 
 impl Setup {
     pub fn label(self) -> String {
-        format!("{}{}", self.base, if self.is_threaded { ", threaded" } else { "" })
+        match self.threads {
+            Threads::Default => self.base.into(),
+            Threads::More => format!("{}, threaded", self.base),
+            Threads::None => format!("{}, without threads", self.base),
+        }
     }
 }
 
@@ -49,6 +61,7 @@ pub struct Suite {
     pub tests: Vec<String>,
     pub fixed_fps: Option<u32>,
     also_threaded: bool,
+    also_without_threads: bool,
 }
 
 /// The suites with only the tests that `filter` accepts. A suite that declares no test is
@@ -93,8 +106,10 @@ impl Suite {
             let (_, value) = line.strip_prefix("const FIXED_FPS")?.split_once('=')?;
             value.split_whitespace().next()?.parse().ok()
         });
-        let also_threaded = source.lines().any(|line| line.starts_with("const ALSO_THREADED"));
-        Self { name, kind, tests, fixed_fps, also_threaded }
+        let [also_threaded, also_without_threads] =
+            ["const ALSO_THREADED", "const ALSO_WITHOUT_THREADS"]
+                .map(|start| source.lines().any(|line| line.starts_with(start)));
+        Self { name, kind, tests, fixed_fps, also_threaded, also_without_threads }
     }
 
     pub fn setups(&self) -> Vec<Setup> {
@@ -103,10 +118,10 @@ impl Suite {
             Kind::Pixels => &["gl_compatibility", "forward_plus", "mobile"],
             Kind::Editor => &["editor"],
         };
-        let modes =
-            [false, true].into_iter().filter(|&is_threaded| !is_threaded || self.also_threaded);
-        modes
-            .flat_map(|is_threaded| bases.iter().map(move |&base| Setup { base, is_threaded }))
+        let in_each = |threads| bases.iter().map(move |&base| Setup { base, threads });
+        in_each(Threads::Default)
+            .chain(in_each(Threads::More).filter(|_| self.also_threaded))
+            .chain(in_each(Threads::None).take(self.also_without_threads.into()))
             .collect()
     }
 }
