@@ -1,5 +1,6 @@
 extends "res://support/endless_suite.gd"
 
+const ALSO_WITHOUT_THREADS := true
 const STARTER := preload("res://addons/voxel_arena/starter/starter_blocks.tres")
 const LAMP := 17
 const FROM := Vector3i(-6, -20, -6)

@@ -1,6 +1,8 @@
 extends "res://support/database_suite.gd"
 ## The database of an endless world, as a game meets it.
 
+const ALSO_WITHOUT_THREADS := true
+
 
 func test_edits_are_there_after_a_restart():
 	world.database_path = file

@@ -1,6 +1,7 @@
 extends "res://support/endless_suite.gd"
 ## Scripts that add to a source's chunks.
 
+const ALSO_WITHOUT_THREADS := true
 const CHEST := Vector3i(15, 40, -1)
 
 

@@ -1,6 +1,8 @@
 extends "res://support/endless_suite.gd"
 ## An endless layer keeps its edits, and only those, wherever it is copied or saved.
 
+const ALSO_WITHOUT_THREADS := true
+
 
 func test_edits_are_there_after_walking_away():
 	var observer := observe()

@@ -3,6 +3,7 @@ extends "res://support/endless_suite.gd"
 
 const RecordingCollider := preload("res://support/recording_collider.gd")
 
+const ALSO_WITHOUT_THREADS := true
 const FIXED_FPS := 60
 
 var _loaded := {}

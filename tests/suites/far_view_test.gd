@@ -1,6 +1,7 @@
 extends "res://support/endless_suite.gd"
 ## The far view's members. `rust/core/tests` has its laws.
 
+const ALSO_WITHOUT_THREADS := true
 const TOWER := Vector3i(900, 0, 300)
 
 

@@ -4,6 +4,7 @@ extends "res://support/world_suite.gd"
 const BoxCollider := preload("res://addons/voxel_arena/examples/box_collider.gd")
 const FlatSource := preload("res://support/flat_source.gd")
 
+const ALSO_WITHOUT_THREADS := true
 const ALSO_THREADED := true
 const FAR := Vector3(5000, 0, -5000)
 

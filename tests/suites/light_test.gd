@@ -1,6 +1,7 @@
 extends "res://harness/suite.gd"
 ## Voxel light as scripts read it. The core's tests compare it with a naive flood.
 
+const ALSO_WITHOUT_THREADS := true
 const STARTER := "res://addons/voxel_arena/starter/"
 const STONE := 3
 const GLASS := 14

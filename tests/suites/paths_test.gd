@@ -3,6 +3,7 @@ extends "res://support/endless_suite.gd"
 
 enum { STONE = 1, SLAB, STAIR, RAMP, LADDER, WATER, MUD }
 
+const ALSO_WITHOUT_THREADS := true
 const GOAL := Vector3i(0, 0, 8)
 
 var finder := VoxelPathfinder.new()

@@ -1,6 +1,7 @@
 extends "res://support/endless_suite.gd"
 ## Heights, maps, the nearest block and the connected region, against reads of single cells.
 
+const ALSO_WITHOUT_THREADS := true
 const STARTER := "res://addons/voxel_arena/starter/starter_blocks.tres"
 
 var random := RandomNumberGenerator.new()

@@ -1,6 +1,7 @@
 extends "res://support/world_suite.gd"
 ## Sources as the source of a layer.
 
+const ALSO_WITHOUT_THREADS := true
 const TERRAIN := "res://addons/voxel_arena/starter/starter_terrain.tres"
 ## Three chunks in a row.
 const ROW_END := Vector3i(47, 15, 15)

@@ -1,6 +1,8 @@
 extends "res://harness/suite.gd"
 ## The source resources on their own.
 
+const ALSO_WITHOUT_THREADS := true
+
 
 func test_a_terrain_is_a_source():
 	var source: VoxelSource = VoxelTerrainSource.new()

@@ -3,6 +3,7 @@ extends "res://support/block_suite.gd"
 
 const RecordingCollider := preload("res://support/recording_collider.gd")
 
+const ALSO_WITHOUT_THREADS := true
 const CELL := Vector3i(0, 100, 0)
 const MOST_FRAMES := 600
 

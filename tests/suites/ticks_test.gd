@@ -1,6 +1,7 @@
 extends "res://support/world_suite.gd"
 ## Ticks as a script sees them. The core's tests have the rules.
 
+const ALSO_WITHOUT_THREADS := true
 const FIXED_FPS := 60
 const STARTER := "res://addons/voxel_arena/starter/starter_blocks.tres"
 const STONE := 3

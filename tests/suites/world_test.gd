@@ -1,6 +1,8 @@
 extends "res://support/world_suite.gd"
 ## The world as a node: what it draws, and where.
 
+const ALSO_WITHOUT_THREADS := true
+
 
 func test_no_face_stays_behind_at_a_border():
 	ground.fill_box(Vector3i(15, 0, 0), Vector3i(16, 0, 0), 1)
