@@ -148,6 +148,66 @@ func test_it_digs_and_builds_without_a_block_set_and_not_into_itself():
 	check_eq([Vector3i(-2, 0, 0), ORIGIN].map(world.get_voxel), [2, 0])
 
 
+func test_digging_takes_the_time_that_the_game_gives():
+	var builder := player.get_node("Builder")
+	var times := {Vector3i(2, -1, 0): 0.0, Vector3i(-2, -1, 0): 1.0, Vector3i(0, -1, 2): INF}
+	builder.dig_time = func(cell, _id): return times.get(cell, INF)
+	await begin()
+	await frames(2)
+	for cell: Vector3i in times:
+		await click(MOUSE_BUTTON_LEFT, Vector3(cell) + Vector3(0.5, 1, 0.5))
+	check_eq(times.keys().map(world.get_voxel), [0, STONE, STONE], "a click digs only what is soft")
+
+	var button := InputEventMouseButton.new()
+	button.button_index = MOUSE_BUTTON_LEFT
+	button.pressed = true
+	player.head.face(Vector3(-1.5, 0, 0.5))
+	Input.parse_input_event(button)
+	check(await eventually(func(): return builder.dig_progress > 0.0))
+	player.head.face(Vector3(0.5, 0, 2.5))
+	await frames(2)
+	check_eq(builder.dig_progress, 0.0, "another cell starts over")
+	player.head.face(Vector3(-1.5, 0, 0.5))
+	check(await eventually(func(): return world.get_voxel(Vector3i(-2, -1, 0)) == 0))
+	await click(MOUSE_BUTTON_LEFT, Vector3(0.5, 0, 2.5))
+
+
+func test_a_game_chooses_the_block_and_where_it_may_go():
+	var builder := player.get_node("Builder")
+	builder.can_choose = false
+	builder.place_filter = func(cell, id): return cell.x > 0 and id == 1
+	await begin()
+	await frames(2)
+	await click(MOUSE_BUTTON_WHEEL_DOWN, Vector3.ZERO)
+	await click(MOUSE_BUTTON_MIDDLE, Vector3(2.5, 0, 0.5))
+	await click(MOUSE_BUTTON_RIGHT, Vector3(2.5, 0, 0.5))
+	await click(MOUSE_BUTTON_RIGHT, Vector3(-1.5, 0, 0.5))
+	check_eq([Vector3i(2, 0, 0), Vector3i(-2, 0, 0)].map(world.get_voxel), [1, 0])
+
+
+func test_without_controls_it_only_falls_and_lands():
+	var speeds := []
+	player.landed.connect(speeds.append)
+	player.controls_enabled = false
+	player.position.y = 5.0
+	ground.set_voxel(Vector3i(0, 0, 2), DOOR)
+	await begin()
+	for key: Key in [KEY_W, KEY_SPACE, KEY_F]:
+		await send_key(key, true)
+		await physics_frames(10)
+		await send_key(key, false)
+	await click(MOUSE_BUTTON_LEFT, Vector3(2.5, 0, 0.5))
+	await click(MOUSE_BUTTON_RIGHT, Vector3(0.5, 0.5, 2.9))
+	check_near(player.position, Vector3(0.5, 0, 0.5), 0.05)
+	check_eq([Vector3i(2, -1, 0), Vector3i(0, 0, 2)].map(world.get_voxel), [STONE, DOOR])
+	check(not player.is_flying and not player.head.is_processing_unhandled_input())
+	if check_eq(speeds.size(), 1):
+		check_near(speeds[0], sqrt(2.0 * player.get_gravity().length() * 5.0), 0.5)
+	player.controls_enabled = true
+	check(player.head.is_processing_unhandled_input())
+	check(await hold_until([KEY_W], func(): return player.position.z < 0))
+
+
 func test_the_wheel_skips_empty_slots():
 	world.block_set = VoxelBlockSet.new()
 	world.block_set.blocks = [STARTER.get_block(1), null, STARTER.get_block(STONE)]

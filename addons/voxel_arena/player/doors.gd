@@ -19,7 +19,9 @@ const PANEL := AABB(Vector3(-0.5, -0.5, 0.375), Vector3(1.0, 1.0, 0.125))
 
 
 func _unhandled_input(event: InputEvent) -> void:
-	if not event.is_action_pressed(&"use") or not is_instance_valid(_player.world):
+	if not _player.controls_enabled or not is_instance_valid(_player.world):
+		return
+	if not event.is_action_pressed(&"use"):
 		return
 	var world := _player.world
 	var hit := _player.aim(reach)

@@ -5,6 +5,8 @@ extends CharacterBody3D
 
 signal flying_changed(is_flying: bool)
 signal dived(is_under_water: bool)
+## The feet have hit the ground, at that speed downwards.
+signal landed(speed: float)
 
 const VoxelPlayerControls := preload("controls.gd")
 const VoxelPlayerHead := preload("head.gd")
@@ -25,6 +27,12 @@ const MAX_BURIAL := 512
 
 ## Without one, it takes the largest of the worlds that are nearest to it in the scene tree.
 @export var world: VoxelWorld
+## Turn it off while a menu is open. The player then ignores all input, but still falls.
+@export var controls_enabled := true:
+	set(is_on):
+		controls_enabled = is_on
+		if head:
+			head.set_process_unhandled_input(is_on)
 @export var third_person := false
 @export var camera_distance := 4.0
 @export var can_fly := true
@@ -51,6 +59,12 @@ func _init() -> void:
 	VoxelPlayerControls.add_missing_actions()
 
 
+func _notification(what: int) -> void:
+	# Not in _ready, which a script that extends this one may replace.
+	if what == NOTIFICATION_READY:
+		$Head.set_process_unhandled_input(controls_enabled)
+
+
 func _physics_process(delta: float) -> void:
 	head.arm.spring_length = camera_distance if third_person else 0.0
 	_figure.visible = head.arm.get_hit_length() > 2.0 * RADIUS
@@ -63,14 +77,19 @@ func _physics_process(delta: float) -> void:
 		_has_started = true
 		climb_out()
 	_steer(delta)
+	var fall_speed := 0.0 if is_on_floor() else -velocity.y
 	if is_flying or not _step_up(delta):
 		move_and_slide()
+	if fall_speed > 0.0 and is_on_floor():
+		landed.emit(fall_speed)
 	if _is_under_water != _is_fluid(head.position):
 		_is_under_water = not _is_under_water
 		dived.emit(_is_under_water)
 
 
 func _unhandled_input(event: InputEvent) -> void:
+	if not controls_enabled:
+		return
 	if event.is_action_pressed(&"fly") and can_fly:
 		is_flying = not is_flying
 		flying_changed.emit(is_flying)
@@ -150,9 +169,13 @@ func _volume(of: VoxelWorld) -> float:
 
 func _steer(delta: float) -> void:
 	var keys := Input.get_vector(&"move_left", &"move_right", &"move_forward", &"move_back")
+	var lift := Input.get_axis(&"descend", &"jump")
+	if not controls_enabled:
+		keys = Vector2.ZERO
+		lift = 0.0
+	var wants_jump := controls_enabled and Input.is_action_pressed(&"jump")
 	var wish := Vector3(keys.x, 0.0, keys.y).rotated(Vector3.UP, head.rotation.y)
 	var pace := SPRINT_FACTOR if Input.is_action_pressed(&"sprint") else 1.0
-	var lift := Input.get_axis(&"descend", &"jump")
 	var jump_speed := sqrt(2.0 * get_gravity().length() * jump_height)
 	if is_flying:
 		_approach((wish + Vector3.UP * lift * 0.7) * fly_speed * pace, AIR_GRIP * delta)
@@ -170,7 +193,7 @@ func _steer(delta: float) -> void:
 	else:
 		var fall := maxf(velocity.y + get_gravity().y * delta, -MAX_FALL_SPEED)
 		_approach(wish * walk_speed * pace, (GROUND_GRIP if is_on_floor() else AIR_GRIP) * delta)
-		velocity.y = jump_speed if is_on_floor() and Input.is_action_pressed(&"jump") else fall
+		velocity.y = jump_speed if is_on_floor() and wants_jump else fall
 
 
 func _approach(target: Vector3, amount: float) -> void:
