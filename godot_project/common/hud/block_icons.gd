@@ -2,7 +2,6 @@ class_name BlockIcons
 extends SubViewport
 ## Draws a row of blocks with a small world of its own, so that any block gets a true icon.
 
-const PIXELS := 128
 ## From one block to the next. It lies across the view, which is along a diagonal.
 const STRIDE := Vector3i(-2, 0, 2)
 ## How many cells an icon is wide and high.
@@ -10,11 +9,12 @@ const VIEW_SIZE := 1.8
 
 var _world := VoxelWorld.new()
 var _layer := _world.add_layer("Icons")
-var _pitch := STRIDE.length() / VIEW_SIZE * PIXELS
+var _pitch: float
 
 
-func _init(count: int) -> void:
-	size = Vector2i(roundi(_pitch * count), PIXELS)
+func _init(count: int, pixels := 128) -> void:
+	_pitch = STRIDE.length() / VIEW_SIZE * pixels
+	size = Vector2i(roundi(_pitch * count), pixels)
 	own_world_3d = true
 	transparent_bg = true
 	physics_interpolation_mode = PHYSICS_INTERPOLATION_MODE_OFF
@@ -39,7 +39,7 @@ func _init(count: int) -> void:
 func icon(index: int) -> Texture2D:
 	var texture := AtlasTexture.new()
 	texture.atlas = get_texture()
-	texture.region = Rect2(_pitch * (index + 0.5) - PIXELS / 2.0, 0.0, PIXELS, PIXELS)
+	texture.region = Rect2(_pitch * (index + 0.5) - size.y / 2.0, 0.0, size.y, size.y)
 	return texture
 
 

@@ -20,12 +20,15 @@ const CONTROLS: Dictionary[String, Array] = {
 }
 const BUTTONS: Array[String] = ["", "LMB", "RMB", "MMB", "Wheel", "Wheel"]
 
+## What each row says, and its actions.
+var controls := CONTROLS
+
 var _rows: Dictionary[String, String] = {}
 
 
 func _ready() -> void:
-	for purpose in CONTROLS:
-		_rows[purpose] = "  ".join(CONTROLS[purpose].map(_key_name))
+	for purpose in controls:
+		_rows[purpose] = "  ".join(controls[purpose].map(_key_name))
 	add_row(Demos.next().title, &"next_demo")
 
 
