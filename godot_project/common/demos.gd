@@ -4,12 +4,11 @@ extends Node
 ## Each demo's folder, and what the menu says of it. The folder holds a scene of the same name, and
 ## the `round.gd` that `--scripted` plays there.
 const LIST: Dictionary[String, String] = {
+	"survival": "Mine, farm and last the night, alone or with a friend.",
 	"sandbox": "Dig, build and blow things up on generated hills.",
 	"gallery": "Every built-in shape, with glass, water and smoothing.",
 	"house": "A level that was painted in the editor.",
-	"demolition": "Bring a castle down in pieces, and break those again.",
 	"colony": "A thousand walkers dig into a hill that you can slice.",
-	"endless": "Land without end, which keeps all that you build.",
 }
 const MENU := "res://menu/menu.tscn"
 

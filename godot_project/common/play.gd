@@ -31,7 +31,6 @@ func start(layer: VoxelLayer, save_name: String, feet: Vector3, look_target: Vec
 	history.path = "user://%s.vxa" % ("scripted" if Demos.is_scripted else save_name)
 	effects.meshes = BlockMeshes.new(world.block_set)
 	crates.mesh = effects.meshes.of(Starter.CRATE)
-	crates.world = world
 	hud.watch(world)
 	var cell := world.local_to_map(world.to_local(feet))
 	world.wait_area(cell - NEAR, cell + NEAR).connect(hud.reveal)

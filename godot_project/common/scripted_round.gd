@@ -18,10 +18,21 @@ func run() -> void:
 		var figures := StatsPanel.describe(world.get_stats())
 		for figure in figures:
 			print("  %s: %s" % [figure, figures[figure]])
+	await open_next_demo()
+
+
+func open_next_demo() -> void:
 	var next_scene: String = Demos.next().scene
 	await press("next_demo")
-	await _enter()
-	check(get_tree().current_scene.scene_file_path == next_scene, "the next demo opens")
+	check(await opens(next_scene), "the next demo opens")
+
+
+## Whether a scene becomes the current one.
+func opens(path: String) -> bool:
+	var is_open := func() -> bool:
+		var scene := get_tree().current_scene
+		return scene and scene.scene_file_path == path
+	return await eventually(is_open)
 
 
 func check(holds: bool, claim: String) -> bool:

@@ -4,19 +4,12 @@ extends ScriptedRound
 
 func run() -> void:
 	var folders := Demos.LIST.keys()
-	check(await _opens(Demos.MENU), "the menu opens first")
+	check(await opens(Demos.MENU), "the menu opens first")
 	for step in folders.size() - 1:
 		await press("ui_down")
 	await press("ui_accept")
-	check(await _opens(Demos.describe(folders[-1]).scene), "it reaches the last demo")
+	check(await opens(Demos.describe(folders[-1]).scene), "it reaches the last demo")
 	await press("menu")
-	check(await _opens(Demos.MENU), "a key leads back to it")
+	check(await opens(Demos.MENU), "a key leads back to it")
 	await press("ui_accept")
-	check(await _opens(Demos.describe(folders[0]).scene), "it reaches the first demo")
-
-
-func _opens(path: String) -> bool:
-	var is_open := func() -> bool:
-		var scene := get_tree().current_scene
-		return scene and scene.scene_file_path == path
-	return await eventually(is_open)
+	check(await opens(Demos.describe(folders[0]).scene), "it reaches the first demo")

@@ -10,15 +10,10 @@ const BLAST_SPEED := 18.0
 @export var thrower: Player.VoxelPlayerHead
 
 var mesh: Mesh
-## Whose voxel light shades them, if it has any.
-var world: VoxelWorld
 
 
 func _physics_process(_delta: float) -> void:
 	for crate: RigidBody3D in get_children():
-		var shade := (crate.get_child(1) as MeshInstance3D).material_overlay as StandardMaterial3D
-		if shade:
-			shade.albedo_color = world.sample_light(crate.global_position)
 		if crate.position.y < Player.LOWEST_Y:
 			crate.queue_free()
 
@@ -40,11 +35,6 @@ func add(centre: Vector3, yaw := 0.0) -> RigidBody3D:
 	var look := MeshInstance3D.new()
 	look.mesh = mesh
 	look.scale = box.size
-	if world and world.lighting:
-		var shade := StandardMaterial3D.new()
-		shade.shading_mode = BaseMaterial3D.SHADING_MODE_UNSHADED
-		shade.blend_mode = BaseMaterial3D.BLEND_MODE_MUL
-		look.material_overlay = shade
 	var crate := RigidBody3D.new()
 	crate.continuous_cd = true
 	crate.position = centre

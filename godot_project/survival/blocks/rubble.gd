@@ -1,0 +1,34 @@
+extends Node
+## Turns what has fallen back into blocks, so that it can be dug and bodies do not pile up.
+
+const FALL_SECONDS := 6.0
+## How many cells a piece may be raised to find room.
+const MAX_LIFT := 3
+const PUSH_SPEED := 9.0
+## No blast gives more momentum than this, so that heavy pieces barely move.
+const MAX_IMPULSE := 400.0
+
+@export var world: VoxelWorld
+
+
+func _watch(piece: VoxelDebris) -> void:
+	if multiplayer.is_server():
+		# The tween goes with the piece.
+		piece.create_tween().tween_callback(_settle.bind(piece)).set_delay(FALL_SECONDS)
+
+
+func _push(point: Vector3, radius: float) -> void:
+	if not multiplayer.is_server():
+		return
+	for piece in world.get_debris():
+		if piece.position.distance_to(point) < radius * 2.0:
+			var impulse := minf(PUSH_SPEED * piece.mass, MAX_IMPULSE)
+			piece.apply_impulse(point.direction_to(piece.position) * impulse, Vector3.ONE * 0.3)
+
+
+func _settle(piece: VoxelDebris) -> void:
+	for lift in MAX_LIFT + 1:
+		if piece.weld():
+			return
+		piece.position.y += 1.0
+	piece.queue_free()

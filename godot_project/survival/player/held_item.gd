@@ -1,0 +1,27 @@
+extends VoxelWorld
+## The block in the player's hand. It is a world of one cell, so that it gets the land's light.
+
+@export var player: Player
+@export var inventory: Inventory
+
+var _layer := add_layer("Item")
+
+
+func _ready() -> void:
+	block_set = light_world.block_set
+	_show_item()
+
+
+func _process(_delta: float) -> void:
+	visible = not player.third_person
+
+
+func swing() -> void:
+	var tween := create_tween()
+	tween.tween_property(self, "rotation:x", -0.7, 0.06)
+	tween.tween_property(self, "rotation:x", 0.0, 0.14)
+
+
+func _show_item() -> void:
+	var item := inventory.in_hand()
+	_layer.set_voxel(Vector3i.ZERO, block_set.find_block(item).id if inventory.count(item) else 0)
