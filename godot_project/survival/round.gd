@@ -17,7 +17,6 @@ func run() -> void:
 	)
 	await press("ui_accept")
 	if check(await eventually(_is_standing), "a new game starts on the ground"):
-		game.creatures.get_node("Think").stop()
 		_road = world.local_to_map(player.home) - UP
 		check(
 			await eventually(func() -> bool: return world.get_stats().far_triangles > 0),
@@ -31,7 +30,14 @@ func run() -> void:
 		await _fight_at_night()
 		await _die()
 		await _restart()
+		await _restart_during_blast()
 	await open_next_demo()
+
+
+func enter() -> void:
+	# No creature may disturb a check.
+	title.game.creatures.per_player = 0
+	await super()
 
 
 func _mine_and_build() -> void:
@@ -118,7 +124,7 @@ func _blow_up_house() -> void:
 	check(await eventually(has_roof.bind(_friend.world)), "the friend sees that")
 	var reach := Vector3i(12, 16, 12)
 	var roof := game.land.find_cells(cell - reach, cell + reach, Starter.ROOF_RAMP).size()
-	await eventually(func() -> bool: return world.get_debris().is_empty())
+	await eventually(func() -> bool: return not _has_debris())
 	var ruin := game.land.find_cells(cell - reach, cell + reach, Starter.ROOF_RAMP).size()
 	check(ruin > roof, "the rubble becomes blocks again")
 	var is_same := func() -> bool:
@@ -134,12 +140,14 @@ func _fight_at_night() -> void:
 	game.day.time = 0.7
 	check(await eventually(func() -> bool: return world.sky_energy < 0.2), "night falls")
 	_friend.player.teleport(top_of(_road + Vector3i(0, 0, -18)))
-	creatures.get_node("Think").start(0.2)
+	creatures.per_player = 4
 	check(await eventually(func() -> bool: return creatures.living.size() > 0), "creatures appear")
 	var is_seen := func() -> bool: return _friend.creatures.figures.shown.size() > 0
 	check(await eventually(is_seen), "the friend sees them")
 	game.day.time = 1.25
-	check(await eventually(func() -> bool: return creatures.living.is_empty()), "daylight ends them")
+	check(
+		await eventually(func() -> bool: return creatures.living.is_empty()), "daylight ends them"
+	)
 
 	# Only one, so that it is known which bites.
 	game.day.time = 1.7
@@ -190,9 +198,7 @@ func _restart() -> void:
 	title.play(2)
 	await enter()
 	check(name_at(grave) == "air" and _count("planks") == 32, "another slot is another game")
-	await leave()
-	title.play(1)
-	await enter()
+	await reopen(1)
 	check(player.position.distance_to(feet) < 0.2, "a restart keeps the player's place")
 	check(game.inventory.counts == counts and game.day.time > 1.7, "and the items and the clock")
 	check(items and game.chests.get_items(grave) == items, "and the chests")
@@ -204,6 +210,25 @@ func _restart() -> void:
 	viewport.free()
 	get_tree().set_multiplayer(null, path)
 	await eventually(func() -> bool: return multiplayer.get_peers().is_empty())
+
+
+func _restart_during_blast() -> void:
+	var foot := _road + Vector3i(0, 1, 24)
+	var other := foot + Vector3i(3, 0, 0)
+	game.land.fill_box(foot + UP, foot + Vector3i(1, 12, 1), Starter.BRICK)
+	for cell: Vector3i in [foot, other]:
+		game.land.set_voxel(cell, world.block_set.find_block("tnt").id)
+	game.get_node("Explosives").light(foot)
+	await reopen(1)
+	check(await eventually(_has_debris), "a fuse burns on after a restart")
+	check(name_at(other) in ["lit_tnt", "air"], "the blast lights other TNT")
+	await reopen(1)
+	check(await eventually(_has_debris), "what was falling comes back")
+	check(await eventually(func() -> bool: return not _has_debris()), "and settles")
+
+
+func _has_debris() -> bool:
+	return not world.get_debris().is_empty()
 
 
 ## The friend has the same node paths, under a MultiplayerAPI and in a World3D of its own.

@@ -6,6 +6,8 @@ extends VoxelWorld
 
 var _layer := add_layer("Item")
 
+@onready var _flame: OmniLight3D = $Flame
+
 
 func _ready() -> void:
 	block_set = light_world.block_set
@@ -25,3 +27,5 @@ func swing() -> void:
 func _show_item() -> void:
 	var item := inventory.in_hand()
 	_layer.set_voxel(Vector3i.ZERO, block_set.find_block(item).id if inventory.count(item) else 0)
+	# Voxel light belongs to cells, so a torch that moves has one of Godot's lights.
+	_flame.visible = _layer.get_voxel(Vector3i.ZERO) == Starter.TORCH

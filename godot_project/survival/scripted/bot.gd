@@ -38,6 +38,12 @@ func leave() -> void:
 	await eventually(func() -> bool: return title.get_node("Title").visible)
 
 
+func reopen(slot_number: int) -> void:
+	await leave()
+	title.play(slot_number)
+	await enter()
+
+
 func shorten_view(of: Game) -> void:
 	of.player.observer.view_distance = VIEW_DISTANCE
 	of.player.observer.far_distance = FAR_DISTANCE

@@ -17,6 +17,7 @@ var _sessions := _option("sessions", 6)
 var _is_host := _option("link", 0) == 0
 ## To the other process. It is no part of the game, and outlasts the restarts.
 var _link := StreamPeerTCP.new()
+var _friend_process := 0
 var _outbox := []
 var _inbox := []
 ## The chunks in which a player has stood or a cell has changed, since the last restart.
@@ -31,9 +32,10 @@ func _ready() -> void:
 	if _is_host:
 		prepare("user://scripted_hour")
 	await _play_hour()
-	_say(str(tally))
 	failures += await _swap(failures)
 	_say("%d failures, in %d s" % [failures, Time.get_ticks_msec() / 1000.0])
+	while _is_host and OS.is_process_running(_friend_process):
+		OS.delay_msec(10)
 	get_tree().quit(1 if failures else 0)
 
 
@@ -61,6 +63,7 @@ func _play_hour() -> void:
 			await _play_minute(minute)
 			minute += 1
 			_say("minute %d: %s" % [minute, _describe_memory()])
+		_say("so far: %s" % tally)
 		_freeze()
 		_chunks.merge(await _swap(_chunks.duplicate()))
 		all_chunks.merge(_chunks)
@@ -185,7 +188,7 @@ func _swap(value: Variant) -> Variant:
 
 
 func _receive() -> Variant:
-	while _inbox.is_empty():
+	while _inbox.is_empty() or _outbox:
 		await get_tree().physics_frame
 	return _inbox.pop_front()
 
@@ -197,8 +200,8 @@ func _open_link() -> void:
 		var arguments := ["--headless", "--fixed-fps", "60", "--path"]
 		arguments += [ProjectSettings.globalize_path("res://"), scene_file_path, "--"]
 		arguments += Array(OS.get_cmdline_user_args()) + ["--link=%d" % server.get_local_port()]
-		var process := OS.create_process(OS.get_executable_path(), arguments)
-		while not server.is_connection_available() and OS.is_process_running(process):
+		_friend_process = OS.create_process(OS.get_executable_path(), arguments)
+		while not server.is_connection_available() and OS.is_process_running(_friend_process):
 			OS.delay_msec(10)
 		_link = server.take_connection()
 	else:

@@ -58,7 +58,7 @@ func act() -> void:
 		await place(
 			["planks", "planks", "torch", "seeds", "seeds", "water"][random.randi() % 6], hit.cell
 		)
-	elif choice < 0.99:
+	elif choice < 0.98:
 		await _trade(hit.cell)
 	else:
 		await _blow_up_tower(hit.cell, around)
