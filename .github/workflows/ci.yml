@@ -57,8 +57,6 @@ jobs:
     name: build (${{ matrix.platform }})
     runs-on: ${{ matrix.os }}
     timeout-minutes: 60
-    env:
-      CARGO_PROFILE_RELEASE_STRIP: symbols
     steps:
       - uses: actions/checkout@v4
       - run: rustup update stable --no-self-update
@@ -67,9 +65,6 @@ jobs:
           key: ${{ matrix.platform }}
 
       - if: matrix.platform == 'windows-arm64'
-        env:
-          # So that players need no Visual C++ runtime.
-          RUSTFLAGS: -Ctarget-feature=+crt-static
         run: |
           rustup target add aarch64-pc-windows-msvc
           cargo xtask build --target aarch64-pc-windows-msvc

@@ -26,7 +26,14 @@ func test_terrain():
 			place.y = source.get_height(place.x, place.z)
 			cells.append_array(ground.get_box(place - Vector3i(16, 48, 16), place + HIGH))
 		sums.append(_md5(cells.to_byte_array()))
-	check_eq(sums, ["", "", ""])
+	check_eq(
+		sums,
+		[
+			"1120265b7ff9a20a0edf7d8456e992a9",
+			"55d0a4218c552f1ec094508b9839f7c5",
+			"11744eb0ab566b69d6e7c3b1a4285006"
+		]
+	)
 
 
 func test_light():
@@ -38,7 +45,7 @@ func test_light():
 		var light := world.get_block_light(cell)
 		levels.append_array([world.get_sky_light(cell), light.x, light.y, light.z])
 	check(levels.count(14) > 0)
-	check_eq(_md5(levels), "")
+	check_eq(_md5(levels), "9ce421acc5e954a35c46711b9db76dde")
 
 
 func test_ticks():
@@ -46,15 +53,17 @@ func test_ticks():
 	world.step(60)
 	var levels := PackedByteArray(_cells().map(ground.get_fluid_level))
 	check(levels.count(3) > 0)
-	check_eq(_md5(levels + ground.get_box(LOW, HIGH).to_byte_array()), "")
+	check_eq(
+		_md5(levels + ground.get_box(LOW, HIGH).to_byte_array()), "229eecd351c5d4216f894ddda0c84c4c"
+	)
 
 
 func test_saves():
 	_build_yard()
 	ground.set_cell_metadata(ORIGIN, {name = "Größe 世界", weight = 0.1})
-	world.explode(Vector3(4.3, 0.2, 4.9), 3.7, 5.0)
+	world.explode(Vector3i(4, 0, 5), 3.7, 5.0)
 	check_eq(world.save_to_file(temp_path("yard.vxa")), OK)
-	check_eq(FileAccess.get_md5(temp_path("yard.vxa")), "")
+	check_eq(FileAccess.get_md5(temp_path("yard.vxa")), "efa452f8226a3400e4f568cfc4199219")
 
 
 func _build_yard():

@@ -1,3 +1,5 @@
+//! Callables for builds with threads and without.
+
 use godot::prelude::*;
 
 /// A callable that any thread may call.

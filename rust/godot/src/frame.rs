@@ -66,6 +66,22 @@ pub fn take_turn(id: InstanceId, budget: &mut FrameBudget) -> bool {
     follow_changes(id, budget) | paths::call_back(id, budget.started, PLANNED_SHARE)
 }
 
+/// Without threads: runs a job, and more until a `share` of a world's budget is spent. Says whether
+/// there was any.
+pub fn run_jobs(id: InstanceId, budget: &FrameBudget, share: f32) -> bool {
+    let handle = WorldHandle::find(id);
+    let whole = handle.as_ref().and_then(|handle| with_node(handle, |node| node.frame_budget()));
+    let deadline = budget.started + whole.unwrap_or_default().mul_f32(PLANNED_SHARE * share);
+    let (started, mut count) = (Instant::now(), 0);
+    // The next one is expected to take as long as the average.
+    let is_late = |count: u32| Instant::now() + started.elapsed() / count.max(1) > deadline;
+    while !((budget.has_progressed || count > 0) && is_late(count)) && EXECUTOR.run_deferred() {
+        count += 1;
+    }
+    handle.and_then(|handle| with_node(&handle, |node| node.frame_state().add_work(started)));
+    count > 0
+}
+
 /// Says whether the world needs another turn for that.
 fn follow_changes(id: InstanceId, budget: &mut FrameBudget) -> bool {
     let Some(handle) = WorldHandle::find(id) else { return false };
@@ -119,9 +135,7 @@ fn work(handle: &Arc<WorldHandle>, budget: &mut FrameBudget) -> Option<bool> {
         })?;
         let now = Instant::now();
         let is_late = now + build_time.unwrap_or(step_cost) + join_time > budget.started + allowed;
-        if budget.has_progressed && is_late
-            || !(step(handle, Freeing::AtOnce) || EXECUTOR.run_deferred())
-        {
+        if budget.has_progressed && is_late || !step(handle, Freeing::AtOnce) {
             break;
         }
         budget.has_progressed = true;

@@ -44,7 +44,7 @@ mod entry {
     use voxel_arena_core::formats::file::ON_WRITTEN;
     use voxel_arena_core::world::World;
 
-    use crate::frame::{after_edits, take_turn};
+    use crate::frame::{after_edits, run_jobs, take_turn};
     use crate::ground::before_physics;
     use crate::handle::{DEBRIS_WORK, WorldHandle};
     use crate::scheduler::{FRAME_WORK, FrameWork};
@@ -72,7 +72,12 @@ mod entry {
             crate::source::subclass::on_stage_init(stage);
             if stage == InitStage::Scene {
                 crate::layer::DIRECT_CALLS.iter().for_each(|call| call.register());
-                FRAME_WORK.get_or_init(|| FrameWork { after_edits, take_turn, before_physics });
+                FRAME_WORK.get_or_init(|| FrameWork {
+                    after_edits,
+                    take_turn,
+                    run_jobs,
+                    before_physics,
+                });
                 DEBRIS_WORK.get_or_init(|| crate::debris::run_task);
                 if cfg!(target_family = "wasm") {
                     ON_WRITTEN.get_or_init(|| crate::files::store_in_browser);

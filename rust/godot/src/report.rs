@@ -89,6 +89,8 @@ thread_local! {
         Cell::new(if godot::sys::is_main_thread() { Role::Main } else { Role::Other });
 }
 
+/// False while the main thread runs a source's script, as it does without threads: a script gets the
+/// same rules everywhere. What must not wait for the main thread asks `godot::sys` instead.
 #[inline]
 pub fn is_main_thread() -> bool {
     ROLE.get() == Role::Main

@@ -16,6 +16,10 @@ use voxel_arena_core::lock;
 use crate::executor::EXECUTOR;
 use crate::{callable, report, watch};
 
+/// Without threads, jobs get this much of a frame's budget before the worlds' turns, which then show
+/// the last frame's edits. They also get what the turns leave.
+const EARLY_JOBS_SHARE: f32 = 0.25;
+
 /// The worlds whose turn comes in the next frame. The tree is connected unless it is empty.
 static BUSY: Mutex<Vec<InstanceId>> = Mutex::new(Vec::new());
 /// The worlds that may lack ground in the next physics step.
@@ -31,6 +35,8 @@ pub struct FrameWork {
     pub after_edits: fn(InstanceId),
     /// Says whether the world needs another turn.
     pub take_turn: fn(InstanceId, &mut FrameBudget) -> bool,
+    /// Without threads: runs jobs for a share of the world's budget, and says whether there was any.
+    pub run_jobs: fn(InstanceId, &FrameBudget, f32) -> bool,
     /// Gives those of some worlds that need it again.
     pub before_physics: fn(Vec<InstanceId>) -> Vec<InstanceId>,
 }
@@ -105,16 +111,20 @@ fn run_frame() {
     let mut worlds = std::mem::take(&mut *lock(&BUSY));
     // Each in turn goes first, so that none is starved.
     worlds.rotate_left(1);
+    let (Some(work), Some(&first)) = (FRAME_WORK.get(), worlds.first()) else { return };
     let mut budget = FrameBudget { started: Instant::now(), has_progressed: false };
-    // Without threads, jobs get the time that the turns leave, but at least this.
-    let has_jobs = EXECUTOR.run_deferred();
+    let run_jobs = |budget: &FrameBudget, share| {
+        EXECUTOR.is_deferred() && (work.run_jobs)(first, budget, share)
+    };
+    let had_jobs = run_jobs(&budget, EARLY_JOBS_SHARE);
     for &world in &worlds {
-        if FRAME_WORK.get().is_some_and(|work| (work.take_turn)(world, &mut budget)) {
+        if (work.take_turn)(world, &mut budget) {
             add(world);
         }
     }
-    // A world that is freed or idle may have left some.
-    if has_jobs && lock(&BUSY).is_empty() {
-        worlds.first().copied().into_iter().for_each(add);
+    budget.has_progressed |= had_jobs;
+    // The jobs of a world that is freed or idle need frames too.
+    if (run_jobs(&budget, 1.0) || had_jobs) && lock(&BUSY).is_empty() {
+        add(first);
     }
 }

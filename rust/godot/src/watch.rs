@@ -1,8 +1,9 @@
 //! Following a signal, mostly a resource's `changed`.
 
-use crate::callable;
 use godot::classes::object::ConnectFlags;
 use godot::prelude::*;
+
+use crate::callable;
 
 /// Use this rather than gdext's `connect`. In the editor, that keeps every closure for a hot reload,
 /// which this library does not allow: its list grows with each call, and it warns at exit.

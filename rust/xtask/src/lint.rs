@@ -41,12 +41,16 @@ pub fn run(flags: &flags::Lint) -> Result<()> {
     Ok(())
 }
 
+/// One at a time, since Cargo would join the features of all.
 pub fn check_targets(triples: &[String]) -> Result<()> {
-    let mut cargo = Toolchain::fetch()?.command("cargo")?;
-    library::bindings::restrict(cargo.args(["check", "--package", library::PACKAGE]))?;
-    build_std(&mut cargo, "std").args(triples.iter().flat_map(|triple| ["--target", triple]));
-    // SQLite's C code needs each system's own headers, so it is taken as already built.
-    process::run(cargo.env("LIBSQLITE3_SYS_USE_PKG_CONFIG", "1"))
+    let toolchain = Toolchain::fetch()?;
+    triples.iter().try_for_each(|triple| {
+        let mut cargo = toolchain.command("cargo")?;
+        library::bindings::restrict(cargo.args(["check", "--package", library::PACKAGE]))?;
+        build_std(&mut cargo, "std").args(["--target", triple]);
+        // SQLite's C code needs each system's own headers, so it is taken as already built.
+        process::run(cargo.env("LIBSQLITE3_SYS_USE_PKG_CONFIG", "1"))
+    })
 }
 
 fn clippy() -> Result<()> {

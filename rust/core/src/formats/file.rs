@@ -38,7 +38,8 @@ pub(crate) fn rename(from: &Path, to: &Path) -> io::Result<()> {
                 std::thread::sleep(Duration::from_millis(10));
             }
             Err(error) if is_open(&error) => {
-                return Err(io::Error::new(io::ErrorKind::ResourceBusy, "it is open elsewhere"));
+                let cause = "it is open elsewhere, or may not be replaced";
+                return Err(io::Error::new(io::ErrorKind::ResourceBusy, cause));
             }
             outcome => return outcome,
         }

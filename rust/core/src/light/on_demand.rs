@@ -64,7 +64,7 @@ impl OnDemandLight {
             if let Ok(job) = self.volume.prepare(section, &around) {
                 break job;
             }
-            let is_late = !self.executor.run_deferred()
+            let is_late = !self.volume.reader().is_some_and(SkyReader::run_step)
                 && self.wakeups.recv_timeout(STUCK_CHECK_INTERVAL).is_err();
             if self.executor.is_stopped()
                 || is_late && self.endless.iter().any(|l| l.lease().end_if_stuck())

@@ -13,7 +13,7 @@ use rustc_hash::FxHashMap;
 
 use super::EndlessSource;
 use super::endless_source::{Read, Records};
-use crate::executor::Executor;
+use crate::executor::{Executor, SteppedJob};
 use crate::lock;
 use crate::meshing::Section;
 use crate::voxel::CellBox;
@@ -49,6 +49,7 @@ struct State {
     requests: VecDeque<Request>,
     answers: VecDeque<Answer>,
     is_running: bool,
+    job: SteppedJob,
     has_recovered: bool,
 }
 
@@ -84,6 +85,12 @@ impl SkyReader {
     /// Whether a database that could not be read now can be, so that its answers lack edits.
     pub fn is_outdated(&self) -> bool {
         lock(&self.shared.state).has_recovered
+    }
+
+    /// Without threads, answers a request now. Says whether it did.
+    pub(super) fn run_step(&self) -> bool {
+        let job = lock(&self.shared.state).job.clone();
+        job.run_step()
     }
 
     /// Has what a section waits for read before the rest.
@@ -145,10 +152,11 @@ impl SkyReader {
             drop(state);
             let (shared, executor) = (Arc::downgrade(&self.shared), self.executor.clone());
             let mut failed = None;
-            self.executor.spawn_steps(move || {
+            let job = self.executor.spawn_steps(move || {
                 let shared = shared.upgrade().filter(|_| !executor.is_stopped());
                 shared.is_some_and(|shared| read_next(&shared, &mut failed, &executor))
             });
+            lock(&self.shared.state).job = job;
         }
     }
 }

@@ -137,7 +137,8 @@ impl VoxelDebris {
 
     /// Puts the piece back into the world that it was cut from, and frees the body. It is turned to the
     /// nearest right angles and moved to the nearest cells, so that every voxel is kept. Returns `false`
-    /// and changes nothing if collidable voxels are in the way, there and one cell to each side.
+    /// and changes nothing if voxels are in the way, there and one cell to each side. Fluids and
+    /// [member VoxelBlock.displaceable] blocks give way.
     #[func(gd_self)]
     fn weld(this: Gd<Self>) -> bool {
         const MEMBER: &str = "VoxelDebris.weld";

@@ -34,10 +34,10 @@ fn build() -> Result<()> {
 
 /// Builds a library that also loads on older systems than this one.
 pub fn build_portable() -> Result<()> {
-    if !cfg!(target_os = "linux") {
-        return build();
-    }
     let host = Platform::host()?;
+    if !cfg!(target_os = "linux") {
+        return build_for(host.triples[0]);
+    }
     put_into_addon(&portable::build(host, &Toolchain::installed()?)?, host)
 }
 
@@ -58,7 +58,7 @@ pub fn build_shipped(is_wanted: impl Fn(&Platform) -> bool) -> Result<()> {
 fn build_for(triple: &str) -> Result<()> {
     let platform = Platform::of_triple(triple)?;
     let arguments = ["--release", "--package", PACKAGE, "--target", triple];
-    process::run(bindings::cargo("build")?.args(arguments))?;
+    process::run(bindings::cargo("build")?.args(arguments).envs(portable::SETTINGS))?;
     let folder = workspace::cargo_target_dir().join(triple).join("release");
     put_into_addon(&folder.join(platform.cargo_name()), platform)
 }

@@ -15,6 +15,14 @@ use crate::{process, workspace};
 /// It needs nothing of Microsoft's to link, and has fast thread-locals, which MinGW's lacks.
 pub const WINDOWS_TARGET: &str = "x86_64-pc-windows-gnullvm";
 
+/// Cargo's variables for any library that is shipped. Players need no Visual C++ runtime.
+pub const SETTINGS: [(&str, &str); 4] = [
+    ("CARGO_PROFILE_RELEASE_LTO", "fat"),
+    ("CARGO_PROFILE_RELEASE_STRIP", "symbols"),
+    ("CARGO_TARGET_AARCH64_PC_WINDOWS_MSVC_RUSTFLAGS", "-Ctarget-feature=+crt-static"),
+    ("CARGO_TARGET_X86_64_PC_WINDOWS_MSVC_RUSTFLAGS", "-Ctarget-feature=+crt-static"),
+];
+
 /// Godot's web templates load side modules, and have no exceptions for a panic to unwind with.
 const WEB_FLAGS: &str = "-Clink-arg=-sSIDE_MODULE=2 -Zdefault-visibility=hidden \
     -Zlink-native-libraries=no -Cpanic=abort -Zemscripten-wasm-eh=false";
@@ -28,10 +36,9 @@ pub fn build(platform: &Platform, toolchain: &Toolchain) -> Result<PathBuf> {
         _ => platform.triples[0],
     };
     let mut cargo = cargo_for(platform.os, target, toolchain)?;
-    bindings::restrict(&mut cargo)?
-        .args(["--release", "--package", PACKAGE])
-        .env("CARGO_PROFILE_RELEASE_LTO", "fat")
-        .env("CARGO_PROFILE_RELEASE_STRIP", "symbols");
+    bindings::restrict(&mut cargo)?.args(["--release", "--package", PACKAGE]).envs(SETTINGS);
+    // Either would replace the flags that a target needs.
+    cargo.env_remove("RUSTFLAGS").env_remove("CARGO_ENCODED_RUSTFLAGS");
     if platform.os == "web" {
         // At a higher level it runs Binaryen, of which conda-forge's is too old for it.
         cargo.args(["--", "-Clink-arg=-O1"]);
