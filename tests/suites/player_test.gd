@@ -205,7 +205,7 @@ func test_without_controls_it_only_falls_and_lands():
 		check_near(speeds[0], sqrt(2.0 * player.get_gravity().length() * 5.0), 0.5)
 	player.controls_enabled = true
 	check(player.head.is_processing_unhandled_input())
-	check(await hold_until([KEY_W], func(): return player.position.z < 0))
+	check(await hold_until([KEY_W], func(): return player.position.z > 1.0))
 
 
 func test_the_wheel_skips_empty_slots():
