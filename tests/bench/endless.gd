@@ -1,7 +1,8 @@
 extends "endless_harness.gd"
 ## Voxel Arena with its native source: plain hills, or with `terrain=` one of the addon's own:
 ## default, starter, world, or decorated (the default with a script). `at=X,Z` moves the observer.
-## Its other options: far=CELLS, speed=CELLS (a second, of a flight), edited=CHUNKS, lighting=1.
+## Its other options: far=CELLS, speed=CELLS (a second, of a flight), edited=CHUNKS, lighting=1,
+## ticks=RATE.
 
 const STARTER := "res://addons/voxel_arena/starter/"
 const HEADING := Vector3(0.8, 0, 0.6)
@@ -54,6 +55,8 @@ func load_world() -> void:
 	world.collision_enabled = collision
 	if options.has("lighting"):
 		world.lighting = options.lighting == "1"
+	if options.has("ticks"):
+		world.ticks_per_second = int(options.ticks)
 	world.add_layer().source = source
 	observer = VoxelObserver.new()
 	observer.view_distance = view_distance
@@ -179,9 +182,7 @@ func test_flight() -> void:
 		figures.least_triangles = mini(figures.get("least_triangles", 1 << 60), stats.triangles)
 		if seconds >= minf(EARLY_SECONDS, duration):
 			figures.merge({early_mb = figures.final_mb, early_triangles = stats.triangles})
-	work.sort()
-	figures.work_p99_ms = work[int(work.size() * 0.99)]
-	figures.longest_work_ms = work[-1]
+	figures.merge(overruns(work, world.frame_budget_ms))
 	figures.frame_rate = work.size() / seconds
 
 

@@ -139,6 +139,16 @@ static func resident_mb() -> float:
 	return int(statm.get_line().get_slice(" ", 1)) * 4096 / 1048576.0 if statm else 0.0
 
 
+## How the addon's work in each of some frames compares with its budget.
+static func overruns(work_ms: Array, budget_ms: float) -> Dictionary:
+	work_ms.sort()
+	return {
+		work_p99_ms = work_ms[int(work_ms.size() * 0.99)],
+		budget_share_p999 = work_ms[int(work_ms.size() * 0.999)] / budget_ms,
+		longest_work_ms = work_ms[-1],
+	}
+
+
 static func median(samples: Array) -> float:
 	samples.sort()
 	return samples[samples.size() >> 1]

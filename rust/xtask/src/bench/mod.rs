@@ -70,6 +70,7 @@ pub fn run(flags: &flags::Bench) -> Result<()> {
                     .command(&godot, if case.is_earlier() { &earlier_project } else { &project });
                 display.iter().for_each(|display| display.attach(&mut command));
                 command.args(case.arguments());
+                command.env("GODOT_EDITOR_CUSTOM_FEATURES", case.physics_feature());
                 for (figure, value) in figures_of(case, command)? {
                     samples.entry(case.clone()).or_default().entry(figure).or_default().push(value);
                 }

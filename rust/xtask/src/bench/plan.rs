@@ -1,5 +1,6 @@
 //! What is measured, and what each figure is held against.
 
+mod budget;
 mod destruction;
 mod endless;
 mod light;
@@ -32,6 +33,12 @@ impl Case {
 
     pub fn needs_window(&self) -> bool {
         self.options.iter().any(|option| option == "test=drawing")
+    }
+
+    /// The feature tag that the tests' `project.godot` ties to a physics engine.
+    pub fn physics_feature(&self) -> String {
+        let engine = self.options.iter().find_map(|option| option.strip_prefix("physics="));
+        format!("{}_physics", engine.unwrap_or("jolt"))
     }
 
     pub fn arguments(&self) -> Vec<String> {
@@ -147,20 +154,20 @@ const NOISE: &str = "scene=noise collision=1";
 
 fn hills() -> Vec<Row> {
     vec![
-        Row::new("empty to drawn, ms", DRAWN, "load_ms").voxel_tools(0.2).gridmap("load_ms", 0.6),
+        Row::new("empty to drawn, ms", DRAWN, "load_ms").voxel_tools(0.1).gridmap("load_ms", 0.6),
         Row::new("empty to collidable, ms", SOLID, "load_ms")
-            .voxel_tools(0.6)
+            .voxel_tools(0.2)
             .gridmap("load_ms", 2.8),
         Row::new("longest frame after the call, ms", SOLID, "longest_frame_ms")
             .at_most(6.0)
             .voxel_tools(None),
-        Row::new("one edit until drawn, ms", DRAWN, "edit_ms").voxel_tools(None),
-        Row::new("one edit until collidable, ms", SOLID, "edit_ms").voxel_tools(0.7),
+        Row::new("one edit until drawn, ms", DRAWN, "edit_ms").voxel_tools(0.4),
+        Row::new("one edit until collidable, ms", SOLID, "edit_ms").voxel_tools(0.4),
         Row::new("frames with no ground", SOLID, "holes").at_most(0.0),
         Row::new("radius-16 dig until drawn, ms", DRAWN, "dig_ms").voxel_tools(0.6),
-        Row::new("radius-16 dig until collidable, ms", SOLID, "dig_ms").voxel_tools(0.6),
+        Row::new("radius-16 dig until collidable, ms", SOLID, "dig_ms").voxel_tools(0.25),
         Row::new("memory growth with collision, MB", SOLID, "memory_mb")
-            .voxel_tools(0.6)
+            .voxel_tools(0.3)
             .gridmap("memory_mb", None),
         Row::new("triangles", DRAWN, "triangles")
             .at_most(346_000.0)
@@ -184,8 +191,8 @@ fn calls() -> Vec<Row> {
     vec![
         call("set_packed, ns", "set_ns").gridmap("set_ns", 0.7),
         call("get_packed, ns", "get_ns").gridmap("get_ns", 0.9),
-        call("set_voxel, ns", "set_voxel_ns").gridmap("set_ns", None),
-        call("get_voxel, ns", "get_voxel_ns").gridmap("get_ns", None),
+        call("set_voxel, ns", "set_voxel_ns").gridmap("set_ns", 0.35),
+        call("get_voxel, ns", "get_voxel_ns").gridmap("get_ns", 0.35),
     ]
 }
 
@@ -197,7 +204,7 @@ fn scenes(models: &[PathBuf]) -> Vec<Row> {
     };
     let mut rows = vec![
         Row::new("noise to drawn, ms", "scene=noise", "load_ms").voxel_tools(None),
-        Row::new("noise to collidable, ms", NOISE, "load_ms").voxel_tools(None),
+        Row::new("noise to collidable, ms", NOISE, "load_ms").voxel_tools(0.3),
         Row::new("its longest frame, ms", NOISE, "longest_frame_ms").voxel_tools(None),
         Row::new("solid to drawn, ms", "scene=solid", "load_ms").voxel_tools(None),
         loading("four layers off the grid, ms", "layers=4"),
@@ -305,6 +312,7 @@ pub fn sections(has_voxel_tools: bool, models: &[PathBuf]) -> Vec<Section> {
     let all = [
         ("hills", hills()),
         ("manners", manners()),
+        ("budget", budget::rows()),
         ("calls", calls()),
         ("scenes", scenes(models)),
         ("files", files()),

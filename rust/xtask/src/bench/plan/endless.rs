@@ -15,9 +15,9 @@ const SOLID: &str = "test=view view=256 collision=1";
 const SAME_GROUND: &str = "test=view view=289";
 
 impl Case {
-    /// A flight is long, and thousands of samples in itself.
+    /// These are long, and thousands of samples in themselves.
     pub fn runs_once(&self) -> bool {
-        self.options.iter().any(|option| option == "test=flight")
+        self.options.iter().any(|option| option == "test=flight" || option == "test=overruns")
     }
 }
 
