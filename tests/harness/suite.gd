@@ -20,6 +20,18 @@ var checks_made := 0
 var _screenshots_taken := 0
 
 
+## Whether the addon has threads in this run.
+static func has_threads() -> bool:
+	return not OS.has_feature("web") and not OS.has_feature("voxel_arena_nothreads")
+
+
+## For a test that blocks a thread of the addon. Return if it gives true.
+func skip_without_threads() -> bool:
+	if not has_threads():
+		skip("it blocks a thread")
+	return not has_threads()
+
+
 ## "jolt" or "godot": the engine that really runs, whatever the settings say.
 static func physics_engine() -> String:
 	var space: RID = Engine.get_main_loop().root.world_3d.space

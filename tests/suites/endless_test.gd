@@ -80,6 +80,8 @@ func test_pacing_over_a_border_loads_nothing_twice():
 
 
 func test_work_for_a_place_that_was_left_is_cancelled():
+	if skip_without_threads():
+		return
 	source.is_held = true
 	var observer := observe(ORIGIN, 64)
 	await until(func(): return source.origins().size() > 0)
@@ -193,6 +195,8 @@ func test_an_absurd_distance_is_refused():
 
 
 func test_idle_and_flush_do_not_wait_for_a_source():
+	if skip_without_threads():
+		return
 	var observer := observe()
 	await settle()
 	source.is_held = true

@@ -107,6 +107,8 @@ func test_bodies_stand_far_from_any_observer_and_after_a_teleport():
 
 
 func test_a_slow_source_holds_the_body_and_not_the_game():
+	if skip_without_threads():
+		return
 	var source := FlatSource.new()
 	source.is_held = true
 	ground.source = source

@@ -96,6 +96,8 @@ func test_a_source_with_no_script_is_air():
 
 
 func test_a_script_that_does_not_return_is_given_up():
+	if skip_without_threads():
+		return
 	ground.set_voxel(ORIGIN, 1)
 	expect_error("has not returned")
 	var gate := Semaphore.new()

@@ -157,7 +157,12 @@ impl Bodies {
         if self.shapes.get(&section).is_some_and(|old| old.local != shape.local) {
             body.remove(section);
         }
+        // Outside its space it is rebuilt once, and not for each part. That ends its contacts,
+        // which those of a temporary body do soon anyway.
+        let leaves_space = key.temporary.is_some() && shape.parts.len() > 2;
+        leaves_space.then(|| body.leave_space());
         body.set(section, &shape);
+        leaves_space.then(|| body.configure(&self.location, &self.settings));
         body.update_queries(&self.location);
         self.shapes.insert(section, shape);
         if key.temporary.is_none() && self.bodies.len() > MAX_BODIES && !self.has_temporary() {

@@ -125,6 +125,11 @@ impl Body {
         );
     }
 
+    /// Until [`Self::configure`].
+    pub(super) fn leave_space(&self) {
+        PhysicsServer3D::singleton().body_set_space(self.rid, Rid::Invalid);
+    }
+
     pub(super) fn configure(&self, location: &Location, settings: &BodySettings) {
         let mut server = PhysicsServer3D::singleton();
         // Static while it is placed, since a kinematic body would sweep there and fling its riders.

@@ -126,7 +126,7 @@ impl Runner<'_> {
         let threaded = match setup.threads {
             Threads::Default => "",
             Threads::More => ",threaded_physics,interpolation",
-            Threads::None => ",nothreads",
+            Threads::None => ",voxel_arena_nothreads",
         };
         command.env("GODOT_EDITOR_CUSTOM_FEATURES", format!("{}_{part}{threaded}", setup.base));
         match (suite.kind, setup.base) {
