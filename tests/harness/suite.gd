@@ -115,6 +115,8 @@ func screenshot() -> Image:
 	if DisplayServer.get_name() == "headless":
 		_record_check(false, "only suites in tests/pixels can take screenshots")
 		return null
+	# With a render thread, the next frame to end may be one that has begun already.
+	await RenderingServer.frame_pre_draw
 	await RenderingServer.frame_post_draw
 	var image := get_viewport().get_texture().get_image()
 	_screenshots_taken += 1

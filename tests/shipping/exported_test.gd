@@ -20,7 +20,7 @@ func test_only_gltf_export_needs_the_gltf_module() -> void:
 
 
 func test_a_grid_maps_hull_collides() -> void:
-	var grid_map: Node = ClassDB.instantiate("GridMap") if ClassDB.class_exists("GridMap") else null
+	var grid_map = ClassDB.instantiate("GridMap") if ClassDB.class_exists("GridMap") else null
 	check_eq(grid_map == null, OS.has_feature("dedicated_server"))
 	if grid_map:
 		add_child(grid_map)
