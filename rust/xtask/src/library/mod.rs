@@ -57,8 +57,9 @@ pub fn build_shipped(is_wanted: impl Fn(&Platform) -> bool) -> Result<()> {
 
 fn build_for(triple: &str) -> Result<()> {
     let platform = Platform::of_triple(triple)?;
-    let arguments = ["--release", "--package", PACKAGE, "--target", triple];
-    process::run(bindings::cargo("build")?.args(arguments).envs(portable::SETTINGS))?;
+    process::run(
+        portable::for_shipping(&mut bindings::cargo("build")?).args(["--target", triple]),
+    )?;
     let folder = workspace::cargo_target_dir().join(triple).join("release");
     put_into_addon(&folder.join(platform.cargo_name()), platform)
 }

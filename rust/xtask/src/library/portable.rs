@@ -15,13 +15,16 @@ use crate::{process, workspace};
 /// It needs nothing of Microsoft's to link, and has fast thread-locals, which MinGW's lacks.
 pub const WINDOWS_TARGET: &str = "x86_64-pc-windows-gnullvm";
 
-/// Cargo's variables for any library that is shipped. Players need no Visual C++ runtime.
-pub const SETTINGS: [(&str, &str); 4] = [
-    ("CARGO_PROFILE_RELEASE_LTO", "fat"),
-    ("CARGO_PROFILE_RELEASE_STRIP", "symbols"),
-    ("CARGO_TARGET_AARCH64_PC_WINDOWS_MSVC_RUSTFLAGS", "-Ctarget-feature=+crt-static"),
-    ("CARGO_TARGET_X86_64_PC_WINDOWS_MSVC_RUSTFLAGS", "-Ctarget-feature=+crt-static"),
-];
+/// Has Cargo build a library that is shipped. Players need no Visual C++ runtime.
+pub fn for_shipping(cargo: &mut Command) -> &mut Command {
+    cargo
+        .args(["--release", "--package", PACKAGE])
+        // A package with settings of its own takes no `strip` from its profile.
+        .args(["--config", &format!("profile.release.package.{PACKAGE}.strip='symbols'")])
+        .env("CARGO_PROFILE_RELEASE_LTO", "fat")
+        .env("CARGO_TARGET_AARCH64_PC_WINDOWS_MSVC_RUSTFLAGS", "-Ctarget-feature=+crt-static")
+        .env("CARGO_TARGET_X86_64_PC_WINDOWS_MSVC_RUSTFLAGS", "-Ctarget-feature=+crt-static")
+}
 
 /// Godot's web templates load side modules, and have no exceptions for a panic to unwind with.
 const WEB_FLAGS: &str = "-Clink-arg=-sSIDE_MODULE=2 -Zdefault-visibility=hidden \
@@ -36,7 +39,7 @@ pub fn build(platform: &Platform, toolchain: &Toolchain) -> Result<PathBuf> {
         _ => platform.triples[0],
     };
     let mut cargo = cargo_for(platform.os, target, toolchain)?;
-    bindings::restrict(&mut cargo)?.args(["--release", "--package", PACKAGE]).envs(SETTINGS);
+    for_shipping(bindings::restrict(&mut cargo)?);
     // Either would replace the flags that a target needs.
     cargo.env_remove("RUSTFLAGS").env_remove("CARGO_ENCODED_RUSTFLAGS");
     if platform.os == "web" {
