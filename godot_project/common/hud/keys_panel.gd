@@ -41,8 +41,10 @@ func _key_name(action: StringName) -> String:
 	var event := InputMap.action_get_events(action)[0]
 	if event is InputEventMouseButton and event.button_index < BUTTONS.size():
 		return BUTTONS[event.button_index]
-	if event is InputEventKey and DisplayServer.get_name() != "headless":
-		# Keys are bound by position, so their names depend on the layout.
-		var code := DisplayServer.keyboard_get_keycode_from_physical(event.physical_keycode)
+	if event is InputEventKey:
+		var code: Key = event.physical_keycode
+		# Keys are bound by position, so their names depend on the layout. A browser does not tell it.
+		if DisplayServer.get_name() not in ["headless", "web"]:
+			code = DisplayServer.keyboard_get_keycode_from_physical(code)
 		return OS.get_keycode_string(code)
 	return event.as_text()
