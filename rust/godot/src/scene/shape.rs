@@ -1,6 +1,6 @@
 //! A section's collider, as shapes of the physics engine.
 
-use godot::classes::{ConcavePolygonShape3D, ProjectSettings};
+use godot::classes::{ClassDb, ConcavePolygonShape3D, ProjectSettings};
 use godot::prelude::*;
 use voxel_arena_core::meshing::{ColliderPart, Section};
 
@@ -11,7 +11,8 @@ use crate::convert;
 fn is_jolt() -> bool {
     let engine =
         ProjectSettings::singleton().get_setting_with_override("physics/3d/physics_engine");
-    engine.to_string().contains("Jolt")
+    // A template without Jolt runs Godot Physics, whatever the setting.
+    engine.to_string().contains("Jolt") && ClassDb::singleton().class_exists("JoltPhysicsServer3D")
 }
 
 /// Jolt drops triangles with sides of a millimetre, so those are made larger and scaled back.
