@@ -25,7 +25,9 @@ func test_a_newer_file_is_left_alone():
 	_open_as_own()
 	_check_refusal(file, "schema version 99, from a newer Voxel Arena", ERR_FILE_UNRECOGNIZED)
 	check(FileAccess.get_file_as_bytes(file) == bytes)
-	DirAccess.remove_absolute(file)
+	# Windows refuses that in the moments in which the world tries the file again.
+	while DirAccess.remove_absolute(file) != OK:
+		await frames(1)
 	await _check_next_try(file)
 
 

@@ -102,6 +102,18 @@ func test_what_a_full_websocket_drops_is_sent_again():
 	await until_voxel(client, ORIGIN, 1, "it arrives")
 
 
+func test_nothing_is_sent_to_a_websocket_that_has_just_closed():
+	over_websocket = true
+	var client := await join()
+	var socket: WebSocketPeer = server.api.multiplayer_peer.get_peer(client.api.get_unique_id())
+	var close := func(_peer, _packet):
+		socket.close()
+		server.ground.set_voxel(Vector3i.UP, 1)
+	server.api.peer_packet.connect(close, CONNECT_ONE_SHOT)
+	client.ground.set_voxel(ORIGIN, 1)
+	await until(func(): return server.api.get_peers().is_empty(), "the client is dropped")
+
+
 func test_levels_come_go_and_move_in_either_order():
 	var client := await join()
 	var block := 0

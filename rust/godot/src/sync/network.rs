@@ -67,7 +67,10 @@ fn scene_multiplayer(node: &Node) -> Option<Gd<MultiplayerApi>> {
 pub fn send(node: &mut Node, packets: Packets) {
     let peers = if packets.is_empty() { return } else { peers(node) };
     let mut raw = scene_multiplayer(node).map(|api| (address(node, &api), api));
-    for (peer, packet) in packets.into_iter().filter(|(peer, _)| peers.contains(peer)) {
+    let transport = node.get_multiplayer().and_then(|api| api.get_multiplayer_peer());
+    let is_open =
+        |peer| peers.contains(&peer) && transport.as_ref().is_some_and(|t| !is_closing(t, peer));
+    for (peer, packet) in packets.into_iter().filter(|&(peer, _)| is_open(peer)) {
         if let Some((address, api)) = &mut raw {
             let packet = PackedByteArray::from([&address[..], &packet].concat());
             api.call("send_bytes", vslice![packet, peer]);
@@ -141,13 +144,24 @@ impl Inbox {
     /// Sends without the API, which may have let go of `transport`.
     pub fn send_to_server(&self, transport: &mut Gd<MultiplayerPeer>, packets: Vec<Vec<u8>>) {
         for packet in packets {
-            if is_connected(transport) {
+            if is_connected(transport) && !is_closing(transport, SERVER) {
                 transport.set_target_peer(SERVER);
                 transport.set_transfer_channel(0);
                 transport.set_transfer_mode(TransferMode::RELIABLE);
                 transport.put_packet(&[&[RAW_COMMAND][..], &self.address, &packet].concat().into());
             }
         }
+    }
+}
+
+/// A WebSocket that breaks stays listed until the next poll, and logs an error for each packet.
+fn is_closing(transport: &Gd<MultiplayerPeer>, peer: PeerId) -> bool {
+    const STATE_OPEN: i64 = 1;
+    transport.is_class("WebSocketMultiplayerPeer") && {
+        let through = if transport.get_unique_id() == SERVER { peer } else { SERVER };
+        let socket = transport.clone().call("get_peer", vslice![through]).try_to::<Gd<Object>>();
+        socket
+            .is_ok_and(|mut socket| socket.call("get_ready_state", &[]) != STATE_OPEN.to_variant())
     }
 }
 
