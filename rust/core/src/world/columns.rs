@@ -1,13 +1,11 @@
 //! A box seen from above: each column's height, and a map.
 
-use std::hint::select_unpredictable;
-
 use glam::IVec3;
 use rustc_hash::FxHashMap;
 
 use super::Layers;
 use crate::blocks::{AlphaMode, BlockTable};
-use crate::grid::Chunk;
+use crate::grid::{Chunk, Indices};
 use crate::voxel::limits::{check_array, check_range};
 use crate::voxel::{Attributes, Cell, CellBox, InputError};
 
@@ -50,31 +48,64 @@ impl Tops {
 
     /// `part` of the chunk and all of the `region` are in the cells of a layer at height `base`.
     fn add(&mut self, chunk: &Chunk, table: &[u32], part: CellBox, region: CellBox, base: i32) {
-        let (indices, width) = (chunk.indices(), part.size().x as usize);
-        let mut unwanted = [0; 64];
+        let (size, per_word) = (chunk.size(), 64 / chunk.indices().width().max(1) as usize);
+        let unwanted = table.iter().position(|&number| number == 0);
         for z in part.min.z..=part.max.z {
-            let offset = (part.min.with_z(z) - region.min).as_usizevec3();
-            let first = offset.x + offset.z * region.size().x as usize;
-            let heights = &mut self.heights[first..][..width];
-            let numbers = self.numbers.get_mut(first..first + width).unwrap_or(&mut unwanted);
-            let lowest = |heights: &[i32]| heights.iter().copied().fold(i32::MAX, i32::min);
-            let mut found_above = lowest(heights);
-            for y in (part.min.y..=part.max.y).rev() {
-                if y + base <= found_above {
-                    break;
+            let mut x = part.min.x;
+            while x <= part.max.x {
+                let row = |y| size.index_of(IVec3::new(x, y, z));
+                let len =
+                    (per_word - row(part.max.y) % per_word).min((part.max.x - x + 1) as usize);
+                let offset = (IVec3::new(x, region.min.y, z) - region.min).as_usizevec3();
+                let first = offset.x + offset.z * region.size().x as usize;
+                let heights = &mut self.heights[first..][..len];
+                let rows = (part.min.y..=part.max.y).rev().map(|y| (y + base, row(y)));
+                raise(heights, rows, chunk.indices(), table, unwanted, |column, number| {
+                    self.numbers.get_mut(first + column).into_iter().for_each(|top| *top = number);
+                });
+                x += len as i32;
+            }
+        }
+    }
+}
+
+/// Raises the `heights` of columns whose indices share a word to their highest wanted cells, and tells
+/// of each. `rows` are heights, falling, with the place of the first column's index.
+///
+/// It looks only at a cell that differs from the one above, so air costs one step a row.
+#[inline(always)]
+fn raise(
+    heights: &mut [i32],
+    rows: impl Iterator<Item = (i32, usize)>,
+    indices: &Indices,
+    table: &[u32],
+    unwanted: Option<usize>,
+    mut on_raised: impl FnMut(usize, u32),
+) {
+    let (mut rows, bits) = (rows.peekable(), indices.width().max(1));
+    let Some(&(top, _)) = rows.peek() else { return };
+    let mask = (1u64 << bits) - 1;
+    // The bits of the columns that may still rise.
+    let mut open =
+        heights.iter().rfold(0, |all, &height| all << bits | (mask * u64::from(height < top)));
+    let mut above = unwanted.map(|slot| slot as u64 * (u64::MAX / mask));
+    for (y, start) in rows {
+        if open == 0 {
+            break;
+        }
+        let run = indices.run(start, heights.len()).expect("they share a word");
+        let mut changed = open & above.replace(run).map_or(u64::MAX, |above| above ^ run);
+        while changed != 0 {
+            let shift = changed.trailing_zeros() & !(bits - 1);
+            changed &= !(mask << shift);
+            let (column, number) =
+                ((shift >> bits.ilog2()) as usize, table[(run >> shift & mask) as usize]);
+            if number > 0 {
+                open &= !(mask << shift);
+                if heights[column] < y {
+                    heights[column] = y;
+                    on_raised(column, number);
                 }
-                let row = chunk.size().index_of(IVec3::new(part.min.x, y, z));
-                if indices.uniform_run(row, width).is_some_and(|slot| table[slot] == 0) {
-                    continue;
-                }
-                // With no branches, since the surface winds through the row.
-                for (x, (height, top)) in heights.iter_mut().zip(&mut *numbers).enumerate() {
-                    let number = table[indices.get(row + x)];
-                    let is_top = (*height < y + base) & (number > 0);
-                    *height = select_unpredictable(is_top, y + base, *height);
-                    *top = select_unpredictable(is_top, number, *top);
-                }
-                found_above = lowest(heights);
             }
         }
     }

@@ -1,5 +1,9 @@
 //! The whole engine, on a fake clock and with no threads.
 
+use std::collections::HashMap;
+
+use proptest::collection::vec;
+use voxel_arena_core::executor::Executor;
 use voxel_arena_core::glam::IVec3;
 use voxel_arena_core::layer::Patch;
 use voxel_arena_core::streaming::Interest;
@@ -7,7 +11,7 @@ use voxel_arena_core::sync::{Connection, Host, Notice, Peer, PeerId, Permission}
 use voxel_arena_core::world::World;
 
 use crate::support::game::{Floor, Game};
-use crate::support::plain;
+use crate::support::{any_box, any_chunk_size, any_point, for_all, plain};
 
 const NEAR: [i32; 3] = [1, 3, 1];
 const FAR: [i32; 3] = [400, 3, 1];
@@ -96,4 +100,27 @@ fn a_world_streams_saves_switches_databases_and_is_shared() {
     std::fs::copy(&first, &copy).unwrap();
     let mut restarted = Game::open_on(&copy, floor());
     assert_eq!([NEAR, [2, 3, 1]].map(|at| restarted.get(at)), [7, 8].map(plain));
+}
+
+#[test]
+fn heights_are_those_of_a_plain_map() {
+    // The number of blocks decides how many bits a chunk gives each cell.
+    for blocks in [2u32, 4, 12, 200, 2000] {
+        let writes = vec((any_point(-9..9), 0..blocks), 0..(blocks as usize).max(600));
+        for_all(12, (any_chunk_size(), writes, any_box(-12..2, 24)), |(size, writes, region)| {
+            let (mut game, mut cells) = (Game::new(Executor::inline(), None), HashMap::new());
+            game.world.layers_mut().set_chunk_size(size).unwrap();
+            for (at, block) in writes {
+                game.write(at.to_array(), block);
+                cells.insert(at, block);
+            }
+            let (min, max) = (region.min, region.max);
+            let top = |x, z| {
+                let is_filled = |&y: &i32| cells.get(&IVec3::new(x, y, z)).is_some_and(|&b| b > 0);
+                (min.y..=max.y).rfind(is_filled).unwrap_or(min.y - 1)
+            };
+            let expected = (min.z..=max.z).flat_map(|z| (min.x..=max.x).map(move |x| top(x, z)));
+            assert_eq!(game.world.layers_mut().heights(region).unwrap(), Vec::from_iter(expected));
+        });
+    }
 }
