@@ -4,7 +4,7 @@
 //! one step at a time, and looked up again after each.
 
 use std::sync::Arc;
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use godot::classes::Engine;
 use godot::prelude::*;
@@ -70,16 +70,33 @@ pub fn take_turn(id: InstanceId, budget: &mut FrameBudget) -> bool {
 /// there was any.
 pub fn run_jobs(id: InstanceId, budget: &FrameBudget, share: f32) -> bool {
     let handle = WorldHandle::find(id);
-    let whole = handle.as_ref().and_then(|handle| with_node(handle, |node| node.frame_budget()));
-    let deadline = budget.started + whole.unwrap_or_default().mul_f32(PLANNED_SHARE * share);
-    let (started, mut count) = (Instant::now(), 0);
-    // The next one is expected to take as long as the average.
-    let is_late = |count: u32| Instant::now() + started.elapsed() / count.max(1) > deadline;
-    while !((budget.has_progressed || count > 0) && is_late(count)) && EXECUTOR.run_deferred() {
-        count += 1;
+    let plan = |node: &mut VoxelWorld| {
+        (node.frame_budget().mul_f32(PLANNED_SHARE), node.frame_state().job_cost())
+    };
+    let (allowed, mut cost) =
+        handle.as_ref().and_then(|handle| with_node(handle, plan)).unwrap_or_default();
+    let (started, mut has_run) = (Instant::now(), false);
+    loop {
+        let (now, spent) = (Instant::now(), budget.started.elapsed());
+        let is_late = spent > allowed.mul_f32(share) || spent + cost > allowed;
+        if (budget.has_progressed || has_run) && is_late || !EXECUTOR.run_deferred() {
+            break;
+        }
+        has_run = true;
+        cost = recent_worst(cost, now.elapsed(), allowed);
     }
-    handle.and_then(|handle| with_node(&handle, |node| node.frame_state().add_work(started)));
-    count > 0
+    if let Some(handle) = handle {
+        with_node(&handle, |node| {
+            node.frame_state().set_job_cost(cost);
+            node.frame_state().add_work(started);
+        });
+    }
+    has_run
+}
+
+/// What to expect of the next step. Capped, or one slow step would leave only one a frame for long after.
+fn recent_worst(so_far: Duration, latest: Duration, allowed: Duration) -> Duration {
+    latest.max(so_far.mul_f32(0.995)).min(allowed / 2)
 }
 
 /// Says whether the world needs another turn for that.
@@ -140,8 +157,7 @@ fn work(handle: &Arc<WorldHandle>, budget: &mut FrameBudget) -> Option<bool> {
         }
         budget.has_progressed = true;
         if build_time.is_none() {
-            // Capped, or one slow step would leave only one a frame for long after.
-            step_cost = now.elapsed().max(step_cost.mul_f32(0.995)).min(allowed / 2);
+            step_cost = recent_worst(step_cost, now.elapsed(), allowed);
         }
     }
     let ended = with_node(handle, |node| {

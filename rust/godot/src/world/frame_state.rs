@@ -28,6 +28,8 @@ impl VoxelArenaAreaWait {
 pub struct FrameState {
     /// What a step that builds no collider is expected to cost: the recent worst.
     step_cost: Duration,
+    /// Likewise for a job, where there are no threads.
+    job_cost: Duration,
     /// The frame that the world last worked in, and for how long.
     last_work: (u64, Duration),
     last_early_commit: Option<u64>,
@@ -61,6 +63,14 @@ impl FrameState {
 
     pub fn set_step_cost(&mut self, cost: Duration) {
         self.step_cost = cost;
+    }
+
+    pub fn job_cost(&self) -> Duration {
+        self.job_cost
+    }
+
+    pub fn set_job_cost(&mut self, cost: Duration) {
+        self.job_cost = cost;
     }
 
     /// True once in a frame, and never in a physics step, after which the world's turn comes anyway.
