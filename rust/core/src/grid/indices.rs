@@ -40,9 +40,10 @@ impl Indices {
     /// Packs runs of `(number, count)`, which add up to `len`, a multiple of 64.
     pub(super) fn pack_runs(runs: &[(u32, u32)], len: usize, width: u32) -> Self {
         let mut indices = Self { width, words: vec![0; len * width as usize / 64].into() };
-        // Repeats a number across a word.
-        let Some(spread) = u64::MAX.checked_div(indices.mask()) else { return indices };
-        let mut bit = 0;
+        if width == 0 {
+            return indices;
+        }
+        let (spread, mut bit) = (indices.repeated(1), 0);
         for &(number, count) in runs {
             // Each run is written to the end of its last word, where the next overwrites it.
             let (pattern, end) = (u64::from(number) * spread, bit + (count * width) as usize);
@@ -73,6 +74,11 @@ impl Indices {
 
     fn mask(&self) -> u64 {
         (1 << self.width) - 1
+    }
+
+    /// A word in which every number is `number`.
+    pub fn repeated(&self, number: usize) -> u64 {
+        number as u64 * u64::MAX.checked_div(self.mask()).unwrap_or(0)
     }
 
     /// The number at `index`.

@@ -48,8 +48,9 @@ impl Tops {
 
     /// `part` of the chunk and all of the `region` are in the cells of a layer at height `base`.
     fn add(&mut self, chunk: &Chunk, table: &[u32], part: CellBox, region: CellBox, base: i32) {
-        let (size, per_word) = (chunk.size(), 64 / chunk.indices().width().max(1) as usize);
-        let unwanted = table.iter().position(|&number| number == 0);
+        let (size, indices) = (chunk.size(), chunk.indices());
+        let per_word = 64 / indices.width().max(1) as usize;
+        let empty_row = table.iter().position(|&number| number == 0).map(|at| indices.repeated(at));
         for z in part.min.z..=part.max.z {
             let mut x = part.min.x;
             while x <= part.max.x {
@@ -60,7 +61,7 @@ impl Tops {
                 let first = offset.x + offset.z * region.size().x as usize;
                 let heights = &mut self.heights[first..][..len];
                 let rows = (part.min.y..=part.max.y).rev().map(|y| (y + base, row(y)));
-                raise(heights, rows, chunk.indices(), table, unwanted, |column, number| {
+                raise(heights, rows, indices, table, empty_row, |column, number| {
                     self.numbers.get_mut(first + column).into_iter().for_each(|top| *top = number);
                 });
                 x += len as i32;
@@ -70,7 +71,8 @@ impl Tops {
 }
 
 /// Raises the `heights` of columns whose indices share a word to their highest wanted cells, and tells
-/// of each. `rows` are heights, falling, with the place of the first column's index.
+/// of each. `rows` are heights, falling, with the place of the first column's index. `empty_row` is a word
+/// of cells that are not wanted, if the chunk has any.
 ///
 /// It looks only at a cell that differs from the one above, so air costs one step a row.
 #[inline(always)]
@@ -79,7 +81,7 @@ fn raise(
     rows: impl Iterator<Item = (i32, usize)>,
     indices: &Indices,
     table: &[u32],
-    unwanted: Option<usize>,
+    empty_row: Option<u64>,
     mut on_raised: impl FnMut(usize, u32),
 ) {
     let (mut rows, bits) = (rows.peekable(), indices.width().max(1));
@@ -88,7 +90,7 @@ fn raise(
     // The bits of the columns that may still rise.
     let mut open =
         heights.iter().rfold(0, |all, &height| all << bits | (mask * u64::from(height < top)));
-    let mut above = unwanted.map(|slot| slot as u64 * (u64::MAX / mask));
+    let mut above = empty_row;
     for (y, start) in rows {
         if open == 0 {
             break;
