@@ -92,6 +92,24 @@ func test_lamps_give_the_colours_that_a_script_samples():
 	check_color(image, FLOOR, Color(9 / 15.0, 2 / 15.0, 9 / 15.0))
 
 
+func test_the_light_stays_while_its_texture_grows():
+	build_room(stone, stone)
+	var red := lamp(Color.RED)
+	ground.set_voxel(Vector3i(-4, -3, -4), red)
+	var before := color_at(await shoot(), FLOOR)
+	check(before.r > 0.5)
+	for lap in 2:
+		for index in 150:
+			ground.set_voxel(Vector3i(index % 15 - 7, index / 15, 4 + lap * 3) * 32, red)
+		if lap == 1:
+			world.flush()
+			check(world.is_idle())
+		while not world.is_idle():
+			check_eq(color_at(await screenshot(), FLOOR), before)
+	ground.set_voxel(Vector3i(4, -3, -4), lamp(Color(0, 0.5, 1)))
+	check_color(await shoot(), FLOOR, Color(9 / 15.0, 2 / 15.0, 9 / 15.0))
+
+
 func test_by_day_the_open_looks_as_without_lighting_and_by_night_it_is_dark():
 	light_from(Vector3(0.2, 1, -1))
 	environment.ambient_light_color = Color(0.3, 0.3, 0.3)

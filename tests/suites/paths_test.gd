@@ -52,6 +52,7 @@ func test_an_edit_counts_at_once():
 	check_eq(finder.find_path(ORIGIN, GOAL), [])
 	check_eq(finder.find_path(ORIGIN, ORIGIN), [ORIGIN])
 	check_eq(finder.find_path(ORIGIN, UP), [], "nobody stands in the air")
+	check_eq([DOWN, ORIGIN, UP].map(finder.can_stand), [false, true, false])
 
 
 func test_stairs_ramps_and_slabs_need_no_climbing():

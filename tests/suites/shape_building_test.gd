@@ -90,3 +90,44 @@ func test_steady_large_edits_show_with_no_budget():
 		OS.delay_msec(5)
 		await frames(1)
 	check(world.get_stats().collision_triangles > 0)
+
+
+func test_every_plane_collides_where_it_is_and_is_level():
+	for step in range(-8, 40):
+		ground.set_voxel(Vector3i(step * 12, step, 0), 1)
+	for side in [0.05, 1.0, 6.0]:
+		world.cell_size = Vector3(side, minf(side, 1.0), side)
+		await world.wait_idle()
+		for step in range(-8, 40):
+			var hit := hit_below((step * 12 + 0.3) * side, 0.6 * side)
+			check_near(hit.position.y, (step + 1) * world.cell_size.y, 2.6e-4 if side > 4 else 5e-5)
+			check_eq(hit.normal, Vector3.UP)
+
+
+func test_many_parts_of_a_crowded_body_change_at_once():
+	random.seed = 2
+	var ids := PackedInt32Array(range(64 * 32 * 64).map(func(_cell): return random.randi() % 2))
+	ground.set_box(ORIGIN, Vector3i(63, 31, 63), ids)
+	await world.wait_idle()
+	ground.fill_sphere(Vector3i(32, 28, 32), 7.0, 0)
+	ground.fill_sphere(Vector3i(16, 30, 16), 7.0, 1)
+	await world.wait_idle()
+	check_eq(wrong_columns(), 0)
+
+
+func test_a_small_edit_is_drawn_and_collidable_in_its_own_frame():
+	if skip_without_threads():
+		return
+	add_rough_ground(ground)
+	world.frame_budget_ms = 1000.0
+	await world.wait_idle()
+	await get_tree().create_timer(0.2).timeout
+	await frames(1)
+	var triangles: int = world.get_stats().triangles
+	var seen := []
+	ground.set_voxel(Vector3i(5, 12, 5), 1)
+	var look := func(): seen.append_array([world.get_stats().triangles, hit_below(5.3, 5.6)])
+	look.call_deferred()
+	await frames(1)
+	check_eq(seen[0], triangles + 12)
+	check_near(seen[1].position.y, 13.0, 0.001)

@@ -21,7 +21,7 @@ use crate::handle::{DebrisTask, WorldHandle, layer_node, log_problem};
 use crate::patch::VoxelPatch;
 use crate::paths;
 use crate::report::{self, Report};
-use crate::scene::{Freeing, SceneJob};
+use crate::scene::{Freeing, Presenter, SceneJob};
 use crate::scheduler::{FrameBudget, START};
 use crate::ticks;
 use crate::world::VoxelWorld;
@@ -30,6 +30,8 @@ use crate::world::VoxelWorld;
 const PLANNED_SHARE: f32 = 0.875;
 /// Deciding what to load may take one part in this many of the frame budget.
 const STREAMING_SHARE: u32 = 3;
+/// Meshing a small edit may take one part in this many of what is left. Showing it takes longer.
+const MESHING_SHARE: u32 = 3;
 
 /// All but the first run scripts, and so are done with the node unbound.
 enum Step {
@@ -44,14 +46,14 @@ fn with_node<T>(handle: &WorldHandle, work: impl FnOnce(&mut VoxelWorld) -> T) -
     handle.node::<VoxelWorld>().map(|mut node| work(&mut node.bind_mut()))
 }
 
-/// Commits a frame's edits at its end, so that they are meshed by the world's next turn.
-pub fn after_edits(id: InstanceId) {
+/// Commits a frame's edits at its end. A small one is meshed and shown at once, if the budget has room.
+/// The workers mesh the others by the world's next turn.
+pub fn after_edits(id: InstanceId, budget: &mut FrameBudget) {
     let (started, Some(handle)) = (Instant::now(), WorldHandle::find(id)) else { return };
     if handle.is_active() {
         with_node(&handle, |node| {
             if node.frame_state().may_commit_early() {
-                node.commit();
-                focus_on_camera(node);
+                commit_and_show(node, budget);
                 node.frame_state().add_work(started);
             }
         });
@@ -60,38 +62,43 @@ pub fn after_edits(id: InstanceId) {
     handle.clear_woken();
 }
 
+fn commit_and_show(node: &mut VoxelWorld, budget: &FrameBudget) {
+    let allowed = node.frame_budget().mul_f32(PLANNED_SHARE);
+    let left = || allowed.saturating_sub(budget.started.elapsed());
+    let time = if budget.may_show_edits { left() / MESHING_SHARE } else { Duration::ZERO };
+    node.commit(time);
+    focus_on_camera(node);
+    let presenter = node.start_presenter();
+    let fits = |presenter: &mut Presenter| {
+        presenter.next_build_time().unwrap_or_default() + presenter.sections().time_to_finish()
+            < left()
+    };
+    let mut has_shown = false;
+    while !time.is_zero() && presenter.has_edit() && fits(presenter) && presenter.step() {
+        has_shown = true;
+    }
+    has_shown.then(|| presenter.finish_frame());
+}
+
 /// Says whether the world needs another turn.
 pub fn take_turn(id: InstanceId, budget: &mut FrameBudget) -> bool {
     // Paths get what edits have left of the budget.
     follow_changes(id, budget) | paths::call_back(id, budget.started, PLANNED_SHARE)
 }
 
-/// Without threads: runs a job, and more until a `share` of a world's budget is spent. Says whether
-/// there was any.
-pub fn run_jobs(id: InstanceId, budget: &FrameBudget, share: f32) -> bool {
-    let handle = WorldHandle::find(id);
-    let plan = |node: &mut VoxelWorld| {
-        (node.frame_budget().mul_f32(PLANNED_SHARE), node.frame_state().job_cost())
-    };
-    let (allowed, mut cost) =
-        handle.as_ref().and_then(|handle| with_node(handle, plan)).unwrap_or_default();
-    let (started, mut has_run) = (Instant::now(), false);
-    loop {
-        let (now, spent) = (Instant::now(), budget.started.elapsed());
-        let is_late = spent > allowed.mul_f32(share) || spent + cost > allowed;
-        if (budget.has_progressed || has_run) && is_late || !EXECUTOR.run_deferred() {
-            break;
-        }
-        has_run = true;
-        cost = recent_worst(cost, now.elapsed(), allowed);
+/// Without threads: runs a job, and more until a `share` of a world's budget is spent. Only a frame's
+/// first may be too long for the budget.
+pub fn run_jobs(id: InstanceId, budget: &mut FrameBudget, share: f32) {
+    let (started, handle) = (Instant::now(), WorldHandle::find(id));
+    let plan = |node: &mut VoxelWorld| node.frame_budget().mul_f32(PLANNED_SHARE);
+    let allowed = handle.as_ref().and_then(|handle| with_node(handle, plan)).unwrap_or_default();
+    if !budget.has_run_job {
+        budget.has_run_job = EXECUTOR.run_deferred();
     }
-    if let Some(handle) = handle {
-        with_node(&handle, |node| {
-            node.frame_state().set_job_cost(cost);
-            node.frame_state().add_work(started);
-        });
-    }
-    has_run
+    while budget.started.elapsed() < allowed.mul_f32(share)
+        && EXECUTOR.run_deferred_within(allowed.saturating_sub(budget.started.elapsed()))
+    {}
+    handle.and_then(|handle| with_node(&handle, |node| node.frame_state().add_work(started)));
 }
 
 /// What to expect of the next step. Capped, or one slow step would leave only one a frame for long after.
@@ -145,20 +152,25 @@ fn work(handle: &Arc<WorldHandle>, budget: &mut FrameBudget) -> Option<bool> {
             tick(node, (budget.started + room).min(started + allowed / STREAMING_SHARE));
         (allowed, node.frame_state().step_cost(), is_saving)
     })?;
+    let estimate = |node: &mut VoxelWorld| {
+        let presenter = node.start_presenter();
+        (presenter.next_build_time(), presenter.sections().time_to_finish())
+    };
+    let (mut build_time, mut finish_time) = with_node(handle, estimate)?;
     loop {
-        let (build_time, join_time) = with_node(handle, |node| {
-            let presenter = node.start_presenter();
-            (presenter.next_build_time(), presenter.sections().instances.time_to_join_edited())
-        })?;
         let now = Instant::now();
-        let is_late = now + build_time.unwrap_or(step_cost) + join_time > budget.started + allowed;
-        if budget.has_progressed && is_late || !step(handle, Freeing::AtOnce) {
+        let end = now + build_time.unwrap_or(step_cost) + finish_time;
+        if budget.has_progressed && end > budget.started + allowed || !step(handle, Freeing::AtOnce)
+        {
             break;
         }
         budget.has_progressed = true;
+        let (next_build_time, next_finish_time) = with_node(handle, estimate)?;
         if build_time.is_none() {
-            step_cost = recent_worst(step_cost, now.elapsed(), allowed);
+            let cost = now.elapsed() + next_finish_time.saturating_sub(finish_time);
+            step_cost = recent_worst(step_cost, cost, allowed);
         }
+        (build_time, finish_time) = (next_build_time, next_finish_time);
     }
     let ended = with_node(handle, |node| {
         node.start_presenter().finish_frame();
@@ -274,9 +286,15 @@ fn next_collider_call(node: &VoxelWorld, handle: &WorldHandle) -> Option<Step> {
 
 /// Does one step, if the world still lives and has one ready.
 fn step(handle: &Arc<WorldHandle>, freeing: Freeing) -> bool {
-    let Some(step) = with_node(handle, |node| next_step(node, handle)).flatten() else {
-        return false;
+    let begin = |node: &mut VoxelWorld| {
+        let step = next_step(node, handle)?;
+        // A script may ask the physics engine for what counts as shown.
+        if !matches!(step, Step::Shown) {
+            node.presenter_mut().into_iter().for_each(|p| p.sections_mut().bodies.apply_changes());
+        }
+        Some(step)
     };
+    let Some(step) = with_node(handle, begin).flatten() else { return false };
     match step {
         Step::Shown => {}
         Step::Scene(job) => run_scene_job(handle, job, freeing),
@@ -311,7 +329,8 @@ fn run_scene_job(handle: &WorldHandle, job: SceneJob, freeing: Freeing) {
 fn flush_once(handle: &Arc<WorldHandle>) -> Option<()> {
     with_node(handle, |node| node.prepare().stop_waiting())?;
     handle.lock().commit();
-    while step(handle, Freeing::Queued) {}
+    let wait_for_light = |node: &mut VoxelWorld| node.start_presenter().wait_for_light();
+    while step(handle, Freeing::Queued) || with_node(handle, wait_for_light)? {}
     let is_done = with_node(handle, |node| {
         node.start_presenter().finish_frame();
         let is_in_collider = node.script_collider().is_some_and(|c| c.bind().is_being_called());

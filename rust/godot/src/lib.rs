@@ -18,6 +18,7 @@ mod ground;
 mod handle;
 mod helpers;
 mod layer;
+mod light_texture;
 mod light_uniforms;
 mod monitors;
 mod navigation;
@@ -94,6 +95,7 @@ mod entry {
                         format!("the last edits for '{}' are lost: {cause}", path.display());
                     crate::report::error("VoxelWorld.database_path", cause);
                 }
+                crate::blocks::free_shaders();
                 crate::monitors::remove();
                 crate::navigation::remove_parser();
                 crate::executor::EXECUTOR.shut_down();

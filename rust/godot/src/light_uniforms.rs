@@ -2,19 +2,21 @@
 
 use std::sync::Mutex;
 
-use godot::classes::image::Format;
-use godot::classes::{Image, Material, RenderingServer, Texture2DArray};
+use godot::classes::{Material, RenderingServer, Texture2DArray};
 use godot::prelude::*;
 use voxel_arena_core::glam::{DAffine3, IVec3};
 use voxel_arena_core::light::{Atlas, Upload};
 use voxel_arena_core::lock;
 
 use crate::convert::ToEngine;
+use crate::light_texture::{NewTexture, update_layer};
 
 #[derive(Default)]
 struct State {
     /// Without it, all is under the open sky.
     texture: Option<Gd<Texture2DArray>>,
+    /// Its successor. No page may change until that is made.
+    larger: Option<NewTexture>,
     /// From the world's cells to global space; none while it has no lighting.
     transform: Option<DAffine3>,
     sky_energy: Option<f64>,
@@ -40,6 +42,11 @@ impl State {
 
     fn sky(&self) -> (&'static str, Variant) {
         ("voxel_sky_energy", self.sky_energy.unwrap_or(1.0).to_variant())
+    }
+
+    fn set_texture(&mut self, new: NewTexture) {
+        let _freed_once_unused = self.texture.replace(new.finish());
+        self.send_to_all(&[self.pages()]);
     }
 
     fn send_to_all(&mut self, values: &[(&str, Variant)]) {
@@ -95,43 +102,48 @@ impl LightUniforms {
     pub fn switch_off(&self) {
         let state = &mut *lock(&self.state);
         let _freed_once_unused = (state.texture.take(), state.sky_energy.take());
+        state.larger = None;
         state.send_to_all(&[state.pages(), state.sky()]);
     }
 
     /// See [`Atlas::take_upload`].
     pub fn upload(&self, atlas: &mut Atlas, is_last: bool) {
         let state = &mut *lock(&self.state);
+        if state.larger.is_some() {
+            return;
+        }
         if state.texture.is_none() {
             atlas.forget_texture();
         }
         while let Some(upload) = atlas.take_upload(is_last) {
             match (upload, &mut state.texture) {
-                (Upload::Layer(layer), Some(texture)) => {
-                    texture.update_layer(image_of(atlas, layer).as_ref(), layer as i32);
-                }
+                (Upload::Layer(layer), Some(texture)) => update_layer(texture, atlas, layer),
                 (Upload::Layer(_), None) => unreachable!("the first upload is of all layers"),
-                (Upload::All(layers), _) => {
-                    let blank = image_of(atlas, layers);
-                    let image = |layer| match atlas.layer(layer).any(|page| page.is_some()) {
-                        true => image_of(atlas, layer),
-                        false => blank.clone(),
-                    };
-                    let mut texture = Texture2DArray::new_gd();
-                    texture
-                        .create_from_images(&(0..layers).filter_map(image).collect::<Array<_>>());
-                    let _freed_once_unused = state.texture.replace(texture);
-                    state.send_to_all(&[state.pages()]);
-                }
+                (Upload::All(layers), _) => state.set_texture(NewTexture::start(atlas, layers)),
             }
         }
     }
-}
 
-fn image_of(atlas: &Atlas, layer: usize) -> Option<Gd<Image>> {
-    let (width, height, mut bytes) = (Atlas::WIDTH, atlas.height(), PackedByteArray::new());
-    bytes.resize(4 * width * height);
-    for (to, page) in bytes.as_mut_slice().chunks_mut(Atlas::PAGE_BYTES).zip(atlas.layer(layer)) {
-        page.inspect(|page| to.copy_from_slice(page));
+    /// Says whether more light may be shown. If not, a larger texture is being made.
+    pub fn make_room(&self, atlas: &mut Atlas) -> bool {
+        if atlas.is_nearly_full() && lock(&self.state).larger.is_none() {
+            // The old one is drawn meanwhile.
+            self.upload(atlas, true);
+            if atlas.is_nearly_full() {
+                let layers = atlas.grow();
+                lock(&self.state).larger = Some(NewTexture::start(atlas, layers));
+            }
+        }
+        let state = &mut *lock(&self.state);
+        if let Some(larger) = state.larger.take_if(|larger| larger.is_done()) {
+            state.set_texture(larger);
+        }
+        state.larger.is_none()
     }
-    Image::create_from_data(width as i32, height as i32, false, Format::RGBA8, &bytes)
+
+    /// Waits for a larger texture, and says whether one was being made.
+    pub fn wait_for_room(&self) -> bool {
+        let state = &mut *lock(&self.state);
+        state.larger.take().map(|larger| state.set_texture(larger)).is_some()
+    }
 }

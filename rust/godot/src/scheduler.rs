@@ -3,10 +3,10 @@
 //! It follows the tree's `process_frame` rather than processing the nodes, so that edits also show
 //! while the game is paused, and so that all worlds share one budget.
 
-use std::sync::atomic::AtomicBool;
 use std::sync::atomic::Ordering::Relaxed;
+use std::sync::atomic::{AtomicBool, AtomicU64};
 use std::sync::{LazyLock, Mutex, OnceLock};
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use godot::classes::Engine;
 use godot::classes::object::ConnectFlags;
@@ -25,6 +25,9 @@ static BUSY: Mutex<Vec<InstanceId>> = Mutex::new(Vec::new());
 /// The worlds that may lack ground in the next physics step.
 static NEEDS_GROUND: Mutex<Vec<InstanceId>> = Mutex::new(Vec::new());
 static IS_PHYSICS_CONNECTED: AtomicBool = AtomicBool::new(false);
+/// A frame, and how much of it the worlds have spent.
+static SPENT: Mutex<(u64, Duration)> = Mutex::new((0, Duration::ZERO));
+static PUT_OFF_FRAME: AtomicU64 = AtomicU64::new(u64::MAX);
 /// Where the core's clock begins.
 pub static START: LazyLock<Instant> = LazyLock::new(Instant::now);
 /// Set when the library loads.
@@ -32,26 +35,48 @@ pub static FRAME_WORK: OnceLock<FrameWork> = OnceLock::new();
 
 /// What is done for a world, which may have been freed meanwhile.
 pub struct FrameWork {
-    pub after_edits: fn(InstanceId),
+    pub after_edits: fn(InstanceId, &mut FrameBudget),
     /// Says whether the world needs another turn.
     pub take_turn: fn(InstanceId, &mut FrameBudget) -> bool,
-    /// Without threads: runs jobs for a share of the world's budget, and says whether there was any.
-    pub run_jobs: fn(InstanceId, &FrameBudget, f32) -> bool,
+    /// Without threads: runs jobs for a share of the world's budget.
+    pub run_jobs: fn(InstanceId, &mut FrameBudget, f32),
     /// Gives those of some worlds that need it again.
     pub before_physics: fn(Vec<InstanceId>) -> Vec<InstanceId>,
 }
 
 /// What the worlds have spent of one frame.
 pub struct FrameBudget {
+    /// As if all of that had been done in one go.
     pub started: Instant,
     /// Whether any has done a step. The first is allowed whatever it costs.
     pub has_progressed: bool,
+    /// Likewise for a job, where there are no threads.
+    pub has_run_job: bool,
+    /// See [`put_off_edits`].
+    pub may_show_edits: bool,
+}
+
+/// Runs some of this frame's work.
+fn with_budget(work: impl FnOnce(&mut FrameBudget)) {
+    let frame = Engine::singleton().get_process_frames();
+    let spent = Some(*lock(&SPENT)).filter(|spent| spent.0 == frame).unwrap_or_default().1;
+    let started = Instant::now() - spent;
+    let may_show_edits = PUT_OFF_FRAME.load(Relaxed) != frame;
+    let (has_progressed, has_run_job) = (false, false);
+    let mut budget = FrameBudget { started, has_progressed, has_run_job, may_show_edits };
+    EXECUTOR.take_turn(|| work(&mut budget));
+    *lock(&SPENT) = (frame, started.elapsed());
+}
+
+/// Has this frame's edits show no sooner than in the next.
+pub fn put_off_edits() {
+    PUT_OFF_FRAME.store(Engine::singleton().get_process_frames(), Relaxed);
 }
 
 /// Calls a world once this frame's scripts have run, and gives it a turn in the next frame.
 pub fn wake(world: InstanceId) {
     let deferred = callable::thread_safe("VoxelArena.wake", move |_| {
-        FRAME_WORK.get().inspect(|work| (work.after_edits)(world));
+        FRAME_WORK.get().inspect(|work| with_budget(|budget| (work.after_edits)(world, budget)));
         add(world);
     });
     deferred.call_deferred(&[]);
@@ -99,7 +124,7 @@ fn add(world: InstanceId) {
     let tree = Engine::singleton().get_main_loop().filter(|tree| tree.has_signal("process_frame"));
     let (Some(mut tree), mut busy) = (tree, lock(&BUSY)) else { return };
     if busy.is_empty() {
-        let run = Callable::from_fn("VoxelArena.frame", |_| run_frame());
+        let run = Callable::from_fn("VoxelArena.frame", |_| with_budget(run_frame));
         watch::connect(&mut tree, "process_frame", &run, ConnectFlags::ONE_SHOT);
     }
     if !busy.contains(&world) {
@@ -107,24 +132,23 @@ fn add(world: InstanceId) {
     }
 }
 
-fn run_frame() {
+fn run_frame(budget: &mut FrameBudget) {
     let mut worlds = std::mem::take(&mut *lock(&BUSY));
     // Each in turn goes first, so that none is starved.
     worlds.rotate_left(1);
     let (Some(work), Some(&first)) = (FRAME_WORK.get(), worlds.first()) else { return };
-    let mut budget = FrameBudget { started: Instant::now(), has_progressed: false };
-    let run_jobs = |budget: &FrameBudget, share| {
-        EXECUTOR.is_deferred() && (work.run_jobs)(first, budget, share)
+    let run_jobs = |budget: &mut FrameBudget, share| {
+        EXECUTOR.is_deferred().then(|| (work.run_jobs)(first, budget, share));
     };
-    let had_jobs = run_jobs(&budget, EARLY_JOBS_SHARE);
+    run_jobs(budget, EARLY_JOBS_SHARE);
     for &world in &worlds {
-        if (work.take_turn)(world, &mut budget) {
+        if (work.take_turn)(world, budget) {
             add(world);
         }
     }
-    budget.has_progressed |= had_jobs;
+    run_jobs(budget, 1.0);
     // The jobs of a world that is freed or idle need frames too.
-    if (run_jobs(&budget, 1.0) || had_jobs) && lock(&BUSY).is_empty() {
+    if EXECUTOR.has_deferred() && lock(&BUSY).is_empty() {
         add(first);
     }
 }

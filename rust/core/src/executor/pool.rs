@@ -1,7 +1,8 @@
-use std::sync::atomic::Ordering::SeqCst;
+use std::sync::atomic::Ordering::{Relaxed, SeqCst};
 use std::sync::atomic::{AtomicBool, AtomicUsize};
 use std::sync::{Arc, Mutex};
 use std::thread::{self, Builder, JoinHandle};
+use std::time::Duration;
 
 use crossbeam_queue::SegQueue;
 use rayon::prelude::*;
@@ -41,6 +42,8 @@ struct Shared {
     blocking: Arc<BlockingThreads>,
     is_running_inline: AtomicBool,
     is_stopped: AtomicBool,
+    /// Whether the main thread is working against a frame's budget.
+    is_in_turn: AtomicBool,
 }
 
 /// The jobs that would have threads of their own. They take turns with each other and the queues.
@@ -51,14 +54,25 @@ struct Deferred {
 }
 
 impl Deferred {
-    fn run_step(&self) -> bool {
-        let job = std::iter::from_fn(|| self.jobs.pop()).find(SteppedJob::run_step);
-        job.map(|job| self.jobs.push(job)).is_some()
+    fn run_step(&self, time: Duration) -> bool {
+        std::iter::from_fn(|| self.jobs.pop()).take(self.jobs.len()).any(|job| {
+            let Some(needed) = job.step_time() else { return false };
+            let has_run = needed <= time && job.run_step();
+            self.jobs.push(job);
+            has_run
+        })
     }
 }
 
 impl Shared {
+    fn give_way(&self) {
+        if self.worker_count > 0 && self.is_in_turn.load(Relaxed) {
+            thread::yield_now();
+        }
+    }
+
     fn run_next(&self) -> bool {
+        self.give_way();
         let mut queues = self.queues.iter().zip(&self.unfinished);
         let Some((job, unfinished)) = queues.find_map(|(queue, count)| Some((queue.pop()?, count)))
         else {
@@ -112,10 +126,22 @@ impl Executor {
 
     /// Runs one short job or step that is deferred, and says whether there was any.
     pub fn run_deferred(&self) -> bool {
+        self.run_deferred_within(Duration::MAX)
+    }
+
+    /// Like [`Self::run_deferred`], but passes over the steps that may take longer than `time`.
+    pub fn run_deferred_within(&self, time: Duration) -> bool {
         self.0.deferred.as_ref().is_some_and(|deferred| {
-            deferred.goes_first.fetch_not(SeqCst) && deferred.run_step()
+            deferred.goes_first.fetch_not(SeqCst) && deferred.run_step(time)
                 || self.0.run_next()
-                || deferred.run_step()
+                || deferred.run_step(time)
+        })
+    }
+
+    /// Whether any job is deferred.
+    pub fn has_deferred(&self) -> bool {
+        self.0.deferred.as_ref().is_some_and(|deferred| {
+            !deferred.jobs.is_empty() || self.0.queues.iter().any(|queue| !queue.is_empty())
         })
     }
 
@@ -164,7 +190,13 @@ impl Executor {
     /// Like [`Self::spawn_blocking`], for a long job: it calls `step` until that returns false.
     pub fn spawn_steps(&self, mut step: impl FnMut() -> bool + Send + 'static) -> SteppedJob {
         let Some(deferred) = &self.0.deferred else {
-            self.spawn_blocking(move || while step() {});
+            let shared = self.0.clone();
+            self.spawn_blocking(move || {
+                shared.give_way();
+                while step() {
+                    shared.give_way();
+                }
+            });
             return SteppedJob::default();
         };
         let job = SteppedJob::deferred(step);
@@ -178,8 +210,9 @@ impl Executor {
         items: Vec<T>,
         work: impl Fn(T) -> R + Send + Sync,
     ) -> Vec<R> {
+        let give_way = |_: &T| self.give_way();
         match rayon::current_thread_index() {
-            Some(_) => items.into_par_iter().with_max_len(1).map(work).collect(),
+            Some(_) => items.into_par_iter().with_max_len(1).inspect(give_way).map(work).collect(),
             None => items.into_iter().map(work).collect(),
         }
     }
@@ -194,6 +227,21 @@ impl Executor {
             }
             work();
         });
+    }
+
+    /// Runs the main thread's share of a frame, to which the other threads [`Self::give_way`].
+    pub fn take_turn<T>(&self, work: impl FnOnce() -> T) -> T {
+        let before = self.0.is_in_turn.swap(true, Relaxed);
+        let result = work();
+        self.0.is_in_turn.store(before, Relaxed);
+        result
+    }
+
+    /// For a job to call between its parts. If it has taken the main thread's core during a turn, it
+    /// gives that back; the system would leave it there for a whole time slice. A lower priority would
+    /// do the same, but starve the jobs on a busy machine.
+    pub fn give_way(&self) {
+        self.0.give_way();
     }
 
     /// How many jobs of a priority are queued or running.

@@ -239,8 +239,12 @@ impl Worker {
         let paused_until = lock(queue).paused_until.filter(|_| has_thread);
         paused_until.inspect(|&end| std::thread::sleep(end - Instant::now()));
         let started = Instant::now();
+        let is_cancelled = || {
+            self.executor.give_way();
+            is_closed.load(Relaxed)
+        };
         // The panic hook reports a failure, which leaves the tile empty.
-        let make = || lock(inputs).build(build, is_read, &|| is_closed.load(Relaxed));
+        let make = || lock(inputs).build(build, is_read, &is_cancelled);
         let mesh = catch_unwind(AssertUnwindSafe(make)).unwrap_or_default();
         if has_thread && self.is_meshing() {
             std::thread::sleep(started.elapsed().min(MAX_PAUSE));

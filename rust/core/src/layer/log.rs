@@ -183,9 +183,15 @@ pub(super) struct ChangeLog {
     cause: Cause,
     /// The entries that are not handed to the readers yet. All have the present cause, or
     /// [`Cause::Schedule`].
-    recent: FxHashMap<IVec3, Entry>,
+    recent: Vec<Entry>,
+    /// Each one's place, by its chunk.
+    places: FxHashMap<IVec3, usize>,
+    /// The place that was used last. Most edits lie in the chunk of the one before.
+    last: usize,
     /// Their chunks as they were, if any reader needs that.
     before: Option<FxHashMap<IVec3, Version>>,
+    /// One that is known to be in `before`.
+    last_before: Option<IVec3>,
     readers: Vec<Reader>,
 }
 
@@ -213,7 +219,9 @@ impl ChangeLog {
     /// To be called before the chunk at `coords` may change.
     #[inline]
     pub fn before_change(&mut self, coords: IVec3, contents: &Edits) {
-        if let Some(before) = &mut self.before {
+        if let Some(before) = &mut self.before
+            && self.last_before.replace(coords) != Some(coords)
+        {
             before.entry(coords).or_insert_with(|| Version::of(contents, coords));
         }
     }
@@ -232,8 +240,14 @@ impl ChangeLog {
         if self.readers.is_empty() {
             return;
         }
-        let new = || Entry { coords, cause, bounds, cells: Some(Vec::new()), versions: None };
-        let entry = self.recent.entry(coords).or_insert_with(new);
+        if self.recent.get(self.last).is_none_or(|entry| entry.coords != coords) {
+            self.last = *self.places.entry(coords).or_insert_with(|| {
+                let cells = Some(Vec::new());
+                self.recent.push(Entry { coords, cause, bounds, cells, versions: None });
+                self.recent.len() - 1
+            });
+        }
+        let entry = &mut self.recent[self.last];
         if cause != Cause::Schedule {
             entry.cause = cause;
         }
@@ -250,7 +264,9 @@ impl ChangeLog {
     fn distribute(&mut self, contents: &Edits) {
         self.readers.retain(|reader| reader.cursor.strong_count() > 0);
         let mut before = self.before.take().unwrap_or_default();
-        for (coords, mut entry) in std::mem::take(&mut self.recent) {
+        (self.places, self.last_before) = Default::default();
+        for mut entry in std::mem::take(&mut self.recent) {
+            let coords = entry.coords;
             let versions = before.remove(&coords).map(|old| [old, Version::of(contents, coords)]);
             entry.versions = versions.map(|versions| Box::new((contents.written.size(), versions)));
             self.readers.iter_mut().for_each(|reader| reader.add(&entry));
@@ -295,7 +311,7 @@ impl ChangeLog {
         self.readers.iter().find(|reader| reader.is_for(cursor)).into_iter().flat_map(|reader| {
             let is_wanted = |cause| reader.causes.contains(&cause);
             let recent =
-                (is_wanted(self.cause) || is_wanted(Cause::Schedule)).then(|| self.recent.values());
+                (is_wanted(self.cause) || is_wanted(Cause::Schedule)).then(|| self.recent.iter());
             reader
                 .unread
                 .iter()

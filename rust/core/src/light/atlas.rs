@@ -23,6 +23,8 @@ const MAX_REGIONS: usize = 2048;
 const MAX_PAGES: usize = 1 << 16;
 /// The most that many GPUs allow.
 const MAX_LAYERS: usize = 2048;
+/// The texture grows while it still has room for this many pages, which is more than a step shows.
+const SPARE_PAGES: usize = 32;
 
 /// What must be done to the texture.
 #[derive(Debug, PartialEq)]
@@ -33,7 +35,8 @@ pub enum Upload {
     Layer(usize),
 }
 
-/// The pages, and which of them the texture lacks.
+/// The pages, and which of them the texture lacks. A clone shares the pages.
+#[derive(Clone)]
 pub struct Atlas {
     pages: Vec<Option<Arc<Texels>>>,
     free: BTreeSet<usize>,
@@ -136,6 +139,24 @@ impl Atlas {
         self.capacity.div_ceil(MAX_LAYERS)
     }
 
+    /// How many more pages the texture takes.
+    pub fn room(&self) -> usize {
+        (self.capacity + self.free.len()).saturating_sub(self.pages.len())
+    }
+
+    /// Whether to [`Self::grow`] before more is shown, so that no upload need be of all layers.
+    pub fn is_nearly_full(&self) -> bool {
+        self.room() < SPARE_PAGES && self.capacity < MAX_PAGES
+    }
+
+    /// Gives the number of layers of a larger texture, which must be made of the pages as they are now.
+    pub fn grow(&mut self) -> usize {
+        let wanted = self.pages.len() + SPARE_PAGES.max(self.pages.len() / 4);
+        self.capacity = wanted.next_power_of_two().min(MAX_PAGES);
+        (self.changed_texels, self.changed_tables) = Default::default();
+        self.capacity / self.pages_per_layer()
+    }
+
     /// The next change that the texture lacks. Those to the tables, which most changes touch, are left
     /// for a frame's last call, which `is_last`.
     pub fn take_upload(&mut self, is_last: bool) -> Option<Upload> {
@@ -143,10 +164,7 @@ impl Atlas {
             if !is_last {
                 return None;
             }
-            self.capacity =
-                (self.pages.len() + self.pages.len() / 4).next_power_of_two().clamp(16, MAX_PAGES);
-            (self.changed_texels, self.changed_tables) = Default::default();
-            return Some(Upload::All(self.capacity / self.pages_per_layer()));
+            return Some(Upload::All(self.grow()));
         }
         let tables = self.changed_tables.first().filter(|_| is_last);
         let count = self.pages_per_layer();

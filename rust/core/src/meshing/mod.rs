@@ -36,6 +36,7 @@ mod smoothing;
 mod solid_faces;
 mod source;
 mod space;
+mod stagger;
 mod surface;
 mod sweep;
 mod templates;
@@ -57,6 +58,7 @@ pub use section::Section;
 pub use settings::MeshSettings;
 pub use solid_faces::{solid_faces, used_sections};
 pub use source::{CellSource, ChunkRef};
+pub use stagger::Stagger;
 pub use surface::{Finish, IndexBuffer, Material, Surface, VertexAttributes};
 pub use words::words;
 

@@ -128,12 +128,16 @@ pub(super) struct Batch {
 
 impl Batch {
     pub fn is_empty(&self) -> bool {
+        self.has_no_work() && self.endless_edits.is_empty()
+    }
+
+    /// Whether it holds nothing but what goes with the ring's commands.
+    pub fn has_no_work(&self) -> bool {
         self.settings.is_none()
             && self.slice_height.is_none()
             && self.layers.is_none()
             && self.chunks.is_empty()
             && self.endless.is_none()
-            && self.endless_edits.is_empty()
             && self.view.is_empty()
     }
 }

@@ -15,6 +15,8 @@ use crate::voxel::{Attributes, Cell, CellBox};
 
 /// Kept free for a commit's last two commands: its batch's serial, and the commit itself.
 pub(super) const RESERVED_SLOTS: usize = 2;
+/// The chunks that a small commit writes to have at most this many cells, since each is expanded.
+const SMALL_COMMIT_CELLS: usize = 1 << 15;
 
 /// A layer that the worker has a copy of.
 struct SentLayer {
@@ -40,6 +42,8 @@ pub(super) struct CommandWriter {
     next_id: u32,
     /// Whether the last call to commit found the ring full.
     was_ring_full: bool,
+    /// The cells of the chunks that the last commit wrote to; none if it did more than that.
+    written_cells: Option<usize>,
     /// New settings with their epoch, until they are sent.
     pub settings: Option<(u32, MeshSettings)>,
     /// A new height of the cutaway, until it is sent.
@@ -80,6 +84,7 @@ impl CommandWriter {
             retired_ids: Vec::new(),
             next_id: 0,
             was_ring_full: false,
+            written_cells: None,
             settings: None,
             slice_height: None,
             endless: None,
@@ -110,6 +115,11 @@ impl CommandWriter {
         self.was_ring_full && self.has_room(0)
     }
 
+    /// Whether the last commit was of a few single cells.
+    pub fn was_small(&self) -> bool {
+        self.written_cells.is_some_and(|cells| cells <= SMALL_COMMIT_CELLS)
+    }
+
     /// Sends what changed, and says whether there was anything. If the ring has no room at all,
     /// the changes stay in the logs for the next call.
     pub fn commit(&mut self, layers: &mut [&mut Layer]) -> bool {
@@ -138,9 +148,11 @@ impl CommandWriter {
             self.layers.clone_from(&infos);
             batch.layers = Some(infos);
         }
+        self.written_cells = Some(0);
         for layer in layers {
             self.send_layer(layer, &mut batch);
         }
+        self.written_cells.take_if(|_| !batch.has_no_work());
         if !batch.is_empty() {
             // The worker outlives this half, unless the extension is unloading.
             _ = self.batches.send(batch);
@@ -201,6 +213,7 @@ impl CommandWriter {
                 }
             }
             (Some(id), Some(chunk), Some(cells)) if self.has_room(3 * cells.len()) => {
+                self.written_cells = self.written_cells.map(|sum| sum + chunk.size().volume());
                 for &index in cells {
                     for write in writes(chunk.get(index as usize)) {
                         self.ring.push(Command::Write { chunk: id, index, write }.to_slot());

@@ -11,7 +11,7 @@ use crate::voxel::{CellBox, CellSet, Face};
 /// Up to this many touching sections are one small edit, and appear in one frame. That is enough
 /// for any edit 15 cells across. Showing more at once would overrun the frame budget.
 pub const SMALL_EDIT: usize = 18;
-/// Of the backlog, one section in this many is the oldest rather than the nearest, so that steady
+/// Of the backlog, one mesh in this many is the oldest rather than the nearest, so that steady
 /// work nearby starves none.
 const OLDEST_EVERY: usize = 4;
 
@@ -24,6 +24,8 @@ pub(super) struct DirtySections {
     backlog: CellSet,
     oldest: VecDeque<IVec3>,
     nearest: BinaryHeap<Reverse<(i64, [i32; 3])>>,
+    /// Those that are drawn in one mesh with the last that was taken.
+    siblings: Vec<IVec3>,
     focus: IVec3,
     taken: usize,
 }
@@ -101,8 +103,18 @@ impl DirtySections {
         group
     }
 
-    /// The next section of the backlog.
+    /// The next section of the backlog. Those of one mesh come in a row, so that it is joined once.
     pub fn take_backlog(&mut self) -> Option<Section> {
+        let mut siblings = std::iter::from_fn(|| self.siblings.pop());
+        if let Some(coords) = siblings.find(|&coords| self.backlog.remove(coords)) {
+            return Some(Section::at(coords));
+        }
+        let section = self.take_nearest_or_oldest()?;
+        self.siblings.extend((0..8).map(|octant| section.parent().child(octant).coords));
+        Some(section)
+    }
+
+    fn take_nearest_or_oldest(&mut self) -> Option<Section> {
         if self.nearest.len().max(self.oldest.len()) > 4 * self.backlog.len() {
             self.requeue();
         }

@@ -33,7 +33,7 @@ pub struct PipelineOptions {
 
 impl Default for PipelineOptions {
     fn default() -> Self {
-        Self { ring_slots: 1024, max_waiting_bytes: 8 << 20 }
+        Self { ring_slots: 1024, max_waiting_bytes: 4 << 20 }
     }
 }
 
@@ -136,8 +136,22 @@ impl Pipeline {
     /// Sends the edits so far, and says whether there were any. `layers` are all of the world's,
     /// from the bottom up.
     pub fn commit(&mut self, layers: &mut [&mut Layer]) -> bool {
+        self.commit_within(layers, Duration::ZERO)
+    }
+
+    /// Like [`Self::commit`]. But while the workers have nothing of this world to do, a small edit
+    /// that should take no more than `time` is meshed at once, so that it can show in its own frame.
+    pub fn commit_within(&mut self, layers: &mut [&mut Layer], time: Duration) -> bool {
+        let may_mesh = !time.is_zero() && {
+            self.accept_reports();
+            self.latest.serial == self.writer.serial
+                && self.latest.pending == 0
+                && self.view().awaited() == 0
+        };
         let has_sent = self.writer.commit(layers);
-        if has_sent {
+        if has_sent && may_mesh && self.writer.was_small() {
+            self.task.wake_here(&self.executor, time);
+        } else if has_sent {
             self.task.wake(&self.executor);
         }
         has_sent && self.writer.edit_serial == self.writer.serial

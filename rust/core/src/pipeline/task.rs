@@ -11,6 +11,7 @@ use std::time::{Duration, Instant};
 use glam::IVec3;
 
 use super::command::{Batch, Command};
+use super::dirty::SMALL_EDIT;
 use super::job::{MeshInput, MeshJob, message_of};
 use super::light_queue::{LightInput, Waker};
 use super::replica::Replica;
@@ -29,6 +30,8 @@ const LIT_PER_THREAD: usize = 8;
 /// A step through the backlog reports this often, and yields no sooner. Both wake threads,
 /// which costs more than most sections do.
 const SLICE: Duration = Duration::from_micros(500);
+/// What is expected of an edited section until one has been timed: that of random cells.
+const FIRST_SECTION_TIME: Duration = Duration::from_millis(1);
 
 /// A deferred step is part of a frame, and so as short as it can be.
 fn step_size(executor: &Executor, per_thread: usize) -> usize {
@@ -38,7 +41,7 @@ fn step_size(executor: &Executor, per_thread: usize) -> usize {
 /// One world's work. Whoever raises `wakes` from 0 schedules it, so only one step runs at a time.
 pub(super) struct Task {
     wakes: AtomicUsize,
-    /// Never contended, and never taken by the main thread.
+    /// Never contended.
     worker: Mutex<Worker>,
     max_waiting_bytes: usize,
     /// Of results that the main thread has not taken yet.
@@ -63,6 +66,7 @@ impl Task {
             settings: MeshSettings::default(),
             replica: Replica::default(),
             queue: WorkQueue::default(),
+            section_time: FIRST_SECTION_TIME,
         };
         Self {
             wakes: AtomicUsize::new(0),
@@ -78,6 +82,20 @@ impl Task {
         if self.wakes.fetch_add(1, SeqCst) == 0 {
             self.clone().schedule(executor);
         }
+    }
+
+    /// Like [`Self::wake`], for a small edit. If no step is due and that should take no more than
+    /// `time`, it is meshed on this thread.
+    pub fn wake_here(self: &Arc<Self>, executor: &Executor, time: Duration) {
+        if self.wakes.fetch_add(1, SeqCst) != 0 {
+            return;
+        }
+        let mut worker = lock(&self.worker);
+        worker.drain();
+        let sections = worker.queue.dirty.len();
+        let fits = sections <= SMALL_EDIT && worker.section_time * sections as u32 <= time;
+        drop(worker);
+        if fits { self.clone().step(executor) } else { self.clone().schedule(executor) }
     }
 
     fn schedule(self: Arc<Self>, executor: &Executor) {
@@ -142,6 +160,8 @@ struct Worker {
     settings: MeshSettings,
     replica: Replica,
     queue: WorkQueue,
+    /// What an edited section has lately taken at worst, with its light.
+    section_time: Duration,
 }
 
 impl Worker {
@@ -153,6 +173,7 @@ impl Worker {
         must_yield: impl Fn() -> bool + Sync,
     ) -> bool {
         self.drain();
+        let started = Instant::now();
         self.light_edits(task, executor);
         let threads = executor.worker_count();
         let focus = IVec3::from(task.focus.each_ref().map(|axis| axis.load(SeqCst)));
@@ -170,7 +191,10 @@ impl Worker {
             let others = std::iter::from_fn(|| self.queue.take_other(capacity)).take(threads);
             let mut others = Vec::from_iter(others);
             others.retain(|&job| self.light_first(executor, &[job]));
+            let sections = edits.iter().map(Vec::len).sum::<usize>() + others.len();
             self.mesh_edits(executor, &edits, others);
+            let latest = started.elapsed() / sections as u32;
+            self.section_time = latest.max(self.section_time / 2);
         } else if self.queue.has_work_for(capacity) {
             self.mesh_backlog(task, executor, must_yield);
         }
@@ -248,7 +272,9 @@ impl Worker {
         executor.map(vec![(); executor.worker_count()], |()| {
             let mut finished = None;
             while let Some((job, light)) = exchange(finished) {
-                finished = Some((job, input.run(job), light.map(LightJob::run)));
+                let outcome = input.run(job);
+                executor.give_way();
+                finished = Some((job, outcome, light.map(LightJob::run)));
             }
         });
     }

@@ -474,6 +474,11 @@ impl World {
     /// Sends the changes so far to the workers. Calling it after a frame's edits has them meshed
     /// before the next [`Self::tick`].
     pub fn commit(&mut self) {
+        self.commit_within(Duration::ZERO);
+    }
+
+    /// See [`Pipeline::commit_within`](crate::pipeline::Pipeline::commit_within).
+    pub fn commit_within(&mut self, time: Duration) {
         self.follow_layers();
         let collision_changes = self.streamer.take_collision_changes();
         if let Some(colliders) = &mut self.colliders {
@@ -483,7 +488,8 @@ impl World {
         if let Some(pipeline) = self.meshes.pipeline_mut().filter(|p| p.light().is_some()) {
             pipeline.set_endless(endless_sources(&mut self.layers));
         }
-        if self.meshes.pipeline_mut().is_some_and(|p| p.commit(&mut self.layers.stack_mut())) {
+        let layers = &mut self.layers.stack_mut();
+        if self.meshes.pipeline_mut().is_some_and(|p| p.commit_within(layers, time)) {
             self.idle_frame.get_or_insert(0);
         }
     }

@@ -1,5 +1,6 @@
 use std::sync::mpsc::channel;
 use std::thread;
+use std::time::Duration;
 
 use voxel_arena_core::executor::{Executor, Priority};
 
@@ -69,4 +70,16 @@ fn deferred_jobs_wait_to_be_run_and_a_long_one_takes_turns_with_the_others() {
     while executor.run_deferred() {}
     assert_eq!(String::from_iter(done.try_iter()), "a1b2c");
     assert!(!long.run_step());
+}
+
+#[test]
+fn a_deferred_step_that_was_long_waits_for_enough_time() {
+    let (executor, pause) = (Executor::deferred(), Duration::from_millis(2));
+    let mut steps = 0..2;
+    executor.spawn_steps(move || steps.next().inspect(|_| thread::sleep(pause)).is_some());
+    assert!(executor.run_deferred_within(Duration::ZERO));
+    assert!(!executor.run_deferred_within(pause / 2));
+    assert!(executor.has_deferred());
+    while executor.run_deferred() {}
+    assert!(!executor.has_deferred());
 }

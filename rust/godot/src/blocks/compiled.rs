@@ -1,6 +1,6 @@
 //! A block set as worlds use it.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::{BTreeSet, HashMap, HashSet};
 use std::sync::Arc;
 
 use godot::classes::Material;
@@ -27,6 +27,8 @@ pub struct CompiledBlocks {
     pub materials: Arc<Materials>,
     /// Whether a block stands in for a `custom_mesh` that the main thread has yet to read.
     pub has_unread_meshes: bool,
+    /// The built-in materials that its blocks have: their alpha modes, and whether they are double-sided.
+    standard: BTreeSet<(AlphaMode, bool)>,
     /// Holds the users' materials that the table names, each with its block's alpha mode.
     custom: Vec<(Gd<Material>, AlphaMode)>,
 }
@@ -39,7 +41,7 @@ impl CompiledBlocks {
     ) -> Self {
         let (mut table, mut custom, mut ids) = (BlockTable::default(), Vec::new(), HashSet::new());
         let (mut scenes, mut scene_only) = (HashMap::new(), Vec::new());
-        let mut has_unread_meshes = false;
+        let (mut has_unread_meshes, mut standard) = (false, BTreeSet::new());
         for (mut resource, images, mut rules) in blocks {
             let mut block = resource.bind_mut();
             let mut complain = |block: &VoxelBlock, problem: &str| {
@@ -79,6 +81,9 @@ impl CompiledBlocks {
             images.apply(&mut compiled, &mut rules.faces);
             let compiled = table.with_tile_rules(compiled, rules.faces);
             table.define(id, compiled);
+            if compiled.material.is_none() {
+                standard.insert((compiled.alpha_mode, compiled.double_sided));
+            }
             custom
                 .extend(block.materials().map(|material| (material.clone(), compiled.alpha_mode)));
             if let Some(scene) = &block.scene {
@@ -93,7 +98,7 @@ impl CompiledBlocks {
             Arc::make_mut(&mut table).remove_shape(id);
             Arc::make_mut(&mut shapes).make_phantom(id);
         }
-        Self { table, shapes, scenes, problems, materials, has_unread_meshes, custom }
+        Self { table, shapes, scenes, problems, materials, has_unread_meshes, standard, custom }
     }
 
     /// The same blocks, drawn with a world's voxel light.
@@ -103,6 +108,14 @@ impl CompiledBlocks {
 
     pub fn scene(&self, block: BlockId) -> Option<&Gd<PackedScene>> {
         self.scenes.get(&block)
+    }
+
+    /// Makes the built-in materials of all its blocks. Each takes longer than a frame's budget, which
+    /// is better spent while a level loads than when the first glass comes into sight.
+    pub fn make_materials(&self) {
+        for &(alpha_mode, double_sided) in &self.standard {
+            self.materials.standard(alpha_mode, double_sided);
+        }
     }
 
     /// What to draw a surface with. The first call makes textures and shaders.

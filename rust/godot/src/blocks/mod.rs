@@ -35,4 +35,5 @@ pub use compiled::CompiledBlocks;
 pub use materials::material_by_id;
 pub use mesh_library::{ItemFit, LibraryItem};
 pub use saved_images::ImageLoader;
+pub use shader::free_shaders;
 pub use user_material::fades_by_vertex_alpha;

@@ -1,5 +1,6 @@
 //! The shaders that are built into the library.
 
+use std::cell::RefCell;
 use std::collections::BTreeMap;
 use std::sync::Mutex;
 
@@ -10,8 +11,12 @@ use voxel_arena_core::lock;
 /// Built in, so that it works wherever the addon lies and whatever an export leaves out.
 const INCLUDE: &str = include_str!("../../../../addons/voxel_arena/shaders/voxel.gdshaderinc");
 
-/// All worlds share each variant for as long as some material holds it. Two bodies must not have
-/// the same render modes and defines.
+thread_local! {
+    /// Godot takes 5 ms to parse one, and longer to compile it, so the next level gets the same.
+    static KEPT: RefCell<Vec<Gd<Shader>>> = const { RefCell::new(Vec::new()) };
+}
+
+/// All worlds share each variant. Two bodies must not have the same render modes and defines.
 pub fn shader(render_modes: &str, defines: &[&str], body: &str) -> Gd<Shader> {
     static SHADERS: Mutex<BTreeMap<String, InstanceId>> = Mutex::new(BTreeMap::new());
     let defines = String::from_iter(defines.iter().flat_map(|define| ["#define ", define, "\n"]));
@@ -23,5 +28,13 @@ pub fn shader(render_modes: &str, defines: &[&str], body: &str) -> Gd<Shader> {
     let mut shader = Shader::new_gd();
     shader.set_code(&format!("{header}{INCLUDE}\n{body}"));
     shaders.insert(header, shader.instance_id());
+    if godot::sys::is_main_thread() {
+        KEPT.with_borrow_mut(|kept| kept.push(shader.clone()));
+    }
     shader
+}
+
+/// To be called on the main thread when the library unloads.
+pub fn free_shaders() {
+    KEPT.take();
 }

@@ -1,4 +1,5 @@
 use godot::prelude::*;
+use voxel_arena_core::glam::IVec3;
 use voxel_arena_core::paths::Walker;
 
 use crate::convert::{ToCore, cell_array};
@@ -62,6 +63,13 @@ impl VoxelPathfinder {
         node.bind_mut().frame_state().path_callbacks.insert(search, callback.clone());
         Some(())
     }
+
+    fn find(&self, member: &str, ends: [Vector3i; 2]) -> Option<Vec<IVec3>> {
+        let handle = VoxelWorld::for_call(&self.world_for(member)?, member)?;
+        handle.refresh_resources();
+        let (blocks, ends) = (handle.block_table(), ends.map(|end| end.core()));
+        handle.with(|world| world.paths().find(blocks, self.walker, ends)).or_report(member)
+    }
 }
 
 #[godot_api]
@@ -74,14 +82,14 @@ impl VoxelPathfinder {
     /// whether it climbs or not.
     #[func]
     fn find_path(&self, from: Vector3i, to: Vector3i) -> Array<Vector3i> {
-        const MEMBER: &str = "VoxelPathfinder.find_path";
-        let handle = self.world_for(MEMBER).and_then(|node| VoxelWorld::for_call(&node, MEMBER));
-        let path = handle.and_then(|handle| {
-            handle.refresh_resources();
-            let (blocks, ends) = (handle.block_table(), [from.core(), to.core()]);
-            handle.with(|world| world.paths().find(blocks, self.walker, ends)).or_report(MEMBER)
-        });
-        cell_array(path.unwrap_or_default())
+        cell_array(self.find("VoxelPathfinder.find_path", [from, to]).unwrap_or_default())
+    }
+
+    /// Returns `true` if a path can begin or end with the walker's feet in [param cell]. Use it to
+    /// find a place to spawn.
+    #[func]
+    fn can_stand(&self, cell: Vector3i) -> bool {
+        self.find("VoxelPathfinder.can_stand", [cell; 2]).is_some_and(|path| !path.is_empty())
     }
 
     /// Has the workers find what [method find_path] would return now, and calls [param callback]

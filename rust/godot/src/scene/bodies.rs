@@ -1,11 +1,14 @@
 //! The sections' colliders on the physics server.
 
+use std::time::{Duration, Instant};
+
 use godot::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 use voxel_arena_core::glam::IVec3;
 use voxel_arena_core::meshing::{Collider, ColliderPart, Section};
 
 use super::body::{Body, BodySettings};
+use super::cost::Cost;
 use super::debug_outline::debug_outline;
 use super::shape::{PartShape, Shape};
 use super::{Location, wake};
@@ -24,7 +27,8 @@ struct BodyKey {
     temporary: Option<IVec3>,
 }
 
-/// The shape of each section that collides, on one body for each region.
+/// The shape of each section that collides, on one body for each region. Most changes collide only
+/// after [`Self::apply_changes`].
 pub struct Bodies {
     owner: InstanceId,
     // Before the shapes, so that bodies are freed first and not rebuilt for each shape that goes.
@@ -34,6 +38,10 @@ pub struct Bodies {
     settings: BodySettings,
     /// The region size that was asked for, which `settings` may exceed.
     least_region_size: i32,
+    /// The bodies that have changes, of which some may be gone.
+    changed: FxHashSet<BodyKey>,
+    /// Of [`Body::work`].
+    cost: Cost,
 }
 
 impl Drop for Bodies {
@@ -44,8 +52,9 @@ impl Drop for Bodies {
 
 impl Bodies {
     pub fn new(owner: InstanceId) -> Self {
-        let (bodies, shapes, location, settings) = Default::default();
-        Self { owner, bodies, shapes, location, settings, least_region_size: 0 }
+        let (bodies, shapes, location, settings, changed) = Default::default();
+        let cost = Cost::new(3e-7, 64);
+        Self { owner, bodies, shapes, location, settings, least_region_size: 0, changed, cost }
     }
 
     pub fn update(&mut self, location: &Location, mut settings: BodySettings) {
@@ -54,10 +63,11 @@ impl Bodies {
         {
             settings.region_size = self.settings.region_size;
         }
-        self.apply(location, settings);
+        self.configure(location, settings);
     }
 
-    fn apply(&mut self, location: &Location, mut settings: BodySettings) {
+    fn configure(&mut self, location: &Location, mut settings: BodySettings) {
+        self.apply_changes();
         let is_same_setup = location.world == self.location.world && settings == self.settings;
         // A kinematic body wakes what it touches by itself.
         let has_jumped = location.transform != self.location.transform && !settings.is_kinematic;
@@ -76,8 +86,9 @@ impl Bodies {
                 self.bodies
                     .entry(BodyKey { region: settings.region_of(section), temporary: None })
                     .or_insert_with(|| Body::new(self.owner))
-                    .add_all(section, shape);
+                    .set(section, shape);
             }
+            self.bodies.values_mut().for_each(|body| body.apply(location, &settings));
         }
         for body in self.bodies.values() {
             if !is_same_setup {
@@ -149,25 +160,12 @@ impl Bodies {
             temporary: (is_bulk && self.settings.suits_temporary_bodies())
                 .then_some(section.coords >> TEMPORARY_SHIFT),
         });
-        let body = self.bodies.entry(key).or_insert_with(|| {
-            let body = Body::new(self.owner);
-            body.configure(&self.location, &self.settings);
-            body
-        });
-        if self.shapes.get(&section).is_some_and(|old| old.local != shape.local) {
-            body.remove(section);
-        }
-        // Outside its space it is rebuilt once, and not for each part. That ends its contacts,
-        // which those of a temporary body do soon anyway.
-        let leaves_space = key.temporary.is_some() && shape.parts.len() > 2;
-        leaves_space.then(|| body.leave_space());
-        body.set(section, &shape);
-        leaves_space.then(|| body.configure(&self.location, &self.settings));
-        body.update_queries(&self.location);
+        self.bodies.entry(key).or_insert_with(|| Body::new(self.owner)).set(section, &shape);
+        self.changed.insert(key);
         self.shapes.insert(section, shape);
         if key.temporary.is_none() && self.bodies.len() > MAX_BODIES && !self.has_temporary() {
             let region_size = 2 * self.settings.region_size;
-            self.apply(&self.location.clone(), BodySettings { region_size, ..self.settings });
+            self.configure(&self.location.clone(), BodySettings { region_size, ..self.settings });
         }
     }
 
@@ -179,13 +177,37 @@ impl Bodies {
     pub fn remove(&mut self, section: Section) {
         let Some(key) = self.key_of(section) else { return };
         let Some(body) = self.bodies.get_mut(&key) else { return };
-        if body.sections().all(|held| held == section) {
-            self.bodies.remove(&key);
-        } else {
-            body.remove(section);
-            body.update_queries(&self.location);
-        }
+        body.remove(section);
+        self.changed.insert(key);
         self.shapes.remove(&section);
+    }
+
+    fn work(&self) -> usize {
+        self.changed.iter().filter_map(|key| self.bodies.get(key)).map(Body::work).sum()
+    }
+
+    pub fn has_changes(&self) -> bool {
+        !self.changed.is_empty()
+    }
+
+    /// About how long [`Self::apply_changes`] would take.
+    pub fn time_to_apply(&self) -> Duration {
+        if self.has_changes() { self.cost.estimate(self.work()) } else { Duration::ZERO }
+    }
+
+    /// Gives the server the changes so far. One right after another, they take a quarter of the time.
+    pub fn apply_changes(&mut self) {
+        if !self.has_changes() {
+            return;
+        }
+        let (work, started) = (self.work(), Instant::now());
+        for key in self.changed.drain() {
+            match self.bodies.get_mut(&key) {
+                Some(body) if !body.is_empty() => body.apply(&self.location, &self.settings),
+                _ => drop(self.bodies.remove(&key)),
+            }
+        }
+        self.cost.record(work, started.elapsed());
     }
 
     /// None if it has no shape.
@@ -193,8 +215,7 @@ impl Bodies {
         self.shapes.get(&section)?;
         let region = self.settings.region_of(section);
         let temporary = BodyKey { region, temporary: Some(section.coords >> TEMPORARY_SHIFT) };
-        let is_temporary =
-            self.bodies.get(&temporary).is_some_and(|b| b.sections().any(|s| s == section));
+        let is_temporary = self.bodies.get(&temporary).is_some_and(|b| b.has(section));
         Some(if is_temporary { temporary } else { BodyKey { region, temporary: None } })
     }
 
@@ -211,13 +232,12 @@ impl Bodies {
         let old = Vec::from_iter(self.bodies.extract_if(|key, _| key.region == region));
         let mut sections = Vec::from_iter(old.iter().flat_map(|(_, body)| body.sections()));
         sections.sort_unstable_by_key(|section| section.coords.to_array());
-        sections.dedup();
-        // Outside a space, adding shapes costs next to nothing.
-        let mut body = Body::new(self.owner);
-        sections.into_iter().for_each(|section| body.add_all(section, &self.shapes[&section]));
-        body.configure(&self.location, &self.settings);
-        body.update_queries(&self.location);
-        self.bodies.insert(BodyKey { region, temporary: None }, body);
+        if !sections.is_empty() {
+            let mut body = Body::new(self.owner);
+            sections.into_iter().for_each(|section| body.set(section, &self.shapes[&section]));
+            body.apply(&self.location, &self.settings);
+            self.bodies.insert(BodyKey { region, temporary: None }, body);
+        }
         true
     }
 
@@ -225,6 +245,7 @@ impl Bodies {
         self.wake_all();
         self.bodies.clear();
         self.shapes.clear();
+        self.changed.clear();
     }
 
     fn wake_all(&self) {

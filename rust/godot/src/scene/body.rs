@@ -1,13 +1,16 @@
 //! One physics body, and the shapes that go on it.
 
+use std::mem::{replace, take};
+
 use godot::classes::PhysicsServer3D;
 use godot::classes::physics_server_3d::{BodyMode, BodyParameter, BodyState};
 use godot::prelude::*;
+use rustc_hash::{FxHashMap, FxHashSet};
 use voxel_arena_core::glam::IVec3;
 use voxel_arena_core::meshing::Section;
 
-use super::Location;
 use super::shape::{PartShape, Shape};
+use super::{Location, jolt};
 
 #[derive(Clone, Copy, Default, PartialEq)]
 pub struct BodySettings {
@@ -38,12 +41,36 @@ impl BodySettings {
     }
 }
 
+/// Once a body's changes would have this many shapes put together again, it leaves its space for them.
+/// It is then rebuilt only once, but areas and bodies that touch it see it go and come.
+const MAX_REBUILT_SHAPES: usize = 4096;
+/// The first rebuild of a frame finds nothing in the cache, and takes as long as this many.
+const COLD_REBUILDS: usize = 4;
+
+/// One shape on the server.
+#[derive(PartialEq)]
+struct Slot {
+    section: Section,
+    part: PartShape,
+    local: Transform3D,
+}
+
 /// The shapes of one region. Jolt smooths edges only within a body, but rebuilds a whole body on
 /// each change, so neither one body nor one for each section would do.
+///
+/// Changes reach the server together, in [`Self::apply`].
 pub(super) struct Body {
     pub(super) rid: Rid,
-    /// The server's shapes in its order, each with its section.
-    shapes: Vec<(Section, Rid)>,
+    /// The server's shapes in its order.
+    slots: Vec<Slot>,
+    /// With the changes, each with its number of parts.
+    sections: FxHashMap<Section, usize>,
+    /// The sections that have changed, and what they are to have.
+    changed: FxHashSet<Section>,
+    wanted: Vec<Slot>,
+    /// How many slots those sections have on the server.
+    outdated: usize,
+    is_configured: bool,
 }
 
 impl Drop for Body {
@@ -59,75 +86,101 @@ impl Body {
         server.body_attach_object_instance_id(rid, owner.to_i64().cast_unsigned());
         // As a node's body is, or the mouse would pick what lies behind it.
         server.body_set_ray_pickable(rid, true);
-        Self { rid, shapes: Vec::new() }
+        let (slots, sections, changed, wanted) = Default::default();
+        Self { rid, slots, sections, changed, wanted, outdated: 0, is_configured: false }
     }
 
-    fn add(&mut self, section: Section, part: Rid, local: Transform3D) {
-        PhysicsServer3D::singleton().body_add_shape_ex(self.rid, part).transform(local).done();
-        self.shapes.push((section, part));
+    pub(super) fn sections(&self) -> impl Iterator<Item = Section> {
+        self.sections.keys().copied()
     }
 
-    pub(super) fn add_all(&mut self, section: Section, shape: &Shape) {
-        shape.parts.iter().for_each(|part| self.add(section, part.rid(), shape.local));
+    pub(super) fn has(&self, section: Section) -> bool {
+        self.sections.contains_key(&section)
     }
 
-    /// Gives a section these parts in the fewest calls, since each one rebuilds the body: those that
-    /// it has already stay, and new ones take the places of old ones.
+    pub(super) fn is_empty(&self) -> bool {
+        self.sections.is_empty()
+    }
+
     pub(super) fn set(&mut self, section: Section, shape: &Shape) {
-        let mut missing = Vec::from_iter(shape.parts.iter().map(PartShape::rid));
-        let mut outdated = Vec::new();
-        for place in self.places_of(section) {
-            match missing.iter().position(|&part| part == self.shapes[place].1) {
+        self.remove(section);
+        self.sections.insert(section, shape.parts.len());
+        let local = shape.local.scaled(Vector3::ONE * jolt::body_magnification());
+        self.wanted.extend(shape.parts.iter().map(|part| Slot {
+            section,
+            part: part.clone(),
+            local,
+        }));
+    }
+
+    pub(super) fn remove(&mut self, section: Section) {
+        let parts = self.sections.remove(&section).unwrap_or(0);
+        if self.changed.insert(section) {
+            self.outdated += parts;
+        } else {
+            self.wanted.retain(|slot| slot.section != section);
+        }
+    }
+
+    /// About how many shapes [`Self::apply`] has the engine go through.
+    pub(super) fn work(&self) -> usize {
+        let shapes = self.slots.len() + self.wanted.len();
+        let rebuilt = ((self.wanted.len() + self.outdated) * shapes).min(MAX_REBUILT_SHAPES);
+        if self.changed.is_empty() { 0 } else { COLD_REBUILDS * shapes + rebuilt }
+    }
+
+    /// Makes the changes in the fewest calls, since each one rebuilds the body: the parts that it has
+    /// already stay, and new ones take the places of old ones.
+    pub(super) fn apply(&mut self, location: &Location, settings: &BodySettings) {
+        if self.changed.is_empty() {
+            return;
+        }
+        let (changed, mut missing) = (take(&mut self.changed), take(&mut self.wanted));
+        let mut outdated = Vec::with_capacity(take(&mut self.outdated));
+        for (place, slot) in
+            self.slots.iter().enumerate().filter(|s| changed.contains(&s.1.section))
+        {
+            match missing.iter().position(|wanted| wanted == slot) {
                 Some(kept) => _ = missing.remove(kept),
                 None => outdated.push(place),
             }
         }
+        let moved =
+            missing.iter().take(outdated.len()).filter(|s| s.local != Transform3D::IDENTITY);
+        let calls = outdated.len().max(missing.len()) + moved.count();
+        let is_costly =
+            calls > 2 && calls * (self.slots.len() + missing.len()) > MAX_REBUILT_SHAPES;
+        let mut server = PhysicsServer3D::singleton();
+        // A moving body would drop its riders.
+        if is_costly && jolt::is_used() && !settings.is_kinematic {
+            server.body_set_space(self.rid, Rid::Invalid);
+            self.is_configured = false;
+        }
         for place in outdated.into_iter().rev() {
-            match missing.pop() {
-                Some(part) => self.replace_at(place, part, shape.local),
-                None => self.remove_at(place),
+            if let Some(slot) = missing.pop() {
+                server.body_set_shape(self.rid, place as i32, slot.part.rid());
+                // Jolt forgets the transform along with the old shape.
+                server.body_set_shape_transform(self.rid, place as i32, slot.local);
+                self.slots[place] = slot;
+            } else {
+                server.body_remove_shape(self.rid, place as i32);
+                self.slots.remove(place);
             }
         }
-        missing.into_iter().for_each(|part| self.add(section, part, shape.local));
-    }
-
-    pub(super) fn remove(&mut self, section: Section) {
-        self.places_of(section).into_iter().rev().for_each(|place| self.remove_at(place));
-    }
-
-    fn replace_at(&mut self, place: usize, part: Rid, local: Transform3D) {
-        let mut server = PhysicsServer3D::singleton();
-        server.body_set_shape(self.rid, place as i32, part);
-        // Jolt forgets the transform along with the old shape.
-        server.body_set_shape_transform(self.rid, place as i32, local);
-        self.shapes[place].1 = part;
-    }
-
-    fn remove_at(&mut self, place: usize) {
-        self.shapes.remove(place);
-        PhysicsServer3D::singleton().body_remove_shape(self.rid, place as i32);
-    }
-
-    /// Once for each part.
-    pub(super) fn sections(&self) -> impl Iterator<Item = Section> {
-        self.shapes.iter().map(|&(section, _)| section)
-    }
-
-    fn places_of(&self, section: Section) -> Vec<usize> {
-        (0..self.shapes.len()).filter(|&place| self.shapes[place].0 == section).collect()
+        for slot in missing {
+            server.body_add_shape_ex(self.rid, slot.part.rid()).transform(slot.local).done();
+            self.slots.push(slot);
+        }
+        if !replace(&mut self.is_configured, true) {
+            self.configure(location, settings);
+        }
+        self.update_queries(location);
     }
 
     pub(super) fn place(&self, location: &Location) {
-        PhysicsServer3D::singleton().body_set_state(
-            self.rid,
-            BodyState::TRANSFORM,
-            &location.transform.to_variant(),
-        );
-    }
-
-    /// Until [`Self::configure`].
-    pub(super) fn leave_space(&self) {
-        PhysicsServer3D::singleton().body_set_space(self.rid, Rid::Invalid);
+        let transform = location.transform.scaled_local(Vector3::ONE / jolt::body_magnification());
+        let state = BodyState::TRANSFORM;
+        PhysicsServer3D::singleton().body_set_state(self.rid, state, &transform.to_variant());
     }
 
     pub(super) fn configure(&self, location: &Location, settings: &BodySettings) {

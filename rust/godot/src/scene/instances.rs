@@ -7,7 +7,7 @@ use godot::prelude::*;
 use rustc_hash::FxHashMap;
 use voxel_arena_core::glam::Vec3;
 use voxel_arena_core::meshing::{
-    Arrays, MAX_JOINED_VERTICES, Material, Section, Surface, merge_glass,
+    Arrays, MAX_JOINED_VERTICES, Material, PackedSurface, Section, Surface, merge_glass,
 };
 use voxel_arena_core::voxel::CellBox;
 
@@ -16,6 +16,7 @@ use super::instance_setup::InstanceSetup;
 use super::joined::{JoinedSurfaces, NewSurface};
 use super::joined_instances::JoinedInstances;
 use super::lightmapped::LightmappedInstances;
+use super::mesh::packed_mesh;
 use super::{Location, anchor_transform, array_mesh};
 use crate::blocks::CompiledBlocks;
 use crate::convert::{ToCore, ToEngine};
@@ -29,6 +30,16 @@ pub(super) struct Style {
     pub blocks: Arc<CompiledBlocks>,
     pub cell_size: Vector3,
     pub arrays: Arrays,
+}
+
+impl Style {
+    fn arrays_of(&self, surface: &Surface) -> Arrays {
+        if matches!(surface.material, Material::Custom(_)) {
+            Arrays::NormalMapped
+        } else {
+            self.arrays
+        }
+    }
 }
 
 /// What one section draws, in a form that other worlds can show too.
@@ -69,40 +80,62 @@ impl Instances {
         self.setup.update(plain.chain(self.lightmapped.all()), location, settings);
     }
 
-    /// Most of it shows only after [`Self::join_edited`] or [`Self::join_streamed`].
+    /// Whether [`Self::set`] would take so long that [`Self::take_own`] should be a step of its own.
+    pub(super) fn is_large(&self, surfaces: &[Surface]) -> bool {
+        !self.lightmapped.is_reserved()
+            && surfaces.iter().any(|surface| surface.positions.len() > MAX_JOINED_VERTICES)
+    }
+
+    /// Takes out the surfaces that are not joined, and makes their mesh.
+    pub(super) fn take_own(
+        section: Section,
+        surfaces: &mut Vec<Surface>,
+        style: &Style,
+    ) -> Option<Drawing> {
+        let &Style { ref blocks, cell_size, .. } = style;
+        merge_glass(surfaces);
+        let may_join = surfaces.len() <= MAX_JOINED_SURFACES;
+        let own = Vec::from_iter(surfaces.extract_if(.., |surface| {
+            !may_join
+                || surface.positions.len() > MAX_JOINED_VERTICES
+                || blocks.blends(surface.material)
+        }));
+        (!own.is_empty()).then(|| {
+            let with_material = own.iter().map(|own| (own, blocks.material(own.material)));
+            let mut mesh = match own.iter().any(|own| blocks.blends(own.material)) {
+                true => array_mesh(with_material, true),
+                false => packed_mesh(&Vec::from_iter(with_material.map(|(own, material)| {
+                    (PackedSurface::new(style.arrays_of(own), own), material)
+                }))),
+            };
+            mesh.set_custom_aabb(centred_bounds(section, &own, cell_size));
+            let triangles = own.iter().map(Surface::triangle_count).sum();
+            Drawing { mesh, local: anchor_transform(section, cell_size), triangles }
+        })
+    }
+
+    /// `own` is what [`Self::take_own`] gave, if that was called. Most of it shows only after
+    /// [`Self::join_edited`] or [`Self::join_streamed`].
     pub(super) fn set(
         &mut self,
         section: Section,
-        mut surfaces: Vec<Surface>,
+        (mut surfaces, own): (Vec<Surface>, Option<Drawing>),
         style: &Style,
         is_streamed: bool,
     ) {
-        let &Style { ref blocks, cell_size, arrays } = style;
+        let &Style { ref blocks, cell_size, .. } = style;
         if self.lightmapped.try_show(section, &surfaces, blocks, (cell_size, self.setup.location()))
         {
             surfaces.clear();
         }
-        merge_glass(&mut surfaces);
-        let may_join = surfaces.len() <= MAX_JOINED_SURFACES;
-        let (joined, own): (Vec<_>, Vec<_>) = surfaces.into_iter().partition(|surface| {
-            may_join
-                && surface.positions.len() <= MAX_JOINED_VERTICES
-                && !blocks.blends(surface.material)
-        });
-        let local = anchor_transform(section, cell_size);
-        let drawing = (!own.is_empty()).then(|| {
-            let mut mesh =
-                array_mesh(own.iter().map(|own| (own, blocks.material(own.material))), true);
-            mesh.set_custom_aabb(centred_bounds(section, &own, cell_size));
-            Drawing { mesh, local, triangles: own.iter().map(Surface::triangle_count).sum() }
-        });
-        self.show_own(section, drawing);
-        let new = |surface: Surface| {
-            let is_custom = matches!(surface.material, Material::Custom(_));
-            let arrays = if is_custom { Arrays::NormalMapped } else { arrays };
-            NewSurface { arrays, material: blocks.material(surface.material), surface }
+        self.show_own(section, own.or_else(|| Self::take_own(section, &mut surfaces, style)));
+        let new = |surface: Surface| NewSurface {
+            arrays: style.arrays_of(&surface),
+            material: blocks.material(surface.material),
+            surface,
         };
-        self.joined.set(section, joined.into_iter().map(new).collect(), local, is_streamed);
+        let local = anchor_transform(section, cell_size);
+        self.joined.set(section, surfaces.into_iter().map(new).collect(), local, is_streamed);
     }
 
     fn show_own(&mut self, section: Section, drawing: Option<Drawing>) {

@@ -2,8 +2,8 @@
 
 mod bodies;
 mod body;
-mod build_cost;
 mod cell_scenes;
+mod cost;
 mod debug_outline;
 mod far_instances;
 mod instance;
@@ -12,6 +12,7 @@ mod instances;
 mod interpolation;
 mod joined;
 mod joined_instances;
+mod jolt;
 mod lightmapped;
 mod location;
 mod mesh;

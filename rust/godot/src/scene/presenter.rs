@@ -47,6 +47,8 @@ pub struct Presenter {
     shapes: ShapeQueue,
     /// Set while the world has lighting.
     light: Option<Arc<LightUniforms>>,
+    /// Whether the materials of the present settings are made.
+    has_materials: bool,
     /// Results that must appear together, while their colliders are built.
     delivery: Option<Delivery>,
     /// What the far view has taken of this frame.
@@ -67,6 +69,7 @@ impl Presenter {
             prop,
             shapes,
             light: None,
+            has_materials: false,
             delivery,
             far_time,
             far_edition,
@@ -89,21 +92,26 @@ impl Presenter {
         light: Option<Arc<LightUniforms>>,
         settings: &MeshSettings,
     ) {
-        self.light = light;
+        (self.light, self.has_materials) = (light, false);
         let cell_size = settings.cell_size.engine();
         self.sections.set_settings(Style { blocks, cell_size, arrays: settings.arrays });
-        self.delivery.iter_mut().for_each(|d| d.results.retain(SectionResult::is_always_valid));
+        if let Some(delivery) = &mut self.delivery {
+            let is_prepared = |result: &SectionResult| self.sections.is_prepared(result.section);
+            delivery.results.retain(|result| result.is_always_valid() && !is_prepared(result));
+        }
+        self.sections.forget_prepared();
         self.shapes.restart(cell_size);
         self.prop.restart();
     }
 
     /// Shares meshes with the other worlds that have this key. It must come before each commit.
     pub fn share(&mut self, key: Option<(PropKey, &Arc<BlockTable>)>) {
-        self.sections.instances.join_edited();
+        self.sections.finish();
         self.prop.choose(key, &self.world, &self.sections);
         if self.prop.is_borrower() {
             self.delivery = None;
             self.shapes.clear();
+            self.sections.forget_prepared();
         }
     }
 
@@ -114,7 +122,9 @@ impl Presenter {
 
     /// See [`World::update_ground`](voxel_arena_core::world::World::update_ground).
     pub fn update_ground(&mut self, bodies: &[BodyCells], is_presented: bool) -> Vec<bool> {
-        self.world.lock().update_ground(bodies, &mut self.sections, is_presented)
+        let has_ground = self.world.lock().update_ground(bodies, &mut self.sections, is_presented);
+        self.sections.bodies.apply_changes();
+        has_ground
     }
 
     /// Whether the meshes and colliders of every edit so far are on the servers.
@@ -125,7 +135,7 @@ impl Presenter {
     fn has_meshes_to_show(&self) -> bool {
         self.prop.is_behind()
             || self.sections.bodies.has_temporary()
-            || self.sections.instances.has_edited()
+            || !self.sections.is_finished()
     }
 
     /// Whether it has finished with the deliveries so far.
@@ -135,7 +145,13 @@ impl Presenter {
             && self.sections.scenes.pending() == 0
     }
 
-    /// How long the next step will take, if it is one for the physics engine or the far view.
+    /// Whether the next delivery is a small edit.
+    pub fn has_edit(&mut self) -> bool {
+        self.take_delivery().is_some() && self.delivery.as_ref().is_some_and(|next| next.is_edit)
+    }
+
+    /// How long the next step will take, if it is one for the physics engine, a large mesh or the
+    /// far view.
     pub fn next_build_time(&mut self) -> Option<Duration> {
         let pending = self.take_delivery()?;
         if self.is_turn_of_far() {
@@ -144,25 +160,26 @@ impl Presenter {
         if pending < BULK_ENDS && self.sections.bodies.has_temporary() {
             return Some(JOIN_TIME);
         }
-        let step = next_shape_step(self.delivery.as_ref()?, &self.shapes, &self.sections)?;
-        self.shapes.estimate(step)
+        let delivery = self.delivery.as_ref()?;
+        match next_shape_step(delivery, &self.shapes, &self.sections) {
+            Some(step) => self.shapes.estimate(step),
+            None => self.sections.next_large(&delivery.results).map(|(_, time)| time),
+        }
     }
 
     /// Builds at most one part of a collider, or shows the results that belong together once all of
     /// theirs are built. Says whether there was anything to do.
     pub fn step(&mut self) -> bool {
-        let has_worked = self.step_light() | self.try_step();
+        let has_worked = self.has_room_for_light() && self.step_light() | self.try_step();
         if has_worked {
             self.far_changes.get_or_insert_default();
         }
         has_worked
     }
 
-    /// To be called after a frame's last step. It takes [`Instances::time_to_join_edited`].
-    ///
-    /// [`Instances::time_to_join_edited`]: super::instances::Instances::time_to_join_edited
+    /// To be called after a frame's last step. It takes [`Sections::time_to_finish`].
     pub fn finish_frame(&mut self) {
-        self.sections.instances.join_edited();
+        self.sections.finish();
         self.show_light(true, |_| ());
         self.follow_far_edition();
         self.far_time = Duration::ZERO;
@@ -179,6 +196,18 @@ impl Presenter {
         let result = show(map);
         uniforms.upload(map.atlas_mut(), is_last);
         Some(result)
+    }
+
+    /// False while the light's texture grows. Meshes wait for that too, or they would be drawn unlit.
+    fn has_room_for_light(&self) -> bool {
+        let Some(uniforms) = &self.light else { return true };
+        let mut world = self.world.lock();
+        world.meshes_mut().light_mut().is_none_or(|map| uniforms.make_room(map.atlas_mut()))
+    }
+
+    /// Waits for the light's texture to grow, and says whether it had to.
+    pub fn wait_for_light(&self) -> bool {
+        self.light.as_ref().is_some_and(|uniforms| uniforms.wait_for_room())
     }
 
     /// It is no step of its own, or a flickering lamp could use up all steps.
@@ -227,9 +256,13 @@ impl Presenter {
     fn try_step(&mut self) -> bool {
         let Some(pending) = self.take_delivery() else { return false };
         let is_idle = self.delivery.is_none();
-        if is_idle && self.sections.instances.has_edited() {
-            self.sections.instances.join_edited();
+        if is_idle && !self.sections.is_finished() {
+            self.sections.finish();
             return true;
+        }
+        if !is_idle && !std::mem::replace(&mut self.has_materials, true) {
+            let has_far_view = self.world.lock().far().is_some();
+            self.sections.make_materials(has_far_view);
         }
         if self.is_turn_of_far() {
             let started = Instant::now();
@@ -267,9 +300,15 @@ impl Presenter {
             self.shapes.work(step);
             return true;
         }
+        if let Some((place, _)) = self.sections.next_large(&delivery.results) {
+            let results = self.delivery.iter_mut().map(|delivery| &mut delivery.results[place]);
+            results.for_each(|result| self.sections.prepare_large(result));
+            return true;
+        }
         self.show_light(false, |map| {
             delivery.results.iter().for_each(|result| _ = map.show(result.section));
-            map.show_next(if delivery.is_edit { LIGHT_PER_EDIT } else { 0 })
+            let pages = LIGHT_PER_EDIT.min(map.atlas_mut().room() / 2);
+            map.show_next(if delivery.is_edit { pages } else { 0 })
         });
         let is_bulk = pending >= BULK_BEGINS || self.sections.bodies.has_temporary();
         for result in self.delivery.take().into_iter().flat_map(|delivery| delivery.results) {

@@ -1,5 +1,7 @@
 //! All that a world shows, by sections.
 
+use std::time::{Duration, Instant};
+
 use godot::prelude::*;
 use rustc_hash::FxHashMap;
 use voxel_arena_core::far::FarMesh;
@@ -11,7 +13,9 @@ use voxel_arena_core::world::SectionShapes;
 
 use super::bodies::Bodies;
 use super::cell_scenes::CellScenes;
+use super::cost::Cost;
 use super::far_instances::FarInstances;
+use super::instance::Drawing;
 use super::instances::{Instances, SectionDrawings, Style};
 use super::shape::{PartShape, Shape};
 use crate::executor::EXECUTOR;
@@ -31,6 +35,10 @@ pub struct Sections {
     pub scenes: CellScenes,
     visibility: Visibility,
     style: Style,
+    /// The large meshes that were made ahead for the delivery that is being shown.
+    prepared: FxHashMap<Section, Drawing>,
+    /// Of making those, by the byte.
+    prepare_cost: Cost,
 }
 
 impl Sections {
@@ -43,11 +51,60 @@ impl Sections {
             scenes: CellScenes::default(),
             visibility: Visibility::new(EXECUTOR.clone()),
             style: Style::default(),
+            prepared: FxHashMap::default(),
+            prepare_cost: Cost::new(1e-9, 0),
         }
     }
 
     pub(super) fn set_settings(&mut self, style: Style) {
         self.style = style;
+    }
+
+    /// See [`CompiledBlocks::make_materials`](crate::blocks::CompiledBlocks::make_materials).
+    pub(super) fn make_materials(&self, has_far_view: bool) {
+        self.style.blocks.make_materials();
+        has_far_view.then(|| self.style.blocks.materials.far());
+    }
+
+    /// The place of a result whose mesh should be made ahead, and how long that will take.
+    pub(super) fn next_large(&self, results: &[SectionResult]) -> Option<(usize, Duration)> {
+        let place =
+            results.iter().position(|result| self.instances.is_large(&result.mesh.surfaces))?;
+        Some((place, self.prepare_cost.estimate(results[place].mesh.bytes())))
+    }
+
+    pub(super) fn prepare_large(
+        &mut self,
+        SectionResult { section, mesh, .. }: &mut SectionResult,
+    ) {
+        let (bytes, started) = (mesh.bytes(), Instant::now());
+        let drawing = Instances::take_own(*section, &mut mesh.surfaces, &self.style);
+        self.prepared.extend(drawing.map(|drawing| (*section, drawing)));
+        self.prepare_cost.record(bytes, started.elapsed());
+    }
+
+    pub(super) fn is_prepared(&self, section: Section) -> bool {
+        self.prepared.contains_key(&section)
+    }
+
+    /// For a delivery that will not be shown.
+    pub(super) fn forget_prepared(&mut self) {
+        self.prepared.clear();
+    }
+
+    /// Shows the results so far.
+    pub(super) fn finish(&mut self) {
+        self.bodies.apply_changes();
+        self.instances.join_edited();
+    }
+
+    pub(super) fn is_finished(&self) -> bool {
+        !self.bodies.has_changes() && !self.instances.has_edited()
+    }
+
+    /// About how long [`Self::finish`] would take.
+    pub fn time_to_finish(&self) -> Duration {
+        self.bodies.time_to_apply() + self.instances.time_to_join_edited()
     }
 
     /// See [`Visibility::update`].
@@ -73,7 +130,8 @@ impl Sections {
             // Bodies that sleep there stay asleep, and so are still there when a player returns.
             self.bodies.remove(section);
         }
-        self.instances.set(section, mesh.surfaces, &self.style, is_streamed);
+        let surfaces = (mesh.surfaces, self.prepared.remove(&section));
+        self.instances.set(section, surfaces, &self.style, is_streamed);
         self.bodies.set(section, &mesh.collider, self.style.cell_size, built, is_bulk);
         self.scenes.set(section, &mesh.scenes, &self.style.blocks, self.style.cell_size);
     }

@@ -1,23 +1,21 @@
 //! A section's collider, as shapes of the physics engine.
 
-use godot::classes::{ClassDb, ConcavePolygonShape3D, ProjectSettings};
+use godot::classes::ConcavePolygonShape3D;
 use godot::prelude::*;
-use voxel_arena_core::meshing::{ColliderPart, Section};
+use voxel_arena_core::meshing::{ColliderPart, Section, Stagger};
 
-use super::anchor_transform;
 use super::instance::Instance;
-use crate::convert;
+use super::{anchor_transform, jolt};
+use crate::convert::{self, ToCore};
 
-fn is_jolt() -> bool {
-    let engine =
-        ProjectSettings::singleton().get_setting_with_override("physics/3d/physics_engine");
-    // A template without Jolt runs Godot Physics, whatever the setting.
-    engine.to_string().contains("Jolt") && ClassDb::singleton().class_exists("JoltPhysicsServer3D")
-}
-
-/// Jolt drops triangles with sides of a millimetre, so those are made larger and scaled back.
+/// How much larger than the world a shape's faces are, before its body scales them back.
 fn magnification(cell_size: Vector3) -> f32 {
-    if cell_size.x.min(cell_size.y).min(cell_size.z) < 0.01 { 1024.0 } else { 1.0 }
+    // Jolt drops triangles with sides of a millimetre, and keeps its bounds in 16-bit floats.
+    match (cell_size.core().min_element(), cell_size.core().max_element()) {
+        (..0.01, _) => 1024.0,
+        (_, ..=4.0) => jolt::body_magnification(),
+        _ => 1.0,
+    }
 }
 
 #[derive(Clone, PartialEq)]
@@ -34,9 +32,14 @@ impl PartShape {
         cell_size: Vector3,
     ) -> Self {
         let mut shape = ConcavePolygonShape3D::new_gd();
-        let (mut faces, scale) = (convert::face_array(triangles), magnification(cell_size));
-        if scale != 1.0 {
-            faces.as_mut_slice().iter_mut().for_each(|vertex| *vertex *= scale);
+        let (mut faces, scale) = (PackedVector3Array::new(), magnification(cell_size));
+        faces.resize(3 * triangles.len());
+        let corners = faces.as_mut_slice().iter_mut().zip(triangles.as_flattened());
+        if jolt::is_used() {
+            let stagger = Stagger::new(cell_size.core(), scale);
+            corners.for_each(|(to, &corner)| *to = Vector3::from_array(stagger.apply(corner)));
+        } else {
+            corners.for_each(|(to, &corner)| *to = Vector3::from_array(corner) * scale);
         }
         shape.set_faces(&faces);
         Self { shape, fingerprint, triangles: triangles.len() }
@@ -50,6 +53,7 @@ impl PartShape {
 /// One section's collider.
 pub struct Shape {
     pub(super) parts: Vec<PartShape>,
+    /// From its faces to the world's own space.
     pub(super) local: Transform3D,
     /// In the world's own space.
     pub(super) bounds: Aabb,
@@ -69,7 +73,7 @@ impl Shape {
 
     /// Godot Physics takes the faces of a mirrored body for back faces.
     pub(super) fn allow_for_mirroring(&self, transform: Transform3D) {
-        if transform.basis.determinant() < 0.0 && !is_jolt() {
+        if transform.basis.determinant() < 0.0 && !jolt::is_used() {
             let parts =
                 self.parts.iter().filter(|part| !part.shape.is_backface_collision_enabled());
             parts.for_each(|part| part.shape.clone().set_backface_collision_enabled(true));

@@ -14,6 +14,7 @@ use godot::classes::{
 };
 use godot::prelude::*;
 
+use super::jolt;
 use crate::executor::EXECUTOR;
 use crate::report;
 use voxel_arena_core::executor::Priority;
@@ -37,17 +38,12 @@ impl ShapeBaker {
     fn new() -> Option<Self> {
         let settings = ProjectSettings::singleton();
         let has_thread = settings.get_setting_with_override("physics/3d/run_on_separate_thread");
-        if has_thread.booleanize() || EXECUTOR.is_inline() {
+        if !jolt::is_used() || has_thread.booleanize() || EXECUTOR.is_inline() {
             return None;
         }
         let mut server = PhysicsServer3D::singleton();
         let space = server.space_create();
-        let state = server.space_get_direct_state(space);
-        let jolt_state = state.filter(|state| state.is_class("JoltPhysicsDirectSpaceState3D"));
-        if jolt_state.is_none() {
-            server.free_rid(space);
-        }
-        jolt_state.map(|state| Self { space, state: state.instance_id() })
+        Some(Self { space, state: server.space_get_direct_state(space)?.instance_id() })
     }
 
     /// After the workers are joined.

@@ -5,7 +5,7 @@ use std::time::{Duration, Instant};
 use godot::builtin::Vector3;
 use voxel_arena_core::meshing::{ColliderPart, Section};
 
-use super::build_cost::BuildCost;
+use super::cost::Cost;
 use super::shape::PartShape;
 use super::shape_baker::{Baking, ShapeBaker};
 
@@ -36,12 +36,18 @@ pub enum ShapeStep<'a> {
     Finish(usize, usize),
 }
 
-#[derive(Default)]
 pub struct ShapeQueue {
     /// Oldest first.
     sections: Vec<(Section, Vec<QueuedPart>)>,
-    cost: BuildCost,
+    /// By the triangle.
+    cost: Cost,
     cell_size: Vector3,
+}
+
+impl Default for ShapeQueue {
+    fn default() -> Self {
+        Self { sections: Vec::new(), cost: Cost::new(2e-6, 128), cell_size: Vector3::ONE }
+    }
 }
 
 impl ShapeQueue {

@@ -28,11 +28,10 @@ impl VoxelArenaAreaWait {
 pub struct FrameState {
     /// What a step that builds no collider is expected to cost: the recent worst.
     step_cost: Duration,
-    /// Likewise for a job, where there are no threads.
-    job_cost: Duration,
     /// The frame that the world last worked in, and for how long.
     last_work: (u64, Duration),
-    last_early_commit: Option<u64>,
+    /// A frame, and whether it was in its physics steps.
+    last_early_commit: Option<(u64, bool)>,
     /// The camera that was last found to clip the far view.
     clipping_camera: Option<InstanceId>,
     /// On the moment before each frame is drawn, while the world is endless and in the tree.
@@ -65,18 +64,11 @@ impl FrameState {
         self.step_cost = cost;
     }
 
-    pub fn job_cost(&self) -> Duration {
-        self.job_cost
-    }
-
-    pub fn set_job_cost(&mut self, cost: Duration) {
-        self.job_cost = cost;
-    }
-
-    /// True once in a frame, and never in a physics step, after which the world's turn comes anyway.
+    /// True once in a frame's physics steps, and once outside them.
     pub fn may_commit_early(&mut self) -> bool {
-        let (engine, frame) = (Engine::singleton(), Engine::singleton().get_process_frames());
-        !engine.is_in_physics_frame() && self.last_early_commit.replace(frame) != Some(frame)
+        let engine = Engine::singleton();
+        let now = (engine.get_process_frames(), engine.is_in_physics_frame());
+        self.last_early_commit.replace(now) != Some(now)
     }
 
     /// Says whether that is news.

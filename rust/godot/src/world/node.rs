@@ -587,10 +587,11 @@ impl VoxelWorld {
         self.start_presenter()
     }
 
-    /// Like [`Self::prepare`] and a commit. The workers need not wait for the scene's update.
-    pub fn commit(&mut self) {
+    /// Like [`Self::prepare`] and a commit, which may mesh for some `time`. The workers need not wait
+    /// for the scene's update.
+    pub fn commit(&mut self, time: Duration) {
         self.prepare_meshing();
-        self.handle.lock().commit();
+        self.handle.lock().commit_within(time);
         self.update_scene();
     }
 

@@ -463,3 +463,39 @@ fn each_collider_of_the_backlog_is_previewed_once_before_its_delivery() {
         assert!(world.pipeline.preview().is_none());
     });
 }
+
+#[test]
+fn only_a_small_edit_with_time_for_it_is_meshed_by_its_commit() {
+    // No job runs unless it is asked to, so any other result was made by the commit.
+    let mut world = World::new(&Executor::deferred(), PipelineOptions::default());
+    world.fill(span([0, 0, 0], [40, 3, 40]), STONE);
+    let is_meshed_at_once = |world: &mut World, edit: &dyn Fn(&mut World), time| {
+        world.flush();
+        edit(world);
+        world.pipeline.commit_within(&mut Vec::from_iter(&mut world.layers), time);
+        let is_shown = world.show(false).is_some();
+        world.assert_settles();
+        is_shown
+    };
+    let ample = Duration::from_secs(60);
+    assert!(is_meshed_at_once(&mut world, &|world| world.write([15, 4, 15], WOOD), ample));
+    let little = Duration::from_nanos(1);
+    assert!(!is_meshed_at_once(&mut world, &|world| world.write([5, 4, 5], WOOD), little));
+    let fill = |world: &mut World| world.fill(span([0, 3, 0], [9, 4, 9]), WOOD);
+    assert!(!is_meshed_at_once(&mut world, &fill, ample));
+    let behind_others = |world: &mut World| {
+        world.fill(span([20, 3, 20], [29, 4, 29]), WOOD);
+        world.commit();
+        world.write([2, 8, 2], WOOD);
+    };
+    assert!(!is_meshed_at_once(&mut world, &behind_others, ample));
+}
+
+#[test]
+fn the_backlog_gives_the_sections_of_one_mesh_in_a_row() {
+    let mut world = World::new(&Executor::inline(), PipelineOptions::default());
+    world.fill(span([-40, -20, -40], [40, 20, 40]), STONE);
+    let mut parents = Vec::from_iter(world.flush().into_iter().flatten().map(Section::parent));
+    parents.dedup();
+    assert_eq!(parents.len(), HashSet::<_>::from_iter(&parents).len());
+}

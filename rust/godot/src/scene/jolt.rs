@@ -1,0 +1,24 @@
+//! Whether the physics engine is Jolt, and what that changes about a body.
+
+use std::sync::LazyLock;
+
+use godot::classes::{ClassDb, ProjectSettings};
+use godot::prelude::*;
+
+pub fn is_used() -> bool {
+    static IS_USED: LazyLock<bool> = LazyLock::new(|| {
+        let engine =
+            ProjectSettings::singleton().get_setting_with_override("physics/3d/physics_engine");
+        // A template without Jolt runs Godot Physics, whatever the setting.
+        engine.to_string() == "Jolt Physics"
+            && ClassDb::singleton().class_exists("JoltPhysicsServer3D")
+    });
+    *IS_USED
+}
+
+/// How much larger a body's own space is than its world's. That makes the shift of
+/// [`Stagger`](voxel_arena_core::meshing::Stagger) too small to tell from rounding. The body has the
+/// scale rather than its shapes, where it would make each rebuild slower.
+pub fn body_magnification() -> f32 {
+    if is_used() { 16.0 } else { 1.0 }
+}
