@@ -10,6 +10,7 @@ signal ended(reason: String)
 ## How far around the player the land is loaded before the game starts.
 const NEAR := Vector3i(16, 16, 16)
 const BESIDE_THE_WELL := Vector3i(0, 0, 8)
+const DEEPEST_PIT := Vector3(0, -256, 0)
 
 ## Null for a guest. Set it before the game enters the tree.
 var slot: SaveSlot
@@ -22,9 +23,9 @@ var slot: SaveSlot
 @onready var health: Health = $Health
 @onready var chests: Chests = $Chests
 @onready var creatures: Creatures = $Creatures
-@onready var friends: Friends = $Friends
+@onready var connection: Connection = $Connection
 @onready var screen: GameScreen = $Screen
-@onready var progress: Progress = $Progress
+@onready var saves: PlayerSaves = $PlayerSaves
 
 
 func _enter_tree() -> void:
@@ -39,11 +40,12 @@ func _ready() -> void:
 	player.home = world.map_to_local(well + BESIDE_THE_WELL)
 	player.lowest_y = -INF
 	player.teleport(player.home)
+	$Effects.meshes = BlockMeshes.new(world.block_set)
 	player.process_mode = PROCESS_MODE_DISABLED
 	if slot:
 		day.time = slot.time
-		progress.slot = slot
-		progress.sign_in()
+		saves.slot = slot
+		saves.sign_in()
 
 
 func end(reason := "") -> void:
@@ -53,6 +55,8 @@ func end(reason := "") -> void:
 func _start() -> void:
 	var cell := world.local_to_map(player.position)
 	await world.wait_area(cell - NEAR, cell + NEAR)
+	if player.position == player.home:
+		_go_home()
 	player.process_mode = PROCESS_MODE_INHERIT
 	# Sand, rubble or a friend's block may land on the player.
 	world.voxels_changed.connect(player.climb_out.unbind(3))
@@ -61,8 +65,14 @@ func _start() -> void:
 
 func _respawn() -> void:
 	var cell := world.local_to_map(player.position + Vector3.UP * 0.5)
+	_go_home()
+	health.points = Health.FULL
+	chests.place_with_items(cell, inventory.take_all())
+	screen.announce("You died. Your things are in a chest where you fell.", 6.0)
+
+
+## Someone may have built on the place, or dug a pit there.
+func _go_home() -> void:
 	player.teleport(player.home)
 	player.climb_out()
-	health.points = Health.FULL
-	chests.leave(cell, inventory.take_all())
-	screen.announce("You died. Your things are in a chest where you fell.", 6.0)
+	player.teleport(player.position + world.move_box(player.bounds(), DEEPEST_PIT).motion)

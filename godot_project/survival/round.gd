@@ -55,8 +55,12 @@ func _mine_and_build() -> void:
 	await place("torch", _road + Vector3i(-1, 0, 2))
 	await world.wait_idle()
 	check(world.get_block_light(_road + Vector3i(-1, 1, 2)).x == 14, "a torch gives light")
+	await take_in_hand("planks")
+	player.head.face(world.map_to_local(_road + Vector3i(-1, 1, 2)) + Vector3.DOWN * 0.2)
+	await press("place")
+	check(name_at(_road + Vector3i(-1, 1, 2)) == "torch", "no block takes its place")
 	await press("pack")
-	game.screen.pack.other.get_child(Blocks.RECIPES.keys().find("door")).pressed.emit()
+	game.screen.panel.other.get_child(Blocks.RECIPES.keys().find("door")).pressed.emit()
 	await press("pack")
 	check(_count("door") == 1 and _count("planks") == 28, "four planks make a door")
 
@@ -85,9 +89,9 @@ func _loot() -> void:
 	await stand_on(_chest + _front() * 2 - UP)
 	await use(_chest)
 	var planks: int = _count("planks") + game.chests.get_items(_chest).planks
-	check(game.screen.pack.visible, "a villager's chest opens")
-	game.screen.pack.other.chosen.emit("planks")
-	game.screen.pack.own.chosen.emit("door")
+	check(game.screen.panel.visible, "a villager's chest opens")
+	game.screen.panel.other.chosen.emit("planks")
+	game.screen.panel.own.chosen.emit("door")
 	await press("pack")
 	var is_swapped := _count("planks") == planks and _count("door") == 0
 	check(is_swapped and "door" in game.chests.get_items(_chest), "items go out of it, and in")
@@ -103,11 +107,15 @@ func _meet_friend() -> void:
 	await eventually(func() -> bool: return not has_door.call())
 	check(_friend.inventory.count("door") == 1, "the friend takes it, once")
 	var is_seen := func(viewer: Game, other: Game) -> bool:
-		var figures: Array = viewer.friends.get_node("Figures").shown.values()
+		var figures: Array = viewer.connection.get_node("Figures").shown.values()
 		return figures and figures[0].position.distance_to(other.player.position) < 0.5
 	check(await eventually(is_seen.bind(game, _friend)), "the host sees the friend")
 	check(await eventually(is_seen.bind(_friend, game)), "the friend sees the host")
 	check(await eventually(func() -> bool: return _friend.day.time > 0.3), "they share the clock")
+	var namesake: Title = _add_friend().get_parent()
+	var is_refused := func() -> bool: return "that name" in namesake.get_node("%Message").text
+	check(await eventually(is_refused), "a second friend of the same name is refused")
+	_remove_friend(namesake)
 
 
 func _blow_up_house() -> void:
@@ -179,9 +187,21 @@ func _die() -> void:
 	await stand_on(spot + Vector3i(0, -1, -2))
 	await dig(spot)
 	await use(spot)
-	game.screen.pack.other.chosen.emit("planks")
+	game.screen.panel.other.chosen.emit("planks")
 	await press("pack")
 	check(_count("planks") == planks, "it cannot be dug, but gives them back")
+	var bottom := _road + Vector3i.DOWN * 30
+	game.land.fill_box(_road, bottom, Starter.STONE)
+	game.land.fill_box(_road, bottom + UP, Starter.AIR)
+	game.health.hurt(Health.FULL)
+	await wait(3.0)
+	check(
+		game.health.points == Health.FULL and player.position.y < bottom.y + 2, "a pit is no fall"
+	)
+	game.land.fill_box(_road, bottom, Starter.STONE)
+	await stand_on(_road + Vector3i.BACK)
+	game.inventory.add("removed_block", 1)
+	game.inventory.hold("removed_block")
 
 
 func _restart() -> void:
@@ -198,33 +218,41 @@ func _restart() -> void:
 	title.play(2)
 	await enter()
 	check(name_at(grave) == "air" and _count("planks") == 32, "another slot is another game")
-	await reopen(1)
+	await leave()
+	title.delete(2)
+	var is_gone := not Array(DirAccess.get_files_at(title.folder)).any(
+		func(file: String) -> bool: return "2" in file
+	)
+	check(is_gone, "a slot can be deleted")
+	title.play(1)
+	await enter()
 	check(player.position.distance_to(feet) < 0.2, "a restart keeps the player's place")
 	check(game.inventory.counts == counts and game.day.time > 1.7, "and the items and the clock")
 	check(items and game.chests.get_items(grave) == items, "and the chests")
 	_join(friend_title)
 	var has_door := func() -> bool: return friend_title.game.inventory.count("door") == 1
 	check(await eventually(has_door), "and the friend's items")
-	var viewport := friend_title.get_parent()
-	var path := viewport.get_path()
-	viewport.free()
-	get_tree().set_multiplayer(null, path)
+	_remove_friend(friend_title)
 	await eventually(func() -> bool: return multiplayer.get_peers().is_empty())
 
 
 func _restart_during_blast() -> void:
 	var foot := _road + Vector3i(0, 1, 24)
-	var other := foot + Vector3i(3, 0, 0)
+	var other := foot + Vector3i(5, 0, 0)
+	var chest := foot + Vector3i(0, 0, -1)
+	game.chests.place_with_items(chest, {"glass": 50})
 	game.land.fill_box(foot + UP, foot + Vector3i(1, 12, 1), Starter.BRICK)
 	for cell: Vector3i in [foot, other]:
 		game.land.set_voxel(cell, world.block_set.find_block("tnt").id)
 	game.get_node("Explosives").light(foot)
 	await reopen(1)
 	check(await eventually(_has_debris), "a fuse burns on after a restart")
-	check(name_at(other) in ["lit_tnt", "air"], "the blast lights other TNT")
+	check(name_at(other) == "lit_tnt", "the blast lights other TNT")
 	await reopen(1)
 	check(await eventually(_has_debris), "what was falling comes back")
 	check(await eventually(func() -> bool: return not _has_debris()), "and settles")
+	chest = game.land.find_nearest(chest, Starter.CHEST, 16.0)
+	check(game.chests.get_items(chest) == {"glass": 50}, "a chest outlasts the blasts")
 
 
 func _has_debris() -> bool:
@@ -241,6 +269,13 @@ func _add_friend() -> Game:
 	viewport.add_child(friend_title)
 	_join(friend_title)
 	return friend_title.game
+
+
+func _remove_friend(friend_title: Title) -> void:
+	var viewport := friend_title.get_parent()
+	var path := viewport.get_path()
+	viewport.free()
+	get_tree().set_multiplayer(null, path)
 
 
 func _join(friend_title: Title) -> void:

@@ -7,7 +7,7 @@ const MORNING := 0.06
 var database_path: String
 ## As [member DayCycle.time].
 var time := MORNING
-## What [Progress] keeps of each player, by name.
+## What [PlayerSaves] keeps of each player, by name.
 var players := {}
 
 var _number: int
@@ -25,8 +25,19 @@ func _init(folder: String, number: int) -> void:
 		players = saved.players
 
 
+func is_used() -> bool:
+	return FileAccess.file_exists(_path) or FileAccess.file_exists(database_path)
+
+
 func describe() -> String:
-	return "Slot %d: %s" % [_number, "day %d" % (floori(time) + 1) if players else "new game"]
+	return "Slot %d: %s" % [_number, "day %d" % (floori(time) + 1) if is_used() else "new game"]
+
+
+## The database has files beside it, whose names begin with its own.
+func delete() -> void:
+	for file in DirAccess.get_files_at(_path.get_base_dir()):
+		if file.begins_with("slot_%d." % _number):
+			DirAccess.remove_absolute(_path.get_base_dir().path_join(file))
 
 
 func write() -> void:

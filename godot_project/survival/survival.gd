@@ -2,6 +2,7 @@ extends Node
 ## The title screen. It starts a [Game] from a save slot or as a guest, and shows again afterwards.
 
 const GAME := preload("game.tscn")
+const ROW := preload("screen/slot_row.tscn")
 const SLOTS := 3
 
 var folder := "user://survival"
@@ -15,23 +16,29 @@ var game: Game
 
 func _ready() -> void:
 	for index in SLOTS:
-		var button := Button.new()
-		button.custom_minimum_size.y = 44
-		button.pressed.connect(play.bind(index + 1))
-		%Slots.add_child(button)
+		var row := ROW.instantiate()
+		row.get_node("Play").pressed.connect(play.bind(index + 1))
+		row.get_node("Confirm").confirmed.connect(delete.bind(index + 1))
+		%Slots.add_child(row)
 	_show_title("")
 
 
 func play(slot_number: int) -> void:
 	_open(SaveSlot.new(folder, slot_number))
 	if %Invite.button_pressed:
-		port = game.friends.host(bind_address, port)
+		port = game.connection.host(bind_address, port)
+
+
+func delete(slot_number: int) -> void:
+	SaveSlot.new(folder, slot_number).delete()
+	_show_title("")
 
 
 func join() -> void:
 	_open(null)
-	game.progress.player_name = %PlayerName.text.strip_edges()
-	game.friends.join(%Address.text.strip_edges(), port)
+	game.screen.get_node("Curtain/Label").text = "Joining…"
+	game.saves.player_name = %PlayerName.text.strip_edges()
+	game.connection.join(%Address.text.strip_edges(), port)
 
 
 func _open(slot: SaveSlot) -> void:
@@ -51,8 +58,10 @@ func _close(reason: String) -> void:
 
 func _show_title(message: String) -> void:
 	Input.mouse_mode = Input.MOUSE_MODE_VISIBLE
-	for button: Button in %Slots.get_children():
-		button.text = SaveSlot.new(folder, button.get_index() + 1).describe()
+	for row in %Slots.get_children():
+		var slot := SaveSlot.new(folder, row.get_index() + 1)
+		row.get_node("Play").text = slot.describe()
+		row.get_node("Delete").visible = slot.is_used()
 	%Message.text = message
 	_title.show()
-	%Slots.get_child(0).grab_focus()
+	%Slots.get_child(0).get_node("Play").grab_focus()

@@ -44,9 +44,17 @@ static func make_set() -> VoxelBlockSet:
 		blocks.add_block(block)
 	# Creatures cannot swim, so a moat keeps them out.
 	blocks.find_block("water").path_cost = INF
+	# A chest's items would go with it.
+	blocks.find_block("chest").blast_resistance = INF
 	for block_name: String in ["seeds", "young_wheat", "tnt", "lit_tnt"]:
 		blocks.add_block(load("res://survival/blocks/%s.tres" % block_name).duplicate())
 	return blocks
+
+
+## Air for an item that a save still holds, though its block has left the game.
+static func id_of(item: String, blocks: VoxelBlockSet) -> int:
+	var block := blocks.find_block(item) if item else null
+	return block.id if block else Starter.AIR
 
 
 static func dig_seconds(block: VoxelBlock) -> float:

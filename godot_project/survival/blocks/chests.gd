@@ -24,13 +24,18 @@ func take(cell: Vector3i, item: String) -> void:
 	_take.rpc_id(1, cell, item)
 
 
-## Makes a chest of items in the first air from a cell upwards.
-func leave(cell: Vector3i, items: Dictionary) -> void:
+## Makes a chest of items in the first free cell from this one upwards.
+func place_with_items(cell: Vector3i, items: Dictionary) -> void:
 	if items:
-		while land.get_voxel(cell) != Starter.AIR:
-			cell.y += 1
-		land.set_voxel(cell, Starter.CHEST)
-		land.set_cell_metadata(cell, {"items": items})
+		_place.rpc_id(1, cell, items)
+
+
+@rpc("any_peer", "call_local")
+func _place(cell: Vector3i, items: Dictionary) -> void:
+	while land.get_voxel(cell) not in [Starter.AIR, Starter.WATER, Starter.TALL_GRASS]:
+		cell.y += 1
+	land.set_voxel(cell, Starter.CHEST)
+	land.set_cell_metadata(cell, {"items": items})
 
 
 @rpc("any_peer", "call_local")

@@ -8,8 +8,7 @@ signal exploded(point: Vector3, radius: float)
 const RADIUS := 6.0
 const POWER := 12.0
 const FUSE_TICKS := 60
-## Other TNT within this box is lit too, with a short fuse.
-const CHAIN_REACH := Vector3i(4, 4, 4)
+## The fuse of other TNT that a blast reaches.
 const CHAIN_TICKS := 8
 
 @export var world: VoxelWorld
@@ -17,12 +16,11 @@ const CHAIN_TICKS := 8
 @export var effects: Effects
 
 @onready var _tnt := world.block_set.find_block("tnt")
-@onready var _lit_tnt: Fuse = world.block_set.find_block("lit_tnt")
+@onready var _lit_tnt: LitTnt = world.block_set.find_block("lit_tnt")
 
 
 func _ready() -> void:
 	_lit_tnt.burnt_down.connect(_explode)
-	effects.meshes = BlockMeshes.new(world.block_set)
 
 
 func light(cell: Vector3i) -> void:
@@ -39,8 +37,10 @@ func _light(cell: Vector3i, ticks: int) -> void:
 
 func _explode(cell: Vector3i) -> void:
 	land.erase_voxel(cell)
-	for other in land.find_cells(cell - CHAIN_REACH, cell + CHAIN_REACH, _tnt.id):
-		_light(other, CHAIN_TICKS)
+	var reach := Vector3i.ONE * ceili(RADIUS)
+	for other in land.find_cells(cell - reach, cell + reach, _tnt.id):
+		if other.distance_to(cell) <= RADIUS:
+			_light(other, CHAIN_TICKS)
 	world.explode(cell, RADIUS, POWER)
 	_show.rpc(world.map_to_local(cell))
 

@@ -1,4 +1,4 @@
-class_name Fuse
+class_name LitTnt
 extends VoxelBlock
 ## Lit TNT. Its fuse is a scheduled tick, which is saved with the cell, and goes if that is dug.
 

@@ -3,7 +3,7 @@ extends Node
 
 const FALL_SECONDS := 6.0
 ## How many cells a piece may be raised to find room.
-const MAX_LIFT := 3
+const MAX_LIFT := 256
 const PUSH_SPEED := 9.0
 ## No blast gives more momentum than this, so that heavy pieces barely move.
 const MAX_IMPULSE := 400.0
@@ -11,7 +11,7 @@ const MAX_IMPULSE := 400.0
 @export var world: VoxelWorld
 
 
-func _watch(piece: VoxelDebris) -> void:
+func _on_debris_added(piece: VoxelDebris) -> void:
 	if multiplayer.is_server():
 		# The tween goes with the piece.
 		piece.create_tween().tween_callback(_settle.bind(piece)).set_delay(FALL_SECONDS)
@@ -31,4 +31,3 @@ func _settle(piece: VoxelDebris) -> void:
 		if piece.weld():
 			return
 		piece.position.y += 1.0
-	piece.queue_free()

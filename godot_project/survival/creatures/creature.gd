@@ -35,22 +35,22 @@ func get_cell() -> Vector3i:
 	return _cell_at(feet)
 
 
-func find_way(prey: Vector3) -> void:
+func request_path(target: Vector3) -> void:
 	if not _is_searching:
 		_is_searching = true
 		# A path must end on the ground, and the player may be in a jump.
-		var fall: Vector3 = _finder.world.move_box(bounds_at(prey), Vector3.DOWN * 3.0).motion
-		_finder.find_path_async(get_cell(), _cell_at(prey + fall), _follow)
+		var fall: Vector3 = _finder.world.move_box(bounds_at(target), Vector3.DOWN * 3.0).motion
+		_finder.find_path_async(get_cell(), _cell_at(target + fall), _follow)
 
 
-func walk(delta: float, prey: Vector3) -> void:
+func walk(delta: float, target: Vector3) -> void:
 	age += delta
 	if _path and _way_to(_finder.world.map_to_local(_path[0])).length() < 0.3:
 		_path.pop_front()
 	# With no path, it comes as near as it can.
-	var way := _way_to(_finder.world.map_to_local(_path[0]) if _path else prey)
+	var way := _way_to(_finder.world.map_to_local(_path[0]) if _path else target)
 	yaw = atan2(-way.x, -way.z)
-	var wish := way.normalized() * (SPEED if feet.distance_to(prey) > ARM_LENGTH * 0.8 else 0.0)
+	var wish := way.normalized() * (SPEED if feet.distance_to(target) > ARM_LENGTH * 0.8 else 0.0)
 	var fall := velocity.y - GRAVITY * delta
 	velocity = velocity.lerp(wish, minf(10.0 * delta, 1.0))
 	velocity.y = fall
@@ -60,14 +60,13 @@ func walk(delta: float, prey: Vector3) -> void:
 		velocity.y = 0.0
 
 
-func try_bite(prey: Vector3) -> bool:
-	if age < _next_bite or feet.distance_to(prey) > ARM_LENGTH:
+func try_bite(target: Vector3) -> bool:
+	if age < _next_bite or feet.distance_to(target) > ARM_LENGTH:
 		return false
 	_next_bite = age + BITE_SECONDS
 	# A door is thinner than an arm is long.
-	var plants_and_torches := [Starter.TALL_GRASS, Starter.WHEAT, Starter.TORCH]
-	var up := Vector3.UP * 1.4
-	return _finder.world.raycast(feet + up, prey + up, plants_and_torches).is_empty()
+	var fist := AABB(feet + Vector3.UP * 1.4, Vector3.ONE * 0.01)
+	return _finder.world.move_box(fist, target - feet).motion.distance_to(target - feet) < 0.01
 
 
 func _follow(path: Array[Vector3i]) -> void:

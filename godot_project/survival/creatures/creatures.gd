@@ -14,7 +14,7 @@ const PUSH_SPEED := 9.0
 
 @export var world: VoxelWorld
 @export var day: DayCycle
-@export var friends: Friends
+@export var connection: Connection
 @export var health: Health
 @export var inventory: Inventory
 ## How many there may be for each player.
@@ -37,7 +37,7 @@ func _ready() -> void:
 
 
 func _physics_process(delta: float) -> void:
-	var places := friends.get_places()
+	var places := connection.get_player_positions()
 	for creature: Creature in living.values():
 		var peer := _nearest(places, creature.feet)
 		creature.walk(delta, places[peer])
@@ -64,15 +64,16 @@ func strike(from: Vector3, to: Vector3) -> bool:
 func _think() -> void:
 	if not multiplayer.is_server():
 		return
-	var places := friends.get_places()
+	var places := connection.get_player_positions()
 	for id: int in living.keys():
 		var creature := living[id]
-		var prey := places[_nearest(places, creature.feet)]
-		var is_lost := creature.feet.distance_to(prey) > MAX_DISTANCE or creature.age > MAX_AGE
-		if is_lost or _is_deadly(creature.get_cell()):
+		var target := places[_nearest(places, creature.feet)]
+		var distance := creature.feet.distance_to(target)
+		var is_stuck := creature.age > MAX_AGE and distance > Creature.ARM_LENGTH * 2.0
+		if distance > MAX_DISTANCE or is_stuck or _is_deadly(creature.get_cell()):
 			living.erase(id)
 		else:
-			creature.find_way(prey)
+			creature.request_path(target)
 	if living.size() < per_player * places.size() and randf() < 0.3:
 		_try_spawn(places.values().pick_random())
 
@@ -81,8 +82,7 @@ func _try_spawn(near: Vector3) -> void:
 	var offset := Vector3.FORWARD.rotated(Vector3.UP, randf() * TAU) * SPAWN_DISTANCE
 	for height in range(-6, 7):
 		var cell := world.local_to_map(near + offset) + Vector3i.UP * height
-		# There is a path from a cell to itself wherever one can stand.
-		if _finder.find_path(cell, cell):
+		if _finder.can_stand(cell):
 			if day.get_sunlight(cell) < DARK and world.get_block_light(cell).x < DARK:
 				spawn(cell)
 			return

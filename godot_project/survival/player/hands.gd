@@ -65,8 +65,7 @@ func _use(hit: Dictionary) -> bool:
 
 
 func _hold() -> void:
-	var item := inventory.in_hand()
-	_builder.block_id = _blocks.find_block(item).id if item else 0
+	_builder.block_id = Blocks.id_of(inventory.in_hand(), _blocks)
 
 
 func _dig_time(cell: Vector3i, block_id: int) -> float:
@@ -77,6 +76,9 @@ func _dig_time(cell: Vector3i, block_id: int) -> float:
 func _may_place(cell: Vector3i, _block_id: int) -> bool:
 	var item := inventory.in_hand()
 	if item == "seeds" and _player.world.get_voxel(cell + Vector3i.DOWN) not in SOIL:
+		return false
+	# These two would give way, and be lost.
+	if _player.world.get_voxel(cell) in [Starter.TORCH, Starter.WHEAT]:
 		return false
 	return item != FOOD and inventory.count(item) > 0
 

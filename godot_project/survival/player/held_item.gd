@@ -26,6 +26,6 @@ func swing() -> void:
 
 func _show_item() -> void:
 	var item := inventory.in_hand()
-	_layer.set_voxel(Vector3i.ZERO, block_set.find_block(item).id if inventory.count(item) else 0)
+	_layer.set_voxel(Vector3i.ZERO, Blocks.id_of(item, block_set) if inventory.count(item) else 0)
 	# Voxel light belongs to cells, so a torch that moves has one of Godot's lights.
 	_flame.visible = _layer.get_voxel(Vector3i.ZERO) == Starter.TORCH

@@ -50,13 +50,13 @@ func add(item: String, amount: int) -> void:
 	changed.emit()
 
 
-func can_make(item: String) -> bool:
+func can_craft(item: String) -> bool:
 	var parts: Dictionary = Blocks.RECIPES[item][1]
 	return parts.keys().all(func(part: String) -> bool: return count(part) >= parts[part])
 
 
-func make(item: String) -> void:
-	if can_make(item):
+func craft(item: String) -> void:
+	if can_craft(item):
 		var parts: Dictionary = Blocks.RECIPES[item][1]
 		for part: String in parts:
 			add(part, -parts[part])

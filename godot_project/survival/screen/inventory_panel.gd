@@ -1,4 +1,4 @@
-class_name Pack
+class_name InventoryPanel
 extends Control
 ## All of the player's items, with what can be made of them or with an open chest.
 
@@ -53,7 +53,7 @@ func refresh() -> void:
 func _show_recipes() -> void:
 	var items := Blocks.RECIPES.keys()
 	var counts := {}
-	for item: String in items.filter(inventory.can_make):
+	for item: String in items.filter(inventory.can_craft):
 		counts[item] = Blocks.RECIPES[item][0]
 	other.show_items(items, counts)
 	for index in items.size():
@@ -71,7 +71,7 @@ func _on_own_chosen(item: String) -> void:
 
 func _on_other_chosen(item: String) -> void:
 	if _chest == null:
-		inventory.make(item)
+		inventory.craft(item)
 	else:
 		chests.take(_chest, item)
 

@@ -15,7 +15,7 @@ const CONTROLS: Dictionary[String, Array] = {
 @export var world: VoxelWorld
 @export var inventory: Inventory
 
-@onready var pack: Pack = $Pack
+@onready var panel: InventoryPanel = $InventoryPanel
 @onready var _hotbar: ItemGrid = $Bar/Hotbar
 
 
@@ -30,15 +30,15 @@ func _ready() -> void:
 	sheet.draw_blocks(world.block_set, blocks)
 	for index in blocks.size():
 		_hotbar.icons[blocks[index].resource_name] = sheet.icon(index)
-	pack.own.icons = _hotbar.icons
-	pack.other.icons = _hotbar.icons
+	panel.own.icons = _hotbar.icons
+	panel.other.icons = _hotbar.icons
 	_show_items()
 
 
 func _show_items() -> void:
 	_hotbar.show_items(inventory.hotbar, inventory.counts, inventory.selected)
 	$Bar/Status/Item.text = inventory.in_hand().capitalize()
-	pack.refresh()
+	panel.refresh()
 
 
 func _show_health(points: int) -> void:

@@ -34,7 +34,7 @@ func enter() -> void:
 
 func leave() -> void:
 	await press("pack")
-	game.screen.pack.get_node("%Leave").pressed.emit()
+	game.screen.panel.get_node("%Leave").pressed.emit()
 	await eventually(func() -> bool: return title.get_node("Title").visible)
 
 
@@ -58,7 +58,7 @@ func take_in_hand(item: String) -> void:
 		await press("slot_%d" % (game.inventory.hotbar.find(item) + 1))
 	else:
 		await press("pack")
-		game.screen.pack.own.chosen.emit(item)
+		game.screen.panel.own.chosen.emit(item)
 		await press("pack")
 
 

@@ -82,10 +82,10 @@ func _trade(ground: Vector3i) -> void:
 		await place("chest", ground)
 		return
 	await use(chest)
-	var pack := game.screen.pack
-	if pack.visible:
-		pack.other.get_child(random.randi() % 2).pressed.emit()
-		pack.own.get_child(random.randi() % pack.own.get_child_count()).pressed.emit()
+	var panel := game.screen.panel
+	if panel.visible:
+		panel.other.get_child(random.randi() % 2).pressed.emit()
+		panel.own.get_child(random.randi() % panel.own.get_child_count()).pressed.emit()
 		await press("pack")
 
 

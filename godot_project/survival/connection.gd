@@ -1,5 +1,5 @@
-class_name Friends
-extends Timer
+class_name Connection
+extends Node
 ## Hosts or joins, and shares where the players are. The voxels need no code: the world's
 ## [VoxelSynchronizer] picks up whichever connection is made here.
 
@@ -41,12 +41,13 @@ func join(address: String, port: int) -> void:
 	var peer := ENetMultiplayerPeer.new()
 	if peer.create_client(address, port) == OK:
 		multiplayer.multiplayer_peer = peer
+		$JoinTimeout.start()
 	else:
-		failed.emit("Cannot find %s." % address)
+		failed.emit('Cannot find the address "%s".' % address)
 
 
 ## The feet of all players, this one too, by their peer ids.
-func get_places() -> Dictionary[int, Vector3]:
+func get_player_positions() -> Dictionary[int, Vector3]:
 	var places: Dictionary[int, Vector3] = {multiplayer.get_unique_id(): player.position}
 	for id in _observers:
 		places[id] = _observers[id].position
