@@ -1,6 +1,6 @@
 extends "harness.gd"
 ## Voxel Arena. Its own options: chunk=SIDE, copies=N (of the scene, side by side), layers=N (off
-## the chunk grid), look=shapes|smooth|tiled, vox=PATH, lighting=1, lamps=N.
+## the chunk grid), look=shapes|smooth|tiled, vox=PATH, lighting=1, lamps=N, region=SIDE.
 
 const LAMP := 9
 
@@ -142,6 +142,7 @@ func _new_world() -> void:
 	world = VoxelWorld.new()
 	world.collision_enabled = collision
 	world.chunk_size = int(options.get("chunk", "16"))
+	world.collision_region_size = int(options.get("region", "256"))
 	layer = world.add_layer("Ground")
 	if options.has("lighting"):
 		world.lighting = options.lighting == "1"

@@ -3,6 +3,8 @@ extends "arena.gd"
 ## edited and dug, again and again. Only the frames in which the addon works are counted.
 
 const FRAMES := 2000
+## What the addon plans to use of the default budget.
+const CONTROL_MS := 3.5
 
 var _work_ms := []
 
@@ -23,6 +25,18 @@ func test_overruns() -> void:
 			await _edit(index + _work_ms.size())
 		figures.merge(overruns(_work_ms, world.frame_budget_ms), true)
 		world.free()
+
+
+## The same figures for a loop that only watches the clock: what the machine itself allows.
+func test_control() -> void:
+	Engine.max_fps = 120
+	for frame in FRAMES:
+		await process_frame
+		var start := now_ms()
+		while now_ms() - start < CONTROL_MS:
+			pass
+		_work_ms.append(now_ms() - start)
+	figures.merge(overruns(_work_ms, 4.0))
 
 
 func _edit(index: int) -> void:

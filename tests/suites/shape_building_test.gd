@@ -131,3 +131,23 @@ func test_a_small_edit_is_drawn_and_collidable_in_its_own_frame():
 	await frames(1)
 	check_eq(seen[0], triangles + 12)
 	check_near(seen[1].position.y, 13.0, 0.001)
+
+
+func test_an_area_does_not_lose_the_ground_during_a_large_dig():
+	add_rough_ground(ground)
+	await world.wait_idle()
+	var area := Area3D.new()
+	var shape := CollisionShape3D.new()
+	shape.shape = SphereShape3D.new()
+	shape.shape.radius = 4.0
+	area.add_child(shape)
+	area.position = Vector3(4, 5, 4)
+	add_child(area)
+	await physics_frames(4)
+	check(area.overlaps_body(world))
+	var exits := []
+	area.body_exited.connect(exits.append)
+	ground.fill_sphere(Vector3i(56, 6, 56), 36.0, 0)
+	await world.wait_idle()
+	await physics_frames(4)
+	check_eq(exits, [])

@@ -12,6 +12,7 @@ use voxel_arena_core::streaming::{AreaEvent, Interest};
 use voxel_arena_core::voxel::CellBox;
 use voxel_arena_core::world::{ChunkCollision, LayerId, ScriptWork, Tick, World};
 
+use crate::budget::FrameBudget;
 use crate::chunk_collision;
 use crate::collider::VoxelCollider;
 use crate::convert::{ToEngine, cell_box};
@@ -22,7 +23,7 @@ use crate::patch::VoxelPatch;
 use crate::paths;
 use crate::report::{self, Report};
 use crate::scene::{Freeing, Presenter, SceneJob};
-use crate::scheduler::{FrameBudget, START};
+use crate::scheduler::START;
 use crate::ticks;
 use crate::world::VoxelWorld;
 
@@ -70,7 +71,7 @@ fn commit_and_show(node: &mut VoxelWorld, budget: &FrameBudget) {
     focus_on_camera(node);
     let presenter = node.start_presenter();
     let fits = |presenter: &mut Presenter| {
-        presenter.next_build_time().unwrap_or_default() + presenter.sections().time_to_finish()
+        presenter.next_build_time().unwrap_or_default() + presenter.sections().time_to_apply()
             < left()
     };
     let mut has_shown = false;
@@ -87,7 +88,7 @@ pub fn take_turn(id: InstanceId, budget: &mut FrameBudget) -> bool {
 }
 
 /// Without threads: runs a job, and more until a `share` of a world's budget is spent. Only a frame's
-/// first may be too long for the budget.
+/// first may be a step that is known to be too long for that.
 pub fn run_jobs(id: InstanceId, budget: &mut FrameBudget, share: f32) {
     let (started, handle) = (Instant::now(), WorldHandle::find(id));
     let plan = |node: &mut VoxelWorld| node.frame_budget().mul_f32(PLANNED_SHARE);
@@ -154,7 +155,7 @@ fn work(handle: &Arc<WorldHandle>, budget: &mut FrameBudget) -> Option<bool> {
     })?;
     let estimate = |node: &mut VoxelWorld| {
         let presenter = node.start_presenter();
-        (presenter.next_build_time(), presenter.sections().time_to_finish())
+        (presenter.next_build_time(), presenter.sections().time_to_apply())
     };
     let (mut build_time, mut finish_time) = with_node(handle, estimate)?;
     loop {

@@ -4,6 +4,7 @@
 //! developers and use Godot's `[method name]` links.
 
 mod blocks;
+mod budget;
 mod callable;
 mod cameras;
 mod chunk_collision;

@@ -1,7 +1,7 @@
 //! The texture array that holds a world's [`Atlas`].
 
 use godot::classes::image::Format;
-use godot::classes::{Image, RenderingServer, Texture2DArray};
+use godot::classes::{DisplayServer, Image, Texture2DArray};
 use godot::prelude::*;
 use voxel_arena_core::executor::JobHandle;
 use voxel_arena_core::light::Atlas;
@@ -19,7 +19,7 @@ impl NewTexture {
         let texture = Texture2DArray::new_gd();
         let (id, atlas) = (texture.instance_id(), atlas.clone());
         // The headless renderer keeps no texels, and its table of textures has no lock.
-        let is_headless = RenderingServer::singleton().get_video_adapter_name().is_empty();
+        let is_headless = DisplayServer::singleton().get_name() == "headless";
         let fill = move || {
             let blank = image_of(&atlas, layers);
             let image = |layer| match !is_headless && atlas.layer(layer).any(|page| page.is_some())

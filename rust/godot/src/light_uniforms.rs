@@ -125,7 +125,7 @@ impl LightUniforms {
     }
 
     /// Says whether more light may be shown. If not, a larger texture is being made.
-    pub fn make_room(&self, atlas: &mut Atlas) -> bool {
+    pub fn try_make_room(&self, atlas: &mut Atlas) -> bool {
         if atlas.is_nearly_full() && lock(&self.state).larger.is_none() {
             // The old one is drawn meanwhile.
             self.upload(atlas, true);

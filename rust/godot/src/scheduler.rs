@@ -3,16 +3,17 @@
 //! It follows the tree's `process_frame` rather than processing the nodes, so that edits also show
 //! while the game is paused, and so that all worlds share one budget.
 
+use std::sync::atomic::AtomicBool;
 use std::sync::atomic::Ordering::Relaxed;
-use std::sync::atomic::{AtomicBool, AtomicU64};
 use std::sync::{LazyLock, Mutex, OnceLock};
-use std::time::{Duration, Instant};
+use std::time::Instant;
 
 use godot::classes::Engine;
 use godot::classes::object::ConnectFlags;
 use godot::prelude::*;
 use voxel_arena_core::lock;
 
+use crate::budget::{FrameBudget, with_budget};
 use crate::executor::EXECUTOR;
 use crate::{callable, report, watch};
 
@@ -25,9 +26,6 @@ static BUSY: Mutex<Vec<InstanceId>> = Mutex::new(Vec::new());
 /// The worlds that may lack ground in the next physics step.
 static NEEDS_GROUND: Mutex<Vec<InstanceId>> = Mutex::new(Vec::new());
 static IS_PHYSICS_CONNECTED: AtomicBool = AtomicBool::new(false);
-/// A frame, and how much of it the worlds have spent.
-static SPENT: Mutex<(u64, Duration)> = Mutex::new((0, Duration::ZERO));
-static PUT_OFF_FRAME: AtomicU64 = AtomicU64::new(u64::MAX);
 /// Where the core's clock begins.
 pub static START: LazyLock<Instant> = LazyLock::new(Instant::now);
 /// Set when the library loads.
@@ -42,35 +40,6 @@ pub struct FrameWork {
     pub run_jobs: fn(InstanceId, &mut FrameBudget, f32),
     /// Gives those of some worlds that need it again.
     pub before_physics: fn(Vec<InstanceId>) -> Vec<InstanceId>,
-}
-
-/// What the worlds have spent of one frame.
-pub struct FrameBudget {
-    /// As if all of that had been done in one go.
-    pub started: Instant,
-    /// Whether any has done a step. The first is allowed whatever it costs.
-    pub has_progressed: bool,
-    /// Likewise for a job, where there are no threads.
-    pub has_run_job: bool,
-    /// See [`put_off_edits`].
-    pub may_show_edits: bool,
-}
-
-/// Runs some of this frame's work.
-fn with_budget(work: impl FnOnce(&mut FrameBudget)) {
-    let frame = Engine::singleton().get_process_frames();
-    let spent = Some(*lock(&SPENT)).filter(|spent| spent.0 == frame).unwrap_or_default().1;
-    let started = Instant::now() - spent;
-    let may_show_edits = PUT_OFF_FRAME.load(Relaxed) != frame;
-    let (has_progressed, has_run_job) = (false, false);
-    let mut budget = FrameBudget { started, has_progressed, has_run_job, may_show_edits };
-    EXECUTOR.take_turn(|| work(&mut budget));
-    *lock(&SPENT) = (frame, started.elapsed());
-}
-
-/// Has this frame's edits show no sooner than in the next.
-pub fn put_off_edits() {
-    PUT_OFF_FRAME.store(Engine::singleton().get_process_frames(), Relaxed);
 }
 
 /// Calls a world once this frame's scripts have run, and gives it a turn in the next frame.

@@ -1,3 +1,4 @@
+use std::collections::VecDeque;
 use std::sync::atomic::Ordering::{Relaxed, SeqCst};
 use std::sync::atomic::{AtomicBool, AtomicUsize};
 use std::sync::{Arc, Mutex};
@@ -49,18 +50,21 @@ struct Shared {
 /// The jobs that would have threads of their own. They take turns with each other and the queues.
 #[derive(Default)]
 struct Deferred {
-    jobs: SegQueue<SteppedJob>,
+    jobs: Mutex<VecDeque<SteppedJob>>,
     goes_first: AtomicBool,
 }
 
 impl Deferred {
     fn run_step(&self, time: Duration) -> bool {
-        std::iter::from_fn(|| self.jobs.pop()).take(self.jobs.len()).any(|job| {
-            let Some(needed) = job.step_time() else { return false };
-            let has_run = needed <= time && job.run_step();
-            self.jobs.push(job);
-            has_run
-        })
+        let mut jobs = lock(&self.jobs);
+        jobs.retain(|job| job.step_time().is_some());
+        // Those that are passed over stay in front, so each is soon the first of a frame.
+        let place = jobs.iter().position(|job| job.step_time().is_some_and(|needed| needed < time));
+        let Some(job) = place.and_then(|place| jobs.remove(place)) else { return false };
+        drop(jobs);
+        job.run_step();
+        lock(&self.jobs).push_back(job);
+        true
     }
 }
 
@@ -141,7 +145,7 @@ impl Executor {
     /// Whether any job is deferred.
     pub fn has_deferred(&self) -> bool {
         self.0.deferred.as_ref().is_some_and(|deferred| {
-            !deferred.jobs.is_empty() || self.0.queues.iter().any(|queue| !queue.is_empty())
+            !lock(&deferred.jobs).is_empty() || self.0.queues.iter().any(|queue| !queue.is_empty())
         })
     }
 
@@ -200,7 +204,7 @@ impl Executor {
             return SteppedJob::default();
         };
         let job = SteppedJob::deferred(step);
-        deferred.jobs.push(job.clone());
+        lock(&deferred.jobs).push_back(job.clone());
         job
     }
 
@@ -230,7 +234,7 @@ impl Executor {
     }
 
     /// Runs the main thread's share of a frame, to which the other threads [`Self::give_way`].
-    pub fn take_turn<T>(&self, work: impl FnOnce() -> T) -> T {
+    pub fn with_jobs_yielding<T>(&self, work: impl FnOnce() -> T) -> T {
         let before = self.0.is_in_turn.swap(true, Relaxed);
         let result = work();
         self.0.is_in_turn.store(before, Relaxed);
@@ -264,7 +268,7 @@ impl Executor {
         }
         self.0.blocking.shut_down();
         if let Some(deferred) = &self.0.deferred {
-            while deferred.jobs.pop().is_some() {}
+            let _dropped_unlocked = std::mem::take(&mut *lock(&deferred.jobs));
             self.0.queues.iter().for_each(|queue| while queue.pop().is_some() {});
         }
     }

@@ -24,7 +24,8 @@ impl SteppedJob {
 
     /// How long its next step may take. None once it has ended.
     pub(super) fn step_time(&self) -> Option<Duration> {
-        Some(self.0.as_ref()?.try_lock().ok()?.as_ref()?.time)
+        // One that is running, for a caller that waits for it, fits in no time.
+        self.0.as_ref()?.try_lock().map_or(Some(Duration::MAX), |job| Some(job.as_ref()?.time))
     }
 
     /// Does the next step of a deferred job, for a caller that would otherwise wait for ever. False

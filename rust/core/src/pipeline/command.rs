@@ -128,11 +128,11 @@ pub(super) struct Batch {
 
 impl Batch {
     pub fn is_empty(&self) -> bool {
-        self.has_no_work() && self.endless_edits.is_empty()
+        self.has_only_endless_edits() && self.endless_edits.is_empty()
     }
 
-    /// Whether it holds nothing but what goes with the ring's commands.
-    pub fn has_no_work(&self) -> bool {
+    /// Those go with the ring's commands, and cost little.
+    pub fn has_only_endless_edits(&self) -> bool {
         self.settings.is_none()
             && self.slice_height.is_none()
             && self.layers.is_none()

@@ -152,7 +152,7 @@ impl CommandWriter {
         for layer in layers {
             self.send_layer(layer, &mut batch);
         }
-        self.written_cells.take_if(|_| !batch.has_no_work());
+        self.written_cells.take_if(|_| !batch.has_only_endless_edits());
         if !batch.is_empty() {
             // The worker outlives this half, unless the extension is unloading.
             _ = self.batches.send(batch);

@@ -63,6 +63,11 @@ impl DirtyLight {
         self.edited.remove(coords)
     }
 
+    /// How many sections edits have changed.
+    pub fn edit_count(&self) -> usize {
+        self.edited.len()
+    }
+
     /// Whether any edit is not lit yet.
     pub fn has_edits(&self) -> bool {
         !self.edited.is_empty()

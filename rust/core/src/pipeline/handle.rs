@@ -150,7 +150,7 @@ impl Pipeline {
         };
         let has_sent = self.writer.commit(layers);
         if has_sent && may_mesh && self.writer.was_small() {
-            self.task.wake_here(&self.executor, time);
+            self.task.run_or_wake(&self.executor, time);
         } else if has_sent {
             self.task.wake(&self.executor);
         }

@@ -86,21 +86,15 @@ impl Task {
 
     /// Like [`Self::wake`], for a small edit. If no step is due and that should take no more than
     /// `time`, it is meshed on this thread.
-    pub fn wake_here(self: &Arc<Self>, executor: &Executor, time: Duration) {
-        if self.wakes.fetch_add(1, SeqCst) != 0 {
-            return;
+    pub fn run_or_wake(self: &Arc<Self>, executor: &Executor, time: Duration) {
+        if self.wakes.fetch_add(1, SeqCst) == 0 {
+            self.clone().step(executor, Some(time));
         }
-        let mut worker = lock(&self.worker);
-        worker.drain();
-        let sections = worker.queue.dirty.len();
-        let fits = sections <= SMALL_EDIT && worker.section_time * sections as u32 <= time;
-        drop(worker);
-        if fits { self.clone().step(executor) } else { self.clone().schedule(executor) }
     }
 
     fn schedule(self: Arc<Self>, executor: &Executor) {
         let own = executor.clone();
-        executor.spawn(Priority::Meshing, move || self.step(&own));
+        executor.spawn(Priority::Meshing, move || self.step(&own, None));
     }
 
     /// Whether results have piled up so far that the backlog waits.
@@ -126,8 +120,9 @@ impl Task {
         _ = reports.send(report);
     }
 
-    /// Drains the ring and meshes for a while, then queues up again if there is more to do.
-    fn step(self: Arc<Self>, executor: &Executor) {
+    /// Drains the ring and meshes for a while, then queues up again if there is more to do. It queues
+    /// up at once if the work should take longer than a `limit`.
+    fn step(self: Arc<Self>, executor: &Executor, limit: Option<Duration>) {
         if self.is_closed.load(SeqCst) {
             return;
         }
@@ -141,7 +136,7 @@ impl Task {
                 // A step that has begun counts too: rayon may have put this one on top of it.
                 || executor.unfinished(Priority::Meshing) > 1
         };
-        let step = AssertUnwindSafe(|| worker.step(&self, executor, must_yield));
+        let step = AssertUnwindSafe(|| worker.step(&self, executor, limit, must_yield));
         let has_more = catch_unwind(step)
             .map_err(|panic| worker.report_panic(&self, &*panic))
             .unwrap_or(false);
@@ -160,7 +155,7 @@ struct Worker {
     settings: MeshSettings,
     replica: Replica,
     queue: WorkQueue,
-    /// What an edited section has lately taken at worst, with its light.
+    /// What meshing or lighting an edited section has lately taken at worst.
     section_time: Duration,
 }
 
@@ -170,11 +165,16 @@ impl Worker {
         &mut self,
         task: &Arc<Task>,
         executor: &Executor,
+        limit: Option<Duration>,
         must_yield: impl Fn() -> bool + Sync,
     ) -> bool {
         self.drain();
+        self.update_light(task, executor);
+        if limit.is_some_and(|limit| self.time_for_edits() > limit) {
+            return true;
+        }
         let started = Instant::now();
-        self.light_edits(task, executor);
+        let lit = self.light_edits(executor);
         let threads = executor.worker_count();
         let focus = IVec3::from(task.focus.each_ref().map(|axis| axis.load(SeqCst)));
         self.queue.dirty.set_focus(focus);
@@ -191,9 +191,10 @@ impl Worker {
             let others = std::iter::from_fn(|| self.queue.take_other(capacity)).take(threads);
             let mut others = Vec::from_iter(others);
             others.retain(|&job| self.light_first(executor, &[job]));
-            let sections = edits.iter().map(Vec::len).sum::<usize>() + others.len();
+            let sections = edits.iter().map(Vec::len).sum::<usize>() + others.len() + lit;
             self.mesh_edits(executor, &edits, others);
-            let latest = started.elapsed() / sections as u32;
+            let shared_by = if limit.is_some() { 1 } else { threads.min(sections) };
+            let latest = started.elapsed() * shared_by as u32 / sections as u32;
             self.section_time = latest.max(self.section_time / 2);
         } else if self.queue.has_work_for(capacity) {
             self.mesh_backlog(task, executor, must_yield);
@@ -211,16 +212,32 @@ impl Worker {
         self.queue.has_work_for(capacity) || self.queue.has_light_backlog()
     }
 
-    /// Lights what small edits have changed, or else a part of what large ones have.
-    fn light_edits(&mut self, task: &Arc<Task>, executor: &Executor) {
+    /// About how long one thread would take to light and to mesh all that is dirty.
+    fn time_for_edits(&self) -> Duration {
+        let (meshes, light) = (self.queue.dirty.len(), self.queue.light.as_ref());
+        let sections = meshes + light.map_or(0, |light| light.dirty().edit_count());
+        if meshes > SMALL_EDIT { Duration::MAX } else { self.section_time * sections as u32 }
+    }
+
+    /// Finds the sections whose light is dirty.
+    fn update_light(&mut self, task: &Arc<Task>, executor: &Executor) {
         let WorkQueue { light: Some(light), view, .. } = &mut self.queue else { return };
         let input = LightInput { replica: &self.replica, settings: &self.settings, view };
         let (task, own) = (Arc::downgrade(task), executor.clone());
         let wake: Waker = Arc::new(move || _ = task.upgrade().inspect(|task| task.wake(&own)));
         let released = light.update(input, executor, &wake);
-        let jobs = light.take_edited(step_size(executor, LIT_PER_THREAD), input);
-        executor.map(jobs, LightJob::run).into_iter().for_each(|result| light.finish(result));
         released.into_iter().rev().for_each(|job| self.queue.put_back(job));
+    }
+
+    /// Lights what small edits have changed, or else a part of what large ones have. Gives the number
+    /// of sections.
+    fn light_edits(&mut self, executor: &Executor) -> usize {
+        let WorkQueue { light: Some(light), view, .. } = &mut self.queue else { return 0 };
+        let input = LightInput { replica: &self.replica, settings: &self.settings, view };
+        let jobs = light.take_edited(step_size(executor, LIT_PER_THREAD), input);
+        let count = jobs.len();
+        executor.map(jobs, LightJob::run).into_iter().for_each(|result| light.finish(result));
+        count
     }
 
     /// Lights the sections of some jobs, and says whether it could. If not, they come again later.

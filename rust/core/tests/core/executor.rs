@@ -77,9 +77,27 @@ fn a_deferred_step_that_was_long_waits_for_enough_time() {
     let (executor, pause) = (Executor::deferred(), Duration::from_millis(2));
     let mut steps = 0..2;
     executor.spawn_steps(move || steps.next().inspect(|_| thread::sleep(pause)).is_some());
-    assert!(executor.run_deferred_within(Duration::ZERO));
+    assert!(executor.run_deferred_within(pause / 2));
     assert!(!executor.run_deferred_within(pause / 2));
     assert!(executor.has_deferred());
     while executor.run_deferred() {}
     assert!(!executor.has_deferred());
+}
+
+#[test]
+fn long_deferred_steps_take_turns_at_being_first() {
+    let (executor, (sender, done)) = (Executor::deferred(), channel());
+    for (name, pause) in [('a', 2), ('b', 2), ('c', 0)] {
+        let sender = sender.clone();
+        executor.spawn_steps(move || {
+            thread::sleep(Duration::from_millis(pause));
+            sender.send(name).is_ok()
+        });
+    }
+    for _frame in 0..12 {
+        executor.run_deferred();
+        executor.run_deferred_within(Duration::from_millis(1));
+    }
+    let order = String::from_iter(done.try_iter());
+    assert!("abc".chars().all(|name| order.matches(name).count() >= 4), "{order}");
 }

@@ -13,7 +13,8 @@ const INCLUDE: &str = include_str!("../../../../addons/voxel_arena/shaders/voxel
 
 thread_local! {
     /// Godot takes 5 ms to parse one, and longer to compile it, so the next level gets the same.
-    static KEPT: RefCell<Vec<Gd<Shader>>> = const { RefCell::new(Vec::new()) };
+    /// A `Gd` cannot be in a static, so the main thread holds them.
+    static KEPT: RefCell<BTreeMap<InstanceId, Gd<Shader>>> = RefCell::default();
 }
 
 /// All worlds share each variant. Two bodies must not have the same render modes and defines.
@@ -22,14 +23,15 @@ pub fn shader(render_modes: &str, defines: &[&str], body: &str) -> Gd<Shader> {
     let defines = String::from_iter(defines.iter().flat_map(|define| ["#define ", define, "\n"]));
     let header = format!("shader_type spatial;\nrender_mode {render_modes};\n{defines}");
     let mut shaders = lock(&SHADERS);
-    if let Some(shader) = shaders.get(&header).and_then(|&id| Gd::try_from_instance_id(id).ok()) {
-        return shader;
-    }
-    let mut shader = Shader::new_gd();
-    shader.set_code(&format!("{header}{INCLUDE}\n{body}"));
-    shaders.insert(header, shader.instance_id());
+    let known = shaders.get(&header).and_then(|&id| Gd::try_from_instance_id(id).ok());
+    let shader = known.unwrap_or_else(|| {
+        let mut shader = Shader::new_gd();
+        shader.set_code(&format!("{header}{INCLUDE}\n{body}"));
+        shaders.insert(header, shader.instance_id());
+        shader
+    });
     if godot::sys::is_main_thread() {
-        KEPT.with_borrow_mut(|kept| kept.push(shader.clone()));
+        KEPT.with_borrow_mut(|kept| kept.insert(shader.instance_id(), shader.clone()));
     }
     shader
 }

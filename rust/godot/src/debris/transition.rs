@@ -14,7 +14,7 @@ use super::body::Motion;
 use super::shapes::rotation_of;
 use crate::convert::ToCore;
 use crate::world::VoxelWorld;
-use crate::{scheduler, watch};
+use crate::{budget, watch};
 
 /// The most sections that a frame waits for. Pieces past that appear within the frame budget.
 const MAX_AWAITED_SECTIONS: usize = 128;
@@ -34,7 +34,7 @@ fn once_at(signal: &str, action: impl FnOnce() + 'static) {
 /// Has the pieces drawn in the next frame, the first in which their old meshes can go. The workers
 /// have until then to mesh them.
 pub fn show_in_time(bodies: &[Gd<VoxelDebris>]) {
-    scheduler::put_off_edits();
+    budget::put_off_edits();
     let worlds: Vec<_> = bodies.iter().filter_map(|body| body.bind().get_world()).collect();
     once_at("process_frame", move || {
         let mut allowed = MAX_AWAITED_SECTIONS;

@@ -85,10 +85,10 @@ impl Bodies {
             for (&section, shape) in &self.shapes {
                 self.bodies
                     .entry(BodyKey { region: settings.region_of(section), temporary: None })
-                    .or_insert_with(|| Body::new(self.owner))
+                    .or_insert_with(|| Body::new(self.owner, shape))
                     .set(section, shape);
             }
-            self.bodies.values_mut().for_each(|body| body.apply(location, &settings));
+            self.bodies.values_mut().for_each(|body| body.apply(location, &settings, false));
         }
         for body in self.bodies.values() {
             if !is_same_setup {
@@ -160,7 +160,10 @@ impl Bodies {
             temporary: (is_bulk && self.settings.suits_temporary_bodies())
                 .then_some(section.coords >> TEMPORARY_SHIFT),
         });
-        self.bodies.entry(key).or_insert_with(|| Body::new(self.owner)).set(section, &shape);
+        self.bodies
+            .entry(key)
+            .or_insert_with(|| Body::new(self.owner, &shape))
+            .set(section, &shape);
         self.changed.insert(key);
         self.shapes.insert(section, shape);
         if key.temporary.is_none() && self.bodies.len() > MAX_BODIES && !self.has_temporary() {
@@ -190,6 +193,12 @@ impl Bodies {
         !self.changed.is_empty()
     }
 
+    /// See [`Body::has_many_changes`].
+    pub fn has_many_changes(&self) -> bool {
+        let lasting = self.changed.iter().filter(|key| key.temporary.is_none());
+        lasting.filter_map(|key| self.bodies.get(key)).any(Body::has_many_changes)
+    }
+
     /// About how long [`Self::apply_changes`] would take.
     pub fn time_to_apply(&self) -> Duration {
         if self.has_changes() { self.cost.estimate(self.work()) } else { Duration::ZERO }
@@ -203,7 +212,9 @@ impl Bodies {
         let (work, started) = (self.work(), Instant::now());
         for key in self.changed.drain() {
             match self.bodies.get_mut(&key) {
-                Some(body) if !body.is_empty() => body.apply(&self.location, &self.settings),
+                Some(body) if !body.sections().is_empty() => {
+                    body.apply(&self.location, &self.settings, key.temporary.is_some())
+                }
                 _ => drop(self.bodies.remove(&key)),
             }
         }
@@ -215,7 +226,8 @@ impl Bodies {
         self.shapes.get(&section)?;
         let region = self.settings.region_of(section);
         let temporary = BodyKey { region, temporary: Some(section.coords >> TEMPORARY_SHIFT) };
-        let is_temporary = self.bodies.get(&temporary).is_some_and(|b| b.has(section));
+        let is_temporary =
+            self.bodies.get(&temporary).is_some_and(|b| b.sections().contains(&section));
         Some(if is_temporary { temporary } else { BodyKey { region, temporary: None } })
     }
 
@@ -230,12 +242,13 @@ impl Bodies {
             return false;
         };
         let old = Vec::from_iter(self.bodies.extract_if(|key, _| key.region == region));
-        let mut sections = Vec::from_iter(old.iter().flat_map(|(_, body)| body.sections()));
+        let mut sections =
+            Vec::from_iter(old.iter().flat_map(|(_, body)| body.sections()).copied());
         sections.sort_unstable_by_key(|section| section.coords.to_array());
-        if !sections.is_empty() {
-            let mut body = Body::new(self.owner);
+        if let Some(first) = sections.first() {
+            let mut body = Body::new(self.owner, &self.shapes[first]);
             sections.into_iter().for_each(|section| body.set(section, &self.shapes[&section]));
-            body.apply(&self.location, &self.settings);
+            body.apply(&self.location, &self.settings, false);
             self.bodies.insert(BodyKey { region, temporary: None }, body);
         }
         true

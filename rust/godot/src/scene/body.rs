@@ -1,11 +1,12 @@
 //! One physics body, and the shapes that go on it.
 
+use std::collections::BTreeSet;
 use std::mem::{replace, take};
 
 use godot::classes::PhysicsServer3D;
 use godot::classes::physics_server_3d::{BodyMode, BodyParameter, BodyState};
 use godot::prelude::*;
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashSet;
 use voxel_arena_core::glam::IVec3;
 use voxel_arena_core::meshing::Section;
 
@@ -41,9 +42,9 @@ impl BodySettings {
     }
 }
 
-/// Once a body's changes would have this many shapes put together again, it leaves its space for them.
-/// It is then rebuilt only once, but areas and bodies that touch it see it go and come.
-const MAX_REBUILT_SHAPES: usize = 4096;
+/// Once a body's changes would have this many shapes put together again, which takes about 2 ms, it
+/// leaves its space for them. It is then rebuilt only once, but what touches it sees it go and come.
+const MAX_REBUILT_SHAPES: usize = 6144;
 /// The first rebuild of a frame finds nothing in the cache, and takes as long as this many.
 const COLD_REBUILDS: usize = 4;
 
@@ -61,15 +62,16 @@ struct Slot {
 /// Changes reach the server together, in [`Self::apply`].
 pub(super) struct Body {
     pub(super) rid: Rid,
+    /// In the world's own space: the anchor of its first section. Jolt keeps the bounds of a body's
+    /// shapes in 16-bit floats, and a shape with no offset is replaced in one rebuild.
+    origin: Vector3,
     /// The server's shapes in its order.
     slots: Vec<Slot>,
-    /// With the changes, each with its number of parts.
-    sections: FxHashMap<Section, usize>,
-    /// The sections that have changed, and what they are to have.
-    changed: FxHashSet<Section>,
-    wanted: Vec<Slot>,
-    /// How many slots those sections have on the server.
-    outdated: usize,
+    /// With the changes.
+    sections: FxHashSet<Section>,
+    /// The changes: the places of the slots that go, and the slots that come.
+    outdated: BTreeSet<usize>,
+    missing: Vec<Slot>,
     is_configured: bool,
 }
 
@@ -80,84 +82,82 @@ impl Drop for Body {
 }
 
 impl Body {
-    pub(super) fn new(owner: InstanceId) -> Self {
+    pub(super) fn new(owner: InstanceId, first: &Shape) -> Self {
         let mut server = PhysicsServer3D::singleton();
         let rid = server.body_create();
         server.body_attach_object_instance_id(rid, owner.to_i64().cast_unsigned());
         // As a node's body is, or the mouse would pick what lies behind it.
         server.body_set_ray_pickable(rid, true);
-        let (slots, sections, changed, wanted) = Default::default();
-        Self { rid, slots, sections, changed, wanted, outdated: 0, is_configured: false }
+        let (origin, (slots, sections, outdated, missing)) =
+            (first.local.origin, Default::default());
+        Self { rid, origin, slots, sections, outdated, missing, is_configured: false }
     }
 
-    pub(super) fn sections(&self) -> impl Iterator<Item = Section> {
-        self.sections.keys().copied()
+    pub(super) fn sections(&self) -> &FxHashSet<Section> {
+        &self.sections
     }
 
-    pub(super) fn has(&self, section: Section) -> bool {
-        self.sections.contains_key(&section)
-    }
-
-    pub(super) fn is_empty(&self) -> bool {
-        self.sections.is_empty()
-    }
-
+    /// The parts that it has already stay.
     pub(super) fn set(&mut self, section: Section, shape: &Shape) {
         self.remove(section);
-        self.sections.insert(section, shape.parts.len());
-        let local = shape.local.scaled(Vector3::ONE * jolt::body_magnification());
-        self.wanted.extend(shape.parts.iter().map(|part| Slot {
-            section,
-            part: part.clone(),
-            local,
-        }));
+        self.sections.insert(section);
+        let local = shape.local.translated(-self.origin).scaled(jolt::body_scale().recip());
+        for part in &shape.parts {
+            let slot = Slot { section, part: part.clone(), local };
+            match self.outdated.iter().find(|&&place| self.slots[place] == slot) {
+                Some(&kept) => _ = self.outdated.remove(&kept),
+                None => self.missing.push(slot),
+            }
+        }
     }
 
     pub(super) fn remove(&mut self, section: Section) {
-        let parts = self.sections.remove(&section).unwrap_or(0);
-        if self.changed.insert(section) {
-            self.outdated += parts;
-        } else {
-            self.wanted.retain(|slot| slot.section != section);
+        if self.sections.remove(&section) {
+            self.missing.retain(|slot| slot.section != section);
+            self.outdated
+                .extend((0..self.slots.len()).filter(|&at| self.slots[at].section == section));
         }
+    }
+
+    fn shape_count(&self) -> usize {
+        self.slots.len() + self.missing.len()
+    }
+
+    /// How often its changes would rebuild it, within its space.
+    fn rebuilds(&self) -> usize {
+        let replacing = self.missing.iter().rev().take(self.outdated.len());
+        let moved = replacing.filter(|slot| slot.local != Transform3D::IDENTITY);
+        self.outdated.len().max(self.missing.len()) + moved.count()
+    }
+
+    /// Whether its changes should be applied before more come, so that it can stay in its space.
+    pub(super) fn has_many_changes(&self) -> bool {
+        self.is_configured && 3 * self.rebuilds() * self.shape_count() > MAX_REBUILT_SHAPES
     }
 
     /// About how many shapes [`Self::apply`] has the engine go through.
     pub(super) fn work(&self) -> usize {
-        let shapes = self.slots.len() + self.wanted.len();
-        let rebuilt = ((self.wanted.len() + self.outdated) * shapes).min(MAX_REBUILT_SHAPES);
-        if self.changed.is_empty() { 0 } else { COLD_REBUILDS * shapes + rebuilt }
+        let shapes = self.shape_count();
+        COLD_REBUILDS * shapes + (self.rebuilds() * shapes).min(MAX_REBUILT_SHAPES)
     }
 
-    /// Makes the changes in the fewest calls, since each one rebuilds the body: the parts that it has
-    /// already stay, and new ones take the places of old ones.
-    pub(super) fn apply(&mut self, location: &Location, settings: &BodySettings) {
-        if self.changed.is_empty() {
-            return;
-        }
-        let (changed, mut missing) = (take(&mut self.changed), take(&mut self.wanted));
-        let mut outdated = Vec::with_capacity(take(&mut self.outdated));
-        for (place, slot) in
-            self.slots.iter().enumerate().filter(|s| changed.contains(&s.1.section))
-        {
-            match missing.iter().position(|wanted| wanted == slot) {
-                Some(kept) => _ = missing.remove(kept),
-                None => outdated.push(place),
-            }
-        }
-        let moved =
-            missing.iter().take(outdated.len()).filter(|s| s.local != Transform3D::IDENTITY);
-        let calls = outdated.len().max(missing.len()) + moved.count();
-        let is_costly =
-            calls > 2 && calls * (self.slots.len() + missing.len()) > MAX_REBUILT_SHAPES;
-        let mut server = PhysicsServer3D::singleton();
+    /// Makes the changes in the fewest calls, since each one rebuilds the body. One that
+    /// `is_temporary` loses its contacts soon anyway.
+    pub(super) fn apply(
+        &mut self,
+        location: &Location,
+        settings: &BodySettings,
+        is_temporary: bool,
+    ) {
+        let (mut server, rebuilds) = (PhysicsServer3D::singleton(), self.rebuilds());
+        let is_costly = is_temporary || rebuilds * self.shape_count() > MAX_REBUILT_SHAPES;
         // A moving body would drop its riders.
-        if is_costly && jolt::is_used() && !settings.is_kinematic {
+        if rebuilds > 2 && is_costly && jolt::is_used() && !settings.is_kinematic {
             server.body_set_space(self.rid, Rid::Invalid);
             self.is_configured = false;
         }
-        for place in outdated.into_iter().rev() {
-            if let Some(slot) = missing.pop() {
+        for place in take(&mut self.outdated).into_iter().rev() {
+            if let Some(slot) = self.missing.pop() {
                 server.body_set_shape(self.rid, place as i32, slot.part.rid());
                 // Jolt forgets the transform along with the old shape.
                 server.body_set_shape_transform(self.rid, place as i32, slot.local);
@@ -167,7 +167,7 @@ impl Body {
                 self.slots.remove(place);
             }
         }
-        for slot in missing {
+        for slot in take(&mut self.missing) {
             server.body_add_shape_ex(self.rid, slot.part.rid()).transform(slot.local).done();
             self.slots.push(slot);
         }
@@ -178,9 +178,9 @@ impl Body {
     }
 
     pub(super) fn place(&self, location: &Location) {
-        let transform = location.transform.scaled_local(Vector3::ONE / jolt::body_magnification());
-        let state = BodyState::TRANSFORM;
-        PhysicsServer3D::singleton().body_set_state(self.rid, state, &transform.to_variant());
+        let transform = location.transform.translated_local(self.origin);
+        let transform = transform.scaled_local(jolt::body_scale()).to_variant();
+        PhysicsServer3D::singleton().body_set_state(self.rid, BodyState::TRANSFORM, &transform);
     }
 
     pub(super) fn configure(&self, location: &Location, settings: &BodySettings) {

@@ -80,14 +80,14 @@ impl Instances {
         self.setup.update(plain.chain(self.lightmapped.all()), location, settings);
     }
 
-    /// Whether [`Self::set`] would take so long that [`Self::take_own`] should be a step of its own.
+    /// Whether [`Self::set`] would take so long that [`Self::take_unjoined`] should be a step of its own.
     pub(super) fn is_large(&self, surfaces: &[Surface]) -> bool {
         !self.lightmapped.is_reserved()
             && surfaces.iter().any(|surface| surface.positions.len() > MAX_JOINED_VERTICES)
     }
 
     /// Takes out the surfaces that are not joined, and makes their mesh.
-    pub(super) fn take_own(
+    pub(super) fn take_unjoined(
         section: Section,
         surfaces: &mut Vec<Surface>,
         style: &Style,
@@ -114,7 +114,7 @@ impl Instances {
         })
     }
 
-    /// `own` is what [`Self::take_own`] gave, if that was called. Most of it shows only after
+    /// `own` is what [`Self::take_unjoined`] gave, if that was called. Most of it shows only after
     /// [`Self::join_edited`] or [`Self::join_streamed`].
     pub(super) fn set(
         &mut self,
@@ -128,7 +128,7 @@ impl Instances {
         {
             surfaces.clear();
         }
-        self.show_own(section, own.or_else(|| Self::take_own(section, &mut surfaces, style)));
+        self.show_own(section, own.or_else(|| Self::take_unjoined(section, &mut surfaces, style)));
         let new = |surface: Surface| NewSurface {
             arrays: style.arrays_of(&surface),
             material: blocks.material(surface.material),

@@ -16,9 +16,9 @@ pub fn is_used() -> bool {
     *IS_USED
 }
 
-/// How much larger a body's own space is than its world's. That makes the shift of
+/// A body is scaled down, and its faces are made as much larger. That makes the shift of
 /// [`Stagger`](voxel_arena_core::meshing::Stagger) too small to tell from rounding. The body has the
 /// scale rather than its shapes, where it would make each rebuild slower.
-pub fn body_magnification() -> f32 {
-    if is_used() { 16.0 } else { 1.0 }
+pub fn body_scale() -> Vector3 {
+    Vector3::splat(if is_used() { 1.0 / 16.0 } else { 1.0 })
 }

@@ -16,6 +16,7 @@ mod jolt;
 mod lightmapped;
 mod location;
 mod mesh;
+mod pending_delivery;
 mod presenter;
 mod prop;
 mod prop_role;
@@ -23,6 +24,7 @@ mod sections;
 mod shape;
 mod shape_baker;
 mod shape_queue;
+mod shown_light;
 pub mod wake;
 
 pub use body::BodySettings;

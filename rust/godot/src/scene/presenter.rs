@@ -7,17 +7,18 @@ use godot::prelude::*;
 use voxel_arena_core::blocks::BlockTable;
 use voxel_arena_core::far::{FarUpdate, FarView};
 use voxel_arena_core::glam::IVec3;
-use voxel_arena_core::light::LightMap;
 use voxel_arena_core::meshing::MeshSettings;
-use voxel_arena_core::pipeline::{Delivery, SectionResult};
+use voxel_arena_core::pipeline::SectionResult;
 use voxel_arena_core::voxel::CellBox;
 use voxel_arena_core::world::BodyCells;
 
 use super::PropKey;
 use super::instances::Style;
+use super::pending_delivery::PendingDelivery;
 use super::prop_role::PropRole;
 use super::sections::Sections;
 use super::shape_queue::{ShapeQueue, ShapeStep};
+use super::shown_light::ShownLight;
 use crate::blocks::CompiledBlocks;
 use crate::convert::ToEngine;
 use crate::handle::WorldHandle;
@@ -29,9 +30,6 @@ const BULK_BEGINS: usize = 128;
 const BULK_ENDS: usize = 8;
 /// More than one, so that the workers get ahead.
 const PREVIEWS_PER_STEP: usize = 2;
-/// How many sections of uneven light each step shows, and how many may come with an edit's meshes.
-const LIGHT_PER_STEP: usize = 8;
-const LIGHT_PER_EDIT: usize = 64;
 /// About what a full region takes to join its temporary bodies.
 const JOIN_TIME: Duration = Duration::from_millis(3);
 /// What a large far tile takes. Measuring it as a step would leave the near view less of each frame.
@@ -46,11 +44,10 @@ pub struct Presenter {
     prop: PropRole,
     shapes: ShapeQueue,
     /// Set while the world has lighting.
-    light: Option<Arc<LightUniforms>>,
+    light: Option<ShownLight>,
     /// Whether the materials of the present settings are made.
     has_materials: bool,
-    /// Results that must appear together, while their colliders are built.
-    delivery: Option<Delivery>,
+    delivery: Option<PendingDelivery>,
     /// What the far view has taken of this frame.
     far_time: Duration,
     /// The edition of the far view that is shown.
@@ -92,26 +89,22 @@ impl Presenter {
         light: Option<Arc<LightUniforms>>,
         settings: &MeshSettings,
     ) {
-        (self.light, self.has_materials) = (light, false);
+        self.light = light.map(|uniforms| ShownLight::new(self.world.clone(), uniforms));
+        self.has_materials = false;
         let cell_size = settings.cell_size.engine();
         self.sections.set_settings(Style { blocks, cell_size, arrays: settings.arrays });
-        if let Some(delivery) = &mut self.delivery {
-            let is_prepared = |result: &SectionResult| self.sections.is_prepared(result.section);
-            delivery.results.retain(|result| result.is_always_valid() && !is_prepared(result));
-        }
-        self.sections.forget_prepared();
+        self.delivery.iter_mut().for_each(PendingDelivery::drop_outdated);
         self.shapes.restart(cell_size);
         self.prop.restart();
     }
 
     /// Shares meshes with the other worlds that have this key. It must come before each commit.
     pub fn share(&mut self, key: Option<(PropKey, &Arc<BlockTable>)>) {
-        self.sections.finish();
+        self.sections.apply_changes();
         self.prop.choose(key, &self.world, &self.sections);
         if self.prop.is_borrower() {
             self.delivery = None;
             self.shapes.clear();
-            self.sections.forget_prepared();
         }
     }
 
@@ -133,9 +126,7 @@ impl Presenter {
     }
 
     fn has_meshes_to_show(&self) -> bool {
-        self.prop.is_behind()
-            || self.sections.bodies.has_temporary()
-            || !self.sections.is_finished()
+        self.prop.is_behind() || self.sections.bodies.has_temporary() || self.sections.has_changes()
     }
 
     /// Whether it has finished with the deliveries so far.
@@ -147,13 +138,17 @@ impl Presenter {
 
     /// Whether the next delivery is a small edit.
     pub fn has_edit(&mut self) -> bool {
-        self.take_delivery().is_some() && self.delivery.as_ref().is_some_and(|next| next.is_edit)
+        self.take_delivery().is_some() && self.delivery.as_ref().is_some_and(|next| next.is_edit())
     }
 
     /// How long the next step will take, if it is one for the physics engine, a large mesh or the
     /// far view.
     pub fn next_build_time(&mut self) -> Option<Duration> {
         let pending = self.take_delivery()?;
+        if self.must_apply_changes() {
+            // The end of the frame would take that time otherwise.
+            return Some(Duration::ZERO);
+        }
         if self.is_turn_of_far() {
             return Some(FAR_STEP_TIME);
         }
@@ -163,24 +158,29 @@ impl Presenter {
         let delivery = self.delivery.as_ref()?;
         match next_shape_step(delivery, &self.shapes, &self.sections) {
             Some(step) => self.shapes.estimate(step),
-            None => self.sections.next_large(&delivery.results).map(|(_, time)| time),
+            None => self.sections.next_large(delivery.results()).map(|(_, time)| time),
         }
     }
 
     /// Builds at most one part of a collider, or shows the results that belong together once all of
     /// theirs are built. Says whether there was anything to do.
     pub fn step(&mut self) -> bool {
-        let has_worked = self.has_room_for_light() && self.step_light() | self.try_step();
+        // Meshes wait for the light's texture too, or they would be drawn unlit.
+        if self.light.as_ref().is_some_and(|light| !light.try_make_room()) {
+            return false;
+        }
+        // Light is no step of its own, or a flickering lamp could use up all steps.
+        let has_worked = self.light.as_ref().is_some_and(ShownLight::show_next) | self.try_step();
         if has_worked {
             self.far_changes.get_or_insert_default();
         }
         has_worked
     }
 
-    /// To be called after a frame's last step. It takes [`Sections::time_to_finish`].
+    /// To be called after a frame's last step. It takes [`Sections::time_to_apply`].
     pub fn finish_frame(&mut self) {
-        self.sections.finish();
-        self.show_light(true, |_| ());
+        self.sections.apply_changes();
+        self.light.iter().for_each(ShownLight::finish_frame);
         self.follow_far_edition();
         self.far_time = Duration::ZERO;
         let world = self.world.lock();
@@ -189,30 +189,9 @@ impl Presenter {
         }
     }
 
-    /// Lets `show` pick light, and uploads it.
-    fn show_light<T>(&self, is_last: bool, show: impl FnOnce(&mut LightMap) -> T) -> Option<T> {
-        let (uniforms, mut world) = (self.light.as_ref()?, self.world.lock());
-        let map = world.meshes_mut().light_mut()?;
-        let result = show(map);
-        uniforms.upload(map.atlas_mut(), is_last);
-        Some(result)
-    }
-
-    /// False while the light's texture grows. Meshes wait for that too, or they would be drawn unlit.
-    fn has_room_for_light(&self) -> bool {
-        let Some(uniforms) = &self.light else { return true };
-        let mut world = self.world.lock();
-        world.meshes_mut().light_mut().is_none_or(|map| uniforms.make_room(map.atlas_mut()))
-    }
-
     /// Waits for the light's texture to grow, and says whether it had to.
     pub fn wait_for_light(&self) -> bool {
-        self.light.as_ref().is_some_and(|uniforms| uniforms.wait_for_room())
-    }
-
-    /// It is no step of its own, or a flickering lamp could use up all steps.
-    fn step_light(&self) -> bool {
-        self.show_light(false, |map| map.show_next(LIGHT_PER_STEP)) == Some(true)
+        self.light.as_ref().is_some_and(ShownLight::wait_for_room)
     }
 
     /// Starts over if the far view has been turned on or off.
@@ -225,10 +204,16 @@ impl Presenter {
         }
     }
 
+    fn must_apply_changes(&self) -> bool {
+        self.delivery.is_none() && self.sections.has_changes()
+            || self.sections.bodies.has_many_changes()
+    }
+
     /// It never is while an edit or streamed ground waits.
     fn is_turn_of_far(&self) -> bool {
         let is_ground = |r: &SectionResult| r.is_streamed && !r.mesh.collider.triangles.is_empty();
-        let can_wait = |near: &Delivery| !near.is_edit && !near.results.iter().any(is_ground);
+        let can_wait =
+            |near: &PendingDelivery| !near.is_edit() && !near.results().iter().any(is_ground);
         self.world.lock().far().filter(|far| far.has_update()).is_some_and(|far| {
             let has_share = self.far_time < FAR_SHARE && !far.gives_way();
             self.delivery.as_ref().is_none_or(|near| has_share && can_wait(near))
@@ -256,8 +241,8 @@ impl Presenter {
     fn try_step(&mut self) -> bool {
         let Some(pending) = self.take_delivery() else { return false };
         let is_idle = self.delivery.is_none();
-        if is_idle && !self.sections.is_finished() {
-            self.sections.finish();
+        if self.must_apply_changes() {
+            self.sections.apply_changes();
             return true;
         }
         if !is_idle && !std::mem::replace(&mut self.has_materials, true) {
@@ -270,7 +255,7 @@ impl Presenter {
             self.far_time += started.elapsed();
             return true;
         }
-        if self.delivery.as_ref().is_none_or(|delivery| !delivery.is_edit)
+        if self.delivery.as_ref().is_none_or(|delivery| !delivery.is_edit())
             && self.sections.instances.join_streamed(is_idle)
         {
             return true;
@@ -287,7 +272,7 @@ impl Presenter {
         let step = next_shape_step(delivery, &self.shapes, &self.sections);
         // Previews are not steps of their own, or steady edits could use up all steps.
         for _ in 0..PREVIEWS_PER_STEP {
-            if !delivery.is_edit
+            if !delivery.is_edit()
                 && self.shapes.has_room()
                 && let Some(SectionResult { section, mesh, .. }) =
                     self.world.lock().meshes_mut().preview()
@@ -300,19 +285,14 @@ impl Presenter {
             self.shapes.work(step);
             return true;
         }
-        if let Some((place, _)) = self.sections.next_large(&delivery.results) {
-            let results = self.delivery.iter_mut().map(|delivery| &mut delivery.results[place]);
-            results.for_each(|result| self.sections.prepare_large(result));
-            return true;
+        if let Some((place, _)) = self.sections.next_large(delivery.results()) {
+            let draw = |result: &mut _| self.sections.prepare_large(result);
+            return self.delivery.as_mut().map(|it| it.draw_ahead(place, draw)).is_some();
         }
-        self.show_light(false, |map| {
-            delivery.results.iter().for_each(|result| _ = map.show(result.section));
-            let pages = LIGHT_PER_EDIT.min(map.atlas_mut().room() / 2);
-            map.show_next(if delivery.is_edit { pages } else { 0 })
-        });
+        self.light.iter().for_each(|light| light.show_for(delivery));
         let is_bulk = pending >= BULK_BEGINS || self.sections.bodies.has_temporary();
-        for result in self.delivery.take().into_iter().flat_map(|delivery| delivery.results) {
-            let built = self.shapes.take(result.section);
+        for result in self.delivery.take().into_iter().flat_map(PendingDelivery::into_results) {
+            let built = self.shapes.take(result.1.section);
             self.sections.show_result(result, &built, is_bulk);
         }
         self.world.lock().meshes_mut().confirm_shown();
@@ -326,7 +306,7 @@ impl Presenter {
         let meshes = world.meshes_mut();
         meshes.settings()?;
         if self.delivery.is_none() {
-            self.delivery = meshes.next_delivery();
+            self.delivery = meshes.next_delivery().map(PendingDelivery::new);
         }
         let (pending, panics) =
             (meshes.pipeline().map_or(0, |p| p.pending()), meshes.take_panics());
@@ -341,13 +321,13 @@ impl Presenter {
 }
 
 fn next_shape_step<'a>(
-    delivery: &'a Delivery,
+    delivery: &'a PendingDelivery,
     shapes: &ShapeQueue,
     sections: &Sections,
 ) -> Option<ShapeStep<'a>> {
     let needed =
-        delivery.results.iter().flat_map(|&SectionResult { section, ref mesh, .. }| {
+        delivery.results().iter().flat_map(|&SectionResult { section, ref mesh, .. }| {
             sections.bodies.missing_parts(section, &mesh.collider).map(move |part| (section, part))
         });
-    shapes.next_step(needed, delivery.is_edit)
+    shapes.next_step(needed, delivery.is_edit())
 }

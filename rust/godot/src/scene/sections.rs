@@ -35,9 +35,7 @@ pub struct Sections {
     pub scenes: CellScenes,
     visibility: Visibility,
     style: Style,
-    /// The large meshes that were made ahead for the delivery that is being shown.
-    prepared: FxHashMap<Section, Drawing>,
-    /// Of making those, by the byte.
+    /// Of making large meshes, by the byte.
     prepare_cost: Cost,
 }
 
@@ -51,7 +49,6 @@ impl Sections {
             scenes: CellScenes::default(),
             visibility: Visibility::new(EXECUTOR.clone()),
             style: Style::default(),
-            prepared: FxHashMap::default(),
             prepare_cost: Cost::new(1e-9, 0),
         }
     }
@@ -73,37 +70,27 @@ impl Sections {
         Some((place, self.prepare_cost.estimate(results[place].mesh.bytes())))
     }
 
-    pub(super) fn prepare_large(
-        &mut self,
-        SectionResult { section, mesh, .. }: &mut SectionResult,
-    ) {
-        let (bytes, started) = (mesh.bytes(), Instant::now());
-        let drawing = Instances::take_own(*section, &mut mesh.surfaces, &self.style);
-        self.prepared.extend(drawing.map(|drawing| (*section, drawing)));
+    /// See [`Instances::take_unjoined`].
+    pub(super) fn prepare_large(&mut self, result: &mut SectionResult) -> Option<Drawing> {
+        let (bytes, started) = (result.mesh.bytes(), Instant::now());
+        let drawing =
+            Instances::take_unjoined(result.section, &mut result.mesh.surfaces, &self.style);
         self.prepare_cost.record(bytes, started.elapsed());
-    }
-
-    pub(super) fn is_prepared(&self, section: Section) -> bool {
-        self.prepared.contains_key(&section)
-    }
-
-    /// For a delivery that will not be shown.
-    pub(super) fn forget_prepared(&mut self) {
-        self.prepared.clear();
+        drawing
     }
 
     /// Shows the results so far.
-    pub(super) fn finish(&mut self) {
+    pub(super) fn apply_changes(&mut self) {
         self.bodies.apply_changes();
         self.instances.join_edited();
     }
 
-    pub(super) fn is_finished(&self) -> bool {
-        !self.bodies.has_changes() && !self.instances.has_edited()
+    pub(super) fn has_changes(&self) -> bool {
+        self.bodies.has_changes() || self.instances.has_edited()
     }
 
-    /// About how long [`Self::finish`] would take.
-    pub fn time_to_finish(&self) -> Duration {
+    /// About how long [`Self::apply_changes`] would take.
+    pub fn time_to_apply(&self) -> Duration {
         self.bodies.time_to_apply() + self.instances.time_to_join_edited()
     }
 
@@ -117,10 +104,11 @@ impl Sections {
         self.far.prepare(mesh, &self.style);
     }
 
-    /// `built` has the parts of its collider that were built ahead.
+    /// `drawing` is what [`Self::prepare_large`] gave, and `built` has the parts of its collider that
+    /// were built ahead.
     pub(super) fn show_result(
         &mut self,
-        result: SectionResult,
+        (drawing, result): (Option<Drawing>, SectionResult),
         built: &[PartShape],
         is_bulk: bool,
     ) {
@@ -130,8 +118,7 @@ impl Sections {
             // Bodies that sleep there stay asleep, and so are still there when a player returns.
             self.bodies.remove(section);
         }
-        let surfaces = (mesh.surfaces, self.prepared.remove(&section));
-        self.instances.set(section, surfaces, &self.style, is_streamed);
+        self.instances.set(section, (mesh.surfaces, drawing), &self.style, is_streamed);
         self.bodies.set(section, &mesh.collider, self.style.cell_size, built, is_bulk);
         self.scenes.set(section, &mesh.scenes, &self.style.blocks, self.style.cell_size);
     }

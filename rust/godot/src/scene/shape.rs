@@ -8,12 +8,12 @@ use super::instance::Instance;
 use super::{anchor_transform, jolt};
 use crate::convert::{self, ToCore};
 
-/// How much larger than the world a shape's faces are, before its body scales them back.
-fn magnification(cell_size: Vector3) -> f32 {
+/// How much larger a shape's faces are than the cells.
+fn face_scale(cell_size: Vector3) -> f32 {
     // Jolt drops triangles with sides of a millimetre, and keeps its bounds in 16-bit floats.
     match (cell_size.core().min_element(), cell_size.core().max_element()) {
         (..0.01, _) => 1024.0,
-        (_, ..=4.0) => jolt::body_magnification(),
+        (_, ..=4.0) => jolt::body_scale().x.recip(),
         _ => 1.0,
     }
 }
@@ -32,7 +32,7 @@ impl PartShape {
         cell_size: Vector3,
     ) -> Self {
         let mut shape = ConcavePolygonShape3D::new_gd();
-        let (mut faces, scale) = (PackedVector3Array::new(), magnification(cell_size));
+        let (mut faces, scale) = (PackedVector3Array::new(), face_scale(cell_size));
         faces.resize(3 * triangles.len());
         let corners = faces.as_mut_slice().iter_mut().zip(triangles.as_flattened());
         if jolt::is_used() {
@@ -65,7 +65,7 @@ impl Shape {
         Self {
             parts,
             local: anchor_transform(section, cell_size)
-                .scaled_local(Vector3::ONE / magnification(cell_size)),
+                .scaled_local(Vector3::ONE / face_scale(cell_size)),
             bounds: convert::aabb(Some(section.cells().grown(1)), cell_size),
             outlines: Vec::new(),
         }

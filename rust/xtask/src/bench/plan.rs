@@ -150,6 +150,7 @@ impl Row {
 
 const DRAWN: &str = "edits=1";
 const SOLID: &str = "collision=1 edits=1";
+const SMALL_BODIES: &str = "collision=1 edits=1 region=64";
 const NOISE: &str = "scene=noise collision=1";
 
 fn hills() -> Vec<Row> {
@@ -166,6 +167,10 @@ fn hills() -> Vec<Row> {
         Row::new("frames with no ground", SOLID, "holes").at_most(0.0),
         Row::new("radius-16 dig until drawn, ms", DRAWN, "dig_ms").voxel_tools(0.6),
         Row::new("radius-16 dig until collidable, ms", SOLID, "dig_ms").voxel_tools(0.25),
+        Row::new("that edit with regions of 64, ms", SMALL_BODIES, "edit_ms")
+            .own("256", SOLID, "edit_ms", None),
+        Row::new("that dig with regions of 64, ms", SMALL_BODIES, "dig_ms")
+            .own("256", SOLID, "dig_ms", None),
         Row::new("memory growth with collision, MB", SOLID, "memory_mb")
             .voxel_tools(0.3)
             .gridmap("memory_mb", None),

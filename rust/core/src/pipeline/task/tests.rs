@@ -129,7 +129,7 @@ fn task_with_floor(side: i32, serial: u32, reports: &Sender<Report>) -> Arc<Task
 fn only_the_last_report_of_a_backlog_says_that_nothing_is_pending() {
     let (sender, reports) = channel();
     let task = task_with_floor(30, 1, &sender);
-    assert!(!task.worker.lock().unwrap().step(&task, &Executor::inline(), || false));
+    assert!(!task.worker.lock().unwrap().step(&task, &Executor::inline(), None, || false));
     let reports = Vec::from_iter(reports.try_iter());
     let (last, earlier) = reports.split_last().unwrap();
     assert!(!earlier.is_empty() && earlier.iter().all(|report| report.pending > 0));
@@ -142,8 +142,8 @@ fn a_backlog_that_keeps_giving_way_still_gets_done() {
     let (sender, reports) = channel();
     let task = task_with_floor(30, 1, &sender);
     let mut worker = task.worker.lock().unwrap();
-    assert!(worker.step(&task, &Executor::inline(), || true), "it must stop early");
-    while worker.step(&task, &Executor::inline(), || true) {}
+    assert!(worker.step(&task, &Executor::inline(), None, || true), "it must stop early");
+    while worker.step(&task, &Executor::inline(), None, || true) {}
     assert_eq!(reports.try_iter().map(|report| report.backlog.len()).sum::<usize>(), 30 * 30);
 }
 

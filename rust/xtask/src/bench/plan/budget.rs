@@ -16,5 +16,7 @@ pub fn rows() -> Vec<Row> {
         let options = format!("{options} collision=1 lighting=1 physics={physics}");
         Row::of(script, &label, &options, "budget_share_p999").at_most(1.25)
     };
-    scenes.into_iter().flat_map(|scene| ["jolt", "godot"].map(|it| row(scene, it))).collect()
+    let rows = scenes.into_iter().flat_map(|scene| ["jolt", "godot"].map(|it| row(scene, it)));
+    let control = Row::of("budget", "a loop that only waits", "test=control", "budget_share_p999");
+    rows.chain([control]).collect()
 }
