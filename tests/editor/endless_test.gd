@@ -24,6 +24,8 @@ func test_the_preview_needs_no_input_and_is_no_change() -> void:
 
 func test_the_preview_has_a_far_view() -> void:
 	await _begin()
+	# The suite's own blocks would make land that is full of faces.
+	world.block_set = null
 	layer.source = VoxelTerrainSource.new()
 	await world.wait_view()
 	check(world.get_stats().far_triangles > 0)
