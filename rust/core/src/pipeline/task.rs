@@ -11,7 +11,6 @@ use std::time::{Duration, Instant};
 use glam::IVec3;
 
 use super::command::{Batch, Command};
-use super::dirty::SMALL_EDIT;
 use super::job::{MeshInput, MeshJob, message_of};
 use super::light_queue::{LightInput, Waker};
 use super::replica::Replica;
@@ -30,6 +29,9 @@ const LIT_PER_THREAD: usize = 8;
 /// A step through the backlog reports this often, and yields no sooner. Both wake threads,
 /// which costs more than most sections do.
 const SLICE: Duration = Duration::from_micros(500);
+/// No edit of more sections is meshed by its commit: those may be far richer than the last ones were.
+/// It takes in all single cells but those on a section's edge.
+const MAX_SECTIONS_AT_ONCE: usize = 2;
 /// What is expected of an edited section until one has been timed: that of random cells.
 const FIRST_SECTION_TIME: Duration = Duration::from_millis(1);
 
@@ -212,11 +214,15 @@ impl Worker {
         self.queue.has_work_for(capacity) || self.queue.has_light_backlog()
     }
 
-    /// About how long one thread would take to light and to mesh all that is dirty.
+    /// About how long one thread would take to light and to mesh all that is dirty, if that can be told.
     fn time_for_edits(&self) -> Duration {
         let (meshes, light) = (self.queue.dirty.len(), self.queue.light.as_ref());
         let sections = meshes + light.map_or(0, |light| light.dirty().edit_count());
-        if meshes > SMALL_EDIT { Duration::MAX } else { self.section_time * sections as u32 }
+        if meshes > MAX_SECTIONS_AT_ONCE {
+            Duration::MAX
+        } else {
+            self.section_time * sections as u32
+        }
     }
 
     /// Finds the sections whose light is dirty.

@@ -186,7 +186,7 @@ impl Bodies {
     }
 
     fn work(&self) -> usize {
-        self.changed.iter().filter_map(|key| self.bodies.get(key)).map(Body::work).sum()
+        self.changed.iter().filter_map(|key| self.bodies.get(key)).map(|body| body.work(0)).sum()
     }
 
     pub fn has_changes(&self) -> bool {
@@ -202,6 +202,17 @@ impl Bodies {
     /// About how long [`Self::apply_changes`] would take.
     pub fn time_to_apply(&self) -> Duration {
         if self.has_changes() { self.cost.estimate(self.work()) } else { Duration::ZERO }
+    }
+
+    /// About how much longer that would take with some sections' new colliders. They are taken to share
+    /// one body, as neighbours mostly do.
+    pub fn time_to_add<'a>(&self, new: impl Iterator<Item = (Section, &'a Collider)>) -> Duration {
+        let (mut body, mut parts) = (None, 0);
+        for (section, collider) in new {
+            parts += self.missing_parts(section, collider).count();
+            body = body.or_else(|| self.bodies.get(&self.key_of(section)?));
+        }
+        body.map_or(Duration::ZERO, |body| self.cost.estimate(body.work(parts)))
     }
 
     /// Gives the server the changes so far. One right after another, they take a quarter of the time.

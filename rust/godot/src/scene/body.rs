@@ -44,7 +44,7 @@ impl BodySettings {
 
 /// Once a body's changes would have this many shapes put together again, which takes about 2 ms, it
 /// leaves its space for them. It is then rebuilt only once, but what touches it sees it go and come.
-const MAX_REBUILT_SHAPES: usize = 6144;
+const MAX_REBUILT_SHAPES: usize = 4096;
 /// The first rebuild of a frame finds nothing in the cache, and takes as long as this many.
 const COLD_REBUILDS: usize = 4;
 
@@ -135,10 +135,10 @@ impl Body {
         self.is_configured && 3 * self.rebuilds() * self.shape_count() > MAX_REBUILT_SHAPES
     }
 
-    /// About how many shapes [`Self::apply`] has the engine go through.
-    pub(super) fn work(&self) -> usize {
+    /// About how many shapes [`Self::apply`] has the engine go through, with some `more` changes.
+    pub(super) fn work(&self, more: usize) -> usize {
         let shapes = self.shape_count();
-        COLD_REBUILDS * shapes + (self.rebuilds() * shapes).min(MAX_REBUILT_SHAPES)
+        COLD_REBUILDS * shapes + ((self.rebuilds() + more) * shapes).min(MAX_REBUILT_SHAPES)
     }
 
     /// Makes the changes in the fewest calls, since each one rebuilds the body. One that

@@ -32,6 +32,8 @@ const BULK_ENDS: usize = 8;
 const PREVIEWS_PER_STEP: usize = 2;
 /// About what a full region takes to join its temporary bodies.
 const JOIN_TIME: Duration = Duration::from_millis(3);
+/// A change to a body that takes less is left to the margin that any step has.
+const CROWDED_BODY_TIME: Duration = Duration::from_millis(1);
 /// What a large far tile takes. Measuring it as a step would leave the near view less of each frame.
 const FAR_STEP_TIME: Duration = Duration::from_micros(400);
 /// What the far view gets of a frame while near scenery waits.
@@ -158,7 +160,13 @@ impl Presenter {
         let delivery = self.delivery.as_ref()?;
         match next_shape_step(delivery, &self.shapes, &self.sections) {
             Some(step) => self.shapes.estimate(step),
-            None => self.sections.next_large(delivery.results()).map(|(_, time)| time),
+            None => {
+                self.sections.next_large(delivery.results()).map(|(_, time)| time).or_else(|| {
+                    let new = delivery.results().iter().map(|it| (it.section, &it.mesh.collider));
+                    Some(self.sections.bodies.time_to_add(new))
+                        .filter(|&time| time > CROWDED_BODY_TIME)
+                })
+            }
         }
     }
 

@@ -478,7 +478,7 @@ fn only_a_small_edit_with_time_for_it_is_meshed_by_its_commit() {
         is_shown
     };
     let ample = Duration::from_secs(60);
-    assert!(is_meshed_at_once(&mut world, &|world| world.write([15, 4, 15], WOOD), ample));
+    assert!(is_meshed_at_once(&mut world, &|world| world.write([15, 4, 9], WOOD), ample));
     let little = Duration::from_nanos(1);
     assert!(!is_meshed_at_once(&mut world, &|world| world.write([5, 4, 5], WOOD), little));
     let fill = |world: &mut World| world.fill(span([0, 3, 0], [9, 4, 9]), WOOD);
