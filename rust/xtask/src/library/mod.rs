@@ -58,7 +58,9 @@ pub fn build_shipped(is_wanted: impl Fn(&Platform) -> bool) -> Result<()> {
 fn build_for(triple: &str) -> Result<()> {
     let platform = Platform::of_triple(triple)?;
     process::run(
-        portable::for_shipping(&mut bindings::cargo("build")?).args(["--target", triple]),
+        portable::for_shipping(&mut bindings::cargo("rustc")?)
+            .args(["--target", triple, "--"])
+            .args(portable::SPEED_AT_LINK),
     )?;
     let folder = workspace::cargo_target_dir().join(triple).join("release");
     put_into_addon(&folder.join(platform.cargo_name()), platform)

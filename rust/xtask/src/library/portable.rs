@@ -26,6 +26,10 @@ pub fn for_shipping(cargo: &mut Command) -> &mut Command {
         .env("CARGO_TARGET_X86_64_PC_WINDOWS_MSVC_RUSTFLAGS", "-Ctarget-feature=+crt-static")
 }
 
+/// The link optimises as the last crate does, and for size it would vectorise none of the core's loops.
+/// So that crate is optimised for speed, with each of its own functions marked to stay small.
+pub const SPEED_AT_LINK: [&str; 2] = ["-Copt-level=3", "-Cllvm-args=-force-attribute=optsize"];
+
 /// Godot's web templates load side modules, and have no exceptions for a panic to unwind with.
 const WEB_FLAGS: &str = "-Clink-arg=-sSIDE_MODULE=2 -Zdefault-visibility=hidden \
     -Zlink-native-libraries=no -Cpanic=abort -Zemscripten-wasm-eh=false";
@@ -45,14 +49,17 @@ pub fn build(platform: &Platform, toolchain: &Toolchain) -> Result<PathBuf> {
     if platform.os == "web" {
         // At a higher level it runs Binaryen, of which conda-forge's is too old for it.
         cargo.args(["--", "-Clink-arg=-O1"]);
+    } else if platform.os != "macos" {
+        cargo.arg("--").args(SPEED_AT_LINK);
     }
     process::run(&mut cargo)?;
     Ok(workspace::cargo_target_dir().join(target).join("release").join(platform.cargo_name()))
 }
 
 fn cargo_for(os: &str, target: &str, toolchain: &Toolchain) -> Result<Command> {
-    let mut cargo = toolchain.command("cargo")?;
-    cargo.args([if os == "web" { "rustc" } else { "zigbuild" }, "--target"]);
+    let mut cargo = toolchain.command(if os == "web" { "cargo" } else { "cargo-zigbuild" })?;
+    // Only `zigbuild` joins two processors in one library, and it takes no flags for one crate.
+    cargo.args([if os == "macos" { "zigbuild" } else { "rustc" }, "--target"]);
     match os {
         // A library needs the glibc that it was linked against.
         "linux" => cargo.arg(format!("{target}.{}", dotted(&OLDEST_GLIBC))),
