@@ -151,3 +151,12 @@ func test_an_area_does_not_lose_the_ground_during_a_large_dig():
 	await world.wait_idle()
 	await physics_frames(4)
 	check_eq(exits, [])
+
+
+func test_a_flat_floor_stays_where_it_is_when_the_cells_grow_taller():
+	ground.fill_box(Vector3i(0, -20, 0), Vector3i(47, -1, 47), 1)
+	for height in [1.0, 6.0, 0.005, 1.0]:
+		world.cell_size = Vector3(1, height, 1)
+		await world.wait_idle()
+		check_near(hit_below(24.3, 24.6).get("position", Vector3.INF).y, 0.0, 0.001)
+		check_eq(hit_below(300.3, 300.6), {})

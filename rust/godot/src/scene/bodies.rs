@@ -134,7 +134,8 @@ impl Bodies {
     ) {
         let parts = collider.parts().map(|wanted| {
             let built = || ahead.iter().find(|part| part.fingerprint == wanted.fingerprint);
-            let found = self.part(section, wanted.fingerprint).or_else(built);
+            let kept = self.part(section, wanted.fingerprint).filter(|part| part.suits(cell_size));
+            let found = kept.or_else(built);
             found.cloned().unwrap_or_else(|| PartShape::new(wanted, cell_size))
         });
         let shape = Shape::new(section, parts.collect(), cell_size);

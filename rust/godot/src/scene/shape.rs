@@ -23,6 +23,7 @@ pub struct PartShape {
     pub(super) shape: Gd<ConcavePolygonShape3D>,
     pub(super) fingerprint: u64,
     pub(super) triangles: usize,
+    scale: f32,
 }
 
 impl PartShape {
@@ -42,7 +43,12 @@ impl PartShape {
             corners.for_each(|(to, &corner)| *to = Vector3::from_array(corner) * scale);
         }
         shape.set_faces(&faces);
-        Self { shape, fingerprint, triangles: triangles.len() }
+        Self { shape, fingerprint, triangles: triangles.len(), scale }
+    }
+
+    /// A flat part keeps its fingerprint when the cells grow across it, but may need another scale.
+    pub(super) fn suits(&self, cell_size: Vector3) -> bool {
+        self.scale == face_scale(cell_size)
     }
 
     pub(super) fn rid(&self) -> Rid {
