@@ -13,6 +13,9 @@ use crate::executor::EXECUTOR;
 /// nothing done on a busy machine.
 const SHORTEST_FRAME: Duration = Duration::from_millis(1);
 
+/// How much of a frame budget is planned. The rest is for steps that take longer than foreseen.
+const PLANNED_SHARE: f32 = 0.875;
+
 /// The last one in which any world worked.
 static FRAME: Mutex<Option<Frame>> = Mutex::new(None);
 
@@ -47,6 +50,13 @@ pub struct FrameBudget {
     pub has_run_job: bool,
     /// See [`put_off_edits`].
     pub may_show_edits: bool,
+}
+
+impl FrameBudget {
+    /// When a world with this `frame_budget_ms` plans to stop.
+    pub fn deadline(&self, frame_budget: Duration) -> Instant {
+        self.started + frame_budget.mul_f32(PLANNED_SHARE)
+    }
 }
 
 /// Runs some of this frame's work.

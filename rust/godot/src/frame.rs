@@ -27,8 +27,6 @@ use crate::scheduler::START;
 use crate::ticks;
 use crate::world::VoxelWorld;
 
-/// How much of the frame budget is planned. The rest is for steps that take longer than foreseen.
-const PLANNED_SHARE: f32 = 0.875;
 /// Deciding what to load may take one part in this many of the frame budget.
 const STREAMING_SHARE: u32 = 3;
 /// Meshing a small edit may take one part in this many of what is left. Showing it takes longer.
@@ -64,8 +62,8 @@ pub fn after_edits(id: InstanceId, budget: &mut FrameBudget) {
 }
 
 fn commit_and_show(node: &mut VoxelWorld, budget: &FrameBudget) {
-    let allowed = node.frame_budget().mul_f32(PLANNED_SHARE);
-    let left = || allowed.saturating_sub(budget.started.elapsed());
+    let deadline = budget.deadline(node.frame_budget());
+    let left = || deadline - Instant::now();
     let time = if budget.may_show_edits { left() / MESHING_SHARE } else { Duration::ZERO };
     node.commit(time);
     focus_on_camera(node);
@@ -84,22 +82,31 @@ fn commit_and_show(node: &mut VoxelWorld, budget: &FrameBudget) {
 /// Says whether the world needs another turn.
 pub fn take_turn(id: InstanceId, budget: &mut FrameBudget) -> bool {
     // Paths get what edits have left of the budget.
-    follow_changes(id, budget) | paths::call_back(id, budget.started, PLANNED_SHARE)
+    follow_changes(id, budget) | paths::call_back(id, budget)
 }
 
 /// Without threads: runs a job, and more until a `share` of a world's budget is spent. Only a frame's
 /// first may be a step that is known to be too long for that.
 pub fn run_jobs(id: InstanceId, budget: &mut FrameBudget, share: f32) {
     let (started, handle) = (Instant::now(), WorldHandle::find(id));
-    let plan = |node: &mut VoxelWorld| node.frame_budget().mul_f32(PLANNED_SHARE);
-    let allowed = handle.as_ref().and_then(|handle| with_node(handle, plan)).unwrap_or_default();
+    let allowed = handle.as_ref().and_then(|handle| with_node(handle, |node| node.frame_budget()));
+    let [last_start, deadline] =
+        [share, 1.0].map(|share| budget.deadline(allowed.unwrap_or_default().mul_f32(share)));
     if !budget.has_run_job {
         budget.has_run_job = EXECUTOR.run_deferred();
     }
-    while budget.started.elapsed() < allowed.mul_f32(share)
-        && EXECUTOR.run_deferred_within(allowed.saturating_sub(budget.started.elapsed()))
-    {}
+    while Instant::now() < last_start && EXECUTOR.run_deferred_within(deadline - Instant::now()) {}
     handle.and_then(|handle| with_node(&handle, |node| node.frame_state().add_work(started)));
+}
+
+/// Spends what all turns have left of the budget on meshing a large edit, beside the workers.
+pub fn help_workers(id: InstanceId, budget: &FrameBudget) {
+    let started = Instant::now();
+    let Some(handle) = WorldHandle::find(id).filter(|handle| handle.is_active()) else { return };
+    with_node(&handle, |node| {
+        handle.lock().meshes_mut().help_until(budget.deadline(node.frame_budget()));
+        node.frame_state().add_work(started);
+    });
 }
 
 /// What to expect of the next step. Capped, or one slow step would leave only one a frame for long after.
@@ -146,7 +153,7 @@ fn follow_changes(id: InstanceId, budget: &mut FrameBudget) -> bool {
 fn work(handle: &Arc<WorldHandle>, budget: &mut FrameBudget) -> Option<bool> {
     let started = Instant::now();
     let (allowed, mut step_cost, is_saving) = with_node(handle, |node| {
-        let allowed = node.frame_budget().mul_f32(PLANNED_SHARE);
+        let allowed = budget.deadline(node.frame_budget()) - budget.started;
         // The first step is made whatever it costs, so streaming leaves room for it.
         let room = allowed.saturating_sub(node.prepare().next_build_time().unwrap_or_default());
         let is_saving =

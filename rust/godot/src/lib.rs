@@ -46,7 +46,7 @@ mod entry {
     use voxel_arena_core::formats::file::ON_WRITTEN;
     use voxel_arena_core::world::World;
 
-    use crate::frame::{after_edits, run_jobs, take_turn};
+    use crate::frame::{after_edits, help_workers, run_jobs, take_turn};
     use crate::ground::before_physics;
     use crate::handle::{DEBRIS_WORK, WorldHandle};
     use crate::scheduler::{FRAME_WORK, FrameWork};
@@ -78,6 +78,7 @@ mod entry {
                     after_edits,
                     take_turn,
                     run_jobs,
+                    help_workers,
                     before_physics,
                 });
                 DEBRIS_WORK.get_or_init(|| crate::debris::run_task);

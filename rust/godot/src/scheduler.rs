@@ -38,6 +38,7 @@ pub struct FrameWork {
     pub take_turn: fn(InstanceId, &mut FrameBudget) -> bool,
     /// Without threads: runs jobs for a share of the world's budget.
     pub run_jobs: fn(InstanceId, &mut FrameBudget, f32),
+    pub help_workers: fn(InstanceId, &FrameBudget),
     /// Gives those of some worlds that need it again.
     pub before_physics: fn(Vec<InstanceId>) -> Vec<InstanceId>,
 }
@@ -116,6 +117,7 @@ fn run_frame(budget: &mut FrameBudget) {
         }
     }
     run_jobs(budget, 1.0);
+    worlds.iter().for_each(|&world| (work.help_workers)(world, budget));
     // The jobs of a world that is freed or idle need frames too.
     if EXECUTOR.has_deferred() && lock(&BUSY).is_empty() {
         add(first);

@@ -1,3 +1,5 @@
+use std::ops::Range;
+
 use bitvec::vec::BitVec;
 
 use crate::blocks::BlockTable;
@@ -15,6 +17,8 @@ pub struct Arena {
     shapes: Vec<[Option<PackedVoxel>; 2]>,
     /// and whether its tile was painted or is the block's.
     painted: BitVec,
+    /// Whether any ever was. Reading the bits takes longer than all else.
+    has_painted: bool,
 }
 
 /// The entry of `table` for each index. An edit waits for this, so equal runs are written at once.
@@ -34,7 +38,8 @@ impl Arena {
         let words: Vec<Word> = cells().map(|cell| blocks.word(cell)).collect();
         let shapes: Vec<_> = cells().map(|cell| [cell.first(), cell.partner()]).collect();
         let volume = chunk.size().volume();
-        let painted = match cells().any(|cell| cell.attributes().tile().is_some()) {
+        let has_painted = cells().any(|cell| cell.attributes().tile().is_some());
+        let painted = match has_painted {
             true => {
                 (0..volume).map(|index| chunk.get(index).attributes().tile().is_some()).collect()
             }
@@ -45,6 +50,7 @@ impl Arena {
             words: expand(chunk.indices(), volume, &words),
             shapes: expand(chunk.indices(), volume, &shapes),
             painted,
+            has_painted,
         }
     }
 
@@ -69,12 +75,19 @@ impl Arena {
         Cell::new(self.shapes[index], attributes)
     }
 
-    /// Whether the cells at two linear indices are equal.
-    #[inline]
-    pub(super) fn same(&self, a: usize, b: usize) -> bool {
-        self.words[a] == self.words[b]
-            && self.shapes[a] == self.shapes[b]
-            && self.painted[a] == self.painted[b]
+    /// Visits each run of equal cells within some linear indices, of which there must be one.
+    #[inline(always)]
+    pub(super) fn for_each_run(&self, indices: Range<usize>, mut visit: impl FnMut(Range<usize>)) {
+        let (words, shapes) = (&self.words[indices.clone()], &self.shapes[indices.clone()]);
+        let (mut start, mut last) = (indices.start, (words[0], shapes[0]));
+        for ((index, &word), &shapes) in indices.clone().zip(words).zip(shapes) {
+            if std::mem::replace(&mut last, (word, shapes)) != (word, shapes)
+                || self.has_painted && self.painted[index] != self.painted[start]
+            {
+                visit(std::mem::replace(&mut start, index)..index);
+            }
+        }
+        visit(start..indices.end);
     }
 
     /// Replaces the cell at a linear index.
@@ -82,18 +95,13 @@ impl Arena {
         self.words[index] = blocks.word(cell);
         self.shapes[index] = [cell.first(), cell.partner()];
         self.painted.set(index, cell.attributes().tile().is_some());
+        self.has_painted |= self.painted[index];
     }
 
     /// The same cells as a packed chunk.
     pub fn pack(&self) -> Chunk {
         let mut builder = ChunkBuilder::new(self.size);
-        let mut start = 0;
-        for index in 1..=self.words.len() {
-            if index == self.words.len() || !self.same(start, index) {
-                builder.push(self.get(start), index - start);
-                start = index;
-            }
-        }
+        self.for_each_run(0..self.words.len(), |run| builder.push(self.get(run.start), run.len()));
         builder.finish()
     }
 }

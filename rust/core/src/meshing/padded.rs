@@ -266,21 +266,12 @@ impl Padded {
     }
 
     fn copy_arena(&mut self, arena: &Arena, part: &Part<'_>) {
-        let mut last: Option<(usize, Content)> = None;
         part.for_each_row(|from, to| {
-            for (from, to) in (from..).zip(to..to + part.cells.size().x as usize) {
-                if arena.word(from).is_filled() {
-                    last = last.filter(|&(index, _)| arena.same(index, from));
-                    let cell = || (from, self.contents.of_cell(arena.get(from), part.blocks));
-                    let (_, content) = *last.get_or_insert_with(cell);
-                    overlay(
-                        &mut self.cells[to..=to],
-                        content,
-                        part.compositing,
-                        &mut self.contents,
-                    );
-                }
-            }
+            arena.for_each_run(from..from + part.cells.size().x as usize, |run| {
+                let content = self.contents.of_cell(arena.get(run.start), part.blocks);
+                let cells = &mut self.cells[to + run.start - from..][..run.len()];
+                overlay(cells, content, part.compositing, &mut self.contents);
+            });
         });
     }
 

@@ -3,12 +3,14 @@
 use std::sync::Arc;
 use std::sync::atomic::Ordering::SeqCst;
 use std::sync::mpsc::{Receiver, channel};
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use glam::IVec3;
 
+use super::backlog::SLICE;
 use super::command::Resumed;
 use super::command_writer::{CommandWriter, EndlessLayers, RESERVED_SLOTS};
+use super::outbox::Outbox;
 use super::results::{Delivery, LightResult, Report, ResultQueue, SectionResult};
 use super::ring::ring;
 use super::task::Task;
@@ -74,7 +76,11 @@ impl Pipeline {
         let ((batch_sender, batches), (report_sender, reports)) = (channel(), channel());
         let mut pipeline = Self {
             executor,
-            task: Arc::new(Task::new(consumer, batches, report_sender, options.max_waiting_bytes)),
+            task: Arc::new(Task::new(
+                consumer,
+                batches,
+                Outbox::new(report_sender, options.max_waiting_bytes),
+            )),
             writer: CommandWriter::new(producer, batch_sender),
             reports,
             results: ResultQueue::default(),
@@ -174,10 +180,7 @@ impl Pipeline {
         for result in delivery.iter().flat_map(|delivery| &delivery.results) {
             self.writer.view.mark_delivered(result.section, result.serial);
         }
-        let released = std::mem::take(&mut self.results.released_bytes);
-        if released > 0
-            && self.task.is_congested(self.task.waiting_bytes.fetch_sub(released, SeqCst))
-        {
+        if self.task.outbox.release(std::mem::take(&mut self.results.released_bytes)) {
             self.task.wake(&self.executor);
         }
         delivery
@@ -188,6 +191,11 @@ impl Pipeline {
     pub fn preview(&mut self) -> Option<&SectionResult> {
         self.accept_reports();
         self.results.preview(self.epoch)
+    }
+
+    /// Meshes a large edit beside the workers, until `deadline` at the latest.
+    pub fn help_until(&mut self, deadline: Instant) {
+        self.task.help(|progress| Instant::now() + progress.section_time < deadline);
     }
 
     fn accept_reports(&mut self) {
@@ -219,6 +227,8 @@ impl Pipeline {
             if self.writer.can_retry() || self.is_worker_done() {
                 return true;
             }
+            let started = Instant::now();
+            self.task.help(|_| started.elapsed() < SLICE);
             let timeout =
                 if self.executor.run_deferred() { Duration::ZERO } else { CHECK_INTERVAL };
             if let Ok(report) = self.reports.recv_timeout(timeout) {

@@ -4,6 +4,7 @@
 //! commands on the ring. One task at a time drains the ring into the worker's replica, meshes
 //! dirty sections in parallel, and sends the results back.
 
+mod backlog;
 mod command;
 mod command_writer;
 mod dirty;
@@ -11,6 +12,7 @@ mod dirty_light;
 mod handle;
 mod job;
 mod light_queue;
+mod outbox;
 mod replica;
 mod results;
 mod ring;

@@ -1,22 +1,24 @@
 //! The worker's half: draining the ring, and meshing what that made dirty.
 
 use std::any::Any;
-use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::mem::take;
+use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
 use std::sync::atomic::Ordering::SeqCst;
 use std::sync::atomic::{AtomicBool, AtomicI32, AtomicUsize};
-use std::sync::mpsc::{Receiver, Sender};
-use std::sync::{Arc, Mutex};
+use std::sync::mpsc::Receiver;
+use std::sync::{Arc, Mutex, PoisonError, RwLock};
 use std::time::{Duration, Instant};
 
 use glam::IVec3;
 
+use super::backlog::{Backlog, Progress, SLICE};
 use super::command::{Batch, Command};
 use super::job::{MeshInput, MeshJob, message_of};
 use super::light_queue::{LightInput, Waker};
+use super::outbox::Outbox;
 use super::replica::Replica;
-use super::results::Report;
 use super::ring::Consumer;
-use super::work_queue::{Capacity, WorkQueue};
+use super::work_queue::WorkQueue;
 use crate::executor::{Executor, Priority};
 use crate::light::LightJob;
 use crate::lock;
@@ -26,9 +28,6 @@ use crate::meshing::MeshSettings;
 const EDITED_PER_THREAD: usize = 16;
 /// Of a large change to the light, a step takes this many sections for each thread.
 const LIT_PER_THREAD: usize = 8;
-/// A step through the backlog reports this often, and yields no sooner. Both wake threads,
-/// which costs more than most sections do.
-const SLICE: Duration = Duration::from_micros(500);
 /// No edit of more sections is meshed by its commit: those may be far richer than the last ones were.
 /// It takes in all single cells but those on a section's edge.
 const MAX_SECTIONS_AT_ONCE: usize = 2;
@@ -45,25 +44,19 @@ pub(super) struct Task {
     wakes: AtomicUsize,
     /// Never contended.
     worker: Mutex<Worker>,
-    max_waiting_bytes: usize,
-    /// Of results that the main thread has not taken yet.
-    pub waiting_bytes: AtomicUsize,
+    /// Set while a step meshes the backlog.
+    backlog: RwLock<Option<Backlog>>,
+    pub outbox: Outbox,
     pub is_closed: AtomicBool,
     /// The section around which the backlog is meshed first.
     pub focus: [AtomicI32; 3],
 }
 
 impl Task {
-    pub fn new(
-        ring: Consumer,
-        batches: Receiver<Batch>,
-        reports: Sender<Report>,
-        max_waiting_bytes: usize,
-    ) -> Self {
+    pub fn new(ring: Consumer, batches: Receiver<Batch>, outbox: Outbox) -> Self {
         let worker = Worker {
             ring,
             batches,
-            reports,
             uncommitted: Vec::new(),
             settings: MeshSettings::default(),
             replica: Replica::default(),
@@ -73,8 +66,8 @@ impl Task {
         Self {
             wakes: AtomicUsize::new(0),
             worker: Mutex::new(worker),
-            max_waiting_bytes,
-            waiting_bytes: AtomicUsize::new(0),
+            backlog: RwLock::new(None),
+            outbox,
             is_closed: AtomicBool::new(false),
             focus: Default::default(),
         }
@@ -99,27 +92,15 @@ impl Task {
         executor.spawn(Priority::Meshing, move || self.step(&own, None));
     }
 
-    /// Whether results have piled up so far that the backlog waits.
-    pub fn is_congested(&self, waiting_bytes: usize) -> bool {
-        waiting_bytes > self.max_waiting_bytes
-    }
-
-    /// Urgent work may use twice the limit, so that a congested backlog does not hold it up.
-    fn capacity(&self, unsent: &Report) -> Capacity {
-        let waiting = self.waiting_bytes.load(SeqCst) + unsent.bytes();
-        if !self.is_congested(waiting) {
-            Capacity::ForAll
-        } else if !self.is_congested(waiting / 2) {
-            Capacity::ForUrgent
-        } else {
-            Capacity::None
+    /// Meshes on this thread beside the workers, if they are at a backlog and the caller `goes_on`.
+    pub fn help(&self, goes_on: impl Fn(&Progress) -> bool) {
+        // The workers keep enough sections and room to go on while this thread shows the results.
+        let goes_on = |progress: &Progress| {
+            progress.queue.dirty.len() > 0 && self.outbox.is_nearly_empty() && goes_on(progress)
+        };
+        if let Ok(Some(backlog)) = self.backlog.try_read().as_deref() {
+            backlog.mesh(&self.outbox, goes_on, || {});
         }
-    }
-
-    fn send(&self, report: Report, reports: &Sender<Report>) {
-        self.waiting_bytes.fetch_add(report.bytes(), SeqCst);
-        // The world may have been freed meanwhile.
-        _ = reports.send(report);
     }
 
     /// Drains the ring and meshes for a while, then queues up again if there is more to do. It queues
@@ -152,7 +133,6 @@ impl Task {
 struct Worker {
     ring: Consumer,
     batches: Receiver<Batch>,
-    reports: Sender<Report>,
     uncommitted: Vec<Command>,
     settings: MeshSettings,
     replica: Replica,
@@ -181,7 +161,7 @@ impl Worker {
         let focus = IVec3::from(task.focus.each_ref().map(|axis| axis.load(SeqCst)));
         self.queue.dirty.set_focus(focus);
 
-        let capacity = task.capacity(&self.queue.report);
+        let capacity = task.outbox.capacity(&self.queue.report);
         let mut edits: Vec<Vec<MeshJob>> = Vec::new();
         while edits.iter().map(Vec::len).sum::<usize>() < step_size(executor, EDITED_PER_THREAD)
             && let Some(edit) = self.queue.take_edit(capacity)
@@ -206,10 +186,10 @@ impl Worker {
             // The last one stays, since the next edit is likely to be near. The one before it is
             // packed after the report, which a single edit would otherwise wait a tenth longer for.
             self.replica.pack_arenas(2);
-            task.send(self.queue.take_report(self.replica.bytes_with_one_arena()), &self.reports);
+            task.outbox.send(self.queue.take_report(self.replica.bytes_with_one_arena()));
             self.replica.pack_arenas(1);
         } else {
-            task.send(self.queue.take_report(self.replica.bytes()), &self.reports);
+            task.outbox.send(self.queue.take_report(self.replica.bytes()));
         }
         self.queue.has_work_for(capacity) || self.queue.has_light_backlog()
     }
@@ -264,53 +244,41 @@ impl Worker {
         outcomes.for_each(|(job, outcome)| self.queue.finish_other(job, outcome));
     }
 
-    /// Each thread takes the next section as it gets free. In batches, the threads would spend a
-    /// fifth of their time waiting for each other.
     fn mesh_backlog(
         &mut self,
         task: &Task,
         executor: &Executor,
         must_yield: impl Fn() -> bool + Sync,
     ) {
-        let (input, start) = (MeshInput::new(&self.replica, &self.settings), Instant::now());
-        let shared = Mutex::new((&mut self.queue, start));
-        let exchange = |finished: Option<_>| {
-            let (queue, reported) = &mut *lock(&shared);
-            if let Some((job, outcome, light)) = finished {
-                queue.finish_light(light);
-                queue.finish_other(job, outcome);
-                if start.elapsed() >= SLICE && must_yield() {
-                    return None;
-                }
+        let (replica, queue) = (take(&mut self.replica), take(&mut self.queue));
+        let lent = || task.backlog.write().unwrap_or_else(PoisonError::into_inner);
+        *lent() = Some(Backlog::new(replica, self.settings.clone(), queue, self.section_time));
+        let start = Instant::now();
+        let mesh = |()| {
+            let mut is_first = true;
+            let goes_on =
+                |_: &Progress| take(&mut is_first) || start.elapsed() < SLICE || !must_yield();
+            if let Ok(Some(backlog)) = task.backlog.read().as_deref() {
+                backlog.mesh(&task.outbox, goes_on, || executor.give_way());
             }
-            let capacity = task.capacity(&queue.report);
-            let job = queue.take_other_with_light(capacity, &self.replica, &self.settings)?;
-            // Only while a job remains, so that only the step's last report has nothing pending.
-            if reported.elapsed() >= SLICE {
-                *reported = Instant::now();
-                task.send(queue.take_report(self.replica.bytes()), &self.reports);
-            }
-            Some(job)
         };
-        executor.map(vec![(); executor.worker_count()], |()| {
-            let mut finished = None;
-            while let Some((job, light)) = exchange(finished) {
-                let outcome = input.run(job);
-                executor.give_way();
-                finished = Some((job, outcome, light.map(LightJob::run)));
-            }
-        });
+        let ended = catch_unwind(AssertUnwindSafe(|| {
+            executor.map(vec![(); executor.worker_count()], mesh)
+        }));
+        (self.replica, self.queue, self.section_time) =
+            lent().take().expect("it was lent above").into_parts();
+        ended.unwrap_or_else(|panic| resume_unwind(panic));
     }
 
     /// Drops the current work, so that neither the game aborts nor a flush waits for ever.
     fn report_panic(&mut self, task: &Task, panic: &(dyn Any + Send)) {
         self.queue.abandon();
         self.queue.report.panics.push(message_of(panic));
-        task.send(self.queue.take_report(0), &self.reports);
+        task.outbox.send(self.queue.take_report(0));
     }
 
     fn drain(&mut self) {
-        let mut commands = std::mem::take(&mut self.uncommitted);
+        let mut commands = take(&mut self.uncommitted);
         commands.extend(self.ring.drain().map(Command::from_slot));
         let committed =
             commands.iter().rposition(|command| matches!(command, Command::Commit { .. }));

@@ -4,21 +4,13 @@ use super::command::Resumed;
 use super::dirty::DirtySections;
 use super::job::{MeshJob, Outcome};
 use super::light_queue::{LightInput, LightQueue};
+use super::outbox::Capacity;
 use super::replica::Replica;
 use super::results::{Report, SectionResult};
 use super::view::ViewReplica;
 use crate::light::{LightJob, SectionLight};
 use crate::meshing::{MeshSettings, Section};
 use crate::voxel::{CellBox, CellSet};
-
-/// What may be meshed, given the results that wait for the main thread.
-#[derive(Clone, Copy, PartialEq, PartialOrd)]
-pub(super) enum Capacity {
-    None,
-    /// Small edits, and the view but for its scenery.
-    ForUrgent,
-    ForAll,
-}
 
 #[derive(Default)]
 pub(super) struct WorkQueue {

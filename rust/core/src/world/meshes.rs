@@ -1,5 +1,7 @@
 //! How a world gets its meshes, and how many of them are shown.
 
+use std::time::Instant;
+
 use glam::IVec3;
 
 use crate::executor::Executor;
@@ -176,6 +178,13 @@ impl Meshes {
     /// See [`Pipeline::preview`].
     pub fn preview(&mut self) -> Option<&SectionResult> {
         self.pipeline_mut()?.preview()
+    }
+
+    /// See [`Pipeline::help_until`].
+    pub fn help_until(&mut self, deadline: Instant) {
+        if let Origin::Own(pipeline) = &mut self.origin {
+            pipeline.help_until(deadline);
+        }
     }
 
     /// See [`Pipeline::wait`].

@@ -2,6 +2,7 @@
 //!
 //! [`World`] is the way in. It knows no engine, no clock and no network.
 
+mod cell_calls;
 mod chunk_colliders;
 mod columns;
 mod destruction;
@@ -28,6 +29,7 @@ mod voxels;
 mod waits;
 mod world_layer;
 
+pub use cell_calls::{read_cell, write_cell};
 pub use chunk_colliders::ChunkCollision;
 pub use columns::Map;
 pub use destruction::Destruction;

@@ -4,8 +4,9 @@ use std::sync::atomic::Ordering::{Acquire, Release};
 
 use godot::prelude::*;
 use voxel_arena_core::blocks::BlockTable;
-use voxel_arena_core::voxel::InputError;
-use voxel_arena_core::world::{LayerId, WorldLayer};
+use voxel_arena_core::glam::IVec3;
+use voxel_arena_core::voxel::{Cell, InputError};
+use voxel_arena_core::world::{self, LayerId, WorldLayer};
 
 use super::registry::Registry;
 use super::{WorldHandle, layer_id};
@@ -100,6 +101,28 @@ impl LayerHandle {
     ) -> Option<T> {
         self.world.may_call(member).then(|| self.world.refresh_resources())?;
         self.with(|layer| read(layer.with_stored_voxels()))?.or_report(member)
+    }
+
+    /// Like [`Self::read`], of one cell. It is air after an error.
+    #[inline(always)]
+    pub fn read_cell(&self, member: &str, at: IVec3) -> Cell {
+        if !self.world.may_call(member) {
+            return Cell::AIR;
+        }
+        self.world.refresh_resources();
+        world::read_cell(self.world.unlocked(), self.id, at).or_report(member).unwrap_or_default()
+    }
+
+    /// Like [`Self::edit`], of one cell.
+    #[inline(always)]
+    pub fn write_cell(&self, member: &str, at: IVec3, cell: Result<Cell, InputError>) {
+        if self.world.may_call(member) {
+            self.world.refresh_resources();
+            let result =
+                cell.and_then(|cell| world::write_cell(self.world.unlocked(), self.id, at, cell));
+            self.world.wake();
+            result.or_report(member);
+        }
     }
 
     /// Like [`Self::read`], with the blocks of the layer's world.

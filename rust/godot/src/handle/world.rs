@@ -109,6 +109,12 @@ impl WorldHandle {
         lock(&self.world)
     }
 
+    /// For the calls that lock it themselves.
+    #[inline]
+    pub(super) fn unlocked(&self) -> &Mutex<World> {
+        &self.world
+    }
+
     /// None while another thread is using the world.
     pub fn try_lock(&self) -> Option<MutexGuard<'_, World>> {
         match self.world.try_lock() {

@@ -19,7 +19,7 @@ use crate::report::Report;
 
 #[inline(always)]
 fn read(layer: &LayerHandle, member: &str, cell: Vector3i) -> Cell {
-    layer.read(member, |layer| layer.read_cell(cell.core())).unwrap_or_default()
+    layer.read_cell(member, cell.core())
 }
 
 fn get(this: &Gd<VoxelLayer>, member: &str, cell: Vector3i) -> Cell {
@@ -33,7 +33,7 @@ fn write(
     cell: Vector3i,
     voxel: Result<Option<PackedVoxel>, InputError>,
 ) -> i64 {
-    layer.edit(member, |layer| layer.write(cell.core(), Cell::plain(voxel?)));
+    layer.write_cell(member, cell.core(), voxel.map(Cell::plain));
     0
 }
 

@@ -2,13 +2,14 @@ use std::time::Instant;
 
 use godot::prelude::*;
 
+use crate::budget::FrameBudget;
 use crate::convert::cell_array;
 use crate::handle::WorldHandle;
 use crate::world::VoxelWorld;
 
-/// Calls back until a `share` of the world's budget is spent, in a frame that began at
-/// `frame_start`, but at least once. Says whether the world needs another turn.
-pub fn call_back(id: InstanceId, frame_start: Instant, share: f32) -> bool {
+/// Calls back until the world's budget is spent, but at least once. Says whether the world needs
+/// another turn.
+pub fn call_back(id: InstanceId, budget: &FrameBudget) -> bool {
     let (started, Some(handle)) = (Instant::now(), WorldHandle::find(id)) else { return false };
     // It waits for no lock: a world outside the tree may have been handed to a thread by now.
     match handle.try_lock().map(|mut world| world.paths().follow_frame()) {
@@ -20,14 +21,14 @@ pub fn call_back(id: InstanceId, frame_start: Instant, share: f32) -> bool {
     while let Some(mut node) = handle.node::<VoxelWorld>() {
         let found = handle.try_lock().and_then(|mut world| world.paths().take_path());
         let Some((search, path)) = found else { break };
-        let allowed = node.bind().frame_budget().mul_f32(share);
+        let deadline = budget.deadline(node.bind().frame_budget());
         let callback = node.bind_mut().frame_state().path_callbacks.remove(&search);
         let call_start = Instant::now();
         if let Some(callback) = callback.filter(Callable::is_valid) {
             call_checked(&callback, cell_array(path));
         }
         // The next one is expected to take as long.
-        if frame_start.elapsed() + call_start.elapsed() > allowed {
+        if Instant::now() + call_start.elapsed() > deadline {
             break;
         }
     }

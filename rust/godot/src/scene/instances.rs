@@ -192,9 +192,14 @@ impl Instances {
         self.joined.time_to_join_edited()
     }
 
-    /// Joins one that has waited long enough, or any if the caller `is_idle`. Says whether it did.
-    pub fn join_streamed(&mut self, is_idle: bool) -> bool {
-        self.joined.join_streamed(is_idle, &self.setup)
+    /// Whether a streamed mesh has waited long enough to be joined. Any has if the caller `is_idle`.
+    pub fn has_streamed(&self, is_idle: bool) -> bool {
+        self.joined.queue().has_streamed(is_idle)
+    }
+
+    /// Joins the streamed mesh that has waited longest.
+    pub fn join_streamed(&mut self) {
+        self.joined.join_streamed(&self.setup);
     }
 
     /// Whether all that was set is shown.
@@ -242,9 +247,14 @@ impl Instances {
         }
     }
 
-    /// Takes hidden sections out of one mesh that is drawn, and says whether there was one.
-    pub(super) fn split_next(&mut self) -> bool {
-        self.joined.split_next(&self.setup)
+    /// Whether a mesh that is drawn has hidden sections.
+    pub(super) fn has_split(&self) -> bool {
+        self.joined.has_split()
+    }
+
+    /// Takes them out of one.
+    pub(super) fn split_next(&mut self) {
+        self.joined.split_next(&self.setup);
     }
 
     /// Asks again whether the far view replaces the near one, in some regions and where it has not asked yet.

@@ -118,10 +118,12 @@ impl JoinQueue {
         self.edited.pop()
     }
 
-    /// The oldest, if it has waited long enough or the caller `is_idle`.
-    pub fn next_streamed(&mut self, is_idle: bool) -> Option<Section> {
-        self.streamed
-            .pop_front_if(|next| is_idle || next.1.elapsed() > MAX_DELAY)
-            .map(|next| next.0)
+    /// Whether the oldest has waited long enough. Any has if the caller `is_idle`.
+    pub fn has_streamed(&self, is_idle: bool) -> bool {
+        self.streamed.front().is_some_and(|next| is_idle || next.1.elapsed() > MAX_DELAY)
+    }
+
+    pub fn next_streamed(&mut self) -> Option<Section> {
+        self.streamed.pop_front().map(|next| next.0)
     }
 }

@@ -9,6 +9,7 @@ use godot::prelude::*;
 use rustc_hash::FxHashMap;
 use voxel_arena_core::meshing::Section;
 
+use super::cost::Cost;
 use super::instance::{Drawing, Instance};
 use super::instance_setup::InstanceSetup;
 use super::joined::{Changes, JoinQueue, JoinedSurfaces, NewSurface};
@@ -38,14 +39,14 @@ pub(super) struct JoinedInstances {
     to_split: Vec<(Section, u8)>,
     /// Whether sections have changed their instances since the last [`Self::occlude`].
     has_regrouped: bool,
-    /// What joining one mesh has lately taken.
-    join_time: Duration,
+    /// By the mesh.
+    join_cost: Cost,
 }
 
 impl JoinedInstances {
     pub fn new() -> Self {
         let (shown, queue, to_split, has_regrouped) = Default::default();
-        Self { shown, queue, to_split, has_regrouped, join_time: Duration::from_micros(50) }
+        Self { shown, queue, to_split, has_regrouped, join_cost: Cost::new(5e-5, 0) }
     }
 
     fn all(&self) -> impl Iterator<Item = (&Section, &Joined)> {
@@ -143,8 +144,7 @@ impl JoinedInstances {
         let Some(changes) = self.queue.take(parent) else { return false };
         let started = Instant::now();
         self.show(parent, Vec::from_iter(self.mesh(parent, &changes, u8::MAX)), setup);
-        // Capped, since the thread may have been preempted meanwhile.
-        self.join_time = (7 * self.join_time + started.elapsed().min(4 * self.join_time)) / 8;
+        self.join_cost.record(1, started.elapsed());
         true
     }
 
@@ -154,8 +154,10 @@ impl JoinedInstances {
         }
     }
 
-    pub fn join_streamed(&mut self, is_idle: bool, setup: &InstanceSetup) -> bool {
-        self.queue.next_streamed(is_idle).map(|parent| self.join(parent, setup)).is_some()
+    pub fn join_streamed(&mut self, setup: &InstanceSetup) {
+        if let Some(parent) = self.queue.next_streamed() {
+            self.join(parent, setup);
+        }
     }
 
     pub fn queue(&self) -> &JoinQueue {
@@ -163,7 +165,7 @@ impl JoinedInstances {
     }
 
     pub fn time_to_join_edited(&self) -> Duration {
-        self.join_time * self.queue.edited_count() as u32
+        self.join_cost.estimate(self.queue.edited_count())
     }
 
     /// Whether [`Self::occlude`] must be called before the next frame is drawn.
@@ -186,14 +188,17 @@ impl JoinedInstances {
         }
     }
 
-    /// Parts one parent's hidden sections from its others, and says whether there was one.
-    pub fn split_next(&mut self, setup: &InstanceSetup) -> bool {
-        let Some((parent, hidden)) = self.to_split.pop() else { return false };
+    pub fn has_split(&self) -> bool {
+        !self.to_split.is_empty()
+    }
+
+    /// Parts one parent's hidden sections from its others.
+    pub fn split_next(&mut self, setup: &InstanceSetup) {
+        let Some((parent, hidden)) = self.to_split.pop() else { return };
         if let Some(old) = self.of(parent).first() {
             let changes = Changes::new(old.instance.drawing.local);
             let meshes = [!hidden, hidden].map(|octants| self.mesh(parent, &changes, octants));
             self.show(parent, meshes.into_iter().flatten().collect(), setup);
         }
-        true
     }
 }

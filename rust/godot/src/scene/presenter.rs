@@ -13,6 +13,7 @@ use voxel_arena_core::voxel::CellBox;
 use voxel_arena_core::world::BodyCells;
 
 use super::PropKey;
+use super::bodies::Bodies;
 use super::instances::Style;
 use super::pending_delivery::PendingDelivery;
 use super::prop_role::PropRole;
@@ -30,8 +31,6 @@ const BULK_BEGINS: usize = 128;
 const BULK_ENDS: usize = 8;
 /// More than one, so that the workers get ahead.
 const PREVIEWS_PER_STEP: usize = 2;
-/// About what a full region takes to join its temporary bodies.
-const JOIN_TIME: Duration = Duration::from_millis(3);
 /// A change to a body that takes less is left to the margin that any step has.
 const CROWDED_BODY_TIME: Duration = Duration::from_millis(1);
 /// What a large far tile takes. Measuring it as a step would leave the near view less of each frame.
@@ -39,6 +38,20 @@ const FAR_STEP_TIME: Duration = Duration::from_micros(400);
 /// What the far view gets of a frame while near scenery waits.
 const FAR_SHARE: Duration = Duration::from_micros(700);
 const EVERYWHERE: CellBox = CellBox { min: IVec3::MIN, max: IVec3::MAX };
+
+/// In the order in which they are preferred.
+enum Step<'a> {
+    ApplyChanges,
+    Far,
+    JoinMesh,
+    SplitMesh,
+    JoinBodies,
+    Prop,
+    Shape(ShapeStep<'a>),
+    /// With its result's place in the delivery, and how long it will take.
+    LargeMesh(usize, Duration),
+    Show,
+}
 
 pub struct Presenter {
     world: Arc<WorldHandle>,
@@ -147,26 +160,19 @@ impl Presenter {
     /// far view.
     pub fn next_build_time(&mut self) -> Option<Duration> {
         let pending = self.take_delivery()?;
-        if self.must_apply_changes() {
+        match self.next_step(self.delivery.as_ref(), pending) {
             // The end of the frame would take that time otherwise.
-            return Some(Duration::ZERO);
-        }
-        if self.is_turn_of_far() {
-            return Some(FAR_STEP_TIME);
-        }
-        if pending < BULK_ENDS && self.sections.bodies.has_temporary() {
-            return Some(JOIN_TIME);
-        }
-        let delivery = self.delivery.as_ref()?;
-        match next_shape_step(delivery, &self.shapes, &self.sections) {
-            Some(step) => self.shapes.estimate(step),
-            None => {
-                self.sections.next_large(delivery.results()).map(|(_, time)| time).or_else(|| {
-                    let new = delivery.results().iter().map(|it| (it.section, &it.mesh.collider));
-                    Some(self.sections.bodies.time_to_add(new))
-                        .filter(|&time| time > CROWDED_BODY_TIME)
-                })
+            Step::ApplyChanges => Some(Duration::ZERO),
+            Step::Far => Some(FAR_STEP_TIME),
+            Step::JoinBodies => Some(self.sections.bodies.time_to_join_temporary()),
+            Step::Shape(step) => self.shapes.estimate(step),
+            Step::LargeMesh(_, time) => Some(time),
+            Step::Show => {
+                let results = self.delivery.iter().flat_map(PendingDelivery::results);
+                let new = results.map(|result| (result.section, &result.mesh.collider));
+                Some(self.sections.bodies.time_to_add(new)).filter(|&time| time > CROWDED_BODY_TIME)
             }
+            Step::JoinMesh | Step::SplitMesh | Step::Prop => None,
         }
     }
 
@@ -212,11 +218,6 @@ impl Presenter {
         }
     }
 
-    fn must_apply_changes(&self) -> bool {
-        self.delivery.is_none() && self.sections.has_changes()
-            || self.sections.bodies.has_many_changes()
-    }
-
     /// It never is while an edit or streamed ground waits.
     fn is_turn_of_far(&self) -> bool {
         let is_ground = |r: &SectionResult| r.is_streamed && !r.mesh.collider.triangles.is_empty();
@@ -246,65 +247,86 @@ impl Presenter {
         }
     }
 
+    /// `pending` sections wait behind its `delivery`.
+    fn next_step<'a>(&self, delivery: Option<&'a PendingDelivery>, pending: usize) -> Step<'a> {
+        let (Sections { instances, bodies, .. }, is_idle) = (&self.sections, delivery.is_none());
+        if is_idle && self.sections.has_changes() || bodies.has_many_changes() {
+            Step::ApplyChanges
+        } else if self.is_turn_of_far() {
+            Step::Far
+        } else if !delivery.is_some_and(PendingDelivery::is_edit) && instances.has_streamed(is_idle)
+        {
+            Step::JoinMesh
+        } else if is_idle && instances.has_split() {
+            Step::SplitMesh
+        } else if pending < BULK_ENDS && bodies.has_temporary() {
+            Step::JoinBodies
+        } else {
+            delivery.map_or(Step::Prop, |delivery| self.next_step_of(delivery))
+        }
+    }
+
+    fn next_step_of<'a>(&self, delivery: &'a PendingDelivery) -> Step<'a> {
+        let needed =
+            delivery.results().iter().flat_map(|&SectionResult { section, ref mesh, .. }| {
+                let parts = self.sections.bodies.missing_parts(section, &mesh.collider);
+                parts.map(move |part| (section, part))
+            });
+        match self.shapes.next_step(needed, delivery.is_edit()) {
+            Some(step) => Step::Shape(step),
+            None => match self.sections.next_large(delivery.results()) {
+                Some((place, time)) => Step::LargeMesh(place, time),
+                None => Step::Show,
+            },
+        }
+    }
+
     fn try_step(&mut self) -> bool {
         let Some(pending) = self.take_delivery() else { return false };
-        let is_idle = self.delivery.is_none();
-        if self.must_apply_changes() {
-            self.sections.apply_changes();
-            return true;
-        }
-        if !is_idle && !std::mem::replace(&mut self.has_materials, true) {
+        if self.delivery.is_some() && !std::mem::replace(&mut self.has_materials, true) {
             let has_far_view = self.world.lock().far().is_some();
             self.sections.make_materials(has_far_view);
         }
-        if self.is_turn_of_far() {
-            let started = Instant::now();
-            self.step_far();
-            self.far_time += started.elapsed();
-            return true;
-        }
-        if self.delivery.as_ref().is_none_or(|delivery| !delivery.is_edit())
-            && self.sections.instances.join_streamed(is_idle)
-        {
-            return true;
-        }
-        if is_idle && self.sections.instances.split_next() {
-            return true;
-        }
-        if pending < BULK_ENDS && self.sections.bodies.join_temporary() {
-            return true;
-        }
-        let Some(delivery) = &self.delivery else {
-            return self.prop.step(&mut self.sections, || self.world.lock().is_meshed());
-        };
-        let step = next_shape_step(delivery, &self.shapes, &self.sections);
+        let step = self.next_step(self.delivery.as_ref(), pending);
         // Previews are not steps of their own, or steady edits could use up all steps.
-        for _ in 0..PREVIEWS_PER_STEP {
-            if !delivery.is_edit()
-                && self.shapes.has_room()
-                && let Some(SectionResult { section, mesh, .. }) =
-                    self.world.lock().meshes_mut().preview()
-            {
-                let parts = self.sections.bodies.missing_parts(*section, &mesh.collider);
-                self.shapes.begin_ahead(*section, parts);
+        if matches!(step, Step::Shape(_) | Step::LargeMesh(..) | Step::Show)
+            && !self.delivery.as_ref().is_some_and(PendingDelivery::is_edit)
+        {
+            preview(&self.world, &self.sections.bodies, &mut self.shapes);
+        }
+        match step {
+            Step::ApplyChanges => self.sections.apply_changes(),
+            Step::Far => {
+                let started = Instant::now();
+                self.step_far();
+                self.far_time += started.elapsed();
             }
+            Step::JoinMesh => self.sections.instances.join_streamed(),
+            Step::SplitMesh => self.sections.instances.split_next(),
+            Step::JoinBodies => self.sections.bodies.join_temporary(),
+            Step::Prop => {
+                return self.prop.step(&mut self.sections, || self.world.lock().is_meshed());
+            }
+            Step::Shape(step) => self.shapes.work(step),
+            Step::LargeMesh(place, _) => {
+                if let Some(delivery) = &mut self.delivery {
+                    delivery.draw_ahead(place, |result| self.sections.prepare_large(result));
+                }
+            }
+            Step::Show => self.show_delivery(pending),
         }
-        if let Some(step) = step {
-            self.shapes.work(step);
-            return true;
-        }
-        if let Some((place, _)) = self.sections.next_large(delivery.results()) {
-            let draw = |result: &mut _| self.sections.prepare_large(result);
-            return self.delivery.as_mut().map(|it| it.draw_ahead(place, draw)).is_some();
-        }
-        self.light.iter().for_each(|light| light.show_for(delivery));
+        true
+    }
+
+    fn show_delivery(&mut self, pending: usize) {
+        let Some(delivery) = self.delivery.take() else { return };
+        self.light.iter().for_each(|light| light.show_for(&delivery));
         let is_bulk = pending >= BULK_BEGINS || self.sections.bodies.has_temporary();
-        for result in self.delivery.take().into_iter().flat_map(PendingDelivery::into_results) {
+        for result in delivery.into_results() {
             let built = self.shapes.take(result.1.section);
             self.sections.show_result(result, &built, is_bulk);
         }
         self.world.lock().meshes_mut().confirm_shown();
-        true
     }
 
     /// Takes a delivery unless it has one, and gives how many edited sections wait behind that.
@@ -328,14 +350,13 @@ impl Presenter {
     }
 }
 
-fn next_shape_step<'a>(
-    delivery: &'a PendingDelivery,
-    shapes: &ShapeQueue,
-    sections: &Sections,
-) -> Option<ShapeStep<'a>> {
-    let needed =
-        delivery.results().iter().flat_map(|&SectionResult { section, ref mesh, .. }| {
-            sections.bodies.missing_parts(section, &mesh.collider).map(move |part| (section, part))
-        });
-    shapes.next_step(needed, delivery.is_edit())
+/// Has the workers build the shapes of results that will be delivered soon.
+fn preview(world: &WorldHandle, bodies: &Bodies, shapes: &mut ShapeQueue) {
+    for _ in 0..PREVIEWS_PER_STEP {
+        if shapes.has_room()
+            && let Some(SectionResult { section, mesh, .. }) = world.lock().meshes_mut().preview()
+        {
+            shapes.begin_ahead(*section, bodies.missing_parts(*section, &mesh.collider));
+        }
+    }
 }

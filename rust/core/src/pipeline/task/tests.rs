@@ -26,7 +26,10 @@ impl Sides {
         Self {
             layer: Layer::new(Grid::new(size)),
             writer: CommandWriter::new(producer, sender),
-            worker: Task::new(consumer, batches, channel().0, 1).worker.into_inner().unwrap(),
+            worker: Task::new(consumer, batches, Outbox::new(channel().0, 1))
+                .worker
+                .into_inner()
+                .unwrap(),
         }
     }
 
