@@ -29,7 +29,7 @@ mod voxels;
 mod waits;
 mod world_layer;
 
-pub use cell_calls::{read_cell, write_cell};
+pub use cell_calls::{read_voxel, write_voxel};
 pub use chunk_colliders::ChunkCollision;
 pub use columns::Map;
 pub use destruction::Destruction;

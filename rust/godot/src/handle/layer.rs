@@ -4,13 +4,12 @@ use std::sync::atomic::Ordering::{Acquire, Release};
 
 use godot::prelude::*;
 use voxel_arena_core::blocks::BlockTable;
-use voxel_arena_core::glam::IVec3;
-use voxel_arena_core::voxel::{Cell, InputError};
+use voxel_arena_core::voxel::{InputError, PackedVoxel};
 use voxel_arena_core::world::{self, LayerId, WorldLayer};
 
 use super::registry::Registry;
 use super::{WorldHandle, layer_id};
-use crate::report::Report;
+use crate::report::{self, Report};
 use crate::source::VoxelSource;
 
 static LAYERS: Registry<LayerHandle> = Registry::new();
@@ -103,25 +102,35 @@ impl LayerHandle {
         self.with(|layer| read(layer.with_stored_voxels()))?.or_report(member)
     }
 
-    /// Like [`Self::read`], of one cell. It is air after an error.
+    /// Like [`Self::read`], of one cell's first shape.
     #[inline(always)]
-    pub fn read_cell(&self, member: &str, at: IVec3) -> Cell {
-        if !self.world.may_call(member) {
-            return Cell::AIR;
+    pub fn read_voxel(&self, member: &str, at: &Vector3i) -> Option<PackedVoxel> {
+        self.world.may_call(member).then(|| self.world.refresh_resources())?;
+        match world::read_voxel(self.world.unlocked(), self.id, at.x, at.y, at.z) {
+            Ok(voxel) => voxel,
+            refused => refused.or_report(member)?,
         }
-        self.world.refresh_resources();
-        world::read_cell(self.world.unlocked(), self.id, at).or_report(member).unwrap_or_default()
     }
 
     /// Like [`Self::edit`], of one cell.
     #[inline(always)]
-    pub fn write_cell(&self, member: &str, at: IVec3, cell: Result<Cell, InputError>) {
+    pub fn write_voxel(
+        &self,
+        member: &str,
+        at: &Vector3i,
+        voxel: Result<Option<PackedVoxel>, InputError>,
+    ) {
         if self.world.may_call(member) {
             self.world.refresh_resources();
-            let result =
-                cell.and_then(|cell| world::write_cell(self.world.unlocked(), self.id, at, cell));
+            let (world, Vector3i { x, y, z }) = (self.world.unlocked(), *at);
+            let result = match voxel {
+                Ok(voxel) => world::write_voxel(world, self.id, x, y, z, voxel),
+                Err(cause) => Err(cause),
+            };
             self.world.wake();
-            result.or_report(member);
+            if let Err(cause) = result {
+                report::error(member, cause);
+            }
         }
     }
 

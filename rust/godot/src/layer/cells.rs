@@ -13,27 +13,22 @@ use voxel_arena_core::layer::Editable;
 use super::arguments::{attribute, merged, unmerged, voxel_or_air};
 use super::direct::CellCall;
 use super::{VoxelLayer, metadata};
-use crate::convert::{self, ToCore};
+use crate::convert::ToCore;
 use crate::handle::LayerHandle;
 use crate::report::Report;
 
-#[inline(always)]
-fn read(layer: &LayerHandle, member: &str, cell: Vector3i) -> Cell {
-    layer.read_cell(member, cell.core())
-}
-
 fn get(this: &Gd<VoxelLayer>, member: &str, cell: Vector3i) -> Cell {
-    read(&VoxelLayer::handle(this), member, cell)
+    VoxelLayer::handle(this).read(member, |layer| layer.read_cell(cell.core())).unwrap_or_default()
 }
 
 #[inline(always)]
 fn write(
     layer: &LayerHandle,
     member: &str,
-    cell: Vector3i,
+    cell: &Vector3i,
     voxel: Result<Option<PackedVoxel>, InputError>,
 ) -> i64 {
-    layer.write_cell(member, cell.core(), voxel.map(Cell::plain));
+    layer.write_voxel(member, cell, voxel);
     0
 }
 
@@ -45,7 +40,7 @@ pub static DIRECT_CALLS: [CellCall; 5] = [
         numbers: &["block_id", "transform"],
         optional: 1,
         returns_number: false,
-        run: |layer, cell, [block_id, transform]| {
+        run: |layer, cell, block_id, transform| {
             write(layer, "VoxelLayer.set_voxel", cell, voxel_or_air(block_id, transform))
         },
     },
@@ -54,21 +49,25 @@ pub static DIRECT_CALLS: [CellCall; 5] = [
         numbers: &[],
         optional: 0,
         returns_number: false,
-        run: |layer, cell, _| write(layer, "VoxelLayer.erase_voxel", cell, Ok(None)),
+        run: |layer, cell, _, _| write(layer, "VoxelLayer.erase_voxel", cell, Ok(None)),
     },
     CellCall {
         name: "get_voxel",
         numbers: &[],
         optional: 0,
         returns_number: true,
-        run: |layer, cell, _| convert::block_id(read(layer, "VoxelLayer.get_voxel", cell)),
+        run: |layer, cell, _, _| {
+            layer
+                .read_voxel("VoxelLayer.get_voxel", cell)
+                .map_or(0, |voxel| voxel.block().get().into())
+        },
     },
     CellCall {
         name: "set_packed",
         numbers: &["packed"],
         optional: 0,
         returns_number: false,
-        run: |layer, cell, [packed, _]| {
+        run: |layer, cell, packed, _| {
             write(layer, "VoxelLayer.set_packed", cell, PackedVoxel::from_script(packed))
         },
     },
@@ -77,8 +76,8 @@ pub static DIRECT_CALLS: [CellCall; 5] = [
         numbers: &[],
         optional: 0,
         returns_number: true,
-        run: |layer, cell, _| {
-            PackedVoxel::to_script(read(layer, "VoxelLayer.get_packed", cell).first()).into()
+        run: |layer, cell, _, _| {
+            PackedVoxel::to_script(layer.read_voxel("VoxelLayer.get_packed", cell)).into()
         },
     },
 ];

@@ -28,7 +28,8 @@ pub struct CellCall {
     /// How many of the last may be left out, and are then 0.
     pub optional: usize,
     pub returns_number: bool,
-    pub run: fn(&LayerHandle, Vector3i, [i64; MAX_NUMBERS]) -> i64,
+    /// The numbers are apart, since an array that is stored in parts and loaded whole stalls the processor.
+    pub run: fn(&LayerHandle, &Vector3i, i64, i64) -> i64,
 }
 
 thread_local! {
@@ -90,8 +91,8 @@ impl CellCall {
     unsafe fn dispatch(
         &self,
         instance: sys::GDExtensionClassInstancePtr,
-        cell: Vector3i,
-        numbers: [i64; MAX_NUMBERS],
+        cell: &Vector3i,
+        [first, second]: [i64; MAX_NUMBERS],
     ) -> i64 {
         let run = |recent: &RefCell<Vec<(usize, Arc<LayerHandle>)>>| {
             // A layer can move to another world, and a new one can have the address of a freed one.
@@ -99,7 +100,7 @@ impl CellCall {
                 entry.0 == instance.addr() && entry.1.is_current()
             };
             if let Some((_, layer)) = recent.borrow().iter().find(is_wanted) {
-                return (self.run)(layer, cell, numbers);
+                return (self.run)(layer, cell, first, second);
             }
             // SAFETY: The caller vouches for the instance.
             let layer = VoxelLayer::handle(&unsafe { as_storage::<VoxelLayer>(instance) }.get_gd());
@@ -108,10 +109,10 @@ impl CellCall {
                 recent.truncate(CACHED_LAYERS - 1);
                 recent.insert(0, (instance.addr(), layer.clone()));
             }
-            (self.run)(&layer, cell, numbers)
+            (self.run)(&layer, cell, first, second)
         };
         // gdext's hook has logged the panic, which must not unwind into Godot.
-        catch_unwind(AssertUnwindSafe(|| RECENT.with(run))).unwrap_or_default()
+        catch_unwind(AssertUnwindSafe(|| RECENT.with(&run))).unwrap_or_default()
     }
 }
 
@@ -129,7 +130,7 @@ unsafe extern "C" fn call_with_values(
         let number = |index: usize| {
             if index < call.numbers.len() { *(*arguments.add(1 + index)).cast() } else { 0 }
         };
-        let value = call.dispatch(instance, *(*arguments).cast(), std::array::from_fn(number));
+        let value = call.dispatch(instance, &*(*arguments).cast(), std::array::from_fn(number));
         if call.returns_number {
             result.cast::<i64>().write(value);
         }
@@ -156,7 +157,7 @@ unsafe extern "C" fn call_with_variants(
         };
         match read_arguments(call, variants) {
             Ok((cell, numbers)) => {
-                let value = call.dispatch(instance, cell, numbers);
+                let value = call.dispatch(instance, &cell, numbers);
                 if call.returns_number {
                     *result.cast::<Variant>() = value.to_variant();
                 }
@@ -192,10 +193,9 @@ fn read_arguments(
         refusal(sys::GDEXTENSION_CALL_ERROR_INVALID_ARGUMENT, index, expected.ord() as usize)
     };
     let cell = variants[0].try_to_relaxed().map_err(|_| mistyped(0, VariantType::VECTOR3I))?;
-    let mut numbers = [0; MAX_NUMBERS];
-    for (index, variant) in variants.iter().enumerate().skip(1) {
-        numbers[index - 1] =
-            variant.try_to_relaxed().map_err(|_| mistyped(index, VariantType::INT))?;
-    }
-    Ok((cell, numbers))
+    let number = |index: usize| match variants.get(index) {
+        Some(variant) => variant.try_to_relaxed().map_err(|_| mistyped(index, VariantType::INT)),
+        None => Ok(0),
+    };
+    Ok((cell, [number(1)?, number(2)?]))
 }
