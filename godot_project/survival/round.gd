@@ -82,6 +82,11 @@ func _farm() -> void:
 	check(name_at(plant) == "wheat", "beside it they ripen")
 	await dig(plant)
 	check(_count("wheat") == 5 and _count("seeds") == 9, "the harvest gives food and seeds")
+	var water := _count("water")
+	await dig(ditch + Vector3i.FORWARD)
+	check(_count("water") == water, "flowing water cannot be scooped")
+	await dig(ditch)
+	check(_count("water") == water + 1, "its source can")
 
 
 func _loot() -> void:

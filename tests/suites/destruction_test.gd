@@ -269,6 +269,18 @@ func test_a_weld_needs_room_and_a_world():
 	check_eq(layer_of(body).voxel_count, 3, "without a database it outlives its world")
 
 
+func test_a_buried_piece_is_lifted_no_farther_than_it_needs_or_may():
+	var body := loose_box(Vector3i(0, 5, 0), Vector3i(2, 5, 0), 2)
+	ground.fill_box(Vector3i(-3, 2, -3), Vector3i(5, 8, 3), 1)
+	var start := body.position
+	expect_error("max_lift")
+	check(not body.weld(-1))
+	check(not body.weld(3) and body.position == start)
+	check(body.weld(1024))
+	var found := ground.find_cells(Vector3i(-9, -9, -9), Vector3i(9, 99, 9), 2)
+	check_eq(found, [Vector3i(0, 9, 0), Vector3i(1, 9, 0), Vector3i(2, 9, 0)])
+
+
 func _cut_loose_voxel() -> VoxelDebris:
 	ground.set_voxel(Vector3i(0, -9, 0), 1)
 	ground.set_voxel(Vector3i.ZERO, 2)

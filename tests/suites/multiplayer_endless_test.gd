@@ -48,6 +48,16 @@ func test_a_peer_is_sent_what_it_is_near_and_catches_up_on_return():
 	await until_voxel(client, NEAR, 1, "forgotten edits are forgotten there too")
 
 
+func test_no_far_view_is_built_around_another_peer():
+	var client := new_peer()
+	var observer := await _join_at_origin(client)
+	observer.far_distance = 256
+	await server.world.wait_view()
+	check_eq(server.world.get_stats().far_triangles, 0)
+	observer.peer_id = 1
+	await until(func(): return server.world.get_stats().far_triangles > 0, "around its own it is")
+
+
 func test_generated_cells_never_travel():
 	var client := new_peer()
 	await _join_at_origin(client)

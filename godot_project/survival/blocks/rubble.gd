@@ -14,7 +14,7 @@ const MAX_IMPULSE := 400.0
 func _on_debris_added(piece: VoxelDebris) -> void:
 	if multiplayer.is_server():
 		# The tween goes with the piece.
-		piece.create_tween().tween_callback(_settle.bind(piece)).set_delay(FALL_SECONDS)
+		piece.create_tween().tween_callback(piece.weld.bind(MAX_LIFT)).set_delay(FALL_SECONDS)
 
 
 func _push(point: Vector3, radius: float) -> void:
@@ -24,10 +24,3 @@ func _push(point: Vector3, radius: float) -> void:
 		if piece.position.distance_to(point) < radius * 2.0:
 			var impulse := minf(PUSH_SPEED * piece.mass, MAX_IMPULSE)
 			piece.apply_impulse(point.direction_to(piece.position) * impulse, Vector3.ONE * 0.3)
-
-
-func _settle(piece: VoxelDebris) -> void:
-	for lift in MAX_LIFT + 1:
-		if piece.weld():
-			return
-		piece.position.y += 1.0

@@ -69,8 +69,12 @@ func _hold() -> void:
 
 
 func _dig_time(cell: Vector3i, block_id: int) -> float:
-	# A chest's items would go with it.
-	return INF if chests.get_items(cell) else Blocks.dig_seconds(_player.block_of(block_id))
+	var block := _player.block_of(block_id)
+	var level := _player.world.get_layer_at(cell).get_fluid_level(cell)
+	# A chest's items would go with it, and flowing water would come back without end.
+	if chests.get_items(cell) or (level > 0 and level <= block.fluid_reach):
+		return INF
+	return Blocks.dig_seconds(block)
 
 
 func _may_place(cell: Vector3i, _block_id: int) -> bool:

@@ -104,7 +104,7 @@ pub fn help_workers(id: InstanceId, budget: &FrameBudget) {
     let started = Instant::now();
     let Some(handle) = WorldHandle::find(id).filter(|handle| handle.is_active()) else { return };
     with_node(&handle, |node| {
-        handle.lock().meshes_mut().help_until(budget.deadline(node.frame_budget()));
+        handle.lock().meshes().help_until(budget.deadline(node.frame_budget()));
         node.frame_state().add_work(started);
     });
 }

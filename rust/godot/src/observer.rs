@@ -55,6 +55,8 @@ pub struct VoxelObserver {
     tick_distance: i64,
     /// In a multiplayer game, the peer that the authority keeps up to date around it, or 0 for
     /// none. Only the authority's own observers count for that. See [VoxelSynchronizer].
+    ///
+    /// On every other peer, its [member far_distance] is ignored while that peer is connected.
     #[export]
     #[var(set)]
     peer_id: i64,
@@ -107,8 +109,9 @@ pub fn interests(
             ..
         } = *node.bind();
         let cell = to_cell(node.get_global_position());
+        let far = if far_distance > 0 && is_other_peer(&node, peer_id) { 0 } else { far_distance };
         let interest = Interest::around(cell, view_distance as i32, collision_distance as i32)
-            .with_far(far_distance as i32)
+            .with_far(far as i32)
             .with_ticks(tick_distance as i32);
         peer.is_none_or(|id| peer_id == i64::from(id)).then_some(interest)
     });
@@ -121,6 +124,12 @@ pub fn interests(
         editor_camera().map(|at| Interest::around(to_cell(at), PREVIEW_DISTANCE, 0).with_far(far)),
     );
     all
+}
+
+/// Whether that peer plays elsewhere, so that nobody here looks from its observer.
+fn is_other_peer(observer: &Gd<VoxelObserver>, peer_id: i64) -> bool {
+    let api = || observer.get_multiplayer().filter(|api| api.get_multiplayer_peer().is_some());
+    peer_id != 0 && api().is_some_and(|api| api.get_peers().contains(peer_id as i32))
 }
 
 fn editor_camera() -> Option<Vector3> {

@@ -3,7 +3,9 @@
 //! Each thread takes the next section as it gets free. In batches, the threads would spend a fifth of
 //! their time waiting for each other.
 
-use std::sync::Mutex;
+use std::any::Any;
+use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::sync::{Mutex, PoisonError};
 use std::time::{Duration, Instant};
 
 use super::job::MeshInput;
@@ -17,6 +19,10 @@ use crate::meshing::MeshSettings;
 /// The backlog reports this often, and its workers yield no sooner. Both wake threads, which costs
 /// more than most sections do.
 pub(super) const SLICE: Duration = Duration::from_micros(500);
+/// How much of a slow section's time is still expected after each further one.
+const DECAY: f32 = 0.98;
+
+type Panic = Box<dyn Any + Send>;
 
 /// The worker's state, while it is lent to all threads that mesh.
 pub(super) struct Backlog {
@@ -25,60 +31,85 @@ pub(super) struct Backlog {
     progress: Mutex<Progress>,
 }
 
-pub(super) struct Progress {
-    pub queue: WorkQueue,
+struct Progress {
+    queue: WorkQueue,
     /// What a section has lately taken at worst.
-    pub section_time: Duration,
+    section_time: Duration,
     reported: Instant,
+    panic: Option<Panic>,
 }
 
 impl Backlog {
+    /// `section_time` is what to expect of the first sections.
     pub fn new(
         replica: Replica,
         settings: MeshSettings,
         queue: WorkQueue,
         section_time: Duration,
     ) -> Self {
-        let progress = Progress { queue, section_time, reported: Instant::now() };
+        let progress = Progress { queue, section_time, reported: Instant::now(), panic: None };
         Self { replica, settings, progress: Mutex::new(progress) }
     }
 
-    pub fn into_parts(self) -> (Replica, WorkQueue, Duration) {
-        let mut progress = lock(&self.progress);
-        (self.replica, std::mem::take(&mut progress.queue), progress.section_time)
+    /// With the panic of any thread that had one.
+    pub fn into_parts(self) -> (Replica, WorkQueue, Option<Panic>) {
+        let progress = self.progress.into_inner().unwrap_or_else(PoisonError::into_inner);
+        (self.replica, progress.queue, progress.panic)
     }
 
-    /// Meshes one section after another, for as long as there are any and the caller `goes_on`.
-    pub fn mesh(
+    /// For a worker: meshes a section, and more for as long as it `may_go_on` after each.
+    pub fn mesh(&self, outbox: &Outbox, may_go_on: impl Fn() -> bool) {
+        self.mesh_while(outbox, |_| true, may_go_on);
+    }
+
+    /// For the main thread: meshes the sections of edits that should be done by `deadline`. It stops
+    /// while the workers still have room to go on, since it must show the results too.
+    pub fn help(&self, outbox: &Outbox, deadline: Instant) {
+        let may_begin = |progress: &Progress| {
+            progress.queue.dirty.len() > 0
+                && outbox.is_nearly_empty()
+                && Instant::now() + progress.section_time < deadline
+        };
+        self.mesh_while(outbox, may_begin, || true);
+    }
+
+    /// `may_go_on` is asked without the lock.
+    fn mesh_while(
         &self,
         outbox: &Outbox,
-        mut goes_on: impl FnMut(&Progress) -> bool,
-        pause: impl Fn(),
+        may_begin: impl Fn(&Progress) -> bool,
+        may_go_on: impl Fn() -> bool,
     ) {
         let input = MeshInput::new(&self.replica, &self.settings);
-        let mut progress = lock(&self.progress);
-        while goes_on(&progress) {
-            let Progress { queue, reported, .. } = &mut *progress;
-            let capacity = outbox.capacity(&queue.report);
-            let Some((job, light)) =
-                queue.take_other_with_light(capacity, &self.replica, &self.settings)
-            else {
-                return;
-            };
-            let started = Instant::now();
-            // Only while a job remains, so that only the step's last report has nothing pending.
-            if started - *reported >= SLICE {
-                *reported = started;
-                outbox.send(queue.take_report(self.replica.bytes()));
-            }
-            drop(progress);
-            let (outcome, light) = (input.run(job), light.map(LightJob::run));
-            let time = started.elapsed();
-            pause();
-            progress = lock(&self.progress);
-            progress.queue.finish_light(light);
-            progress.queue.finish_other(job, outcome);
-            progress.section_time = time.max(progress.section_time.mul_f32(0.98));
+        let work = || while self.mesh_next(&input, outbox, &may_begin).is_some() && may_go_on() {};
+        if let Err(panic) = catch_unwind(AssertUnwindSafe(work)) {
+            lock(&self.progress).panic = Some(panic);
         }
+    }
+
+    fn mesh_next(
+        &self,
+        input: &MeshInput<'_>,
+        outbox: &Outbox,
+        may_begin: impl Fn(&Progress) -> bool,
+    ) -> Option<()> {
+        let mut progress = Some(lock(&self.progress)).filter(|progress| may_begin(progress))?;
+        let Progress { queue, reported, .. } = &mut *progress;
+        let capacity = outbox.capacity(&queue.report);
+        let (job, light) = queue.take_other_with_light(capacity, &self.replica, &self.settings)?;
+        let started = Instant::now();
+        // Only while a job remains, so that only the step's last report has nothing pending.
+        if started - *reported >= SLICE {
+            *reported = started;
+            outbox.send(queue.take_report(self.replica.bytes()));
+        }
+        drop(progress);
+
+        let (outcome, light) = (input.run(job), light.map(LightJob::run));
+        let (time, mut progress) = (started.elapsed(), lock(&self.progress));
+        progress.queue.finish_light(light);
+        progress.queue.finish_other(job, outcome);
+        progress.section_time = time.max(progress.section_time.mul_f32(DECAY));
+        Some(())
     }
 }

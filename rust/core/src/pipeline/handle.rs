@@ -7,7 +7,6 @@ use std::time::{Duration, Instant};
 
 use glam::IVec3;
 
-use super::backlog::SLICE;
 use super::command::Resumed;
 use super::command_writer::{CommandWriter, EndlessLayers, RESERVED_SLOTS};
 use super::outbox::Outbox;
@@ -193,9 +192,9 @@ impl Pipeline {
         self.results.preview(self.epoch)
     }
 
-    /// Meshes a large edit beside the workers, until `deadline` at the latest.
-    pub fn help_until(&mut self, deadline: Instant) {
-        self.task.help(|progress| Instant::now() + progress.section_time < deadline);
+    /// Has this thread mesh a large edit beside the workers, until about `deadline` at the latest.
+    pub fn help_until(&self, deadline: Instant) {
+        self.task.help(deadline);
     }
 
     fn accept_reports(&mut self) {
@@ -220,15 +219,14 @@ impl Pipeline {
 
     /// Blocks until the worker sends a report, has no work left, or has room for a commit that
     /// found the ring full; false once the executor is shut down. Every delivery must be taken
-    /// first, since the worker may be waiting for that.
+    /// first, since the worker may be waiting for that. Meanwhile this thread helps to mesh.
     pub fn wait(&mut self) -> bool {
         while !self.executor.is_stopped() {
             // The report of the step that made room may have been taken already.
             if self.writer.can_retry() || self.is_worker_done() {
                 return true;
             }
-            let started = Instant::now();
-            self.task.help(|_| started.elapsed() < SLICE);
+            self.help_until(Instant::now() + CHECK_INTERVAL);
             let timeout =
                 if self.executor.run_deferred() { Duration::ZERO } else { CHECK_INTERVAL };
             if let Ok(report) = self.reports.recv_timeout(timeout) {

@@ -38,6 +38,7 @@ impl Outbox {
         bytes > 0 && self.waiting_bytes.fetch_sub(bytes, SeqCst) > self.max_waiting_bytes
     }
 
+    /// Whether so little waits that the workers have room for long.
     pub fn is_nearly_empty(&self) -> bool {
         self.waiting_bytes.load(SeqCst) <= self.max_waiting_bytes / 4
     }

@@ -11,7 +11,7 @@ use std::time::{Duration, Instant};
 
 use glam::IVec3;
 
-use super::backlog::{Backlog, Progress, SLICE};
+use super::backlog::{Backlog, SLICE};
 use super::command::{Batch, Command};
 use super::job::{MeshInput, MeshJob, message_of};
 use super::light_queue::{LightInput, Waker};
@@ -92,14 +92,10 @@ impl Task {
         executor.spawn(Priority::Meshing, move || self.step(&own, None));
     }
 
-    /// Meshes on this thread beside the workers, if they are at a backlog and the caller `goes_on`.
-    pub fn help(&self, goes_on: impl Fn(&Progress) -> bool) {
-        // The workers keep enough sections and room to go on while this thread shows the results.
-        let goes_on = |progress: &Progress| {
-            progress.queue.dirty.len() > 0 && self.outbox.is_nearly_empty() && goes_on(progress)
-        };
+    /// See [`Backlog::help`]. It does nothing unless the workers are at a backlog.
+    pub fn help(&self, deadline: Instant) {
         if let Ok(Some(backlog)) = self.backlog.try_read().as_deref() {
-            backlog.mesh(&self.outbox, goes_on, || {});
+            backlog.help(&self.outbox, deadline);
         }
     }
 
@@ -254,20 +250,17 @@ impl Worker {
         let lent = || task.backlog.write().unwrap_or_else(PoisonError::into_inner);
         *lent() = Some(Backlog::new(replica, self.settings.clone(), queue, self.section_time));
         let start = Instant::now();
-        let mesh = |()| {
-            let mut is_first = true;
-            let goes_on =
-                |_: &Progress| take(&mut is_first) || start.elapsed() < SLICE || !must_yield();
-            if let Ok(Some(backlog)) = task.backlog.read().as_deref() {
-                backlog.mesh(&task.outbox, goes_on, || executor.give_way());
-            }
+        let may_go_on = || {
+            executor.give_way();
+            start.elapsed() < SLICE || !must_yield()
         };
-        let ended = catch_unwind(AssertUnwindSafe(|| {
-            executor.map(vec![(); executor.worker_count()], mesh)
-        }));
-        (self.replica, self.queue, self.section_time) =
-            lent().take().expect("it was lent above").into_parts();
-        ended.unwrap_or_else(|panic| resume_unwind(panic));
+        if let Some(backlog) = &*task.backlog.read().unwrap_or_else(PoisonError::into_inner) {
+            executor
+                .map(vec![(); executor.worker_count()], |()| backlog.mesh(&task.outbox, may_go_on));
+        }
+        let (replica, queue, panic) = lent().take().expect("it was lent above").into_parts();
+        (self.replica, self.queue) = (replica, queue);
+        panic.into_iter().for_each(|panic| resume_unwind(panic));
     }
 
     /// Drops the current work, so that neither the game aborts nor a flush waits for ever.

@@ -195,7 +195,12 @@ impl Destruction<'_> {
     }
 
     /// The first step of a weld: see [`weld::fit`].
-    pub fn fit(mut self, id: PieceId, to_cells: DAffine3) -> Result<Option<Vec<Grid>>, InputError> {
+    pub fn fit(
+        mut self,
+        id: PieceId,
+        to_cells: DAffine3,
+        max_lift: i32,
+    ) -> Result<Option<Vec<Grid>>, InputError> {
         self.load(None)?;
         let Some(piece) = self.pieces.get(id) else { return Ok(None) };
         // A hidden layer's voxels are in no piece's way, and would be written over.
@@ -204,7 +209,7 @@ impl Destruction<'_> {
         if piece.layers.iter().any(|layer| is_hidden(self.layers.present_name(&layer.name))) {
             return Ok(None);
         }
-        weld::fit(&piece.layers, to_cells, self.layers, self.blocks)
+        weld::fit(&piece.layers, to_cells, max_lift, self.layers, self.blocks)
     }
 
     /// The last step, once the world has a layer for each of the piece's: writes what

@@ -181,10 +181,8 @@ impl Meshes {
     }
 
     /// See [`Pipeline::help_until`].
-    pub fn help_until(&mut self, deadline: Instant) {
-        if let Origin::Own(pipeline) = &mut self.origin {
-            pipeline.help_until(deadline);
-        }
+    pub fn help_until(&self, deadline: Instant) {
+        self.pipeline().inspect(|pipeline| pipeline.help_until(deadline));
     }
 
     /// See [`Pipeline::wait`].

@@ -15,7 +15,7 @@ use crate::support::{for_all, plain, span, voxel};
 
 fn weld(game: &mut Game, piece: &Piece, to_cells: DAffine3) -> bool {
     let blocks = Arc::default();
-    let fitted = game.world.destruction(&blocks).fit(piece.id, to_cells).unwrap();
+    let fitted = game.world.destruction(&blocks).fit(piece.id, to_cells, 0).unwrap();
     fitted.is_some_and(|grids| game.world.destruction(&blocks).weld(piece.id, grids).unwrap())
 }
 

@@ -10,8 +10,10 @@ use godot::classes::{Engine, IRigidBody3D, PhysicsServer3D, RigidBody3D};
 use godot::prelude::*;
 use voxel_arena_core::blocks::BlockTable;
 use voxel_arena_core::debris::Solid;
+use voxel_arena_core::debris::weld::MAX_LIFT;
 use voxel_arena_core::glam::DAffine3;
 use voxel_arena_core::layer::{Layer, stack};
+use voxel_arena_core::voxel::limits::check_range;
 
 use super::shapes::Shapes;
 use super::{collect, detach, piece_world};
@@ -139,11 +141,17 @@ impl VoxelDebris {
     /// nearest right angles and moved to the nearest cells, so that every voxel is kept. Returns `false`
     /// and changes nothing if voxels are in the way, there and one cell to each side. Fluids and
     /// [member VoxelBlock.displaceable] blocks give way.
+    ///
+    /// With a [param max_lift] of up to 1024, a piece that finds no room goes to the lowest free place
+    /// within that many cells straight above.
     #[func(gd_self)]
-    fn weld(this: Gd<Self>) -> bool {
+    fn weld(this: Gd<Self>, #[opt(default = 0)] max_lift: i64) -> bool {
         const MEMBER: &str = "VoxelDebris.weld";
         report::may_call(MEMBER, this.is_inside_tree())
-            && detach::weld(&this).or_report(MEMBER) == Some(true)
+            && check_range("max_lift", max_lift, 0..=MAX_LIFT)
+                .or_report(MEMBER)
+                .and_then(|max_lift| detach::weld(&this, max_lift).or_report(MEMBER))
+                == Some(true)
     }
 }
 

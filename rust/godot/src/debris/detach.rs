@@ -71,7 +71,7 @@ pub fn detach_unsupported(handle: &WorldHandle) {
 }
 
 /// False if there is no room.
-pub fn weld(body: &Gd<VoxelDebris>) -> Result<bool, String> {
+pub fn weld(body: &Gd<VoxelDebris>, max_lift: i32) -> Result<bool, String> {
     const NO_WORLD: &str = "this body is no piece of a living world";
     let voxels = body.bind().get_world().ok_or(NO_WORLD)?;
     let (home, id) = VoxelWorld::handle(&voxels).debris().home().ok_or(NO_WORLD)?;
@@ -85,7 +85,7 @@ pub fn weld(body: &Gd<VoxelDebris>) -> Result<bool, String> {
     let mut world = home.node::<VoxelWorld>().ok_or(NO_WORLD)?;
     let (frame, own) =
         Frame::of(&world).zip(Frame::of(&voxels)).ok_or("it is scaled to nothing")?;
-    let fitted = with_destruction(&home, |world| world.fit(id, frame.cells_from(&own)));
+    let fitted = with_destruction(&home, |world| world.fit(id, frame.cells_from(&own), max_lift));
     let Some(fitted) = fitted.map_err(|cause| cause.to_string())? else { return Ok(false) };
     let layers = home.lock().pieces().get(id).map(|piece| piece.layers.clone());
     for layer in layers.as_deref().unwrap_or_default() {

@@ -18,9 +18,6 @@ const TEMPORARY_SHIFT: i32 = 2;
 /// Past this many bodies, regions are made larger. Jolt takes 10,240 in all, and ignores the rest.
 const MAX_BODIES: usize = 2048;
 
-/// About what a full region takes to join its temporary bodies.
-const JOIN_TIME: Duration = Duration::from_millis(3);
-
 /// Which body a section's shape is on.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 struct BodyKey {
@@ -250,18 +247,12 @@ impl Bodies {
         self.bodies.keys().any(|key| key.temporary.is_some())
     }
 
-    fn next_temporary_region(&self) -> Option<IVec3> {
-        self.bodies.keys().find(|key| key.temporary.is_some()).map(|key| key.region)
-    }
-
-    /// About how long [`Self::join_temporary`] would take.
-    pub fn time_to_join_temporary(&self) -> Duration {
-        JOIN_TIME
-    }
-
     /// Puts the shapes of one region that has temporary bodies on a single body.
     pub fn join_temporary(&mut self) {
-        let Some(region) = self.next_temporary_region() else { return };
+        let Some(&BodyKey { region, .. }) = self.bodies.keys().find(|key| key.temporary.is_some())
+        else {
+            return;
+        };
         let old = Vec::from_iter(self.bodies.extract_if(|key, _| key.region == region));
         let mut sections =
             Vec::from_iter(old.iter().flat_map(|(_, body)| body.sections()).copied());

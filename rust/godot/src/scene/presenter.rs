@@ -31,6 +31,8 @@ const BULK_BEGINS: usize = 128;
 const BULK_ENDS: usize = 8;
 /// More than one, so that the workers get ahead.
 const PREVIEWS_PER_STEP: usize = 2;
+/// About what a full region takes to join its temporary bodies.
+const JOIN_TIME: Duration = Duration::from_millis(3);
 /// A change to a body that takes less is left to the margin that any step has.
 const CROWDED_BODY_TIME: Duration = Duration::from_millis(1);
 /// What a large far tile takes. Measuring it as a step would leave the near view less of each frame.
@@ -41,6 +43,7 @@ const EVERYWHERE: CellBox = CellBox { min: IVec3::MIN, max: IVec3::MAX };
 
 /// In the order in which they are preferred.
 enum Step<'a> {
+    Materials,
     ApplyChanges,
     Far,
     JoinMesh,
@@ -161,10 +164,12 @@ impl Presenter {
     pub fn next_build_time(&mut self) -> Option<Duration> {
         let pending = self.take_delivery()?;
         match self.next_step(self.delivery.as_ref(), pending) {
+            // Only the first of all worlds takes long, which says nothing of later steps.
+            Step::Materials => Some(Duration::ZERO),
             // The end of the frame would take that time otherwise.
             Step::ApplyChanges => Some(Duration::ZERO),
             Step::Far => Some(FAR_STEP_TIME),
-            Step::JoinBodies => Some(self.sections.bodies.time_to_join_temporary()),
+            Step::JoinBodies => Some(JOIN_TIME),
             Step::Shape(step) => self.shapes.estimate(step),
             Step::LargeMesh(_, time) => Some(time),
             Step::Show => {
@@ -250,7 +255,9 @@ impl Presenter {
     /// `pending` sections wait behind its `delivery`.
     fn next_step<'a>(&self, delivery: Option<&'a PendingDelivery>, pending: usize) -> Step<'a> {
         let (Sections { instances, bodies, .. }, is_idle) = (&self.sections, delivery.is_none());
-        if is_idle && self.sections.has_changes() || bodies.has_many_changes() {
+        if !is_idle && !self.has_materials {
+            Step::Materials
+        } else if is_idle && self.sections.has_changes() || bodies.has_many_changes() {
             Step::ApplyChanges
         } else if self.is_turn_of_far() {
             Step::Far
@@ -283,10 +290,6 @@ impl Presenter {
 
     fn try_step(&mut self) -> bool {
         let Some(pending) = self.take_delivery() else { return false };
-        if self.delivery.is_some() && !std::mem::replace(&mut self.has_materials, true) {
-            let has_far_view = self.world.lock().far().is_some();
-            self.sections.make_materials(has_far_view);
-        }
         let step = self.next_step(self.delivery.as_ref(), pending);
         // Previews are not steps of their own, or steady edits could use up all steps.
         if matches!(step, Step::Shape(_) | Step::LargeMesh(..) | Step::Show)
@@ -295,6 +298,11 @@ impl Presenter {
             preview(&self.world, &self.sections.bodies, &mut self.shapes);
         }
         match step {
+            Step::Materials => {
+                let has_far_view = self.world.lock().far().is_some();
+                self.sections.make_materials(has_far_view);
+                self.has_materials = true;
+            }
             Step::ApplyChanges => self.sections.apply_changes(),
             Step::Far => {
                 let started = Instant::now();

@@ -1,7 +1,7 @@
 //! The worker's half driven by hand, so that the test decides when the ring is drained.
 
 use std::collections::HashMap;
-use std::sync::mpsc::channel;
+use std::sync::mpsc::{Sender, channel};
 
 use proptest::prelude::*;
 use proptest::test_runner::{Config, RngSeed};
@@ -11,6 +11,7 @@ use crate::grid::{ChunkSize, Grid};
 use crate::layer::{Editable, Layer};
 use crate::meshing::{CellSource, ChunkRef};
 use crate::pipeline::command_writer::CommandWriter;
+use crate::pipeline::results::Report;
 use crate::pipeline::ring::ring;
 use crate::voxel::{Attributes, Cell as Voxel, CellBox, PackedVoxel};
 
@@ -125,7 +126,7 @@ fn task_with_floor(side: i32, serial: u32, reports: &Sender<Report>) -> Arc<Task
     layer.fill_box(floor, Voxel::plain(PackedVoxel::from_bits(1 << 8))).unwrap();
     writer.serial = serial - 1;
     assert!(writer.commit(&mut [&mut layer]));
-    Arc::new(Task::new(consumer, batches, reports.clone(), usize::MAX))
+    Arc::new(Task::new(consumer, batches, Outbox::new(reports.clone(), usize::MAX)))
 }
 
 #[test]
@@ -148,6 +149,28 @@ fn a_backlog_that_keeps_giving_way_still_gets_done() {
     assert!(worker.step(&task, &Executor::inline(), None, || true), "it must stop early");
     while worker.step(&task, &Executor::inline(), None, || true) {}
     assert_eq!(reports.try_iter().map(|report| report.backlog.len()).sum::<usize>(), 30 * 30);
+}
+
+/// How many of a floor's 900 sections a thread meshes that helps alone, and takes no result.
+fn sections_helped(max_waiting_bytes: usize, time: Duration) -> usize {
+    let (sender, reports) = channel();
+    let task = task_with_floor(30, 1, &sender);
+    let mut worker = task.worker.lock().unwrap();
+    worker.drain();
+    assert!(worker.queue.dirty.take_edit().is_none(), "it is no small edit");
+    let (replica, queue) = (take(&mut worker.replica), take(&mut worker.queue));
+    let backlog = Backlog::new(replica, MeshSettings::default(), queue, FIRST_SECTION_TIME);
+    backlog.help(&Outbox::new(sender, max_waiting_bytes), Instant::now() + time);
+    let unsent = backlog.into_parts().1.report;
+    reports.try_iter().chain([unsent]).map(|report| report.backlog.len()).sum()
+}
+
+#[test]
+fn the_main_thread_helps_only_while_it_has_time_and_little_to_show() {
+    let hour = Duration::from_secs(3600);
+    assert_eq!(sections_helped(usize::MAX, hour), 900);
+    assert_eq!(sections_helped(usize::MAX, FIRST_SECTION_TIME / 2), 0);
+    assert!((1..900).contains(&sections_helped(100_000, hour)));
 }
 
 #[test]

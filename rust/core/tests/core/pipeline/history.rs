@@ -1,5 +1,7 @@
 //! Random histories of edits, commits and deliveries.
 
+use std::time::Instant;
+
 use proptest::prelude::*;
 use voxel_arena_core::grid::{ChunkSize, Grid};
 use voxel_arena_core::layer::{Editable, Placement};
@@ -18,6 +20,7 @@ enum Step {
     Beams(usize, u32),
     Commit,
     Show(bool),
+    Help,
     Flush,
     Add(ChunkSize),
     Remove(usize),
@@ -38,6 +41,7 @@ fn any_step() -> impl Strategy<Value = Step> {
         1 => (layer(), 0..3_u32).prop_map(|(layer, block)| Step::Beams(layer, block)),
         10 => Just(Step::Commit),
         5 => any::<bool>().prop_map(Step::Show),
+        5 => Just(Step::Help),
         3 => Just(Step::Flush),
         2 => any_chunk_size().prop_map(Step::Add),
         1 => layer().prop_map(Step::Remove),
@@ -65,6 +69,7 @@ fn play(world: &mut World, steps: Vec<Step>) {
             }
             Step::Commit => world.commit(),
             Step::Show(backlog_first) => _ = world.show(backlog_first),
+            Step::Help => world.pipeline.help_until(Instant::now() + Duration::from_millis(3)),
             Step::Flush => _ = world.flush(),
             Step::Add(size) => world.layers.push(Layer::new(Grid::new(size))),
             Step::Remove(layer) if count > 1 => removed.push(world.layers.remove(layer % count)),
