@@ -48,10 +48,12 @@ func test_a_peer_is_sent_what_it_is_near_and_catches_up_on_return():
 	await until_voxel(client, NEAR, 1, "forgotten edits are forgotten there too")
 
 
-func test_no_far_view_is_built_around_another_peer():
+func test_a_peers_far_view_gets_its_edits_and_is_built_only_there():
 	var client := new_peer()
 	var observer := await _join_at_origin(client)
-	observer.far_distance = 256
+	observer.far_distance = 2048
+	server.ground.set_voxel(FAR, 2)
+	await until_voxel(client, FAR, 2, "an edit in its far view arrives")
 	await server.world.wait_view()
 	check_eq(server.world.get_stats().far_triangles, 0)
 	observer.peer_id = 1

@@ -102,7 +102,9 @@ pub fn run_jobs(id: InstanceId, budget: &mut FrameBudget, share: f32) {
 /// Spends what all turns have left of the budget on meshing a large edit, beside the workers.
 pub fn help_workers(id: InstanceId, budget: &FrameBudget) {
     let started = Instant::now();
-    let Some(handle) = WorldHandle::find(id).filter(|handle| handle.is_active()) else { return };
+    // A world outside the tree may have been handed to a thread by now.
+    let is_free = |handle: &Arc<WorldHandle>| handle.is_active() && handle.try_lock().is_some();
+    let Some(handle) = WorldHandle::find(id).filter(is_free) else { return };
     with_node(&handle, |node| {
         handle.lock().meshes().help_until(budget.deadline(node.frame_budget()));
         node.frame_state().add_work(started);
@@ -152,13 +154,14 @@ fn follow_changes(id: InstanceId, budget: &mut FrameBudget) -> bool {
 /// Says whether its database needs another turn. None once the world is freed.
 fn work(handle: &Arc<WorldHandle>, budget: &mut FrameBudget) -> Option<bool> {
     let started = Instant::now();
-    let (allowed, mut step_cost, is_saving) = with_node(handle, |node| {
-        let allowed = budget.deadline(node.frame_budget()) - budget.started;
+    let (deadline, mut step_cost, is_saving) = with_node(handle, |node| {
+        let deadline = budget.deadline(node.frame_budget());
         // The first step is made whatever it costs, so streaming leaves room for it.
-        let room = allowed.saturating_sub(node.prepare().next_build_time().unwrap_or_default());
+        let room = (deadline - started)
+            .saturating_sub(node.prepare().next_build_time().unwrap_or_default());
         let is_saving =
-            tick(node, (budget.started + room).min(started + allowed / STREAMING_SHARE));
-        (allowed, node.frame_state().step_cost(), is_saving)
+            tick(node, started + room.min((deadline - budget.started) / STREAMING_SHARE));
+        (deadline, node.frame_state().step_cost(), is_saving)
     })?;
     let estimate = |node: &mut VoxelWorld| {
         let presenter = node.start_presenter();
@@ -168,15 +171,14 @@ fn work(handle: &Arc<WorldHandle>, budget: &mut FrameBudget) -> Option<bool> {
     loop {
         let now = Instant::now();
         let end = now + build_time.unwrap_or(step_cost) + finish_time;
-        if budget.has_progressed && end > budget.started + allowed || !step(handle, Freeing::AtOnce)
-        {
+        if budget.has_progressed && end > deadline || !step(handle, Freeing::AtOnce) {
             break;
         }
         budget.has_progressed = true;
         let (next_build_time, next_finish_time) = with_node(handle, estimate)?;
         if build_time.is_none() {
             let cost = now.elapsed() + next_finish_time.saturating_sub(finish_time);
-            step_cost = recent_worst(step_cost, cost, allowed);
+            step_cost = recent_worst(step_cost, cost, deadline - budget.started);
         }
         (build_time, finish_time) = (next_build_time, next_finish_time);
     }

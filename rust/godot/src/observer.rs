@@ -56,7 +56,7 @@ pub struct VoxelObserver {
     /// In a multiplayer game, the peer that the authority keeps up to date around it, or 0 for
     /// none. Only the authority's own observers count for that. See [VoxelSynchronizer].
     ///
-    /// On every other peer, its [member far_distance] is ignored while that peer is connected.
+    /// No other peer builds a far view around it while that peer is connected.
     #[export]
     #[var(set)]
     peer_id: i64,
@@ -109,7 +109,9 @@ pub fn interests(
             ..
         } = *node.bind();
         let cell = to_cell(node.get_global_position());
-        let far = if far_distance > 0 && is_other_peer(&node, peer_id) { 0 } else { far_distance };
+        // What is sent to a peer still goes by its far distance.
+        let is_unseen = far_distance > 0 && peer.is_none() && is_other_peer(&node, peer_id);
+        let far = if is_unseen { 0 } else { far_distance };
         let interest = Interest::around(cell, view_distance as i32, collision_distance as i32)
             .with_far(far as i32)
             .with_ticks(tick_distance as i32);

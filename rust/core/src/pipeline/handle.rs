@@ -194,7 +194,9 @@ impl Pipeline {
 
     /// Has this thread mesh a large edit beside the workers, until about `deadline` at the latest.
     pub fn help_until(&self, deadline: Instant) {
-        self.task.help(deadline);
+        if !self.is_worker_done() && Instant::now() < deadline {
+            self.task.help(deadline);
+        }
     }
 
     fn accept_reports(&mut self) {

@@ -4,7 +4,6 @@
 //! commands on the ring. One task at a time drains the ring into the worker's replica, meshes
 //! dirty sections in parallel, and sends the results back.
 
-mod backlog;
 mod command;
 mod command_writer;
 mod dirty;
@@ -13,9 +12,11 @@ mod handle;
 mod job;
 mod light_queue;
 mod outbox;
+mod recent_worst;
 mod replica;
 mod results;
 mod ring;
+mod shared_work;
 mod task;
 mod view;
 mod work_queue;

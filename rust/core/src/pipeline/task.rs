@@ -11,13 +11,14 @@ use std::time::{Duration, Instant};
 
 use glam::IVec3;
 
-use super::backlog::{Backlog, SLICE};
 use super::command::{Batch, Command};
 use super::job::{MeshInput, MeshJob, message_of};
 use super::light_queue::{LightInput, Waker};
 use super::outbox::Outbox;
+use super::recent_worst::RecentWorst;
 use super::replica::Replica;
 use super::ring::Consumer;
+use super::shared_work::{SLICE, SharedWork};
 use super::work_queue::WorkQueue;
 use crate::executor::{Executor, Priority};
 use crate::light::LightJob;
@@ -31,8 +32,8 @@ const LIT_PER_THREAD: usize = 8;
 /// No edit of more sections is meshed by its commit: those may be far richer than the last ones were.
 /// It takes in all single cells but those on a section's edge.
 const MAX_SECTIONS_AT_ONCE: usize = 2;
-/// What is expected of an edited section until one has been timed: that of random cells.
-const FIRST_SECTION_TIME: Duration = Duration::from_millis(1);
+/// How much of a slow edit's time is still expected after each further one.
+const EDIT_DECAY: f32 = 0.5;
 
 /// A deferred step is part of a frame, and so as short as it can be.
 fn step_size(executor: &Executor, per_thread: usize) -> usize {
@@ -45,7 +46,7 @@ pub(super) struct Task {
     /// Never contended.
     worker: Mutex<Worker>,
     /// Set while a step meshes the backlog.
-    backlog: RwLock<Option<Backlog>>,
+    shared: RwLock<Option<SharedWork>>,
     pub outbox: Outbox,
     pub is_closed: AtomicBool,
     /// The section around which the backlog is meshed first.
@@ -61,12 +62,12 @@ impl Task {
             settings: MeshSettings::default(),
             replica: Replica::default(),
             queue: WorkQueue::default(),
-            section_time: FIRST_SECTION_TIME,
+            slowest_edited: RecentWorst::default(),
         };
         Self {
             wakes: AtomicUsize::new(0),
             worker: Mutex::new(worker),
-            backlog: RwLock::new(None),
+            shared: RwLock::new(None),
             outbox,
             is_closed: AtomicBool::new(false),
             focus: Default::default(),
@@ -92,10 +93,10 @@ impl Task {
         executor.spawn(Priority::Meshing, move || self.step(&own, None));
     }
 
-    /// See [`Backlog::help`]. It does nothing unless the workers are at a backlog.
+    /// See [`SharedWork::help`]. It does nothing unless the workers are at a backlog.
     pub fn help(&self, deadline: Instant) {
-        if let Ok(Some(backlog)) = self.backlog.try_read().as_deref() {
-            backlog.help(&self.outbox, deadline);
+        if let Ok(Some(shared)) = self.shared.try_read().as_deref() {
+            shared.help(&self.outbox, deadline);
         }
     }
 
@@ -133,8 +134,8 @@ struct Worker {
     settings: MeshSettings,
     replica: Replica,
     queue: WorkQueue,
-    /// What meshing or lighting an edited section has lately taken at worst.
-    section_time: Duration,
+    /// Of meshing or lighting a section of a small edit.
+    slowest_edited: RecentWorst,
 }
 
 impl Worker {
@@ -173,7 +174,7 @@ impl Worker {
             self.mesh_edits(executor, &edits, others);
             let shared_by = if limit.is_some() { 1 } else { threads.min(sections) };
             let latest = started.elapsed() * shared_by as u32 / sections as u32;
-            self.section_time = latest.max(self.section_time / 2);
+            self.slowest_edited.record(latest, EDIT_DECAY);
         } else if self.queue.has_work_for(capacity) {
             self.mesh_backlog(task, executor, must_yield);
         }
@@ -197,7 +198,7 @@ impl Worker {
         if meshes > MAX_SECTIONS_AT_ONCE {
             Duration::MAX
         } else {
-            self.section_time * sections as u32
+            self.slowest_edited.get() * sections as u32
         }
     }
 
@@ -247,16 +248,16 @@ impl Worker {
         must_yield: impl Fn() -> bool + Sync,
     ) {
         let (replica, queue) = (take(&mut self.replica), take(&mut self.queue));
-        let lent = || task.backlog.write().unwrap_or_else(PoisonError::into_inner);
-        *lent() = Some(Backlog::new(replica, self.settings.clone(), queue, self.section_time));
+        let lent = || task.shared.write().unwrap_or_else(PoisonError::into_inner);
+        *lent() = Some(SharedWork::new(replica, self.settings.clone(), queue));
         let start = Instant::now();
         let may_go_on = || {
             executor.give_way();
             start.elapsed() < SLICE || !must_yield()
         };
-        if let Some(backlog) = &*task.backlog.read().unwrap_or_else(PoisonError::into_inner) {
+        if let Some(shared) = &*task.shared.read().unwrap_or_else(PoisonError::into_inner) {
             executor
-                .map(vec![(); executor.worker_count()], |()| backlog.mesh(&task.outbox, may_go_on));
+                .map(vec![(); executor.worker_count()], |()| shared.mesh(&task.outbox, may_go_on));
         }
         let (replica, queue, panic) = lent().take().expect("it was lent above").into_parts();
         (self.replica, self.queue) = (replica, queue);

@@ -5,6 +5,7 @@ use super::dirty::DirtySections;
 use super::job::{MeshJob, Outcome};
 use super::light_queue::{LightInput, LightQueue};
 use super::outbox::Capacity;
+use super::recent_worst::RecentWorst;
 use super::replica::Replica;
 use super::results::{Report, SectionResult};
 use super::view::ViewReplica;
@@ -24,6 +25,8 @@ pub(super) struct WorkQueue {
     pub epoch: u32,
     /// Not sent yet.
     pub report: Report,
+    /// Of the backlog and the view.
+    pub slowest_section: RecentWorst,
     /// The sections whose last result was not empty. Only these get an empty result.
     shown: CellSet,
     /// How many sections have left `dirty` and are still being meshed.

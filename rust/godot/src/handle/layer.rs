@@ -106,7 +106,7 @@ impl LayerHandle {
     #[inline(always)]
     pub fn read_voxel(&self, member: &str, at: &Vector3i) -> Option<PackedVoxel> {
         self.world.may_call(member).then(|| self.world.refresh_resources())?;
-        match world::read_voxel(self.world.unlocked(), self.id, at.x, at.y, at.z) {
+        match world::read_voxel(self.world.mutex(), self.id, at.x, at.y, at.z) {
             Ok(voxel) => voxel,
             refused => refused.or_report(member)?,
         }
@@ -122,7 +122,7 @@ impl LayerHandle {
     ) {
         if self.world.may_call(member) {
             self.world.refresh_resources();
-            let (world, Vector3i { x, y, z }) = (self.world.unlocked(), *at);
+            let (world, Vector3i { x, y, z }) = (self.world.mutex(), *at);
             let result = match voxel {
                 Ok(voxel) => world::write_voxel(world, self.id, x, y, z, voxel),
                 Err(cause) => Err(cause),

@@ -111,7 +111,7 @@ impl WorldHandle {
 
     /// For the calls that lock it themselves.
     #[inline]
-    pub(super) fn unlocked(&self) -> &Mutex<World> {
+    pub(super) fn mutex(&self) -> &Mutex<World> {
         &self.world
     }
 

@@ -193,8 +193,8 @@ impl Instances {
     }
 
     /// Whether a streamed mesh has waited long enough to be joined. Any has if the caller `is_idle`.
-    pub fn has_streamed(&self, is_idle: bool) -> bool {
-        self.joined.queue().has_streamed(is_idle)
+    pub fn is_join_due(&self, is_idle: bool) -> bool {
+        self.joined.queue().is_join_due(is_idle)
     }
 
     /// Joins the streamed mesh that has waited longest.
@@ -248,8 +248,8 @@ impl Instances {
     }
 
     /// Whether a mesh that is drawn has hidden sections.
-    pub(super) fn has_split(&self) -> bool {
-        self.joined.has_split()
+    pub(super) fn has_mesh_to_split(&self) -> bool {
+        self.joined.has_mesh_to_split()
     }
 
     /// Takes them out of one.

@@ -119,7 +119,7 @@ impl JoinQueue {
     }
 
     /// Whether the oldest has waited long enough. Any has if the caller `is_idle`.
-    pub fn has_streamed(&self, is_idle: bool) -> bool {
+    pub fn is_join_due(&self, is_idle: bool) -> bool {
         self.streamed.front().is_some_and(|next| is_idle || next.1.elapsed() > MAX_DELAY)
     }
 

@@ -188,7 +188,7 @@ impl JoinedInstances {
         }
     }
 
-    pub fn has_split(&self) -> bool {
+    pub fn has_mesh_to_split(&self) -> bool {
         !self.to_split.is_empty()
     }
 

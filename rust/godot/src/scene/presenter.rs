@@ -261,10 +261,10 @@ impl Presenter {
             Step::ApplyChanges
         } else if self.is_turn_of_far() {
             Step::Far
-        } else if !delivery.is_some_and(PendingDelivery::is_edit) && instances.has_streamed(is_idle)
+        } else if !delivery.is_some_and(PendingDelivery::is_edit) && instances.is_join_due(is_idle)
         {
             Step::JoinMesh
-        } else if is_idle && instances.has_split() {
+        } else if is_idle && instances.has_mesh_to_split() {
             Step::SplitMesh
         } else if pending < BULK_ENDS && bodies.has_temporary() {
             Step::JoinBodies

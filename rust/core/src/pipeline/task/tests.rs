@@ -151,26 +151,40 @@ fn a_backlog_that_keeps_giving_way_still_gets_done() {
     assert_eq!(reports.try_iter().map(|report| report.backlog.len()).sum::<usize>(), 30 * 30);
 }
 
-/// How many of a floor's 900 sections a thread meshes that helps alone, and takes no result.
-fn sections_helped(max_waiting_bytes: usize, time: Duration) -> usize {
+/// How many of a floor's 900 sections are meshed by `threads`, of which none takes a result.
+fn sections_meshed(max_waiting_bytes: usize, threads: impl FnOnce(&SharedWork, &Outbox)) -> usize {
     let (sender, reports) = channel();
     let task = task_with_floor(30, 1, &sender);
     let mut worker = task.worker.lock().unwrap();
     worker.drain();
     assert!(worker.queue.dirty.take_edit().is_none(), "it is no small edit");
     let (replica, queue) = (take(&mut worker.replica), take(&mut worker.queue));
-    let backlog = Backlog::new(replica, MeshSettings::default(), queue, FIRST_SECTION_TIME);
-    backlog.help(&Outbox::new(sender, max_waiting_bytes), Instant::now() + time);
-    let unsent = backlog.into_parts().1.report;
+    let shared = SharedWork::new(replica, MeshSettings::default(), queue);
+    threads(&shared, &Outbox::new(sender, max_waiting_bytes));
+    let unsent = shared.into_parts().1.report;
     reports.try_iter().chain([unsent]).map(|report| report.backlog.len()).sum()
 }
 
+fn help_for(time: Duration) -> impl FnOnce(&SharedWork, &Outbox) {
+    move |shared, outbox| shared.help(outbox, Instant::now() + time)
+}
+
+const HOUR: Duration = Duration::from_secs(3600);
+
 #[test]
 fn the_main_thread_helps_only_while_it_has_time_and_little_to_show() {
-    let hour = Duration::from_secs(3600);
-    assert_eq!(sections_helped(usize::MAX, hour), 900);
-    assert_eq!(sections_helped(usize::MAX, FIRST_SECTION_TIME / 2), 0);
-    assert!((1..900).contains(&sections_helped(100_000, hour)));
+    assert_eq!(sections_meshed(usize::MAX, help_for(HOUR)), 900);
+    assert_eq!(sections_meshed(usize::MAX, help_for(RecentWorst::default().get() / 2)), 0);
+    assert!((1..900).contains(&sections_meshed(100_000, help_for(HOUR))));
+}
+
+#[test]
+fn the_main_thread_does_not_hold_up_a_step_that_gives_way() {
+    let threads = |shared: &SharedWork, outbox: &Outbox| {
+        shared.mesh(outbox, || false);
+        help_for(HOUR)(shared, outbox);
+    };
+    assert_eq!(sections_meshed(usize::MAX, threads), 1);
 }
 
 #[test]

@@ -25,7 +25,7 @@ const DECAY: f32 = 0.98;
 type Panic = Box<dyn Any + Send>;
 
 /// The worker's state, while it is lent to all threads that mesh.
-pub(super) struct Backlog {
+pub(super) struct SharedWork {
     replica: Replica,
     settings: MeshSettings,
     progress: Mutex<Progress>,
@@ -33,21 +33,15 @@ pub(super) struct Backlog {
 
 struct Progress {
     queue: WorkQueue,
-    /// What a section has lately taken at worst.
-    section_time: Duration,
     reported: Instant,
+    /// Whether a worker has left. The main thread then leaves too, so that the step can end.
+    is_ending: bool,
     panic: Option<Panic>,
 }
 
-impl Backlog {
-    /// `section_time` is what to expect of the first sections.
-    pub fn new(
-        replica: Replica,
-        settings: MeshSettings,
-        queue: WorkQueue,
-        section_time: Duration,
-    ) -> Self {
-        let progress = Progress { queue, section_time, reported: Instant::now(), panic: None };
+impl SharedWork {
+    pub fn new(replica: Replica, settings: MeshSettings, queue: WorkQueue) -> Self {
+        let progress = Progress { queue, reported: Instant::now(), is_ending: false, panic: None };
         Self { replica, settings, progress: Mutex::new(progress) }
     }
 
@@ -60,15 +54,17 @@ impl Backlog {
     /// For a worker: meshes a section, and more for as long as it `may_go_on` after each.
     pub fn mesh(&self, outbox: &Outbox, may_go_on: impl Fn() -> bool) {
         self.mesh_while(outbox, |_| true, may_go_on);
+        lock(&self.progress).is_ending = true;
     }
 
-    /// For the main thread: meshes the sections of edits that should be done by `deadline`. It stops
-    /// while the workers still have room to go on, since it must show the results too.
+    /// For the main thread: while a large edit waits, meshes the sections that should be done by
+    /// `deadline`. It stops while the workers still have room to go on, since it must show the results too.
     pub fn help(&self, outbox: &Outbox, deadline: Instant) {
-        let may_begin = |progress: &Progress| {
-            progress.queue.dirty.len() > 0
+        let may_begin = |Progress { queue, is_ending, .. }: &Progress| {
+            !is_ending
+                && queue.dirty.len() > 0
                 && outbox.is_nearly_empty()
-                && Instant::now() + progress.section_time < deadline
+                && Instant::now() + queue.slowest_section.get() < deadline
         };
         self.mesh_while(outbox, may_begin, || true);
     }
@@ -81,23 +77,27 @@ impl Backlog {
         may_go_on: impl Fn() -> bool,
     ) {
         let input = MeshInput::new(&self.replica, &self.settings);
-        let work = || while self.mesh_next(&input, outbox, &may_begin).is_some() && may_go_on() {};
+        let work = || while self.mesh_next(&input, outbox, &may_begin) && may_go_on() {};
         if let Err(panic) = catch_unwind(AssertUnwindSafe(work)) {
             lock(&self.progress).panic = Some(panic);
         }
     }
 
+    /// Says whether there was a section to mesh.
     fn mesh_next(
         &self,
         input: &MeshInput<'_>,
         outbox: &Outbox,
         may_begin: impl Fn(&Progress) -> bool,
-    ) -> Option<()> {
-        let mut progress = Some(lock(&self.progress)).filter(|progress| may_begin(progress))?;
-        let Progress { queue, reported, .. } = &mut *progress;
+    ) -> bool {
+        let mut progress = lock(&self.progress);
+        if !may_begin(&progress) {
+            return false;
+        }
+        let (started, Progress { queue, reported, .. }) = (Instant::now(), &mut *progress);
         let capacity = outbox.capacity(&queue.report);
-        let (job, light) = queue.take_other_with_light(capacity, &self.replica, &self.settings)?;
-        let started = Instant::now();
+        let next = queue.take_other_with_light(capacity, &self.replica, &self.settings);
+        let Some((job, light)) = next else { return false };
         // Only while a job remains, so that only the step's last report has nothing pending.
         if started - *reported >= SLICE {
             *reported = started;
@@ -106,10 +106,10 @@ impl Backlog {
         drop(progress);
 
         let (outcome, light) = (input.run(job), light.map(LightJob::run));
-        let (time, mut progress) = (started.elapsed(), lock(&self.progress));
-        progress.queue.finish_light(light);
-        progress.queue.finish_other(job, outcome);
-        progress.section_time = time.max(progress.section_time.mul_f32(DECAY));
-        Some(())
+        let (time, queue) = (started.elapsed(), &mut lock(&self.progress).queue);
+        queue.finish_light(light);
+        queue.finish_other(job, outcome);
+        queue.slowest_section.record(time, DECAY);
+        true
     }
 }
