@@ -56,7 +56,7 @@ pub struct VoxelObserver {
     /// In a multiplayer game, the peer that the authority keeps up to date around it, or 0 for
     /// none. Only the authority's own observers count for that. See [VoxelSynchronizer].
     ///
-    /// No other peer builds a far view around it while that peer is connected.
+    /// While that peer is connected, only its own game builds a far view around this observer.
     #[export]
     #[var(set)]
     peer_id: i64,

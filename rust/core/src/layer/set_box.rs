@@ -165,7 +165,7 @@ impl<'a> BoxWrite<'a> {
         if !parts.iter().flat_map(|&part| ids.rows(part)).all(are_valid) {
             // The error names the first wrong one.
             for &id in ids.ids.iter().filter(|&&id| id != KEEP) {
-                BlockId::or_air("an element of ids", id.into())?;
+                BlockId::or_air("an element of ids other than KEEP", id.into())?;
             }
         }
         Ok(Self { ids, chunks, parts })

@@ -139,11 +139,11 @@ impl VoxelDebris {
 
     /// Puts the piece back into the world that it was cut from, and frees the body. It is turned to the
     /// nearest right angles and moved to the nearest cells, so that every voxel is kept. Returns `false`
-    /// and changes nothing if voxels are in the way, there and one cell to each side. Fluids and
+    /// and changes nothing if voxels are in the way, there and one cell to each side, or if its layer is hidden. Fluids and
     /// [member VoxelBlock.displaceable] blocks give way.
     ///
     /// With a [param max_lift] of up to 1024, a piece that finds no room goes to the lowest free place
-    /// within that many cells straight above.
+    /// within that many cells straight above, which may be a cave.
     #[func(gd_self)]
     fn weld(this: Gd<Self>, #[opt(default = 0)] max_lift: i64) -> bool {
         const MEMBER: &str = "VoxelDebris.weld";
