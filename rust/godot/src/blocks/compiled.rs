@@ -110,12 +110,13 @@ impl CompiledBlocks {
         self.scenes.get(&block)
     }
 
-    /// Makes the built-in materials of all its blocks. Each takes longer than a frame's budget, which
-    /// is better spent while a level loads than when the first glass comes into sight.
-    pub fn make_materials(&self) {
-        for &(alpha_mode, double_sided) in &self.standard {
-            self.materials.standard(alpha_mode, double_sided);
-        }
+    /// Makes one of the built-in materials that its blocks need, and says whether one was missing. Each
+    /// takes most of a frame's budget, which is better spent while a level loads than when the first
+    /// glass comes into sight.
+    pub fn make_next_material(&self) -> bool {
+        let missing =
+            self.standard.iter().find(|kind| !self.materials.has_standard(kind.0, kind.1));
+        missing.map(|kind| self.materials.standard(kind.0, kind.1)).is_some()
     }
 
     /// What to draw a surface with. The first call makes textures and shaders.

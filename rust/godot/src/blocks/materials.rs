@@ -143,6 +143,10 @@ impl Materials {
         self.has_pixels()
     }
 
+    pub(super) fn has_standard(&self, alpha_mode: AlphaMode, double_sided: bool) -> bool {
+        self.standard[alpha_mode as usize][usize::from(double_sided)].get().is_some()
+    }
+
     pub(super) fn standard(
         self: &Arc<Self>,
         alpha_mode: AlphaMode,

@@ -43,7 +43,7 @@ const EVERYWHERE: CellBox = CellBox { min: IVec3::MIN, max: IVec3::MAX };
 
 /// In the order in which they are preferred.
 enum Step<'a> {
-    Materials,
+    Material,
     ApplyChanges,
     Far,
     JoinMesh,
@@ -63,8 +63,8 @@ pub struct Presenter {
     shapes: ShapeQueue,
     /// Set while the world has lighting.
     light: Option<ShownLight>,
-    /// Whether the materials of the present settings are made.
-    has_materials: bool,
+    /// Until the materials of the present settings are made: what the last one took.
+    material_time: Option<Duration>,
     delivery: Option<PendingDelivery>,
     /// What the far view has taken of this frame.
     far_time: Duration,
@@ -84,7 +84,7 @@ impl Presenter {
             prop,
             shapes,
             light: None,
-            has_materials: false,
+            material_time: Some(Duration::ZERO),
             delivery,
             far_time,
             far_edition,
@@ -108,7 +108,7 @@ impl Presenter {
         settings: &MeshSettings,
     ) {
         self.light = light.map(|uniforms| ShownLight::new(self.world.clone(), uniforms));
-        self.has_materials = false;
+        self.material_time = Some(Duration::ZERO);
         let cell_size = settings.cell_size.engine();
         self.sections.set_settings(Style { blocks, cell_size, arrays: settings.arrays });
         self.delivery.iter_mut().for_each(PendingDelivery::drop_outdated);
@@ -164,8 +164,7 @@ impl Presenter {
     pub fn next_build_time(&mut self) -> Option<Duration> {
         let pending = self.take_delivery()?;
         match self.next_step(self.delivery.as_ref(), pending) {
-            // Only the first of all worlds takes long, which says nothing of later steps.
-            Step::Materials => Some(Duration::ZERO),
+            Step::Material => self.material_time,
             // The end of the frame would take that time otherwise.
             Step::ApplyChanges => Some(Duration::ZERO),
             Step::Far => Some(FAR_STEP_TIME),
@@ -255,8 +254,8 @@ impl Presenter {
     /// `pending` sections wait behind its `delivery`.
     fn next_step<'a>(&self, delivery: Option<&'a PendingDelivery>, pending: usize) -> Step<'a> {
         let (Sections { instances, bodies, .. }, is_idle) = (&self.sections, delivery.is_none());
-        if !is_idle && !self.has_materials {
-            Step::Materials
+        if !is_idle && self.material_time.is_some() {
+            Step::Material
         } else if is_idle && self.sections.has_changes() || bodies.has_many_changes() {
             Step::ApplyChanges
         } else if self.is_turn_of_far() {
@@ -298,10 +297,10 @@ impl Presenter {
             preview(&self.world, &self.sections.bodies, &mut self.shapes);
         }
         match step {
-            Step::Materials => {
-                let has_far_view = self.world.lock().far().is_some();
-                self.sections.make_materials(has_far_view);
-                self.has_materials = true;
+            Step::Material => {
+                let (has_far_view, started) = (self.world.lock().far().is_some(), Instant::now());
+                let is_last = self.sections.make_next_material(has_far_view);
+                self.material_time = (!is_last).then(|| started.elapsed());
             }
             Step::ApplyChanges => self.sections.apply_changes(),
             Step::Far => {

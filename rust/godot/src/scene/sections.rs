@@ -57,10 +57,13 @@ impl Sections {
         self.style = style;
     }
 
-    /// See [`CompiledBlocks::make_materials`](crate::blocks::CompiledBlocks::make_materials).
-    pub(super) fn make_materials(&self, has_far_view: bool) {
-        self.style.blocks.make_materials();
-        has_far_view.then(|| self.style.blocks.materials.far());
+    /// Makes at most one material, and says whether that was the last that it needs.
+    pub(super) fn make_next_material(&self, has_far_view: bool) -> bool {
+        let is_last = !self.style.blocks.make_next_material();
+        if is_last && has_far_view {
+            self.style.blocks.materials.far();
+        }
+        is_last
     }
 
     /// The place of a result whose mesh should be made ahead, and how long that will take.
