@@ -132,7 +132,7 @@ impl Layer {
     }
 
     /// What is at `cell`.
-    #[inline]
+    #[inline(always)]
     pub fn get(&self, cell: IVec3) -> Result<Cell, InputError> {
         Ok(self.grid().get(self.to_local(cell)?))
     }

@@ -9,7 +9,7 @@ use std::array::from_fn;
 
 use glam::{IVec3, Vec3};
 
-use super::collider_parts::{Collider, Triangle};
+use super::collider_parts::{Collider, ColliderBuffers};
 use super::contents::{Content, Piece};
 use super::culling::Culling;
 use super::occupancy::Rows;
@@ -25,8 +25,9 @@ pub(super) fn build(
     culling: Culling<'_>,
     smoothing: &Smoothing,
     space: &Space,
-    triangles: &mut Vec<Triangle>,
+    buffers: &mut ColliderBuffers,
 ) -> Collider {
+    let triangles = &mut buffers.triangles;
     triangles.clear();
     let mut push = |corners: [Vec3; 3]| triangles.push(corners.map(Vec3::into));
     culling.for_each_slice(|slice, mut rows| {
@@ -54,7 +55,7 @@ pub(super) fn build(
     };
     culling.for_each_shaped_cell(|cell| culling.for_each_facet(cell, |f| push_facet(cell, f)));
     for_each_facet_out_of_cube(culling, push_facet);
-    Collider::new(triangles, space, culling.extent)
+    Collider::new(buffers, space, culling.extent)
 }
 
 /// A cube stands for all in its cell, but for a mesh that reaches out of that.

@@ -7,7 +7,7 @@ use std::array::from_fn;
 use std::hash::BuildHasher;
 use std::ops::Range;
 
-use glam::{IVec3, UVec3, Vec3};
+use glam::{IVec3, Vec3, Vec3A};
 use rustc_hash::FxBuildHasher;
 
 use super::space::Space;
@@ -33,6 +33,14 @@ pub struct Collider {
     parts: Vec<(Range<usize>, u64)>,
 }
 
+/// What a collider is made in.
+#[derive(Debug, Default)]
+pub(super) struct ColliderBuffers {
+    pub triangles: Vec<Triangle>,
+    /// The box of each.
+    boxes: Vec<u8>,
+}
+
 /// Some triangles of a collider, which become one shape.
 #[derive(Clone, Copy, Debug)]
 pub struct ColliderPart<'a> {
@@ -44,11 +52,12 @@ pub struct ColliderPart<'a> {
 
 impl Collider {
     /// Of the cube of side `extent` at which `space` begins.
-    pub(super) fn new(triangles: &[Triangle], space: &Space, extent: usize) -> Self {
+    pub(super) fn new(buffers: &mut ColliderBuffers, space: &Space, extent: usize) -> Self {
+        let ColliderBuffers { triangles, boxes } = buffers;
         if triangles.is_empty() {
             return Self::default();
         }
-        let (sorted, starts) = sort_into_boxes(triangles, space, extent);
+        let (sorted, starts) = sort_into_boxes(triangles, boxes, space, extent);
         let mut collider = Self { triangles: sorted, parts: Vec::with_capacity(USUAL_PARTS) };
         collider.cut(&starts, (triangles.len() / 3).clamp(SMALL_PART, MAX_PART));
         let Self { triangles, parts } = &mut collider;
@@ -99,28 +108,33 @@ fn is_sliver(triangle: &Triangle) -> bool {
 /// will not be cut all goes into the first.
 fn sort_into_boxes(
     triangles: &[Triangle],
+    boxes: &mut Vec<u8>,
     space: &Space,
     extent: usize,
 ) -> (Vec<Triangle>, [usize; BOXES + 1]) {
     if triangles.len() <= SMALL_PART {
         return (triangles.to_vec(), from_fn(|at| if at == 0 { 0 } else { triangles.len() }));
     }
-    let low = space.position(IVec3::ZERO, Vec3::ZERO);
-    let scale = 4.0 / (space.cell_size * extent as f32);
+    let low = Vec3A::from(space.position(IVec3::ZERO, Vec3::ZERO));
+    let scale = Vec3A::from(4.0 / (space.cell_size * extent as f32));
     let box_of = |triangle: &Triangle| {
-        let middle = triangle.map(Vec3::from).iter().sum::<Vec3>() / 3.0;
-        let at = ((middle - low) * scale).as_uvec3().min(UVec3::splat(3));
-        // Ground is flat, so Y is halved last.
-        let octant = |bits: UVec3| bits.x << 2 | bits.z << 1 | bits.y;
-        (octant(at >> 1) << 3 | octant(at & 1)) as usize
+        // From a bit for each axis. Ground is flat, so Y is halved last.
+        const OCTANTS: [u8; 8] = [0, 4, 1, 5, 2, 6, 3, 7];
+        let [a, b, c] = triangle.map(Vec3A::from);
+        let at = ((a + b + c) / 3.0 - low) * scale;
+        let [one, two, three] =
+            [1.0, 2.0, 3.0].map(|n| at.cmpge(Vec3A::splat(n)).bitmask() as usize);
+        OCTANTS[two] << 3 | OCTANTS[one ^ two ^ three]
     };
+    boxes.clear();
+    boxes.extend(triangles.iter().map(box_of));
     let mut starts = [0; BOXES + 1];
-    triangles.iter().for_each(|triangle| starts[box_of(triangle) + 1] += 1);
+    boxes.iter().for_each(|&at| starts[usize::from(at) + 1] += 1);
     (0..BOXES).for_each(|at| starts[at + 1] += starts[at]);
 
     let (mut sorted, mut next) = (vec![Triangle::default(); triangles.len()], starts);
-    for triangle in triangles {
-        let place = &mut next[box_of(triangle)];
+    for (triangle, &at) in triangles.iter().zip(&*boxes) {
+        let place = &mut next[usize::from(at)];
         sorted[*place] = *triangle;
         *place += 1;
     }
@@ -135,7 +149,8 @@ mod tests {
     fn slivers_never_make_a_part_of_their_own() {
         let at = |x: f32, side: f32| [[x, 0.0, 0.0], [x + side, 0.0, 0.0], [x, side, 0.0]];
         let triangles = [[at(0.0, 1e-4); 512], [at(5.0, 1.0); 512], [at(14.0, 1e-4); 512]].concat();
-        let collider = Collider::new(&triangles, &Space::new(IVec3::ZERO, Vec3::ONE), 16);
+        let mut buffers = ColliderBuffers { triangles: triangles.clone(), boxes: Vec::new() };
+        let collider = Collider::new(&mut buffers, &Space::new(IVec3::ZERO, Vec3::ONE), 16);
         assert_eq!(Vec::from_iter(collider.parts().map(|part| part.triangles)), [&triangles[..]]);
     }
 }

@@ -3,7 +3,7 @@
 use glam::{IVec3, Vec3};
 
 use super::collider;
-use super::collider_parts::Collider;
+use super::collider_parts::{Collider, ColliderBuffers};
 use super::culling::{Culling, Purpose, SectionCells};
 use super::faces::CubeFaces;
 use super::featureless::is_featureless;
@@ -65,7 +65,7 @@ pub struct Mesher {
 struct Buffers {
     faces: CubeFaces,
     writer: SurfaceWriter,
-    triangles: Vec<[[f32; 3]; 3]>,
+    collider: ColliderBuffers,
 }
 
 impl Mesher {
@@ -79,7 +79,7 @@ impl Mesher {
     ) -> SectionMesh {
         let collide = |renderer: SectionRenderer<'_>, buffers: &mut Buffers| {
             let culling = Culling { purpose: Purpose::Collision, ..renderer.culling };
-            collider::build(culling, renderer.smoothing, renderer.space, &mut buffers.triangles)
+            collider::build(culling, renderer.smoothing, renderer.space, &mut buffers.collider)
         };
         let (cells, slice_height) = (section.level_cells(), settings.slice_height >> section.level);
         let is_cut = cells.max.y >= slice_height;
@@ -215,7 +215,7 @@ impl Mesher {
             self.smoothing.refill(culling.padded, culling.masks);
             let culling = Culling { purpose: Purpose::Collision, extent, ..culling };
             let space = Space::new(from_anchor, settings.cell_size);
-            let buffer = &mut self.buffers.triangles;
+            let buffer = &mut self.buffers.collider;
             all.extend(collider::build(culling, &self.smoothing, &space, buffer).triangles);
         }
         all

@@ -23,9 +23,14 @@ impl Stagger {
         Self { frequency: Vec3A::from(3.0 * cell_size).recip(), magnification }
     }
 
-    /// A vertex as Jolt gets it.
+    /// Some vertices as Jolt gets them. The loop is here, since the core is compiled for speed.
+    #[inline(never)]
+    pub fn apply_to_all(self, vertices: &[[f32; 3]]) -> Vec<[f32; 3]> {
+        vertices.iter().map(|&vertex| self.apply(vertex)).collect()
+    }
+
     #[inline]
-    pub fn apply(self, vertex: [f32; 3]) -> [f32; 3] {
+    fn apply(self, vertex: [f32; 3]) -> [f32; 3] {
         let vertex = Vec3A::from(vertex);
         let (phase, large) =
             ((vertex * self.frequency + 0.2).fract_gl(), vertex * self.magnification);

@@ -1,8 +1,8 @@
 //! The reads and writes of single cells, which scripts make by the million.
 //!
 //! They lock the world themselves and are never inlined, so that all of each is compiled with the
-//! core, for speed. The Godot crate is compiled for size. They take plain numbers, since a vector
-//! that is stored in parts and loaded whole stalls the processor.
+//! core, for speed. The Godot crate is compiled for size. They take plain numbers, and their
+//! callees are inlined, since a vector that is stored in parts and loaded whole stalls the processor.
 
 use std::sync::Mutex;
 

@@ -149,7 +149,7 @@ impl WorldLayer {
     }
 
     /// What is at a world cell. It loads that if need be.
-    #[inline]
+    #[inline(always)]
     pub fn read_cell(&mut self, cell: IVec3) -> Result<Cell, InputError> {
         if self.is_partial() && !self.is_cell_loaded(check_cell("cell", cell)?) {
             self.load_for_read(CellBox::single(cell))?;

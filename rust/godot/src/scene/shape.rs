@@ -35,12 +35,12 @@ impl PartShape {
         let mut shape = ConcavePolygonShape3D::new_gd();
         let (mut faces, scale) = (PackedVector3Array::new(), face_scale(cell_size));
         faces.resize(3 * triangles.len());
-        let corners = faces.as_mut_slice().iter_mut().zip(triangles.as_flattened());
+        let (to, corners) = (faces.as_mut_slice().iter_mut(), triangles.as_flattened());
         if jolt::is_used() {
-            let stagger = Stagger::new(cell_size.core(), scale);
-            corners.for_each(|(to, &corner)| *to = Vector3::from_array(stagger.apply(corner)));
+            let moved = Stagger::new(cell_size.core(), scale).apply_to_all(corners);
+            to.zip(moved).for_each(|(to, [x, y, z])| *to = Vector3 { x, y, z });
         } else {
-            corners.for_each(|(to, &corner)| *to = Vector3::from_array(corner) * scale);
+            to.zip(corners).for_each(|(to, &corner)| *to = Vector3::from_array(corner) * scale);
         }
         shape.set_faces(&faces);
         Self { shape, fingerprint, triangles: triangles.len(), scale }
