@@ -4,6 +4,7 @@ mod blocking;
 mod job;
 mod pool;
 mod steps;
+mod turn;
 
 pub use job::JobHandle;
 pub use pool::{Executor, Priority};

@@ -1,5 +1,5 @@
 use std::collections::VecDeque;
-use std::sync::atomic::Ordering::{Relaxed, SeqCst};
+use std::sync::atomic::Ordering::SeqCst;
 use std::sync::atomic::{AtomicBool, AtomicUsize};
 use std::sync::{Arc, Mutex};
 use std::thread::{self, Builder, JoinHandle};
@@ -12,6 +12,7 @@ use rayon::{ThreadPool, ThreadPoolBuilder};
 use super::blocking::BlockingThreads;
 use super::job::{self, Job, JobHandle};
 use super::steps::SteppedJob;
+use super::turn::Turn;
 use crate::lock;
 
 /// Which jobs a free worker takes first, from the most urgent.
@@ -43,8 +44,7 @@ struct Shared {
     blocking: Arc<BlockingThreads>,
     is_running_inline: AtomicBool,
     is_stopped: AtomicBool,
-    /// Whether the main thread is working against a frame's budget.
-    is_in_turn: AtomicBool,
+    turn: Turn,
 }
 
 /// The jobs that would have threads of their own. They take turns with each other and the queues.
@@ -70,8 +70,8 @@ impl Deferred {
 
 impl Shared {
     fn give_way(&self) {
-        if self.worker_count > 0 && self.is_in_turn.load(Relaxed) {
-            thread::yield_now();
+        if self.worker_count > 0 {
+            self.turn.give_way();
         }
     }
 
@@ -235,15 +235,11 @@ impl Executor {
 
     /// Runs the main thread's share of a frame, to which the other threads [`Self::give_way`].
     pub fn with_jobs_yielding<T>(&self, work: impl FnOnce() -> T) -> T {
-        let before = self.0.is_in_turn.swap(true, Relaxed);
-        let result = work();
-        self.0.is_in_turn.store(before, Relaxed);
-        result
+        self.0.turn.run(work)
     }
 
     /// For a job to call between its parts. If it has taken the main thread's core during a turn, it
-    /// gives that back; the system would leave it there for a whole time slice. A lower priority would
-    /// do the same, but starve the jobs on a busy machine.
+    /// gives that back.
     pub fn give_way(&self) {
         self.0.give_way();
     }
