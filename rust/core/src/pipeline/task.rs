@@ -261,7 +261,9 @@ impl Worker {
         }
         let (replica, queue, panic) = lent().take().expect("it was lent above").into_parts();
         (self.replica, self.queue) = (replica, queue);
-        panic.into_iter().for_each(|panic| resume_unwind(panic));
+        if let Some(panic) = panic {
+            resume_unwind(panic);
+        }
     }
 
     /// Drops the current work, so that neither the game aborts nor a flush waits for ever.
