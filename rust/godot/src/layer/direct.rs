@@ -94,7 +94,8 @@ impl CellCall {
         cell: &Vector3i,
         [first, second]: [i64; MAX_NUMBERS],
     ) -> i64 {
-        let run = |recent: &RefCell<Vec<(usize, Arc<LayerHandle>)>>| {
+        // A reference, since copying what it captures would stall the processor too.
+        let run = &|recent: &RefCell<Vec<(usize, Arc<LayerHandle>)>>| {
             // A layer can move to another world, and a new one can have the address of a freed one.
             let is_wanted = |entry: &&(usize, Arc<LayerHandle>)| {
                 entry.0 == instance.addr() && entry.1.is_current()
@@ -112,7 +113,7 @@ impl CellCall {
             (self.run)(&layer, cell, first, second)
         };
         // gdext's hook has logged the panic, which must not unwind into Godot.
-        catch_unwind(AssertUnwindSafe(|| RECENT.with(&run))).unwrap_or_default()
+        catch_unwind(AssertUnwindSafe(|| RECENT.with(run))).unwrap_or_default()
     }
 }
 
