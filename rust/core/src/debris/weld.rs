@@ -50,7 +50,10 @@ pub fn fit(
     let mut offsets = Vec::from_iter(CellBox::single(nearest).grown(1).cells());
     let distance = |offset: &IVec3| offset.as_dvec3().distance_squared(exact);
     offsets.sort_by(|a, b| distance(a).total_cmp(&distance(b)));
-    for offset in offsets.into_iter().chain((2..=max_lift).map(|lift| nearest + IVec3::Y * lift)) {
+    if let Some(offset) = offsets.into_iter().find(|&at| is_free(&own, at, layers, blocks)) {
+        return Ok(Some(moved(offset)));
+    }
+    for offset in (2..=max_lift).map(|lift| nearest + IVec3::Y * lift) {
         load(layers, turned.translated(offset))?;
         if is_free(&own, offset, layers, blocks) {
             return Ok(Some(moved(offset)));
